@@ -1,0 +1,52 @@
+"""What an assignment is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.intake.submission import SourceFile
+from grader.result import Item, Points, tidy
+from grader.sandbox.limits import Limits
+
+if TYPE_CHECKING:
+    from grader.driver.program import Program
+
+
+@dataclass(frozen=True)
+class Check:
+    id: str
+    title: str
+    points: Points
+    function: Callable[["Program"], None]
+    hint: str = ""
+    hidden: bool = False
+    outcome: str | None = None
+    needs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Assignment:
+    slug: str
+    title: str
+    folder: Path
+    languages: tuple[str, ...]
+    levels: Mapping[str, str]
+    """For each language, the release that submissions are built for."""
+    classes: tuple[str, ...]
+    """The classes and programs that the student writes."""
+    main: str | None
+    supplied: Mapping[str, tuple[SourceFile, ...]]
+    """For each language, the starter's files that are ours, not the student's."""
+    checks: tuple[Check, ...]
+    withheld: tuple[Item, ...]
+    manual: tuple[Item, ...]
+    outcomes: Mapping[str, str]
+    limits: Limits
+    strictness: str
+    fingerprint: str
+    """Changes whenever a file that can affect a Result does."""
+
+    @property
+    def max_score(self) -> Points:
+        return tidy(sum(check.points for check in self.checks))

@@ -1,0 +1,1 @@
+"""Driving a built program: console dialogue, remote objects, chance and the clock."""

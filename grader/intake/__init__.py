@@ -1,0 +1,1 @@
+"""Files as people hand them in become Submissions."""

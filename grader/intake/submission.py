@@ -1,0 +1,32 @@
+"""One student's work, read into memory."""
+
+from dataclasses import dataclass
+
+from grader.result import Finding
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    """Relative to the submission, with forward slashes. Shown to people; never used to open or write a file."""
+    text: str
+    """Decoded, with `\\n` line ends and no BOM."""
+    places: tuple[str, ...] = ()
+    """For text that was put together from a notebook: where each line came from, such as "cell 3, line 2"."""
+
+    def finding(self, line: int, message: str, advice: str = "") -> Finding:
+        lines = self.text.split("\n")
+        source = lines[line - 1][:300] if 0 < line <= len(lines) else ""
+        place = self.places[line - 1] if 0 < line <= len(self.places) else ""
+        return Finding(self.path, line, message, source, advice, place)
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    files: tuple[SourceFile, ...]
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    """Why the instructor should take a look."""
+    nothing_usable: str = ""
+    """With no files: what was found, and what to hand in instead."""

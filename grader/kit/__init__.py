@@ -1,0 +1,1 @@
+"""Writing, proving and handing out an assignment."""

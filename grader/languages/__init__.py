@@ -1,0 +1,1 @@
+"""Building and hosting student code: one folder for each language."""

@@ -1,0 +1,1 @@
+"""Results become terminal text, pages, gradebooks and CI formats."""

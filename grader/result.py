@@ -1,0 +1,153 @@
+"""The Result: all that is known about one graded submission, and the only input of every report.
+
+This is a stored format. Add fields with defaults; never rename or remove one. It holds no timings and no paths of the
+grading machine, so the same submission and seed give the same bytes.
+"""
+
+from typing import Literal
+
+import msgspec
+
+FORMAT = 1
+
+Points = int | float
+Status = Literal["graded", "build_failed", "no_submission", "error"]
+CheckStatus = Literal["passed", "partial", "failed", "blocked"]
+
+
+def tidy(points: float) -> Points:
+    """Two decimals at most, and 85 rather than 85.0."""
+    rounded = round(points, 2)
+    return int(rounded) if rounded == int(rounded) else rounded
+
+
+class Finding(msgspec.Struct, frozen=True):
+    """Something to look at on one line of a student's file."""
+
+    path: str
+    line: int
+    message: str
+    source: str = ""
+    advice: str = ""
+    """The cause in plain words, where `message` is a compiler's or a runtime's."""
+    place: str = ""
+    """Said instead of the line number where that would not help, as in "cell 3, line 2"."""
+
+    @property
+    def where(self) -> str:
+        return f"{self.path}, {self.place or f'line {self.line}'}"
+
+
+class Step(msgspec.Struct, frozen=True):
+    """One line of a transcript: printed by the program, typed by us, a call that we made, or our remark."""
+
+    kind: Literal["output", "input", "call", "log", "stderr", "remark"]
+    text: str
+    marked: bool = False
+
+
+class CheckResult(msgspec.Struct, frozen=True):
+    id: str
+    title: str
+    status: CheckStatus
+    points: Points
+    max_points: Points
+    message: str = ""
+    """Plain text. Indented lines are aligned with each other, and are never rewrapped."""
+    hint: str = ""
+    transcript: tuple[Step, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    replay: str | None = None
+    """The CASE argument of `grader replay ASSIGNMENT PATH CASE`."""
+    blocked_by: str | None = None
+    hidden: bool = False
+    outcome: str | None = None
+    mistake: str | None = None
+    """Equal for students who failed this check in the same way."""
+
+
+class Item(msgspec.Struct, frozen=True):
+    """A rubric row that this run did not judge: a manual item, or a hidden check that a kit withholds."""
+
+    id: str
+    title: str
+    max_points: Points
+    outcome: str | None = None
+
+
+class Source(msgspec.Struct, frozen=True):
+    path: str
+    text: str
+
+
+class ClassBox(msgspec.Struct, frozen=True):
+    """One class of the student's, as the class diagram shows it."""
+
+    name: str
+    kind: str
+    fields: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    holds: tuple[str, ...] = ()
+
+
+class Adjustment(msgspec.Struct, frozen=True):
+    """One step from the automatic score to the total."""
+
+    kind: Literal["manual", "override", "mercy", "late"]
+    title: str
+    points: Points | None
+    """Added to the score. None for a manual item that is not marked yet."""
+    max_points: Points | None = None
+    item: str | None = None
+    """The id of the manual item or of the overridden check."""
+    comment: str = ""
+
+
+class Marking(msgspec.Struct, frozen=True):
+    """What the instructor and the marking policy add to the automatic score."""
+
+    total: Points | None
+    max_total: Points
+    adjustments: tuple[Adjustment, ...] = ()
+    comment: str = ""
+    submitted_at: str | None = None
+    mercy_diff: str = ""
+
+
+class Result(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    assignment: str
+    student: str
+    language: str | None
+    seed: int
+    status: Status
+    score: Points | None
+    max_score: Points
+    checks: tuple[CheckResult, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What we had to interpret, for the student and the instructor."""
+    flags: tuple[str, ...] = ()
+    """Why the instructor should take a look."""
+    title: str = ""
+    name: str = ""
+    """The student's name, where a download or a roster gives it."""
+    message: str = ""
+    """Why the status is not `graded`."""
+    build_errors: tuple[Finding, ...] = ()
+    isolation: str = "none"
+    grader_version: str = ""
+    outcomes: dict[str, str] = {}
+    """Learning outcomes: id to description."""
+    manual: tuple[Item, ...] = ()
+    withheld: tuple[Item, ...] = ()
+    sources: tuple[Source, ...] = ()
+    classes: tuple[ClassBox, ...] = ()
+    marking: Marking | None = None
+
+    def to_json(self) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"
+
+    @staticmethod
+    def from_json(data: bytes) -> "Result":
+        return msgspec.json.decode(data, type=Result)

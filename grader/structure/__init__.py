@@ -1,0 +1,1 @@
+"""Questions about source code, in one vocabulary for every language."""
