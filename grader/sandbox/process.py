@@ -34,6 +34,8 @@ class Contained:
     """A running host, with standard input on `stdin`, and standard output and error on `stdout`."""
 
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int) -> None:
+        self.run_filter = b""
+        """A seccomp program for the child of a host that forks. Empty where there is none."""
         self.scratch = Path(tempfile.mkdtemp(prefix="gradewright-"))
         self._process = subprocess.Popen(
             command.argv,
@@ -57,7 +59,7 @@ class Contained:
                 memory += process.memory_info().rss / 2**20
         return Usage(cpu, memory)
 
-    def breach(self) -> str | None:
+    def breach(self, thorough: bool = True) -> str | None:
         """The field of Limits that it has passed, among those that the kernel does not hold by itself."""
         return None
 
