@@ -1,0 +1,100 @@
+"""A Result as text: for a terminal, and for the formats that carry plain text."""
+
+import os
+from collections.abc import Sequence
+from typing import IO, Any
+
+from grader.reports import feedback
+from grader.reports.templating import render
+from grader.reports.text_layout import Layout, one_line, without_commands
+from grader.result import CheckResult, Result, Step
+
+# After the first few, a compiler's errors are mostly echoes of those.
+BUILD_ERRORS_SHOWN = 5
+
+
+def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: int = 80, heading: str = "") -> str:
+    """Shows all that `result` holds: for a student's eyes, pass it through `disclosure.for_student` first."""
+    entries = feedback.entries(result) if result.status != "error" else []
+    text = render(
+        "terminal/report.txt.j2",
+        result=result,
+        heading=heading or result.title or result.assignment,
+        entries=entries,
+        outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
+        errors_shown=BUILD_ERRORS_SHOWN,
+        replay_prefix=replay_prefix,
+        layout=Layout(min(max(width, 40), 100), colour),
+        feedback=feedback,
+    )
+    return without_commands(text)
+
+
+def transcript_text(steps: Sequence[Step]) -> str:
+    """Every step, however many; without a last newline."""
+    lines = [line for step in steps for line in feedback.shown_steps([step])]
+    return without_commands(Layout().dialogue(lines))
+
+
+def check_text(check: CheckResult, replay_prefix: str) -> str:
+    """One check's whole feedback, without its title or a last newline. Empty if there is nothing to say."""
+    entry = feedback.full_entry(check)
+    text = render("terminal/entry.txt.j2", entry=entry, indent=0, replay_prefix=replay_prefix, layout=Layout())
+    return without_commands(text.strip("\n"))
+
+
+def status_text(result: Result) -> str:
+    """Why nothing was graded, with the build's errors; without a last newline. Empty for a graded Result."""
+    text = render(
+        "terminal/status.txt.j2", result=result, errors_shown=BUILD_ERRORS_SHOWN, layout=Layout(), feedback=feedback
+    )
+    return without_commands(text.strip("\n"))
+
+
+def changes_text(before: Result, after: Result) -> str:
+    """What was fixed or broken since the last save; without a last newline."""
+    if after.status != "graded":
+        return f"Since the last save: {_standstill(before, after)}"
+    lines = ["  ✓ Your program builds now."] if before.status == "build_failed" else []
+    earlier = {check.id: check for check in before.checks} if before.status == "graded" else {}
+    for check in after.checks:
+        if check.id in earlier and (change := _change(earlier[check.id], check)):
+            lines.append(f"  {change}: {one_line(check.title)}")
+    if before.score is not None and before.score != after.score:
+        lines.append(f"  Your score went from {before.score} to {after.score}.")
+    if not lines:
+        return "Since the last save: no check changed."
+    return without_commands("\n".join(["Since the last save:", *lines]))
+
+
+def _standstill(before: Result, after: Result) -> str:
+    if after.status == "error":
+        return "the grader had a fault of its own, so there is nothing to compare."
+    if after.status == "no_submission":
+        return "we found nothing to grade."
+    if before.status != "build_failed":
+        return "your program does not build."
+    was, now = len(before.build_errors), len(after.build_errors)
+    progress = f" ({feedback.counted(now, 'error')} now, {was} before)" if was != now else ""
+    return f"your program still does not build{progress}."
+
+
+def _change(before: CheckResult, after: CheckResult) -> str:
+    if (before.status == "passed") != (after.status == "passed"):
+        if after.status == "passed":
+            return "✓ Fixed"
+        return "- Blocked" if after.status == "blocked" else "✗ Broken"
+    if before.points != after.points:
+        return f"~ {'Better' if after.points > before.points else 'Worse'} ({before.points} to {after.points})"
+    if (before.status == "blocked") != (after.status == "blocked"):
+        return "- Blocked" if after.status == "blocked" else "✗ Runs now, but fails"
+    return ""
+
+
+def wants_colour(stream: IO[Any] | None) -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    # Windows' old console prints colour codes as they are; its newer terminals name themselves.
+    if os.name == "nt" and not any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM")):
+        return False
+    return stream is not None and not stream.closed and stream.isatty()
