@@ -1,0 +1,58 @@
+"""Java's syntax tree, and the few things that every reader of it needs."""
+
+import tree_sitter_java
+from tree_sitter import Language, Node, Parser
+
+from grader.intake.submission import SourceFile
+from grader.structure.outline import Kind
+from grader.structure.syntax import child, encoded, part, text, walk
+
+CLASSES: dict[str, Kind] = {
+    "class_declaration": "class",
+    "interface_declaration": "interface",
+    "annotation_type_declaration": "interface",
+    "enum_declaration": "enum",
+    "record_declaration": "record",
+}
+METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
+FIELDS = frozenset({"field_declaration", "constant_declaration"})
+NAMES = frozenset({"identifier", "type_identifier"})
+COMMENTS = frozenset({"line_comment", "block_comment"})
+ANNOTATIONS = frozenset({"annotation", "marker_annotation"})
+
+
+def parse(file: SourceFile) -> Node:
+    return Parser(Language(tree_sitter_java.language())).parse(encoded(file.text)).root_node
+
+
+def modifiers(node: Node) -> set[str]:
+    found = child(node, "modifiers")
+    return {text(modifier) for modifier in found.children} if found else set()
+
+
+def simple_type(node: Node | None) -> str:
+    """`java.util.List<Card>` is `List`."""
+    words = text(node).partition("<")[0].rpartition(".")[2].split()
+    return words[-1] if words else ""
+
+
+def declared_type(declaration: Node, declarator: Node) -> str:
+    """In `int a, b[];` the brackets belong to `b` alone."""
+    return part(declaration, "type") + part(declarator, "dimensions")
+
+
+def imported(node: Node) -> str:
+    words = [text(found) for found in walk(node) if found.type in ("identifier", "asterisk")]
+    if text(node).split()[1:2] == ["module"]:  # The grammar predates `import module java.base;`.
+        words = [*words[1:], "*"]
+    return ".".join(words)
+
+
+def called(node: Node) -> str:
+    """The simple name that a call, a `new` or a method reference stands for."""
+    if node.type == "method_invocation":
+        return part(node, "name")
+    if node.type == "object_creation_expression":
+        return simple_type(node.child_by_field_name("type"))
+    last = node.children[-1]
+    return simple_type(node.children[0]) if last.type == "new" else text(last)

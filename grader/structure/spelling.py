@@ -1,0 +1,30 @@
+"""One name in a check finds a member in either language's spelling."""
+
+from collections.abc import Iterable
+from typing import Protocol, TypeVar
+
+
+class _Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+_Member = TypeVar("_Member", bound=_Named)
+
+
+def _camel(name: str) -> str:
+    if name.isupper() or name.endswith("__"):
+        return name
+    first, *rest = name.lstrip("_").split("_")
+    return first + "".join(word[:1].upper() + word[1:] for word in rest)
+
+
+def same_name(one: str, other: str) -> bool:
+    """`play_game`, `_play_game` and `playGame` are one name; `playgame` is another."""
+    return _camel(one) == _camel(other)
+
+
+def named(members: Iterable[_Member], name: str) -> list[_Member]:
+    """Those spelt exactly so, or failing that, those spelt so in another convention."""
+    alike = [member for member in members if same_name(member.name, name)]
+    return [member for member in alike if member.name == name] or alike
