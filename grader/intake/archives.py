@@ -1,0 +1,126 @@
+"""Zip and tar files, opened in memory. The format is told by the first bytes, since names lie."""
+
+import importlib
+import io
+import re
+import stat
+import struct
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from grader.intake.encoding import decode
+from grader.intake.limits import MB, Allowance, Unreadable
+from grader.intake.tree import LINK, SPECIAL, Node, from_paths, tidy_name
+
+ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)
+_COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip"}
+_DAMAGED = "the archive is damaged"
+_DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error)
+_DAMAGE_OR_WORSE = (*_DAMAGE, OSError, EOFError, ValueError, OverflowError, RuntimeError, IndexError)
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+
+
+def open_archive(name: str, data: bytes, allowance: Allowance) -> Sequence[Node]:
+    for magic, kind in _UNSUPPORTED.items():
+        if data.startswith(magic):
+            raise Unreadable(f"it is a {kind} archive, and only zip and tar archives can be opened")
+    if not data:
+        raise Unreadable("it is empty")
+    try:
+        for magic, module in _COMPRESSED.items():
+            if data.startswith(magic):
+                data = _decompress(module, data, allowance)
+                if not _is_tar(data) and not data.startswith(b"PK"):
+                    return [Node(ARCHIVE_SUFFIX.sub("", name), len(data), partial(bytes, data))]
+                break
+        if _is_tar(data):
+            return _tar_nodes(data, allowance)
+        # Counting the directory's records is far quicker than letting zipfile parse a million of them.
+        allowance.take_files(data.count(b"PK\x01\x02"))
+        return _zip_nodes(zipfile.ZipFile(io.BytesIO(data)))
+    except _DAMAGE_OR_WORSE as error:
+        raise Unreadable(_DAMAGED) from error
+
+
+def open_large_zip(path: Path) -> Sequence[Node]:
+    """A whole class's zip stays on the disk, and open for as long as its nodes live."""
+    try:
+        return _zip_nodes(zipfile.ZipFile(path))
+    except _DAMAGE_OR_WORSE as error:
+        raise Unreadable(_DAMAGED) from error
+
+
+def _is_tar(data: bytes) -> bool:
+    return data[257:262] == b"ustar"
+
+
+def _decompress(module: str, data: bytes, allowance: Allowance) -> bytes:
+    library = importlib.import_module(module)
+    pieces = []
+    try:
+        with library.open(io.BytesIO(data)) as stream:
+            while piece := stream.read(MB):
+                allowance.take_bytes(len(piece))
+                pieces.append(piece)
+    except getattr(library, "LZMAError", EOFError) as error:
+        raise Unreadable(_DAMAGED) from error
+    return b"".join(pieces)
+
+
+def _tar_nodes(data: bytes, allowance: Allowance) -> Sequence[Node]:
+    nodes = []
+    with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
+        for member in archive:
+            allowance.take_files(1)
+            name = tidy_name(member.name)
+            if member.isdir():
+                nodes.append(Node(name, children=tuple))
+            elif member.isreg() and not member.issparse():
+                content = memoryview(data)[member.offset_data : member.offset_data + member.size]
+                nodes.append(Node(name, len(content), content.tobytes))
+            else:
+                nodes.append(Node(name, refusal=LINK if member.issym() or member.islnk() else SPECIAL))
+    return from_paths(nodes)
+
+
+def _zip_nodes(archive: zipfile.ZipFile) -> Sequence[Node]:
+    nodes = []
+    for member in archive.infolist():
+        name = member.filename
+        if not name.isascii() and not member.flag_bits & _UTF8_NAME:
+            name = _unmarked_name(name)
+        name = tidy_name(name)
+        if name.endswith(("/", "\\")):
+            nodes += [Node(name, children=tuple)] if name.strip("/\\") else []
+        elif stat.S_ISLNK(member.external_attr >> 16):
+            nodes.append(Node(name, refusal=LINK))
+        else:
+            nodes.append(Node(name, member.file_size, partial(_read_member, archive, member)))
+    return from_paths(nodes)
+
+
+def _unmarked_name(name: str) -> str:
+    """macOS writes UTF-8 without saying so, and Windows writes its own code page."""
+    try:
+        decoded = decode(name.encode("cp437"))
+    except UnicodeEncodeError:
+        return name
+    return name if decoded.codec in ("cp1250", "cp1252", "cp1254") else decoded.text
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    if member.flag_bits & _ENCRYPTED:
+        raise Unreadable("the zip is encrypted with a password")
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        # zipfile cannot stop the other methods at a size, so a member that lies about its own could fill the memory.
+        raise Unreadable("the zip uses an unusual compression method")
+    try:
+        with archive.open(member) as stream:
+            return stream.read(member.file_size + 1)
+    except _DAMAGE_OR_WORSE as error:
+        raise Unreadable(_DAMAGED) from error

@@ -1,0 +1,1 @@
+"""How each LMS names the files of a download. Each module has `recognise(nodes)`, which gives None for another's."""

@@ -1,0 +1,248 @@
+"""One student's file, folder or archive becomes a Submission. Nothing is unpacked to the disk."""
+
+import os
+import posixpath
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.intake import limits
+from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
+from grader.intake.encoding import decode, unix_lines
+from grader.intake.limits import MB, Allowance, Unreadable
+from grader.intake.submission import SourceFile, Submission
+from grader.intake.tree import Node, on_disk
+from grader.intake.wording import listed, shortened
+
+# What an editor or a browser adds after the real suffix, perhaps with a copy's number: Main.java (1).txt
+_DISGUISED = re.compile(r"(.+)(\.\w+)( ?\(\d+\)|-\d+)?\.(?:txt|text|json)", re.IGNORECASE)
+_BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist"})
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+_NOT_TEXT = {
+    b"{\\rtf": "it is rich text (RTF), not plain text",
+    b"%PDF-": "it is a PDF under another name",
+    b"PK\x03\x04": "it is a Word file or a zip under another name",
+    b"\xca\xfe\xba\xbe": "it is compiled code, not source code",
+}
+_KINDS = {
+    "compiled code": (".class", ".pyc", ".jar", ".exe"),
+    "a picture": (".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp", ".webp"),
+    "a PDF": (".pdf",),
+    "a Word file": (".doc", ".docx"),
+    "a document": (".odt", ".rtf", ".pages"),
+    "a shortcut": (".lnk", ".url", ".webloc"),
+}
+_MOST_NOTES = 5
+
+
+def read_submission(
+    path: Path, suffixes: Collection[str], student: str | None = None, *, ignore: Collection[str] = ()
+) -> Submission:
+    """Read the files that end in one of `suffixes`. `ignore` holds relative paths to leave out without a note."""
+    if not os.path.exists(path):
+        raise UsageError(f"There is no file or folder at {path}. Give the path of the work to grade.")
+    node = on_disk(os.path.abspath(path), follow_link=True)
+    name = node.name if node.is_folder else without_suffix(node.name)
+    return read_nodes([node.named("") if node.is_folder else node], suffixes, student or name, ignore=ignore)
+
+
+def read_nodes(
+    nodes: Sequence[Node], suffixes: Collection[str], student: str, *, ignore: Collection[str] = ()
+) -> Submission:
+    """A folder named "" stands for what it holds."""
+    search = _Search(frozenset(suffix.lower() for suffix in suffixes), frozenset(path.strip("/") for path in ignore))
+    search.folder(nodes, _Place())
+    if not search.found:
+        search.last_resorts()
+    return search.submission(student)
+
+
+def without_suffix(name: str) -> str:
+    """`ada` for ada.tar.gz, ada.java and ada.java.txt."""
+    if ARCHIVE_SUFFIX.search(name):
+        return ARCHIVE_SUFFIX.sub("", name) or name
+    return re.sub(r"(?i)\.[a-z][a-z0-9]{0,4}(\.txt)?$", "", name) or name
+
+
+@dataclass(frozen=True)
+class _Place:
+    prefix: str = ""
+    project: str = ""
+    """The part of the prefix that only wraps the work. Ignored paths start after it."""
+    folders: int = 0
+    archives: int = 0
+
+    def within(self, name: str, *, alone: bool, archive: bool = False) -> "_Place":
+        prefix = f"{self.prefix}{name}/" if name else self.prefix
+        project = prefix if alone and self.project == self.prefix else self.project
+        return _Place(prefix, project, self.folders + 1, self.archives + archive)
+
+
+@dataclass(frozen=True)
+class _Found:
+    path: str
+    handed_in_as: str
+    text: str
+    encoding: str
+
+
+@dataclass
+class _Search:
+    suffixes: frozenset[str]
+    ignore: frozenset[str]
+    allowance: Allowance = field(default_factory=Allowance)
+    found: list[_Found] = field(default_factory=list)
+    others: list[tuple[Node, _Place]] = field(default_factory=list)
+    clutter: list[str] = field(default_factory=list)
+    refused: dict[str, list[str]] = field(default_factory=dict)
+    """Paths, by the reason why they were not read."""
+    source_bytes: int = 0
+    visited: int = 0
+
+    def folder(self, nodes: Sequence[Node], place: _Place) -> None:
+        # Beginners save their own files at the top of a virtual environment, so only its folders are passed over.
+        environment = any(node.name in _ENVIRONMENT_MARKS for node in nodes)
+        alone = sum(not node.is_clutter for node in nodes) == 1
+        for node in nodes:
+            path = place.prefix + node.name
+            if path in self.ignore or path.removeprefix(place.project) in self.ignore:
+                continue
+            if node.is_clutter or (environment and node.is_folder and node.name != "src"):
+                self.clutter.append(path + "/" * node.is_folder)
+                continue
+            try:
+                self._visit(node, place, alone)
+            except Unreadable as reason:
+                self.refused.setdefault(str(reason), []).append(path or "the folder")
+
+    def last_resorts(self) -> None:
+        """With no source in sight, try what might be an archive: BlueJ exports its sources in a jar."""
+        for node, place in self.others[:20]:
+            if posixpath.splitext(node.name)[1].lower() in ("", ".jar"):
+                trial = _Search(self.suffixes, self.ignore, self.allowance)
+                try:
+                    trial._archive(node, place, alone=len(self.others) == 1)
+                except Unreadable:
+                    continue
+                if trial.found:
+                    self.found, self.refused = trial.found, trial.refused | self.refused
+                    self.others = [other for other in self.others if other[0] is not node] + trial.others
+                    return
+
+    def _visit(self, node: Node, place: _Place, alone: bool) -> None:
+        self.visited += 1
+        if self.visited > limits.FILES:
+            raise Unreadable(f"it is past the limit of {limits.FILES:,} files")
+        if node.refusal:
+            raise Unreadable(node.refusal)
+        if node.is_folder:
+            if place.folders > limits.FOLDER_DEPTH:
+                raise Unreadable(f"it is past the limit of {limits.FOLDER_DEPTH} folders inside each other")
+            self.folder(node.inside(), place.within(node.name, alone=alone))
+        elif name := self._source_name(node.name):
+            self._source(node, place.prefix + name, place.prefix + node.name)
+        elif ARCHIVE_SUFFIX.search(node.name):
+            self._archive(node, place, alone)
+        elif node.size > limits.UNPACKED_BYTES:
+            raise Unreadable(f"it is past the limit of {limits.UNPACKED_BYTES // MB} MB")
+        else:
+            self.others.append((node, place))
+
+    def _archive(self, node: Node, place: _Place, alone: bool) -> None:
+        if place.archives >= limits.ARCHIVE_DEPTH:
+            raise Unreadable(f"it is past the limit of {limits.ARCHIVE_DEPTH} archives inside each other")
+        self.allowance.take_bytes(node.size)
+        nodes = open_archive(node.name, node.read(), self.allowance)
+        if not nodes:
+            raise Unreadable("it is empty")
+        self.folder(nodes, place.within("" if alone else node.name, alone=alone, archive=True))
+
+    def _source_name(self, name: str) -> str | None:
+        stem, suffix = posixpath.splitext(name.rstrip(". "))
+        if suffix.lower() in self.suffixes:
+            return stem + suffix.lower()
+        disguised = _DISGUISED.fullmatch(name)
+        if disguised and disguised[2].lower() in self.suffixes:
+            return disguised[1] + (disguised[3] or "") + disguised[2].lower()
+        return None
+
+    def _source(self, node: Node, path: str, handed_in_as: str) -> None:
+        if node.size > limits.SOURCE_BYTES:
+            raise Unreadable(f"it is past the limit of {limits.SOURCE_BYTES // MB} MB for a source file")
+        if self.source_bytes + node.size > limits.ALL_SOURCE_BYTES:
+            raise Unreadable(f"it is past the limit of {limits.ALL_SOURCE_BYTES // MB} MB for all source files")
+        if len(self.found) >= limits.SOURCE_FILES:
+            raise Unreadable(f"it is past the limit of {limits.SOURCE_FILES:,} source files")
+        self.source_bytes += node.size
+        data = node.read()
+        for magic, reason in _NOT_TEXT.items():
+            if data.startswith(magic):
+                raise Unreadable(reason)
+        decoded = decode(data)
+        # Old editors end a file with Ctrl-Z, and a file that was padded ends in NULs.
+        text = decoded.text.rstrip("\0\x1a").lstrip("\ufeff")
+        if text.count("\0") > len(text) // 500 or data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+            raise Unreadable("it is not a text file")
+        self.found.append(_Found(path, handed_in_as, unix_lines(text), decoded.label))
+
+    def submission(self, student: str) -> Submission:
+        refusals = [f"Did not read {listed(paths, 2)}: {why}." for why, paths in self.refused.items()]
+        others = [place.prefix + node.name for node, place in self.others]
+        if not any(found.text.strip() for found in self.found):
+            return Submission(student, (), tuple(refusals), tuple(refusals), self._nothing_usable(others, refusals))
+        kept, copies = _without_build_copies(self.found)
+        files, notes = _name_files(kept)
+        if copies:
+            notes.append(f"Left out {listed(copies)}: a build folder's copy of a file that is also elsewhere.")
+        if others or self.clutter:
+            notes.append(f"Left out, as not source code: {listed(others + self.clutter)}.")
+        return Submission(student, files, (*refusals, *notes), tuple(refusals))
+
+    def _nothing_usable(self, others: Sequence[str], refusals: Sequence[str]) -> str:
+        seen = [f"{found.handed_in_as} (an empty file)" for found in self.found] + [_with_kind(p) for p in others]
+        if seen or not refusals:
+            opening = f"We found no source code, only {listed(seen)}." if seen else "We found no files."
+        else:
+            opening = "We found no source code that we could read."
+        wanted = listed(sorted(self.suffixes), 9, "or")
+        return " ".join([opening, *refusals, f"Hand in your {wanted} files themselves, or an ordinary zip of them."])
+
+
+def _with_kind(path: str) -> str:
+    return next((f"{path} ({kind})" for kind, endings in _KINDS.items() if path.lower().endswith(endings)), path)
+
+
+def _without_build_copies(files: Sequence[_Found]) -> tuple[list[_Found], list[str]]:
+    """Leave out `bin/a/X` where `src/a/X` or `a/X` exists. A source that lives only in a build folder stays."""
+    built = [not _BUILD_FOLDERS.isdisjoint(file.path.split("/")[:-1]) for file in files]
+    originals = {posixpath.basename(file.path) for file, is_built in zip(files, built, strict=True) if not is_built}
+    kept, copies = [], []
+    for file, is_built in zip(files, built, strict=True):
+        if is_built and file.text and posixpath.basename(file.path) in originals:
+            copies.append(file.handed_in_as)
+        else:
+            kept.append(file)
+    return (kept, copies) if any(file.text.strip() for file in kept) else (list(files), [])
+
+
+def _name_files(found: Sequence[_Found]) -> tuple[tuple[SourceFile, ...], list[str]]:
+    """Give each file a path of its own, and say what had to be interpreted."""
+    files: dict[str, SourceFile] = {}
+    repeats: dict[str, int] = {}
+    notes = []
+    for file in sorted(found, key=lambda file: file.path != file.handed_in_as):
+        path = file.path
+        while path in files:
+            repeats[file.path] = repeats.get(file.path, 1) + 1
+            stem, suffix = posixpath.splitext(file.path)
+            path = f"{stem} ({repeats[file.path]}){suffix}"
+        files[path] = SourceFile(path, file.text)
+        if path != file.handed_in_as:
+            notes.append(f"Read {shortened(file.handed_in_as)} as {shortened(posixpath.basename(path))}.")
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"Renamed {len(notes) - _MOST_NOTES:,} more in the same way."]
+    for encoding in sorted({file.encoding for file in found} - {"UTF-8"}):
+        notes.append(f"Read {listed([file.path for file in found if file.encoding == encoding])} as {encoding}.")
+    return tuple(files[path] for path in sorted(files)), notes
