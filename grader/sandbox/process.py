@@ -1,27 +1,32 @@
 """Starting, measuring and ending the process that runs student code."""
 
 import contextlib
+import errno
 import os
-import shutil
+import queue
+import signal
 import subprocess
-import tempfile
+import sys
+import threading
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from grader.sandbox.isolation import Isolation
+from grader.errors import GraderFault
+from grader.sandbox import measure, seccomp
+from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
+from grader.sandbox.scratch import cost_of, new_scratch
+from grader.sandbox.syscalls import architecture
+from grader.sandbox.tether import Tether
 
+__all__ = ["Contained", "HostCommand", "Usage"]
 
-@dataclass(frozen=True)
-class HostCommand:
-    argv: tuple[str, ...]
-    env: Mapping[str, str]
-    """The whole environment: nothing of the grader's is inherited."""
-    readable: tuple[Path, ...]
-    """What the toolchain needs, beyond the system's own libraries."""
-    forks: bool = False
-    """The host forks once for each run."""
+_WATCH_SECONDS = 0.05
+_DYING_SECONDS = 5
+_RUNTIME_THREADS = 32
+_RUNTIME_MB = 192
+"""What a language's own runtime may use, beside the student's share."""
 
 
 @dataclass(frozen=True)
@@ -31,57 +36,136 @@ class Usage:
 
 
 class Contained:
-    """A running host, with standard input on `stdin`, and standard output and error on `stdout`."""
+    """A running host, with standard input on `stdin`, and standard output and error on `stdout`.
+
+    A thread of its own starts it, since the kernel ties a host's life to the thread that started it. That thread
+    then watches the limits, and stops the host dead at a breach even while the grader is busy with something else.
+    """
 
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int) -> None:
+        self._isolation = isolation
+        self._limits = limits
+        self._given_bytes = 0
+        self._stopped_for: str | None = None
+        self._ended = threading.Event()
+        self._watching = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
+        self._folder = new_scratch()
+        self.scratch = self._folder.path
         self.run_filter = b""
         """A seccomp program for the child of a host that forks. Empty where there is none."""
-        self.scratch = Path(tempfile.mkdtemp(prefix="gradewright-"))
-        self._process = subprocess.Popen(
-            command.argv,
-            env=dict(command.env),
-            cwd=self.scratch,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stdout,
-            start_new_session=True,
-        )
+        self._tether = Tether(self.scratch)
+        started: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
+        self._keeper = threading.Thread(target=self._keep, args=(command, stdin, stdout, started), daemon=True)
+        self._keeper.start()
+        try:
+            if error := started.get():
+                raise GraderFault(
+                    f"Could not start {command.argv[0]} (isolation: {isolation.name}): {error}"
+                ) from error
+        except BaseException:
+            self.kill()
+            raise
+
+    def _keep(
+        self, command: HostCommand, stdin: int, stdout: int, started: "queue.SimpleQueue[Exception | None]"
+    ) -> None:
+        try:
+            with self._watching:
+                if self._ended.is_set():
+                    return
+                self._process = launch(command, self._isolation, self._limits, self.scratch, stdin, stdout)
+                self._tether.hold(self._process.pid)
+            if command.forks and self._isolation != NO_ISOLATION:
+                self.run_filter = seccomp.run_filter(architecture())
+        except Exception as error:
+            started.put(error)
+            return
+        started.put(None)
+        while not self._ended.wait(_WATCH_SECONDS if sys.platform == "linux" else None):
+            with self._watching:
+                if not self._ended.is_set() and not self._stopped_for and (limit := self._passed(thorough=True)):
+                    self._stop(limit)
 
     def usage(self) -> Usage:
         """Of all its processes, measured from outside. Only a slow step asks."""
-        import psutil
-
-        cpu = memory = 0.0
-        with contextlib.suppress(psutil.Error):
-            root = psutil.Process(self._process.pid)
-            for process in [root, *root.children(recursive=True)]:
-                cpu += sum(process.cpu_times()[:4])
-                memory += process.memory_info().rss / 2**20
-        return Usage(cpu, memory)
+        family = self._family()
+        return Usage(sum(one.cpu_seconds for one in family), sum(one.memory_mb for one in family))
 
     def breach(self, thorough: bool = True) -> str | None:
-        """The field of Limits that it has passed, among those that the kernel does not hold by itself."""
-        return None
+        """The field of Limits that it has passed: "disk_mb", "threads" or "memory_mb". After one, kill the host.
+
+        Unless `thorough`, it looks only at the working folder and at what has already been noticed.
+        """
+        return self._stopped_for or self._passed(thorough=thorough)
+
+    def _passed(self, *, thorough: bool) -> str | None:
+        limits = self._limits
+        family = self._family() if thorough else []
+        if sum(one.threads for one in family) > limits.threads + _RUNTIME_THREADS:
+            return "threads"
+        # The runtime holds the student to memory_mb. This is for what it does not count, such as native buffers.
+        if sum(one.memory_mb for one in family) > 2 * limits.memory_mb + _RUNTIME_MB:
+            return "memory_mb"
+        room = limits.disk_mb * MB + self._given_bytes
+        if sys.platform == "linux" and family:
+            room -= measure.removed_files_size(family[-1].pid, self.scratch, limits.disk_mb * MB)
+        return "disk_mb" if self._folder.size(room) > room else None
+
+    def _family(self) -> list[measure.Process]:
+        return measure.family(self._process.pid) if self._process and self._process.returncode is None else []
+
+    def _stop(self, limit: str) -> None:
+        # Stopped, not killed: the driver then finds a slow step and asks why, where it would have found a crash.
+        self._stopped_for = limit
+        if sys.platform != "win32" and self._process:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGSTOP)
 
     def reset_scratch(self, files: Mapping[str, bytes]) -> None:
-        """Leave nothing in the working folder but `files`."""
-        for entry in os.scandir(self.scratch):
-            if entry.is_dir(follow_symlinks=False):
-                shutil.rmtree(entry.path)
-            else:
-                os.unlink(entry.path)
-        for name, content in files.items():
-            (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.scratch / name).write_bytes(content)
+        """Leave nothing in the working folder but `files`, which do not count towards the limit."""
+        with self._watching:
+            try:
+                self._folder.empty()
+                self._given_bytes = cost_of(files)
+                self._folder.write(files)
+            except OSError as error:
+                if error.errno not in (None, errno.EEXIST, errno.ENOENT, errno.ENOTEMPTY, errno.ENOTDIR, errno.EISDIR):
+                    raise GraderFault(f"Could not prepare the working folder {self.scratch}: {error}") from error
+                self._stop("disk_mb")  # The program is still changing the folder, between its runs.
 
     def read_scratch(self, name: str) -> bytes | None:
-        """A regular file that the program left in its working folder."""
-        path = self.scratch / name
-        return path.read_bytes() if path.is_file() else None
+        """A regular file that the program left in its working folder. A link is not one."""
+        return self._folder.read(name, self._limits.disk_mb * MB + self._given_bytes)
 
     def kill(self) -> None:
-        """End all its processes, and remove the working folder."""
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(self._process.pid, 9)
-        self._process.wait()
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        """End all its processes, and remove the working folder. A second call does nothing."""
+        if self._ended.is_set():
+            return
+        with self._watching:
+            if self._process:
+                self._end(self._process)
+            self._ended.set()
+        self._folder.remove()
+        self._tether.release()
+        if sys.platform == "win32":
+            self._folder.remove()  # Only now has every process left it.
+
+    def _end(self, process: subprocess.Popen[bytes]) -> None:
+        if sys.platform == "win32":
+            process.kill()
+            process.wait()
+            return
+        below = [one.pid for one in self._family()[1:]] if sys.platform == "linux" else []
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if below and self._isolation.name == "bubblewrap":
+                # This ends the whole namespace, and bubblewrap lives to collect it: a container may have no init to.
+                os.kill(below[0], signal.SIGKILL)
+                os.kill(process.pid, signal.SIGCONT)
+                os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+        deadline = time.monotonic() + _DYING_SECONDS
+        while self._isolation != NO_ISOLATION and any(map(measure.running, below)) and time.monotonic() < deadline:
+            time.sleep(0.0005)

@@ -1,0 +1,95 @@
+"""Containment with no helper program and no namespace: the new process restricts itself before it becomes the host."""
+
+import contextlib
+import ctypes
+import os
+import struct
+from collections.abc import Callable, Iterator
+
+from grader.sandbox.view import DEVICES, View, inside
+
+_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture.
+_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
+_MAKE_DEVICE_OR_SOCKET = 1 << 6 | 1 << 9 | 1 << 11
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_CAPABILITY_VERSION = 0x20080522
+
+
+class Kernel:
+    """The C library's entry points, looked up ahead: between fork and exec, the loader's lock may be held."""
+
+    def __init__(self) -> None:
+        library = ctypes.CDLL(None, use_errno=True)
+        self._functions = {name: library[name] for name in ("syscall", "prctl", "capset")}
+
+    def call(self, name: str, *arguments: int | bytes | ctypes.Array[ctypes.c_char]) -> int:
+        widened = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
+        answer: int = self._functions[name](*widened)
+        if answer < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return answer
+
+
+def version() -> int:
+    """Raises OSError where the kernel has no Landlock."""
+    return Kernel().call("syscall", _CREATE_RULESET, 0, 0, 1)
+
+
+@contextlib.contextmanager
+def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes], None]]:
+    """Yields what the new process calls, with its seccomp program."""
+    kernel = Kernel()
+    handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
+    tcp = 0b11 if abi >= 4 else 0
+    sockets_and_signals = 0b11 if abi >= 6 else 0
+    attributes = struct.pack("=QQQ", handled, tcp, sockets_and_signals)
+    ruleset = kernel.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+
+    def restrict(program: bytes) -> None:
+        kernel.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        # With no new privileges, not even root gets these back at exec.
+        kernel.call("capset", ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0)), bytes(24))
+        kernel.call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
+        kernel.call("syscall", _RESTRICT_SELF, ruleset, 0)
+        code = ctypes.create_string_buffer(program)
+        kernel.call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(code)), 0, 0)
+
+    try:
+        for path, rights in [*_grants(view), (scratch, handled & ~_EXECUTE & ~_MAKE_DEVICE_OR_SOCKET)]:
+            _grant(kernel, ruleset, path, rights)
+        yield restrict
+    finally:
+        os.close(ruleset)
+
+
+def _grant(kernel: Kernel, ruleset: int, path: str, rights: int) -> None:
+    try:
+        handle = os.open(path, os.O_PATH | os.O_NOFOLLOW)
+    except (FileNotFoundError, PermissionError):
+        return
+    try:
+        kernel.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
+    finally:
+        os.close(handle)
+
+
+def _grants(view: View) -> Iterator[tuple[str, int]]:
+    for device in DEVICES:
+        yield device, _READ_FILE | (_WRITE_FILE if device == os.devnull else 0)
+    for path in view.readable:
+        if os.path.isdir(path):
+            yield path, _READ_DIR
+        for part in _around(path, view.hidden):
+            yield part, _READ_FILE | _EXECUTE
+
+
+def _around(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
+    """Landlock cannot take back part of a folder, so one that holds something hidden is granted entry by entry."""
+    within = tuple(folder for folder in hidden if inside(folder, path))
+    if not within:
+        yield path
+        return
+    with os.scandir(path) as entries:
+        parts = [entry.path for entry in entries if entry.path not in within and not entry.is_symlink()]
+    for part in parts:
+        yield from _around(part, within)

@@ -1,0 +1,143 @@
+"""Starting one process under a mechanism."""
+
+import contextlib
+import functools
+import os
+import struct
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from grader.sandbox import bubblewrap, seccomp
+from grader.sandbox.limits import Limits
+from grader.sandbox.syscalls import architecture
+from grader.sandbox.view import view_of
+
+MB = 2**20
+_PID_TO_COME = 0x7A5B3C1D
+_Start = Callable[..., "subprocess.Popen[bytes]"]
+
+
+@dataclass(frozen=True)
+class Isolation:
+    name: str
+    """As each Result states it: "bubblewrap", "landlock" or "none"."""
+    landlock_abi: int | None = None
+    """Use no more of Landlock than this version has, as an older kernel would."""
+
+
+NO_ISOLATION = Isolation("none")
+
+
+@dataclass(frozen=True)
+class HostCommand:
+    argv: tuple[str, ...]
+    env: Mapping[str, str]
+    """The whole environment: nothing of the grader's is inherited."""
+    readable: tuple[Path, ...]
+    """What the toolchain needs, beyond the system's own libraries."""
+    forks: bool = False
+    """The host forks once for each run."""
+
+
+def launch(
+    command: HostCommand, isolation: Isolation, limits: Limits, scratch: Path, stdin: int, stdout: int
+) -> subprocess.Popen[bytes]:
+    """The process leads a new session. Where it is contained, it dies with the thread that calls this."""
+    # Left alone, the C library reserves 64 MB of addresses for each thread, which a limit on them would count.
+    env = {"MALLOC_ARENA_MAX": "1", **command.env}
+    if sys.platform == "win32":
+        env.setdefault("SYSTEMROOT", os.environ.get("SYSTEMROOT", ""))
+    start: _Start = functools.partial(
+        subprocess.Popen, env=env, cwd=scratch, stdin=stdin, stdout=stdout, stderr=stdout, start_new_session=True
+    )
+    if isolation.name == "none":
+        return start(command.argv)
+    if isolation.name == "bubblewrap":
+        return _in_bubblewrap(start, command, limits, str(scratch))
+    if isolation.name == "landlock":
+        return _in_landlock(start, command, limits, str(scratch), isolation.landlock_abi)
+    raise OSError(f"there is no isolation named {isolation.name!r}")
+
+
+def _in_bubblewrap(start: _Start, command: HostCommand, limits: Limits, scratch: str) -> subprocess.Popen[bytes]:
+    """Bubblewrap waits for its options, and meanwhile gets its limits from outside. That spares a fork of ours."""
+    program = bubblewrap.program()
+    with _pipe() as (filter_fd, filter_pipe), _pipe() as (options_fd, options_pipe):
+        filter_pipe.write(seccomp.host_filter(architecture(), pid=bubblewrap.HOST_PID, forks=command.forks))
+        filter_pipe.close()
+        options = bubblewrap.options(view_of(command.argv[0], command.readable), scratch, command.argv[0], filter_fd)
+        process = start([program, "--args", str(options_fd), "--", *command.argv], pass_fds=(filter_fd, options_fd))
+        try:
+            _ceilings(limits)(process.pid)
+            # In one piece. Should it get none, its root stays empty and the command cannot start.
+            options_pipe.write(b"".join(os.fsencode(option) + b"\0" for option in options))
+        except BaseException:
+            process.kill()
+            process.wait()
+            raise
+    return process
+
+
+def _in_landlock(
+    start: _Start, command: HostCommand, limits: Limits, scratch: str, newest: int | None
+) -> subprocess.Popen[bytes]:
+    from grader.sandbox import landlock
+
+    program = seccomp.host_filter(architecture(), pid=_PID_TO_COME, forks=command.forks)
+    abi = min(landlock.version(), newest or sys.maxsize)
+    set_ceilings = _ceilings(limits)
+    with landlock.restriction(view_of(command.argv[0], command.readable), scratch, abi) as restrict:
+
+        def before_exec() -> None:
+            # This is a fork of a process with threads: it imports nothing and takes no lock.
+            set_ceilings(os.getpid())
+            restrict(program.replace(struct.pack("=I", _PID_TO_COME), struct.pack("=I", os.getpid())))
+
+        return start(command.argv, preexec_fn=before_exec)
+
+
+@contextlib.contextmanager
+def _pipe() -> Iterator[tuple[int, BinaryIO]]:
+    reader, writer = os.pipe()
+    with open(reader, "rb"), open(writer, "wb") as pipe:
+        yield reader, pipe
+
+
+def _ceilings(limits: Limits) -> Callable[[int], None]:
+    """What the kernel holds by itself. Most lie well above Limits, so that the student hears of the limit first."""
+    import resource
+
+    wanted = {
+        # A runtime reserves far more addresses than it uses.
+        resource.RLIMIT_AS: (2 * limits.memory_mb + 2 * limits.threads + 2304) * MB,
+        resource.RLIMIT_FSIZE: limits.disk_mb * MB + 1,
+        resource.RLIMIT_CPU: int(2 * limits.total_cpu_seconds) + 60,
+        # It counts every thread of the user's, in any program.
+        resource.RLIMIT_NPROC: _threads_on_this_machine() + limits.threads + 4096,
+        resource.RLIMIT_NOFILE: 1024,
+        resource.RLIMIT_SIGPENDING: 1024,
+        resource.RLIMIT_STACK: 8 * MB,
+        # Too small for a file, and the one value that also stops a dump from being piped to a crash reporter.
+        resource.RLIMIT_CORE: 1,
+    }
+    for kind, value in wanted.items():
+        if (ours := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
+            wanted[kind] = min(value, ours)
+
+    def apply(pid: int) -> None:
+        # Should the machine run short of memory, the kernel ends a host first.
+        with contextlib.suppress(OSError), open(f"/proc/{pid}/oom_score_adj", "wb", buffering=0) as preference:
+            preference.write(b"1000")
+        for kind, value in wanted.items():
+            resource.prlimit(pid, kind, (value, value))
+
+    return apply
+
+
+def _threads_on_this_machine() -> int:
+    with open("/proc/loadavg", "rb") as load:
+        return int(load.read().split()[3].partition(b"/")[2])

@@ -1,0 +1,92 @@
+"""What a host's processes use, seen from outside, where a student cannot forge it."""
+
+import contextlib
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+_UNSEEN_FILE_SHARE = 4
+"""A removed file that is only mapped has a size that we cannot ask for. This many of them use up the limit."""
+
+
+@dataclass(frozen=True)
+class Process:
+    pid: int
+    cpu_seconds: float
+    """With that of the children it has waited for."""
+    memory_mb: float
+    threads: int
+
+
+def family(pid: int) -> list[Process]:
+    """The process and those below it, parents first."""
+    if not (sys.platform == "linux" and os.path.exists("/proc/thread-self/children")):
+        return _family_by_psutil(pid)
+    found = []
+    waiting = [pid]
+    while waiting:
+        pid = waiting.pop(0)
+        with contextlib.suppress(OSError, IndexError):
+            fields = _status(f"/proc/{pid}")
+            pages = int(fields[21]) or int(_status(_live_thread(pid))[21])
+            cpu = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+            found.append(Process(pid, cpu, pages * os.sysconf("SC_PAGE_SIZE") / 2**20, int(fields[17])))
+            waiting += map(int, _read(f"/proc/{pid}/task/{pid}/children").split())
+    return found
+
+
+def running(pid: int) -> bool:
+    """False once it has ended, even if nobody has waited for it yet. Linux only."""
+    try:
+        fields = _status(f"/proc/{pid}")
+        return fields[0] not in b"ZX" or int(fields[17]) > 1
+    except (OSError, IndexError):
+        return False
+
+
+def removed_files_size(pid: int, scratch: Path, limit: int) -> int:
+    """The disk space of files that it has removed and still holds. Linux only."""
+    sizes: dict[int, int] = {}
+    with contextlib.suppress(OSError, IndexError):
+        thread = _live_thread(pid)
+        for name in os.listdir(f"{thread}/fd"):
+            with contextlib.suppress(OSError):
+                status = os.stat(f"{thread}/fd/{name}")
+                if status.st_nlink == 0:
+                    sizes[status.st_ino] = status.st_size
+        if (folder := os.fsencode(scratch)) in (maps := _read(f"{thread}/maps")):
+            for line in maps.split(b"\n"):
+                if folder in line and line.endswith(b" (deleted)"):
+                    sizes.setdefault(int(line.split()[4]), limit // _UNSEEN_FILE_SHARE)
+    return sum(sizes.values())
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _status(folder: str) -> list[bytes]:
+    """The fields of `stat` after the name, which the program chooses and which may hold anything."""
+    return _read(f"{folder}/stat").rpartition(b")")[2].split()
+
+
+def _live_thread(pid: int) -> str:
+    """A process whose first thread has ended shows no memory and no files of its own."""
+    if _status(f"/proc/{pid}")[0] != b"Z":
+        return f"/proc/{pid}"
+    return f"/proc/{pid}/task/{os.listdir(f'/proc/{pid}/task')[-1]}"
+
+
+def _family_by_psutil(pid: int) -> list[Process]:
+    import psutil
+
+    found = []
+    with contextlib.suppress(psutil.Error):
+        root = psutil.Process(pid)
+        for process in [root, *root.children(recursive=True)]:
+            with contextlib.suppress(psutil.Error):
+                cpu, memory = sum(process.cpu_times()[:4]), process.memory_info().rss / 2**20
+                found.append(Process(process.pid, cpu, memory, process.num_threads()))
+    return found

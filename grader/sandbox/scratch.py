@@ -1,0 +1,222 @@
+"""The one folder that a host may write to.
+
+The grader has more rights than the student, who may be changing the folder at this very moment. So every step goes
+from an open folder to a name in it, follows no link, and opens nothing that could block.
+"""
+
+import contextlib
+import os
+import shutil
+import stat
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PurePath
+
+_PREFIX = "gradewright-scratch-"
+_ENTRY_BYTES = 4096
+"""What any entry costs, so that a million empty files pass the limit too."""
+_DEEPEST = 64
+_MOST_REMOVALS = 1_000_000
+_ABANDONED_SECONDS = 24 * 3600
+
+
+class Scratch:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def empty(self) -> None:
+        """Raises OSError if it does not get empty."""
+        with _folder(str(self.path), None) as top:
+            removals = 0
+            while names := os.listdir(top):
+                for name in names:
+                    removals += _remove(name, top)
+                if removals > _MOST_REMOVALS:
+                    raise OSError(f"{self.path} fills as fast as it is emptied")
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            with self._parent_of(name, create=True) as parent:
+                handle = os.open(PurePath(name).name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=parent)
+                with open(handle, "wb") as file:
+                    file.write(content)
+
+    def read(self, name: str, most: int) -> bytes | None:
+        """The first `most` bytes of a regular file."""
+        try:
+            with self._parent_of(name, create=False) as parent:
+                handle = os.open(PurePath(name).name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
+        except OSError:
+            return None
+        try:
+            status = os.fstat(handle)
+            if not stat.S_ISREG(status.st_mode):
+                return None
+            with open(handle, "rb", closefd=False) as file:
+                return file.read(min(most, status.st_size))
+        finally:
+            os.close(handle)
+
+    def size(self, enough: int) -> int:
+        """Bytes in use. It stops counting once past `enough`."""
+        try:
+            with _folder(str(self.path), None) as top:
+                return _size(top, enough, 0)
+        except FileNotFoundError:
+            return 0
+
+    def remove(self) -> None:
+        with contextlib.suppress(OSError):
+            self.empty()
+            self.path.rmdir()
+
+    @contextlib.contextmanager
+    def _parent_of(self, name: str, *, create: bool) -> Iterator[int]:
+        with contextlib.ExitStack() as opened:
+            parent = opened.enter_context(_folder(str(self.path), None))
+            for part in _parts(name)[:-1]:
+                if create:
+                    with contextlib.suppress(FileExistsError):
+                        os.mkdir(part, dir_fd=parent)
+                parent = opened.enter_context(_folder(part, parent))
+            yield parent
+
+
+class ScratchByName(Scratch):
+    """For Windows, which cannot open a folder. Nothing is contained there, so there are no rights to protect."""
+
+    def empty(self) -> None:
+        for entry in self.path.iterdir():
+            if entry.is_dir() and not entry.is_symlink():
+                shutil.rmtree(entry, ignore_errors=True)
+                continue
+            with contextlib.suppress(PermissionError):  # A file that the program left open cannot be removed.
+                entry.unlink()
+
+    def write(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            path = self.path.joinpath(*_parts(name))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+    def read(self, name: str, most: int) -> bytes | None:
+        path = self.path.joinpath(*_parts(name))
+        if path.is_symlink() or not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return file.read(most)
+
+    def size(self, enough: int) -> int:
+        total = 0
+        for path in self.path.rglob("*"):
+            with contextlib.suppress(OSError):
+                total += cost(path.lstat().st_size)
+            if total > enough:
+                break
+        return total
+
+
+def _at(path: Path) -> Scratch:
+    return Scratch(path) if os.open in os.supports_dir_fd else ScratchByName(path)
+
+
+def new_scratch() -> Scratch:
+    return _at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
+
+
+def remove_abandoned() -> None:
+    """Clear up after a grader that could not, as when the power failed."""
+    for path in Path(tempfile.gettempdir()).glob(_PREFIX + "*"):
+        with contextlib.suppress(OSError):
+            status = path.lstat()
+            ours = sys.platform == "win32" or status.st_uid == os.getuid()
+            if ours and stat.S_ISDIR(status.st_mode) and time.time() - status.st_mtime > _ABANDONED_SECONDS:
+                _at(path).remove()
+
+
+def cost(size: int) -> int:
+    """What an entry of `size` bytes counts as."""
+    return max(size, _ENTRY_BYTES)
+
+
+def cost_of(files: Mapping[str, bytes]) -> int:
+    folders = {folder for name in files for folder in PurePath(name).parents[:-1]}
+    return sum(cost(len(content)) for content in files.values()) + len(folders) * _ENTRY_BYTES
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    path = PurePath(name)
+    if path.anchor or ".." in path.parts or not path.parts:
+        raise ValueError(f"{name!r} must be a relative path inside the program's working folder.")
+    return path.parts
+
+
+@contextlib.contextmanager
+def _folder(name: str, parent: int | None) -> Iterator[int]:
+    flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+    try:
+        handle = os.open(name, flags, dir_fd=parent)
+    except PermissionError:
+        _unlock(name, parent)
+        handle = os.open(name, flags, dir_fd=parent)
+    try:
+        if os.fstat(handle).st_mode & 0o700 != 0o700:
+            os.fchmod(handle, 0o700)
+        yield handle
+    finally:
+        os.close(handle)
+
+
+def _unlock(name: str, parent: int | None) -> None:
+    """Give a folder's owner its permissions back, and never those of a link's target."""
+    if sys.platform != "linux":
+        os.chmod(name, 0o700, dir_fd=parent, follow_symlinks=False)
+        return
+    handle = os.open(name, os.O_PATH | os.O_DIRECTORY | os.O_NOFOLLOW, dir_fd=parent)
+    try:
+        os.chmod(f"/proc/self/fd/{handle}", 0o700)
+    finally:
+        os.close(handle)
+
+
+def _is_folder(name: str, parent: int) -> bool:
+    return stat.S_ISDIR(os.lstat(name, dir_fd=parent).st_mode)
+
+
+def _remove(name: str, top: int) -> int:
+    """Remove an entry of the top folder, and count the steps. Its subfolders move up, so depth costs nothing."""
+    steps = 1
+    with contextlib.suppress(FileNotFoundError):
+        if not _is_folder(name, top):
+            os.unlink(name, dir_fd=top)
+            return steps
+        with _folder(name, top) as folder:
+            for child in os.listdir(folder):
+                steps += 1
+                if _is_folder(child, folder):
+                    with _folder(child, folder):
+                        os.rename(child, os.urandom(12).hex(), src_dir_fd=folder, dst_dir_fd=top)
+                else:
+                    os.unlink(child, dir_fd=folder)
+        os.rmdir(name, dir_fd=top)
+    return steps
+
+
+def _size(folder: int, enough: int, depth: int) -> int:
+    if depth > _DEEPEST:
+        return enough + 1
+    total = 0
+    with os.scandir(folder) as entries:
+        for entry in entries:
+            total += _ENTRY_BYTES
+            with contextlib.suppress(OSError):  # It has just gone, or changed its kind.
+                if entry.is_dir(follow_symlinks=False):
+                    with _folder(entry.name, folder) as inner:
+                        total += _size(inner, enough - total, depth + 1)
+                else:
+                    total += cost(entry.stat(follow_symlinks=False).st_size) - _ENTRY_BYTES
+            if total > enough:
+                break
+    return total

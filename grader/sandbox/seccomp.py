@@ -1,0 +1,140 @@
+"""Which system calls a host may make, as programs for the kernel's seccomp filter.
+
+It is a list of what is allowed, so a call that a later kernel adds is refused. One policy serves both mechanisms and
+every Landlock version: a submission behaves alike under each, and what the oldest Landlock misses is closed here.
+"""
+
+import errno
+import struct
+from collections.abc import Iterable, Mapping
+
+from grader.sandbox.syscalls import Architecture
+
+Code = list[bytes]
+
+_LOAD, _AND, _JUMP_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
+_NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
+
+_FREE = """
+    read write futex mprotect munmap close fstat newfstatat stat lstat statx lseek brk mremap madvise msync mincore
+    pread64 pwrite64 readv writev preadv pwritev sendfile fadvise64 ftruncate flock dup dup2 dup3 close_range pipe pipe2
+    access faccessat faccessat2 getdents getdents64 getcwd chdir fchdir readlink readlinkat statfs fstatfs umask creat
+    mkdir mkdirat rmdir unlink unlinkat rename renameat link linkat symlink symlinkat
+    poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2
+    sendto recvfrom shutdown getsockname getpeername getsockopt
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigtimedwait rt_sigsuspend sigaltstack restart_syscall
+    pause alarm getitimer setitimer nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times
+    getpid getppid gettid getpgrp getuid geteuid getgid getegid getresuid getresgid getgroups getrusage getrlimit
+    setrlimit uname sysinfo getrandom getcpu sched_yield sched_getaffinity sched_getparam sched_getscheduler
+    sched_get_priority_min sched_get_priority_max membarrier rseq set_robust_list set_tid_address arch_prctl
+    execve wait4 waitid exit exit_group
+"""
+# Refused as "not permitted", which reads better than the "not implemented" of all that is not named.
+_FORBIDDEN = "socket connect bind vfork setsid setpgid ptrace tkill truncate mknod mknodat setpriority"
+# These report success and do nothing. Landlock does not confine them, yet a library's "copy this file" makes them.
+_IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat fsync fdatasync"
+# Libraries carry on after "not supported". Space taken by fallocate would escape the limit on a file's size.
+_UNSUPPORTED = """
+    fallocate getxattr lgetxattr fgetxattr listxattr llistxattr flistxattr setxattr lsetxattr fsetxattr
+"""
+
+# TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX: nothing that changes a terminal or a file.
+_IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
+# Duplicates, flags and locks. Not F_SETOWN, which signals any process, nor leases, which stall one.
+_FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030)
+# PR_SET_NAME, PR_GET_NAME, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS
+_PRCTLS = (15, 16, 22, 38)
+_PR_SET_PDEATHSIG, _SIGKILL, _SIGCHLD = 1, 9, 17
+_CLONE_THREAD = 0x100 | 0x400 | 0x800 | 0x10000  # One memory, one table of files, one set of handlers, one process.
+_CLONE_BOOKKEEPING = 0x200 | 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000
+_O_ACCMODE, _O_TRUNC = 0o3, 0o1000
+_MAP_SHARED_ANONYMOUS = 0x21
+_AF_UNIX = _SOCK_STREAM = 1
+_WORD = 0xFFFFFFFF
+
+
+def _instruction(operation: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
+    return struct.pack("=HBBI", operation, if_true, if_false, value)
+
+
+def _allow() -> Code:
+    return [_instruction(_RETURN, 0x7FFF0000)]
+
+
+def _fail(error: int = errno.EPERM) -> Code:
+    return [_instruction(_RETURN, 0x00050000 | error)]
+
+
+def _when(argument: int, values: Iterable[int], then: Code, mask: int = _WORD) -> Code:
+    """Runs `then` if the argument's low half, all that the kernel reads of an int, is among `values`."""
+    code = [_instruction(_LOAD, _ARGUMENTS_AT + 8 * argument)]
+    if mask != _WORD:
+        code.append(_instruction(_AND, mask))
+    return code + _among(list(values), then)
+
+
+def _among(values: list[int], then: Code) -> Code:
+    jumps = [
+        _instruction(_JUMP_EQUAL, value, later, 0 if later else len(then))
+        for later, value in zip(reversed(range(len(values))), values, strict=True)
+    ]
+    return jumps + then if values else []
+
+
+def _compile(architecture: Architecture, rules: Mapping[str, Code], otherwise: Code) -> bytes:
+    code = [
+        _instruction(_LOAD, _ARCHITECTURE_AT),
+        _instruction(_JUMP_EQUAL, architecture.audit, 1, 0),
+        _instruction(_RETURN, 0x80000000),  # The same numbers mean other calls in 32-bit mode: end the process.
+        _instruction(_LOAD, _NUMBER_AT),
+    ]
+    for names, verdict in rules.items():
+        numbers = [number for name in names.split() if (number := architecture.numbers[name]) is not None]
+        code += _among(numbers, verdict)
+    return b"".join(code + otherwise)
+
+
+def _threads() -> Code:
+    return _when(0, [_CLONE_THREAD], _allow(), _WORD & ~_CLONE_BOOKKEEPING)
+
+
+def _open(flags: int) -> Code:
+    # Before its third version, Landlock lets "read only, but empty it first" through. It never sees access mode 3.
+    unconfined = (_O_TRUNC, _O_ACCMODE, _O_ACCMODE | _O_TRUNC)
+    return _when(flags, unconfined, _fail(errno.EACCES), _O_ACCMODE | _O_TRUNC) + _allow()
+
+
+def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
+    """For a whole host, whose own process id is `pid`."""
+    plain_fork = _when(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000)) if forks else []
+    die_with_parent = _when(0, [_PR_SET_PDEATHSIG], _when(1, [_SIGKILL], _allow()) + _fail())
+    stream_pair = _when(0, [_AF_UNIX], _when(1, [_SOCK_STREAM], _allow(), 0xF) + _fail())
+    rules = {
+        _FREE: _allow(),
+        # Shared memory stays allocated when it is no longer mapped, where no limit would count it.
+        "mmap": _when(3, [_MAP_SHARED_ANONYMOUS], _fail(), _MAP_SHARED_ANONYMOUS) + _allow(),
+        "openat": _open(2),
+        "open": _open(1),
+        "ioctl": _when(1, _IOCTLS, _allow()) + _fail(errno.ENOTTY),
+        "fcntl": _when(1, _FCNTLS, _allow()) + _fail(),
+        "clone": _threads() + plain_fork + _fail(),
+        "fork": _allow() if forks else _fail(),
+        "kill tgkill": _when(0, [pid], _allow()) + _fail(),
+        "prlimit64": _when(0, [0], _allow()) + _fail(),
+        "prctl": _when(0, _PRCTLS, _allow()) + die_with_parent + _fail(errno.EINVAL),
+        # Event loops need a connected pair. A pair of datagram sockets could send to any address.
+        "socketpair": stream_pair + _fail(),
+        # Any flag but "do not replace" and "exchange" would make a device file.
+        "renameat2": _when(4, [0, 1, 2], _allow()) + _fail(errno.EINVAL),
+        # "Set the time to now" has to fail: `touch` takes success to mean that the file is there.
+        "utimensat": _when(2, [0], _fail()) + _fail(0),
+        _FORBIDDEN: _fail(),
+        _IGNORED: _fail(0),
+        _UNSUPPORTED: _fail(errno.EOPNOTSUPP),
+    }
+    return _compile(architecture, rules, _fail(errno.ENOSYS))
+
+
+def run_filter(architecture: Architecture) -> bytes:
+    """What the child of a host that forks adds to `host_filter`. Short, as the kernel compiles it for each run."""
+    return _compile(architecture, {"clone": _threads() + _fail(), "fork execve kill tgkill": _fail()}, _allow())
