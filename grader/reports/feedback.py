@@ -82,13 +82,17 @@ def _waiting(check: CheckResult, blocker: str) -> str:
     return check.message if blocker in check.message else f"This check can run once “{blocker}” passes."
 
 
-def shown_steps(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """One step for each line. A long dialogue keeps its start, its end and the lines round a marked one."""
-    lines = [
+def line_by_line(steps: Sequence[Step]) -> list[Step]:
+    return [
         Step(step.kind, shortened(line, _LONGEST_LINE), step.marked)
         for step in steps
         for line in step.text.removesuffix("\n").split("\n")
     ]
+
+
+def shown_steps(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """One step for each line. A long dialogue keeps its start, its end and the lines round a marked one."""
+    lines = line_by_line(steps)
     if len(lines) <= _LONGEST_DIALOGUE:
         return tuple(lines)
     kept = {*range(10), *range(len(lines) - 10, len(lines))}

@@ -32,8 +32,7 @@ def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: 
 
 def transcript_text(steps: Sequence[Step]) -> str:
     """Every step, however many; without a last newline."""
-    lines = [line for step in steps for line in feedback.shown_steps([step])]
-    return without_commands(Layout().dialogue(lines))
+    return without_commands(Layout().dialogue(feedback.line_by_line(steps)))
 
 
 def check_text(check: CheckResult, replay_prefix: str) -> str:

@@ -101,7 +101,8 @@ MARKED = replace(
         ),
         comment="A good start.\nCome and see me about the hints.",
         submitted_at="2026-10-05T14:22:10+00:00",
-        mercy_diff="--- a/Guess.java\n+++ b/Guess.java\n@@ -1 +1 @@\n-import java.util.Scanner\n+import java.util.Scanner;\n",
+        mercy_diff="--- a/Guess.java\n+++ b/Guess.java\n@@ -1 +1 @@\n"
+        "-import java.util.Scanner\n+import java.util.Scanner;\n",
     ),
 )
 _NOT_RUN = tuple(CheckResult(c.id, c.title, "blocked", 0, c.max_points, hidden=c.hidden) for c in GRADED.checks)
@@ -173,3 +174,17 @@ def saying(text, status="graded"):
         classes=(ClassBox(text, "class", (text,), (text,), (text,), (text,)),),
         marking=Marking(1, 100, (Adjustment("late", text, -1, comment=text),), text, text, text),
     )
+
+
+def a_class(size):
+    """In every 20 students: one fault of ours, one absentee, two build failures, and scores of 47.5, 85 and 100."""
+    perfect = tuple(
+        CheckResult(c.id, c.title, "passed", c.max_points, c.max_points, outcome=c.outcome) for c in GRADED.checks
+    )
+    nearly = tuple(
+        replace(FAILED, mistake="silent", message="No hint came.") if c.id == "hints" else c for c in perfect
+    )
+    good = replace(GRADED, flags=())
+    kinds = [ERROR, NOTHING, *[BUILD_FAILED] * 2, MARKED, *[good] * 3]
+    kinds += [replace(good, score=85, checks=nearly)] * 5 + [replace(good, score=100, checks=perfect)] * 7
+    return [replace(kinds[n % 20], student=f"s{n}", name=f"Sample {n}") for n in range(size)]

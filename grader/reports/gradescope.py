@@ -1,0 +1,48 @@
+"""A Result as Gradescope's results.json."""
+
+import json
+
+from grader.reports import feedback
+from grader.reports.disclosure import for_student
+from grader.reports.plain_text import printable
+from grader.reports.terminal import check_text, status_text
+from grader.result import CheckResult, Result
+
+_LONGEST_OUTPUT = 50_000
+
+
+def gradescope_results(result: Result, *, replay_prefix: str) -> str:
+    """Students read this file, so hidden checks show only their marks, and only once grades are published.
+
+    A fault of ours has no `score` anywhere: any number there would go into the gradebook as the student's mark.
+    """
+    shown = for_student(result)
+    parts = [status_text(shown), *shown.notes, feedback.withheld_sentence(shown)]
+    if hidden := sum(check.hidden for check in shown.checks):
+        parts.append(f"You will see the marks of {feedback.counted(hidden, 'hidden check')} when grades are published.")
+    results: dict[str, object] = {**_output("\n\n".join(filter(None, parts))), "visibility": "visible"}
+    if shown.status == "error":
+        fault = {"name": "Not graded: the grader had a fault", "status": "failed", "visibility": "visible"}
+        results["tests"] = [{**fault, **_output(status_text(shown))}]
+        # Kept for staff, in the exported metadata.
+        results["extra_data"] = {"status": "error", "message": printable(result.message)}
+    else:
+        results["score"] = shown.score
+        results["tests"] = [_test(entry.check, shown, replay_prefix) for entry in feedback.entries(shown)]
+    return json.dumps(results, indent=2) + "\n"
+
+
+def _test(check: CheckResult, result: Result, replay_prefix: str) -> dict[str, object]:
+    return {
+        "name": printable(check.title),
+        "name_format": "text",
+        "score": check.points,
+        "max_score": check.max_points,
+        "status": "passed" if check.status == "passed" else "failed",
+        "visibility": "after_published" if check.hidden else "visible",
+        **_output(feedback.VERDICTS[result.status] or check_text(check, replay_prefix)),
+    }
+
+
+def _output(text: str) -> dict[str, str]:
+    return {"output": feedback.shortened(printable(text), _LONGEST_OUTPUT), "output_format": "text"}

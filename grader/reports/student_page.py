@@ -1,0 +1,32 @@
+"""One student's feedback as a web page that needs no other file, no network and no script."""
+
+import shlex
+
+from grader.reports import feedback
+from grader.reports.class_diagram import class_diagram
+from grader.reports.disclosure import for_student
+from grader.reports.plain_text import printable
+from grader.reports.source_listing import listings
+from grader.reports.templating import render
+from grader.result import Result
+
+
+def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: str = "") -> str:
+    """`show_hidden` releases the details of hidden checks. The instructor's flags are never on this page."""
+    if not show_hidden:
+        result = for_student(result)
+    files = listings(result)
+    adjustments = result.marking.adjustments if result.marking else ()
+    page = render(
+        "pages/student.html.j2",
+        result=result,
+        entries=feedback.entries(result) if result.status != "error" else [],
+        outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
+        marks={step.item: step for step in adjustments if step.item},
+        files=files,
+        anchors={(f.path, line): f"line-{index}-{line}" for index, f in enumerate(files) for line in f.remarks},
+        diagram=class_diagram(result.classes),
+        replay_prefix=replay_prefix or f"grader replay {shlex.quote(result.assignment)} .",
+        feedback=feedback,
+    )
+    return printable(page.replace("\r\n", "\n"))

@@ -1,0 +1,41 @@
+from msgspec.structs import replace
+
+from grader.reports.feedback import entries, outcome_totals, shown_steps
+from grader.result import Adjustment, Finding, Marking, Step
+from tests.reports.samples import FAILED, GRADED, MARKED
+
+
+def test_failures_come_before_blocked_and_passed_checks():
+    statuses = [entry.check.status for entry in entries(GRADED)]
+    assert statuses == ["failed", "failed", "partial", "blocked", "passed"]
+
+
+def test_one_problem_is_explained_once_but_each_case_can_be_replayed():
+    twin = replace(FAILED, id="twin", title="Twin", replay="twin:1")
+    first, second = entries(replace(GRADED, checks=(FAILED, twin)))
+    assert first.message == FAILED.message
+    assert FAILED.title in second.message
+    assert (second.transcript, second.hint, second.replay) == ((), "", "twin:1")
+
+
+def test_the_same_words_about_other_lines_are_another_problem():
+    other = replace(FAILED, id="other", findings=(Finding("A.java", 2, "here"),))
+    assert entries(replace(GRADED, checks=(FAILED, other)))[1].findings == other.findings
+
+
+def test_a_long_dialogue_keeps_the_marked_line_and_counts_the_rest():
+    shown = shown_steps([Step("output", str(n), n == 500) for n in range(1000)])
+    assert Step("output", "500", True) in shown
+    gaps = [int(step.text.split()[0]) for step in shown if step.kind == "remark"]
+    assert len(shown) < 60
+    assert sum(gaps) + len(shown) - len(gaps) == 1000
+
+
+def test_outcomes_count_manual_items_only_once_they_are_marked():
+    assert [(t.points, t.max_points, t.unjudged) for t in outcome_totals(GRADED)] == [(40, 40, 10), (0, 30, 0)]
+    assert [(t.points, t.max_points, t.unjudged) for t in outcome_totals(MARKED)] == [(48, 50, 0), (0, 30, 0)]
+
+
+def test_outcomes_follow_an_override():
+    marking = Marking(52.5, 100, (Adjustment("override", "Hints", 5, 15, "hints"),))
+    assert outcome_totals(replace(GRADED, marking=marking))[1].points == 5

@@ -1,0 +1,192 @@
+"""Both pages, opened from a file in chromium."""
+
+import shutil
+from urllib.parse import quote
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import sync_playwright
+
+from grader.reports.dashboard import dashboard, summarise
+from grader.reports.plain_text import printable
+from grader.reports.student_page import student_page
+from grader.result import Finding, Source
+from tests.reports.samples import (
+    BUILD_FAILED,
+    ERROR,
+    EVERY_STATUS,
+    FAILED,
+    GRADED,
+    HOSTILE,
+    MARKED,
+    SOURCE,
+    a_class,
+    saying,
+)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "These tests need chromium on PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Opens a page at a phone's width. The test fails if the page asks for anything else, or logs an error."""
+    requests, errors, pages = [], [], {}
+
+    def open_page(html, *, scripts=True):
+        if scripts not in pages:
+            page = pages[scripts] = browser.new_page(
+                viewport={"width": 375, "height": 700}, java_script_enabled=scripts
+            )
+            page.on("request", lambda request: requests.append(request.url))
+            page.on("console", lambda message: errors.append(message.text))
+            page.on("pageerror", lambda error: errors.append(error))
+        (tmp_path / "index.html").write_text(html, encoding="utf-8")
+        pages[scripts].goto((tmp_path / "index.html").as_uri())
+        return pages[scripts]
+
+    yield open_page
+    for page in pages.values():
+        page.close()
+    assert errors == []
+    assert all(url.startswith(tmp_path.as_uri()) and url.endswith(".html") for url in requests)
+
+
+def class_page(results, **options):
+    return dashboard([summarise(r, f"reports/{quote(r.student, safe='')}.html") for r in results], **options)
+
+
+def overflow(page):
+    return page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
+
+
+def column(page, number):
+    return texts(page, f"#students tbody tr:visible > :nth-child({number})")
+
+
+def test_every_kind_of_report_fits_a_phone(visit):
+    for result in EVERY_STATUS:
+        assert overflow(visit(student_page(result))) == 0
+
+
+def test_the_mark_is_accounted_for_without_scripts(visit):
+    page = visit(student_page(MARKED), scripts=False)
+    assert texts(page, "#score") == ["48.5 / 110 Total"]
+    assert texts(page, "#marking td") == ["47.5 / 100", "8 / 10", "−2", "−5", "48.5 / 110"]
+    assert texts(page, "#mercy .added") == ["+import java.util.Scanner;"]
+    assert texts(page, "#check-hints .marked") == ["Too Low!← here"]
+    assert texts(page, "#check-hints .replay code") == ["grader replay guess . hints:4f2a"]
+    assert page.get_by_role("img", name="failed").count() == 2
+
+
+def test_our_fault_is_not_shown_as_a_zero(visit):
+    assert texts(visit(student_page(ERROR)), "#score") == ["No score"]
+
+
+def test_a_finding_links_to_its_line_of_the_source(visit):
+    page = visit(student_page(GRADED))
+    assert page.locator(".listing > div").all_text_contents() == SOURCE.splitlines()
+    page.get_by_role("link", name="Guess.java, line 6").click()
+    assert "void main" in page.inner_text(":target")
+    assert "main does all the work." in page.inner_text(":target + aside")
+
+
+def test_lines_are_counted_as_a_compiler_counts_them(visit):
+    result = replace(
+        BUILD_FAILED, sources=(Source("A", "one\r\ntwo\x0c\u2028\rthree\n"),), build_errors=(Finding("A", 3, "bad"),)
+    )
+    assert texts(visit(student_page(result)), ".listing .marked") == ["three"]
+
+
+def test_the_diagrams_words_stay_inside_their_boxes(visit):
+    page = visit(student_page(GRADED))
+    spare = page.eval_on_selector_all(
+        ".diagram text",
+        "all => all.map(t => t.parentNode.querySelector('rect').getBBox().width - t.getBBox().x - t.getBBox().width)",
+    )
+    assert len(spare) > 20
+    assert min(spare) > 0
+
+
+def test_hostile_text_stays_text_on_a_students_page(visit):
+    text = " ".join(HOSTILE)
+    for status in ("graded", "build_failed"):
+        page = visit(student_page(saying(text, status)))
+        assert page.locator("script, img").count() == 0
+        assert page.text_content("#notes li") == page.text_content("header bdi") == printable(text)
+        assert overflow(page) == 0
+
+
+def test_hostile_names_stay_text_on_the_dashboard(visit):
+    page = visit(class_page([saying(name) for name in HOSTILE], notes=HOSTILE))
+    assert sorted(page.locator("#students tbody a").all_text_contents()) == sorted(map(printable, HOSTILE))
+    assert page.locator("script, img").count() == 1
+    assert overflow(page) == 0
+    page.fill("#search", "山田")
+    assert len(column(page, 1)) == 1
+
+
+def test_the_statistics_leave_out_faults_and_absentees(visit):
+    page = visit(class_page(a_class(20)))
+    assert overflow(page) == 0
+    assert (page.inner_text("#median"), page.inner_text("#mean")) == ("85", "73.1")
+    assert texts(page, "#histogram .column") == ["2", "", "", "", "4", "", "", "", "5", "", "7"]
+    assert texts(page, "#check-rates .number") == ["100%", "75%", "75%", "44%", "75%"]
+    assert texts(page, "#outcome-rates .number") == ["94%", "44%"]
+    assert texts(page, "#needs-a-look .names") == ["Sample 0", "Sample 4", "Sample 2 · Sample 3", "Sample 1"]
+
+
+def test_students_are_grouped_by_their_mistake(visit):
+    page = visit(class_page(a_class(20)))
+    hints = page.locator("#mistakes .group", has_text=FAILED.title)
+    assert hints.locator(".count").all_inner_texts() == ["5 students", "4 students"]
+    assert "No hint came." in hints.first.inner_text()
+    assert "2 students" in page.locator("#mistakes .group", has_text="';' expected").inner_text()
+
+
+def test_sorting_is_by_number_and_puts_no_score_last(visit):
+    page = visit(class_page(a_class(20)))
+    scores = ["0"] * 3 + ["47.5"] * 4 + ["85"] * 5 + ["100"] * 7
+    page.get_by_role("button", name="Score").click()
+    assert column(page, 3) == [*scores, "none"]
+    page.keyboard.press("Enter")
+    assert column(page, 3) == [*reversed(scores), "none"]
+    assert texts(page, "[aria-sort=descending]") == ["Score"]
+
+
+def test_search_ignores_case_and_accents_and_a_name_opens_its_report(visit, tmp_path):
+    zoe = replace(GRADED, student="z #1?", name="Zoë Sample")
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports" / "z #1?.html").write_text(student_page(zoe), encoding="utf-8")
+    page = visit(class_page([*a_class(20), zoe]))
+    page.fill("#search", "sample ZOE")
+    assert page.inner_text("#shown") == "1 of 21 students"
+    page.click("#students a:visible")
+    assert "Feedback for Zoë Sample" in page.inner_text("header")
+
+
+def test_a_large_class_is_searched_sorted_and_printed_whole(visit):
+    html = class_page(a_class(420))
+    page = visit(html)
+    rows = page.locator("#students tbody tr:visible")
+    assert rows.count() == 400
+    page.fill("#search", "s419")
+    assert column(page, 1) == ["Sample 419 s419"]
+    page.fill("#search", "")
+    page.get_by_role("button", name="Student").click()
+    assert rows.first.locator("a").inner_text() == "Sample 419"
+    page.emulate_media(media="print")
+    assert rows.count() == 420
+    page.emulate_media(media="screen")
+    page.get_by_role("button", name="Show the other 20").click()
+    assert rows.count() == 420
+    assert visit(html, scripts=False).locator("#students tbody tr:visible").count() == 420
