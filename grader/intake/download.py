@@ -162,8 +162,8 @@ def _recognise(everything: Sequence[Node], name: str, slug: str, *, zipped: bool
 
 
 def _known_layout(nodes: Sequence[Node], name: str, slug: str) -> Layout | None:
-    for lms in (moodle, blackboard, brightspace, canvas):
-        if layout := lms.recognise(nodes):
+    for recognise in (moodle.recognise, blackboard.recognise, brightspace.recognise, canvas.recognise):
+        if layout := recognise(nodes):
             return layout
     return folders.recognise_clones(nodes, name, slug)
 

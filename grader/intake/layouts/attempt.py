@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 
 from grader.intake.tree import Node
 
@@ -36,6 +37,12 @@ def student_id(name: str, number: str) -> str:
     """Easy to read and to type: ada-quill_4711."""
     words = re.sub(r"""[\s\x00-\x1f!-,./:-@\[-^`{-~-]+""", "-", name.lower()).strip("-")[:60]
     return "_".join(part for part in (words, number) if part) or "student"
+
+
+def shared_start(names: Sequence[str], separator: str) -> str:
+    """The whole words that all these names start with, short of the last word of any."""
+    columns = zip(*(name.split(separator)[:-1] for name in names), strict=False)
+    return "".join(words[0] + separator for words in takewhile(lambda words: len(set(words)) == 1, columns))
 
 
 def is_most(matched: int, unmatched: int) -> bool:

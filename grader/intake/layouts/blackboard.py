@@ -1,14 +1,14 @@
 """Blackboard: `Lab 1_username_attempt_2026-10-05-14-22-10_Main.java`, with a receipt for each attempt."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 
 from grader.intake.encoding import decode, unix_lines
-from grader.intake.layouts.attempt import Attempt, Layout, is_most, strangers
+from grader.intake.layouts.attempt import Attempt, Layout, is_most, shared_start, strangers
 from grader.intake.limits import MB, Unreadable
 from grader.intake.tree import Node, tidy_name
 
@@ -60,7 +60,7 @@ def _receipt(held: Sequence[tuple[Node, str | None]]) -> _Receipt:
         return _Receipt()
     # Labels are translated, so lines are known by their place. What a student typed comes before the real list.
     values = [tidy_name(re.split("[:：]", line, maxsplit=1)[-1].strip()) for line in lines]
-    originals = {stored: re.split(r"[/\\]", own)[-1] for own, stored in zip(values, values[1:], strict=False)}
+    originals = {stored: re.split(r"[/\\]", own)[-1] for own, stored in pairwise(values)}
     person = _PERSON.fullmatch(lines[0][:500])
     return _Receipt(tidy_name(person[1]), person[2], originals) if person else _Receipt(originals=originals)
 
@@ -72,8 +72,7 @@ def _people(receipts: Sequence[tuple[str, _Receipt]]) -> dict[str, _Receipt]:
         owner.removesuffix(receipt.username) for owner, receipt in people.items() if owner.endswith(receipt.username)
     )
     owners = sorted({owner for owner, _ in receipts})
-    shared = os.path.commonprefix(owners)
-    title = titles.most_common(1)[0][0] if titles else shared[: shared.rfind("_") + 1]
+    title = titles.most_common(1)[0][0] if titles else shared_start(owners, "_")
     return {owner: people.get(owner) or _Receipt(username=owner.removeprefix(title)) for owner in owners}
 
 

@@ -1,10 +1,9 @@
 """Layouts that no LMS made: git clones named `slug-login`, and a plain folder with an entry for each student."""
 
-import os
 import re
 from collections.abc import Sequence
 
-from grader.intake.layouts.attempt import Attempt, Layout, is_paperwork
+from grader.intake.layouts.attempt import Attempt, Layout, is_paperwork, shared_start
 from grader.intake.limits import Unreadable
 from grader.intake.reading import without_suffix
 from grader.intake.tree import Node
@@ -73,6 +72,5 @@ def _clone_prefix(folders: Sequence[Node], outer_name: str, slug: str) -> str:
     before, found, _ = clones[len(clones) // 2].partition(f"{slug}-")
     if slug and found and most_start_with(before + found):
         return before + found
-    shared = os.path.commonprefix(clones) if len(clones) > 1 else ""
-    prefix = shared[: shared.rfind("-") + 1]
+    prefix = shared_start(clones, "-") if len(clones) > 1 else ""
     return "" if all(name.removeprefix(prefix).isdigit() for name in clones) else prefix

@@ -1,0 +1,79 @@
+"""The people that a table lists, whether it is a roster or an LMS's gradebook."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from grader.intake.tables import Row, Table
+
+# Keys of `lms_ids`, which results folders store, and the headings that give them.
+_ID_HEADINGS = {
+    "submission": ("Submission",),
+    "username": ("Username", "SIS Login ID", "Login", "Login ID", "NetID", "User"),
+    "student_id": ("SIS User ID", "OrgDefinedId", "Student ID", "ID number", "Student number", "Student no", "SID"),
+    "id": ("ID", "Identifier", "User ID", "Number"),
+    "github": ("GitHub", "GitHub username", "GitHub login"),
+    "email": ("Email", "Email address"),
+}
+_FULL_NAME = ("Name", "Full name", "Student name")
+_FIRST_NAME = ("First name", "Given name", "Forename", "First")
+_LAST_NAME = ("Last name", "Surname", "Family name", "Last")
+HEADINGS = (*(name for names in _ID_HEADINGS.values() for name in names), *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME)
+HEADINGS += ("Student",)
+
+_PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)\s*(\d+)")
+_CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str
+    ids: Mapping[str, str]
+    group: str = ""
+
+
+def people_in(table: Table) -> list[tuple[Row, Person]]:
+    """Each row that stands for somebody. Rows such as Canvas's "Points Possible" do not."""
+    columns = {key: table.column(*names) for key, names in _ID_HEADINGS.items()}
+    full, first, last = table.column(*_FULL_NAME), table.column(*_FIRST_NAME), table.column(*_LAST_NAME)
+    if full is None and last is None:
+        full = table.column("Student")
+    elif columns["submission"] is None:
+        columns["submission"] = table.column("Student")
+    if canvas := is_canvas_gradebook(table):
+        columns["canvas_user_id"] = columns.pop("id")
+    if moodle := is_moodle_worksheet(table):
+        columns["id"] = None
+        full = _worksheet_names(table) if full is None else full
+    if full is None and last is None and not moodle and all(column is None for column in columns.values()):
+        table.require("Name")
+    group = table.column("Group")
+    people = []
+    for row in table.rows:
+        ids = {key: text for key, column in columns.items() if (text := row.text(column).removeprefix("#"))}
+        name = row.text(full) or f"{row.text(first)} {row.text(last)}".strip()
+        if moodle and (participant := _PARTICIPANT.fullmatch(row.text(0))):
+            ids["moodle_id"], ids["moodle_word"] = participant[2], participant[1]
+        made_up = canvas and name in _CANVAS_TEST_STUDENT and "student_id" not in ids
+        if (ids or (name and not canvas)) and not made_up:
+            people.append((row, Person(" ".join(name.split()), ids, row.text(group))))
+    return people
+
+
+def is_canvas_gradebook(table: Table) -> bool:
+    return table.column("ID") is not None and table.column("SIS Login ID", "SIS User ID") is not None
+
+
+def is_moodle_worksheet(table: Table) -> bool:
+    """In any language: the first column is `Participant N` throughout, and a heading ends in brackets."""
+    found = [_PARTICIPANT.fullmatch(row.text(0)) for row in table.rows]
+    words = {participant[1] for participant in found if participant}
+    bracketed = any(re.search(r"[(（]\D+[)）]\s*$", heading) for heading in table.header.cells)
+    return len(words) == 1 and all(found) and (bracketed or words == {"Participant"})
+
+
+def _worksheet_names(table: Table) -> int | None:
+    """Names come second, except under anonymous marking, when the second column is a status that rows share."""
+    if len(table.header.cells) < 2 or table.column("Status", "Grade") == 1:
+        return None
+    return 1 if len({row.text(1) for row in table.rows}) * 4 > len(table.rows) * 3 else None

@@ -1,0 +1,1 @@
+"""What goes back to the LMS: marks in its gradebook's format, feedback, and tidied sources."""
