@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import functools
 import os
 import struct
 from collections.abc import Callable, Iterator
@@ -55,7 +56,7 @@ def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes]
         kernel.call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(code)), 0, 0)
 
     try:
-        for path, rights in [*_grants(view), (scratch, handled & ~_EXECUTE & ~_MAKE_DEVICE_OR_SOCKET)]:
+        for path, rights in [*_lasting_grants(view), (scratch, handled & ~_EXECUTE & ~_MAKE_DEVICE_OR_SOCKET)]:
             _grant(kernel, ruleset, path, rights)
         yield restrict
     finally:
@@ -71,6 +72,11 @@ def _grant(kernel: Kernel, ruleset: int, path: str, rights: int) -> None:
         kernel.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
     finally:
         os.close(handle)
+
+
+@functools.lru_cache(maxsize=16)
+def _lasting_grants(view: View) -> tuple[tuple[str, int], ...]:
+    return tuple(_grants(view))
 
 
 def _grants(view: View) -> Iterator[tuple[str, int]]:

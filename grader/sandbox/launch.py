@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from grader.sandbox import bubblewrap, seccomp
 from grader.sandbox.limits import Limits
@@ -18,7 +18,7 @@ from grader.sandbox.view import view_of
 
 MB = 2**20
 _PID_TO_COME = 0x7A5B3C1D
-_Start = Callable[..., "subprocess.Popen[bytes]"]
+_Start = Callable[..., "subprocess.Popen[Any]"]
 
 
 @dataclass(frozen=True)

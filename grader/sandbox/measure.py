@@ -6,8 +6,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-_UNSEEN_FILE_SHARE = 4
-"""A removed file that is only mapped has a size that we cannot ask for. This many of them use up the limit."""
+_UNSEEN_FILE_BYTES = 2 * 2**20
+"""A removed file that is only mapped has a size that we cannot ask for. It counts as this."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def running(pid: int) -> bool:
         return False
 
 
-def removed_files_size(pid: int, scratch: Path, limit: int) -> int:
+def removed_files_size(pid: int, scratch: Path) -> int:
     """The disk space of files that it has removed and still holds. Linux only."""
     sizes: dict[int, int] = {}
     with contextlib.suppress(OSError, IndexError):
@@ -58,7 +58,7 @@ def removed_files_size(pid: int, scratch: Path, limit: int) -> int:
         if (folder := os.fsencode(scratch)) in (maps := _read(f"{thread}/maps")):
             for line in maps.split(b"\n"):
                 if folder in line and line.endswith(b" (deleted)"):
-                    sizes.setdefault(int(line.split()[4]), limit // _UNSEEN_FILE_SHARE)
+                    sizes.setdefault(int(line.split()[4]), _UNSEEN_FILE_BYTES)
     return sum(sizes.values())
 
 

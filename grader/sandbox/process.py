@@ -109,7 +109,7 @@ class Contained:
             return "memory_mb"
         room = limits.disk_mb * MB + self._given_bytes
         if sys.platform == "linux" and family:
-            room -= measure.removed_files_size(family[-1].pid, self.scratch, limits.disk_mb * MB)
+            room -= measure.removed_files_size(family[-1].pid, self.scratch)
         return "disk_mb" if self._folder.size(room) > room else None
 
     def _family(self) -> list[measure.Process]:

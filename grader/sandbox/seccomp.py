@@ -5,6 +5,7 @@ every Landlock version: a submission behaves alike under each, and what the olde
 """
 
 import errno
+import functools
 import struct
 from collections.abc import Iterable, Mapping
 
@@ -104,6 +105,7 @@ def _open(flags: int) -> Code:
     return _when(flags, unconfined, _fail(errno.EACCES), _O_ACCMODE | _O_TRUNC) + _allow()
 
 
+@functools.cache
 def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
     """For a whole host, whose own process id is `pid`."""
     plain_fork = _when(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000)) if forks else []

@@ -1,5 +1,6 @@
 """The numbers that Linux gives its system calls, on the processors that we can contain."""
 
+import functools
 import platform
 import sys
 from collections.abc import Mapping
@@ -36,13 +37,14 @@ _NUMBERS = """
 _COLUMN_AND_AUDIT = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Architecture:
     audit: int
     """How seccomp names it."""
     numbers: Mapping[str, int | None]
 
 
+@functools.cache
 def architecture(machine: str | None = None) -> Architecture:
     """This machine's, unless one is named. Raises OSError for a processor that we have no numbers for."""
     machine = machine or platform.machine()
