@@ -80,6 +80,7 @@ def dashboard(summaries: Iterable[Summary], *, notes: Sequence[str] = ()) -> str
         has_totals=any(each.max_total is not None for each in students),
         first_rows=_FIRST_ROWS,
         notes=notes,
+        namesakes={name for name, count in Counter(each.name for each in students).items() if name and count > 1},
         link=_link,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

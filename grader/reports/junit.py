@@ -23,7 +23,7 @@ class _Case:
 
 
 def junit_xml(result: Result, *, replay_prefix: str) -> str:
-    """One test case for each check. A blocked check is a failure: skipping it would show green where points are lost."""
+    """One test case for each check. A blocked one fails: skipping it would show green where points are lost."""
     if result.status == "error" or (result.status != "graded" and not result.checks):
         element: Literal["failure", "error"] = "error" if result.status == "error" else "failure"
         body = shortened(status_text(result), _LONGEST_BODY)
@@ -43,4 +43,6 @@ def _case(check: CheckResult, result: Result, replay_prefix: str) -> _Case:
     message = VERDICTS[result.status] or check.message.strip().partition("\n")[0] or text or check.status
     body = shortened(f"{fraction(check.points, check.max_points)} points\n\n{text}", _LONGEST_BODY)
     findings = check.findings or result.build_errors
-    return _Case(name, "failure", check.status, shortened(message, 300), body, findings[0].path if findings else "")
+    return _Case(
+        name, "failure", check.status, shortened(message, 300), body, findings[0].path[:1000] if findings else ""
+    )

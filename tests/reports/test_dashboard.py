@@ -38,3 +38,8 @@ def test_one_mistake_that_costs_two_checks_is_listed_once():
 def test_a_link_never_leaves_the_folder_by_scheme_or_host():
     for href in ("javascript:alert(1)", "//example.invalid/x"):
         assert f'href="./{href}"' in dashboard([summarise(GRADED, href)])
+
+
+def test_two_students_of_one_name_are_told_apart():
+    assert "(<bdi>s001</bdi>)" not in page_of([GRADED])
+    assert "(<bdi>s001</bdi>)" in page_of([GRADED, replace(GRADED, student="s002")])
