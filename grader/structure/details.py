@@ -21,7 +21,7 @@ class Statement:
     line: int
     depth: int
     shape: str
-    """Its tokens, with all names alike, all literals alike, and plain arguments left out."""
+    """Its tokens, with all names and literals alike, and arguments left out."""
     plain: bool
     """It neither decides nor computes: a row of a table, a bare call, a value stored or returned."""
 
@@ -40,15 +40,16 @@ class Body:
     """It does nothing but give up or return a fixed value."""
     boilerplate: bool = False
     """Equality and hashes, which look alike in every class."""
-    recursive_at: int | None = None
-    """The line of a call that leads back here."""
+    key: str = ""
+    own_calls: tuple[Use, ...] = ()
+    """Its calls on the same object or module, each given as the `key` of the body that it would run."""
 
 
 @dataclass(frozen=True)
 class Details:
     constructs: tuple[Use, ...] = ()
     calls: tuple[Use, ...] = ()
-    """Dotted as far as the source and its imports say: `java.util.Collections.sort`, `cards.sort`."""
+    """Dotted as far as the source and its imports say (`Collections.sort`, `cards.sort`), without `this`."""
     imports: tuple[Use, ...] = ()
     names: tuple[Use, ...] = ()
     concrete_collections: tuple[Use, ...] = ()

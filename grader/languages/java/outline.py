@@ -2,17 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java import syntax
+from grader.languages.java.details import details
 from grader.languages.java.salvage import Salvage, salvage
+from grader.languages.java.texts import texts
 from grader.structure.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
 from grader.structure.syntax import child, line, part, parts, span, text
 
-_CALLS = frozenset({"method_invocation", "object_creation_expression", "method_reference"})
 _MEMBER_LISTS = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations"})
 _VALUE_TYPES = frozenset({"boolean", "byte", "char", "short", "int", "long", "float", "double", "String"})
 _STANDARD = frozenset({"toString()", "hashCode()", "equals(Object)", "clone()", "finalize()"})
@@ -68,6 +70,8 @@ def outline(file: SourceFile) -> Outline:
         graphical=imports_any(imports, _TOOLKITS),
         broken=broken,
         compact=implicit is not None,
+        read_details=partial(details, file),
+        read_texts=partial(texts, file),
     )
 
 
@@ -100,7 +104,7 @@ def _gather(file: SourceFile, root: Node, package: str, implicit: _Draft | None)
         if kind in syntax.NAMES:
             names.add(text(node))
             continue
-        if kind in _CALLS:
+        if kind in syntax.CALLS:
             calls.add(syntax.called(node))
         elif kind == "explicit_constructor_invocation" and owner:
             calls.update((owner.head.name,) if part(node, "constructor") == "this" else owner.head.parents[:1])

@@ -23,7 +23,8 @@ class Salvage:
 def salvage(source: str) -> Salvage:
     tokens = list(_tokens(source))
     words = ["", *(word for word, _ in tokens), "", ""]
-    package, classes, has_main = "", [], False
+    package, has_main = "", False
+    classes: list[tuple[str, Kind, int]] = []
     for index, (word, line) in enumerate(tokens, 1):
         name, after = words[index + 1 : index + 3]
         if word == "package" and not package and not classes:
@@ -32,13 +33,10 @@ def salvage(source: str) -> Salvage:
             has_main = True
         elif name.replace("$", "_").isidentifier() and words[index - 1] != ".":
             if word == "record" and after in ("(", "<"):
-                classes.append((name, _RECORD, line))
+                classes.append((name, "record", line))
             elif word in _KINDS and (word != "Class" or after in ("{", "extends", "implements")):
                 classes.append((name, _KINDS[word], line))
     return Salvage(package, tuple(classes), has_main)
-
-
-_RECORD: Kind = "record"
 
 
 def _dotted(words: list[str], start: int) -> str:

@@ -16,6 +16,7 @@ CLASSES: dict[str, Kind] = {
 }
 METHODS = frozenset({"method_declaration", "constructor_declaration", "compact_constructor_declaration"})
 FIELDS = frozenset({"field_declaration", "constant_declaration"})
+CALLS = frozenset({"method_invocation", "object_creation_expression", "method_reference"})
 NAMES = frozenset({"identifier", "type_identifier"})
 COMMENTS = frozenset({"line_comment", "block_comment"})
 ANNOTATIONS = frozenset({"annotation", "marker_annotation"})

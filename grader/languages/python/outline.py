@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.python import syntax
+from grader.languages.python.details import details
+from grader.languages.python.texts import texts
 from grader.structure.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
 from grader.structure.syntax import line, part, parts, span, text
 
@@ -159,6 +162,8 @@ def outline(file: SourceFile) -> Outline:
         main_span=reader.main_span,
         graphical=imports_any(imports, _TOOLKITS),
         broken=root.has_error,
+        read_details=partial(details, file),
+        read_texts=partial(texts, file),
     )
 
 

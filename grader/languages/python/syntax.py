@@ -66,3 +66,9 @@ def assigned(node: Node) -> Iterator[tuple[Node, Node | None]]:
             pending += [(one, values[index] if paired else value) for index, one in enumerate(targets)][::-1]
         else:
             yield target, value
+
+
+def is_docstring(statement: Node) -> bool:
+    """Any string that stands alone does nothing, so it is a comment wherever it is."""
+    inside = parts(statement) if statement.type == "expression_statement" else []
+    return len(inside) == 1 and inside[0].type in ("string", "concatenated_string")

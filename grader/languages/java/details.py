@@ -1,0 +1,173 @@
+"""What the bodies in a Java file hold."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from grader.intake.submission import SourceFile
+from grader.languages.java import syntax
+from grader.structure.bodies import Grammar, Layout, statements
+from grader.structure.details import Body, Details, Use
+from grader.structure.syntax import line, part, parts, span, text, walk
+
+_LITERALS = frozenset(
+    {"string_literal", "character_literal", "null_literal", "true", "false"}
+    | {"decimal_integer_literal", "hex_integer_literal", "decimal_floating_point_literal"}
+)
+_TYPES = {"integral_type", "floating_point_type", "boolean_type", "generic_type", "array_type"}
+_KEYWORDS = ["expression", "if", "while", "do", "for", "enhanced_for", "return", "break", "continue", "throw", "yield"]
+_GRAMMAR = Grammar(
+    statements=frozenset(
+        {f"{word}_statement" for word in (*_KEYWORDS, "try", "try_with_resources", "assert", "synchronized")}
+        | {"local_variable_declaration", "explicit_constructor_invocation", "switch_expression", "switch_label"}
+        | {"catch_clause", "finally_clause", "else"}
+    ),
+    blocks=frozenset({"block", "switch_block", "class_body"}),
+    declarations=syntax.METHODS | frozenset(syntax.CLASSES),
+    operands=_LITERALS | syntax.NAMES | _TYPES | {"this", "super"},
+    plain=frozenset(
+        {*"()[]{}=;,.-", "()", "new", "return", "break", "throw", "yield", "switch", "case", "default", "try"}
+    ),
+    is_comment=lambda node: node.type in syntax.COMMENTS,
+)
+_CONSTRUCTS = {
+    "lambda_expression": (("lambda",), "a lambda"),
+    "method_reference": (("lambda",), "a method reference, which counts as a lambda"),
+    "for_statement": (("for", "loop"), "a for loop"),
+    "enhanced_for_statement": (("for", "loop"), "a for loop"),
+    "while_statement": (("while", "loop"), "a while loop"),
+    "do_statement": (("while", "loop"), "a do-while loop"),
+    "continue_statement": (("continue",), "continue"),
+    "if_statement": (("if",), "an if statement"),
+    "switch_expression": (("switch",), "a switch"),
+    "ternary_expression": (("conditional",), "the ? : operator"),
+    "try_statement": (("try",), "a try statement"),
+    "try_with_resources_statement": (("try",), "a try statement"),
+}
+_LOOPS = frozenset(kind for kind, (constructs, _) in _CONSTRUCTS.items() if "loop" in constructs)
+_INTERFACE_OF = {
+    concrete: interface
+    for interface, classes in {
+        "List": ("ArrayList", "Vector", "CopyOnWriteArrayList"),
+        "List or Deque": ("LinkedList",),
+        "Deque": ("ArrayDeque", "Stack", "ConcurrentLinkedDeque", "LinkedBlockingDeque"),
+        "Queue": ("PriorityQueue", "ConcurrentLinkedQueue"),
+        "Map": ("HashMap", "LinkedHashMap", "Hashtable", "EnumMap", "ConcurrentHashMap"),
+        "Map or SortedMap": ("TreeMap", "ConcurrentSkipListMap"),
+        "Set": ("HashSet", "LinkedHashSet", "CopyOnWriteArraySet"),
+        "Set or SortedSet": ("TreeSet",),
+    }.items()
+    for concrete in classes
+}
+_TYPED = syntax.FIELDS | {"local_variable_declaration", "formal_parameter", "method_declaration"}
+
+
+def details(file: SourceFile) -> Details:
+    root = syntax.parse(file)
+    nodes = list(walk(root))
+    imports = tuple(Use(syntax.imported(node), line(node)) for node in nodes if node.type == "import_declaration")
+    full_names = {use.what.rpartition(".")[2]: use.what for use in imports}
+    return Details(
+        constructs=tuple(_constructs(nodes)),
+        calls=tuple(_call(node, full_names) for node in nodes if node.type in syntax.CALLS),
+        imports=imports,
+        names=tuple(Use(text(node), line(node)) for node in nodes if node.type in syntax.NAMES),
+        concrete_collections=tuple(_concrete_collections(nodes)),
+        bodies=tuple(_bodies(nodes, Layout(root, _GRAMMAR))),
+    )
+
+
+def _constructs(nodes: list[Node]) -> Iterator[Use]:
+    breakable: list[Node] = []
+    for node in nodes:
+        constructs, words = _CONSTRUCTS.get(node.type, ((), ""))
+        yield from (Use(construct, line(node), words) for construct in constructs)
+        while breakable and breakable[-1].end_byte <= node.start_byte:
+            breakable.pop()
+        if node.type in _LOOPS or node.type == "switch_expression":
+            breakable.append(node)
+        elif node.type == "break_statement" and (parts(node) or (breakable and breakable[-1].type in _LOOPS)):
+            yield Use("break", line(node), "break")  # The one that ends a case is no choice of the student's.
+        elif node.type == "field_declaration" and syntax.modifiers(node) & {"static", "final"} == {"static"}:
+            yield Use("global", line(node), "a static field that can change, which counts as a global variable")
+
+
+def _call(node: Node, full_names: dict[str, str]) -> Use:
+    receiver = node.children[0] if node.type == "method_reference" else node.child_by_field_name("object")
+    if receiver is None or receiver.type == "this" or node.children[-1].type == "new":
+        dotted = syntax.called(node)
+    elif receiver.type in syntax.NAMES or receiver.type == "field_access":
+        dotted = f"{''.join(text(receiver).split())}.{syntax.called(node)}"
+    else:
+        dotted = f".{syntax.called(node)}"
+    first, dot, rest = dotted.partition(".")
+    return Use(full_names.get(first, first) + dot + rest, line(node))
+
+
+def _concrete_collections(nodes: list[Node]) -> Iterator[Use]:
+    shuffled = {
+        text(argument).rpartition(".")[2]
+        for node in nodes
+        if node.type == "method_invocation" and part(node, "name") == "shuffle"
+        for argument in parts(node.child_by_field_name("arguments"))
+    }
+    for node in nodes:
+        written = node.child_by_field_name("type") if node.type in _TYPED else None
+        if written is None:
+            continue
+        names = {part(one, "name") for one in [node, *node.children_by_field_name("declarator")]}
+        for one in walk(written):
+            name = text(one) if one.type == "type_identifier" else ""
+            # Shuffling needs a List. No interface is both that and a Deque, so a shuffled LinkedList is fair.
+            if name in _INTERFACE_OF and not (name == "LinkedList" and names & shuffled):
+                yield Use(name, line(one), _INTERFACE_OF[name])
+
+
+def _bodies(nodes: list[Node], layout: Layout) -> Iterator[Body]:
+    owners: list[Node] = []
+    for node in nodes:
+        while owners and owners[-1].end_byte <= node.start_byte:
+            owners.pop()
+        if node.type in syntax.CLASSES or node.type == "class_body":
+            owners.append(node)
+        elif node.type in syntax.METHODS and (block := node.child_by_field_name("body")):
+            named_owner = next((part(one, "name") for one in owners[::-1][:2] if one.type in syntax.CLASSES), "")
+            yield _body(node, block, layout, str(owners[-1].start_byte if owners else ""), named_owner)
+
+
+def _body(method: Node, block: Node, layout: Layout, owner: str, owner_name: str) -> Body:
+    name, found = part(method, "name"), list(statements(block, _GRAMMAR))
+    own_calls = [
+        Use(f"{owner}.{part(node, 'name')}/{len(parts(node.child_by_field_name('arguments')))}", line(node))
+        for node in walk(block, _GRAMMAR.declarations)
+        if node.type == "method_invocation" and _receiver(node) in ("", "this", owner_name)
+    ]
+    return Body(
+        name,
+        line(method.child_by_field_name("name") or method),
+        tuple(statement for _, statement in found),
+        layout.length(span(block)[1:-1]),
+        layout.commented(span(method)),
+        stub=all(_gives_up(node) for node, _ in found),
+        boilerplate=name in ("equals", "hashCode"),
+        key=f"{owner}.{name}/{len(parts(method.child_by_field_name('parameters')))}",
+        own_calls=tuple(own_calls),
+    )
+
+
+def _receiver(call: Node) -> str:
+    receiver = call.child_by_field_name("object")
+    return "" if receiver is None else text(receiver) if receiver.type == "identifier" else receiver.type
+
+
+def _gives_up(statement: Node) -> bool:
+    if statement.type == "throw_statement" or text(statement) == "super();":
+        return True
+    return statement.type == "return_statement" and all(_is_fixed(value) for value in parts(statement))
+
+
+def _is_fixed(value: Node) -> bool:
+    if value.type == "unary_expression":
+        return all(operand.type in _LITERALS for operand in parts(value))
+    empty = value.type == "object_creation_expression" or part(value, "object") in ("List", "Set", "Collections")
+    return value.type in _LITERALS or part(value, "object") == "super" or (empty and part(value, "arguments") == "()")
