@@ -1,0 +1,52 @@
+"""Whose marks moved since the last finished run, and why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from grader.classroom.records import Line
+from grader.result import Points
+
+_KEY_CAUSES = {
+    "work": "the submission changed",
+    "assignment": "the assignment changed",
+    "seed": "another seed",
+    "language": "another --language",
+    "isolation": "another sandbox",
+    "grader": "another version of the grader",
+}
+_STEP_CAUSES = {"manual": "manual marks", "override": "overrides", "mercy": "mercy deduction", "late": "late penalty"}
+
+
+@dataclass(frozen=True)
+class Move:
+    student: str
+    before: Points | None
+    after: Points | None
+    causes: tuple[str, ...]
+
+
+def moves(before: Sequence[Line], after: Sequence[Line]) -> list[Move]:
+    earlier = {line.student: line for line in before}
+    pairs = ((earlier[line.student], line) for line in after if line.student in earlier)
+    return [Move(new.student, old.total, new.total, _causes(old, new)) for old, new in pairs if _moved(old, new)]
+
+
+def _moved(old: Line, new: Line) -> bool:
+    return (old.total, old.score, old.status) != (new.total, new.score, new.status)
+
+
+def _causes(old: Line, new: Line) -> tuple[str, ...]:
+    causes = [cause for part, cause in _KEY_CAUSES.items() if getattr(old.key, part) != getattr(new.key, part)]
+    if old.mend != new.mend:
+        causes.append("the mended copy changed" if old.mend and new.mend else "mended" if new.mend else "mend undone")
+    if old.status != new.status:
+        causes.append(f"{old.status} -> {new.status}")
+    else:
+        causes += _differences(old.checks, new.checks, "none")
+    steps = [{_STEP_CAUSES[kind]: points for kind, points in line.adjustments.items()} for line in (old, new)]
+    return (*causes, *_differences(steps[0], steps[1], 0))
+
+
+def _differences(old: dict[str, Points], new: dict[str, Points], absent: object) -> list[str]:
+    pairs = ((name, old.get(name, absent), new.get(name, absent)) for name in {**old, **new})
+    return [f"{name} {before} -> {after}" for name, before, after in pairs if before != after]

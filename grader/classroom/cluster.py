@@ -1,0 +1,153 @@
+"""The same jobs, on the workers of a Dask scheduler."""
+
+import contextlib
+import dataclasses
+import itertools
+import logging
+import pickle
+import sys
+import time
+import uuid
+from collections.abc import Generator, Iterator
+from typing import Any
+
+from grader.assignment.loading import shipped_files
+from grader.assignment.model import Assignment
+from grader.classroom import cluster_worker
+from grader.classroom.cluster_worker import Setup, Shipment
+from grader.classroom.jobs import Desk, Finished, Job
+from grader.errors import UsageError
+from grader.grading.engine import Options
+
+CONNECT_SECONDS = 4
+NO_WORKER_SECONDS = 30
+JOBS_PER_THREAD = 3
+RESUME = "What is graded so far is kept: run the same command to go on."
+
+
+class Cluster:
+    def __init__(self, address: str, assignment: Assignment, options: Options) -> None:
+        self._address = address
+        self._assignment = assignment
+        self._options = options
+        self._run = uuid.uuid4().hex
+        self._numbers = itertools.count()
+        self._threads = 0
+        self._counted_at = 0.0
+        self._client = _connect(address)
+        try:
+            self._count_threads()
+            self._shipment = self._pack(self._agreed_setup())
+        except BaseException:
+            self._client.close()
+            raise
+
+    def close(self) -> None:
+        if self._client.status == "running":
+            with contextlib.suppress(Exception):
+                self._client.run(cluster_worker.leave, self._run, on_error="ignore", callback_timeout=CONNECT_SECONDS)
+        with contextlib.suppress(Exception):
+            self._client.close(timeout=CONNECT_SECONDS)
+
+    def do(self, jobs: Iterator[Job]) -> Generator[Finished, None, None]:
+        import distributed
+
+        # As a task, it travels to each worker once, and is made again if the workers that hold it are lost.
+        shipment = self._client.submit(bytes, self._shipment, key=f"assignment-{self._run}")
+        running: dict[Any, Job] = {}
+        try:
+            while True:
+                for job in itertools.islice(jobs, max(0, self._threads * JOBS_PER_THREAD - len(running))):
+                    key = f"grade-{self._run}-{next(self._numbers)}"
+                    task = self._client.submit(cluster_worker.do, self._run, shipment, pickle.dumps(job), key=key)
+                    running[task] = job
+                if not running:
+                    return
+                with contextlib.suppress(TimeoutError, distributed.CancelledError):
+                    distributed.wait(list(running), timeout=1, return_when="FIRST_COMPLETED")
+                for task in [task for task in running if task.done()]:
+                    yield self._answer(task, running.pop(task))
+                if time.monotonic() - self._counted_at > 2:
+                    self._count_threads()
+        finally:
+            with contextlib.suppress(Exception):
+                for task in running:
+                    task.release()
+
+    def _answer(self, task: Any, job: Job) -> Finished:
+        """Dask has already moved the job to another worker if its own died."""
+        if task.cancelled():
+            raise self._lost()
+        try:
+            finished: Finished = pickle.loads(task.result())
+            return finished
+        except UsageError as error:
+            raise UsageError(f"{error} {RESUME}") from None
+        except Exception as error:
+            if task.status != "error":
+                raise self._lost() from None
+            fault = f"The cluster's workers failed on this submission ({type(error).__name__}: {error})."
+        return Desk(self._assignment, self._options).do(dataclasses.replace(job, fault=fault))
+
+    def _count_threads(self) -> None:
+        """Workers may come and go at any time. With none, wait for one."""
+        deadline = time.monotonic() + NO_WORKER_SECONDS
+        for attempt in itertools.count():
+            try:
+                self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+            except Exception:
+                raise self._lost() from None
+            if self._threads:
+                break
+            if time.monotonic() > deadline:
+                start = f"Start one with `dask worker {self._address}`."
+                raise UsageError(f"The scheduler at {self._address} has no workers. {start} {RESUME}")
+            if attempt == 0:
+                print(f"The scheduler has no workers. Waiting {NO_WORKER_SECONDS} s for one.", file=sys.stderr)
+            time.sleep(0.25)
+        self._counted_at = time.monotonic()
+
+    def _agreed_setup(self) -> Setup:
+        languages = (self._options.language,) if self._options.language else self._assignment.languages
+        wanted = cluster_worker.setup_here(languages, self._options.isolation)
+        sandbox = self._options.isolation.name != "none"
+        try:
+            self._client.run_on_scheduler(cluster_worker.grader_identity)
+            answers = self._client.run(cluster_worker.describe, languages, sandbox, on_error="return")
+        except Exception as error:
+            answers = {self._address: error}
+        for address, setup in sorted(answers.items()):
+            if isinstance(setup, BaseException):
+                remedy = "Install this same gradewright[cluster] on the scheduler and on every worker."
+                raise UsageError(f"{address} cannot grade ({type(setup).__name__}: {setup}). {remedy}")
+            # This machine needs no toolchain of its own, so long as the workers agree.
+            wanted = {part: value or setup.get(part) for part, value in wanted.items()}
+        for address, setup in sorted(answers.items()):
+            cluster_worker.insist_on(wanted, setup, address)
+        return wanted
+
+    def _pack(self, setup: Setup) -> bytes:
+        folder = self._assignment.folder
+        paths = [folder / path for path in shipped_files(folder)]
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return pickle.dumps(Shipment(folder.name, files, self._assignment.fingerprint, self._options, setup))
+
+    def _lost(self) -> UsageError:
+        return UsageError(f"The scheduler at {self._address} no longer answers. {RESUME}")
+
+
+def _connect(address: str) -> Any:
+    try:
+        import distributed
+    except ImportError:
+        remedy = "Install Gradewright with its `cluster` extra, or `pip install distributed`."
+        raise UsageError(f"--scheduler needs Dask. {remedy}") from None
+    # Dask logs tracebacks for faults that we put into words ourselves.
+    for name in ("distributed", "tornado", "asyncio"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    client: Any = distributed.Client
+    try:
+        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        remedy = "Check that `dask scheduler` runs there, and give the address that it prints."
+        raise UsageError(f"No Dask scheduler answers at {address} ({error}). {remedy}") from None

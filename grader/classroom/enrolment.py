@@ -1,0 +1,72 @@
+"""Who is in the class this time: the download, the roster, and everybody whose work an earlier run kept."""
+
+import dataclasses
+from collections.abc import Collection, Iterator, Sequence
+
+from grader.classroom.folder import ResultsFolder
+from grader.classroom.records import HandIn, Listing, Record
+from grader.classroom.storage import folded, safe_name
+from grader.intake.download import Download, Entry
+from grader.intake.people import Person
+from grader.intake.roster import Roster, match_roster
+from grader.intake.wording import listed
+
+ABSENT = "No longer in the download, so the work that was graded before is kept."
+
+
+class Enrolment:
+    def __init__(self, download: Download, roster: Sequence[Person], folder: ResultsFolder, drop_absent: bool) -> None:
+        self._download = download
+        self._folder = folder
+        self._present = {entry.student: entry for entry in download.entries}
+        self._absent: dict[str, Listing] = {}
+        self._files: dict[str, str] = {}
+        for file, record in folder.records():
+            student, found = record.hand_in.student, record.hand_in.found
+            self._files[student] = file
+            if found and student not in self._present and not drop_absent:
+                self._absent[student] = found
+        everybody = dataclasses.replace(download, entries=(*download.entries, *map(_entry, self._absent.values())))
+        if roster:
+            everybody = match_roster(everybody, Roster(tuple(roster)))
+        self.entries = sorted(everybody.entries, key=lambda entry: entry.student)
+        self.notes = list(everybody.notes)
+        if self._absent:
+            remedy = "Their earlier work is kept; --drop-absent removes them."
+            self.notes.append(f"No longer in the download: {listed(sorted(self._absent))}. {remedy}")
+        self.students = [entry.student for entry in self.entries]
+        self.files_to_remove = [self._files[student] for student in self._files.keys() - set(self.students)]
+        self._name_new_files()
+
+    def people(self) -> list[Person]:
+        return [Person(entry.name, {**entry.lms_ids, "submission": entry.student}) for entry in self.entries]
+
+    def hand_ins(self, suffixes: Collection[str]) -> Iterator[tuple[str, HandIn, Record | None]]:
+        """One at a time, so that memory does not grow with the class. With each, its file's name and last record."""
+        for entry in self.entries:
+            file = self._files[entry.student]
+            record = self._folder.record(file)
+            present = self._present.get(entry.student)
+            if record and entry.student in self._absent:
+                submission, found = record.hand_in.submission, record.hand_in.found
+            else:
+                submission = self._download.load(dataclasses.replace(entry, notes=(), flags=()), suffixes)
+                found = _listing(present) if present else None
+            yield file, HandIn(submission, found, _listing(entry)), record
+
+    def _name_new_files(self) -> None:
+        taken = {folded(file) for file in self._files.values()}
+        for student in self.students:
+            if student not in self._files:
+                self._files[student] = safe_name(student, taken)
+                taken.add(folded(self._files[student]))
+
+
+def _listing(entry: Entry) -> Listing:
+    ids = dict(sorted(entry.lms_ids.items()))
+    return Listing(entry.student, entry.name, entry.submitted_at, entry.late, ids, entry.notes, entry.flags)
+
+
+def _entry(found: Listing) -> Entry:
+    flags = (*found.flags, ABSENT)
+    return Entry(found.student, found.name, found.submitted_at, found.late, found.lms_ids, found.notes, flags)

@@ -1,0 +1,111 @@
+"""What a results folder remembers between runs. These are stored formats: add fields with defaults."""
+
+from datetime import datetime
+
+import msgspec
+
+from grader.classroom.storage import FORMAT
+from grader.grading.marking.policy import Policy
+from grader.grading.marking.sheet import Rubric
+from grader.grading.marking.times_file import Time
+from grader.intake.people import Person
+from grader.intake.submission import Submission
+from grader.result import Points, Result, Status
+
+
+class Listing(msgspec.Struct, frozen=True):
+    """An Entry of the download, without its files."""
+
+    student: str
+    name: str = ""
+    submitted_at: datetime | None = None
+    late: bool | None = None
+    lms_ids: dict[str, str] = {}
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+
+class HandIn(msgspec.Struct, frozen=True):
+    submission: Submission
+    """With only the notes and flags that come from reading its files."""
+    found: Listing | None
+    """As a download last listed the student. None for somebody who is only on the roster."""
+    known: Listing
+    """With all that the roster adds."""
+
+    @property
+    def student(self) -> str:
+        return self.known.student
+
+
+class Key(msgspec.Struct, frozen=True):
+    """All that an automatic Result depends on."""
+
+    work: str
+    assignment: str
+    seed: int
+    language: str | None
+    isolation: str
+    grader: str
+
+
+class Grade(msgspec.Struct, frozen=True):
+    key: Key
+    result: Result
+    """As the engine gave it, before any marking."""
+
+
+class Line(msgspec.Struct, frozen=True):
+    """One student's row of the gradebook, with what is needed to say later why it moved."""
+
+    student: str
+    file: str
+    """The name of the student's files, without a suffix."""
+    name: str
+    lms_ids: dict[str, str]
+    status: Status
+    language: str | None
+    score: Points | None
+    total: Points | None
+    checks: dict[str, Points]
+    adjustments: dict[str, Points]
+    """The sum of each kind."""
+    unmarked: int
+    submitted_at: str | None
+    flags: tuple[str, ...]
+    message: str
+    key: Key
+    mend: str
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    """Enough to mark, mend and regrade one student, even after they vanish from the download."""
+
+    format: int = FORMAT
+    hand_in: HandIn
+    grade: Grade
+    mended: Grade | None
+    made_from: str
+    """A digest of all that the published Result and report depend on."""
+    checksums: tuple[int, int]
+    """Of the published Result and report."""
+    line: Line
+    summary: msgspec.Raw
+    """The dashboard's Summary, which can be made again if its shape changes."""
+
+
+class Ledger(msgspec.Struct, frozen=True, kw_only=True):
+    """The class as the last finished run left it, and the settings that are remembered."""
+
+    format: int = FORMAT
+    assignment: str
+    title: str = ""
+    layout: str = ""
+    finished: bool = False
+    policy: Policy = Policy()
+    times: tuple[Time, ...] = ()
+    roster: tuple[Person, ...] = ()
+    rubric: Rubric = Rubric()
+    marks: str = ""
+    """A digest of the marks that were applied."""
+    lines: tuple[Line, ...] = ()

@@ -1,0 +1,79 @@
+"""Files that are whole or absent, whenever the grader is stopped, and names that are safe on every system."""
+
+import hashlib
+import os
+import re
+import unicodedata
+from collections.abc import Container
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from grader.errors import UsageError
+
+FORMAT = 1
+Stored = TypeVar("Stored")
+
+_UNSAFE = re.compile(r'[<>:"/\\|?*]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)( *\..*)?", re.IGNORECASE)
+_LONGEST_NAME = 120
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(values, order="deterministic")).hexdigest()[:32]
+
+
+def safe_name(name: str, taken: Container[str] = ()) -> str:
+    """`name` itself where a file can have it. `taken` holds the `folded` names that are in use."""
+    safe = "".join(letter if letter.isprintable() else "_" for letter in _UNSAFE.sub("_", name))
+    safe = safe.encode()[:_LONGEST_NAME].decode(errors="ignore")
+    if _DEVICE.fullmatch(safe):
+        safe = f"_{safe}"
+    if safe and safe == name and folded(safe) not in taken:
+        return safe
+    return f"{safe}~{hashlib.sha256(name.encode(errors='surrogatepass')).hexdigest()[:8]}"
+
+
+def folded(name: str) -> str:
+    """Equal for names that Windows or macOS would take for one file."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def read_if_there(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def write_whole(path: Path, content: bytes, draft: Path, *, precious: bool = False) -> None:
+    """Write by way of `draft`, unless the file is like that already. What cannot be made again is `precious`."""
+    if read_if_there(path) == content:
+        return
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            if precious:
+                file.flush()
+                os.fsync(file.fileno())
+        os.replace(draft, path)
+    except OSError as error:
+        draft.unlink(missing_ok=True)
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def read_stored(path: Path, kind: type[Stored]) -> Stored | None:
+    """None where there is no such file. Raises msgspec.DecodeError for a damaged one."""
+    if (data := read_if_there(path)) is None:
+        return None
+    try:
+        if msgspec.json.decode(data, type=_Versioned).format > FORMAT:
+            raise UsageError(f"{path} was written by a newer Gradewright. Upgrade this one to use it.")
+        return msgspec.json.decode(data, type=kind)
+    except UnicodeDecodeError as error:
+        raise msgspec.DecodeError(str(error)) from error

@@ -1,0 +1,150 @@
+"""`grader grade`: a whole class."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from grader.errors import GraderFault, UsageError
+
+if TYPE_CHECKING:
+    from grader.classroom.run import Outcome, Request
+
+FORGET = "none"
+_STATUSES = {
+    "graded": "graded",
+    "build_failed": "did not build",
+    "no_submission": "with nothing to grade",
+    "error": "without a score",
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("assignment", metavar="ASSIGNMENT", help="a bundled assignment's name, or an assignment's folder")
+    add("source", metavar="SOURCE", type=Path, help="an LMS download, or a folder with one entry for each student")
+    add("--out", metavar="DIR", type=Path, required=True, help="the results folder; a rerun redoes only what changed")
+    add("--seed", metavar="N", type=int, default=0, help="the seed for chance (default: 0, as in `grader check`)")
+    add("--jobs", metavar="N", type=int, help="how many submissions to grade at once (default: one for each core)")
+    add("--language", help="grade only this language's files (default: detected for each student)")
+    add("--attempt", choices=("latest", "first"), default="latest", help="which attempt counts (default: latest)")
+    add("--show-hidden", action="store_true", help="put hidden checks' messages in the students' reports")
+    add("--drop-absent", action="store_true", help="remove the students who are no longer in the download")
+    add("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://127.0.0.1:8786")
+    add("--no-sandbox", action="store_true", help="run the students' programs with all your rights")
+    add = parser.add_argument_group("remembered in DIR", f"Give one again to change it, or as `{FORGET}`.").add_argument
+    add("--roster", metavar="FILE", help="a CSV of the class, so that missing students get a row")
+    add("--due", metavar="TIME", help='the due date, such as "2026-10-05 23:59"')
+    add("--time-zone", metavar="ZONE", help="of the due date and of the download's times, such as America/New_York")
+    add("--late-penalty", metavar="AMOUNT", help="for each day or part of one: points (5), or of full marks (10%%)")
+    add("--late-cap", metavar="AMOUNT", help="the most that lateness can cost")
+    add("--grace", metavar="MINUTES", help="how long after the due date work still counts as on time")
+    add("--times", metavar="FILE", help="a CSV with the columns `student` and `submitted at`")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from grader.assignment.loading import load_assignment
+    from grader.classroom.run import grade_class
+    from grader.reports.plain_text import printable
+
+    assignment = load_assignment(arguments.assignment)
+    if arguments.language and arguments.language.lower() not in assignment.languages:
+        choices = " or ".join(assignment.languages)
+        raise UsageError(f"{assignment.slug} cannot be done in {arguments.language}. Give --language {choices}.")
+    outcome = grade_class(assignment, _request(arguments))
+    for line in _account(outcome, arguments.out):
+        print(printable(line).replace("\n", " "))
+    faults = [line for line in outcome.ledger.lines if line.status == "error"]
+    if not faults:
+        return 0
+    who = faults[0].student + (f" and {len(faults) - 1} more have" if len(faults) > 1 else " has")
+    if outcome.missing_tool:
+        raise UsageError(f"{who} no score. {outcome.missing_tool}")
+    raise GraderFault(f"{who} no score, and will be tried again by the same command. {faults[0].message}")
+
+
+def _request(arguments: argparse.Namespace) -> "Request":
+    from grader.classroom.run import Request
+    from grader.classroom.workers import usable_cores
+    from grader.grading.engine import Options
+    from grader.grading.marking.times_file import read_times
+    from grader.intake.roster import read_roster
+    from grader.sandbox.isolation import choose_isolation
+
+    if arguments.jobs is not None and arguments.jobs < 1:
+        raise UsageError("--jobs must be 1 or more. Leave it out to use every core.")
+    isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
+    return Request(
+        source=arguments.source,
+        out=arguments.out,
+        options=Options(seed=arguments.seed, language=(arguments.language or "").lower() or None, isolation=isolation),
+        jobs=arguments.jobs or usable_cores(),
+        scheduler=arguments.scheduler,
+        attempt=arguments.attempt,
+        show_hidden=arguments.show_hidden,
+        drop_absent=arguments.drop_absent,
+        policy=_policy_changes(arguments),
+        roster=_from_file(arguments.roster, lambda path: read_roster(path).people),
+        times=_from_file(arguments.times, read_times),
+    )
+
+
+def _from_file(given: str | None, read: Callable[[Path], tuple[Any, ...]]) -> tuple[Any, ...] | None:
+    return None if given is None else () if given == FORGET else read(Path(given))
+
+
+def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    from grader.grading.marking.policy import Amount
+    from grader.grading.marking.times import parse_deadline, time_zone
+
+    settings: dict[str, tuple[str, Callable[[str], object], object]] = {
+        "due": ("due", parse_deadline, None),
+        "time_zone": ("zone", lambda name: str(time_zone(name)), None),
+        "late_penalty": ("penalty", Amount.parse, None),
+        "late_cap": ("cap", Amount.parse, None),
+        "grace": ("grace_minutes", _minutes, 0),
+    }
+    changes: dict[str, Any] = {}
+    for option, (name, parse, unset) in settings.items():
+        if (given := getattr(arguments, option)) is not None:
+            try:
+                changes[name] = unset if given == FORGET else parse(given)
+            except ValueError as problem:
+                raise UsageError(f"--{option.replace('_', '-')}: {problem}.") from None
+    if arguments.due == FORGET:
+        changes.setdefault("penalty", None)
+    return changes
+
+
+def _minutes(text: str) -> int:
+    if not text.isdecimal() or len(text) > 6:
+        raise ValueError(f'"{text}" is not a whole number of minutes')
+    return int(text)
+
+
+def _account(outcome: "Outcome", out: Path) -> Iterator[str]:
+    from grader.grading.marking.policy import counted
+    from grader.intake.wording import listed
+
+    lines = outcome.ledger.lines
+    yield from outcome.notes
+    counts: Counter[str] = Counter(line.status for line in lines)
+    statuses = ", ".join(f"{counts[status]} {words}" for status, words in _STATUSES.items() if counts[status])
+    yield f"{outcome.ledger.title}, {counted(len(lines), 'student')}: {statuses}."
+    if outcome.graded < len(lines):
+        yield f"{counted(outcome.graded, 'submission')} had to be run; the other results were kept."
+    if outcome.newcomers:
+        yield f"New since the last run: {listed(outcome.newcomers)}."
+    if outcome.moves:
+        yield f"Marks moved for {counted(len(outcome.moves), 'student')}:"
+    for move in outcome.moves:
+        before, after = ("no score" if total is None else total for total in (move.before, move.after))
+        yield f"  {move.student}: {before} -> {after} ({'; '.join(move.causes)})"
+    if flagged := sum(bool(line.flags) for line in lines):
+        yield f"Flagged for a look on the dashboard: {counted(flagged, 'student')}."
+    if unmarked := sum(bool(line.unmarked) and line.status != "no_submission" for line in lines):
+        yield f"Manual marks are still missing for {counted(unmarked, 'student')}: fill in {out / 'marks.csv'}."
+    yield f"Grades:    {out / 'grades.csv'}"
+    yield f"Reports:   {out / 'reports'}"
+    yield f"Dashboard: {out / 'index.html'}"

@@ -1,0 +1,1 @@
+"""What the instructor and the marking policy add to the automatic score."""
