@@ -20,8 +20,8 @@ _BOMS = (
 _EVERYDAY = {
     "gb18030": re.compile(rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]"),
     "cp932": re.compile(rb"[\x81-\x83\x88-\x98].", re.DOTALL),
-    "cp950": re.compile(rb"[\xa1\xa4-\xc6].", re.DOTALL),
     "euc_jp": re.compile(rb"[\xa1\xa4\xa5\xb0-\xcf][\xa1-\xfe]"),
+    "cp950": re.compile(rb"[\xa1\xa4-\xc6].", re.DOTALL),
     "cp949": re.compile(rb"[\xa1\xb0-\xc8][\xa1-\xfe]"),
 }
 _LABELS = {"gb18030": "GBK", "cp932": "Shift-JIS", "cp950": "Big5", "cp949": "EUC-KR", "euc_jp": "EUC-JP"}
@@ -60,6 +60,11 @@ def decode(data: bytes) -> Decoded:
     except UnicodeDecodeError:
         codec = _declared(data) or _legacy(data)
         return Decoded(_patched(data, codec), codec)
+
+
+def is_text(text: str) -> bool:
+    """A stray NUL does not make a file binary."""
+    return text.count("\0") <= max(1, len(text) // 500) and not re.search("[\1-\6]", text[:200])
 
 
 def unix_lines(text: str) -> str:

@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.intake import limits
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
-from grader.intake.encoding import decode, unix_lines
+from grader.intake.encoding import decode, is_text, unix_lines
 from grader.intake.limits import MB, Allowance, Unreadable
 from grader.intake.submission import SourceFile, Submission
 from grader.intake.tree import Node, on_disk
@@ -183,7 +183,7 @@ class _Search:
         decoded = decode(data)
         # Old editors end a file with Ctrl-Z, and a file that was padded ends in NULs.
         text = decoded.text.rstrip("\0\x1a").lstrip("\ufeff")
-        if text.count("\0") > len(text) // 500 or data.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        if not is_text(text):
             raise Unreadable("it is not a text file")
         self.found.append(_Found(path, handed_in_as, unix_lines(text), decoded.label))
 

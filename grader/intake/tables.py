@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.encoding import decode, unix_lines
+from grader.intake.encoding import decode, is_text, unix_lines
 from grader.intake.wording import listed
 
 _DELIMITERS = (",", ";", "\t", "|")
@@ -90,9 +90,11 @@ def read_table(path: Path, expect: Collection[str] = ()) -> Table:
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
     decoded = decode(data)
-    if data.startswith(_WORKBOOKS) or "\0" in decoded.text.rstrip("\0"):
-        raise UsageError(f"{path} is a workbook or some other file that is not text. Save it as CSV, and give that.")
     text = unix_lines(decoded.text).lstrip("\ufeff").rstrip("\0\x1a")
+    if data.startswith(_WORKBOOKS) or not is_text(text):
+        raise UsageError(f"{path} is a workbook or some other file that is not text. Save it as CSV, and give that.")
+    # A table that was pasted from a chat or a wiki may still have its code fence.
+    text = re.sub(r"(?s)\A```\w*(\n.*\n)```\s*\Z", r"\1", text.replace("\0", ""))
     delimiters: Sequence[str] = _DELIMITERS
     if stated := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
         delimiters, text = [stated[1]], text[stated.end() :]

@@ -71,7 +71,8 @@ def from_paths(files: Iterable[Node]) -> Sequence[Node]:
     placed: list[tuple[Sequence[str], Node]] = []
     for file in files:
         path = file.name.replace("\\", "/")
-        parts = [part for part in path.split("/") if part not in ("", ".")]
+        # What lies deeper than this is refused anyway, and splitting it all could take long.
+        parts = [part for part in path.split("/", 2 * FOLDER_DEPTH) if part not in ("", ".")]
         if ".." in parts or re.match("/|[A-Za-z]:/", path):
             # It stays with the folder that it starts in, so that in a class's archive the right student is told.
             start = parts[: parts.index("..")][:FOLDER_DEPTH] if ".." in parts else []

@@ -77,6 +77,7 @@ def _ids_are_ids(readings: Sequence[_Reading]) -> bool:
     return (
         len({user for _, user in people}) > 0.8 * len(people)
         and len(set(attachments)) >= 0.8 * len(owners)
+        and (len(people) > 1 or len(set(attachments)) == len(attachments))
         and not (attachments and all(len(attachment) < 2 for attachment in attachments))
         and not (
             all(_DATE.fullmatch(user) for _, user in people)

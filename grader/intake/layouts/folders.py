@@ -56,7 +56,12 @@ def plain(nodes: Sequence[Node]) -> Layout:
 
 def _is_results(node: Node) -> bool:
     """`--out` may lie inside the class's folder."""
-    return node.is_folder and {"grades.csv", "results", "reports"} <= names_inside(node)
+    try:
+        return any(
+            child.name == ".gradewright" and {"lock", "class.json"} & names_inside(child) for child in node.inside()
+        )
+    except Unreadable:
+        return False
 
 
 def _clone_prefix(folders: Sequence[Node], outer_name: str, slug: str) -> str:
