@@ -67,6 +67,7 @@ def _ways() -> Iterator[tuple[_Keys, _Keys, Callable[[Person, Person], bool]]]:
     yield partial(_without_zeros, _handles), partial(_without_zeros, _any_id), _no_conflict
     # An LMS's number may equal a university's number for somebody else.
     yield partial(_ids, _LMS_NUMBERS), partial(_ids, ("id", "student_id")), _names_agree
+    yield _handles, partial(_ids, ("canvas_user_id",)), _names_agree
     yield _own_names, lambda person: _name_keys(person.name), _no_conflict
 
 
@@ -113,7 +114,7 @@ def _no_conflict(own: Person, listed: Person) -> bool:
 
 
 def _names_agree(own: Person, listed: Person) -> bool:
-    return _no_conflict(own, listed) and (not listed.name or same_name(own.name, listed.name))
+    return _no_conflict(own, listed) and (not (own.name and listed.name) or same_name(own.name, listed.name))
 
 
 def _no_group(own: Person, listed: Person) -> bool:

@@ -96,3 +96,8 @@ def test_a_canvas_group_leaves_its_other_members_unsure(match):
 def test_a_bad_roster_is_refused_with_its_cause(match, roster, message):
     with pytest.raises(UsageError, match=message):
         match(["ada.py"], roster)
+
+
+def test_folders_may_be_named_by_canvas_id(match):
+    _, entries = match(["41/a.py"], "Student,ID,SIS Login ID\nAda Quill,41,aq\n")
+    assert {student: entry.name for student, entry in entries.items()} == {"41": "Ada Quill"}
