@@ -3,7 +3,7 @@
 from grader.structure.advice import Advice, advise, pasted_characters
 
 _UNKNOWN = "cant.resolve cant.resolve.location cant.resolve.args cant.resolve.location.args"
-_EXPECTED = "expected expected2 expected3 expected4"
+_EXPECTED = "expected expected2 expected3 expected4 dot.class.expected"
 _OUTSIDE = (
     "This line is outside any class. Count the braces above it: a }} too many ends the class early, "
     "and a missing {{ does the same."

@@ -39,6 +39,9 @@ def texts(file: SourceFile, known: Mapping[str, str]) -> Texts:
             reader.record(node, reader.in_a_row(one for one in parts(node) if one != node.child_by_field_name("name")))
         elif node.type == "lambda_expression":
             reader.record(node, reader.value(node.child_by_field_name("body")))
+        elif condition := node.child_by_field_name("condition") if node.type.endswith("_statement") else None:
+            if any(one.type == "method_invocation" for one in walk(condition)):
+                reader.record(condition, reader.value(condition))
     return reader.texts()
 
 

@@ -78,8 +78,12 @@ def _call(node: Node, full_names: dict[str, str]) -> Use:
 
 def _bodies(root: Node, nodes: list[Node]) -> Iterator[Body]:
     layout = Layout(root, _GRAMMAR)
-    top = [statement for _, statement in statements(root, _GRAMMAR)]
-    yield Body("", 1, tuple(top), 0, commented=True, stub=all(statement.plain for statement in top[1:]))
+    top = list(statements(root, _GRAMMAR))
+    # Beside definitions, constants and the lines that start the program are what a starter already has.
+    scaffolding = any(node.type in _GRAMMAR.declarations for node in nodes) and all(
+        statement.plain or syntax.is_main_block(node) for node, statement in top
+    )
+    yield Body("", 1, tuple(statement for _, statement in top), 0, commented=True, stub=scaffolding)
     owners: list[Node] = []
     first_lines: dict[int, int] = {}
     for node in nodes:

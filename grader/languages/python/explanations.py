@@ -127,7 +127,8 @@ _CRASH = (
     Advice("AttributeError", "The module {0} has no {1}. Check the spelling, and that none of your own files is "
            "called {0}.py.", r"module '([\w.]+)'.* has no attribute '(\w+)'"),
     Advice("AttributeError", "This {0} has nothing called {1}. Check the spelling. In a class of your own, set "
-           "self.{1} in __init__ or define the method inside the class.", r"'(\w+)'(?: object)? has no attribute '(\w+)'"),
+           "self.{1} in __init__ or define the method inside the class.",
+           r"'(\w+)'(?: object)? has no attribute '(\w+)'"),
     Advice("AttributeError", "This attribute cannot be read or set here. Check its spelling, and whether it is a "
            "property with no setter."),
     Advice("IndexError", "An item was taken from an empty list. Test that it has items first.", "empty"),
@@ -140,7 +141,7 @@ _CRASH = (
            "the files that you hand in are sure to be there when your work is graded."),
     Advice("ImportError", "Two files import each other, so one is used before it is ready. Remove one of the "
            "imports, or move what they share into a third file.", "circular import"),
-    Advice("ImportError", "The module has no such name, or cannot be reached in this way. Check the import's spelling."),
+    Advice("ImportError", "The module has no such name, or cannot be reached in this way. Check the spelling."),
     Advice("EOFError", "The program read input when there was none left. Check how often it calls input()."),
     Advice("FileNotFoundError", "The file was not found. Check its name, and use no folder that exists only on your "
            "own computer."),
