@@ -23,6 +23,7 @@ _BUILD = (
            "so do the arguments after a method's name or after new.", r"^'\('"),
     Advice(_EXPECTED, "An opening brace {{ is missing. The body of a class or a method starts with one.", r"^'\{'"),
     Advice(_EXPECTED, _OUTSIDE, r"class, (?:method, )?interface"),
+    Advice("class.method.or.field.expected", _OUTSIDE),
     Advice("statement.not.expected", "This statement is outside any method. Move it into "
            "one, and check the braces above it."),
     Advice(_EXPECTED, "Java expected a name here. Either a parameter lacks its type or its name, or this statement "
@@ -40,7 +41,7 @@ _BUILD = (
     Advice("unclosed.comment", "A comment starts with /* and never ends. Close it with */."),
     Advice("illegal.esc.char", "In a text, a backslash starts a code such as \\n. For a backslash itself, write two."),
     Advice("illegal.char", "Java does not allow this character here. Delete it. A comment starts with //."),
-    Advice("illegal.start.of.expr class.method.or.field.expected", "This looks like a method or a field declared "
+    Advice("illegal.start.of.expr", "This looks like a method or a field declared "
            "inside another method. The method above probably lacks its closing brace }}.",
            line=r"^\s*(?:public|private|protected|static)\b"),
     Advice("illegal.start.of.expr", "A value is missing or a symbol is out of place. Look for an operator with "

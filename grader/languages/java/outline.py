@@ -43,8 +43,9 @@ def outline(file: SourceFile) -> Outline:
     root = syntax.parse(file)
     top = root.children
     imports = tuple(syntax.imported(node) for node in top if node.type == "import_declaration")
-    broken = root.is_error or any(node.has_error for node in top if node.type != "import_declaration")
-    rescued = salvage(file.text) if root.has_error else Salvage("", (), False)
+    cut = len(syntax.parsed_part(file)) < len(file.text)
+    broken = cut or root.is_error or any(node.has_error for node in top if node.type != "import_declaration")
+    rescued = salvage(file.text) if cut or root.has_error else Salvage("", (), False)
     declared = child(root, "package_declaration")
     package = rescued.package or (syntax.imported(declared) if declared else "")
     implicit = _implicit_class(file, root, broken, rescued)

@@ -48,6 +48,7 @@ def _dotted(words: list[str], start: int) -> str:
 
 def _tokens(source: str) -> Iterator[tuple[str, int]]:
     at, line = 0, 1
+    last_close = source.rfind("*/")
     while at < len(source):
         first, end = source[at], at + 1
         if first.isalnum() or first in "_$":
@@ -57,7 +58,7 @@ def _tokens(source: str) -> Iterator[tuple[str, int]]:
         elif source.startswith("//", at):
             end = _past(source, "\n", at)
         elif source.startswith("/*", at):
-            end = _past(source, "*/", at + 2)
+            end = _past(source, "*/" if at < last_close else "\n", at + 2)
         elif source.startswith('"""', at):
             end = _past(source, '"""', at + 3)
         elif first in "\"'“":

@@ -5,7 +5,7 @@ from tree_sitter import Language, Node, Parser
 
 from grader.intake.submission import SourceFile
 from grader.structure.outline import Kind
-from grader.structure.syntax import child, encoded, part, text, walk
+from grader.structure.syntax import MOST_PARSED, child, encoded, part, text, walk
 
 CLASSES: dict[str, Kind] = {
     "class_declaration": "class",
@@ -20,10 +20,21 @@ CALLS = frozenset({"method_invocation", "object_creation_expression", "method_re
 NAMES = frozenset({"identifier", "type_identifier"})
 COMMENTS = frozenset({"line_comment", "block_comment"})
 ANNOTATIONS = frozenset({"annotation", "marker_annotation"})
+# The parser's memory grows with the square of a run like `a < a < a`, which may be generics or comparisons.
+_MOST_ANGLES = 2500
+# It also reads to the end of the file for each comment that is never closed.
+_MOST_UNCLOSED = 50
+
+
+def parsed_part(file: SourceFile) -> str:
+    """All of any file written by hand."""
+    source = "<".join(file.text[:MOST_PARSED].split("<", _MOST_ANGLES)[:_MOST_ANGLES])
+    closed, closer, rest = source.rpartition("*/")
+    return closed + closer + "/*".join(rest.split("/*", _MOST_UNCLOSED)[:_MOST_UNCLOSED])
 
 
 def parse(file: SourceFile) -> Node:
-    return Parser(Language(tree_sitter_java.language())).parse(encoded(file.text)).root_node
+    return Parser(Language(tree_sitter_java.language())).parse(encoded(parsed_part(file))).root_node
 
 
 def modifiers(node: Node) -> set[str]:

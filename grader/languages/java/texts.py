@@ -17,6 +17,7 @@ _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTA
 _PLACEHOLDER = re.compile(r"%(?:(\d{1,3})\$)?[-#+ 0,(<\d.]{0,12}([a-zA-Z%])")
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f", "s": " ", "\n": ""}
 _DECLARATIONS = syntax.FIELDS | {"local_variable_declaration"}
+_TESTS = frozenset({"if_statement", "while_statement", "do_statement"})
 _SIMPLE = frozenset({"return_statement", "throw_statement", "yield_statement", "explicit_constructor_invocation"})
 
 
@@ -39,9 +40,9 @@ def texts(file: SourceFile, known: Mapping[str, str]) -> Texts:
             reader.record(node, reader.in_a_row(one for one in parts(node) if one != node.child_by_field_name("name")))
         elif node.type == "lambda_expression":
             reader.record(node, reader.value(node.child_by_field_name("body")))
-        elif condition := node.child_by_field_name("condition") if node.type.endswith("_statement") else None:
-            if any(one.type == "method_invocation" for one in walk(condition)):
-                reader.record(condition, reader.value(condition))
+        elif node.type in _TESTS and (condition := node.child_by_field_name("condition")):
+            calls = any(one.type == "method_invocation" for one in walk(condition))
+            reader.record(condition, reader.value(condition) if calls else None)
     return reader.texts()
 
 

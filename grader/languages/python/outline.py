@@ -13,7 +13,7 @@ from grader.languages.python import syntax
 from grader.languages.python.details import details
 from grader.languages.python.texts import texts
 from grader.structure.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
-from grader.structure.syntax import line, part, parts, span, text
+from grader.structure.syntax import MOST_PARSED, line, part, parts, span, text
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__"})
 _PROPERTIES = frozenset({"property", "cached_property", "setter", "getter", "deleter"})
@@ -145,7 +145,8 @@ def outline(file: SourceFile) -> Outline:
         for draft in reader.drafts
     ]
     has_main = bool(reader.main_span)
-    if root.has_error:
+    broken = root.has_error or len(file.text) > MOST_PARSED
+    if broken:
         known = {cls.name for cls in classes}
         classes += [cls for cls in _salvaged_classes(file) if cls.name not in known]
         has_main = has_main or any(row.startswith("if") and "__main__" in row for row in file.text.split("\n"))
@@ -161,7 +162,7 @@ def outline(file: SourceFile) -> Outline:
         main_calls=calls(reader.main),
         main_span=reader.main_span,
         graphical=imports_any(imports, _TOOLKITS),
-        broken=root.has_error,
+        broken=broken,
         read_details=partial(details, file),
         read_texts=partial(texts, file),
     )

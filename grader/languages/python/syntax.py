@@ -6,19 +6,27 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from grader.intake.submission import SourceFile
-from grader.structure.syntax import child, encoded, part, parts, text
+from grader.structure.syntax import MOST_PARSED, child, encoded, part, parts, text
 
 IMPORTS = frozenset({"import_statement", "import_from_statement", "future_import_statement"})
 _UNPACKED = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "expression_list", "tuple", "list"})
 # Python itself stops at 100 levels. Far deeper, the grammar's C scanner overruns its buffer.
 _MOST_INDENTS = 200
+# At each line of a comment the scanner reads ahead to the next code, so very long ones are shortened.
+_LONGEST_COMMENT = 200
 
 
 def parse(file: SourceFile) -> Node:
-    source = file.text
-    if len({len(row) - len(row.lstrip()) for row in source.split("\n")}) > _MOST_INDENTS:
-        source = "\n".join(row if len(row) - len(row.lstrip()) < _MOST_INDENTS else "" for row in source.split("\n"))
-    return Parser(Language(tree_sitter_python.language())).parse(encoded(source)).root_node
+    rows = file.text[:MOST_PARSED].split("\n")
+    too_deep = len({len(row) - len(row.lstrip()) for row in rows}) > _MOST_INDENTS
+    comments = 0
+    for index, row in enumerate(rows):
+        code = row.lstrip()
+        if code:
+            comments = comments + 1 if code[0] == "#" else 0
+        if comments > _LONGEST_COMMENT or (too_deep and len(row) - len(code) >= _MOST_INDENTS):
+            rows[index] = ""
+    return Parser(Language(tree_sitter_python.language())).parse(encoded("\n".join(rows))).root_node
 
 
 def simple_name(node: Node | None) -> str:

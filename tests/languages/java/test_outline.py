@@ -141,6 +141,13 @@ def test_extreme_files(text):
     ask_everything(Code([found]))
 
 
+@pytest.mark.parametrize("filling", ["a < " * 4000, "// x\n" * 90_000], ids=["angles", "size"])
+def test_classes_are_found_past_the_point_where_parsing_stops(filling):
+    found = read("A.java", f"class A {{ int x; }}\n{filling}\nclass B {{ int y; }}")
+    assert [(cls.name, len(cls.fields)) for cls in found.classes] == [("A", 1), ("B", 0)]
+    assert found.broken
+
+
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.integers(0, len(DECK)), st.integers(0, 30), st.text("{}()\"'“;.,<>@\\/*\n aé\ud800", max_size=4))
 def test_any_damage_is_survived(start, length, inserted):

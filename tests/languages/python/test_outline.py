@@ -135,6 +135,11 @@ def test_extreme_files(text):
     ask_everything(Code([found]))
 
 
+def test_a_very_long_comment_moves_no_line():
+    found = read("a.py", "class A:\n  x = 1\n" + "  # old code\n" * 5000 + "  y = 2\n")
+    assert (found.classes[0].field("y").line, found.broken) == (5003, False)
+
+
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.integers(0, len(DECK)), st.integers(0, 30), st.text("{}()\"'“:.,=@\\#\n\t aé\ud800", max_size=4))
 def test_any_damage_is_survived(start, length, inserted):
