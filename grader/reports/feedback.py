@@ -79,7 +79,22 @@ def is_sealed(check: CheckResult) -> bool:
 
 
 def _waiting(check: CheckResult, blocker: str) -> str:
-    return check.message if blocker in check.message else f"This check can run once “{blocker}” passes."
+    if blocker in check.message:
+        return check.message
+    return f"{check.message}\nThis check can run once “{blocker}” passes.".lstrip("\n")
+
+
+def verdict(result: Result) -> list[str]:
+    """Why nothing was graded: a headline, and perhaps the details."""
+    if result.status == "build_failed" and result.message:
+        return [f"{result.message} No check can run until that is fixed."]
+    return [text for text in (VERDICTS[result.status], result.message) if text]
+
+
+def other_build_errors(result: Result) -> list[Finding]:
+    """Those that no check shows."""
+    shown = {finding for entry in entries(result) for finding in entry.findings}
+    return [finding for finding in result.build_errors if finding not in shown]
 
 
 def line_by_line(steps: Sequence[Step]) -> list[Step]:

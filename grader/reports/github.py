@@ -43,7 +43,7 @@ def _problems(result: Result) -> Iterator[tuple[str, str, Finding | None]]:
         yield from (("Does not build", _explained(finding), finding) for finding in result.build_errors)
     elif result.status != "graded":
         title = "Grader fault" if result.status == "error" else "Not graded"
-        yield title, f"{feedback.VERDICTS[result.status]}\n{result.message}".strip(), None
+        yield title, "\n".join(feedback.verdict(result)), None
     else:
         ids = {check.id for check in result.checks}
         entries = [e for e in feedback.entries(result) if e.check.status != "passed" and e.check.blocked_by not in ids]

@@ -67,7 +67,7 @@ def summarise(result: Result, report_href: str) -> Summary:
         unmarked=marking is not None and any(step.points is None for step in marking.adjustments),
         flags=tuple(map(printable, result.flags)),
         message=_example(result.message),
-        checks=tuple(map(_check, result.checks)),
+        checks=tuple(map(_check, result.checks)) if result.status == "graded" else (),
         outcomes=tuple(OutcomeSummary(o.id, o.description, o.points, o.max_points) for o in outcome_totals(result)),
         build_mistake=_build_mistake(error) if error else "",
         build_example=_example(_finding_text(error)) if error else "",
@@ -76,10 +76,11 @@ def summarise(result: Result, report_href: str) -> Summary:
 
 def _check(check: CheckResult) -> CheckSummary:
     # A check that waits for another shows no mistake of its own; one that lacks a method does.
-    if check.status == "passed" or (check.status == "blocked" and not check.mistake):
+    if check.status == "passed" or (check.status == "blocked" and check.blocked_by):
         return CheckSummary(check.id, check.title, check.status)
     example = _example("\n".join([check.message, *map(_finding_text, check.findings[:1])]))
-    return CheckSummary(check.id, check.title, check.status, printable(check.mistake or "") or example or "?", example)
+    mistake = _example(check.mistake or check.message) or check.status
+    return CheckSummary(check.id, check.title, check.status, mistake, example)
 
 
 def _build_mistake(error: Finding) -> str:

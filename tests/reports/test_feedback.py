@@ -1,8 +1,8 @@
 from msgspec.structs import replace
 
-from grader.reports.feedback import entries, outcome_totals, shown_steps
+from grader.reports.feedback import entries, other_build_errors, outcome_totals, shown_steps
 from grader.result import Adjustment, Finding, Marking, Step
-from tests.reports.samples import FAILED, GRADED, MARKED
+from tests.reports.samples import BLOCKED, FAILED, GRADED, MARKED
 
 
 def test_failures_come_before_blocked_and_passed_checks():
@@ -39,3 +39,16 @@ def test_outcomes_count_manual_items_only_once_they_are_marked():
 def test_outcomes_follow_an_override():
     marking = Marking(52.5, 100, (Adjustment("override", "Hints", 5, 15, "hints"),))
     assert outcome_totals(replace(GRADED, marking=marking))[1].points == 5
+
+
+def test_a_blocked_check_keeps_its_own_reason_and_names_its_blocker():
+    blocked = replace(BLOCKED, message="There is no method deal.")
+    message = entries(replace(GRADED, checks=(blocked, FAILED)))[1].message
+    assert "no method deal" in message
+    assert FAILED.title in message
+
+
+def test_a_build_error_that_a_check_shows_is_not_shown_again():
+    needed, spare = Finding("A.java", 1, "bad"), Finding("Gui.java", 1, "bad")
+    blocked = replace(BLOCKED, blocked_by=None, message="A.java does not build.", findings=(needed,))
+    assert other_build_errors(replace(GRADED, checks=(blocked,), build_errors=(needed, spare))) == [spare]
