@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from grader.languages.registry import LANGUAGES
 from grader.reports.gradebooks.marks import Export, Graded, about
 
 # Canvas gives a feedback file the name of the student's own file, such as Main.java.
@@ -52,6 +53,9 @@ def _sources(student: Graded, folder: str) -> Iterator[tuple[str, bytes]]:
     for source in student.result.sources:
         parts = [_safe(part) for part in re.split(r"[/\\]", source.path) if part.strip(". ")]
         stem, suffix = posixpath.splitext("/".join(parts) or "source")
+        if suffix == ".ipynb" and student.result.language in LANGUAGES:
+            # A Result holds a notebook's code alone, which a similarity checker takes only under a source suffix.
+            suffix = LANGUAGES[student.result.language].suffixes[0]
         while (stem + suffix).casefold() in taken:
             stem += "_"
         taken.add((stem + suffix).casefold())

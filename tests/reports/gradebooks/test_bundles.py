@@ -46,3 +46,8 @@ def test_sources_get_safe_and_distinct_paths(tmp_path):
     student = graded("ada", 5, sources=tuple(Source(path, path) for path in paths))
     files = unzipped(sources_zip([(student, tmp_path / "ada.html")]))
     assert files == dict(zip(["ada/x.py", "ada/X_.py", "ada/C_/my_game.py", "ada/src/游戏.py"], paths, strict=True))
+
+
+def test_a_notebooks_code_gets_its_languages_suffix(tmp_path):
+    student = graded("ada", 5, sources=(Source("lab.ipynb", "class Main {}"),))
+    assert list(unzipped(sources_zip([(student, tmp_path / "ada.html")]))) == ["ada/lab.java"]
