@@ -15,7 +15,7 @@ CHECKS = """from grader import check
 
 @check("Something was handed in", points=10)
 def handed_in(program):
-    """Every program that builds earns these points."""
+    pass  # Every program that builds earns these points.
 """
 GRADEBOOK = 'Student,ID,SIS Login ID,Hello (5)\n"Quill, Ada",41,aq,{}\n"Reed, Bo",42,br,{}\n"Ash, Cy",43,ca,{}\n'
 
