@@ -36,6 +36,7 @@ class Assignment:
     classes: tuple[str, ...]
     """The classes and programs that the student writes."""
     main: str | None
+    starters: Mapping[str, tuple[SourceFile, ...]]
     supplied: Mapping[str, tuple[SourceFile, ...]]
     """For each language, the starter's files that are ours, not the student's."""
     checks: tuple[Check, ...]
@@ -44,6 +45,7 @@ class Assignment:
     outcomes: Mapping[str, str]
     limits: Limits
     strictness: str
+    stated_points: float | None
     fingerprint: str
     """Changes whenever a file that can affect a Result does."""
 

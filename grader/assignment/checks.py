@@ -1,0 +1,49 @@
+"""The `check` decorator."""
+
+import math
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
+
+from grader.assignment.model import Check
+from grader.result import tidy
+
+if TYPE_CHECKING:
+    from grader.driver.program import Program
+
+CheckFunction = Callable[["Program"], None]
+DECLARED = "__gradewright_checks__"
+"""The name under which a module keeps its checks, in order. A second function of one name cannot hide the first."""
+
+
+def check_id(function: CheckFunction) -> str:
+    return function.__name__.replace("_", "-")
+
+
+def check(
+    title: str,
+    *,
+    points: float,
+    hint: str = "",
+    hidden: bool = False,
+    outcome: str | None = None,
+    needs: Iterable[CheckFunction] = (),
+) -> Callable[[CheckFunction], CheckFunction]:
+    """Declare a check. It passes unless an `assert` in it fails, or the student's program does."""
+    if not isinstance(title, str) or not title.strip():
+        raise TypeError('a check needs a title, as in @check("It says hello", points=5)')
+    if isinstance(points, bool) or not isinstance(points, int | float) or not 0 <= points < math.inf:
+        raise ValueError(f"points must be a number, 0 or more, not {points!r}")
+
+    def declare(function: CheckFunction) -> CheckFunction:
+        import inspect
+
+        # Calling a generator or a coroutine runs none of it, so such a check could never fail.
+        if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
+            raise TypeError(f"{function.__name__} must be a plain function, without yield or async")
+        inspect.signature(function).bind("program")
+        needed = tuple(map(check_id, needs))
+        declared = Check(check_id(function), title, tidy(points), function, hint, hidden, outcome, needed)
+        inspect.unwrap(function).__globals__.setdefault(DECLARED, []).append(declared)
+        return function
+
+    return declare

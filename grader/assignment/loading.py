@@ -1,0 +1,114 @@
+"""Finds an assignment by its slug, its folder or a released kit, and loads it."""
+
+import difflib
+import hashlib
+from pathlib import Path
+
+from grader.assignment.importing import import_checks, read_text
+from grader.assignment.model import Assignment, Check
+from grader.assignment.settings import SettingsFile
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.languages.registry import LANGUAGES
+from grader.resources import bundled
+
+SETTINGS = "assignment.toml"
+KIT_FOLDER = "gradewright"
+"""Where a released kit keeps its assignment, apart from the student's own files."""
+
+
+def bundled_slugs() -> list[str]:
+    return sorted(path.parent.name for path in bundled("assignments").glob(f"*/{SETTINGS}"))
+
+
+def assignment_in(folder: Path) -> Path | None:
+    return next((place.resolve() for place in (folder, folder / KIT_FOLDER) if (place / SETTINGS).is_file()), None)
+
+
+def find_assignment(name_or_path: str) -> Path:
+    path = Path(name_or_path)
+    if found := assignment_in(path.parent if path.name == SETTINGS else path):
+        return found
+    slugs = bundled_slugs()
+    if name_or_path in slugs:
+        return bundled("assignments") / name_or_path
+    problem = f"{path} holds no {SETTINGS}" if path.is_dir() else f"there is no assignment named {name_or_path}"
+    near = "".join(f" Did you mean {slug}?" for slug in difflib.get_close_matches(name_or_path, slugs, n=1))
+    raise UsageError(f"{problem}.{near} Give an assignment's folder, a kit, or one of: {', '.join(slugs)}.")
+
+
+def shipped_files(folder: Path) -> list[Path]:
+    """All that can affect a Result. Downloads and results that lie beside it cannot."""
+    nested = [path for name in ("starter", "data") for path in (folder / name).rglob("*")]
+    files = [folder / SETTINGS, *folder.glob("*.py"), *nested]
+    return sorted(path for path in files if path.is_file() and "__pycache__" not in path.relative_to(folder).parts)
+
+
+def load_assignment(name_or_path: str) -> Assignment:
+    folder = find_assignment(name_or_path)
+    file = SettingsFile(folder / SETTINGS)
+    settings = file.settings
+    if not (folder / "checks.py").is_file():
+        raise UsageError(f"{folder} holds no checks.py. Write one, or start again from `grader new`.")
+    digest = hashlib.sha256()
+    for path in shipped_files(folder):
+        digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
+    checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}")
+    _validate(checks, file)
+    languages = settings.languages or tuple(name for name in LANGUAGES if (folder / "starter" / name).is_dir())
+    languages = languages or tuple(LANGUAGES)
+    starters = {name: _starter(folder / "starter" / name, name) for name in languages}
+    return Assignment(
+        slug=settings.slug or folder.name,
+        title=settings.title,
+        folder=folder,
+        languages=languages,
+        levels=file.levels,
+        classes=tuple(dict.fromkeys([*settings.classes, *filter(None, [settings.main])])),
+        main=settings.main,
+        starters=starters,
+        supplied={name: _supplied(file, name, starters[name]) for name in languages},
+        checks=checks,
+        withheld=tuple(row.item for row in settings.withheld),
+        manual=tuple(row.item for row in settings.manual),
+        outcomes=settings.outcomes,
+        limits=settings.limits,
+        strictness=settings.strictness,
+        stated_points=settings.points,
+        fingerprint=digest.hexdigest(),
+    )
+
+
+def _starter(folder: Path, language: str) -> tuple[SourceFile, ...]:
+    paths = sorted(path for path in folder.rglob("*") if path.name.endswith(LANGUAGES[language].suffixes))
+    return tuple(SourceFile(path.relative_to(folder).as_posix(), read_text(path)) for path in paths)
+
+
+def _supplied(file: SettingsFile, language: str, starter: tuple[SourceFile, ...]) -> tuple[SourceFile, ...]:
+    from fnmatch import fnmatchcase
+
+    patterns = file.settings.supplied.get(language, ())
+    for pattern in patterns:
+        if not any(fnmatchcase(source.path, pattern) for source in starter):
+            raise file.mistake(pattern, f"no source file in starter/{language}/ matches `{pattern}`.")
+    return tuple(source for source in starter if any(fnmatchcase(source.path, pattern) for pattern in patterns))
+
+
+def _validate(checks: tuple[Check, ...], file: SettingsFile) -> None:
+    settings, path = file.settings, file.path.with_name("checks.py")
+    if not checks and not settings.withheld:
+        raise UsageError(f'{path}, line 1: there are no checks. Put @check("A title", points=5) above a function.')
+    seen: set[str] = set()
+    for check in checks:
+        where = f"{path}, line {check.function.__code__.co_firstlineno}"
+        if check.id in seen:
+            raise UsageError(f"{where}: there is already a check with the id `{check.id}`. Rename one function.")
+        if check.outcome and check.outcome not in settings.outcomes:
+            raise UsageError(f"{where}: the outcome `{check.outcome}` is not listed under [outcomes] in {SETTINGS}.")
+        if unknown := set(check.needs) - seen:
+            raise UsageError(f"{where}: `needs` names {min(unknown)}, which is not a check above this one.")
+        seen.add(check.id)
+    for row in (*settings.manual, *settings.withheld):
+        if row.id in seen:
+            raise file.mistake(row.id, f"the id `{row.id}` is used twice. Rename one.")
+        seen.add(row.id)

@@ -1,0 +1,52 @@
+"""`grader replay`"""
+
+import argparse
+import sys
+
+from grader.cli.work import add_running_arguments, find_work, options_from
+from grader.driver.console import Console
+from grader.errors import UsageError
+from grader.grading.case_code import parse_case
+from grader.grading.engine import Engine, find_check
+from grader.grading.replaying import replay
+from grader.reports.plain_text import printable
+from grader.reports.terminal import check_text, transcript_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="a bundled slug, a folder or a kit")
+    parser.add_argument("path", metavar="PATH", help="the work to run")
+    parser.add_argument("case", metavar="CASE", help="as the feedback printed it")
+    parser.add_argument("--interactive", action="store_true", help="type the input yourself, under the same chance")
+    add_running_arguments(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    work, case = find_work(arguments.assignment, arguments.path), parse_case(arguments.case)
+    if find_check(work.assignment, case.check).hidden and not arguments.show_hidden:
+        raise UsageError(f"{case.check} is a hidden check. Add --show-hidden to replay it.")
+    with Engine(work.assignment, options_from(arguments)) as engine, replay(engine, work.read(), case) as again:
+        if arguments.interactive:
+            if again.console is None:
+                raise UsageError("this case is not a dialogue, so there is nothing to type. Leave out --interactive.")
+            return _converse(again.console)
+    print(f"{printable(again.verdict.title)}\n")
+    if again.steps:
+        print(f"{transcript_text(again.steps)}\n")
+    passed = again.verdict.status == "passed"
+    print("This case passes now." if passed else check_text(again.verdict, work.replay_prefix))
+    return 0 if passed else 1
+
+
+def _converse(console: Console) -> int:
+    print("Your program is running with the same chance as in that case. You type the input.\n", file=sys.stderr)
+    print(printable(console.read()), end="", flush=True)
+    while console.waiting:
+        line = sys.stdin.readline()
+        if not line:
+            return 0
+        print(printable(console.send(line.rstrip("\r\n"))), end="", flush=True)
+    if fault := console.fault:
+        places = [f"  {finding.where}: {finding.source.strip()}" for finding in fault.findings]
+        print(printable("\n".join(["", fault.message, *places])))
+    return 1 if console.fault else 0

@@ -1,0 +1,65 @@
+"""The chance of one run, and the sweep that finds everything a program can draw."""
+
+import hashlib
+import math
+from collections.abc import Callable, Collection, Hashable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import TypeVar
+
+EDGE = 2.0**-20
+"""Nearer to 0 or 1 than this, correct idioms break: `ceil(random() * 10)` gives 0, and a float rounds up to 1."""
+ODDS_OF_INJUSTICE = 1e-9
+_CLOCK_FROM = 1_767_225_600 * 10**9
+_CLOCK_SPAN = 365 * 86_400 * 10**9
+
+Outcome = TypeVar("Outcome", bound=Hashable)
+
+
+def derive(*parts: object) -> int:
+    """63 bits that depend on nothing but `parts`, on every machine and Python version."""
+    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=8).digest()) >> 1
+
+
+@dataclass(frozen=True)
+class Chance:
+    """Decides every unseeded draw of one run, and the time at which its clock starts."""
+
+    seed: int
+    first: float | None = None
+    """The fraction behind the first draw. Later draws come from the seed."""
+
+    @property
+    def clock_nanos(self) -> int:
+        return _CLOCK_FROM + derive("clock", self.seed) % _CLOCK_SPAN
+
+
+def sweep(seed: int, observe: Callable[[Chance], Outcome], expected: Collection[Outcome]) -> dict[Outcome, Chance]:
+    """Each outcome that was seen, with the first chance that led to it.
+
+    The first draw moves evenly over (0, 1) and close to both ends. Where the outcomes then come in unbroken blocks,
+    the program maps that draw directly and nothing can hide. Otherwise it scrambles the draw, and the sweep goes on
+    until a fair program's odds of having missed a value are below one in a billion.
+    """
+    points = 2 * len(expected)
+    fractions = [EDGE, *((index + 0.5) / points for index in range(points)), 1 - EDGE]
+    chances = [Chance(derive(seed, "sweep", index), fraction) for index, fraction in enumerate(fractions)]
+    outcomes = [observe(chance) for chance in chances]
+    seen: dict[Outcome, Chance] = {}
+    for outcome, chance in zip(outcomes, chances, strict=True):
+        seen.setdefault(outcome, chance)
+    if len(list(groupby(outcomes))) == len(expected) and seen.keys() == set(expected):
+        return seen
+    strays = any(outcome not in expected for outcome in seen)
+    for index in range(draws_needed(len(expected))):
+        if strays:
+            break
+        chance = Chance(derive(seed, "draw", index))
+        outcome = observe(chance)
+        seen.setdefault(outcome, chance)
+        strays = outcome not in expected
+    return seen
+
+
+def draws_needed(values: int) -> int:
+    return math.ceil(math.log(ODDS_OF_INJUSTICE / values) / math.log(1 - 1 / values)) if values > 1 else 30

@@ -1,0 +1,57 @@
+"""The ways in which a check ends without passing."""
+
+from collections.abc import Callable, Iterable
+
+from grader.result import Finding
+
+
+class Failure(AssertionError):
+    """What a failed `assert` says, with room for the lines of source that it is about."""
+
+    def __init__(self, message: str, findings: Iterable[Finding] = (), *, wrong_line: str | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.findings = tuple(findings)
+        self.wrong_line = wrong_line
+        """The printed line to mark in the transcript."""
+
+
+class Blocked(Failure):
+    """This check cannot be judged until something else is put right."""
+
+    def __init__(
+        self, message: str, findings: Iterable[Finding] = (), *, by: Callable[..., None] | None = None
+    ) -> None:
+        super().__init__(message, findings)
+        self.by = by.__name__.replace("_", "-") if by else None
+
+
+class ProgramFault(Failure):
+    """The program did something that no check accepts: it crashed, ran away, or lacks what was called."""
+
+    def __init__(self, kind: str, message: str, findings: Iterable[Finding] = ()) -> None:
+        super().__init__(message, findings)
+        self.kind = kind
+
+    @property
+    def ran_away(self) -> bool:
+        return self.kind in (
+            "cpu_seconds",
+            "total_cpu_seconds",
+            "memory_mb",
+            "output_kb",
+            "disk_mb",
+            "threads",
+            "stuck",
+        )
+
+
+class Thrown(ProgramFault):
+    """An exception left the student's code."""
+
+    def __init__(self, types: tuple[str, ...], text: str, message: str, findings: Iterable[Finding]) -> None:
+        super().__init__(types[0], message, findings)
+        self.types = types
+        """Its class, then that class's ancestors."""
+        self.text = text
+        """The exception's own message."""

@@ -1,0 +1,362 @@
+"""A student's program, as a check sees it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from os.path import commonprefix
+from traceback import walk_tb
+from typing import Any, TypeVar
+
+from grader.driver import faults, transcript, wording
+from grader.driver.cases import Cases, Key, Plan
+from grader.driver.chance import Chance, Outcome, derive, sweep
+from grader.driver.console import Console, Dialogues, Launch
+from grader.driver.failures import Failure, ProgramFault, Thrown
+from grader.driver.objects import Capture, Objects
+from grader.driver.remote import Remote
+from grader.driver.run import Stage
+from grader.driver.values import show
+from grader.errors import GraderFault
+from grader.result import Step
+from grader.structure.code import Code
+from grader.structure.outline import Class, Field, Method
+
+T = TypeVar("T")
+Files = Mapping[str, str | bytes]
+MOST_LINGERS = 4000
+
+
+class Subject:
+    """One built submission, with all that its checks share."""
+
+    def __init__(self, stage: Stage, code: Code, seed: int, main: str | None, strictness: str) -> None:
+        self.stage = stage
+        self.code = code
+        self.seed = seed
+        self.main = main
+        self.strictness = strictness
+        self.dialogues = Dialogues(stage)
+        self.remembered: dict[object, Any] = {}
+
+
+@dataclass(frozen=True)
+class Setback:
+    """A failure, with the scene as it was at that moment."""
+
+    error: AssertionError
+    transcript: tuple[Step, ...]
+    position: Key
+    scene: Console | Objects | None
+    line: int
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How one go at a check went."""
+
+    setbacks: tuple[Setback, ...]
+    earned: float
+    """The points of the parts that passed."""
+    picked: Mapping[Key, int]
+    last_scene: Console | Objects | None
+
+
+class Program:
+    """Each check gets one of its own."""
+
+    def __init__(self, subject: Subject, cases: Cases) -> None:
+        self.language = subject.stage.language.name
+        self.code = subject.code
+        self._subject = subject
+        self._cases = cases
+        self._objects: Objects | None = None
+        self._shown: Console | Objects | None = None
+        self._earned = 0.0
+        self._setbacks: list[Setback] = []
+
+    # Cases
+
+    def each(self, items: Iterable[T]) -> Iterator[T]:
+        """Loop over cases. To shrink a failure the grader skips rounds, so no round may count on another's."""
+        return self._cases.each(items)
+
+    def pick(self, options: Sequence[T]) -> T:
+        """One of the options, chosen by the seed. A failure shrinks towards the first."""
+        return self._cases.pick(options)
+
+    def chance(self) -> Chance:
+        """A new chance on each call."""
+        return self._cases.chance()
+
+    def outcomes(
+        self, observe: Callable[["Program", Chance], Outcome], expected: Collection[Outcome]
+    ) -> dict[Outcome, Chance]:
+        """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one."""
+        seed = self._subject.seed
+        return dict(
+            self._once((observe, tuple(expected)), lambda: sweep(seed, lambda one: observe(self, one), expected))
+        )
+
+    def once(self, work: Callable[["Program"], T]) -> T:
+        """Work something out once for all checks. Return plain values: objects end with their run."""
+        return self._once(work, lambda: work(self))
+
+    def _once(self, key: object, work: Callable[[], T]) -> T:
+        if key not in self._subject.remembered:
+            # Whichever check comes first, the work makes the same choices and leaves no trace on that check.
+            saved = self._cases, self._shown
+            self._cases = Cases(self._subject.seed, "", Plan())
+            try:
+                self._subject.remembered[key] = work()
+                self._shown = saved[1]
+            finally:
+                self._cases = saved[0]
+        found: T = self._subject.remembered[key]
+        return found
+
+    # Consoles
+
+    def run(
+        self,
+        chance: Chance | None = None,
+        *,
+        main: str | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        lenient: bool = False,
+        ahead: Iterable[object] = (),
+    ) -> Console:
+        """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
+        usual = Chance(derive(self._subject.seed, "usual"))
+        launch = Launch(self._main(main), chance or usual, tuple(map(str, args)), tuple(_encoded(files).items()))
+        self._shown = None
+        console = self._shown = Console(self._subject.dialogues, launch, lenient=lenient, ahead=ahead)
+        console.read()
+        return console
+
+    def output(
+        self, *inputs: object, main: str | None = None, args: Iterable[object] = (), files: Files | None = None
+    ) -> str:
+        """All that the program prints for these lines of input. It must read them all, and then end."""
+        console = self.run(main=main, args=args, files=files, ahead=inputs)
+        for line in inputs:
+            console.send(line)
+        console.expect_end()
+        return console.output
+
+    def expect_text(self, actual: str, expected: str | Sequence[str], what: str = "The output") -> None:
+        """Fail unless the text is as expected, or as one of several alternatives. The nearest one is shown."""
+        alternatives = [expected] if isinstance(expected, str) else list(expected)
+        if difference := _nearest_difference(alternatives, actual, self._subject.strictness):
+            line = wording.lines(actual)[difference.line : difference.line + 1]
+            raise Failure(f"{what} is not as it should be. {difference.message}", wrong_line=line[0] if line else None)
+
+    def _main(self, name: str | None) -> str:
+        if main := name or self._subject.main:
+            return main
+        raise GraderFault('The check runs the program, but assignment.toml has no `main = "..."`.')
+
+    # Objects
+
+    def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
+        """Start afresh: earlier objects and static state are gone."""
+        self._shown = self._objects = Objects(self._subject.stage, chance or self.chance(), _encoded(files), self._show)
+
+    def _show(self, objects: Objects) -> None:
+        self._shown = objects
+
+    @property
+    def _live(self) -> Objects:
+        if self._objects is None or not self._objects.run.alive:
+            self.restart()
+        assert self._objects
+        return self._objects
+
+    def new(self, name: str, *arguments: object) -> Any:
+        return self._live.new(name, arguments)
+
+    def static(self, name: str) -> Any:
+        """A class, for its static members; in Python also a module, for its functions."""
+        return self._live.find_class(name)
+
+    def implement(self, interface: str, listener: object) -> Any:
+        """An object of the student's interface that passes each call to `listener`'s method of that name."""
+        return self._live.implement(interface, listener)
+
+    def is_a(self, value: object, name: str) -> bool:
+        return isinstance(value, Remote) and bool(self._live.about_class("isa", name, value))
+
+    def call_each(self, subjects: Iterable[Remote], method: str, *arguments: object) -> list[Any]:
+        """Call one method on many objects in one round trip."""
+        subjects = list(subjects)
+        for subject in subjects:
+            if not isinstance(subject, Remote):
+                raise Failure(
+                    f"We expected an object on which to call {self.spell(method)}, but got {self.show(subject)}."
+                )
+        return list(self._live.call_each(subjects, method, arguments)) if subjects else []
+
+    def instances(self, name: str, *, main: str | None = None) -> list[Any]:
+        """Run the program afresh, and return every object of this class that it made, as it left them."""
+        self.restart()
+        self._live.about_class("watch", name)
+        self._live.main(self._main(main), ())
+        return list(self._live.about_class("instances", name))
+
+    @contextmanager
+    def capture(self, typing: Iterable[object] = (), *, may_exit: bool = False) -> Iterator[Capture]:
+        """Collect the output, log records and virtual time of the calls inside, which may read the lines typed."""
+        objects, capture = self._live, Capture()
+        objects.type(typing)
+        objects.captures.append(capture)
+        try:
+            yield capture
+        except ProgramFault as fault:
+            if not (may_exit and fault.kind == "exit"):
+                raise
+        finally:
+            objects.captures.pop()
+            capture.unread = objects.unread
+            if objects.run.alive:
+                objects.type(())
+
+    @contextmanager
+    def raises(self, exception: str | type[BaseException], when: str = "") -> Iterator[None]:
+        """Fail unless the calls inside throw this exception, or its kin in the student's language."""
+        names = self._subject.stage.language.exception_names(
+            exception if isinstance(exception, str) else exception.__name__
+        )
+        expected = f"We expected {names[0]}{f' {when}' if when else ''}"
+        try:
+            yield
+        except Thrown as thrown:
+            if not set(names) & set(thrown.types):
+                raise Failure(f"{expected}, but got {thrown.types[0]}.", thrown.findings) from None
+        else:
+            raise Failure(f"{expected}, but nothing was thrown.")
+
+    def wait_until(self, done: Callable[[], object]) -> bool:
+        """Give the program's other threads, if it has any, time to get there."""
+        for _ in range(MOST_LINGERS):
+            if done() or not self._live.linger():
+                break
+        return bool(done())
+
+    @property
+    def elapsed_ms(self) -> int:
+        """The virtual clock of the run that holds the objects."""
+        return self._objects.run.millis if self._objects else 0
+
+    # Source
+
+    def field(self, owner: str, name: str) -> Field:
+        """A field as the source declares it. If there is none, the check fails with the nearest match named."""
+        declared = self._declared(owner)
+        return self._member(declared.field(name), declared.fields, owner, "field", name)
+
+    def method(self, owner: str, name: str) -> Method:
+        declared = self._declared(owner)
+        return self._member(declared.method(name), declared.methods, owner, "method", name)
+
+    def _declared(self, name: str) -> Class:
+        stage = self._subject.stage
+        stage.locate(name, stage.build.names)
+        if found := self.code.find_class(name):
+            return found
+        raise faults.missing("Your work", "class", name, name, set(stage.build.declared) - {name})
+
+    def _member(self, found: T | None, others: Iterable[Field | Method], owner: str, noun: str, name: str) -> T:
+        if found is None:
+            raise faults.missing(owner, noun, self.spell(name), name, [other.name for other in others])
+        return found
+
+    # Feedback
+
+    @contextmanager
+    def part(self, points: float) -> Iterator[None]:
+        """Earn these of the check's points if nothing inside fails. The check goes on either way."""
+        try:
+            yield
+        except Exception as error:
+            self._setbacks.append(self._setback(error))
+        else:
+            self._earned += points
+        self._shown = None
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Leave the calls inside out of the transcript, unless one of them goes wrong."""
+        objects = self._live
+        before, objects.quiet = objects.quiet, True
+        try:
+            yield
+        finally:
+            objects.quiet = before
+
+    def remark(self, text: str) -> None:
+        """Add a line of the check's own to the transcript of calls."""
+        self._live.remark(text)
+
+    def spell(self, member: str) -> str:
+        """A member's name as this student writes it: `playTurn` or `play_turn`."""
+        return self._subject.stage.language.member_name(member)
+
+    def show(self, value: object) -> str:
+        """A value as this student would write it."""
+        return show(value, self._subject.stage.language)
+
+    def _setback(self, error: Exception) -> Setback:
+        failure, shown = self._as_failure(error), self._shown
+        steps: tuple[Step, ...] = ()
+        about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
+        if shown and not about_source:
+            every, latest = shown.steps()
+            if isinstance(failure, ProgramFault) and isinstance(shown, Console):
+                latest = len(every) - 1
+            steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
+        return Setback(failure, steps, self._cases.position, shown, _origin(error))
+
+    def _as_failure(self, error: Exception) -> AssertionError:
+        """Any other exception is the check's own fault, unless it tripped over a null that it was just given."""
+        if isinstance(error, AssertionError):
+            return error
+        empty_call = self._objects and self._objects.gave_nothing
+        if empty_call and isinstance(error, AttributeError | TypeError) and "NoneType" in str(error):
+            return Failure(f"{empty_call.describe()} gave {self.show(None)}, but we needed a value from it.")
+        raise error
+
+
+def _origin(error: Exception) -> int:
+    """The last line of the assignment's own code that the exception passed through."""
+    lines = [
+        line
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in ("grader", "contextlib")
+    ]
+    return lines[-1] if lines else 0
+
+
+def attempt(function: Callable[[Program], None], subject: Subject, cases: Cases) -> Attempt:
+    """Run a check's function once. An exception of the check's own making is passed on."""
+    program = Program(subject, cases)
+    try:
+        function(program)
+    except Exception as error:
+        program._setbacks.append(program._setback(error))
+    finally:
+        if subject.stage.latest:
+            subject.stage.latest.stop()
+    return Attempt(tuple(program._setbacks), program._earned, cases.picked, program._shown)
+
+
+def _nearest_difference(alternatives: Sequence[str], actual: str, strictness: str) -> wording.Difference | None:
+    if any(wording.lines(expected) == wording.lines(actual) for expected in alternatives):
+        return None
+    differences = {expected: wording.difference(expected, actual, strictness) for expected in alternatives}
+    if None in differences.values():
+        return None
+    return differences[max(alternatives, key=lambda expected: len(commonprefix([expected, actual])))]
+
+
+def _encoded(files: Files | None) -> dict[str, bytes]:
+    return {name: text.encode() if isinstance(text, str) else text for name, text in (files or {}).items()}

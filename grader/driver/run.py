@@ -1,0 +1,148 @@
+"""One fresh start of a program: what it prints, and how each step of it ends."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from grader.driver import faults, frames
+from grader.driver.chance import Chance
+from grader.driver.failures import Blocked, ProgramFault
+from grader.driver.host import Halted, Host
+from grader.driver.watchdog import Watchdog
+from grader.languages.language import Build, Language
+
+Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Callback | ProgramFault
+Stream = Literal["output", "stderr", "log"]
+_THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """All that the program did between two things that we said to it."""
+
+    said: tuple[tuple[Stream, str], ...]
+    ending: Ending
+    millis: int
+
+    @property
+    def text(self) -> str:
+        return "".join([text for stream, text in self.said if stream == "output"])
+
+
+class Stage:
+    """A built submission and its host. Only one run is alive in it at a time."""
+
+    def __init__(self, build: Build, language: Language, host: Host) -> None:
+        self.build = build
+        self.language = language
+        self.host = host
+        self.latest: Run | None = None
+        self.steps = 0
+        """A measure of work done that, unlike time, is the same on every machine."""
+
+    def start(self, chance: Chance, files: Mapping[str, bytes], site: str) -> "Run":
+        if self.latest:
+            self.latest.stop()
+        self.latest = Run(self, chance, files, site)
+        return self.latest
+
+    def locate(self, name: str, known: Mapping[str, str]) -> str:
+        """The host's name for a class or a program, from `build.names` or `build.mains`."""
+        if name in self.build.broken:
+            errors = self.build.broken[name]
+            raise Blocked(
+                f"This check needs {name}, which cannot be built until {errors[0].path} compiles.", errors[:3]
+            )
+        if name not in known:
+            raise faults.missing("Your work", "class", name, name, set(self.build.declared) - {name})
+        return known[name]
+
+
+class Run:
+    def __init__(self, stage: Stage, chance: Chance, files: Mapping[str, bytes], site: str) -> None:
+        self._stage = stage
+        self._output_left = stage.host.allowance.output_bytes(site)
+        self._connection = stage.host.start_run(chance, files, self._output_left)
+        self._output_left += 1024  # The host stops an honest flood itself, and can then be used again.
+        self.post = self._connection.post
+        self.alive = True
+        self.millis = 0
+
+    def step(self, site: str, who: str) -> Stretch:
+        """Send what was posted, and listen until the program needs us. `who` opens the message of a fault."""
+        self._stage.steps += 1
+        allowance = self._stage.host.allowance
+        watchdog = Watchdog(self._connection.process, allowance, allowance.share(site))
+        said: list[tuple[Stream, bytes]] = []
+        try:
+            ending = self._listen(watchdog, said, site, who)
+        except Halted as halted:
+            self.alive = False
+            self._stage.host.close()
+            ending = faults.died(who) if halted.reason == "died" else self._over_limit(halted.reason, site, who)
+        texts = tuple((stream, data.decode(errors="replace").replace("\r\n", "\n")) for stream, data in _joined(said))
+        return Stretch(texts, ending, self.millis)
+
+    def _listen(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]], site: str, who: str) -> Ending:
+        if self._stage.host.allowance.cpu_used > self._stage.host.allowance.limits.total_cpu_seconds:
+            raise Halted("total_cpu_seconds")
+        while isinstance(item := self._connection.receive(watchdog), bytes | frames.Stderr | frames.Log):
+            if isinstance(item, bytes):
+                said.append(("output", item))
+            else:
+                said.append(
+                    ("stderr", item.text.encode()) if isinstance(item, frames.Stderr) else ("log", item.text.encode())
+                )
+            self._output_left -= len(item if isinstance(item, bytes) else item.text) or 1
+            if self._output_left < 0:
+                raise Halted("output_kb")
+        if isinstance(item, frames.Ready | frames.Died):
+            raise Halted(self._connection.process.breach(thorough=False) or "died")
+        if isinstance(item, frames.Limit):
+            if item.limit != "output_kb":
+                raise Halted(item.limit)
+            self.stop()
+            return self._over_limit(item.limit, site, who)
+        if isinstance(item, frames.Missing):
+            return item
+        self.millis = item.millis
+        if isinstance(item, frames.Wait | frames.Callback):
+            return item
+        if site.startswith("main ") or isinstance(item, frames.Raised):
+            self._refuse_breach(item)
+        if isinstance(item, frames.Raised):
+            return faults.thrown(item.exception, who, self._stage.build, self._stage.language)
+        return item
+
+    def _refuse_breach(self, item: frames.Frame) -> None:
+        """A limit that the kernel holds reaches the program as an exception, which would puzzle its author."""
+        if breach := self._connection.process.breach(thorough=False):
+            raise Halted(breach)
+        if isinstance(item, frames.Raised) and any(words in item.exception.message for words in _THREADS_REFUSED):
+            raise Halted("threads")
+
+    def _over_limit(self, limit: str, site: str, who: str) -> ProgramFault:
+        allowance = self._stage.host.allowance
+        return faults.over_limit(allowance.ran_away(site, limit), who, allowance.limits)
+
+    def file(self, name: str) -> str | None:
+        """Valid until the next run starts."""
+        data = self._connection.process.read_scratch(name)
+        return None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
+
+    def stop(self) -> None:
+        if self.alive:
+            self.alive = False
+            self.post("stop")
+            self._connection.flush()  # The host gets ready for the next run while the check thinks.
+
+
+def _joined(said: list[tuple[Stream, bytes]]) -> list[tuple[Stream, bytes]]:
+    """A character, or a line, may have arrived in two pieces. A log record is always whole."""
+    joined: list[tuple[Stream, list[bytes]]] = []
+    for stream, data in said:
+        if joined and joined[-1][0] == stream != "log":
+            joined[-1][1].append(data)
+        else:
+            joined.append((stream, [data]))
+    return [(stream, b"".join(pieces)) for stream, pieces in joined]

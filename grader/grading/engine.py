@@ -1,0 +1,189 @@
+"""Grades submissions of one assignment, keeping the compilers warm between them."""
+
+import difflib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Self
+
+from msgspec.structs import replace
+
+from grader.assignment.importing import place_of
+from grader.assignment.model import Assignment, Check
+from grader.driver.host import Host
+from grader.driver.program import Subject
+from grader.driver.run import Stage
+from grader.errors import GraderFault, UsageError
+from grader.grading.detection import Detected, detect
+from grader.grading.judging import judge, unjudged
+from grader.intake.submission import Submission
+from grader.languages.language import Build, Language, Order, Toolchain
+from grader.result import CheckResult, Result, Source, Status, tidy
+from grader.sandbox.isolation import NO_ISOLATION, Isolation
+from grader.structure.code import Code
+from grader.version import VERSION
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    language: str | None = None
+    isolation: Isolation = NO_ISOLATION
+    only: tuple[str, ...] = ()
+    debug: bool = False
+    """Let a fault of ours escape with its traceback, instead of becoming a Result."""
+
+
+def find_check(assignment: Assignment, name: str) -> Check:
+    ids = {check.id: check for check in assignment.checks}
+    if name.replace("_", "-") not in ids:
+        near = "".join(f" Did you mean {one}?" for one in difflib.get_close_matches(name, ids, n=1))
+        raise UsageError(f"{assignment.slug} has no check named {name}.{near} Its checks are: {', '.join(ids)}.")
+    return ids[name.replace("_", "-")]
+
+
+class Engine:
+    def __init__(self, assignment: Assignment, options: Options) -> None:
+        if options.language and options.language not in assignment.languages:
+            raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {options.language}.")
+        chosen = {find_check(assignment, name).id for name in options.only}
+        self.assignment = assignment
+        self.options = options
+        self._checks = [check for check in assignment.checks if check.id in chosen or not chosen]
+        self._toolchains: dict[str, Toolchain] = {}
+        self._orders: dict[str, Order] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._toolchains:
+            self._toolchains.popitem()[1].close()
+
+    def grade(self, submission: Submission) -> Result:
+        """Raises only UsageError, for a missing tool. Any other trouble is the Result's status."""
+        result = self._blank(submission)
+        try:
+            detected = detect(self.assignment, submission, self.options.language)
+            if isinstance(detected, str):
+                return self._unjudged(result, "no_submission", detected, "Nothing was handed in that we could run.")
+            result = replace(
+                result,
+                language=detected.language.name,
+                notes=result.notes + detected.notes,
+                flags=result.flags + detected.notes,
+            )
+            with self.built(detected) as subject:
+                return self._judged(_with_sources(result, subject, detected), subject)
+        except UsageError:
+            raise
+        except Exception as error:
+            if self.options.debug:
+                raise
+            cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+            return self._unjudged(result, "error", f"The grader failed: {cause}", "The grader failed.")
+
+    @contextmanager
+    def built(self, detected: Detected, seed: int | None = None) -> Iterator[Subject]:
+        language, assignment = detected.language, self.assignment
+        if language.name not in self._toolchains:
+            self._toolchains[language.name] = language.toolchain()
+        toolchain, order = self._toolchains[language.name], self._order(language)
+        build = toolchain.build(detected.outlines, order)
+        host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
+        code = Code(build.outlines, order.supplied)
+        seed = self.options.seed if seed is None else seed
+        try:
+            yield Subject(Stage(build, language, host), code, seed, assignment.main, assignment.strictness)
+        finally:
+            host.close()
+
+    def _order(self, language: Language) -> Order:
+        assignment, name = self.assignment, language.name
+        if name not in self._orders:
+            supplied = tuple(language.outlines(assignment.supplied[name]))
+            starter = frozenset(file.text for file in assignment.starters[name])
+            self._orders[name] = Order(assignment.classes, assignment.main, assignment.levels[name], supplied, starter)
+        return self._orders[name]
+
+    def _judged(self, result: Result, subject: Subject) -> Result:
+        if _failed(subject.stage.build, self.assignment.classes):
+            return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
+        judged: dict[str, CheckResult] = {}
+        faults: list[str] = []
+        for check in _with_needs(self._checks, self.assignment.checks):
+            if unmet := [judged[need] for need in check.needs if judged[need].status != "passed"]:
+                judged[check.id] = unjudged(check, f'This can be checked once "{unmet[0].title}" passes.', unmet[0].id)
+                continue
+            try:
+                judged[check.id] = judge(check, subject)
+            except UsageError:
+                raise
+            except (Exception, SystemExit) as error:
+                if self.options.debug:
+                    raise
+                cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+                place = place_of(error, self.assignment.folder, relative=True)
+                faults.append(f"The check {check.id} failed by a fault of its own ({place}): {cause}")
+                judged[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
+        checks = tuple(judged[check.id] for check in self._checks)
+        if faults:
+            return replace(result, status="error", score=None, checks=checks, message=faults[0])
+        return replace(result, status="graded", score=tidy(sum(check.points for check in checks)), checks=checks)
+
+    def _unjudged(self, result: Result, status: Status, message: str, for_each_check: str) -> Result:
+        checks = tuple(unjudged(check, for_each_check) for check in self._checks)
+        return replace(result, status=status, score=None if status == "error" else 0, message=message, checks=checks)
+
+    def _blank(self, submission: Submission) -> Result:
+        assignment = self.assignment
+        return Result(
+            assignment=assignment.slug,
+            student=submission.student,
+            language=None,
+            seed=self.options.seed,
+            status="error",
+            score=None,
+            max_score=tidy(sum(check.points for check in self._checks)),
+            notes=submission.notes,
+            flags=submission.flags,
+            title=assignment.title,
+            isolation=self.options.isolation.name,
+            grader_version=VERSION,
+            outcomes=dict(assignment.outcomes),
+            manual=assignment.manual,
+            withheld=assignment.withheld,
+        )
+
+
+def _failed(build: Build, wanted: Sequence[str]) -> bool:
+    return bool(build.errors) and not any(name in build.names or name in build.mains for name in wanted)
+
+
+def _with_needs(chosen: Sequence[Check], every: Sequence[Check]) -> list[Check]:
+    """So that `--only` gives a check the verdict that a whole run would."""
+    ids = {check.id for check in chosen}
+    for check in reversed(every):
+        if check.id in ids:
+            ids.update(check.needs)
+    return [check for check in every if check.id in ids]
+
+
+def _with_sources(result: Result, subject: Subject, detected: Detected) -> Result:
+    build = subject.stage.build
+    used = {outline.file.path for outline in build.outlines}
+    unused = [outline.file.path for outline in detected.outlines if outline.file.path not in used]
+    more = f" and {len(unused) - 8} more" if len(unused) > 8 else ""
+    left_out = (f"No check needs {', '.join(unused[:8])}{more}, so we did not build that.",) if unused and used else ()
+    return replace(
+        result,
+        notes=result.notes + build.notes + left_out,
+        flags=result.flags + build.flags,
+        build_errors=build.errors,
+        sources=tuple(Source(outline.file.path, outline.file.text) for outline in build.outlines or detected.outlines),
+        classes=subject.code.diagram(),
+    )

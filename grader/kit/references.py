@@ -1,0 +1,116 @@
+"""An assignment's reference solutions: the model answer, other correct ones, and faulty ones.
+
+reference/<language>/solution/          the model answer
+reference/<language>/correct/<name>/    a whole solution of another design
+reference/<language>/faulty.toml        for each faulty one: the checks that it must fail, and how it differs
+reference/<language>/faulty/<name>/     where there is one, the files to start from instead of the model answer
+"""
+
+import tomllib
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from grader.assignment.importing import read_text
+from grader.assignment.model import Assignment
+from grader.errors import UsageError
+from grader.intake.reading import read_submission
+from grader.intake.submission import Submission
+from grader.languages.registry import suffixes
+from grader.result import Result
+
+
+@dataclass(frozen=True)
+class Reference:
+    language: str
+    kind: Literal["solution", "correct", "faulty"]
+    name: str
+    submission: Submission
+    fails: frozenset[str] = frozenset()
+    """Exactly the checks that it must not pass."""
+
+    def __str__(self) -> str:
+        return f"{self.language}/solution" if self.kind == "solution" else f"{self.language}/{self.kind}/{self.name}"
+
+
+class _Fault(msgspec.Struct, forbid_unknown_fields=True):
+    fails: Annotated[list[str], msgspec.Meta(min_length=1)]
+    edits: list[tuple[str, str]] = []
+    """Each pair is a text that occurs exactly once, and what replaces it."""
+    remove: list[str] = []
+
+
+def not_passed(result: Result) -> frozenset[str]:
+    return frozenset(check.id for check in result.checks if check.status != "passed")
+
+
+def reference_folder(assignment: Assignment) -> Path:
+    """Inside the assignment's folder; or, to keep solutions out of a package, in `reference/<slug>` two levels up."""
+    inside, apart = assignment.folder / "reference", assignment.folder.parent.parent / "reference" / assignment.slug
+    return apart if apart.is_dir() and not inside.is_dir() else inside
+
+
+def solution_of(assignment: Assignment, language: str) -> Reference:
+    folder = reference_folder(assignment) / language / "solution"
+    if not folder.is_dir():
+        raise UsageError(
+            f"there is no reference solution in {folder}. Put one there. "
+            "The bundled assignments have theirs only in a checkout of Gradewright."
+        )
+    return Reference(language, "solution", "solution", _read(folder, language))
+
+
+def references_of(assignment: Assignment, language: str) -> list[Reference]:
+    folder, solution = reference_folder(assignment) / language, solution_of(assignment, language)
+    correct = [
+        Reference(language, "correct", path.name, _read(path, language)) for path in _folders(folder / "correct")
+    ]
+    return [solution, *correct, *_faulty(folder, solution, {check.id for check in assignment.checks})]
+
+
+def _folders(parent: Path) -> list[Path]:
+    return sorted(path for path in parent.glob("[!._]*"))
+
+
+def _read(folder: Path, language: str) -> Submission:
+    return read_submission(folder, suffixes([language]))
+
+
+def _faulty(folder: Path, solution: Reference, check_ids: set[str]) -> list[Reference]:
+    path = folder / "faulty.toml"
+    text = read_text(path) if path.exists() else ""
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"{path}: this is not valid TOML. {error}.") from None
+    for own in _folders(folder / "faulty"):
+        if own.name not in tables:
+            raise UsageError(f'{path}, line 1: {own.name} has no entry. Add [{own.name}] with fails = ["a-check"].')
+    found = []
+    for name, table in tables.items():
+        own = folder / "faulty" / name
+        try:
+            fault = msgspec.convert(table, _Fault)
+            if unknown := set(fault.fails) - check_ids:
+                raise ValueError(f"there is no check `{min(unknown)}`")
+            submission = _edited(_read(own, solution.language) if own.exists() else solution.submission, fault)
+        except (msgspec.ValidationError, ValueError) as error:
+            line = text.partition(f"[{name}]")[0].count("\n") + 1
+            raise UsageError(f"{path}, line {line}: in [{name}], {error}.") from None
+        found.append(
+            Reference(solution.language, "faulty", name, replace(submission, student=name), frozenset(fault.fails))
+        )
+    return found
+
+
+def _edited(submission: Submission, fault: _Fault) -> Submission:
+    if absent := set(fault.remove) - {file.path for file in submission.files}:
+        raise ValueError(f"there is no file {min(absent)} to remove")
+    files = [file for file in submission.files if file.path not in fault.remove]
+    for old, new in fault.edits:
+        if (count := sum(file.text.count(old) for file in files)) != 1:
+            raise ValueError(f"the text {old!r} must occur exactly once in the solution, not {count} times")
+        files = [replace(file, text=file.text.replace(old, new)) for file in files]
+    return replace(submission, files=tuple(files))

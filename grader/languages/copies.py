@@ -1,0 +1,86 @@
+"""The one rule that picks between two copies of the same class."""
+
+import re
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from pathlib import PurePosixPath
+
+from grader.structure.outline import Outline
+
+RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
+_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
+_ATTEMPT = re.compile(r"(\s*\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy( \d+)?)+$", re.I)
+
+
+def squashed(name: str) -> str:
+    """`RandomGuessGame` and `random_guess_game` agree on this."""
+    return "".join(filter(str.isalnum, name)).casefold()
+
+
+def plain_stem(path: str) -> str:
+    """A file's name without its suffix, and without what a browser or an LMS adds to a second copy."""
+    stem = PurePosixPath(path).stem
+    return _ATTEMPT.sub("", stem) or stem
+
+
+def folders(outline: Outline) -> tuple[str, ...]:
+    return PurePosixPath(outline.file.path).parts[:-1]
+
+
+class Copies:
+    """Picks one project from a submission, and then the copy of each class that is nearest to it."""
+
+    def __init__(self, providers: Mapping[str, Sequence[Outline]], starter_texts: frozenset[str]) -> None:
+        self._starter_texts = starter_texts
+        self._passed_over: dict[str, list[str]] = {}
+        offers = [(name, outline) for name, outlines in providers.items() for outline in outlines]
+
+        def fullness(outline: Outline) -> int:
+            return len({name for name, other in offers if _project(other) == _project(outline)})
+
+        self._anchor = max(
+            (outline for _, outline in offers),
+            key=lambda outline: (self._is_work(outline), fullness(outline), _natural(outline)),
+            default=None,
+        )
+
+    def pick(self, name: str, candidates: Sequence[Outline]) -> Outline:
+        chosen = max(candidates, key=lambda outline: self._rank(name, outline))
+        for other in candidates:
+            if other.file.text != chosen.file.text:
+                self._passed_over.setdefault(chosen.file.path, []).append(other.file.path)
+        return chosen
+
+    def notes(self) -> tuple[str, ...]:
+        return tuple(
+            f"Found more than one copy, and graded {chosen} rather than {', '.join(dict.fromkeys(others))} ({RULE})."
+            for chosen, others in self._passed_over.items()
+        )
+
+    def flags(self) -> tuple[str, ...]:
+        chosen = ", ".join(self._passed_over)
+        return (f"Handed in more than one copy; graded {chosen}.",) if chosen else ()
+
+    def _rank(self, name: str, outline: Outline) -> tuple[object, ...]:
+        anchor = folders(self._anchor) if self._anchor else ()
+        nearness = len(commonprefix([folders(outline), anchor]))
+        same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
+        named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
+        return nearness, same_project, self._is_work(outline), named_after_it, _natural(outline)
+
+    def _is_work(self, outline: Outline) -> tuple[bool, bool]:
+        return outline.file.text not in self._starter_texts, not _SET_ASIDE.search(outline.file.path)
+
+
+def _project(outline: Outline) -> tuple[str, ...]:
+    where, package = folders(outline), tuple(outline.package.split("."))
+    return where[: -len(package)] if where[-len(package) :] == package else where
+
+
+def _natural(outline: Outline) -> list[list[str]]:
+    """Game, Game (1), Game-2, Game (10): the order in which attempts are named."""
+    parts = (*folders(outline), PurePosixPath(outline.file.path).stem)
+    return [
+        [word.zfill(12) if word.isdigit() else word for word in re.findall(r"\d+|[^\W\d_]+", part.lower())]
+        for part in parts
+    ]

@@ -1,0 +1,138 @@
+package gradewright;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import javax.tools.Diagnostic;
+import javax.tools.DiagnosticCollector;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/**
+ * The warm compiler. It sees only the text that it is sent: no class path, no source path and no annotation
+ * processing, so it never runs a student's code and no submission can meet another.
+ */
+public final class Compiler {
+    private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager platform =
+            javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+
+    public static void main(String[] arguments) throws IOException {
+        Wire wire = new Wire();
+        Compiler compiler = new Compiler();
+        compiler.platform.setLocation(StandardLocation.CLASS_PATH, List.of());
+        compiler.platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
+        while (true) {
+            List<Object> request = wire.receive();
+            wire.send("compiled", compiler.compile((String) request.get(1), Json.list(request.get(2))));
+        }
+    }
+
+    private static final class Source extends SimpleJavaFileObject {
+        final int index;
+        private final String text;
+
+        Source(int index, String name, String text) {
+            super(URI.create("source:///" + index + "/" + name), Kind.SOURCE);
+            this.index = index;
+            this.text = text;
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+            return text;
+        }
+
+        /** A public class may be in a file of any name. */
+        @Override
+        public boolean isNameCompatible(String simpleName, Kind kind) {
+            return !simpleName.endsWith("-info");
+        }
+    }
+
+    private static final class InMemory extends ForwardingJavaFileManager<StandardJavaFileManager> {
+        final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
+        final Map<String, Object> origins = new TreeMap<>();
+
+        InMemory(StandardJavaFileManager platform) {
+            super(platform);
+        }
+
+        @Override
+        public JavaFileObject getJavaFileForOutput(
+                Location location, String name, JavaFileObject.Kind kind, FileObject source) {
+            classes.put(name, new ByteArrayOutputStream());
+            origins.put(name, ((Source) source).index);
+            return new SimpleJavaFileObject(URI.create("class:///output"), kind) {
+                @Override
+                public OutputStream openOutputStream() {
+                    return classes.get(name);
+                }
+            };
+        }
+    }
+
+    private Map<String, Object> compile(String release, List<Object> files) {
+        List<Source> sources = new ArrayList<>();
+        for (Object file : files) {
+            sources.add(new Source(sources.size(), (String) Json.list(file).get(0), (String) Json.list(file).get(1)));
+        }
+        // Inline concatenation spares each host the bootstrap of invokedynamic.
+        List<String> options = new ArrayList<>(
+                List.of("-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline"));
+        if (Integer.parseInt(release) != Runtime.version().feature()) {
+            options.addAll(List.of("--release", release));
+        }
+        DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+        InMemory output = new InMemory(platform);
+        try {
+            boolean built = javac.getTask(Writer.nullWriter(), output, diagnostics, options, null, sources).call();
+            return built ? Map.of("classes", rewritten(output), "origins", output.origins)
+                    : Map.of("errors", errors(diagnostics));
+        } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
+            Throwable cause = failure.getCause() == null ? failure : failure.getCause();
+            return Map.of(cause instanceof VirtualMachineError ? "exhausted" : "fault", cause.toString());
+        }
+    }
+
+    private static Map<String, Object> rewritten(InMemory output) {
+        Map<String, ClassFile> classes = new LinkedHashMap<>();
+        for (ByteArrayOutputStream bytes : output.classes.values()) {
+            ClassFile file = new ClassFile(bytes.toByteArray());
+            classes.put(file.name(), file);
+        }
+        Redirects.apply(classes);
+        Map<String, Object> encoded = new LinkedHashMap<>();
+        for (ClassFile file : classes.values()) {
+            encoded.put(file.name().replace('/', '.'), Base64.getEncoder().encodeToString(file.toBytes()));
+        }
+        return encoded;
+    }
+
+    private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics) {
+        List<Object> errors = new ArrayList<>();
+        for (Diagnostic<? extends JavaFileObject> found : diagnostics.getDiagnostics()) {
+            if (found.getKind() == Diagnostic.Kind.ERROR) {
+                int index = found.getSource() instanceof Source source ? source.index : -1;
+                errors.add(List.of(index, found.getLineNumber(), found.getCode(), found.getMessage(Locale.ROOT)));
+            }
+        }
+        return errors;
+    }
+}

@@ -1,0 +1,194 @@
+package gradewright;
+
+import java.lang.reflect.InvocationTargetException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedList;
+import java.util.List;
+import java.util.Map;
+
+/** One fresh start of the student's code, and the conversation with the grader about it. */
+final class Run implements Runnable {
+    static volatile Run current;
+
+    private static final byte[] OUT_OF_MEMORY = Wire.frame("limit", "memory_mb");
+    private static final int MOST_SWALLOWED_UNWINDS = 1000;
+
+    final StudentLoader loader;
+    final Threads threads;
+    final Chance chance;
+    final Clock clock;
+    final Streams streams;
+    final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
+
+    private final Wire wire;
+    private final Requests requests = new Requests(this);
+    private final LinkedList<Object> typed = new LinkedList<>();
+    /** Held by the one thread that is talking to the grader. */
+    private final Object floor = new Object();
+    private volatile boolean unwinding;
+    private volatile boolean stopped;
+    private boolean tainted;
+    private int unwinds;
+
+    /** Unwinds the student's stack. It is an Error, so `catch (Exception e)` lets it pass. */
+    static final class Unwind extends Error {
+        Unwind() {
+            super(null, null, false, false);
+        }
+    }
+
+    Run(Wire wire, Map<String, byte[]> classes, Threads threads, Map<String, Object> start) {
+        this.wire = wire;
+        this.threads = threads;
+        loader = new StudentLoader(classes);
+        chance = new Chance((Long) start.get("seed"), (Double) start.get("first"));
+        clock = new Clock(this, (Long) start.get("clock"));
+        streams = new Streams(this, wire, (Long) start.get("output"));
+    }
+
+    @Override
+    public void run() {
+        current = this;
+        streams.install();
+        while (!stopped) {
+            try {
+                List<Object> request = next();
+                byte[] reply = answer(request, true);
+                synchronized (floor) {
+                    ensureLive();
+                    wire.send(reply);
+                }
+            } catch (Unwind reported) {
+                unwinding = false;
+            } catch (OutOfMemoryError full) {
+                wire.send(OUT_OF_MEMORY);
+                return;
+            }
+        }
+    }
+
+    boolean isUnwinding() {
+        return unwinding || stopped;
+    }
+
+    boolean endedCleanly() {
+        return stopped && !tainted;
+    }
+
+    void ensureLive() {
+        if (unwinding || stopped) {
+            if (++unwinds > MOST_SWALLOWED_UNWINDS) {
+                wire.flush();
+                throw Wire.quit();
+            }
+            throw new Unwind();
+        }
+    }
+
+    Unwind exit(int status) {
+        return abandon(Wire.frame("exit", status, clock.elapsedMillis()));
+    }
+
+    /** Answers the request in hand at once, and silences whatever the student's code does on its way out. */
+    Unwind abandon(byte[] frame) {
+        ensureLive();
+        unwinding = true;
+        wire.send(frame);
+        wire.flush();
+        threads.interruptOthers();
+        return new Unwind();
+    }
+
+    /** Null is the end of input. */
+    String awaitInput() {
+        synchronized (floor) {
+            ensureLive();
+            wire.send("wait", clock.elapsedMillis());
+            while (typed.isEmpty()) {
+                receive();
+            }
+            return (String) typed.removeFirst();
+        }
+    }
+
+    /** Hands a listener's call to the check, which may call back in before it answers. */
+    Object callBack(long listener, String method, List<Object> arguments) {
+        synchronized (floor) {
+            ensureLive();
+            wire.send("callback", listener, method, arguments, clock.elapsedMillis());
+            List<Object> request = next();
+            for (; !request.get(0).equals("answer"); request = next()) {
+                wire.send(answer(request, false));
+            }
+            return request.get(1);
+        }
+    }
+
+    private List<Object> next() {
+        synchronized (floor) {
+            List<Object> request = receive();
+            while (request == null) {
+                request = receive();
+            }
+            return request;
+        }
+    }
+
+    /** Null for a request that needs no answer. */
+    private List<Object> receive() {
+        List<Object> request = wire.receive();
+        switch ((String) request.get(0)) {
+            case "stop" -> {
+                stopped = true;
+                threads.interruptOthers();
+                throw new Unwind();
+            }
+            case "type" -> typed.addAll(Json.list(request.get(1)));
+            case "untype" -> typed.clear();
+            default -> {
+                return request;
+            }
+        }
+        return null;
+    }
+
+    private byte[] answer(List<Object> request, boolean outermost) {
+        try {
+            Object value = requests.perform(request);
+            if (outermost) {
+                clock.settle();
+            }
+            return Wire.frame("value", requests.values.encode(value), clock.elapsedMillis());
+        } catch (Members.Missing missing) {
+            return Wire.frame("missing", missing.candidates);
+        } catch (Throwable thrown) {
+            while ((thrown instanceof InvocationTargetException || thrown instanceof ExceptionInInitializerError)
+                    && thrown.getCause() != null) {
+                thrown = thrown.getCause();
+            }
+            ensureLive();
+            if (thrown instanceof OutOfMemoryError full) {
+                throw full;
+            }
+            // An overflow can leave a class of the JDK's half initialised.
+            tainted |= thrown instanceof StackOverflowError;
+            return Wire.frame("thrown", describe(thrown), clock.elapsedMillis());
+        }
+    }
+
+    private Map<String, Object> describe(Throwable thrown) {
+        List<Object> types = new ArrayList<>();
+        for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
+            types.add(type.getSimpleName());
+        }
+        List<Object> frames = new ArrayList<>();
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (loader.owns(frame.getClassName()) && frames.size() < 50) {
+                frames.add(List.of(frame.getClassName(), frame.getLineNumber(), frame.getMethodName()));
+            }
+        }
+        String message = thrown.getMessage();
+        return Map.of("types", types, "message", message == null ? "" : message, "frames", frames);
+    }
+}

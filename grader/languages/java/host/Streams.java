@@ -1,0 +1,137 @@
+package gradewright;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+
+/** One run's standard streams. */
+final class Streams {
+    final InputStream in = new Input();
+    final OutputStream out = new Output(false);
+    final OutputStream err = new Output(true);
+
+    private final Run run;
+    private final Wire wire;
+    private long allowance;
+    private StandIns.Console console;
+
+    Streams(Run run, Wire wire, long allowance) {
+        this.run = run;
+        this.wire = wire;
+        this.allowance = allowance;
+    }
+
+    void install() {
+        System.setIn(in);
+        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
+    }
+
+    synchronized StandIns.Console console() {
+        if (console == null) {
+            console = new StandIns.Console();
+        }
+        return console;
+    }
+
+    PrintWriter unbufferedWriter() {
+        return new PrintWriter(new OutputStreamWriter(out, StandardCharsets.UTF_8) {
+            @Override
+            public void write(String text, int offset, int length) throws IOException {
+                super.write(text, offset, length);
+                flush();
+            }
+        }, true);
+    }
+
+    /** Text that is not standard output: a log record, or standard error. */
+    void aside(String kind, String text) {
+        int allowed = spend(text.length() + 1);
+        wire.send(kind, text.substring(0, Math.min(allowed, text.length())));
+        stopIfSpent();
+    }
+
+    private synchronized int spend(int length) {
+        run.ensureLive();
+        int allowed = (int) Math.max(0, Math.min(length, allowance));
+        allowance -= length;
+        return allowed;
+    }
+
+    private void stopIfSpent() {
+        if (allowance < 0) {
+            throw run.abandon(Wire.frame("limit", "output_kb"));
+        }
+    }
+
+    private final class Output extends OutputStream {
+        private final boolean isError;
+
+        Output(boolean isError) {
+            this.isError = isError;
+        }
+
+        @Override
+        public void write(int b) {
+            write(new byte[] {(byte) b}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            if (isError) {
+                aside("stderr", new String(bytes, offset, length, StandardCharsets.UTF_8));
+            } else {
+                wire.print(bytes, offset, spend(length));
+                stopIfSpent();
+            }
+        }
+    }
+
+    /** Gives one line at a time, as a terminal does, so a second Scanner finds the next line still there. */
+    private final class Input extends InputStream {
+        private byte[] line = new byte[0];
+        private int at;
+        private boolean ended;
+        private boolean closed;
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] to, int offset, int length) throws IOException {
+            if (closed) {
+                throw new IOException("Stream closed");
+            }
+            if (length > 0 && at == line.length) {
+                String typed = ended ? null : run.awaitInput();
+                if (typed == null) {
+                    ended = true;
+                    return -1;
+                }
+                line = (typed + "\n").getBytes(StandardCharsets.UTF_8);
+                at = 0;
+            }
+            int count = Math.min(length, available());
+            System.arraycopy(line, at, to, offset, count);
+            at += count;
+            return count;
+        }
+
+        @Override
+        public int available() {
+            return line.length - at;
+        }
+
+        @Override
+        public void close() {
+            closed = true;
+        }
+    }
+}

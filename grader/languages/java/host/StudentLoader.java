@@ -1,0 +1,33 @@
+package gradewright;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Defines the student's classes afresh, so no static state passes from one run to the next. */
+final class StudentLoader extends ClassLoader {
+    final Set<String> watched = new HashSet<>();
+    private final Map<String, byte[]> classes;
+
+    StudentLoader(Map<String, byte[]> classes) {
+        super(StudentLoader.class.getClassLoader());
+        this.classes = classes;
+    }
+
+    boolean owns(String name) {
+        return classes.containsKey(name) && !name.startsWith("gradewright.");
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        if (!owns(name)) {
+            return super.loadClass(name, resolve);
+        }
+        Class<?> loaded = findLoadedClass(name);
+        if (loaded != null) {
+            return loaded;
+        }
+        byte[] bytes = watched.contains(name) ? Redirects.watch(classes.get(name)) : classes.get(name);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+}

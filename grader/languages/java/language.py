@@ -1,0 +1,68 @@
+"""Java, as the rest of the grader sees it. The work is imported on first use, so Python students never pay for it."""
+
+from collections.abc import Iterator, Sequence
+
+from grader.intake.submission import SourceFile
+from grader.languages.java.jdk import OLDEST, find_jdk
+from grader.languages.language import Toolchain
+from grader.structure.mutant import Mutant
+from grader.structure.outline import Outline
+
+_EXCEPTIONS = {
+    "ValueError": ("IllegalArgumentException",),
+    "TypeError": ("ClassCastException", "NullPointerException"),
+    "IndexError": ("IndexOutOfBoundsException",),
+    "KeyError": ("NoSuchElementException",),
+    "LookupError": ("IndexOutOfBoundsException", "NoSuchElementException"),
+    "ZeroDivisionError": ("ArithmeticException",),
+    "ArithmeticError": ("ArithmeticException",),
+    "RuntimeError": ("IllegalStateException",),
+    "NotImplementedError": ("UnsupportedOperationException",),
+    "FileNotFoundError": ("FileNotFoundException", "NoSuchFileException"),
+    "OSError": ("IOException", "UncheckedIOException"),
+}
+
+
+class Java:
+    name = "java"
+    title = "Java"
+    suffixes: tuple[str, ...] = (".java",)
+    level_setting = "java_release"
+    default_level = str(OLDEST)
+
+    def validate_level(self, level: str) -> None:
+        if not (level.isdecimal() and int(level) >= 8):
+            raise ValueError("must be a Java release from 8 up, such as 17")
+
+    def version(self) -> str:
+        return find_jdk().version
+
+    def toolchain(self) -> Toolchain:
+        from grader.languages.java.toolchain import JavaToolchain
+
+        return JavaToolchain(find_jdk())
+
+    def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
+        from grader.languages.java.outline import outline
+
+        return [outline(file) for file in files]
+
+    def member_name(self, name: str) -> str:
+        first, *rest = name.split("_")
+        return name if name != name.lower() else first + "".join(word.capitalize() for word in rest)
+
+    def literal(self, value: bool | None) -> str:
+        return "null" if value is None else str(value).lower()
+
+    def exception_names(self, name: str) -> tuple[str, ...]:
+        return _EXCEPTIONS.get(name, (name,))
+
+    def explain_crash(self, exception: str, message: str, source_line: str) -> str:
+        from grader.languages.java.explanations import explain_crash
+
+        return explain_crash(exception, message, source_line)
+
+    def mutants(self, file: SourceFile) -> Iterator[Mutant]:
+        from grader.languages.java.mutants import mutants
+
+        return mutants(file)

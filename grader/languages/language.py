@@ -1,0 +1,88 @@
+"""What the rest of the grader needs from a language."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from grader.intake.submission import SourceFile
+from grader.result import Finding
+from grader.sandbox.limits import Limits
+from grader.sandbox.process import HostCommand
+from grader.structure.mutant import Mutant
+from grader.structure.outline import Outline
+
+
+@dataclass(frozen=True)
+class Order:
+    """What an assignment asks to have built."""
+
+    classes: tuple[str, ...]
+    main: str | None
+    level: str
+    supplied: tuple[Outline, ...] = ()
+    starter_texts: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class Build:
+    """The part of a submission that the checks need, ready for a host."""
+
+    outlines: tuple[Outline, ...]
+    payload: Mapping[str, object] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    """From the names that checks use to those that the host loads."""
+    mains: Mapping[str, str] = field(default_factory=dict)
+    """Likewise, for what can be started as a program."""
+    broken: Mapping[str, tuple[Finding, ...]] = field(default_factory=dict)
+    """Names that are there but did not build, each with the errors that are the cause."""
+    origins: Mapping[str, SourceFile] = field(default_factory=dict)
+    """From what the host puts in a stack frame to the student's file."""
+    declared: tuple[str, ...] = ()
+    """Every name in the submission, needed or not, in which to look for a misspelt one."""
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+    @property
+    def errors(self) -> tuple[Finding, ...]:
+        return tuple(dict.fromkeys(error for errors in self.broken.values() for error in errors))
+
+
+class Toolchain(Protocol):
+    """The tools for one language on this machine, kept warm until closed."""
+
+    def build(self, outlines: Sequence[Outline], order: Order) -> Build: ...
+
+    def host_command(self, limits: Limits) -> HostCommand: ...
+
+    def close(self) -> None: ...
+
+
+class Language(Protocol):
+    name: str
+    title: str
+    suffixes: tuple[str, ...]
+    level_setting: str
+    """The key in assignment.toml that states the language level."""
+    default_level: str
+
+    def validate_level(self, level: str) -> None:
+        """Raises ValueError, saying what is allowed."""
+
+    def version(self) -> str:
+        """Of the tools on this machine. Raises UsageError, saying how to get them."""
+
+    def toolchain(self) -> Toolchain: ...
+
+    def outlines(self, files: Sequence[SourceFile]) -> list[Outline]: ...
+
+    def member_name(self, name: str) -> str:
+        """As this language spells a member that a check calls `play_turn`."""
+
+    def literal(self, value: bool | None) -> str: ...
+
+    def exception_names(self, name: str) -> tuple[str, ...]:
+        """What this language raises where a check says `ValueError`."""
+
+    def explain_crash(self, exception: str, message: str, source_line: str) -> str: ...
+
+    def mutants(self, file: SourceFile) -> Iterator[Mutant]: ...

@@ -1,0 +1,137 @@
+"""Does what the grader asks of the student's classes and objects. Each `do_` method is one verb."""
+
+from __future__ import annotations
+
+import builtins
+import sys
+from types import FunctionType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from .run import Run
+
+
+class Missing(BaseException):
+    """Nothing of that name fits. The candidates let the grader name the nearest."""
+
+    def __init__(self, subject: object) -> None:
+        self.candidates = [
+            name
+            for name in dir(subject)
+            if not name.startswith("__") and not _is_abstract(getattr(type(subject), name, 0))
+        ]
+
+
+class Requests:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._instances: list[object] = []
+
+    def do_main(self, name: str, arguments: list[str]) -> None:
+        self._run.modules.run_main(name, arguments)
+        if "threading" in sys.modules:
+            sys.modules["threading"]._shutdown()
+        if "atexit" in sys.modules:
+            sys.modules["atexit"]._run_exitfuncs()
+
+    def do_class(self, name: str) -> Any:
+        return self._run.modules.find(name)
+
+    def do_new(self, name: str, arguments: list[Any]) -> object:
+        kind = self.do_class(name)
+        if getattr(kind, "__abstractmethods__", None) and not any(map(_is_abstract, vars(kind).values())):
+            kind.__abstractmethods__ = frozenset()  # One missing method must fail only the checks that call it.
+        return kind(*arguments)
+
+    def do_call(self, subject: object, name: str, arguments: list[Any]) -> object:
+        method = getattr(subject, _spelling(subject, name))
+        if not callable(method) or _is_abstract(method):
+            raise Missing(subject)
+        return method(*arguments)
+
+    def do_map(self, subjects: list[object], name: str, arguments: list[Any]) -> list[object]:
+        return [self.do_call(subject, name, arguments) for subject in subjects]
+
+    def do_get(self, subject: object, name: str) -> object:
+        return getattr(subject, _spelling(subject, name))
+
+    def do_set(self, subject: object, name: str, value: object) -> None:
+        name = _spelling(subject, name)
+        view = getattr(type(subject), name, None)
+        if isinstance(view, property) and view.fset is None:
+            name = _spelling(subject, f"_{name}")
+        setattr(subject, name, value)
+
+    def do_text(self, subject: object) -> str:
+        """`object`'s own text holds an address, which would make feedback differ between runs."""
+        kind: Any = type(subject)
+        inherited = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
+        return f"<{kind.__name__} object>" if inherited else str(subject)
+
+    def do_hash(self, subject: object) -> int:
+        return hash(subject)
+
+    def do_equal(self, left: object, right: object) -> bool:
+        return bool(left == right)
+
+    def do_less(self, left: Any, right: Any) -> bool:
+        return bool(left < right)
+
+    def do_items(self, subject: Any) -> list[object]:
+        return list(subject)
+
+    def do_isa(self, subject: object, name: str) -> bool:
+        return isinstance(subject, self.do_class(name))
+
+    def do_linger(self, _: None) -> bool:
+        return self._run.clock.linger()
+
+    def do_implement(self, name: str, listener: int) -> object:
+        interface = self.do_class(name)
+
+        def forward(method: str) -> Any:
+            code = getattr(interface, method).__code__
+            order = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
+            return lambda _, *given, **named: self._run.call_back(
+                listener, method, [*given, *(named[key] for key in order if key in named)]
+            )
+
+        methods = [m for m in dir(interface) if m[0] != "_" and isinstance(getattr(interface, m), FunctionType)]
+        return type(interface)(interface.__name__, (interface,), {method: forward(method) for method in methods})()
+
+    def do_watch(self, name: str) -> None:
+        build_class = builtins.__build_class__
+
+        def build_watched(body: Any, title: str, *parents: Any, **options: Any) -> Any:
+            kind = build_class(body, title, *parents, **options)
+            if title == _simple(name) and kind.__new__ is object.__new__:
+                kind.__new__ = lambda made, *_, **__: self._record(object.__new__(made))
+            return kind
+
+        vars(builtins)["__build_class__"] = build_watched
+
+    def _record(self, instance: object) -> object:
+        self._instances.append(instance)
+        return instance
+
+    def do_instances(self, name: str) -> list[object]:
+        return [one for one in self._instances if any(kind.__name__ == _simple(name) for kind in type(one).__mro__)]
+
+
+def _simple(name: str) -> str:
+    return name.replace(":", ".").rpartition(".")[2]
+
+
+def _is_abstract(member: object) -> bool:
+    return bool(getattr(member, "__isabstractmethod__", False))
+
+
+def _spelling(subject: object, name: str) -> str:
+    """A private member counts: visibility is for checks on the source to judge."""
+    owner = subject if isinstance(subject, type) else type(subject)
+    for spelling in (name, f"_{name}", f"_{owner.__name__}__{name.lstrip('_')}"):
+        if hasattr(owner, spelling) or hasattr(subject, spelling):
+            return spelling
+    raise Missing(subject)

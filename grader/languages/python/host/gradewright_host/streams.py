@@ -1,0 +1,113 @@
+"""The program's standard streams, by every name that leads to them."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+import sys
+from _weakrefset import WeakSet
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+DEVICES = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
+
+
+class Input(io.RawIOBase):
+    """Gives one line at a time, as a terminal does."""
+
+    def __init__(self, next_line: Callable[[], str | None]) -> None:
+        self._next_line = next_line
+        self._rest = b""
+        self._ended = False
+
+    def readable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return 0
+
+    def readinto(self, buffer: Any) -> int:
+        if not self._rest and not self._ended:
+            line = self._next_line()
+            self._ended = line is None
+            self._rest = b"" if line is None else f"{line}\n".encode()
+        given, self._rest = self._rest[: len(buffer)], self._rest[len(buffer) :]
+        buffer[: len(given)] = given
+        return len(given)
+
+
+class Output(io.RawIOBase):
+    def __init__(self, descriptor: int, emit: Callable[[int, bytes], None]) -> None:
+        self._descriptor = descriptor
+        self._emit = emit
+
+    def writable(self) -> bool:
+        return True
+
+    def fileno(self) -> int:
+        return self._descriptor
+
+    def write(self, data: Any) -> int:
+        self._emit(self._descriptor, bytes(data))
+        return len(data)
+
+
+class Streams:
+    def __init__(self, next_line: Callable[[], str | None], emit: Callable[[int, bytes], None]) -> None:
+        self._next_line = next_line
+        self._emit = emit
+        # Weak, since `open(name, "w").write(text)` counts on the file closing at once.
+        self._written: WeakSet[Any] = WeakSet()
+        self._real_open = builtins.open
+
+    def install(self) -> None:
+        for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
+            vars(sys)[name] = vars(sys)[f"__{name}__"] = self._open(descriptor)
+        vars(builtins).update(input=_input, open=self._open, exit=sys.exit, quit=sys.exit)
+        keyboard, read, write = Input(self._next_line), os.read, os.write
+        vars(os).update(
+            read=lambda fd, size: keyboard.read(size) if fd == 0 else read(fd, size),
+            write=lambda fd, data: Output(fd, self._emit).write(data) if fd in (1, 2) else write(fd, data),
+            fdopen=self._open,
+            system=lambda command: 0,  # Beginners clear the screen with it; the outcome must not depend on a shell.
+        )
+        vars(io)["open"] = self._open
+        if "getpass" in sys.modules:
+            vars(sys.modules["getpass"])["getpass"] = lambda prompt="Password: ", stream=None: _input(prompt)
+
+    def flush(self) -> None:
+        """As the interpreter would on its way out: students seldom close their files."""
+        for file in (sys.stdout, *self._written):
+            if not getattr(file, "closed", True):
+                file.flush()
+
+    def _open(self, file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
+        descriptor = DEVICES.get(file) if isinstance(file, str) else file
+        if descriptor not in (0, 1, 2):
+            opened = self._real_open(file, mode, *more, **options)
+            if opened.writable():
+                self._written.add(opened)
+            return opened
+        raw: Any = Output(descriptor, self._emit) if descriptor else io.BufferedReader(Input(self._next_line))
+        return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)
+
+
+def _input(prompt: object = "", /) -> str:
+    if prompt != "":
+        sys.stdout.write(str(prompt))
+    line = sys.stdin.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def capture_logging(emit: Callable[[str], None]) -> None:
+    """Every record of every logger, whatever its level and handlers."""
+    if "logging" in sys.modules:
+        logger = sys.modules["logging"].Logger
+        logger.isEnabledFor = lambda self, level: not self.disabled
+        logger.handle = lambda self, record: emit(record.getMessage())

@@ -1,0 +1,64 @@
+"""The channel to the grader: printed bytes as they are, and between them frames that start with a NUL."""
+
+from __future__ import annotations
+
+import _thread
+import json
+from os import _exit, read, write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+FLUSH_BYTES = 4000
+
+
+class Wire:
+    def __init__(self) -> None:
+        self.buffered = True
+        self._incoming = b""
+        self._outgoing = bytearray()
+        self._lock = _thread.allocate_lock()
+
+    def receive(self) -> list[Any]:
+        """With the grader gone there is nobody to work for, so the end of input ends the process."""
+        self.flush()
+        while b"\n" not in self._incoming:
+            try:
+                chunk = read(0, 65536)
+            except OSError:
+                chunk = b""
+            if not chunk:
+                _exit(0)
+            self._incoming += chunk
+        line, _, self._incoming = self._incoming.partition(b"\n")
+        request: list[Any] = json.loads(line.decode())
+        return request
+
+    def send(self, *frame: object) -> None:
+        self._put(b"\0" + json.dumps(frame).encode() + b"\n")
+
+    def print(self, data: bytes) -> None:
+        self._put(data.replace(b"\0", b"\0\n"))  # An empty frame stands for a printed NUL.
+
+    def _put(self, data: bytes) -> None:
+        with self._lock:
+            self._outgoing += data
+        if len(self._outgoing) > FLUSH_BYTES or not self.buffered:
+            self.flush()
+
+    def flush(self) -> None:
+        with self._lock:
+            try:
+                while self._outgoing:
+                    del self._outgoing[: write(1, self._outgoing)]
+            except OSError:
+                _exit(0)
+
+    def flush_on_alarm(self, *_: object) -> None:
+        """Shows what a program printed before it began to loop."""
+        if not self._lock.locked():
+            try:  # noqa: SIM105
+                self.flush()
+            except RecursionError:
+                pass

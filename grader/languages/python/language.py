@@ -1,0 +1,66 @@
+"""Python, as the rest of the grader sees it. The work is imported on first use, so Java students never pay for it."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+
+from grader.intake.submission import SourceFile
+from grader.languages.language import Toolchain
+from grader.structure.mutant import Mutant
+from grader.structure.outline import Outline
+
+_EXCEPTIONS = {
+    "IllegalArgumentException": ("ValueError",),
+    "IllegalStateException": ("RuntimeError",),
+    "IndexOutOfBoundsException": ("IndexError",),
+    "ArithmeticException": ("ArithmeticError",),
+    "UnsupportedOperationException": ("NotImplementedError",),
+}
+
+
+def snake_case(name: str) -> str:
+    return name if name.isupper() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+class Python:
+    name = "python"
+    title = "Python"
+    suffixes: tuple[str, ...] = (".py",)
+    level_setting = "python_release"
+    default_level = "3.11"
+
+    def validate_level(self, level: str) -> None:
+        if not re.fullmatch(r"3\.([89]|[1-9]\d)", level):
+            raise ValueError('must be a Python release from 3.8 up, in quotes, such as "3.11"')
+
+    def version(self) -> str:
+        return ".".join(map(str, sys.version_info[:3]))
+
+    def toolchain(self) -> Toolchain:
+        from grader.languages.python.toolchain import PythonToolchain
+
+        return PythonToolchain()
+
+    def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
+        from grader.languages.python.outline import outline
+
+        return [outline(file) for file in files]
+
+    def member_name(self, name: str) -> str:
+        return name if name[:1].isupper() else snake_case(name)
+
+    def literal(self, value: bool | None) -> str:
+        return str(value)
+
+    def exception_names(self, name: str) -> tuple[str, ...]:
+        return _EXCEPTIONS.get(name, (name,))
+
+    def explain_crash(self, exception: str, message: str, source_line: str) -> str:
+        from grader.languages.python.explanations import explain_crash
+
+        return explain_crash(exception, message, source_line)
+
+    def mutants(self, file: SourceFile) -> Iterator[Mutant]:
+        from grader.languages.python.mutants import mutants
+
+        return mutants(file)

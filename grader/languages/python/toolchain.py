@@ -1,0 +1,119 @@
+"""Builds Python submissions, leaving out what does not compile, and says how to start their host."""
+
+import compileall
+import os
+import sys
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.languages.copies import plain_stem
+from grader.languages.language import Build, Order
+from grader.languages.python.compiler import compile_module
+from grader.languages.python.selection import Selection, imports_of, prefixes, select
+from grader.result import Finding
+from grader.sandbox.limits import Limits
+from grader.sandbox.process import HostCommand
+from grader.structure.outline import Outline
+
+_HOST = Path(__file__).resolve().parent / "host"
+_START = "import sys; sys.path.append(sys.argv[1]); from gradewright_host.main import main; main()"
+_ACT_ON_IMPORT = {"this", "antigravity", "idlelib", "site", "turtle", "turtledemo", "tkinter", "readline"}
+
+
+class PythonToolchain:
+    def __init__(self) -> None:
+        compileall.compile_dir(_HOST / "gradewright_host", quiet=2)  # The host may not write its own bytecode.
+        self._forks = hasattr(os, "fork") and not os.environ.get("GRADER_NO_FORK")
+
+    def build(self, outlines: Sequence[Outline], order: Order) -> Build:
+        if int(order.level.partition(".")[2]) > sys.version_info.minor:
+            raise UsageError(f"The assignment is for Python {order.level}. Install the grader on that or a later one.")
+        selection = select(outlines, order)
+        compiled = {name: compile_module(outline.file, order.level) for name, outline in selection.modules.items()}
+        errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
+        names: dict[str, str] = {}
+        broken: dict[str, tuple[Finding, ...]] = {}
+        for name, (module, path) in _locations(selection).items():
+            if causes := _causes(module, selection, errors):
+                broken[name] = causes
+            else:
+                names[name] = f"{module}:{path}"
+        supplied = {id(outline) for outline in order.supplied}
+        return Build(
+            outlines=tuple(outline for outline in selection.modules.values() if id(outline) not in supplied),
+            payload=self._payload(selection, {name: code for name, code in compiled.items() if isinstance(code, str)}),
+            names=names,
+            mains=names,
+            broken=broken,
+            origins={outline.file.path: outline.file for outline in selection.modules.values()},
+            declared=tuple(
+                name
+                for outline in outlines
+                for name in [declared.name for declared in outline.classes] or [plain_stem(outline.file.path)]
+            ),
+            notes=selection.notes,
+            flags=selection.flags,
+        )
+
+    def _payload(self, selection: Selection, code: dict[str, str]) -> dict[str, object]:
+        imported = {name.split(".")[0] for outline in selection.modules.values() for name in outline.imports}
+        packages = {package for name in code for package in prefixes(name)[:-1]}
+        packages |= {name for name in code if selection.modules[name].file.path.endswith("__init__.py")}
+        return {
+            "modules": code,
+            "aliases": selection.aliases,
+            "packages": sorted(packages),
+            "preload": sorted((imported & sys.stdlib_module_names) - _ACT_ON_IMPORT - code.keys()),
+            "forks": self._forks,
+        }
+
+    def host_command(self, limits: Limits) -> HostCommand:
+        interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
+        library = Path(os.__file__).resolve().parent
+        shared = Path(sysconfig.get_config_var("LIBDIR") or library).glob("libpython3*")
+        kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        return HostCommand(
+            # With no site, a student has the standard library alone, as on every other machine.
+            argv=(str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _START, str(_HOST)),
+            env={
+                "PYTHONHASHSEED": "0",
+                "LC_ALL": "C.UTF-8",
+                "TZ": "UTC",
+                "TMPDIR": ".",
+                "MALLOC_ARENA_MAX": "1",
+                **kept,
+            },
+            readable=(interpreter, library, *shared, _HOST),
+            forks=self._forks,
+        )
+
+    def close(self) -> None:
+        """Nothing stays running between builds."""
+
+
+def _locations(selection: Selection) -> dict[str, tuple[str, str]]:
+    """For each name that a check may use: its module, and its path in there. A program's path is empty."""
+    found = {
+        declared.name: (module, declared.qualified)
+        for module, outline in reversed(selection.modules.items())
+        for declared in outline.classes
+    }
+    for name, module in selection.providers.items():
+        paths = [declared.qualified for declared in selection.modules[module].classes if declared.name == name]
+        found[name] = (module, paths[0] if paths else "")
+    if not selection.providers:
+        found |= {module: (module, "") for module, outline in selection.modules.items() if outline.broken}
+    return found
+
+
+def _causes(module: str, selection: Selection, errors: dict[str, Finding]) -> tuple[Finding, ...]:
+    """The errors that importing a module would meet."""
+    reached = [module] if errors else []
+    for name in reached:
+        for dotted in (name, *imports_of(name, selection.modules[name])):
+            for other in (selection.aliases.get(prefix, prefix) for prefix in prefixes(dotted)):
+                if other in selection.modules and other not in reached:
+                    reached.append(other)
+    return tuple(errors[name] for name in reached if name in errors)
