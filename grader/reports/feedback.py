@@ -55,7 +55,8 @@ def entries(result: Result) -> list[Entry]:
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
             found.append(Entry(check))
         elif check.status == "blocked" and check.blocked_by in titles:
-            found.append(Entry(check, _waiting(check, titles[check.blocked_by])))
+            is_new = explained.setdefault((check.message, ()), check) is check
+            found.append(Entry(check, _waiting(check.message if is_new else "", titles[check.blocked_by])))
         elif check.message and (first := explained.setdefault((check.message, check.findings), check)) is not check:
             hint = "" if check.hint == first.hint else check.hint
             found.append(Entry(check, f"The same problem as in “{first.title}”, above.", hint, replay=check.replay))
@@ -70,7 +71,7 @@ def full_entry(check: CheckResult) -> Entry:
     if is_sealed(check):
         message = HIDDEN
     elif not message and check.status == "blocked":
-        message = _waiting(check, check.blocked_by) if check.blocked_by else "This check could not run."
+        message = _waiting("", check.blocked_by) if check.blocked_by else "This check could not run."
     return Entry(check, message, check.hint, shown_steps(check.transcript), check.findings, check.replay)
 
 
@@ -78,10 +79,8 @@ def is_sealed(check: CheckResult) -> bool:
     return check.hidden and check.status != "passed" and not (check.message or check.transcript or check.findings)
 
 
-def _waiting(check: CheckResult, blocker: str) -> str:
-    if blocker in check.message:
-        return check.message
-    return f"{check.message}\nThis check can run once “{blocker}” passes.".lstrip("\n")
+def _waiting(reason: str, blocker: str) -> str:
+    return reason if blocker in reason else f"{reason}\nWaits for “{blocker}”.".lstrip("\n")
 
 
 def verdict(result: Result) -> list[str]:

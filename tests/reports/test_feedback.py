@@ -43,9 +43,9 @@ def test_outcomes_follow_an_override():
 
 def test_a_blocked_check_keeps_its_own_reason_and_names_its_blocker():
     blocked = replace(BLOCKED, message="There is no method deal.")
-    message = entries(replace(GRADED, checks=(blocked, FAILED)))[1].message
-    assert "no method deal" in message
-    assert FAILED.title in message
+    _, first, second = entries(replace(GRADED, checks=(blocked, replace(blocked, id="twin"), FAILED)))
+    assert first.message == f"There is no method deal.\nWaits for “{FAILED.title}”."
+    assert second.message == f"Waits for “{FAILED.title}”."
 
 
 def test_a_build_error_that_a_check_shows_is_not_shown_again():

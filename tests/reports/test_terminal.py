@@ -47,7 +47,7 @@ Guess.java                                                              40 / 100
       Run this case again: grader replay guess . hints:4f2a
 
   - Guesses are counted                                                   0 / 15
-      This check can run once “Each wrong guess gets the right hint” passes.
+      Waits for “Each wrong guess gets the right hint”.
 
   ✓ The prompt is worded exactly                                         40 / 40
 
