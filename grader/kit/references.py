@@ -46,6 +46,12 @@ def not_passed(result: Result) -> frozenset[str]:
     return frozenset(check.id for check in result.checks if check.status != "passed")
 
 
+def chosen_languages(assignment: Assignment, language: str | None) -> tuple[str, ...]:
+    if language and language not in assignment.languages:
+        raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {language}.")
+    return (language,) if language else assignment.languages
+
+
 def reference_folder(assignment: Assignment) -> Path:
     """Inside the assignment's folder; or, to keep solutions out of a package, in `reference/<slug>` two levels up."""
     inside, apart = assignment.folder / "reference", assignment.folder.parent.parent / "reference" / assignment.slug

@@ -1,0 +1,121 @@
+"""What a handout's template can use. Each part comes from the checks, the starter or the reference, so none drifts."""
+
+import re
+import shlex
+from collections.abc import Iterable
+from contextlib import ExitStack
+from fnmatch import fnmatchcase
+
+from grader.assignment.model import Assignment
+from grader.driver.cases import Cases, Plan
+from grader.driver.chance import EDGE, Chance, derive
+from grader.driver.failures import Failure
+from grader.driver.program import Files, Program, Subject
+from grader.errors import GraderFault, UsageError
+from grader.grading.detection import detect
+from grader.grading.engine import Engine, Options
+from grader.kit.references import solution_of
+from grader.languages.registry import LANGUAGES
+from grader.result import Points, tidy
+
+SESSION_FENCE = "text session"
+TYPED = "> "
+"""As in feedback."""
+
+
+class HandoutParts:
+    def __init__(self, assignment: Assignment, language: str) -> None:
+        self._assignment = assignment
+        self._language = language
+        self._open = ExitStack()
+        self._subject: Subject | None = None
+
+    def close(self) -> None:
+        self._open.close()
+
+    def names(self) -> dict[str, object]:
+        return {
+            "title": self._assignment.title,
+            "language": self._language,
+            "spell": LANGUAGES[self._language].member_name,
+            "rubric": self.rubric,
+            "session": self.session,
+            "supplied_source": self.supplied_source,
+        }
+
+    def rubric(self) -> str:
+        assignment = self._assignment
+        rows: list[tuple[str, Points]] = [
+            *((_literal(check.title) + " *(hidden)*" * check.hidden, check.points) for check in assignment.checks),
+            *((f"{_literal(item.title)} *(hidden)*", item.max_points) for item in assignment.withheld),
+            *((f"{_literal(item.title)} *(marked by hand)*", item.max_points) for item in assignment.manual),
+        ]
+        total = f"| **Total** | **{tidy(sum(points for _, points in rows))}** |"
+        return "\n".join(
+            ["| Check | Points |", "|---|--:|", *(f"| {text} | {points} |" for text, points in rows), total]
+        )
+
+    def session(
+        self,
+        *inputs: object,
+        main: str | None = None,
+        first: float | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        head: int | None = None,
+        tail: int = 0,
+    ) -> str:
+        if first is not None and not 0 <= first <= 1:
+            raise UsageError(f"`first` is a fraction between 0 and 1, not {first}.")
+        if isinstance(args, str):
+            raise UsageError(f"`args` is a list, as in args={args.split()}.")
+        if not (main or self._assignment.main):
+            raise UsageError('say which program to run, with main="..." here or in assignment.toml.')
+        chance = Chance(derive(0, "usual"), None if first is None else min(max(first, EDGE), 1 - EDGE))
+        program = Program(self._reference(), Cases(0, "", Plan()))
+        try:
+            console = program.run(chance, main=main, args=args, files=files, ahead=inputs)
+            for line in inputs:
+                console.send(line)
+        except (Failure, GraderFault) as failure:
+            raise UsageError(f"the {self._language} reference failed in this session: {failure}") from None
+        rows = [TYPED * (step.kind == "input") + step.text for step in console.steps()[0] if step.kind != "remark"]
+        if head is not None and len(rows) > head + tail + 1:
+            rows = [*rows[:head], "...", *rows[len(rows) - tail :]]
+        blocks = [
+            f"The file `{name}`:\n\n{fenced(content.decode(errors='replace'), 'text')}"
+            for name, content in console.launch.files
+        ]
+        if arguments := console.launch.arguments:
+            blocks.append(f"With the argument{'s' * (len(arguments) > 1)} `{shlex.join(arguments)}`:")
+        return "\n\n".join([*blocks, fenced("\n".join(rows), SESSION_FENCE)])
+
+    def supplied_source(self, pattern: str = "*") -> str:
+        supplied = self._assignment.supplied[self._language]
+        files = [file for file in supplied if fnmatchcase(file.path, pattern) or fnmatchcase(f"/{file.path}", pattern)]
+        if not files:
+            known = ", ".join(file.path for file in supplied) or "none"
+            raise UsageError(f"no supplied {self._language} file matches `{pattern}`. The supplied files are: {known}.")
+        return "\n\n".join(
+            f"`{file.path}`\n\n{fenced(file.text, self._language)}" for file in files if file.text.strip()
+        )
+
+    def _reference(self) -> Subject:
+        if self._subject is None:
+            solution = solution_of(self._assignment, self._language)
+            detected = detect(self._assignment, solution.submission, self._language)
+            if isinstance(detected, str):
+                raise UsageError(f"the reference {solution} holds no source. Put the model answer there.")
+            engine = self._open.enter_context(Engine(self._assignment, Options(language=self._language)))
+            self._subject = self._open.enter_context(engine.built(detected))
+        return self._subject
+
+
+def fenced(text: str, kind: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return "\n".join([f"{fence}{kind}", *([text.removesuffix("\n")] if text else []), fence])
+
+
+def _literal(title: str) -> str:
+    """A title is plain text: `List<Card>` and `__str__` must show as they are."""
+    return re.sub(r"[\\`*<\[|~&]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(title.split()))
