@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from os.path import commonprefix
+from difflib import SequenceMatcher
 from traceback import walk_tb
 from typing import Any, TypeVar
 
@@ -355,7 +355,7 @@ def _nearest_difference(alternatives: Sequence[str], actual: str, strictness: st
     differences = {expected: wording.difference(expected, actual, strictness) for expected in alternatives}
     if None in differences.values():
         return None
-    return differences[max(alternatives, key=lambda expected: len(commonprefix([expected, actual])))]
+    return differences[max(alternatives, key=lambda expected: SequenceMatcher(None, expected, actual[:2000]).ratio())]
 
 
 def _encoded(files: Files | None) -> dict[str, bytes]:

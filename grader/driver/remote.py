@@ -58,7 +58,7 @@ class Remote:
         return hash(self._reach.ask("hash", self))
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self._reach.ask("items", self))
+        yield from self._reach.ask("items", self)
 
 
 class Constant(str):

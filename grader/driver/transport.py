@@ -47,7 +47,7 @@ class Terminal:
         self.host_stdout = self.host_stdin
         tty.setraw(self.host_stdin)
         os.set_blocking(self._ours, False)
-        self._terminal = fdspawn(self._ours, use_poll=sys.platform == "linux")
+        self._terminal: fdspawn[bytes] = fdspawn(self._ours, use_poll=sys.platform == "linux")
         self._ended, self._timed_out = EOF, TIMEOUT
         self._unsent = b""
 

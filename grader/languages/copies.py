@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
 from grader.structure.outline import Outline
@@ -63,7 +62,7 @@ class Copies:
 
     def _rank(self, name: str, outline: Outline) -> tuple[object, ...]:
         anchor = folders(self._anchor) if self._anchor else ()
-        nearness = len(commonprefix([folders(outline), anchor]))
+        nearness = sum(folders(outline)[:depth] == anchor[:depth] for depth in range(len(anchor) + 1))
         same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
         named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
         return nearness, same_project, self._is_work(outline), named_after_it, _natural(outline)

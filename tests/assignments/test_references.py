@@ -28,7 +28,7 @@ def test_reference(bundled_engine, slug, reference):
     result = bundled_engine(slug).grade(reference.submission)
     failed = [check for check in result.checks if check.status != "passed"]
     feedback = "".join(
-        f"== {check.id}: {check.status}, {check.points} / {check.max_points}\n{check_text(check, 'grader replay ...')}\n"
+        f"== {check.id}: {check.status}, {check.points} points\n{check_text(check, 'grader replay ...')}\n"
         for check in failed
     )
     assert result.status == "graded", result.build_errors

@@ -1,0 +1,29 @@
+import random
+
+
+class RandomGuessGame:
+    def __init__(self):
+        self.user_guess = None
+        self.number_to_guess = int(random.random() * 10) + 1
+
+    def user_guesses_number(self):
+        print("I'm thinking of a number between 1 and 10! \nType in your guess! ")
+        self.user_guess = int(input())
+
+    def computer_checks_answer(self):
+        if self.user_guess > self.number_to_guess:
+            print("Too High!")
+        if self.user_guess < self.number_to_guess:
+            print("Too Low!")
+
+    def play_game(self):
+        self.user_guesses_number()
+        self.computer_checks_answer()
+        if self.user_guess == self.number_to_guess:
+            print("You got the Secret Number!\nGame Over!")
+        else:
+            self.play_game()
+
+
+if __name__ == "__main__":
+    RandomGuessGame().play_game()

@@ -1,0 +1,31 @@
+import secrets
+import sys
+
+
+class RandomGuessGame:
+    def __init__(self):
+        self.user_guess = None
+        self.number_to_guess = secrets.randbelow(10) + 1
+
+    def user_guesses_number(self):
+        print("I'm thinking of a number between 1 and 10!\nType in your guess!")
+        self.user_guess = int(input())
+
+    def computer_checks_answer(self):
+        if self.user_guess > self.number_to_guess:
+            print("Too High!")
+        if self.user_guess < self.number_to_guess:
+            print("Too Low!")
+
+    def play_game(self):
+        while True:
+            self.user_guesses_number()
+            self.computer_checks_answer()
+            if self.user_guess == self.number_to_guess:
+                break
+        print("You got the Secret Number!\nGame Over!")
+        sys.exit()
+
+
+if __name__ == "__main__":
+    RandomGuessGame().play_game()
