@@ -50,8 +50,7 @@ class Cluster:
             self._client.close(timeout=CONNECT_SECONDS)
 
     def do(self, jobs: Iterator[Job]) -> Generator[Finished, None, None]:
-        import distributed
-
+        distributed = _dask()
         # As a task, it travels to each worker once, and is made again if the workers that hold it are lost.
         shipment = self._client.submit(bytes, self._shipment, key=f"assignment-{self._run}")
         running: dict[Any, Job] = {}
@@ -136,18 +135,22 @@ class Cluster:
         return UsageError(f"The scheduler at {self._address} no longer answers. {RESUME}")
 
 
-def _connect(address: str) -> Any:
+def _dask() -> Any:
     try:
         import distributed
     except ImportError:
         remedy = "Install Gradewright with its `cluster` extra, or `pip install distributed`."
         raise UsageError(f"--scheduler needs Dask. {remedy}") from None
+    return distributed
+
+
+def _connect(address: str) -> Any:
+    distributed = _dask()
     # Dask logs tracebacks for faults that we put into words ourselves.
     for name in ("distributed", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-    client: Any = distributed.Client
     try:
-        return client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except Exception as error:
         remedy = "Check that `dask scheduler` runs there, and give the address that it prints."
         raise UsageError(f"No Dask scheduler answers at {address} ({error}). {remedy}") from None

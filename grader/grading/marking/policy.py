@@ -50,7 +50,7 @@ class Policy(msgspec.Struct, frozen=True):
             raise UsageError('--late-penalty needs a due date. Add one, such as --due "2026-10-05 23:59".')
 
     def local(self, moment: datetime) -> datetime:
-        zone = time_zone(self.zone) if self.zone else self.due and self.due.tzinfo
+        zone = time_zone(self.zone) if self.zone else self.due.tzinfo if self.due else None
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
     def __str__(self) -> str:

@@ -20,7 +20,7 @@ from grader.result import Points, tidy
 STUDENT, NAME, TOTAL, EXTENSION, DAYS_LATE = "student", "name", "total override", "extension", "days late"
 COMMENT, VERSION, ROW_KEY = "comment", "work version", "row key"
 _ALSO_HEADED = {TOTAL: ("override", "override total"), COMMENT: ("comments", "feedback")}
-_BLANK = ("", "-", "–", "—")
+_BLANK = ("", "-", "–", "—", "n/a")
 
 Value = TypeVar("Value")
 
@@ -92,12 +92,14 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str]) -> Sheet:
     filled: dict[str, SheetRow] = {}
     for row in table.rows:
         student = names.find(table, row, row.text(columns[STUDENT]), row.text(columns.get(ROW_KEY)).lower())
-        entered = _entered(table, row, columns, rubric, order)
+        # A row for nobody, such as a sum, is kept and named, but never read.
+        entered = _entered(table, row, columns, rubric, order) if student else Entered()
         rows.append(SheetRow(row, student, entered, row.text(columns.get(VERSION)).lower()))
         if student and entered != Entered() and filled.setdefault(student, rows[-1]).entered != entered:
             raise table.error(row, f"{student} is also marked in row {filled[student].row.number}. Keep one row.")
     warnings = []
-    if strays := [row.row for row in rows if row.student is None and row.entered != Entered()]:
+    entries = [index for name, index in columns.items() if name not in (STUDENT, NAME, VERSION, ROW_KEY)]
+    if strays := [row.row for row in rows if row.student is None and any(map(row.row.text, entries))]:
         who = listed([f'"{row.text(columns[STUDENT])}" (row {row.number})' for row in strays])
         warnings.append(f"These marks in {path.name} are kept but not used, as nobody in the class has that id: {who}.")
     if unused:
@@ -137,7 +139,7 @@ def _columns(table: Table, rubric: Rubric) -> tuple[dict[str, int], list[str]]:
     columns: dict[str, int] = {}
     unused = []
     for index, heading in enumerate(table.header.cells):
-        name = known.get(heading_key(heading)) or known.get(heading_key(re.sub(r"\(.*\)\W*$", "", heading)))
+        name = known.get(heading_key(heading)) or known.get(heading_key(re.sub(r"[(（].*[)）]\W*$", "", heading)))
         used = any(row.text(index) for row in table.rows)
         if name in columns and used:
             if any(row.text(columns[name]) not in ("", row.text(index)) for row in table.rows):
@@ -159,7 +161,7 @@ def _entered(table: Table, row: Row, columns: Mapping[str, int], rubric: Rubric,
     def read(name: str, parse: Callable[..., Value], *more: object) -> Value | None:
         text = row.text(columns.get(name))
         try:
-            return None if text in _BLANK else parse(text, *more)
+            return None if text.lower() in _BLANK else parse(text, *more)
         except ValueError as problem:
             raise table.error(row, f'under "{name}", {problem}.') from None
 
@@ -182,7 +184,7 @@ def _entered(table: Table, row: Row, columns: Mapping[str, int], rubric: Rubric,
 def _number(text: str) -> float | None:
     """With a decimal point or a decimal comma. "1,000" could mean two things, so it is no number."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
-    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)", plain) or re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain):
+    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(E[+-]\d\d)?", plain) or re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain):
         return None
     return float(plain.replace(",", "."))
 

@@ -43,6 +43,8 @@ def read_times(path: Path) -> tuple[Time, ...]:
     student, clock = table.column("student"), table.column("time")
     when = table.column(*_WHEN, "date", "time")
     when = table.require(*_WHEN) if when is None else when
+    if table.column(*HEADINGS) is None:
+        table.require("student")
     order = date_order(row.text(when) for row in table.rows)
     people = {row.number: person for row, person in people_in(table)}
     times: dict[object, tuple[int, Time]] = {}
