@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.assignment.importing import import_checks, read_text
 from grader.assignment.model import Assignment, Check
+from grader.assignment.recorded import load_recordings
 from grader.assignment.settings import SettingsFile
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
@@ -75,6 +76,7 @@ def load_assignment(name_or_path: str) -> Assignment:
         limits=settings.limits,
         strictness=settings.strictness,
         stated_points=settings.points,
+        recordings={name: load_recordings(folder, settings.slug or folder.name, name) for name in languages},
         fingerprint=digest.hexdigest(),
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from grader.driver.recordings import Recordings
 from grader.intake.submission import SourceFile
 from grader.result import Item, Points, tidy
 from grader.sandbox.limits import Limits
@@ -46,6 +47,8 @@ class Assignment:
     limits: Limits
     strictness: str
     stated_points: float | None
+    recordings: Mapping[str, Recordings]
+    """For each language, what the reference did in the cases that are compared with it."""
     fingerprint: str
     """Changes whenever a file that can affect a Result does."""
 

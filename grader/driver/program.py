@@ -7,12 +7,13 @@ from difflib import SequenceMatcher
 from traceback import walk_tb
 from typing import Any, TypeVar
 
-from grader.driver import faults, transcript, wording
+from grader.driver import as_reference, faults, transcript, wording
 from grader.driver.cases import Cases, Key, Plan
 from grader.driver.chance import Chance, Outcome, derive, sweep
 from grader.driver.console import Console, Dialogues, Launch
 from grader.driver.failures import Failure, ProgramFault, Thrown
 from grader.driver.objects import Capture, Objects
+from grader.driver.recordings import Case, Observe, Recordings
 from grader.driver.remote import Remote
 from grader.driver.run import Stage
 from grader.driver.values import show
@@ -37,6 +38,7 @@ class Subject:
         self.strictness = strictness
         self.dialogues = Dialogues(stage)
         self.remembered: dict[object, Any] = {}
+        self.recordings = Recordings()
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ class Program:
     ) -> Console:
         """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
         usual = Chance(derive(self._subject.seed, "usual"))
-        launch = Launch(self._main(main), chance or usual, tuple(map(str, args)), tuple(_encoded(files).items()))
+        launch = Launch(self._main(main), chance or usual, _words(args, "args"), tuple(_encoded(files).items()))
         self._shown = None
         console = self._shown = Console(self._subject.dialogues, launch, lenient=lenient, ahead=ahead)
         console.read()
@@ -155,6 +157,30 @@ class Program:
         if main := name or self._subject.main:
             return main
         raise GraderFault('The check runs the program, but assignment.toml has no `main = "..."`.')
+
+    # As the reference does
+
+    def prints_as_reference(
+        self,
+        *inputs: object,
+        main: str | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        writes: Iterable[str] = (),
+    ) -> Console:
+        """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did."""
+        given = _words(args, "args"), _encoded(files), _words(writes, "writes")
+        return as_reference.prints(self, self._recall, self._main(main), inputs, *given)
+
+    def returns_as_reference(self, owner: str, function: str, *arguments: object, files: Files | None = None) -> Any:
+        """Start afresh, call a static function, and fail unless it returns what the reference's did."""
+        strictness = self._subject.strictness
+        return as_reference.returns(self, self._recall, strictness, owner, function, arguments, _encoded(files))
+
+    def _recall(self, case: Case, observe: Observe) -> Any:
+        if self._cases.picked or not self._cases.check:
+            raise GraderFault("A recorded case is fixed, so it cannot follow `pick`, or be in `once` or `outcomes`.")
+        return self._subject.recordings.answer(self._cases.check, case, observe)
 
     # Objects
 
@@ -356,6 +382,12 @@ def _nearest_difference(alternatives: Sequence[str], actual: str, strictness: st
     if None in differences.values():
         return None
     return differences[max(alternatives, key=lambda expected: SequenceMatcher(None, expected, actual[:2000]).ratio())]
+
+
+def _words(words: Iterable[object], name: str) -> tuple[str, ...]:
+    if isinstance(words, str):
+        raise GraderFault(f"`{name}` is a list, as in {name}={words.split()}.")
+    return tuple(map(str, words))
 
 
 def _encoded(files: Files | None) -> dict[str, bytes]:

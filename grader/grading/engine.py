@@ -97,8 +97,10 @@ class Engine:
         host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
         code = Code(build.outlines, order.supplied)
         seed = self.options.seed if seed is None else seed
+        subject = Subject(Stage(build, language, host), code, seed, assignment.main, assignment.strictness)
+        subject.recordings = assignment.recordings[language.name]
         try:
-            yield Subject(Stage(build, language, host), code, seed, assignment.main, assignment.strictness)
+            yield subject
         finally:
             host.close()
 

@@ -12,9 +12,8 @@ from grader.driver.chance import EDGE, Chance, derive
 from grader.driver.failures import Failure
 from grader.driver.program import Files, Program, Subject
 from grader.errors import GraderFault, UsageError
-from grader.grading.detection import detect
 from grader.grading.engine import Engine, Options
-from grader.kit.references import solution_of
+from grader.kit.references import built, solution_of
 from grader.languages.registry import LANGUAGES
 from grader.result import Points, tidy
 
@@ -103,11 +102,8 @@ class HandoutParts:
     def _reference(self) -> Subject:
         if self._subject is None:
             solution = solution_of(self._assignment, self._language)
-            detected = detect(self._assignment, solution.submission, self._language)
-            if isinstance(detected, str):
-                raise UsageError(f"the reference {solution} holds no source. Put the model answer there.")
             engine = self._open.enter_context(Engine(self._assignment, Options(language=self._language)))
-            self._subject = self._open.enter_context(engine.built(detected))
+            self._subject = self._open.enter_context(built(engine, solution))
         return self._subject
 
 

@@ -7,6 +7,8 @@ reference/<language>/faulty/<name>/     where there is one, the files to start f
 """
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,7 +17,11 @@ import msgspec
 
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
+from grader.assignment.recorded import references_in
+from grader.driver.program import Subject
 from grader.errors import UsageError
+from grader.grading.detection import detect
+from grader.grading.engine import Engine
 from grader.intake.reading import read_submission
 from grader.intake.submission import Submission
 from grader.languages.registry import suffixes
@@ -53,9 +59,20 @@ def chosen_languages(assignment: Assignment, language: str | None) -> tuple[str,
 
 
 def reference_folder(assignment: Assignment) -> Path:
-    """Inside the assignment's folder; or, to keep solutions out of a package, in `reference/<slug>` two levels up."""
-    inside, apart = assignment.folder / "reference", assignment.folder.parent.parent / "reference" / assignment.slug
-    return apart if apart.is_dir() and not inside.is_dir() else inside
+    return references_in(assignment.folder, assignment.slug)
+
+
+@contextmanager
+def built(engine: Engine, reference: Reference) -> Iterator[Subject]:
+    """Raises UsageError unless all of it compiles."""
+    folder = reference_folder(engine.assignment) / str(reference)
+    detected = detect(engine.assignment, reference.submission, reference.language)
+    if isinstance(detected, str):
+        raise UsageError(f"{folder} holds no {reference.language} source. Put the model answer there.")
+    with engine.built(detected) as subject:
+        for error in subject.stage.build.errors:
+            raise UsageError(f"{folder / error.where}: the reference does not compile: {error.message}")
+        yield subject
 
 
 def solution_of(assignment: Assignment, language: str) -> Reference:

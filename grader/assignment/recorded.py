@@ -1,0 +1,71 @@
+"""The files in data/recorded/: one for each check, so that a kit can leave out those of hidden checks."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.assignment.importing import read_text
+from grader.driver.recordings import Recordings, case_key, digest
+from grader.languages.registry import LANGUAGES
+
+FORMAT = 1
+FOLDER = "data/recorded"
+
+
+class Recorded(msgspec.Struct, frozen=True):
+    case: dict[str, Any]
+    answer: dict[str, Any]
+
+
+class Recording(msgspec.Struct, frozen=True):
+    reference: str
+    """The digest of the model answer that it was made from."""
+    cases: list[Recorded]
+
+
+class RecordedFile(msgspec.Struct, frozen=True):
+    format: int
+    languages: dict[str, Recording]
+
+
+def references_in(folder: Path, slug: str) -> Path:
+    """Inside the assignment's folder; or, to keep solutions out of a package, in `reference/<slug>` two levels up."""
+    inside, apart = folder / "reference", folder.parent.parent / "reference" / slug
+    return apart if apart.is_dir() and not inside.is_dir() else inside
+
+
+def solution_digest(folder: Path, slug: str, language: str) -> str | None:
+    """None where the reference is not at hand, as in a kit."""
+    solution = references_in(folder, slug) / language / "solution"
+    paths = [path for path in solution.rglob("[!.]*") if path.name.endswith(LANGUAGES[language].suffixes)]
+    return digest("\0".join(sorted(map(read_text, paths))).encode()) if paths else None
+
+
+def read_recorded(path: Path) -> dict[str, Recording]:
+    """Raises ValueError, saying what is wrong with the file."""
+    try:
+        file = msgspec.json.decode(read_text(path), type=RecordedFile)
+    except msgspec.MsgspecError as error:
+        raise ValueError(f"{FOLDER}/{path.name} is damaged ({error}).") from None
+    if file.format > FORMAT:
+        raise ValueError(f"{FOLDER}/{path.name} was made by a later Gradewright.")
+    return file.languages
+
+
+def load_recordings(folder: Path, slug: str, language: str) -> Recordings:
+    """Trouble with a file is kept for the check that needs it, so that `verify --record` can still mend it."""
+    paths = sorted((folder / FOLDER).glob("*.json"))
+    current = solution_digest(folder, slug, language) if paths else None
+    answers, unusable = {}, {}
+    for path in paths:
+        try:
+            recording = read_recorded(path).get(language)
+        except ValueError as error:
+            unusable[path.stem] = str(error)
+            continue
+        if recording and current not in (None, recording.reference):
+            unusable[path.stem] = f"The {language} reference has changed since {FOLDER}/{path.name} was recorded."
+        elif recording:
+            answers[path.stem] = {case_key(one.case): one.answer for one in recording.cases}
+    return Recordings(answers, unusable)
