@@ -150,7 +150,7 @@ def _connect(address: str) -> Any:
     for name in ("distributed", "tornado", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        return distributed.Client(address, timeout=CONNECT_SECONDS)
     except Exception as error:
         remedy = "Check that `dask scheduler` runs there, and give the address that it prints."
         raise UsageError(f"No Dask scheduler answers at {address} ({error}). {remedy}") from None

@@ -184,7 +184,9 @@ def _entered(table: Table, row: Row, columns: Mapping[str, int], rubric: Rubric,
 def _number(text: str) -> float | None:
     """With a decimal point or a decimal comma. "1,000" could mean two things, so it is no number."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
-    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(E[+-]\d\d)?", plain) or re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain):
+    if not re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)(E[+-]\d\d)?", plain) or re.fullmatch(
+        r"[1-9]\d{0,2},\d{3}", plain
+    ):
         return None
     return float(plain.replace(",", "."))
 
