@@ -25,7 +25,7 @@ def snake_case(name: str) -> str:
 class Python:
     name = "python"
     title = "Python"
-    suffixes: tuple[str, ...] = (".py",)
+    suffixes: tuple[str, ...] = (".py", ".ipynb")
     level_setting = "python_release"
     default_level = "3.11"
 
@@ -44,7 +44,16 @@ class Python:
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
         from grader.languages.python.outline import outline
 
+        if any(file.path.endswith(".ipynb") for file in files):
+            from grader.languages.python.notebook import opened
+
+            files = opened(files)
         return [outline(file) for file in files]
+
+    def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
+        from grader.languages.python.notebook import starter_cells
+
+        return starter_cells(files)
 
     def member_name(self, name: str) -> str:
         return name if name[:1].isupper() else snake_case(name)

@@ -1,7 +1,7 @@
 """Which of a submission's files the checks need, and the module name of each, wherever they lie."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -24,12 +24,16 @@ class Selection:
     flags: tuple[str, ...] = ()
 
 
-def select(outlines: Sequence[Outline], order: Order) -> Selection:
+def select(outlines: Sequence[Outline], order: Order, stands_for: Mapping[str, Outline] | None = None) -> Selection:
+    """`stands_for` gives the notebook that holds what a missing module would."""
     offers = {name: found for name in order.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
     if order.main and order.main not in offers and (scripts := _scripts(outlines, offers, order)):
         offers[order.main] = scripts
         notes = (f"There is no {snake_case(order.main)}.py, so we ran {scripts[0].file.path}.",) * (len(scripts) == 1)
+    for name in (name for name in order.classes if name not in offers):
+        if notebooks := _notebooks(name, outlines, order):
+            offers[name] = notebooks
     copies = Copies(offers, order.starter_texts)
     picked = {name: copies.pick(name, found) for name, found in offers.items()}
     project = _Project(outlines, order.supplied, copies, _root(list(picked.values()), outlines))
@@ -39,6 +43,9 @@ def select(outlines: Sequence[Outline], order: Order) -> Selection:
     for name, module in selection.providers.items():
         if snake_case(name) not in project.offered and snake_case(name) not in sys.stdlib_module_names:
             selection.aliases[snake_case(name)] = module
+    for module, notebook in (stands_for or {}).items():
+        if module != (held_by := project.add(notebook)):
+            selection.aliases[module] = held_by
     if not picked:
         for outline in filter(lambda outline: outline.broken, outlines):
             project.add(outline)
@@ -59,10 +66,17 @@ def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], orde
     """A program declares no class to be found by, and a file's name never costs a mark."""
     taken = {outline.file.path for found in offers.values() for outline in found}
     spare = [one for one in outlines if one.file.path not in taken and not one.file.path.endswith("__init__.py")]
+    spare = [one for one in spare if one.has_main or not one.file.path.endswith(".ipynb")]
     if offers:
         spare = [one for one in spare if one.names & offers.keys() and not one.graphical]
         return spare if len(spare) == 1 else []
     return ([one for one in spare if one.has_main] or spare) if order.classes == (order.main,) else []
+
+
+def _notebooks(name: str, outlines: Sequence[Outline], order: Order) -> list[Outline]:
+    """One notebook may hold a program beside its classes, or be the module of functions that is asked for."""
+    notebooks = [one for one in outlines if one.file.path.endswith(".ipynb")]
+    return [one for one in notebooks if (one.has_main if name == order.main else one.functions and not one.classes)]
 
 
 def _module_name(outline: Outline, root: Folder) -> str:

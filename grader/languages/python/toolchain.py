@@ -30,7 +30,18 @@ class PythonToolchain:
     def build(self, outlines: Sequence[Outline], order: Order) -> Build:
         if int(order.level.partition(".")[2]) > sys.version_info.minor:
             raise UsageError(f"The assignment is for Python {order.level}. Install the grader on that or a later one.")
-        selection = select(outlines, order)
+        if any(outline.file.path.endswith(".ipynb") for outline in outlines):
+            return self._build_with_notebooks(outlines, order)
+        return self._build(select(outlines, order), outlines, order)
+
+    def _build_with_notebooks(self, outlines: Sequence[Outline], order: Order) -> Build:
+        from grader.languages.python.notebook_build import settle
+
+        settled = settle(outlines, order)
+        build = self._build(select(settled.outlines, order, settled.stands_for), settled.outlines, order)
+        return settled.applied_to(build, order)
+
+    def _build(self, selection: Selection, outlines: Sequence[Outline], order: Order) -> Build:
         compiled = {name: compile_module(outline.file, order.level) for name, outline in selection.modules.items()}
         errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
         names: dict[str, str] = {}

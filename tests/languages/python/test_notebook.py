@@ -1,0 +1,248 @@
+import json
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.assignment.loading import bundled_slugs
+from grader.intake.submission import SourceFile, Submission
+from grader.kit.references import not_passed, references_of, solution_of
+from grader.languages.language import Order
+from grader.languages.registry import LANGUAGES
+from tests.languages.python.notebooks import notebook
+from tests.support import ROOT, check_named, grade, run_grader, submission, write_assignment
+
+GAME = (ROOT / "reference/random-guess-game/python/solution/random_guess_game.py").read_text()
+GAME_CLASS = GAME.partition("if __name__")[0]
+NOISE = [
+    "md:# My work\n```python\nprint('not code')\n```",
+    "%matplotlib inline\n!pip install numpy  # it's needed\nfiles = !ls\nlen?\nimport numpy as np",
+    "%%bash\necho (",
+    "print('does this work?')",
+    "1 / 0",
+    "print(never_defined)",
+    "for x in range(3)\n    print(x)",
+    "while True:\n    pass",
+    "def plot():\n    return np.zeros(3)",
+    "class Draft(NoSuchBase):\n    pass",
+    "from grader import nothing\nnothing()",
+]
+COUNTER = """
+    class Counter:
+        def __init__(self):
+            self.count = START
+
+        def add(self):
+            self.count += 1
+
+        def show(self):
+            print(self.count)
+"""
+DEMO = "one = Counter()\none.add()\none.show()"
+
+
+@pytest.fixture(scope="module")
+def counter(tmp_path_factory):
+    checks = """
+        @check("It counts", points=1)
+        def counts(program):
+            one = program.new("Counter")
+            one.add()
+            assert one["count"] == 6, "It should be 6."
+
+        @check("The demo", points=1)
+        def demo(program):
+            program.expect_text(program.output(), "6\\n")
+    """
+    return write_assignment(tmp_path_factory.mktemp("counter"), checks, 'classes = ["Counter"]\nmain = "CounterDemo"')
+
+
+def cells_of(files):
+    """Each top-level class, function and main block in a cell of its own."""
+    texts = [file.text for file in files if not file.path.endswith("__init__.py")]
+    return [cell for text in texts for cell in re.split(r"\n\n\n(?=\S)", text)]
+
+
+def layouts(assignment, reference):
+    files = reference.submission.files
+    supplied = {file.path for file in assignment.supplied["python"]}
+    own = [file for file in files if file.path not in supplied]
+    yield "cells", [*NOISE[:4], *cells_of(own), *NOISE[4:]]
+    yield "writefile", [*NOISE[:3], *(f"%%writefile {file.path}\n{file.text}" for file in own), "%run x.py", "1 / 0"]
+
+
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_a_solution_in_a_messy_notebook_gets_full_marks(bundled_engine, slug):
+    engine = bundled_engine(slug)
+    for name, cells in layouts(engine.assignment, solution_of(engine.assignment, "python")):
+        result = engine.grade(Submission("sample", (SourceFile("Lab 1 (2).ipynb", notebook(*cells)),)))
+        assert (result.status, not_passed(result)) == ("graded", set()), (name, result.build_errors, result.checks)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_every_reference_loses_the_same_checks_when_a_notebook_writes_it(bundled_engine, slug):
+    engine = bundled_engine(slug)
+    for reference in references_of(engine.assignment, "python"):
+        cells = dict(layouts(engine.assignment, reference))["writefile"]
+        result = engine.grade(Submission("sample", (SourceFile("lab.ipynb", notebook(*cells)),)))
+        assert not_passed(result) == reference.fails, str(reference)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [GAME_CLASS, "game = RandomGuessGame()", "print(game.number_to_guess)", "%time game.play_game()", *NOISE],
+        [GAME_CLASS + "RandomGuessGame().play_game()", "g = RandomGuessGame()\ng.number_to_guess = 3\ng.play_game()"],
+        [f"%%writefile game.py\n{GAME_CLASS}", "from game import *\nRandomGuessGame().play_game()"],
+    ],
+    ids=["started over two cells", "a rigged trial", "written and then started"],
+)
+def test_the_game_needs_no_main_block(bundled_engine, cells):
+    result = bundled_engine("random-guess-game").grade(submission({"game.ipynb": notebook(*cells)}))
+    assert not_passed(result) == set(), result.checks
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["START = 5", COUNTER, DEMO, *NOISE],
+        [DEMO, COUNTER, "START = 5"],
+        ["START = 5", "class Counter:\n    broken = 1 / 0", COUNTER, DEMO],
+        ["START = 5", "class Counter\n    pass", COUNTER, DEMO],
+        ["START = 5", COUNTER, "class Counter(Counter):\n    more = 1", DEMO],
+        ["START = 5", COUNTER, f"from counter import Counter\n{DEMO}"],
+        ["START = 5", COUNTER, f"from tally import *\n{DEMO}"],
+        ["START = 5", COUNTER, f"import tally\n{DEMO.replace('Counter', 'tally.Counter')}"],
+        ["START = 5", COUNTER, f"from tally import Counter as C\n{DEMO.replace('Counter', 'C')}"],
+        ["START = 5", COUNTER, "one = Counter()", "one.add()", "one", "one.show()", "one.add(missing)"],
+        ["START = 5", COUNTER, "one = Counter(); one.add(); one.show()", "two = Counter()\ntwo.show()"],
+        ["START = 5", COUNTER, DEMO, "one.add()\none.show()"],
+        ["START = 5", COUNTER, f"def main():\n    {DEMO.replace(chr(10), '; ')}\nmain()", f"{DEMO}\none.show()"],
+        ["START = (16\n  % 11)", COUNTER, 'one = Counter()\none.add()\nprint("""\\\n6\n""", end="")'],
+        ["values = []\nfor n in range(5):\n    values.append(n)\nSTART = len(values)", COUNTER, f"%%time\n{DEMO}"],
+        [
+            "%%writefile counter.py\nSTART = 5",
+            "%%writefile -a counter.py\n" + COUNTER.replace("\n    ", "\n"),
+            f"from counter import Counter\n{DEMO}",
+        ],
+    ],
+)
+def test_ways_to_lay_out_a_class_and_its_demo(counter, cells):
+    result = grade(counter, {"Untitled.ipynb": notebook(*cells)})
+    assert result.score == 2, (result.sources, result.checks)
+
+
+def test_a_source_file_may_import_the_class_that_a_notebook_holds(counter):
+    files = {"lab.ipynb": notebook("START = 5", COUNTER, DEMO), "counter_demo.py": f"from tally import Counter\n{DEMO}"}
+    assert grade(counter, files).score == 2
+
+
+def test_the_cells_that_were_run_and_left_out_are_named(counter):
+    result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO, "print(1)", "if x")})
+    assert "we ran cell 3 as your program, and left out the experiments in cell 4" in " ".join(result.notes)
+    assert "cell 5, line 1" in " ".join(result.notes)
+
+
+def test_a_crash_in_the_class_names_its_cell(counter):
+    result = grade(counter, {"lab.ipynb": notebook("md:Hi", "START = 5", COUNTER.replace("+= 1", "+= nothing"), DEMO)})
+    crash = check_named(result, "counts")
+    assert "NameError" in crash.message
+    assert (crash.findings[0].where, crash.findings[0].source.strip()) == (
+        "lab.ipynb, cell 3, line 7",
+        "self.count += nothing",
+    )
+
+
+@pytest.mark.parametrize(
+    ("head", "where"), [("", "lab.ipynb, cell 2, line 5"), ("%%writefile c.py\n", "c.py, cell 2, line 6 of lab.ipynb")]
+)
+def test_a_syntax_error_in_the_class_names_its_cell(counter, head, where):
+    broken = COUNTER.replace("\n    ", "\n").lstrip().replace("add(self):", "add(self)")
+    result = grade(counter, {"lab.ipynb": notebook("START = 5", head + broken)})
+    assert (result.status, result.build_errors[0].where) == ("build_failed", where)
+
+
+def test_a_syntax_error_in_the_demo_costs_only_the_demo(counter):
+    result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO.replace("add()", "add("))})
+    assert not_passed(result) == {"demo"}
+    assert result.build_errors[0].where == "lab.ipynb, cell 3, line 2"
+
+
+def test_a_notebook_of_functions_and_a_plain_script(tmp_path):
+    checks = """
+        @check("It doubles", points=1)
+        def doubles(program):
+            assert program.static("Sums").double(2) == 4, "No."
+    """
+    functions = write_assignment(tmp_path / "f", checks, 'classes = ["Sums"]')
+    assert (
+        grade(functions, {"a.ipynb": notebook(*NOISE, "def double(n):\n    return 2 * n", "print(double(1))")}).score
+        == 1
+    )
+    checks = """
+        @check("It greets", points=1)
+        def greets(program):
+            program.expect_text(program.output("Ada"), "Name?\\nHello Ada\\n")
+    """
+    cells = ["print('Name?')", "name = input()", "name", "print(oops)", "print('Hello', name)", "1 / 0"]
+    assert grade(write_assignment(tmp_path / "s", checks), {"a.ipynb": notebook(*cells)}).score == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (notebook(COUNTER)[:-40], "cut short"),
+        ("<!DOCTYPE html><html></html>", "web page"),
+        ("{\n<<<<<<< HEAD\n}", "git merge"),
+        ('{"nbformat": 4}', "no list of cells"),
+        ('{"cells": [3, null]}', "no list of cells"),
+        ('{"cells": [{"cell_type": "code", "source": [1]}]}', "no list of cells"),
+    ],
+)
+def test_a_damaged_notebook_is_explained(counter, text, cause):
+    result = grade(counter, {"lab.ipynb": text})
+    assert (result.status, result.score) == ("build_failed", 0)
+    assert "This notebook is damaged" in result.build_errors[0].message
+    assert cause in result.build_errors[0].message
+
+
+def test_a_damaged_notebook_beside_the_work_costs_nothing(counter):
+    result = grade(counter, {"old.ipynb": "{", "lab.ipynb": notebook("START = 5", COUNTER, DEMO)})
+    assert result.score == 2
+    assert any("old.ipynb" in note and "damaged" in note for note in result.notes)
+
+
+def test_a_notebook_of_format_3_is_read(counter):
+    sources = ["START = 5", COUNTER.replace("\n    ", "\n"), DEMO]
+    cells = [
+        {"cell_type": "code", "input": text, "outputs": [], "language": "python", "metadata": {}} for text in sources
+    ]
+    old = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": cells, "metadata": {}}]}
+    assert grade(counter, {"lab.ipynb": json.dumps(old)}).score == 2
+
+
+def test_the_command_takes_a_notebook(tmp_path):
+    (tmp_path / "lab.ipynb").write_text(notebook(*NOISE, GAME))
+    done = run_grader("check", "random-guess-game", tmp_path / "lab.ipynb", "--json")
+    assert (done.returncode, json.loads(done.stdout)["score"], done.stderr) == (0, 100, "")
+
+
+PIECES = [
+    *NOISE,
+    *(COUNTER.replace("\n    ", "\n"), DEMO, "START = 5", "%%writefile ../x.py", "%%writefile counter.py", "%%time"),
+    *("    ", "\\", "'''", "\0", "\ud800", "\x0c", "return", "global one", "del one", "@one", "from . import *"),
+    *("from __future__ import annotations", "a = 1; import b; b.c()", "if __name__ == '__main__':\n\tCounter()"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=3).map("\n".join), max_size=6))
+def test_any_cells_build_and_every_line_has_its_place(cells):
+    python = LANGUAGES["python"]
+    outlines = python.outlines([SourceFile("lab.ipynb", notebook(*cells))])
+    build = python.toolchain().build(outlines, Order(("Counter", "CounterDemo"), "CounterDemo", "3.11"))
+    for file in build.origins.values():
+        assert len(file.places) == file.text.count("\n")
+    assert all(error.place.startswith("cell ") for error in build.errors)
