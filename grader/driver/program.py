@@ -33,6 +33,7 @@ class Subject:
     def __init__(self, stage: Stage, code: Code, seed: int, main: str | None, strictness: str) -> None:
         self.stage = stage
         self.code = code
+        self.supplied = Code(code.supplied)
         self.seed = seed
         self.main = main
         self.strictness = strictness
@@ -178,9 +179,10 @@ class Program:
         return as_reference.returns(self, self._recall, strictness, owner, function, arguments, _encoded(files))
 
     def _recall(self, case: Case, observe: Observe) -> Any:
-        if self._cases.picked or not self._cases.check:
+        _, check = self._cases._origin
+        if self._cases.picked or not check:
             raise GraderFault("A recorded case is fixed, so it cannot follow `pick`, or be in `once` or `outcomes`.")
-        return self._subject.recordings.answer(self._cases.check, case, observe)
+        return self._subject.recordings.answer(check, case, observe)
 
     # Objects
 
@@ -199,6 +201,7 @@ class Program:
         return self._objects
 
     def new(self, name: str, *arguments: object) -> Any:
+        self._declared(name)
         return self._live.new(name, arguments)
 
     def static(self, name: str) -> Any:
@@ -287,9 +290,10 @@ class Program:
     def _declared(self, name: str) -> Class:
         stage = self._subject.stage
         stage.locate(name, stage.build.names)
-        if found := self.code.find_class(name):
+        if found := self.code.find_class(name) or self._subject.supplied.find_class(name):
             return found
-        raise faults.missing("Your work", "class", name, name, set(stage.build.declared) - {name})
+        classes = [declared.name for outline in self.code.outlines for declared in outline.classes]
+        raise faults.missing("Your work", "class", name, name, classes)
 
     def _member(self, found: T | None, others: Iterable[Field | Method], owner: str, noun: str, name: str) -> T:
         if found is None:
