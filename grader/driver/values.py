@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from typing import Any
 
 from grader.driver.frames import Garbled
@@ -50,8 +50,11 @@ class Values:
         try:
             if depth > DEEPEST or isinstance(value, list):
                 raise Garbled
-            return Decimal(value["decimal"]) if "decimal" in value else self._decode_object(value, depth)
-        except (KeyError, TypeError, ValueError, InvalidOperation) as error:
+            if "decimal" not in value:
+                return self._decode_object(value, depth)
+            number = Decimal(value["decimal"])
+            return float("nan") if number.is_nan() else number  # Comparing a decimal NaN would raise in the check.
+        except (KeyError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
             raise Garbled from error
 
     def _decode_object(self, value: dict[str, Any], depth: int) -> object:
