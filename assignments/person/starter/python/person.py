@@ -1,0 +1,2 @@
+class Person:
+    """TODO: add the constant, the constructor and the six methods."""
