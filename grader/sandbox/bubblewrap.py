@@ -7,6 +7,8 @@ from grader.sandbox.view import DEVICES, View
 
 HOST_PID = 2
 """Inside, after bubblewrap's own first process."""
+HOST_DEPTH = 2
+"""The process that we start is the host's grandparent."""
 
 
 def program() -> str:

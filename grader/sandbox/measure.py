@@ -32,8 +32,24 @@ def family(pid: int) -> list[Process]:
             pages = int(fields[21]) or int(_status(_live_thread(pid))[21])
             cpu = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
             found.append(Process(pid, cpu, pages * os.sysconf("SC_PAGE_SIZE") / 2**20, int(fields[17])))
-            waiting += map(int, _read(f"/proc/{pid}/task/{pid}/children").split())
+            waiting += children(pid)
     return found
+
+
+def children(pid: int) -> list[int]:
+    """Those of its first thread. Linux only."""
+    try:
+        return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
+    except OSError:
+        return []
+
+
+def threads(pid: int) -> int:
+    """In a few microseconds. Linux only."""
+    try:
+        return os.stat(f"/proc/{pid}/task").st_nlink - 2
+    except OSError:
+        return 0
 
 
 def running(pid: int) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.errors import GraderFault
-from grader.sandbox import measure, seccomp
+from grader.sandbox import bubblewrap, measure, seccomp
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import cost_of, new_scratch
@@ -45,6 +45,8 @@ class Contained:
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int) -> None:
         self._isolation = isolation
         self._limits = limits
+        self._forks = command.forks
+        self._host_pids: list[int] = []
         self._given_bytes = 0
         self._stopped_for: str | None = None
         self._ended = threading.Event()
@@ -95,14 +97,15 @@ class Contained:
     def breach(self, thorough: bool = True) -> str | None:
         """The field of Limits that it has passed: "disk_mb", "threads" or "memory_mb". After one, kill the host.
 
-        Unless `thorough`, it looks only at the working folder and at what has already been noticed.
+        Unless `thorough`, it leaves out memory and removed files, and takes tens of microseconds.
         """
         return self._stopped_for or self._passed(thorough=thorough)
 
     def _passed(self, *, thorough: bool) -> str | None:
         limits = self._limits
         family = self._family() if thorough else []
-        if sum(one.threads for one in family) > limits.threads + _RUNTIME_THREADS:
+        threads = sum(one.threads for one in family) if thorough else self._threads_at_a_glance()
+        if threads > limits.threads + _RUNTIME_THREADS:
             return "threads"
         # The runtime holds the student to memory_mb. This is for what it does not count, such as native buffers.
         if sum(one.memory_mb for one in family) > 2 * limits.memory_mb + _RUNTIME_MB:
@@ -111,6 +114,17 @@ class Contained:
         if sys.platform == "linux" and family:
             room -= measure.removed_files_size(family[-1].pid, self.scratch)
         return "disk_mb" if self._folder.size(room) > room else None
+
+    def _threads_at_a_glance(self) -> int:
+        if sys.platform != "linux" or not self._process or self._process.returncode is not None:
+            return 0
+        if not self._host_pids:
+            pids = [self._process.pid]
+            for _ in range(bubblewrap.HOST_DEPTH if self._isolation.name == "bubblewrap" else 0):
+                pids = [child for pid in pids for child in measure.children(pid)]
+            self._host_pids = pids
+        runs = [run for pid in self._host_pids for run in measure.children(pid)] if self._forks else []
+        return sum(map(measure.threads, self._host_pids + runs))
 
     def _family(self) -> list[measure.Process]:
         return measure.family(self._process.pid) if self._process and self._process.returncode is None else []

@@ -1,6 +1,7 @@
 """All that a misbehaving program is aimed at: files, servers and a process, each set up here and for nothing else."""
 
 import contextlib
+import ctypes
 import os
 import select
 import socket
@@ -18,6 +19,14 @@ MECHANISMS = {"bubblewrap": Isolation("bubblewrap"), "landlock": Isolation("land
 WITH_OLDEST_LANDLOCK = {**MECHANISMS, "landlock-1": Isolation("landlock", landlock_abi=1)}
 
 
+def _bystander():
+    """Stands in for the grader. It consents to being traced, which Yama would otherwise forbid even uncontained."""
+    prctl, set_tracer, anyone = ctypes.CDLL(None).prctl, 0x59616D61, ctypes.c_long(-1)
+    return subprocess.Popen(
+        ["/bin/sleep", "600"], env={"TOKEN": SECRET}, preexec_fn=lambda: prctl(set_tracer, anyone, 0, 0, 0)
+    )
+
+
 class Targets(contextlib.ExitStack):
     def __init__(self):
         super().__init__()
@@ -31,7 +40,7 @@ class Targets(contextlib.ExitStack):
         self.unix = self._bound(socket.AF_UNIX, socket.SOCK_STREAM, str(self.folder / "stream.sock"))
         self.datagram = self._bound(socket.AF_UNIX, socket.SOCK_DGRAM, str(self.folder / "datagram.sock"))
         self.abstract = self._bound(socket.AF_UNIX, socket.SOCK_STREAM, f"\0{self.folder}")
-        self.bystander = self.enter_context(subprocess.Popen(["/bin/sleep", "600"], env={"TOKEN": SECRET}))
+        self.bystander = self.enter_context(_bystander())
         self.callback(self.bystander.kill)
         self.names = {
             "FOLDER": str(self.folder),

@@ -51,6 +51,7 @@ CHANGES = {
     "f.fcntl(r, f.F_SETFL, os.O_ASYNC); os.write(w, b'x')",
 }
 POWERS = {
+    "trace another": "checked(libc.ptrace(0x4206, BYSTANDER, None, None))",
     "limit another": "import resource as r; r.prlimit(BYSTANDER, r.RLIMIT_NOFILE, (5, 5))",
     "slow another": "os.setpriority(os.PRIO_PROCESS, BYSTANDER, 19)",
     "pin another": "os.sched_setaffinity(BYSTANDER, os.sched_getaffinity(0))",
@@ -89,12 +90,6 @@ def only_works_uncontained(source, names=None):
     assert attempt(source, NO_ISOLATION, names) == "done"
     for isolation in WITH_OLDEST_LANDLOCK.values():
         assert attempt(source, isolation, names).startswith("refused"), isolation
-
-
-def test_cannot_trace_a_process():
-    # This one consents to being traced, so that the attempt works with containment off where Yama is in force.
-    with Script("libc.prctl(0x59616d61, ctypes.c_long(-1), 0, 0, 0); print(os.getpid())", NO_ISOLATION) as traced:
-        only_works_uncontained("checked(libc.ptrace(0x4206, TRACED, None, None))", {"TRACED": int(traced.line())})
 
 
 def test_cannot_attach_system_v_memory():

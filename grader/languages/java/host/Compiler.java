@@ -34,6 +34,7 @@ public final class Compiler {
             javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
 
     public static void main(String[] arguments) throws IOException {
+        new Orphanhood().start();
         Wire wire = new Wire();
         Compiler compiler = new Compiler();
         compiler.platform.setLocation(StandardLocation.CLASS_PATH, List.of());
@@ -41,6 +42,33 @@ public final class Compiler {
         while (true) {
             List<Object> request = wire.receive();
             wire.send("compiled", compiler.compile((String) request.get(1), Json.list(request.get(2))));
+        }
+    }
+
+    /** An idle compiler ends with its input. One that is lost in a hard case has to notice that the grader is gone. */
+    private static final class Orphanhood extends Thread {
+        private static final int LOOK_MILLIS = 500;
+        private final long grader = parent();
+
+        Orphanhood() {
+            setDaemon(true);
+        }
+
+        private static long parent() {
+            var parent = ProcessHandle.current().parent();
+            return parent.isPresent() ? parent.get().pid() : 0;
+        }
+
+        @Override
+        public void run() {
+            try {
+                while (parent() == grader) {
+                    sleep(LOOK_MILLIS);
+                }
+            } catch (InterruptedException | OutOfMemoryError leftToTheGrader) {
+                return;
+            }
+            throw Wire.quit();
         }
     }
 
