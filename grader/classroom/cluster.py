@@ -147,7 +147,7 @@ def _dask() -> Any:
 def _connect(address: str) -> Any:
     distributed = _dask()
     # Dask logs tracebacks for faults that we put into words ourselves.
-    for name in ("distributed", "tornado", "asyncio"):
+    for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS)

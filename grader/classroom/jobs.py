@@ -79,10 +79,11 @@ class Desk:
         mended, mercy, flags = None, None, job.flags
         if job.mend and job.mend.terms.work != job.key.work:
             flags += ("The work has changed since it was mended, so the mended copy is not used.",)
-        elif job.mend and not (diff := job.mend.diff(work)):
+        elif job.mend and not job.mend.changes(work):
             flags += ("The copy to mend has not been edited yet, so nothing is deducted.",)
         elif job.mend:
             mended = self._grade(job, job.mend.applied_to(work))
+            diff = job.mend.diff(work, grade.result, mended.result)
             mercy = Mercy(_introduced(mended.result, job), job.mend.terms.deduction, job.mend.terms.reason, diff)
         automatic = mended.result if mended and mended.result.status == "error" else grade.result
         result = mark(_introduced(automatic, job), job.marks, job.policy, job.timing, mercy)

@@ -14,6 +14,7 @@ from grader.classroom.storage import FORMAT, digest, folded, read_stored, safe_n
 from grader.errors import UsageError
 from grader.grading.marking.policy import Amount
 from grader.intake.submission import SourceFile, Submission
+from grader.result import Result
 
 TERMS = "mend.json"
 
@@ -35,19 +36,26 @@ class Mend:
     """The copies as they are now, by their paths in the submission."""
 
     def applied_to(self, original: Submission) -> Submission:
-        files = (_edited(file, self.texts[file.path]) for file in original.files if file.path in self.texts)
+        files = (SourceFile(file.path, self.texts[file.path]) for file in original.files if file.path in self.texts)
         return dataclasses.replace(original, files=tuple(files))
 
-    def diff(self, original: Submission) -> str:
+    def changes(self, original: Submission) -> bool:
+        return any(_lines(file.text) != _lines(self.texts.get(file.path, "")) for file in original.files)
+
+    def diff(self, original: Submission, before: Result, after: Result) -> str:
+        """Of the sources as the reports show them where both do, so that a notebook's is of its code."""
+        shown = [{source.path: source.text for source in result.sources} for result in (before, after)]
         lines: list[str] = []
         for file in original.files:
-            before, after = _lines(file.text), _lines(self.texts.get(file.path, ""))
-            lines += difflib.unified_diff(before, after, file.path, f"{file.path} (mended)", lineterm="")
+            old, new = file.text, self.texts.get(file.path, "")
+            if file.path in shown[0] and file.path in shown[1]:
+                old, new = shown[0][file.path], shown[1][file.path]
+            lines += difflib.unified_diff(_lines(old), _lines(new), file.path, f"{file.path} (mended)", lineterm="")
         return "".join(f"{line}\n" for line in lines)
 
 
 def work_digest(submission: Submission) -> str:
-    return digest([(file.path, file.text, file.places) for file in submission.files], submission.nothing_usable)
+    return digest([(file.path, file.text) for file in submission.files], submission.nothing_usable)
 
 
 def read_mend(folder: Path) -> Mend | None:
@@ -92,8 +100,7 @@ def _copy_names(work: Submission) -> dict[str, str]:
     names: dict[str, str] = {}
     taken = {TERMS}
     for number, file in enumerate(work.files, 1):
-        # What was put together from a notebook is plain source by now, which a notebook editor could not open.
-        name = safe_name(PurePosixPath(file.path).name + (".txt" if file.places else ""))
+        name = safe_name(PurePosixPath(file.path).name)
         while folded(name) in taken:
             name = safe_name(f"{number}-{name}")
         taken.add(folded(name))
@@ -119,17 +126,6 @@ def _read_copy(path: Path) -> str:
     except UnicodeDecodeError:
         raise UsageError(f"{path} is no longer UTF-8. Save it again as UTF-8.") from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _edited(file: SourceFile, text: str) -> SourceFile:
-    """Lines keep their places in a notebook; a new line takes that of the line it replaces or precedes."""
-    places: list[str] = []
-    if file.places:
-        matcher = difflib.SequenceMatcher(None, file.text.split("\n"), text.split("\n"), autojunk=False)
-        for _, start, end, new_start, new_end in matcher.get_opcodes():
-            last = min(max(start, end - 1), len(file.places) - 1)
-            places += [file.places[min(start + step, last)] for step in range(new_end - new_start)]
-    return dataclasses.replace(file, text=text, places=tuple(places))
 
 
 def _lines(text: str) -> list[str]:

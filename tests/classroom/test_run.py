@@ -1,3 +1,4 @@
+import json
 import multiprocessing.process
 import os
 import pty
@@ -149,6 +150,21 @@ def test_mercy(course):
     assert "changed since it was mended" in course.column("flags")["cy"]
     course.command("mend", course.out, "cy", "--undo")
     assert [path.read_text("utf-8-sig") for path in (course.out / "mended").rglob("main.py")] == [RIGHT]
+
+
+def test_a_mended_notebook_shows_a_diff_of_its_code(course):
+    def notebook(code):
+        cell = {"cell_type": "code", "source": code, "metadata": {}, "outputs": [], "execution_count": None}
+        return json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4, "nbformat_minor": 4})
+
+    (course.source / "cy.ipynb").write_text(notebook(BROKEN))
+    course.grade()
+    course.command("mend", course.out, "cy", "--deduct", 5)
+    (course.out / "mended" / "cy" / "cy.ipynb").write_text(notebook(RIGHT))
+    course.grade()
+    assert course.column("total") == {"cy": "85"}
+    diff = course.result("cy").marking.mercy_diff
+    assert (f"-{BROKEN}" in diff, diff.endswith(RIGHT), "cell_type" in diff) == (True, True, False)
 
 
 def test_a_student_who_vanishes_from_the_download_is_kept_and_regraded(course):

@@ -42,12 +42,13 @@ def test_a_newer_format_is_refused_and_damage_is_told_apart(tmp_path):
         read_stored(path, Ledger)
 
 
-def test_a_copy_to_mend_keeps_namesakes_apart_and_a_notebooks_places(tmp_path):
-    notebook = SourceFile("game.ipynb", "a\nb\nc\n", ("cell 1", "cell 2", "cell 3"))
-    work = Submission("ada", (SourceFile("../a/Main.java", "one"), SourceFile("b/main.java", "two"), notebook))
-    copies = keep_copy(tmp_path / "mended" / "ada", work, Amount(5), None, tmp_path)
-    assert [copy.name for copy in copies] == ["Main.java", "2-main.java", "game.ipynb.txt"]
-    copies[2].write_text("a\nnew\nb\nc\n")
-    mended = read_mend(tmp_path / "mended" / "ada").applied_to(work)
-    assert mended.files[:2] == work.files[:2]
-    assert mended.files[2].places[:4] == ("cell 1", "cell 2", "cell 2", "cell 3")
+def test_a_copy_to_mend_keeps_namesakes_apart_and_never_overwrites_an_edit(tmp_path):
+    folder = tmp_path / "mended" / "ada"
+    work = Submission("ada", (SourceFile("../a/Main.java", "one"), SourceFile("b/main.java", "two")))
+    copies = keep_copy(folder, work, Amount(5), None, tmp_path)
+    assert copies == [folder / "Main.java", folder / "2-main.java"]
+    copies[1].write_text("edited")
+    keep_copy(folder, work, Amount(6), None, tmp_path)
+    assert read_mend(folder).applied_to(work).files == (work.files[0], SourceFile("b/main.java", "edited"))
+    keep_copy(folder, Submission("ada", work.files[:1]), Amount(6), None, tmp_path)
+    assert (folder.parent / ".earlier" / "ada-1" / "2-main.java").read_text() == "edited"
