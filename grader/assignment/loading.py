@@ -92,7 +92,7 @@ def _supplied(file: SettingsFile, language: str, starter: tuple[SourceFile, ...]
     patterns = file.settings.supplied.get(language, ())
     for pattern in patterns:
         if not any(fnmatchcase(source.path, pattern) for source in starter):
-            raise file.mistake(pattern, f"no source file in starter/{language}/ matches `{pattern}`.")
+            raise file.mistake(["supplied", language], f"no source file in starter/{language}/ matches `{pattern}`.")
     return tuple(source for source in starter if any(fnmatchcase(source.path, pattern) for pattern in patterns))
 
 
@@ -110,7 +110,7 @@ def _validate(checks: tuple[Check, ...], file: SettingsFile) -> None:
         if unknown := set(check.needs) - seen:
             raise UsageError(f"{where}: `needs` names {min(unknown)}, which is not a check above this one.")
         seen.add(check.id)
-    for row in (*settings.manual, *settings.withheld):
+    for at, row in file.rows():
         if row.id in seen:
-            raise file.mistake(row.id, f"the id `{row.id}` is used twice. Rename one.")
+            raise file.mistake([*at, "id"], f"the id `{row.id}` is used twice. Rename one.")
         seen.add(row.id)

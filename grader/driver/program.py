@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from pathlib import Path
 from traceback import walk_tb
 from typing import Any, TypeVar
 
@@ -12,6 +13,7 @@ from grader.driver.cases import Cases, Key, Plan
 from grader.driver.chance import Chance, Outcome, derive, sweep
 from grader.driver.console import Console, Dialogues, Launch
 from grader.driver.failures import Failure, ProgramFault, Thrown
+from grader.driver.given import Files, contents, words
 from grader.driver.objects import Capture, Objects
 from grader.driver.recordings import Case, Observe, Recordings
 from grader.driver.remote import Remote
@@ -23,7 +25,6 @@ from grader.structure.code import Code
 from grader.structure.outline import Class, Field, Method
 
 T = TypeVar("T")
-Files = Mapping[str, str | bytes]
 MOST_LINGERS = 4000
 
 
@@ -40,6 +41,7 @@ class Subject:
         self.dialogues = Dialogues(stage)
         self.remembered: dict[object, Any] = {}
         self.recordings = Recordings()
+        self.data: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -131,7 +133,7 @@ class Program:
     ) -> Console:
         """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
         usual = Chance(derive(self._subject.seed, "usual"))
-        launch = Launch(self._main(main), chance or usual, _words(args, "args"), tuple(_encoded(files).items()))
+        launch = Launch(self._main(main), chance or usual, words(args, "args"), tuple(self._files(files).items()))
         self._shown = None
         console = self._shown = Console(self._subject.dialogues, launch, lenient=lenient, ahead=ahead)
         console.read()
@@ -154,6 +156,9 @@ class Program:
             line = wording.lines(actual)[difference.line : difference.line + 1]
             raise Failure(f"{what} is not as it should be. {difference.message}", wrong_line=line[0] if line else None)
 
+    def _files(self, files: Files | None) -> dict[str, bytes]:
+        return contents(files, self._subject.data)
+
     def _main(self, name: str | None) -> str:
         if main := name or self._subject.main:
             return main
@@ -170,13 +175,13 @@ class Program:
         writes: Iterable[str] = (),
     ) -> Console:
         """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did."""
-        given = _words(args, "args"), _encoded(files), _words(writes, "writes")
+        given = words(args, "args"), self._files(files), words(writes, "writes")
         return as_reference.prints(self, self._recall, self._main(main), inputs, *given)
 
     def returns_as_reference(self, owner: str, function: str, *arguments: object, files: Files | None = None) -> Any:
         """Start afresh, call a static function, and fail unless it returns what the reference's did."""
         strictness = self._subject.strictness
-        return as_reference.returns(self, self._recall, strictness, owner, function, arguments, _encoded(files))
+        return as_reference.returns(self, self._recall, strictness, owner, function, arguments, self._files(files))
 
     def _recall(self, case: Case, observe: Observe) -> Any:
         _, check = self._cases._origin
@@ -188,7 +193,7 @@ class Program:
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
-        self._shown = self._objects = Objects(self._subject.stage, chance or self.chance(), _encoded(files), self._show)
+        self._shown = self._objects = Objects(self._subject.stage, chance or self.chance(), self._files(files), self._show)
 
     def _show(self, objects: Objects) -> None:
         self._shown = objects
@@ -327,6 +332,10 @@ class Program:
         """Add a line of the check's own to the transcript of calls."""
         self._live.remark(text)
 
+    def label(self, subject: Remote, name: str) -> None:
+        """Call an object `name` in messages and in the whole transcript, instead of `player1` or `card37`."""
+        subject._label = name
+
     def spell(self, member: str) -> str:
         """A member's name as this student writes it: `playTurn` or `play_turn`."""
         return self._subject.stage.language.member_name(member)
@@ -386,13 +395,3 @@ def _nearest_difference(alternatives: Sequence[str], actual: str, strictness: st
     if None in differences.values():
         return None
     return differences[max(alternatives, key=lambda expected: SequenceMatcher(None, expected, actual[:2000]).ratio())]
-
-
-def _words(words: Iterable[object], name: str) -> tuple[str, ...]:
-    if isinstance(words, str):
-        raise GraderFault(f"`{name}` is a list, as in {name}={words.split()}.")
-    return tuple(map(str, words))
-
-
-def _encoded(files: Files | None) -> dict[str, bytes]:
-    return {name: text.encode() if isinstance(text, str) else text for name, text in (files or {}).items()}

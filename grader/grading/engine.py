@@ -98,7 +98,7 @@ class Engine:
         code = Code(build.outlines, order.supplied)
         seed = self.options.seed if seed is None else seed
         subject = Subject(Stage(build, language, host), code, seed, assignment.main, assignment.strictness)
-        subject.recordings = assignment.recordings[language.name]
+        subject.recordings, subject.data = assignment.recordings[language.name], assignment.folder / "data"
         try:
             yield subject
         finally:

@@ -60,8 +60,6 @@ def handout_markdown(assignment: Assignment, language: str) -> str:
         except (GraderFault, OSError):
             raise
         except Exception as error:
-            if isinstance(error, AssertionError) and not str(error):
-                raise
             raise _mistake(error, source, list(parts.names())) from error
 
 

@@ -10,7 +10,8 @@ from grader.assignment.model import Assignment
 from grader.driver.cases import Cases, Plan
 from grader.driver.chance import EDGE, Chance, derive
 from grader.driver.failures import Failure
-from grader.driver.program import Files, Program, Subject
+from grader.driver.given import Files
+from grader.driver.program import Program, Subject
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
 from grader.kit.references import built, solution_of
@@ -66,8 +67,6 @@ class HandoutParts:
     ) -> str:
         if first is not None and not 0 <= first <= 1:
             raise UsageError(f"`first` is a fraction between 0 and 1, not {first}.")
-        if isinstance(args, str):
-            raise UsageError(f"`args` is a list, as in args={args.split()}.")
         if not (main or self._assignment.main):
             raise UsageError('say which program to run, with main="..." here or in assignment.toml.')
         chance = Chance(derive(0, "usual"), None if first is None else min(max(first, EDGE), 1 - EDGE))
@@ -76,7 +75,9 @@ class HandoutParts:
             console = program.run(chance, main=main, args=args, files=files, ahead=inputs)
             for line in inputs:
                 console.send(line)
-        except (Failure, GraderFault) as failure:
+        except GraderFault as error:
+            raise UsageError(str(error)) from None
+        except Failure as failure:
             raise UsageError(f"the {self._language} reference failed in this session: {failure}") from None
         rows = [TYPED * (step.kind == "input") + step.text for step in console.steps()[0] if step.kind != "remark"]
         if head is not None and len(rows) > head + tail + 1:

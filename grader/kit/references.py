@@ -6,7 +6,7 @@ reference/<language>/faulty.toml        for each faulty one: the checks that it 
 reference/<language>/faulty/<name>/     where there is one, the files to start from instead of the model answer
 """
 
-import tomllib
+import difflib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -15,9 +15,9 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
 from grader.assignment.recorded import references_in
+from grader.assignment.toml_file import TomlFile
 from grader.driver.program import Subject
 from grader.errors import UsageError
 from grader.grading.detection import detect
@@ -103,37 +103,31 @@ def _read(folder: Path, language: str) -> Submission:
 
 def _faulty(folder: Path, solution: Reference, check_ids: set[str]) -> list[Reference]:
     path = folder / "faulty.toml"
-    text = read_text(path) if path.exists() else ""
-    try:
-        tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path}: this is not valid TOML. {error}.") from None
+    file = TomlFile(path) if path.exists() else None
     for own in _folders(folder / "faulty"):
-        if own.name not in tables:
+        if not file or own.name not in file.table:
             raise UsageError(f'{path}, line 1: {own.name} has no entry. Add [{own.name}] with fails = ["a-check"].')
+    if not file:
+        return []
     found = []
-    for name, table in tables.items():
-        own = folder / "faulty" / name
-        try:
-            fault = msgspec.convert(table, _Fault)
-            if unknown := set(fault.fails) - check_ids:
-                raise ValueError(f"there is no check `{min(unknown)}`")
-            submission = _edited(_read(own, solution.language) if own.exists() else solution.submission, fault)
-        except (msgspec.ValidationError, ValueError) as error:
-            line = text.partition(f"[{name}]")[0].count("\n") + 1
-            raise UsageError(f"{path}, line {line}: in [{name}], {error}.") from None
-        found.append(
-            Reference(solution.language, "faulty", name, replace(submission, student=name), frozenset(fault.fails))
-        )
+    for name, table in file.table.items():
+        own, fault = folder / "faulty" / name, file.convert(table, _Fault, name)
+        if unknown := sorted(set(fault.fails) - check_ids):
+            near = "".join(f" Did you mean `{one}`?" for one in difflib.get_close_matches(unknown[0], check_ids, n=1))
+            raise file.mistake([name, "fails"], f"in [{name}], there is no check `{unknown[0]}`.{near}")
+        base = _read(own, solution.language) if own.exists() else solution.submission
+        submission = replace(_edited(base, fault, file, name), student=name)
+        found.append(Reference(solution.language, "faulty", name, submission, frozenset(fault.fails)))
     return found
 
 
-def _edited(submission: Submission, fault: _Fault) -> Submission:
+def _edited(submission: Submission, fault: _Fault, toml: TomlFile, name: str) -> Submission:
     if absent := set(fault.remove) - {file.path for file in submission.files}:
-        raise ValueError(f"there is no file {min(absent)} to remove")
+        raise toml.mistake([name, "remove"], f"in [{name}], there is no file {min(absent)} to remove.")
     files = [file for file in submission.files if file.path not in fault.remove]
     for old, new in fault.edits:
         if (count := sum(file.text.count(old) for file in files)) != 1:
-            raise ValueError(f"the text {old!r} must occur exactly once in the solution, not {count} times")
+            problem = f"the text {old!r} must occur exactly once in the solution, not {count} times"
+            raise toml.mistake([name, "edits"], f"in [{name}], {problem}.")
         files = [replace(file, text=file.text.replace(old, new)) for file in files]
     return replace(submission, files=tuple(files))

@@ -1,0 +1,26 @@
+"""The arguments and files that a check gives to a run."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from grader.errors import GraderFault
+
+Files = Mapping[str, str | bytes] | list[str] | tuple[str, ...]
+"""Names with their contents, or the names of files in the assignment's data/."""
+
+
+def words(items: Iterable[object], name: str) -> tuple[str, ...]:
+    if isinstance(items, str):
+        raise GraderFault(f"`{name}` is a list, as in {name}={items.split()}.")
+    return tuple(map(str, items))
+
+
+def contents(files: Files | None, data: Path | None) -> dict[str, bytes]:
+    if isinstance(files, Mapping):
+        return {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
+    found = {}
+    for name in words(files or (), "files"):
+        if data is None or not (data / name).is_file() or ".." in Path(name).parts or Path(name).is_absolute():
+            raise GraderFault(f"There is no file {name} in the assignment's data/ folder.")
+        found[name] = (data / name).read_bytes()
+    return found

@@ -1,0 +1,20 @@
+"""One thing that `verify` found out."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["sound", "fault", "note"]
+    title: str
+    details: str = ""
+    """The evidence, and what to do."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def indented(text: str) -> str:
+    return "\n".join(f"  {line}".rstrip() for line in text.split("\n"))

@@ -1,0 +1,1 @@
+# Ask for a name and an age, and print the price.
