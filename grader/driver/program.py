@@ -193,7 +193,9 @@ class Program:
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
-        self._shown = self._objects = Objects(self._subject.stage, chance or self.chance(), self._files(files), self._show)
+        self._shown = self._objects = Objects(
+            self._subject.stage, chance or self.chance(), self._files(files), self._show
+        )
 
     def _show(self, objects: Objects) -> None:
         self._shown = objects
