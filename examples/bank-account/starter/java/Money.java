@@ -1,0 +1,5 @@
+public class Money {
+    public static String formatCents(int cents) {
+        return "";
+    }
+}

@@ -1,0 +1,4 @@
+public class Teller {
+    public static void main(String[] args) {
+    }
+}

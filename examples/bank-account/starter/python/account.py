@@ -1,0 +1,9 @@
+class Account:
+    def get_balance(self):
+        pass
+
+    def deposit(self, cents):
+        pass
+
+    def withdraw(self, cents):
+        pass

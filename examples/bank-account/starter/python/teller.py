@@ -1,0 +1,1 @@
+# Read commands, and carry them out on one Account.
