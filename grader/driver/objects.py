@@ -23,6 +23,8 @@ class Capture:
     """What the program did while a check was listening."""
 
     output: str = ""
+    errors: str = ""
+    """What it printed on standard error."""
     logs: list[str] = field(default_factory=list)
     """The formatted message of each log record."""
     elapsed_ms: int = 0
@@ -58,6 +60,7 @@ class Objects:
         self._depth = 0
         self._typed: list[str] = []
         self._fatal: BaseException | None = None
+        self._answered: set[tuple[str, str, int]] = set()
 
     def new(self, name: str, arguments: tuple[object, ...]) -> Any:
         usage = self._usage(name, arguments)
@@ -82,6 +85,26 @@ class Objects:
         return self._request(
             request, self._usage(f"each {owner}: {name}", arguments), f"{owner}.{name}", (owner, "method", name)
         )
+
+    def call_all(self, calls: Sequence[tuple[Remote, str, tuple[object, ...]]]) -> list[Any]:
+        """The first call of each kind goes alone, so that a method that is missing or always fails is named."""
+        kinds = [(subject._type, name, len(arguments)) for subject, name, arguments in calls]
+        results: list[Any] = []
+        while not self._answered.issuperset(kinds[len(results) :]):
+            results.append(self.call(*calls[len(results)]))
+            self._answered.add(kinds[len(results) - 1])
+        spelt = {name: self._stage.language.member_name(name) for _, name, _ in kinds}
+        rest = [(subject, spelt[name], arguments) for subject, name, arguments in calls[len(results) :]]
+        if not rest:
+            return results
+        who = " or ".join(dict.fromkeys(f"{subject._type}.{name}" for subject, name, _ in rest))
+
+        def usage() -> str:
+            shown = [self._usage(f"{subject!r}.{name}", arguments)() for subject, name, arguments in rest[:4]]
+            return "; ".join(shown) + f"; and {len(rest) - 4} more calls" * (len(rest) > 4)
+
+        encoded = [[self._values.encode(subject), name, self._encoded(arguments)] for subject, name, arguments in rest]
+        return results + list(self._request(("batch", encoded), usage, who))
 
     def field(self, subject: Remote, name: str, *value: object) -> Any:
         name = self._stage.language.member_name(name)
@@ -111,7 +134,7 @@ class Objects:
         return self._request(request, None, f"Implementing {interface}")
 
     def main(self, name: str, arguments: Iterable[object]) -> None:
-        request = ("main", self._stage.locate(name, self._stage.build.mains), list(map(str, arguments)))
+        request = ("main", self._stage.locate_main(name), list(map(str, arguments)))
         self._request(request, lambda: f"run {name}", name, (name, "method", "main"))
 
     def linger(self) -> bool:
@@ -173,6 +196,8 @@ class Objects:
                 self._latest = position
                 self._history.insert(position, call)
             raise
+        if self.quiet and not self._depth:
+            self._history[position:] = [one for one in self._history[position:] if not isinstance(one, Stretch)]
         self.gave_nothing = call if value is None else None
         if call and (value is not None or request[0] == "get"):
             call.returned = (value,)
@@ -205,6 +230,7 @@ class Objects:
             self._history.append(stretch)
         for capture in self.captures:
             capture.output += stretch.text
+            capture.errors += "".join(text for stream, text in stretch.said if stream == "stderr")
             capture.logs += [text for stream, text in stretch.said if stream == "log"]
             capture.elapsed_ms += stretch.millis - before
         return stretch.ending
@@ -258,4 +284,7 @@ class Objects:
 def _missing(missing: frames.Missing, member: tuple[str, str, str] | None, usage: str) -> ProgramFault:
     if member is None:
         return ProgramFault("missing", f"We needed {usage[:1].lower()}{usage[1:]}, but your class does not allow that.")
-    return faults.missing(*member, usage, missing.candidates)
+    owner, noun, name = member
+    if noun == "constructor" and not any(one.startswith(f"{name}(") for one in missing.candidates):
+        owner, noun = "Your work", "class"  # A file of that name is there, but no such class is in it.
+    return faults.missing(owner, noun, name, usage, missing.candidates)

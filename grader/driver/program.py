@@ -232,6 +232,11 @@ class Program:
                 )
         return list(self._live.call_each(subjects, method, arguments)) if subjects else []
 
+    def call_all(self, calls: Iterable[Sequence[Any]]) -> list[Any]:
+        """Make calls such as `(account, "deposit", 5)` in order, quietly, in one round trip. Returns their results."""
+        with self.quietly():
+            return self._live.call_all([(subject, method, tuple(arguments)) for subject, method, *arguments in calls])
+
     def instances(self, name: str, *, main: str | None = None) -> list[Any]:
         """Run the program afresh, and return every object of this class that it made, as it left them."""
         self.restart()
@@ -271,9 +276,19 @@ class Program:
         else:
             raise Failure(f"{expected}, but nothing was thrown.")
 
-    def wait_until(self, done: Callable[[], object]) -> bool:
+    def excuse(self, work: Callable[..., T], *arguments: object) -> T | Failure:
+        """Do something that another check judges: its failure is returned, not raised, unless it ended the run."""
+        objects = self._live
+        try:
+            return work(*arguments)
+        except AssertionError as error:
+            if not objects.run.alive:
+                raise
+            return error if isinstance(error, Failure) else Failure(str(error))
+
+    def wait_until(self, done: Callable[[], object], tries: int = MOST_LINGERS) -> bool:
         """Give the program's other threads, if it has any, time to get there."""
-        for _ in range(MOST_LINGERS):
+        for _ in range(tries):
             if done() or not self._live.linger():
                 break
         return bool(done())

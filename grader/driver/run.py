@@ -13,6 +13,7 @@ from grader.languages.language import Build, Language
 
 Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Callback | ProgramFault
 Stream = Literal["output", "stderr", "log"]
+FLOOD_BYTES = 4096
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
 
@@ -57,6 +58,13 @@ class Stage:
             raise faults.missing("Your work", "class", name, name, set(self.build.declared) - {name})
         return known[name]
 
+    def locate_main(self, name: str) -> str:
+        spelt = self.language.program_name(name)
+        if spelt != name and name not in self.build.mains and name not in self.build.broken:
+            others = set(self.build.declared) - self.build.names.keys() - {name}
+            raise faults.missing("Your work", "program", spelt, name, others)
+        return self.locate(name, self.build.mains)
+
 
 class Run:
     def __init__(self, stage: Stage, chance: Chance, files: Mapping[str, bytes], site: str) -> None:
@@ -79,7 +87,10 @@ class Run:
         except Halted as halted:
             self.alive = False
             self._stage.host.close()
-            ending = faults.died(who) if halted.reason == "died" else self._over_limit(halted.reason, site, who)
+            # Which limit a slow printer meets first depends on the machine, and its message must not.
+            floods = halted.reason == "cpu_seconds" and sum(len(data) for _, data in said) > FLOOD_BYTES
+            reason = "output_kb" if floods else halted.reason
+            ending = faults.died(who) if reason == "died" else self._over_limit(reason, site, who)
         texts = tuple((stream, data.decode(errors="replace").replace("\r\n", "\n")) for stream, data in _joined(said))
         return Stretch(texts, ending, self.millis)
 

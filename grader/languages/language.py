@@ -78,6 +78,9 @@ class Language(Protocol):
     def member_name(self, name: str) -> str:
         """As this language spells a member that a check calls `play_turn`."""
 
+    def program_name(self, name: str) -> str:
+        """What a student calls the program that a check calls `HighScore`: a class, or else a file."""
+
     def literal(self, value: bool | None) -> str: ...
 
     def exception_names(self, name: str) -> tuple[str, ...]:

@@ -51,6 +51,9 @@ class Java:
         first, *rest = name.split("_")
         return name if name != name.lower() else first + "".join(word.capitalize() for word in rest)
 
+    def program_name(self, name: str) -> str:
+        return name
+
     def literal(self, value: bool | None) -> str:
         return "null" if value is None else str(value).lower()
 

@@ -58,6 +58,9 @@ class Python:
     def member_name(self, name: str) -> str:
         return name if name[:1].isupper() else snake_case(name)
 
+    def program_name(self, name: str) -> str:
+        return f"{snake_case(name)}.py"
+
     def literal(self, value: bool | None) -> str:
         return str(value)
 

@@ -42,6 +42,7 @@ final class Requests {
             case "instances" -> instances(load(subject));
             case "linger" -> linger();
             case "map" -> map(Json.list(subject), (String) second, Json.list(third));
+            case "batch" -> batch(Json.list(subject));
             default -> throw new IllegalStateException("unknown request " + verb);
         };
     }
@@ -95,6 +96,15 @@ final class Requests {
         List<Object> results = new ArrayList<>();
         for (Object subject : subjects) {
             results.add(Members.call(subject, method, arguments));
+        }
+        return results;
+    }
+
+    private List<Object> batch(List<Object> calls) throws Throwable {
+        List<Object> results = new ArrayList<>();
+        for (Object each : calls) {
+            List<Object> call = Json.list(each);
+            results.add(Members.call(call.get(0), (String) call.get(1), Json.list(call.get(2))));
         }
         return results;
     }

@@ -41,6 +41,8 @@ class Requests:
 
     def do_new(self, name: str, arguments: list[Any]) -> object:
         kind = self.do_class(name)
+        if not callable(kind):
+            raise Missing(kind)
         if getattr(kind, "__abstractmethods__", None) and not any(map(_is_abstract, vars(kind).values())):
             kind.__abstractmethods__ = frozenset()  # One missing method must fail only the checks that call it.
         return kind(*arguments)
@@ -53,6 +55,9 @@ class Requests:
 
     def do_map(self, subjects: list[object], name: str, arguments: list[Any]) -> list[object]:
         return [self.do_call(subject, name, arguments) for subject in subjects]
+
+    def do_batch(self, calls: list[list[Any]]) -> list[object]:
+        return [self.do_call(*call) for call in calls]
 
     def do_get(self, subject: object, name: str) -> object:
         return getattr(subject, _spelling(subject, name))
@@ -99,7 +104,9 @@ class Requests:
             )
 
         methods = [m for m in dir(interface) if m[0] != "_" and isinstance(getattr(interface, m), FunctionType)]
-        return type(interface)(interface.__name__, (interface,), {method: forward(method) for method in methods})()
+        members = {method: forward(method) for method in methods}
+        members["__hash__"] = lambda _: listener  # An address would order a set of listeners differently each time.
+        return type(interface)(interface.__name__, (interface,), members)()
 
     def do_watch(self, name: str) -> None:
         build_class = builtins.__build_class__
