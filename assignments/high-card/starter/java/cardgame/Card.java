@@ -1,0 +1,6 @@
+package cardgame;
+
+/** One playing card. */
+public class Card {
+    // TODO: two constructors, getFaceValue, getSuit and toString.
+}
