@@ -16,12 +16,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     assignment = load_assignment(arguments.assignment)
-    home = assignment.folder / FOLDER
-    out: Path = arguments.out or (Path(FOLDER) if is_installed_copy(assignment) else home)
+    out: Path = arguments.out or (Path(FOLDER) if is_installed_copy(assignment) else assignment.folder / FOLDER)
     texts = {}
     for language in chosen_languages(assignment, arguments.language):
         markdown = texts[f"{language}.md"] = handout_markdown(assignment, language)
-        texts[f"{language}.html"] = handout_html(markdown, assignment.title, home)
+        texts[f"{language}.html"] = handout_html(markdown, assignment.title, assignment.folder)
         texts[f"{language}.ipynb"] = handout_notebook(markdown)
     out.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():

@@ -70,8 +70,8 @@ def _verify_language(
     read_survivors(survivors_path(assignment, solution.language))  # A mistake in it should not wait for the mutants.
     verdicts = list(reference_verdicts(assignment, references, arguments.seeds, bench))
     faults = _show(verdicts)
-    if any(verdict.title.startswith(f"{solution} ") for verdict in verdicts):
-        return faults + _show([Verdict("note", "The handout and the mutants wait until the model answer passes")])
+    if any(verdict.halts for verdict in verdicts):
+        return faults + _show([Verdict("note", "The rest waits until the model answer passes")])
     faults += _show([handout_verdict(assignment, solution.language)])
     if arguments.mutate or arguments.mutate_only or arguments.save_survivors:
         pattern = arguments.mutate_only or "*"

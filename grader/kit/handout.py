@@ -3,6 +3,7 @@
 import base64
 import difflib
 import mimetypes
+import os
 import re
 import traceback
 from collections.abc import Callable
@@ -99,7 +100,7 @@ def _mistake(error: Exception, source: Path, names: list[str]) -> UsageError:
 
 
 def handout_html(markdown: str, title: str, folder: Path | None = None) -> str:
-    """Pictures that the Markdown names by a path from `folder` become part of the page."""
+    """Pictures become part of the page. They are looked for in the assignment's `folder`, and in its handout/."""
     parser = _parser()
     tokens = parser.parse(markdown)
     for token in tokens:
@@ -112,9 +113,11 @@ def handout_html(markdown: str, title: str, folder: Path | None = None) -> str:
 def _embedded(address: str, folder: Path) -> str:
     if urlsplit(address).scheme or address.startswith("//"):
         return address
-    path = folder / unquote(address)
-    if not path.is_file():
-        raise UsageError(f"the handout shows the picture {address}, but there is no {path}. Put it there.")
+    places = [Path(os.path.normpath(home / unquote(address))) for home in (folder / FOLDER, folder)]
+    if not (path := next(filter(Path.is_file, places), None)):
+        source = folder / SOURCE
+        line = read_text(source).partition(unquote(address))[0].count("\n") + 1 if source.is_file() else 1
+        raise UsageError(f"{source}, line {line}: there is no picture {places[0]}. Put it there.")
     kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
     return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
@@ -102,7 +102,6 @@ def _try(seat: Seat, trial: Trial) -> Fate:
 def _examine(seat: Seat, trials: Sequence[Trial]) -> list[str]:
     """Several survivors at once, since they share the runs of the reference."""
     checks, found = seat.engine.assignment.checks, []
-    seat.engine.options = replace(seat.engine.options, seed=0)
     with built(seat.engine, trials[0].solution) as reference:
         scripts = scripts_of(reference, checks)
     with built(seat.engine, trials[0].solution) as reference:

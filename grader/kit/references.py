@@ -64,12 +64,12 @@ def reference_folder(assignment: Assignment) -> Path:
 
 @contextmanager
 def built(engine: Engine, reference: Reference) -> Iterator[Subject]:
-    """Raises UsageError unless all of it compiles."""
+    """Under the default seed. Raises UsageError unless all of it compiles."""
     folder = reference_folder(engine.assignment) / str(reference)
     detected = detect(engine.assignment, reference.submission, reference.language)
     if isinstance(detected, str):
         raise UsageError(f"{folder} holds no {reference.language} source. Put the model answer there.")
-    with engine.built(detected) as subject:
+    with engine.built(detected, 0) as subject:
         for error in subject.stage.build.errors:
             raise UsageError(f"{folder / error.where}: the reference does not compile: {error.message}")
         yield subject

@@ -10,9 +10,11 @@ class Verdict:
     title: str
     details: str = ""
     """The evidence, and what to do."""
+    halts: bool = False
+    """The model answer itself fails, so nothing that is made from it can be judged."""
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: float, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
 
 

@@ -27,18 +27,14 @@ def points_verdict(assignment: Assignment) -> Verdict:
     total = tidy(assignment.max_score + sum(item.max_points for item in assignment.withheld))
     if assignment.stated_points is None:
         advice = f"Put `points = {total}` in assignment.toml, and verify will hold them to it."
-        return Verdict("note", f"The checks add up to {counted_points(total)}", advice)
+        return Verdict("note", f"The checks add up to {counted(total, 'point')}", advice)
     if total == tidy(assignment.stated_points):
-        return Verdict("sound", f"The checks add up to {counted_points(total)}")
+        return Verdict("sound", f"The checks add up to {counted(total, 'point')}")
     return Verdict(
         "fault",
-        f"The checks add up to {counted_points(total)}, but assignment.toml says {tidy(assignment.stated_points)}",
+        f"The checks add up to {counted(total, 'point')}, but assignment.toml says {tidy(assignment.stated_points)}",
         "Change a check's points, or `points` in assignment.toml. Manual items do not count towards it.",
     )
-
-
-def counted_points(points: float) -> str:
-    return f"{points} point{'s' * (points != 1)}"
 
 
 def grade_under(seat: Seat, job: tuple[Submission, str, int]) -> Result:
@@ -57,6 +53,8 @@ def reference_verdicts(
     for verdict in _correct_verdicts(correct, _graded(correct, seeds, bench, f"Correct {language} references")):
         sound = sound and verdict.kind == "sound"
         yield verdict
+        if verdict.halts:
+            return
     faulty = [one for one in references if one.kind == "faulty"]
     results = _graded(faulty, min(seeds, FAULTY_SEEDS), bench, f"Faulty {language} references")
     faults = [fault for one, graded in zip(faulty, results, strict=True) if (fault := _faulty_fault(one, graded))]
@@ -84,14 +82,14 @@ def _correct_verdicts(references: Sequence[Reference], results: Sequence[Sequenc
         if not wrong:
             count += 1
         elif fault := _unrunnable(str(reference), wrong[0]):
-            yield fault
+            yield replace(fault, halts=reference.kind == "solution")
         else:
             first, seeds = wrong[0], ", ".join(str(result.seed) for result in wrong)
             when = "" if len(wrong) == len(graded) else f" under seed{'s' * (len(wrong) > 1)} {seeds}"
             feedback = _feedback([check for check in first.checks if check.status != "passed"])
             advice = "If this reference is right, the check would mark a correct student down. Mend one or the other."
             title = f"{reference} scores {first.score} of {first.max_score}{when}, but should pass every check"
-            yield Verdict("fault", title, f"{feedback}\n{advice}")
+            yield Verdict("fault", title, f"{feedback}\n{advice}", halts=reference.kind == "solution")
     if count:
         verb = "scores" if count == 1 else "score"
         under = counted(len(results[0]), "seed")
@@ -164,7 +162,7 @@ def _coverage_verdicts(
     advice = f"Add a faulty reference for each to {language}/faulty.toml among the references."
     if never:
         yield Verdict(
-            "fault", f"Nothing fails {', '.join(never)}", f"A check that cannot fail gives points away. {advice}"
+            "fault", f"Nothing fails {', '.join(never)}", f"Being blocked does not show that a check can fail. {advice}"
         )
     else:
         yield Verdict("sound", "Every check is failed by something")
@@ -178,7 +176,7 @@ def handout_verdict(assignment: Assignment, language: str) -> Verdict:
     if not (assignment.folder / SOURCE).is_file():
         return Verdict("note", f"There is no {SOURCE}, so there is no handout to check")
     fresh, advice = handout_markdown(assignment, language), "Run `grader handout` on the assignment."
-    handout_html(fresh, assignment.title, path.parent)  # A missing picture shows only here.
+    handout_html(fresh, assignment.title, assignment.folder)  # A missing picture shows only here.
     if not path.is_file():
         return Verdict("fault", f"{name} is missing", advice)
     if (stored := read_text(path)) == fresh:
