@@ -2,15 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test test-full lint bench
+export PATH := $(PATH):$(CURDIR)/build/tools/bin
+
+.PHONY: demo test test-full lint bench tools
 
 demo: .venv/installed
 	@$(BIN)/python -m benchmarks.demo build/demo
 
-test: .venv/installed-dev
+test: .venv/installed-dev tools
 	$(BIN)/pytest -n auto
 
-test-full: .venv/installed-dev
+test-full: .venv/installed-dev tools
 	$(BIN)/pytest -n auto -m "full or not full"
 
 lint: .venv/installed-dev
@@ -21,6 +23,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+tools:
+	@.ci/install-tools
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

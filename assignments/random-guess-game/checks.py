@@ -2,7 +2,7 @@ import re
 from contextlib import suppress
 from itertools import combinations
 
-from grader import Blocked, Chance, Console, Failure, Program, Remote, check, lines
+from grader import Blocked, Chance, Failure, Program, Remote, check, lines
 
 from . import game
 from .game import GUESSES, NEVER_ASKED, SECRETS
@@ -56,6 +56,8 @@ def ending_text(program: Program) -> None:
 def hints_correct(program: Program) -> None:
     playable(program)
     for secret, turn in game.every_turn(program):
+        if turn.fault and turn.guess != secret and not turn.hint:
+            raise turn.fault
         right = None if turn.guess == secret else "high" if turn.guess > secret else "low"
         said = turn.says or (program.once(game.own_words).get(turn.hint) if right else None)
         expected = f'the hint should be "{HINTS[right]}"' if right else "there should be no hint"
@@ -66,35 +68,39 @@ def hints_correct(program: Program) -> None:
 @check("The game goes on until the number is found", points=15, hint="Look at the condition of your loop.")
 def plays_until_found(program: Program) -> None:
     if not game.secrets(program):
-        chance, guesses = game.probes()[0]
-        console = program.run(chance)
-        assert console.waiting, "We expected your game to ask for a guess, but it ended without reading one."
-        for guess in [guesses[0], *GUESSES]:
-            console.send(guess)
-        raise Failure("We guessed every number from 0 to 11, and expected one of them to end the game. None did.")
-    moves = program.once(game.moving_secret)
+        explain_why_unplayable(program)
+    steady, moves = program.once(game.is_steady), program.once(game.moving_secret)
+    for secret, chance in program.each(game.secrets(program).items()):
+        play_through(program, chance, list(range(1, secret)) if steady and secret in SECRETS else [], secret)
     for secret, chance in program.each(game.long_games(program)):
         # Against a secret that moves, only a guess far outside the range is sure to be wrong.
-        wrong = [-1000] * 50 if moves else game.fifty_wrong(secret)
-        console = program.run(chance, ahead=[*wrong, secret])
-        for count, guess in enumerate(program.each(wrong), 1):
-            console.send(guess)
+        play_through(program, chance, [-1000] * 50 if moves else game.fifty_wrong(secret), None if moves else secret)
+
+
+def explain_why_unplayable(program: Program) -> None:
+    for chance, guesses in program.each(game.probes()):
+        console = program.run(chance)
+        assert console.waiting, "We expected your game to ask for a guess, but it ended without reading one."
+        for guess in [*guesses[:2], *GUESSES]:
+            if console.waiting:
+                console.send(guess)
+        assert console.ended, "We guessed every number from 0 to 11, and expected one to end the game. None did."
+    program.outcomes(game.find_secret, expected=SECRETS)
+    raise Failure("We expected the game to end on one guess alone, the secret, but it ends on others too.")
+
+
+def play_through(program: Program, chance: Chance, wrong: list[int], secret: int | None) -> None:
+    guesses = wrong if secret is None else [*wrong, secret]
+    console = program.run(chance, ahead=guesses)
+    for count, guess in enumerate(program.each(guesses), 1):
+        console.send(guess)
+        if guess == secret:
+            assert console.ended, f"We guessed the secret, {secret}, so the game should end, but it wanted more input."
+        else:
+            why = f"the secret was {secret}" if secret else "that is far outside the range"
             assert console.waiting, (
-                f"The secret was {secret}, so the game should go on after our guess of {guess} "
-                f"(wrong guess number {count}), but it ended."
+                f"Our guess number {count} was {guess}, and {why}. The game should go on, but it ended."
             )
-        if not moves:
-            end_on(console, secret)
-    for secret, chance in program.each(game.secrets(program).items()):
-        console = program.run(chance, ahead=GUESSES)
-        for guess in program.each(range(1, secret) if secret in SECRETS and program.once(game.is_steady) else ()):
-            console.send(guess)
-        end_on(console, secret)
-
-
-def end_on(console: Console, secret: int) -> None:
-    console.send(secret)
-    assert console.ended, f"We guessed the secret, {secret}, so the game should end, but it wanted more input."
 
 
 def playable(program: Program) -> None:
@@ -122,8 +128,8 @@ def number_range(program: Program) -> None:
         raise Failure(f"The secret should be from 1 to 10, but in one game {saw}.")
     missing = ", ".join(str(secret) for secret in SECRETS if secret not in found)
     assert len(found) > 1, (
-        f"We played over 200 games, and the secret was always {min(found)}. It should be any number from 1 to 10. "
-        "A generator that is given a fixed seed draws the same numbers every time."
+        f"We played over 200 games, and the secret was always the same: {min(found)}. It should be any number from "
+        "1 to 10. A generator that is given a fixed seed draws the same numbers every time."
     )
     assert not missing, f"Every number from 1 to 10 should come up, but in over 200 games these never did: {missing}."
 
@@ -132,12 +138,10 @@ def number_range(program: Program) -> None:
 def number_fixed(program: Program) -> None:
     playable(program)
     if moved := program.once(game.moving_secret):
-        chance, guesses = moved
-        first, last = game.find_secret(program, chance), list(game.one_game(program, chance, guesses))[-1]
-        raise Failure(
-            f"The secret was {first} when this game began, and should stay so. "
-            f"But the answer to our last guess, {last.guess}, shows that it had changed."
-        )
+        chance, guesses, sign = moved
+        first = game.find_secret(program, chance)
+        list(game.one_game(program, chance, guesses))
+        raise Failure(f"The secret was {first} when this game began, and should stay so. But {sign}.")
 
 
 @check("The fields are as the handout lists them", points=5)

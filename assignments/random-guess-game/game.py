@@ -55,7 +55,7 @@ class Turn:
     def __init__(self, game: Console, opening: str, guess: int) -> None:
         self.guess = guess
         self.text = game.send(guess)
-        self.waiting, self.ended = game.waiting, game.ended
+        self.waiting, self.ended, self.fault = game.waiting, game.ended, game.fault
         self.hint, self.ending, self.prompt, self.says = split(self.text, opening, game.waiting)
         self.won = not self.says and (self.ended or bool(ENDING.search(self.ending) and not self.hint.strip()))
 
@@ -158,14 +158,17 @@ def long_games(program: Program) -> list[tuple[int, Chance]]:
     return games[:1] + games[-2:] if program.once(is_steady) else games
 
 
-def moving_secret(program: Program) -> tuple[Chance, list[int]] | None:
-    """A game in which the secret moves: one guess gets opposite hints, or wrong guesses win after varying waits."""
-    late_wins = {}
+def moving_secret(program: Program) -> tuple[Chance, list[int], str] | None:
+    """The shortest game in which the secret moves, and the sign of it."""
+    reversals, late_wins = {}, {}
     for secret, chance in long_games(program):
         guesses, said = fifty_wrong(secret), {}
         for count, turn in enumerate(one_game(program, chance, guesses, ahead=[*guesses, secret]), 1):
             if turn.says and said.setdefault(turn.guess, turn.says) != turn.says:
-                return chance, guesses[:count]
+                sign = f"our guess of {turn.guess} was first too {said[turn.guess]} and then too {turn.says}"
+                reversals[count] = (chance, guesses[:count], sign)
             if turn.won and not any(first.won for first in one_game(program, chance, [turn.guess])):
-                late_wins[count] = (chance, guesses[:count])
-    return late_wins[min(late_wins)] if len(late_wins) > 1 else None
+                late_wins[count] = (chance, guesses[:count], f"our guess of {turn.guess} won the game")
+    # Wrong guesses that always win after the same wait are a limit on guesses, which is another check's business.
+    games = reversals or (late_wins if len(late_wins) > 1 else {})
+    return games[min(games)] if games else None

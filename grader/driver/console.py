@@ -68,7 +68,7 @@ class Dialogues:
             if lines:
                 run.post("type", lines)
         else:
-            host_name = self._stage.locate(launch.main, self._stage.build.mains)
+            host_name = self._stage.locate_main(launch.main)
             run = self._run = self._stage.start(launch.chance, dict(launch.files), launch.site)
             lines, given = [*typed, *more], ()
             run.post("type", lines)
@@ -209,7 +209,7 @@ class Console:
             steps.append(Step("remark", "we closed the input") if line is None else Step("input", line))
             latest = len(steps)
             steps += transcript.printed(turn.stretch)
-        if not self.waiting or latest == len(steps):
+        if (not self.waiting or latest == len(steps)) and not (steps and steps[-1] == transcript.CUT_SHORT):
             state = "waits for input" if self.waiting else "ended" if self.ended else "stopped here"
             steps.append(Step("remark", f"the program {state}"))
         return steps, latest

@@ -23,8 +23,8 @@ def over_limit(limit: str, who: str, limits: Limits) -> ProgramFault:
         f"({limits.cpu_seconds:g} s of CPU time for one step). {loop}.",
         "total_cpu_seconds": f"{who} is too slow: it used up the time limit for all checks together "
         f"({limits.total_cpu_seconds:g} s of CPU time). Look for work that is done again and again.",
-        "output_kb": f"{who} seems to print for ever: it kept printing until it reached the output limit "
-        f"({limits.output_kb} KB). {loop}, or one that prints without reading new input.",
+        "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the output limit is "
+        f"{limits.output_kb} KB). {loop}, or one that prints without reading new input.",
         "memory_mb": f"{who} seems to use more and more memory for ever: it reached the memory limit "
         f"({limits.memory_mb} MB). Look for a list or a text that grows in a loop that never ends.",
         "disk_mb": f"{who} wrote more than the disk limit allows ({limits.disk_mb} MB). "
@@ -53,7 +53,7 @@ def thrown(exception: Exception_, who: str, build: Build, language: Language) ->
             place = "" if function.startswith("<") else f", in {function[:100]}"
             advice = "" if findings else language.explain_crash(kind, text, file.finding(line, "").source)
             findings.append(
-                file.finding(line, f"Called from here{place}" if findings else f"It happened here{place}", advice)
+                file.finding(line, f"Called from here{place}" if findings else f"{kind} came from here{place}", advice)
             )
     message = f"{who} crashed with {kind}: {text}" if text else f"{who} crashed with {kind}."
     if not findings and (advice := language.explain_crash(kind, text, "")):

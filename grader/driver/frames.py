@@ -61,6 +61,8 @@ class Callback(_Frame, frozen=True):
     method: str
     arguments: list[Any]
     millis: Millis
+    waits: bool = True
+    """False if the program has gone on without an answer."""
 
 
 class Stderr(_Frame, frozen=True):

@@ -55,6 +55,8 @@ class Objects:
         self._stage = stage
         self._touched = touched
         self._listeners: list[object] = []
+        self._handlers: dict[tuple[int, str], list[str]] = {}
+        self._gone_on = False
         self._history: list[_Call | Stretch | Step] = []
         self._latest = 0
         self._depth = 0
@@ -128,9 +130,10 @@ class Objects:
     def about_class(self, verb: str, name: str, *subject: object) -> Any:
         return self._request((verb, *self._encoded(subject), self._locate(name)), None, f"Loading {name}")
 
-    def implement(self, interface: str, listener: object) -> Any:
+    def implement(self, interface: str, listener: object, one_way: Iterable[str] = ()) -> Any:
         self._listeners.append(listener)
-        request = ("implement", self._locate(interface), len(self._listeners) - 1)
+        unanswered = list(map(self._stage.language.member_name, one_way))
+        request = ("implement", self._locate(interface), len(self._listeners) - 1, unanswered)
         return self._request(request, None, f"Implementing {interface}")
 
     def main(self, name: str, arguments: Iterable[object]) -> None:
@@ -175,6 +178,8 @@ class Objects:
             raise self._fatal
         if not self.run.alive:
             raise GraderFault("The check used an object from an earlier run. Make it again after `restart` or `run`.")
+        if self._gone_on:
+            raise GraderFault("A listener's `one_way` method cannot call into the program, which has already gone on.")
         self._touched(self)
         call = _Call(usage, self._depth) if usage else None
         position = len(self._history)
@@ -256,8 +261,10 @@ class Objects:
         arguments = [self._values.decode(argument) for argument in callback.arguments]
         if not self.quiet:
             self._history.append(_Call(self._usage(f"it calls our {name}", arguments), self._depth + 1))
-        spelt = self._stage.language.member_name
-        own = [member for member in dir(listener) if not member.startswith("_") and spelt(member) == name]
+        if (key := (callback.listener, name)) not in self._handlers:
+            spelt = self._stage.language.member_name
+            self._handlers[key] = [member for member in dir(listener) if member[0] != "_" and spelt(member) == name]
+        own, self._gone_on = self._handlers[key], not callback.waits
         self._depth += 1
         try:
             answer = (
@@ -265,7 +272,9 @@ class Objects:
             )
         finally:
             self._depth -= 1
-        self.run.post("answer", self._values.encode(answer))
+            self._gone_on = False
+        if callback.waits:
+            self.run.post("answer", self._values.encode(answer))
 
     def steps(self) -> tuple[list[Step], int]:
         """The transcript, and where in it the latest call is."""

@@ -10,13 +10,14 @@ from grader.result import Step
 RUNAWAY_LINES = 6
 MOST_STEPS = 400
 LONGEST_LINE = 1000
+CUT_SHORT = Step("remark", "and so on, until we stopped it")
 
 
 def printed(stretch: Stretch) -> list[Step]:
     steps = [Step(stream, line[:LONGEST_LINE]) for stream, text in stretch.said for line in lines(text)[:MOST_STEPS]]
     # How far a runaway got depends on the machine, and a Result must not.
     if isinstance(stretch.ending, ProgramFault) and stretch.ending.ran_away and len(steps) > RUNAWAY_LINES:
-        return [*steps[:RUNAWAY_LINES], Step("remark", "and so on, until we stopped it")]
+        return [*steps[:RUNAWAY_LINES], CUT_SHORT]
     return steps
 
 

@@ -34,6 +34,12 @@ _FLAGS = {
     "Host": (
         "-XX:+UnlockExperimentalVMOptions",
         "-XX:hashCode=3",
+        # Compiled while the JVM boots, these would keep the random salt that the host replaces.
+        "-XX:CompileCommand=quiet",
+        *(
+            f"-XX:CompileCommand=exclude,java.util.ImmutableCollections${kind}$*::*"
+            for kind in ("SetN", "Set12", "MapN")
+        ),
         "-XX:ActiveProcessorCount=2",
         "-XX:-OmitStackTraceInFastThrow",
         "-Xms16m",

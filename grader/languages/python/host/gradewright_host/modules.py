@@ -23,6 +23,7 @@ class Modules:
     def __init__(self, build: dict[str, Any]) -> None:
         self.importing_for_check = False
         self._skipped = False
+        self._fresh: list[ModuleType] = []
         self._aliases: dict[str, str] = build["aliases"]
         self._packages = set(build["packages"])
         self._code: dict[str, CodeType] = {
@@ -56,6 +57,12 @@ class Modules:
             found = getattr(found, part)
         return found
 
+    def new_classes(self) -> list[type]:
+        """Those of the student's modules that were imported since the last call."""
+        modules, self._fresh = self._fresh, []
+        found = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
+        return [kind for kind in found if kind.__module__ in self._code]
+
     def run_main(self, name: str, arguments: list[str]) -> None:
         name = name.partition(":")[0]
         code = self._code[f"{name}.__main__" if f"{name}.__main__" in self._code else name]
@@ -76,6 +83,7 @@ class Modules:
         name = module.__name__
         if name in self._code:
             self._execute(self._code[name], module)
+            self._fresh.append(module)
         elif name in self._aliases:
             __import__(self._aliases[name])
             sys.modules[name] = sys.modules[self._aliases[name]]

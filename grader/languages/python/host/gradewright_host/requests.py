@@ -43,8 +43,10 @@ class Requests:
         kind = self.do_class(name)
         if not callable(kind):
             raise Missing(kind)
-        if getattr(kind, "__abstractmethods__", None) and not any(map(_is_abstract, vars(kind).values())):
-            kind.__abstractmethods__ = frozenset()  # One missing method must fail only the checks that call it.
+        # One missing method must fail only the checks that call it, also in a class that the program makes itself.
+        for own in [kind, *self._run.modules.new_classes()]:
+            if getattr(own, "__abstractmethods__", None) and not any(map(_is_abstract, vars(own).values())):
+                own.__abstractmethods__ = frozenset()
         return kind(*arguments)
 
     def do_call(self, subject: object, name: str, arguments: list[Any]) -> object:
@@ -93,14 +95,14 @@ class Requests:
     def do_linger(self, _: None) -> bool:
         return self._run.clock.linger()
 
-    def do_implement(self, name: str, listener: int) -> object:
+    def do_implement(self, name: str, listener: int, one_way: list[str]) -> object:
         interface = self.do_class(name)
 
         def forward(method: str) -> Any:
             code = getattr(interface, method).__code__
             order = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
             return lambda _, *given, **named: self._run.call_back(
-                listener, method, [*given, *(named[key] for key in order if key in named)]
+                listener, method, [*given, *(named[key] for key in order if key in named)], method not in one_way
             )
 
         methods = [m for m in dir(interface) if m[0] != "_" and isinstance(getattr(interface, m), FunctionType)]

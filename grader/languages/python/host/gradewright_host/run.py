@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 MOST_FRAMES = 50
+MOST_UNANSWERED = 200
+"""An endless loop of one-way calls must still listen now and then, to be stopped."""
 
 
 class Run:
@@ -35,6 +37,7 @@ class Run:
         self._requests = Requests(self)
         self._typed: list[str | None] = []
         self._allowance = 0
+        self._callbacks = 0
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
         vars(os)["_exit"] = lambda status: self._abandon("exit", status, self._millis)
 
@@ -56,10 +59,15 @@ class Run:
     def log(self, text: str) -> None:
         self._print(3, text.encode(errors="replace") + b"\n")
 
-    def call_back(self, listener: int, method: str, arguments: list[object]) -> object:
+    def call_back(self, listener: int, method: str, arguments: list[object], needs_answer: bool) -> object:
         """Hand a listener's call to the check, which may call back in before it answers."""
         with self._floor:
-            self._wire.send("callback", listener, method, [self._values.encode(one) for one in arguments], self._millis)
+            self._callbacks += 1
+            waits = needs_answer or self._callbacks % MOST_UNANSWERED == 0
+            encoded = [self._values.encode(one) for one in arguments]
+            self._wire.send("callback", listener, method, encoded, self._millis, waits)
+            if not waits:
+                return None
             while (request := self._next())[0] != "answer":
                 self._wire.send(*self._answer(request, outermost=False))
             return self._values.decode(request[1])

@@ -58,4 +58,5 @@ class Values:
 
 def _is_standard_collection(value: object) -> bool:
     """A student's class stays an object even if it extends a collection."""
-    return type(value).__module__ in sys.stdlib_module_names and isinstance(value, Collection)
+    standard = type(value).__module__ in sys.stdlib_module_names
+    return standard and isinstance(value, Collection) and not isinstance(value, type)

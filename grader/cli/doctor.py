@@ -1,0 +1,52 @@
+"""`grader doctor`"""
+
+import argparse
+import os
+import platform
+
+from grader.errors import GraderFault, UsageError
+from grader.languages.language import Language
+from grader.languages.registry import LANGUAGES
+from grader.resources import cache_folder
+from grader.sandbox.isolation import NO_ISOLATION, Isolation, choose_isolation, survey
+from grader.version import VERSION
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    """It takes none."""
+
+
+def run(arguments: argparse.Namespace) -> int:
+    isolation = choose_isolation(required=False)
+    print(f"Gradewright {VERSION} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    print(f"Cache: {cache_folder()}\n\nLanguages")
+    working = [_examine(language, isolation) for language in LANGUAGES.values()]
+    print("\nIsolation")
+    for mechanism in survey():
+        advice = "" if mechanism.works else f": {mechanism.reason}. {mechanism.remedy}"
+        print(f"  {'ok' if mechanism.works else 'no'}  {mechanism.name}{advice}")
+    print(f"\nIn force: {isolation.name}.")
+    if isolation == NO_ISOLATION:
+        print("`grader check` runs without isolation. `grader grade` refuses until you give it --no-sandbox.")
+    return 0 if any(working) else UsageError.exit_code
+
+
+def _examine(language: Language, isolation: Isolation) -> bool:
+    """Start a real host, since a tool that is installed may still not run in the sandbox."""
+    from contextlib import closing
+
+    from grader.driver.chance import Chance
+    from grader.driver.host import Host
+    from grader.languages.language import Order
+    from grader.sandbox.limits import Limits
+
+    try:
+        with closing(language.toolchain()) as toolchain:
+            nothing = toolchain.build([], Order((), None, language.default_level))
+            with closing(Host(toolchain.host_command(Limits()), isolation, Limits(), nothing.payload)) as host:
+                host.start_run(Chance(0), {}, 0)
+    except (UsageError, GraderFault) as error:
+        print(f"  no  {language.title}: {error}")
+        return False
+    print(f"  ok  {language.title} {language.version()}")
+    return True

@@ -1,0 +1,115 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grader.driver.cases import Plan
+from grader.errors import UsageError
+from grader.grading.case_code import Case, parse_case
+from tests.support import check_named, grade, write_assignment
+
+DOUBLER = {"main.py": "def double(n):\n    return 2 * n if n < 37 else 0\ndef nothing(): pass\nprint('hi')"}
+
+
+def graded(tmp_path, checks, files=DOUBLER, **options):
+    return grade(write_assignment(tmp_path, checks), files, **options)
+
+
+def test_parts_needs_and_blocking(tmp_path):
+    checks = """
+        @check("Parts", points=5)
+        def parts(program):
+            with program.part(3):
+                assert False, "First."
+            with program.part(2):
+                assert program.output() == "hi\\n", "Second."
+
+        @check("Later", points=4, needs=[parts])
+        def later(program): ...
+
+        @check("Early", points=1, hidden=True)
+        def early(program):
+            raise Blocked("Not yet.", by=parts)
+        """
+    result = graded(tmp_path, checks)
+    assert [(check.status, check.points, check.blocked_by) for check in result.checks] == [
+        ("partial", 2, None),
+        ("blocked", 0, "parts"),
+        ("blocked", 0, "parts"),
+    ]
+    assert (result.score, result.max_score, result.checks[0].message) == (2, 10, "First.")
+    assert graded(tmp_path, checks, only=("later",)).checks == (result.checks[1],)
+
+
+def test_a_bare_assert_shows_its_values_and_a_spoken_one_only_its_message(tmp_path):
+    result = graded(
+        tmp_path,
+        """
+        @check("Bare", points=1)
+        def bare(program):
+            doubled = program.static("Main").double(40)
+            assert doubled == 80
+
+        @check("Spoken", points=1)
+        def spoken(program):
+            assert 1 == 2, "Just this."
+        """,
+    )
+    assert [check.message for check in result.checks] == ["assert 0 == 80", "Just this."]
+
+
+@pytest.mark.parametrize(
+    "slip", ["1 / 0", "None.upper()", "raise SystemExit(0)", 'program.static("Main").double(object())']
+)
+def test_a_fault_of_a_check_is_an_error_and_never_a_zero(tmp_path, slip):
+    result = graded(tmp_path, f'@check("Slips", points=1)\ndef slips(program):\n    {slip}')
+    assert (result.status, result.score) == ("error", None)
+    assert "checks.py, line 4" in result.message
+
+
+def test_a_null_from_the_student_is_the_students_fault(tmp_path):
+    result = graded(
+        tmp_path, '@check("Uses", points=1)\ndef uses(program):\n    program.static("Main").nothing().upper()'
+    )
+    assert (result.status, result.checks[0].message) == (
+        "graded",
+        "Main.nothing() gave None, but we needed a value from it.",
+    )
+
+
+def test_a_failure_shrinks_to_one_round_and_the_smallest_pick(tmp_path):
+    checks = """
+        @check("Doubles", points=1)
+        def doubles(program):
+            for _ in program.each(range(200)):
+                number = program.pick(range(41))
+                assert program.static("Main").double(number) == 2 * number, f"Wrong for {number}."
+        """
+    for seed in range(3):
+        check = check_named(graded(tmp_path, checks, seed=seed), "doubles")
+        assert (check.message, [step.text for step in check.transcript]) == ("Wrong for 37.", ["Main.double(37) -> 0"])
+        assert parse_case(check.replay).seed == seed
+
+
+def test_the_language_with_the_work_is_chosen(tmp_path):
+    files = {
+        "Main.java": "class Main { public static void main(String[] a) { System.out.println(1); } }",
+        "notes.py": "x = 1",
+    }
+    checks = '@check("Runs", points=1)\ndef runs(program): program.output()'
+    result = graded(tmp_path, checks, files)
+    assert (result.language, result.score, len(result.flags)) == ("java", 1, 1)
+    assert graded(tmp_path, checks, DOUBLER, language="java").status == "no_submission"
+
+
+numbers = st.integers(0, 5000)
+keys = st.lists(numbers, min_size=1, max_size=5).map(tuple)
+plans = st.builds(Plan, st.dictionaries(keys, keys, max_size=3), st.dictionaries(keys, numbers, max_size=3))
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.integers(), plans)
+def test_a_case_survives_being_written_down(seed, plan):
+    case = Case("a-check", seed, plan)
+    assert parse_case(str(case)) == case
+    with pytest.raises(UsageError, match="Copy it again"):
+        parse_case(str(case)[:-1])
