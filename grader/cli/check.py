@@ -9,8 +9,14 @@ from pathlib import Path
 from grader.cli.work import Work, add_running_arguments, find_work, options_from
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine
+from grader.kit.release.layout import replay_command
 from grader.reports.disclosure import for_student
 from grader.result import Result
+
+NOT_ISOLATED = (
+    "grader: this submission ran with no isolation, so its code could have read the hidden checks or forged its score. "
+    "`grader doctor` says why. Take the mark of record from `grader grade` on a machine that isolates."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,9 +64,21 @@ def _report(whole: Result, work: Work, arguments: argparse.Namespace) -> None:
 
         _write(arguments.junit, junit_xml(result, replay_prefix=work.replay_prefix))
     if arguments.gradescope:
-        from grader.reports.gradescope import gradescope_results
+        _write(arguments.gradescope, _for_gradescope(whole))
 
-        _write(arguments.gradescope, gradescope_results(whole, replay_prefix=work.replay_prefix))
+
+def _for_gradescope(result: Result) -> str:
+    """Students read it at home, in their kit. Only staff are told about isolation, on stderr and in `extra_data`."""
+    import json
+
+    from grader.reports.gradescope import gradescope_results
+
+    if result.isolation == "none":
+        print(NOT_ISOLATED, file=sys.stderr)
+    results = json.loads(gradescope_results(result, replay_prefix=replay_command(result.assignment, ".")))
+    results["stdout_visibility"] = "hidden"
+    results.setdefault("extra_data", {})["isolation"] = result.isolation
+    return json.dumps(results, indent=2) + "\n"
 
 
 def _show(result: Result, work: Work) -> None:

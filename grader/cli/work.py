@@ -2,18 +2,17 @@
 
 import argparse
 import os
-import shlex
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.assignment.loading import KIT_FOLDER, assignment_in, load_assignment
+from grader.assignment.loading import KIT_FOLDER, SETTINGS, assignment_in, load_assignment
 from grader.assignment.model import Assignment
+from grader.assignment.settings import SettingsFile
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.intake.reading import read_submission
 from grader.intake.submission import Submission
-from grader.languages.registry import LANGUAGES, suffixes
+from grader.kit.release.layout import kit_around, read_work, replay_command
+from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation
 
 
@@ -24,11 +23,7 @@ class Work:
     replay_prefix: str
 
     def read(self) -> Submission:
-        ours, theirs = self.assignment.folder, self.path.resolve()
-        if ours == theirs:
-            raise UsageError(f"{self.path} is the assignment itself. Add the path of the work to check.")
-        ignore = [KIT_FOLDER, *([ours.relative_to(theirs).as_posix()] if ours.is_relative_to(theirs) else [])]
-        return read_submission(self.path, suffixes(self.assignment.languages), ignore=ignore)
+        return read_work(self.assignment, self.path)
 
 
 def add_running_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,9 +39,12 @@ def options_from(arguments: argparse.Namespace, seed: int = 0, only: tuple[str, 
 
 def find_work(assignment: str | None, path: str | None, language: str | None = None) -> Work:
     """In a kit both may be left out, and a lone argument that is no assignment is the path."""
-    kit = next((folder for folder in (Path.cwd(), *Path.cwd().parents) if assignment_in(folder / KIT_FOLDER)), None)
-    if kit and path is None and not (assignment and (assignment_in(Path(assignment)) or not Path(assignment).exists())):
-        assignment, path = os.path.relpath(kit), assignment
+    if kit := kit_around(Path.cwd()):
+        top = os.path.relpath(kit)
+        if assignment is None or _names_the_kit(assignment, kit):
+            assignment = top
+        elif path is None and Path(assignment).exists() and not assignment_in(Path(assignment)):
+            assignment, path = top, assignment
     if assignment is None:
         raise UsageError(
             "name the assignment, as in `grader check ASSIGNMENT PATH`. `grader list` shows the bundled ones."
@@ -55,11 +53,9 @@ def find_work(assignment: str | None, path: str | None, language: str | None = N
     path = path or (assignment if assignment_in(Path(assignment, KIT_FOLDER)) else ".")
     if not Path(path).exists():
         raise UsageError(f"there is no file or folder {path}. Give the path of the work to check.")
-    words = ["grader", "replay", *(["--language", language] if language else []), assignment, path]
-    return Work(loaded, Path(path), " ".join(map(_quoted, words)))
+    return Work(loaded, Path(path), replay_command(*(["--language", language] if language else []), assignment, path))
 
 
-def _quoted(word: str) -> str:
-    if sys.platform == "win32":
-        return f'"{word}"' if set(word) & set(" &()^;,") else word
-    return shlex.quote(word)
+def _names_the_kit(word: str, kit: Path) -> bool:
+    """An instructor's report names the assignment by its slug, which a student has only as this kit."""
+    return not assignment_in(Path(word)) and word == SettingsFile(kit / KIT_FOLDER / SETTINGS).settings.slug

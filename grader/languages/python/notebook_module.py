@@ -129,7 +129,7 @@ def _is_harmless(statement: Statement, every: Sequence[Statement], wanted: Wante
     # Without a class that is asked for, this may be that class misspelt, or a function that is asked for.
     may_be_the_work = not any(one.binds & {*wanted.names} for one in every)
     needs = _needed(every, statement.binds, ())
-    if not may_be_the_work and any(one.uses_at_once - _set_by(needs) - _BUILT_IN for one in needs):
+    if any(one.uses_at_once - _set_by(needs) - _BUILT_IN for one in needs):
         return False
     computes = any(one.kind == "action" and one.uses for one in needs)
     return (may_be_the_work or not computes) and all(one.node and _importable(one, wanted) for one in needs)

@@ -1,0 +1,77 @@
+"""`grader release`"""
+
+import argparse
+from pathlib import Path
+
+from grader.assignment.loading import load_assignment
+from grader.assignment.model import Assignment
+from grader.errors import UsageError
+from grader.kit.references import reference_folder
+from grader.kit.release.contents import WORKFLOWS, gradescope_bundle, student_kit
+from grader.kit.release.notebook import notebook_languages
+from grader.kit.release.writing import write_bundle, write_kit
+from grader.languages.registry import LANGUAGES
+from grader.reports.feedback import counted
+from grader.reports.plain_text import printable
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT", help="a bundled slug or an assignment's folder")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the kit")
+    parser.add_argument("--language", choices=list(LANGUAGES), help="this language alone (default: students choose)")
+    parser.add_argument("--notebook", action="store_true", help="give the starter as a Jupyter notebook")
+    parser.add_argument(
+        "--for",
+        dest="system",
+        choices=[*WORKFLOWS, "gradescope"],
+        help="add a CI workflow to the kit; or, for gradescope, write the instructor's bundle instead",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    assignment, out = load_assignment(arguments.assignment), arguments.out
+    languages = _languages(assignment, arguments)
+    _refuse_place(assignment, out)
+    what = f"{assignment.title} in {' or '.join(LANGUAGES[name].title for name in languages)}"
+    if arguments.system == "gradescope":
+        path = write_bundle(out, gradescope_bundle(assignment, languages))
+        lines = [
+            f"Wrote {path}: the Gradescope autograder for {what}.",
+            "It holds every check, hidden ones too. Upload it to Gradescope, and do not give it to students.",
+            "Gradescope may allow no isolation. Each run then says so in its output for staff, and a student's code "
+            "could read the hidden checks or forge its score; `grader grade` gives a mark that you can defend.",
+        ]
+    else:
+        kit = student_kit(assignment, languages, notebook=arguments.notebook, system=arguments.system)
+        write_kit(out, kit.files)
+        hidden = sum(check.hidden for check in assignment.checks)
+        left_out = f" It leaves out {counted(hidden, 'hidden check')}." if hidden else ""
+        lines = [
+            f"Wrote {out}: the kit for {what}, with {counted(len(assignment.checks) - hidden, 'check')}.{left_out}",
+            *kit.notes,
+            "Hand out the whole folder. Students run `grader check` in it.",
+        ]
+    print(printable("\n".join(lines)))
+    return 0
+
+
+def _languages(assignment: Assignment, arguments: argparse.Namespace) -> list[str]:
+    if arguments.language and arguments.language not in assignment.languages:
+        raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {arguments.language}.")
+    languages = [arguments.language] if arguments.language else list(assignment.languages)
+    if not arguments.notebook:
+        return languages
+    if not notebook_languages(languages):
+        able = " or ".join(notebook_languages(list(LANGUAGES)))
+        raise UsageError(f"a notebook can be released only for {able}, not {languages[0]}. Leave out --notebook.")
+    return notebook_languages(languages)[:1]
+
+
+def _refuse_place(assignment: Assignment, out: Path) -> None:
+    place = out.resolve()
+    if out.exists() and not out.is_dir():
+        raise UsageError(f"{out} is a file. Give a folder as --out.")
+    if assignment.folder.is_relative_to(place) or reference_folder(assignment).is_relative_to(place):
+        raise UsageError(f"{out} holds the assignment itself, which students must not get. Choose another --out.")
+    if any(place.is_relative_to(assignment.folder / name) for name in ("starter", "data", "reference")):
+        raise UsageError(f"a kit in {out} would become part of the assignment. Choose another --out.")

@@ -1,0 +1,1 @@
+"""What students and their CI get: the kit, without references and without hidden checks."""

@@ -1,0 +1,93 @@
+"""The files of a student kit, and of the instructor's bundle for Gradescope."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from grader.assignment.loading import KIT_FOLDER
+from grader.assignment.model import Assignment
+from grader.errors import UsageError
+from grader.kit.handout import SOURCE, committed_handout, handout_html, handout_markdown
+from grader.kit.release.notebook import starter_notebook
+from grader.kit.release.wheel import WHEEL, engine_wheel, zipped
+from grader.kit.release.withholding import visible_assignment, whole_assignment
+from grader.languages.registry import LANGUAGES
+from grader.reports.templating import render
+
+BUNDLE = "autograder.zip"
+BUNDLE_MARK = b"Gradewright bundle, format 1"
+WORKFLOWS = {"github": ".github/workflows/gradewright.yml", "gitlab": ".gitlab-ci.yml"}
+
+
+@dataclass(frozen=True)
+class Kit:
+    files: Mapping[str, bytes]
+    notes: tuple[str, ...] = ()
+
+
+def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: bool, system: str | None) -> Kit:
+    own = visible_assignment(assignment, languages)
+    starter = _starter(own)
+    handouts = _handouts(assignment, languages)
+    files = {f"{KIT_FOLDER}/{path}": content for path, content in {**own, WHEEL: engine_wheel()}.items()}
+    texts: dict[str, str] = {}
+    for language, markdown in handouts.items():
+        name = "handout" if len(languages) == 1 else f"handout-{language}"
+        texts |= {f"{name}.md": markdown, f"{name}.html": handout_html(markdown, assignment.title, assignment.folder)}
+        files |= _pictures(markdown, assignment)
+    values = {**_values(assignment, languages), "handouts": list(texts)[1::2], "notebook": "", "system": system}
+    if notebook:
+        made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
+        starter = {path: content for path, content in starter.items() if path not in made.replaces}
+        texts[made.name], values["notebook"] = made.text, made.name
+    if system:
+        texts[WORKFLOWS[system]] = render(f"release/{system}.yml.j2", **values)
+    # The author's own README, ignore list and pytest settings come before ours.
+    taken = {path.lower() for path in starter}
+    texts["GRADING.md" if "readme.md" in taken else "README.md"] = render("release/README.md.j2", **values)
+    defaults = {".gitignore": render("release/gitignore.j2"), "pytest.ini": render("release/pytest.ini.j2", **values)}
+    texts |= {path: text for path, text in defaults.items() if path not in taken}
+    files |= {path: text.encode() for path, text in texts.items()}
+    if clashes := sorted(path for path in starter if path in files or path.startswith(f"{KIT_FOLDER}/")):
+        raise UsageError(f"the starter has a file {clashes[0]}, and a kit needs that name. Rename the starter's file.")
+    return Kit(files | starter, () if handouts else (f"There is no {SOURCE}, so the kit has no handout.",))
+
+
+def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
+    values = _values(assignment, languages)
+    own = {**whole_assignment(assignment, languages), WHEEL: engine_wheel()}
+    files = {name: render(f"release/{name}.j2", **values).encode() for name in ("setup.sh", "run_autograder")}
+    return zipped(files | {f"{KIT_FOLDER}/{path}": content for path, content in own.items()}, BUNDLE_MARK)
+
+
+def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
+    return {
+        "title": " ".join(assignment.title.split()),
+        "levels": {name: assignment.levels[name] for name in languages},
+        "languages": [LANGUAGES[name].title for name in languages],
+        "hidden": sum(check.hidden for check in assignment.checks) + len(assignment.withheld),
+        "folder": KIT_FOLDER,
+        "wheel": f"{KIT_FOLDER}/{WHEEL}",
+    }
+
+
+def _starter(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    found: dict[str, bytes] = {}
+    for path, content in files.items():
+        if path.startswith("starter/") and found.setdefault(name := path.split("/", 2)[2], content) != content:
+            raise UsageError(f"the starters have different files named {name}. Release one at a time, with --language.")
+    return found
+
+
+def _handouts(assignment: Assignment, languages: Sequence[str]) -> dict[str, str]:
+    if (assignment.folder / SOURCE).is_file():
+        return {language: handout_markdown(assignment, language) for language in languages}
+    written = {language: committed_handout(assignment, language) for language in languages}
+    return {language: path.read_text(encoding="utf-8") for language, path in written.items() if path.is_file()}
+
+
+def _pictures(markdown: str, assignment: Assignment) -> dict[str, bytes]:
+    """The page holds its pictures, but Markdown and notebooks need them as files."""
+    paths = [(assignment.folder / address).resolve() for address in re.findall(r"!\[[^\]]*\]\(([^)\s]+)", markdown)]
+    inside = [path for path in paths if path.is_relative_to(assignment.folder) and path.is_file()]
+    return {path.relative_to(assignment.folder).as_posix(): path.read_bytes() for path in inside}
