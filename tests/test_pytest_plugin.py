@@ -1,0 +1,141 @@
+import os
+import shutil
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from grader.assignment.loading import bundled_slugs, load_assignment
+from grader.kit.references import references_of
+from tests.kit.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
+
+SQUARES = "print(int(input()) ** 2)"
+
+
+def run_pytest(folder, *arguments):
+    # Other plugins of this environment only make the start slow.
+    command = [sys.executable, "-P", "-m", "pytest", "-p", "no:hypothesispytest", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env={**os.environ, "PYTEST_ADDOPTS": ""}, capture_output=True, text=True)
+
+
+def marks(report):
+    cases = ElementTree.parse(report).iter("testcase")
+    return {
+        case.get("name"): (case.find("failure") is None, float(case.find(".//*[@name='points']").get("value")))
+        for case in cases
+    }
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    return doubler_kit(tmp_path_factory.mktemp("plugin"))
+
+
+@pytest.fixture
+def kit(released, tmp_path):
+    return write(shutil.copytree(released, tmp_path / "kit"), {"doubler.py": SQUARES})
+
+
+def test_each_check_is_a_test_with_our_message_and_its_points(kit):
+    traps = dict.fromkeys(("conftest.py", "test_mine.py", "inner/game_test.py"), "open('imported', 'w')")
+    done = run_pytest(write(kit, traps), ".", "--junitxml", "report.xml", "--tb=long")
+    assert (done.returncode, marks(kit / "report.xml")) == (1, {"doubles-small": (False, 0), "doubles-zero": (True, 2)})
+    for text in (
+        "It doubles: 0 / 3",
+        "We typed 4.",
+        "grader replay . . doubles-small:",
+        "Doubler: 2 / 5",
+        "1 hidden check",
+    ):
+        assert text in done.stdout
+    assert "pytest_items" not in done.stdout
+    assert not (kit / "imported").exists()
+
+
+def test_collecting_lists_node_ids_that_can_be_run_from_anywhere(kit):
+    (kit / "inner").mkdir()
+    ids = run_pytest(kit / "inner", "--collect-only", "-q").stdout.split()[:2]
+    assert ids == ["gradewright/checks.py::doubles-small", "gradewright/checks.py::doubles-zero"]
+    done = run_pytest(kit.parent, f"kit/{ids[1]}")
+    assert (done.returncode, "1 passed in" in done.stdout) == (0, True)
+
+
+def test_selecting_and_stopping(kit):
+    assert "1 passed, 1 deselected" in run_pytest(kit, "-k", "doubles_zero").stdout
+    assert "1 failed in" in run_pytest(kit, "-x").stdout
+
+
+def test_the_work_is_built_once_even_for_several_node_ids(kit):
+    counting = """
+        from grader.languages.python.toolchain import PythonToolchain
+        build = PythonToolchain.build
+        PythonToolchain.build = lambda *arguments: print("BUILDING") or build(*arguments)
+    """
+    with (kit / "gradewright/checks.py").open("a") as checks:
+        checks.write(counting.replace("        ", ""))
+    done = run_pytest(kit, "-s", "gradewright/checks.py::doubles-small", "gradewright/checks.py::doubles-zero")
+    assert done.stdout.count("BUILDING") == 1
+
+
+def test_work_that_does_not_compile_fails_with_the_error(kit):
+    done = run_pytest(write(kit, {"doubler.py": "print(2 *"}))
+    assert "2 failed" in done.stdout
+    assert "doubler.py, line 1" in done.stdout
+
+
+def test_a_hidden_check_keeps_its_details(tmp_path):
+    write(write(tmp_path / "gradewright", DOUBLER).parent, {"doubler.py": "print(2 * int(input()) % 1000)"})
+    done = run_pytest(tmp_path, "--junitxml", "report.xml", "--showlocals")
+    assert "1 failed, 2 passed" in done.stdout
+    assert "7331" not in done.stdout + (tmp_path / "report.xml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("checks", "message"),
+    [(CHECKS.replace("doubled(program, 0)", "1 / 0"), "not your mistake"), ("def (", "The kit is damaged")],
+    ids=["a faulty check", "a damaged kit"],
+)
+def test_a_fault_of_ours_is_an_error_without_a_traceback(tmp_path, checks, message):
+    write(write(tmp_path / "gradewright", DOUBLER | {"checks.py": checks}).parent, {"doubler.py": SOLUTION})
+    done = run_pytest(tmp_path)
+    assert message in " ".join(done.stdout.split())
+    assert " error" in done.stdout.splitlines()[-1]
+    assert "grader/" not in done.stdout
+
+
+def test_in_another_project_it_does_nothing_and_imports_next_to_nothing(released, tmp_path):
+    shutil.copytree(released, tmp_path / "build_output")
+    test = """
+        import sys
+
+        def test_modules():
+            assert {name for name in sys.modules if name.startswith("grader")} == {"grader", "grader.pytest_plugin"}
+    """
+    done = run_pytest(write(tmp_path, {"test_it.py": test}))
+    assert (done.returncode, "1 passed in" in done.stdout, "Gradewright" in done.stdout) == (0, True, False)
+
+
+def agree(engine, language, references, folder):
+    kit = release(engine.assignment.slug, folder / "kit", "--language", language)
+    for number, reference in enumerate(references):
+        work = folder / f"work-{number}"
+        shutil.copytree(kit / "gradewright", work / "gradewright")
+        shutil.copy(kit / "pytest.ini", work)
+        run_pytest(fill_in(work, reference), "--junitxml", folder / "report.xml")
+        checks = engine.grade(reference.submission).checks
+        expected = {check.id: (check.status == "passed", check.points) for check in checks if not check.hidden}
+        assert marks(folder / "report.xml") == expected, str(reference)
+
+
+@pytest.mark.parametrize("language", ["java", "python"])
+def test_pytest_and_the_engine_agree(bundled_engine, tmp_path, language):
+    references = references_of(load_assignment("person"), language)
+    agree(bundled_engine("person"), language, references[-1:], tmp_path)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("language", ["java", "python"])
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_pytest_and_the_engine_agree_on_every_reference(bundled_engine, tmp_path, slug, language):
+    agree(bundled_engine(slug), language, references_of(load_assignment(slug), language), tmp_path)
