@@ -7,7 +7,7 @@ import msgspec
 
 from grader.assignment.toml_file import TomlFile
 from grader.driver.wording import validate_strictness
-from grader.languages.registry import LANGUAGES
+from grader.languages.registry import LANGUAGES, suffixes
 from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
 
@@ -81,6 +81,9 @@ class SettingsFile(TomlFile):
             raise self.mistake(["strictness"], str(error)) from None
         if not settings.classes and not settings.main:
             raise self.mistake([], 'name what the student writes, with `main = "Hello"` or `classes = ["Account"]`.')
+        for key, name in [("main", settings.main or ""), *(("classes", name) for name in settings.classes)]:
+            if name.endswith(tuple(suffixes(LANGUAGES))):
+                raise self.mistake([key], f"`{key}` takes a name, not a file. Leave `{Path(name).suffix}` out.")
         for at, row in self.rows():
             if row.outcome and row.outcome not in settings.outcomes:
                 raise self.mistake([*at, "outcome"], f"`{row.outcome}` is not listed under [outcomes].")

@@ -165,7 +165,7 @@ def _slots(batches: Sequence[list[Request]]) -> Iterator[tuple[int, ...]]:
     """The paths of the lines typed and the arguments passed, which are a request's last item."""
     for step, batch in enumerate(batches):
         for index, request in enumerate(batch):
-            if request[0] in ("type", "main", "new", "call"):
+            if request[0] in ("type", "main", "new", "call", "batch"):
                 yield from _leaves(request[-1], (step, index, len(request) - 1))
 
 
@@ -244,6 +244,8 @@ def _asked(batches: Sequence[list[Request]]) -> str:
             words.append(f"the input {' '.join(map(json.dumps, rest[0][: len(batches) - 1][-8:])) or 'is awaited'}")
         elif verb == "main" and rest[1]:
             words.append(f"the arguments {' '.join(rest[1])}")
+        elif verb == "batch":
+            words.append(f"{len(rest[0])} calls that end with {rest[0][-1][1]}")
         elif verb in ("new", "call", "map"):
             name = re.split("[.:$]", rest[-2].rstrip(":"))[-1]
             words.append(f"{name}({', '.join(map(_shown, rest[-1]))})"[:LONGEST_SHOWN])
