@@ -37,7 +37,7 @@ final class Requests {
             case "less" -> compare(subject, second) < 0;
             case "items" -> Values.items(subject);
             case "isa" -> load(second).isInstance(subject);
-            case "implement" -> implement(load(subject), (Long) second);
+            case "implement" -> implement(load(subject), (Long) second, third == null ? List.of() : Json.list(third));
             case "watch" -> run.loader.watched.add((String) subject);
             case "instances" -> instances(load(subject));
             case "linger" -> linger();
@@ -127,7 +127,7 @@ final class Requests {
         return anyLeft;
     }
 
-    private Object implement(Class<?> type, long listener) {
+    private Object implement(Class<?> type, long listener, List<Object> oneWay) {
         if (!type.isInterface()) {
             throw new Members.Missing(List.of());
         }
@@ -142,8 +142,9 @@ final class Requests {
                         default -> "listener" + listener;
                     };
                 }
-                Object answer = run.callBack(listener, method.getName(), values.encodeAll(arguments));
                 boolean returns = method.getReturnType() != void.class;
+                boolean waits = returns || !oneWay.contains(method.getName());
+                Object answer = run.callBack(listener, method.getName(), values.encodeAll(arguments), waits);
                 return returns ? Fit.convert(values.decode(answer), method.getGenericReturnType()) : null;
             }
         });

@@ -13,6 +13,8 @@ final class Run implements Runnable {
 
     private static final byte[] OUT_OF_MEMORY = Wire.frame("limit", "memory_mb");
     private static final int MOST_SWALLOWED_UNWINDS = 1000;
+    /** An endless loop of one-way calls must still listen now and then, to be stopped. */
+    private static final int MOST_UNANSWERED = 200;
 
     final StudentLoader loader;
     final Threads threads;
@@ -30,6 +32,7 @@ final class Run implements Runnable {
     private volatile boolean stopped;
     private boolean tainted;
     private int unwinds;
+    private int unanswered;
 
     /** Unwinds the student's stack. It is an Error, so `catch (Exception e)` lets it pass. */
     static final class Unwind extends Error {
@@ -113,10 +116,14 @@ final class Run implements Runnable {
     }
 
     /** Hands a listener's call to the check, which may call back in before it answers. */
-    Object callBack(long listener, String method, List<Object> arguments) {
+    Object callBack(long listener, String method, List<Object> arguments, boolean needsAnswer) {
         synchronized (floor) {
             ensureLive();
-            wire.send("callback", listener, method, arguments, clock.elapsedMillis());
+            boolean waits = needsAnswer || ++unanswered % MOST_UNANSWERED == 0;
+            wire.send("callback", listener, method, arguments, clock.elapsedMillis(), waits);
+            if (!waits) {
+                return null;
+            }
             List<Object> request = next();
             for (; !request.get(0).equals("answer"); request = next()) {
                 wire.send(answer(request, false));

@@ -1,0 +1,3 @@
+from .game_engine_callback import GameEngineCallback
+
+__all__ = ["GameEngineCallback"]
