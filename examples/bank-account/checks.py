@@ -45,11 +45,11 @@ def overdraft(program: Program) -> None:
     expect_balance(program, account, 500)
 
 
-@check("The teller works as in the example", points=3, needs=[money_text, balance, overdraft])
+@check("The teller works as in the example", points=3, needs=[money_text, balance, amounts, overdraft])
 def teller(program: Program) -> None:
-    program.prints_as_reference("deposit 1250", "withdraw 2000", "withdraw 205", "quit")
+    program.prints_as_reference("deposit 1250", "withdraw 2000", "withdraw 205", "deposit -1", "quit")
 
 
-@check("The teller copes with unusual amounts", points=2, needs=[teller, amounts], hidden=True)
+@check("The teller copes with unusual amounts", points=2, needs=[teller], hidden=True)
 def teller_edges(program: Program) -> None:
     program.prints_as_reference("deposit 0", "deposit 700", "withdraw -3", "withdraw 700", "quit")

@@ -33,6 +33,8 @@ def check(
         raise TypeError('a check needs a title, as in @check("It says hello", points=5)')
     if isinstance(points, bool) or not isinstance(points, int | float) or not 0 <= points < math.inf:
         raise ValueError(f"points must be a number, 0 or more, not {points!r}")
+    if callable(needs) or not all(map(callable, needs := tuple(needs))):
+        raise TypeError("`needs` is a list of checks, without quotes, as in needs=[says_hello]")
 
     def declare(function: CheckFunction) -> CheckFunction:
         import inspect
@@ -40,7 +42,10 @@ def check(
         # Calling a generator or a coroutine runs none of it, so such a check could never fail.
         if inspect.isgeneratorfunction(function) or inspect.iscoroutinefunction(function):
             raise TypeError(f"{function.__name__} must be a plain function, without yield or async")
-        inspect.signature(function).bind("program")
+        try:
+            inspect.signature(function).bind("program")
+        except TypeError:
+            raise TypeError(f"a check takes one argument, as in `def {function.__name__}(program):`") from None
         needed = tuple(map(check_id, needs))
         declared = Check(check_id(function), title, tidy(points), function, hint, hidden, outcome, needed)
         inspect.unwrap(function).__globals__.setdefault(DECLARED, []).append(declared)
