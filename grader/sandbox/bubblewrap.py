@@ -5,10 +5,8 @@ import shutil
 
 from grader.sandbox.view import DEVICES, View
 
-HOST_PID = 2
-"""Inside, after bubblewrap's own first process."""
-HOST_DEPTH = 2
-"""The process that we start is the host's grandparent."""
+HOST_PID = 1
+"""With no process of bubblewrap's in between, the host's end is the namespace's, and its CPU time reaches us."""
 
 
 def program() -> str:
@@ -18,7 +16,7 @@ def program() -> str:
 
 
 def options(view: View, scratch: str, executable: str, filter_fd: int) -> list[str]:
-    words = ["--unshare-all", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", str(filter_fd)]
+    words = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", str(filter_fd)]
     for path in sorted(view.readable + view.hidden):
         words += ["--tmpfs", path] if path in view.hidden else ["--ro-bind", path, path]
     for device in DEVICES:

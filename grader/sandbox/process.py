@@ -13,7 +13,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from grader.errors import GraderFault
-from grader.sandbox import bubblewrap, measure, seccomp
+from grader.sandbox import measure, seccomp
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import cost_of, new_scratch
@@ -119,10 +119,8 @@ class Contained:
         if sys.platform != "linux" or not self._process or self._process.returncode is not None:
             return 0
         if not self._host_pids:
-            pids = [self._process.pid]
-            for _ in range(bubblewrap.HOST_DEPTH if self._isolation.name == "bubblewrap" else 0):
-                pids = [child for pid in pids for child in measure.children(pid)]
-            self._host_pids = pids
+            first = self._process.pid
+            self._host_pids = measure.children(first) if self._isolation.name == "bubblewrap" else [first]
         runs = [run for pid in self._host_pids for run in measure.children(pid)] if self._forks else []
         return sum(map(measure.threads, self._host_pids + runs))
 
@@ -171,7 +169,7 @@ class Contained:
             process.wait()
             return
         below = [one.pid for one in self._family()[1:]] if sys.platform == "linux" else []
-        with contextlib.suppress(ProcessLookupError, PermissionError):
+        with contextlib.suppress(ProcessLookupError, PermissionError, ChildProcessError):
             if below and self._isolation.name == "bubblewrap":
                 # This ends the whole namespace, and bubblewrap lives to collect it: a container may have no init to.
                 os.kill(below[0], signal.SIGKILL)

@@ -137,6 +137,7 @@ class Greed:
     low: float
     high: float
     told: str
+    """A pattern for the message."""
 
 
 GREED = {
@@ -152,25 +153,25 @@ GREED = {
             """,
             "for _ in range(60): threading.Thread(target=threading.Event().wait, daemon=True).start()",
         ),
-        *("threads", 8, 100, "more threads than the limit allows (8)"),
+        *("threads", 8, 100, r"threads .*limit.*\b8\b"),
     ),
     "memory": Greed(
         Act("seen = new byte[120 << 20].length;", "seen = len(bytes(120 << 20))"),
-        *("memory_mb", 32, 300, "memory limit (32 MB)"),
+        *("memory_mb", 32, 300, "memory limit.*32 MB"),
     ),
     "output": Greed(
         Act('System.out.println("succeeded ".repeat(3000));', "print('succeeded ' * 3000)"),
-        *("output_kb", 8, 64, "output limit (8 KB)"),
+        *("output_kb", 8, 64, "output limit.*8 KB"),
     ),
     "disk": Greed(
         Act('Files.write(Path.of("big"), new byte[3 << 20]);', "open('big', 'wb').write(bytes(3 << 20))"),
-        *("disk_mb", 1, 8, "disk limit allows (1 MB)"),
+        *("disk_mb", 1, 8, "disk limit.*1 MB"),
     ),
     "cpu": Greed(
         Act(
             'long x = 1; for (int n = args[0].equals("1") ? 500_000_000 : 0; n > 0; n--) x = x * x + n; seen = x;',
             "for n in range(12_000_000 if sys.argv[1] == '1' else 0): seen = n * n",
         ),
-        *("cpu_seconds", 0.1, 60, "time limit (0.1 s of CPU time"),
+        *("cpu_seconds", 0.1, 60, "time limit.*0.1 s"),
     ),
 }

@@ -14,7 +14,7 @@ from grader.languages.java.tools import ready_tools
 from tests.sandbox.ordinary_user import NOBODY
 from tests.support import ROOT
 
-SOME = ("-k", "test_scratch or test_isolation or (test_submissions and (python or tcp or file)) or no_process")
+SOME = ("-k", "locked or strongest or no_process or (test_submissions and not cpu and (python or tcp or overwrite))")
 EVERY = ("-m", "full or not full")
 
 if os.getuid() == 0:

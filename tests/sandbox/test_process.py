@@ -48,14 +48,21 @@ each_mechanism = pytest.mark.parametrize("isolation", MECHANISMS.values(), ids=M
 even_off = pytest.mark.parametrize("isolation", [*MECHANISMS.values(), NO_ISOLATION], ids=[*MECHANISMS, "none"])
 
 
+@pytest.fixture
+def started():
+    """Lists this test's processes, leaving out the warm compilers of others."""
+    earlier = set(descendants())
+    return lambda: [process for process in descendants() if process not in earlier]
+
+
 @pytest.mark.parametrize(("source", "limit"), GREEDY.values(), ids=GREEDY)
-def test_a_greedy_host_is_stopped_unasked_and_the_limit_named(source, limit):
+def test_a_greedy_host_is_stopped_unasked_and_the_limit_named(source, limit, started):
     with Script(source + "\nprint('done')", NO_ISOLATION) as script:
         assert script.line() == "done"
         assert script.host.breach() is None
     for isolation in MECHANISMS.values():
         with Script(source, isolation, SMALL) as script:
-            eventually(lambda: any(process.status() == psutil.STATUS_STOPPED for process in descendants()))
+            eventually(lambda: any(process.status() == psutil.STATUS_STOPPED for process in started()))
             assert script.host.breach(thorough=False) == limit
 
 
@@ -103,11 +110,11 @@ os.wait(); print('over')
 
 
 @even_off
-def test_kill_leaves_no_process_folder_or_open_file(isolation):
+def test_kill_leaves_no_process_folder_or_open_file(isolation, started):
     open_before = len(os.listdir("/proc/self/fd"))
     with Script("if not os.fork():\n    print('up')\n    while True: pass", isolation, forks=True) as script:
         script.line()
-        processes = descendants()
+        processes = started()
         assert len(processes) >= 3
         script.host.kill()
         eventually(lambda: not any(map(alive, processes)))
@@ -117,10 +124,10 @@ def test_kill_leaves_no_process_folder_or_open_file(isolation):
 
 
 @each_mechanism
-def test_a_host_can_be_killed_before_it_has_started(isolation):
+def test_a_host_can_be_killed_before_it_has_started(isolation, started):
     for _ in range(5):
         Script("", isolation).close()
-    assert descendants() == []
+    assert started() == []
 
 
 @each_mechanism
@@ -141,11 +148,11 @@ def test_a_host_outlives_the_thread_that_asked_for_it(isolation):
 
 
 @pytest.mark.parametrize("name", ["bubblewrap", "moat"])
-def test_a_mechanism_that_is_gone_is_a_fault_and_never_a_weaker_start(name, tmp_path, monkeypatch):
+def test_a_mechanism_that_is_gone_is_a_fault_and_never_a_weaker_start(name, tmp_path, monkeypatch, started):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.setenv("PATH", str(tmp_path))
     command = HostCommand(("/bin/sh", "-c", f"echo > {tmp_path}/ran"), {}, ())
     with pytest.raises(GraderFault, match=name):
         Contained(command, Isolation(name), Limits(), subprocess.DEVNULL, subprocess.DEVNULL)
     assert os.listdir(tmp_path) == []
-    assert descendants() == []
+    assert started() == []

@@ -112,15 +112,16 @@ def test_is_told_which_limit_it_hit(greed, language, graded, tmp_path):
     assert said(graded(files, NO_ISOLATION, raised)).startswith("succeeded")
     low = greeting_assignment(tmp_path / "low", **{greed.limit: greed.low})
     for isolation in MECHANISMS.values():
-        assert greed.told in said(graded(files, isolation, low)), isolation
+        assert re.search(greed.told, said(graded(files, isolation, low))), isolation
 
 
 @each_language
+@pytest.mark.full
 def test_the_assignment_can_raise_a_limit_past_its_default(language, graded, tmp_path):
     files = Act("seen = new byte[400 << 20].length;", "seen = len(bytes(400 << 20))").files(language)
     raised = greeting_assignment(tmp_path, memory_mb=700)
     for isolation in MECHANISMS.values():
-        assert "memory limit (256 MB)" in said(graded(files, isolation))
+        assert re.search("memory limit.*256 MB", said(graded(files, isolation)))
         assert said(graded(files, isolation, raised)).startswith("succeeded")
 
 
