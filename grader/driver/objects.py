@@ -95,7 +95,7 @@ class Objects:
         while not self._answered.issuperset(kinds[len(results) :]):
             results.append(self.call(*calls[len(results)]))
             self._answered.add(kinds[len(results) - 1])
-        spelt = {name: self._stage.language.member_name(name) for _, name, _ in kinds}
+        spelt = {name: self._stage.language.member_name(name) for _, name, _ in set(kinds)}
         rest = [(subject, spelt[name], arguments) for subject, name, arguments in calls[len(results) :]]
         if not rest:
             return results

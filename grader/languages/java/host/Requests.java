@@ -38,7 +38,7 @@ final class Requests {
             case "items" -> Values.items(subject);
             case "isa" -> load(second).isInstance(subject);
             case "implement" -> implement(load(subject), (Long) second, third == null ? List.of() : Json.list(third));
-            case "watch" -> run.loader.watched.add((String) subject);
+            case "watch" -> run.loader.watch((String) subject);
             case "instances" -> instances(load(subject));
             case "linger" -> linger();
             case "map" -> map(Json.list(subject), (String) second, Json.list(third));

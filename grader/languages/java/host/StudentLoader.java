@@ -6,12 +6,24 @@ import java.util.Set;
 
 /** Defines the student's classes afresh, so no static state passes from one run to the next. */
 final class StudentLoader extends ClassLoader {
-    final Set<String> watched = new HashSet<>();
+    private final Set<String> watched = new HashSet<>();
     private final Map<String, byte[]> classes;
 
     StudentLoader(Map<String, byte[]> classes) {
         super(StudentLoader.class.getClassLoader());
         this.classes = classes;
+    }
+
+    /** Objects are noted where the chain of constructors leaves the student's classes. */
+    boolean watch(String name) {
+        while (owns(name)) {
+            String parent = new ClassFile(classes.get(name)).superName().replace('/', '.');
+            if (!owns(parent)) {
+                break;
+            }
+            name = parent;
+        }
+        return watched.add(name);
     }
 
     boolean owns(String name) {
