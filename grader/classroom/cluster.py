@@ -5,10 +5,12 @@ import dataclasses
 import itertools
 import logging
 import pickle
+import queue
 import sys
+import threading
 import time
 import uuid
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 from grader.assignment.loading import shipped_files
@@ -20,6 +22,7 @@ from grader.errors import UsageError
 from grader.grading.engine import Options
 
 CONNECT_SECONDS = 4
+ANSWER_SECONDS = 10
 NO_WORKER_SECONDS = 30
 JOBS_PER_THREAD = 3
 RESUME = "What is graded so far is kept: run the same command to go on."
@@ -39,15 +42,14 @@ class Cluster:
             self._count_threads()
             self._shipment = self._pack(self._agreed_setup())
         except BaseException:
-            self._client.close()
+            self.close()
             raise
 
     def close(self) -> None:
-        if self._client.status == "running":
-            with contextlib.suppress(Exception):
-                self._client.run(cluster_worker.leave, self._run, on_error="ignore", callback_timeout=CONNECT_SECONDS)
         with contextlib.suppress(Exception):
-            self._client.close(timeout=CONNECT_SECONDS)
+            _within(CONNECT_SECONDS, lambda: self._client.run(cluster_worker.leave, self._run, on_error="ignore"))
+        with contextlib.suppress(Exception):
+            _within(CONNECT_SECONDS, lambda: self._client.close(timeout=1))
 
     def do(self, jobs: Iterator[Job]) -> Generator[Finished, None, None]:
         distributed = _dask()
@@ -78,22 +80,30 @@ class Cluster:
         if task.cancelled():
             raise self._lost()
         try:
-            finished: Finished = pickle.loads(task.result())
+            finished: Finished = pickle.loads(self._fetch(task))
             return finished
         except UsageError as error:
-            raise UsageError(f"{error} {RESUME}") from None
+            raise UsageError(f"{str(error).removesuffix(RESUME).rstrip()} {RESUME}") from None
         except Exception as error:
             if task.status != "error":
                 raise self._lost() from None
             fault = f"The cluster's workers failed on this submission ({type(error).__name__}: {error})."
         return Desk(self._assignment, self._options).do(dataclasses.replace(job, fault=fault))
 
+    def _fetch(self, task: Any) -> Any:
+        """An answer that was lost with its worker is worked out again, which takes as long as it takes."""
+        while task.status != "error":
+            with contextlib.suppress(TimeoutError):
+                return task.result(timeout=ANSWER_SECONDS)
+            self._count_threads()
+        return task.result()
+
     def _count_threads(self) -> None:
         """Workers may come and go at any time. With none, wait for one."""
         deadline = time.monotonic() + NO_WORKER_SECONDS
         for attempt in itertools.count():
             try:
-                self._threads = sum(self._client.nthreads(callback_timeout=CONNECT_SECONDS).values())
+                self._threads = sum(self._client.nthreads(callback_timeout=ANSWER_SECONDS).values())
             except Exception:
                 raise self._lost() from None
             if self._threads:
@@ -112,7 +122,10 @@ class Cluster:
         sandbox = self._options.isolation.name != "none"
         try:
             self._client.run_on_scheduler(cluster_worker.grader_identity)
-            answers = self._client.run(cluster_worker.describe, languages, sandbox, on_error="return")
+            answers = _within(
+                NO_WORKER_SECONDS,
+                lambda: self._client.run(cluster_worker.describe, languages, sandbox, on_error="return"),
+            )
         except Exception as error:
             answers = {self._address: error}
         for address, setup in sorted(answers.items()):
@@ -150,7 +163,27 @@ def _connect(address: str) -> Any:
     for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
-        return distributed.Client(address, timeout=CONNECT_SECONDS)
+        return _within(CONNECT_SECONDS + 1, lambda: distributed.Client(address, timeout=CONNECT_SECONDS))
     except Exception as error:
         remedy = "Check that `dask scheduler` runs there, and give the address that it prints."
         raise UsageError(f"No Dask scheduler answers at {address} ({error}). {remedy}") from None
+
+
+def _within(seconds: float, ask: Callable[[], Any]) -> Any:
+    """Dask's own timeouts do not cover a port that accepts a connection and then says nothing."""
+    answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
+
+    def answer() -> None:
+        try:
+            answers.put(ask())
+        except Exception as error:
+            answers.put(error)
+
+    threading.Thread(target=answer, daemon=True).start()
+    try:
+        answered = answers.get(timeout=seconds)
+    except queue.Empty:
+        raise TimeoutError(f"no answer in {seconds:g} s") from None
+    if isinstance(answered, Exception):
+        raise answered
+    return answered

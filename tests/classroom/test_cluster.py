@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -81,7 +82,8 @@ def test_a_cluster_gives_the_files_of_a_local_run_even_when_a_worker_is_killed(c
 
 
 @pytest.mark.full
-def test_no_workers_and_a_lost_scheduler_stop_the_run_clearly(course, dask, monkeypatch):
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGSTOP])
+def test_no_workers_and_a_lost_scheduler_stop_the_run_clearly(course, dask, monkeypatch, how):
     course.hand_in(ada=RIGHT, bo=SLOW)
     monkeypatch.setattr(cluster, "NO_WORKER_SECONDS", 0.5)
     assert "has no workers" in course.grade("--scheduler", dask.address, code=2).err
@@ -89,16 +91,20 @@ def test_no_workers_and_a_lost_scheduler_stop_the_run_clearly(course, dask, monk
     (course.signs / "hold").touch()
     grader = course.start("--scheduler", dask.address)
     until(course.held)
-    dask.scheduler.kill()
+    dask.scheduler.send_signal(how)
     said = grader.communicate(timeout=60)[1]
     assert (grader.returncode, "no longer answers" in said, "Traceback" in said) == (2, True, False), said
 
 
-def test_an_unreachable_scheduler(course, monkeypatch):
+@pytest.mark.parametrize("port", ["closed", pytest.param("silent", marks=pytest.mark.full)])
+def test_an_unreachable_scheduler(course, port):
     course.hand_in(ada=RIGHT)
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
+        if port == "silent":
+            reserved.listen()
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
-        assert f"No Dask scheduler answers at {address}" in course.grade("--scheduler", address, code=2).err
-    assert not course.out.exists()
+        grader = course.start("--scheduler", address)
+        said = grader.communicate(timeout=60)[1]
+    assert said.startswith(f"grader: No Dask scheduler answers at {address}")
+    assert (grader.returncode, said.count("\n"), course.out.exists()) == (2, 1, False), said

@@ -84,6 +84,7 @@ def test_a_disk_that_fills_at_any_write(course, monkeypatch):
     assert room >= len(whole) - 1
 
 
+@pytest.mark.full
 def test_a_write_that_is_cut_short_leaves_no_half_file(course):
     course.hand_in(ada=RIGHT)
     whole = unbroken(course)

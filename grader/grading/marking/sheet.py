@@ -88,18 +88,21 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str]) -> Sheet:
     columns, unused = _columns(table, rubric)
     order = date_order(row.text(columns.get(EXTENSION)) for row in table.rows)
     names = _Names(students)
-    rows = []
+    entries = [index for name, index in columns.items() if name not in (STUDENT, NAME, VERSION, ROW_KEY)]
+    rows, strays = [], []
     filled: dict[str, SheetRow] = {}
     for row in table.rows:
         student = names.find(table, row, row.text(columns[STUDENT]), row.text(columns.get(ROW_KEY)).lower())
+        marked = any(row.cells[index].strip() for index in entries)
         # A row for nobody, such as a sum, is kept and named, but never read.
-        entered = _entered(table, row, columns, rubric, order) if student else Entered()
+        entered = _entered(table, row, columns, rubric, order) if student and marked else Entered()
+        if marked and not student:
+            strays.append(row)
         rows.append(SheetRow(row, student, entered, row.text(columns.get(VERSION)).lower()))
         if student and entered != Entered() and filled.setdefault(student, rows[-1]).entered != entered:
             raise table.error(row, f"{student} is also marked in row {filled[student].row.number}. Keep one row.")
     warnings = []
-    entries = [index for name, index in columns.items() if name not in (STUDENT, NAME, VERSION, ROW_KEY)]
-    if strays := [row.row for row in rows if row.student is None and any(map(row.row.text, entries))]:
+    if strays:
         who = listed([f'"{row.text(columns[STUDENT])}" (row {row.number})' for row in strays])
         warnings.append(f"These marks in {path.name} are kept but not used, as nobody in the class has that id: {who}.")
     if unused:
