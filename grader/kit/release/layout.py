@@ -15,6 +15,7 @@ from grader.assignment.model import Assignment
 from grader.errors import UsageError
 from grader.intake.reading import read_submission
 from grader.intake.submission import Submission
+from grader.languages.copies import plain_stem, squashed
 from grader.languages.registry import LANGUAGES, files_in, suffixes
 
 FORMAT = 1
@@ -61,7 +62,9 @@ def read_work(assignment: Assignment, path: Path) -> Submission:
     ignore += [name for name in released if not name.endswith(tuple(wanted))]
     ignore += [entry.name for entry in theirs.glob(".*")]
     ignore += [(Path(name).parent / "__pycache__").as_posix() for name in released]
-    return _without_other_starters(assignment, read_submission(path, wanted, ignore=ignore))
+    return _without_examples(
+        assignment, _without_other_starters(assignment, read_submission(path, wanted, ignore=ignore))
+    )
 
 
 def _without_other_starters(assignment: Assignment, submission: Submission) -> Submission:
@@ -75,6 +78,18 @@ def _without_other_starters(assignment: Assignment, submission: Submission) -> S
     spare = {file.path for files in untouched.values() for file in files}
     work = tuple(file for file in submission.files if file.path not in spare)
     return replace(submission, files=work) if work else submission
+
+
+def _without_examples(assignment: Assignment, submission: Submission) -> Submission:
+    """A supplied program that only tries the work out is never built, and is not worth a note."""
+    examples = [
+        outline.file
+        for name, supplied in assignment.supplied.items()
+        if (present := [file for file in supplied if file in submission.files])
+        for outline in LANGUAGES[name].outlines(present)
+        if outline.has_main and squashed(plain_stem(outline.file.path)) not in map(squashed, assignment.classes)
+    ]
+    return replace(submission, files=tuple(file for file in submission.files if file not in examples))
 
 
 def replay_prefix(kit: Path) -> str:

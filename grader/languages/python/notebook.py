@@ -32,6 +32,8 @@ class Cell:
     writes: str = ""
     """The path that `%%writefile` gives."""
     appends: bool = False
+    heading: str = ""
+    """The last one in the text cells above."""
 
     @property
     def text(self) -> str:
@@ -80,14 +82,14 @@ def joined(path: str, cells: Sequence[Cell], suffix: str = "") -> SourceFile:
 
 def _read(file: SourceFile) -> Notebook:
     try:
-        cells = tuple(cell for number, source in _sources(file.text) if (cell := _cell(number, source)))
+        cells = tuple(_code_cells(file.text))
     except Exception as error:  # nbformat lets out whatever a malformed file trips over.
         return Notebook(file.path, "", damage=_damage(file, error))
     whole = joined(file.path, [cell for cell in cells if not cell.writes])
     return Notebook(file.path, whole.text, whole.places, cells)
 
 
-def _sources(text: str) -> Iterator[tuple[int, str]]:
+def _code_cells(text: str) -> Iterator[Cell]:
     import nbformat
 
     library: Any = nbformat
@@ -96,9 +98,13 @@ def _sources(text: str) -> Iterator[tuple[int, str]]:
         document = library.reader.parse_json(text)
         if "cells" not in document:
             document = library.convert(library.reader.reads(text), 4)
+    heading = ""
     for number, cell in enumerate(library.from_dict(document).cells, 1):
-        if cell.cell_type == "code":
-            yield number, unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
+        source = unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
+        if cell.cell_type == "markdown":
+            heading = [heading, *re.findall(r"^#.*", source, re.MULTILINE)][-1]
+        elif cell.cell_type == "code" and (code := _cell(number, source)):
+            yield replace(code, heading=heading)
 
 
 def _damage(file: SourceFile, error: Exception) -> Finding:

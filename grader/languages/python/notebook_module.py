@@ -119,7 +119,7 @@ def _is_harmless(statement: Statement, every: Sequence[Statement], wanted: Wante
     if statement.kind == "import":
         return not statement.binds or getattr(node, "module", "") == "__future__"
     if isinstance(node, ast.Assign | ast.AnnAssign):
-        return not statement.uses and all(name.isupper() for name in statement.binds)
+        return _is_inert(node) and not statement.changes and all(name.isupper() for name in statement.binds)
     if statement.kind == "broken":
         # Where the assignment asks for functions, any of them may be the work.
         classes = any(re.search(r"^class ", one.text, re.MULTILINE) for one in every)
@@ -131,8 +131,18 @@ def _is_harmless(statement: Statement, every: Sequence[Statement], wanted: Wante
     needs = _needed(every, statement.binds, ())
     if any(one.uses_at_once - _set_by(needs) - _BUILT_IN for one in needs):
         return False
-    computes = any(one.kind == "action" and one.uses for one in needs)
+    computes = not all(one.kind == "import" or _is_inert(one.node) for one in needs)
     return (may_be_the_work or not computes) and all(one.node and _importable(one, wanted) for one in needs)
+
+
+def _is_inert(node: ast.AST | None) -> bool:
+    """Running it works nothing out, so it cannot fail."""
+    if isinstance(node, ast.FunctionDef):
+        return all(map(_is_inert, [*node.decorator_list, *node.args.defaults]))
+    if node is None or isinstance(node, ast.Call | ast.BinOp | ast.Raise | ast.Assert | ast.While | ast.Subscript):
+        return False
+    decorated = isinstance(node, ast.ClassDef) and node.decorator_list
+    return not decorated and all(map(_is_inert, ast.iter_child_nodes(node)))
 
 
 def _importable(statement: Statement, wanted: Wanted) -> bool:

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 
 from grader.languages.python.statements import Statement
 
-_TRIAL = re.compile(r"^\s*(#\s*(scratch|test|try|debug|experiment)|assert\b)", re.IGNORECASE | re.MULTILINE)
+_SAYS_PROGRAM = re.compile(r"demo|\bmain\b", re.IGNORECASE)
+_SAYS_SCRATCH = re.compile(r"\b(scratch|experiment|debug)", re.IGNORECASE)
 _ALWAYS_THERE = frozenset(vars(builtins)) - {"_", "display", "get_ipython"}
 _MOST_CELLS = 300
 
@@ -46,13 +47,14 @@ class _Cells:
         # Nothing calls a class or a function, so this is a plain script.
         return [number for number in self._actions if self._is_sound(number)] or list(self._actions)
 
-    def _merit(self, cells: list[int]) -> tuple[bool, bool, int, int, int]:
+    def _merit(self, cells: list[int]) -> tuple[int, ...]:
         reach = self._reach(cells)
         nodes = [node for number in cells for one in self._actions[number] for node in one.walk()]
         attributes = sum(isinstance(node, ast.Attribute) for node in nodes)
         calls = sum(isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) for node in nodes)
         # Of two cells that run as much, the one that pokes at fields is the experiment.
-        return bool(reach), all(map(self._is_sound, cells)), len(reach), calls - attributes, cells[-1]
+        sound, titled = all(map(self._is_sound, cells)), bool(_SAYS_PROGRAM.search(self._title(cells[-1])))
+        return bool(reach), sound, titled, len(reach), calls - attributes, cells[-1]
 
     def _spread(self, number: int) -> list[int]:
         """A program may go on over several cells that share their variables."""
@@ -110,11 +112,17 @@ class _Cells:
         marked = any(one.node or "__main__" in one.text for one in starts)
         return marked and bool(self._reaches[number] or not self._routines)
 
+    def _title(self, number: int) -> str:
+        first = self._actions[number][0]
+        return first.lines[0] if first.lines[0].startswith("#") else first.cell.heading
+
     def _is_sound(self, number: int) -> bool:
-        """It is not sure to fail, and does not call itself a trial."""
+        """It is not sure to fail, and does not call itself an experiment."""
+        if _SAYS_SCRATCH.search(self._title(number)):
+            return False
         for one in self._actions[number]:
             unknown = one.uses - self._bound and not self._star
-            if not one.node or unknown or isinstance(one.node, ast.Raise) or _TRIAL.search(one.text):
+            if not one.node or unknown or isinstance(one.node, ast.Raise | ast.Assert):
                 return False
             if any(_divides_by_zero(node) for node in one.walk()):
                 return False

@@ -26,6 +26,7 @@ NOISE = [
     "while True:\n    pass",
     "def plot():\n    return np.zeros(3)",
     "class Draft(NoSuchBase):\n    pass",
+    "SHARE = 1 / 0",
     "from grader import nothing\nnothing()",
 ]
 COUNTER = """
@@ -109,6 +110,11 @@ def test_the_game_needs_no_main_block(bundled_engine, cells):
     [
         ["START = 5", COUNTER, DEMO, *NOISE],
         [DEMO, COUNTER, "START = 5"],
+        ["START = 5", COUNTER, DEMO, "class Other:\n    share = [][0]", "def other(share=1 / 0):\n    pass"],
+        ["START = 5", COUNTER, f"# Try it\n{DEMO}", "print(Counter().count)"],
+        ["START = 5", COUNTER, "md:## The demo", DEMO, "md:## Tests", f"{DEMO}\none.show()"],
+        ["START = 5", COUNTER, DEMO, f"# Scratch\n{DEMO}\none.show()"],
+        [f"values = []\nvalues.append(5)\nSTART = values[0]\n{COUNTER.replace(chr(10) + '    ', chr(10))}\n{DEMO}"],
         ["START = 5", "class Counter:\n    broken = 1 / 0", COUNTER, DEMO],
         ["START = 5", "class Counter\n    pass", COUNTER, DEMO],
         ["START = 5", COUNTER, "class Counter(Counter):\n    more = 1", DEMO],
@@ -143,6 +149,11 @@ def test_the_cells_that_were_run_and_left_out_are_named(counter):
     result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO, "print(1)", "if x")})
     assert "we ran cell 3 as your program, and left out the experiments in cell 4" in " ".join(result.notes)
     assert "cell 5, line 1" in " ".join(result.notes)
+
+
+def test_a_misspelt_class_is_named(counter):
+    result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER.replace("Counter", "Countr"), "print(1)")})
+    assert "Countr" in check_named(result, "counts").message
 
 
 def test_a_crash_in_the_class_names_its_cell(counter):
