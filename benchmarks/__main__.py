@@ -31,9 +31,8 @@ def main() -> None:
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part named {min(unknown)}")
     prepare({".java", ".py"})
-    print(
-        f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, {toolchain_versions(['java', 'python'])}"
-    )
+    versions = toolchain_versions(["java", "python"])
+    print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, {versions}")
     print(f"Isolation: {choose_isolation(required=True).name}. Medians of {arguments.repeats}, with least and most.")
     for name in arguments.parts or PARTS:
         print(f"\n## {name}\n", flush=True)

@@ -44,7 +44,7 @@ def _examine(language: Language, isolation: Isolation) -> bool:
         with closing(language.toolchain()) as toolchain:
             nothing = toolchain.build([], Order((), None, language.default_level))
             with closing(Host(toolchain.host_command(Limits()), isolation, Limits(), nothing.payload)) as host:
-                host.start_run(Chance(0), {}, 0)
+                host.start_run(Chance(0), {}, 0, once=True)
     except (UsageError, GraderFault) as error:
         print(f"  no  {language.title}: {error}")
         return False

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from grader.driver import frames, transcript
 from grader.driver.chance import Chance
 from grader.driver.failures import Blocked, Failure, ProgramFault
-from grader.driver.run import Run, Stage, Stretch
+from grader.driver.run import MAIN, Run, Stage, Stretch
 from grader.result import Step
 
 WHO = "Your program"
@@ -30,7 +30,7 @@ class Launch:
 
     @property
     def site(self) -> str:
-        return f"main {self.main}"
+        return MAIN + self.main
 
 
 @dataclass

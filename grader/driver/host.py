@@ -82,8 +82,8 @@ class Host:
         self._command, self._isolation, self._payload = command, isolation, payload
         self._connection: Connection | None = None
 
-    def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int) -> Connection:
-        """The last run must have been stopped."""
+    def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
+        """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
         if self._connection:
             try:
                 self._connection.await_ready(Watchdog(self._connection.process, self.allowance, 0.25), bytearray())
@@ -94,7 +94,7 @@ class Host:
         connection = self._connection = self._connection or self._connect()
         connection.process.reset_scratch(files)
         settings = {"seed": chance.seed, "first": chance.first, "clock": chance.clock_nanos, "output": output_bytes}
-        connection.post("start", settings)
+        connection.post("start", {**settings, "once": once})
         return connection
 
     def _connect(self) -> Connection:

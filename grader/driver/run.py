@@ -13,6 +13,8 @@ from grader.languages.language import Build, Language
 
 Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Callback | ProgramFault
 Stream = Literal["output", "stderr", "log"]
+MAIN = "main "
+"""Opens the site of a console program, whose run is over when the program is."""
 FLOOD_BYTES = 4096
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
@@ -33,7 +35,9 @@ class Stretch:
 class Stage:
     """A built submission and its host. Only one run is alive in it at a time."""
 
-    def __init__(self, build: Build, language: Language, host: Host) -> None:
+    def __init__(self, build: Build, language: Language, host: Host, asked_for: tuple[str, ...] = ()) -> None:
+        self.asked_for = asked_for
+        """The assignment's own classes. None of them is a misspelling of another."""
         self.build = build
         self.language = language
         self.host = host
@@ -55,7 +59,7 @@ class Stage:
                 f"This check needs {name}, which cannot be built until {errors[0].path} compiles.", errors[:3]
             )
         if name not in known:
-            raise faults.missing("Your work", "class", name, name, set(self.build.declared) - {name})
+            raise faults.missing("Your work", "class", name, name, set(self.build.declared) - {name, *self.asked_for})
         return known[name]
 
     def locate_main(self, name: str) -> str:
@@ -70,7 +74,8 @@ class Run:
     def __init__(self, stage: Stage, chance: Chance, files: Mapping[str, bytes], site: str) -> None:
         self._stage = stage
         self._output_left = stage.host.allowance.output_bytes(site)
-        self._connection = stage.host.start_run(chance, files, self._output_left)
+        self._once = site.startswith(MAIN)
+        self._connection = stage.host.start_run(chance, files, self._output_left, once=self._once)
         self._output_left += 1024  # The host stops an honest flood itself, and can then be used again.
         self.post = self._connection.post
         self.alive = True
@@ -109,6 +114,8 @@ class Run:
                 raise Halted("output_kb")
         if isinstance(item, frames.Ready | frames.Died):
             raise Halted(self._connection.process.breach(thorough=False) or "died")
+        if self._once and not isinstance(item, frames.Wait | frames.Callback):
+            self.alive = False
         if isinstance(item, frames.Limit):
             if item.limit != "output_kb":
                 raise Halted(item.limit)
@@ -119,7 +126,7 @@ class Run:
         self.millis = item.millis
         if isinstance(item, frames.Wait | frames.Callback):
             return item
-        if site.startswith("main ") or isinstance(item, frames.Raised):
+        if self._once or isinstance(item, frames.Raised):
             self._refuse_breach(item)
         if isinstance(item, frames.Raised):
             return faults.thrown(item.exception, who, self._stage.build, self._stage.language)

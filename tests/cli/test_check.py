@@ -64,7 +64,11 @@ def test_watch_says_what_a_save_fixed(work):
 
 
 def test_a_hidden_check_gives_nothing_away(work, tmp_path):
-    checks = '@check("Secret", points=1, hidden=True)\ndef secret(program):\n    assert program.run().send(4711) == "", "S3CRET"'
+    checks = """
+        @check("Secret", points=1, hidden=True)
+        def secret(program):
+            assert program.run().send(4711) == "", "S3CRET"
+        """
     write_assignment(tmp_path / "a", checks, 'main = "RandomGuessGame"')
     outputs = [tmp_path / "page.html", tmp_path / "junit.xml"]
     for options in (["--json"], ["--html", outputs[0], "--junit", outputs[1]]):
@@ -123,7 +127,9 @@ def test_help_imports_nothing_heavy():
 def test_an_installed_wheel_grades_outside_the_checkout(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     (wheel,) = tmp_path.glob("*.whl")
-    assert not [name for name in zipfile.ZipFile(wheel).namelist() if "reference/" in name]
+    solutions = {path.read_bytes() for path in (ROOT / "reference").glob("*/*/solution/**/*.*")}
+    with zipfile.ZipFile(wheel) as packed:
+        assert not [name for name in packed.namelist() if packed.read(name) in solutions and "/starter/" not in name]
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
     python = tmp_path / "venv/bin/python"
     subprocess.run([sys.executable, "-m", "pip", "--python", python, "install", "-q", "--no-deps", wheel], check=True)

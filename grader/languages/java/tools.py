@@ -135,7 +135,7 @@ def _make_archives(tools: Tools) -> None:
         tools,
         "Host",
         ["load", json.loads(compiled.splitlines()[0][1:])[1]],
-        ["start", {"seed": 1, "first": 0.5, "clock": 1, "output": 10_000}],
+        ["start", {"seed": 1, "first": 0.5, "clock": 1, "output": 10_000, "once": False}],
         ["type", ["1 2 3.5", "four", "five"]],
         ["main", "Rehearsal", []],
         ["new", "Rehearsal", []],

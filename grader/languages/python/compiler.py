@@ -6,6 +6,7 @@ import marshal
 import re
 import sys
 import warnings
+from dataclasses import dataclass
 
 from grader.intake.submission import SourceFile
 from grader.result import Finding
@@ -13,17 +14,23 @@ from grader.result import Finding
 _GUARD = "try:\n    pass\nexcept __gradewright_skips__():\n    pass"
 
 
-def compile_module(file: SourceFile, level: str) -> str | Finding:
-    """The marshalled code in base64, or the error that stops it."""
+@dataclass(frozen=True)
+class Compiled:
+    tree: ast.Module
+    code: str
+    """Marshalled, in base64."""
+
+
+def compile_module(file: SourceFile, level: str) -> Compiled | Finding:
     release = (3, int(level.partition(".")[2]))
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(file.text, file.path, feature_version=release)
             if release < (3, 12) <= sys.version_info:
                 _refuse_newer_f_strings(file.text, level)
-            tree.body = [_guarded(statement) for statement in tree.body]
-            code = compile(tree, file.path, "exec", dont_inherit=True, optimize=0)
-        return base64.b64encode(marshal.dumps(code)).decode()
+            guarded = ast.Module([_guarded(statement) for statement in tree.body], [])
+            code = compile(guarded, file.path, "exec", dont_inherit=True, optimize=0)
+        return Compiled(tree, base64.b64encode(marshal.dumps(code)).decode())
     except SyntaxError as error:
         return _finding(file, error.lineno or 1, type(error).__name__, error.msg)
     except (ValueError, RecursionError, MemoryError, OverflowError):

@@ -10,8 +10,9 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.languages.copies import plain_stem
 from grader.languages.language import Build, Order
-from grader.languages.python.compiler import compile_module
+from grader.languages.python.compiler import Compiled, compile_module
 from grader.languages.python.selection import Selection, imports_of, prefixes, select
+from grader.languages.python.self_contained import is_self_contained
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
@@ -54,7 +55,9 @@ class PythonToolchain:
         supplied = {id(outline) for outline in order.supplied}
         return Build(
             outlines=tuple(outline for outline in selection.modules.values() if id(outline) not in supplied),
-            payload=self._payload(selection, {name: code for name, code in compiled.items() if isinstance(code, str)}),
+            payload=self._payload(
+                selection, {name: code for name, code in compiled.items() if isinstance(code, Compiled)}
+            ),
             names=names,
             mains=names,
             broken=broken,
@@ -68,12 +71,13 @@ class PythonToolchain:
             flags=selection.flags,
         )
 
-    def _payload(self, selection: Selection, code: dict[str, str]) -> dict[str, object]:
+    def _payload(self, selection: Selection, code: dict[str, Compiled]) -> dict[str, object]:
         imported = {name.split(".")[0] for outline in selection.modules.values() for name in outline.imports}
         packages = {package for name in code for package in prefixes(name)[:-1]}
         packages |= {name for name in code if selection.modules[name].file.path.endswith("__init__.py")}
         return {
-            "modules": code,
+            "modules": {name: compiled.code for name, compiled in code.items()},
+            "self_contained": is_self_contained([one.tree for one in code.values()], [*code, *selection.aliases]),
             "aliases": selection.aliases,
             "packages": sorted(packages),
             "preload": sorted((imported & sys.stdlib_module_names) - _ACT_ON_IMPORT - code.keys()),

@@ -6,6 +6,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -157,8 +158,8 @@ final class ClassFile {
         return pool.size() - 1;
     }
 
-    /** One method: its name and descriptor, and where in `body` each of its instructions starts. */
-    record Code(String signature, List<Integer> instructions) {}
+    /** One method or field: its name and descriptor, and where in `body` each of its instructions starts. */
+    record Code(int access, String signature, List<Integer> instructions) {}
 
     List<Code> methods() {
         body.position(8 + 2 * body.getChar(6));
@@ -166,11 +167,25 @@ final class ClassFile {
         return members();
     }
 
+    /** A final field that no initialiser sets is a compile-time constant, which is no state. */
+    boolean hasStaticState() {
+        body.position(8 + 2 * body.getChar(6));
+        boolean found = false;
+        for (Code field : members()) {
+            found |= Modifier.isStatic(field.access()) && !Modifier.isFinal(field.access());
+        }
+        for (Code method : members()) {
+            found |= method.signature().startsWith("<clinit>");
+        }
+        return found;
+    }
+
     private List<Code> members() {
         List<Code> members = new ArrayList<>();
         for (int left = body.getChar(); left > 0; left--) {
-            body.getChar();
-            Code code = new Code(pool.get(body.getChar()).text + pool.get(body.getChar()).text, new ArrayList<>());
+            int access = body.getChar();
+            String signature = pool.get(body.getChar()).text + pool.get(body.getChar()).text;
+            Code code = new Code(access, signature, new ArrayList<>());
             for (int attributes = body.getChar(); attributes > 0; attributes--) {
                 boolean isCode = pool.get(body.getChar()).text.equals("Code");
                 int length = body.getInt();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** Serves one submission: run after run, each in a class loader and a thread of its own. */
+/** Serves one submission: run after run, each with fresh classes and a thread of its own. */
 public final class Host {
     private static final long STACK_BYTES = 4 << 20;
     private static final int FLUSH_MILLIS = 20;
@@ -25,6 +25,7 @@ public final class Host {
         fixIterationOrder();
         Properties properties = (Properties) System.getProperties().clone();
         Threads threads = new Threads();
+        StudentLoader forConsoles = new StudentLoader(classes);
         while (true) {
             wire.send("ready");
             List<Object> request = wire.receive();
@@ -35,7 +36,10 @@ public final class Host {
             Locale.setDefault(Locale.US);
             TimeZone.setDefault(null);
             Thread.setDefaultUncaughtExceptionHandler(null);
-            supervise(new Run(wire, classes, threads, Json.map(request.get(1))), wire);
+            Map<String, Object> start = Json.map(request.get(1));
+            forConsoles = forConsoles.asNew();
+            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(classes);
+            supervise(new Run(wire, loader, threads, start), wire);
             if (!threads.endAll()) {
                 throw Wire.quit();
             }

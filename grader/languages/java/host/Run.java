@@ -1,6 +1,7 @@
 package gradewright;
 
 import java.lang.reflect.InvocationTargetException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedList;
@@ -28,6 +29,7 @@ final class Run implements Runnable {
     private final LinkedList<Object> typed = new LinkedList<>();
     /** Held by the one thread that is talking to the grader. */
     private final Object floor = new Object();
+    private final boolean oneRequest;
     private volatile boolean unwinding;
     private volatile boolean stopped;
     private boolean tainted;
@@ -41,12 +43,13 @@ final class Run implements Runnable {
         }
     }
 
-    Run(Wire wire, Map<String, byte[]> classes, Threads threads, Map<String, Object> start) {
+    Run(Wire wire, StudentLoader loader, Threads threads, Map<String, Object> start) {
         this.wire = wire;
         this.threads = threads;
-        loader = new StudentLoader(classes);
+        this.loader = loader;
         chance = new Chance((Long) start.get("seed"), (Double) start.get("first"));
         clock = new Clock(this, (Long) start.get("clock"));
+        oneRequest = (Boolean) start.get("once");
         streams = new Streams(this, wire, (Long) start.get("output"));
     }
 
@@ -68,6 +71,7 @@ final class Run implements Runnable {
                 wire.send(OUT_OF_MEMORY);
                 return;
             }
+            stopped |= oneRequest;
         }
     }
 
@@ -107,7 +111,7 @@ final class Run implements Runnable {
     String awaitInput() {
         synchronized (floor) {
             ensureLive();
-            wire.send("wait", clock.elapsedMillis());
+            wire.send(("\0[\"wait\"," + clock.elapsedMillis() + "]\n").getBytes(StandardCharsets.ISO_8859_1));
             while (typed.isEmpty()) {
                 receive();
             }

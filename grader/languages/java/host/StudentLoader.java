@@ -8,10 +8,21 @@ import java.util.Set;
 final class StudentLoader extends ClassLoader {
     private final Set<String> watched = new HashSet<>();
     private final Map<String, byte[]> classes;
+    private boolean holdsState;
 
     StudentLoader(Map<String, byte[]> classes) {
         super(StudentLoader.class.getClassLoader());
         this.classes = classes;
+    }
+
+    /** Classes with no static state are as good as new, and keep what the JVM has resolved and compiled for them. */
+    synchronized StudentLoader asNew() {
+        if (!holdsState) {
+            return this;
+        }
+        StudentLoader fresh = new StudentLoader(classes);
+        fresh.holdsState = true;
+        return fresh;
     }
 
     /** Objects are noted where the chain of constructors leaves the student's classes. */
@@ -40,6 +51,7 @@ final class StudentLoader extends ClassLoader {
             return loaded;
         }
         byte[] bytes = watched.contains(name) ? Redirects.watch(classes.get(name)) : classes.get(name);
+        holdsState = holdsState || new ClassFile(bytes).hasStaticState();
         return defineClass(name, bytes, 0, bytes.length);
     }
 }

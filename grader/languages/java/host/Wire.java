@@ -41,25 +41,29 @@ final class Wire {
     }
 
     synchronized void send(byte[] frame) {
-        for (byte b : frame) {
-            put(b);
-        }
+        put(frame, 0, frame.length);
     }
 
     synchronized void print(byte[] bytes, int offset, int length) {
-        for (int i = offset; i < offset + length; i++) {
-            put(bytes[i]);
-            if (bytes[i] == 0) {
-                put((byte) '\n'); // An empty frame stands for a printed NUL.
-            }
+        String text = new String(bytes, offset, length, StandardCharsets.ISO_8859_1);
+        if (text.indexOf(0) < 0) {
+            put(bytes, offset, length);
+        } else {
+            // An empty frame stands for a printed NUL.
+            send(text.replace("\0", "\0\n").getBytes(StandardCharsets.ISO_8859_1));
         }
     }
 
-    private void put(byte b) {
-        if (used == buffer.length) {
-            flush();
+    private void put(byte[] bytes, int offset, int length) {
+        for (int end = offset + length; offset < end; ) {
+            if (used == buffer.length) {
+                flush();
+            }
+            int count = Math.min(end - offset, buffer.length - used);
+            System.arraycopy(bytes, offset, buffer, used, count);
+            used += count;
+            offset += count;
         }
-        buffer[used++] = b;
     }
 
     synchronized void flush() {

@@ -58,8 +58,9 @@ def steer(chance: Chance) -> None:
         steered = True
 
         def seed(self, a: Any = None, version: int = 2) -> None:
-            self.steered = a is None
-            super().seed(0 if a is None else a, version)
+            self.steered, self.gauss_next = a is None, None
+            if a is not None:
+                super().seed(a, version)
 
         def random(self) -> float:
             return chance.fraction() if self.steered else float(super().random())

@@ -11,7 +11,7 @@ from os import _exit
 from .chance import steer
 from .clock import make_virtual
 from .modules import Modules
-from .run import Run
+from .run import Over, Run
 from .streams import capture_logging
 from .wire import Wire
 
@@ -35,12 +35,12 @@ def main() -> None:
     confine = _confinement(build, wire) if forks else None
     run = _prepare(build, wire)
     if confine is None:
-        _serve_one_run(run, wire)
+        _serve(run, wire)
     gc.freeze()
     while True:
         if (child := os.fork()) == 0:
             confine()
-            _serve_one_run(run, wire)
+            _serve(run, wire)
         if status := os.waitpid(child, 0)[1]:
             wire.send("died", os.waitstatus_to_exitcode(status))
             wire.flush()
@@ -49,7 +49,7 @@ def main() -> None:
 def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     sys.path.pop()
     modules = Modules(build)
-    run = Run(wire, modules)
+    run = Run(wire, modules, self_contained=build["self_contained"])
     steer(run.chance)
     for name in build["preload"]:
         try:  # noqa: SIM105
@@ -63,13 +63,17 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     return run
 
 
-def _serve_one_run(run: Run, wire: Wire) -> NoReturn:
+def _serve(run: Run, wire: Wire) -> NoReturn:
     try:
-        wire.send("ready")
-        while (request := wire.receive())[0] != "start":
-            pass
-        run.start(request[1])
-        run.serve()
+        while True:
+            wire.send("ready")
+            while (request := wire.receive())[0] != "start":
+                pass
+            run.start(request[1])
+            try:
+                run.serve()
+            except Over:
+                run.renew()
     finally:
         _exit(1)
 

@@ -37,6 +37,11 @@ class Modules:
         sys.meta_path.insert(0, self)
         vars(builtins)["__gradewright_skips__"] = self._skips
 
+    def forget(self) -> None:
+        self._fresh = []
+        for name in (*self._code, *self._aliases, *self._packages, "__main__"):
+            sys.modules.pop(name, None)
+
     def _skips(self) -> tuple[type[BaseException], ...]:
         """What each top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
         if not self.importing_for_check:

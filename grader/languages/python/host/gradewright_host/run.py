@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import _thread
+import builtins
 import os
+import sys
 from os import _exit
 
 from .chance import Chance
@@ -23,10 +25,16 @@ MOST_UNANSWERED = 200
 """An endless loop of one-way calls must still listen now and then, to be stopped."""
 
 
-class Run:
-    """Made once, before any student code; each fork then has a fresh copy."""
+class Over(BaseException):
+    """Unwinds a run whose process will serve the next one too."""
 
-    def __init__(self, wire: Wire, modules: Modules) -> None:
+
+class Run:
+    """Made once, before any student code. Each fork has a fresh copy; a self-contained program only needs `renew`."""
+
+    def __init__(self, wire: Wire, modules: Modules, *, self_contained: bool) -> None:
+        self._self_contained = self_contained
+        self._over = self._one_request = False
         self._floor = _thread.RLock()  # Held by the one thread that is talking to the grader.
         self.modules = modules
         self.chance = Chance()
@@ -38,6 +46,7 @@ class Run:
         self._typed: list[str | None] = []
         self._allowance = 0
         self._callbacks = 0
+        self._build_class = builtins.__build_class__
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
         vars(os)["_exit"] = lambda status: self._abandon("exit", status, self._millis)
 
@@ -48,13 +57,42 @@ class Run:
     def start(self, settings: dict[str, Any]) -> None:
         self.chance.state, self.chance.first = settings["seed"], settings["first"]
         self.clock.start = settings["clock"]
-        self._allowance = settings["output"]
+        self._allowance, self._one_request = settings["output"], settings["once"]
 
     def serve(self) -> NoReturn:
+        """Ends by raising Over, or with the process."""
         while True:
-            reply = self._answer(self._next(), outermost=True)
-            with self._floor:
-                self._wire.send(*reply)
+            self._reply(*self._answer(self._next(), outermost=True))
+
+    def renew(self) -> None:
+        self._over = False
+        self._values, self._requests = Values(), Requests(self)
+        self._typed.clear()
+        self._callbacks = self.clock.elapsed = 0
+        sys.modules["random"].seed()  # A seed that the student gave is the one trace that is allowed.
+        vars(builtins)["__build_class__"] = self._build_class
+        self.modules.forget()
+        self.streams.renew()
+
+    def _reply(self, *frame: object) -> None:
+        with self._floor:
+            self._refuse_if_over()
+            self._wire.send(*frame)
+            if self._one_request:
+                self._end()
+
+    def _end(self) -> NoReturn:
+        if not self._self_contained:
+            self._wire.flush()
+            _exit(0)
+        self._over = True
+        raise Over
+
+    def _refuse_if_over(self) -> None:
+        """The student's code caught Over and went on, so this process cannot be used again after all."""
+        if self._over:
+            self._wire.flush()
+            _exit(0)
 
     def log(self, text: str) -> None:
         self._print(3, text.encode(errors="replace") + b"\n")
@@ -62,6 +100,7 @@ class Run:
     def call_back(self, listener: int, method: str, arguments: list[object], needs_answer: bool) -> object:
         """Hand a listener's call to the check, which may call back in before it answers."""
         with self._floor:
+            self._refuse_if_over()
             self._callbacks += 1
             waits = needs_answer or self._callbacks % MOST_UNANSWERED == 0
             encoded = [self._values.encode(one) for one in arguments]
@@ -73,6 +112,7 @@ class Run:
             return self._values.decode(request[1])
 
     def _print(self, descriptor: int, data: bytes) -> None:
+        self._refuse_if_over()
         allowed = data[: self._allowance]
         self._allowance -= len(allowed)
         if self.modules.importing_for_check:
@@ -89,10 +129,11 @@ class Run:
     def _abandon(self, *frame: object) -> NoReturn:
         """Answer the request in hand at once, and never return to the student's code."""
         with self._floor:
-            self._wire.send(*frame)
+            self._reply(*frame)
             self.serve()
 
     def _await_input(self) -> str | None:
+        self._refuse_if_over()
         if self.modules.importing_for_check:
             raise StartsTheProgram
         self.streams.flush()
@@ -112,7 +153,7 @@ class Run:
         """Empty for a request that needs no answer."""
         request = self._wire.receive()
         if request[0] == "stop":
-            _exit(0)
+            self._end()
         if request[0] == "type":
             self._typed += request[1]
         elif request[0] == "untype":
@@ -130,6 +171,8 @@ class Run:
             if outermost:
                 self.clock.settle()
             return "value", self._values.encode(value), self._millis
+        except Over:
+            raise
         except Missing as missing:
             return "missing", missing.candidates
         except MemoryError:

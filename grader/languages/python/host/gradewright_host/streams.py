@@ -64,9 +64,12 @@ class Streams:
         self._written: WeakSet[Any] = WeakSet()
         self._real_open = builtins.open
 
-    def install(self) -> None:
+    def renew(self) -> None:
         for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
             vars(sys)[name] = vars(sys)[f"__{name}__"] = self._open(descriptor)
+
+    def install(self) -> None:
+        self.renew()
         vars(builtins).update(input=_input, open=self._open, exit=sys.exit, quit=sys.exit)
         keyboard, read, write = Input(self._next_line), os.read, os.write
         vars(os).update(
