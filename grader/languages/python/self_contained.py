@@ -29,7 +29,8 @@ _MODULES = {name.partition(".")[0] for name in _CALLS if "." in name}
 _LEADS_OUT = ("__", "gi_", "cr_", "ag_", "tb_", "f_", "mro", "obj")
 """Attributes that reach a class, a frame or a module from an ordinary value."""
 _RUNS_LATER = (ast.Yield, ast.YieldFrom, ast.AsyncFunctionDef)
-_ORDINARY_METHODS = {f"__{name}__" for name in ["init", "str", "repr", "eq", "ne", "lt", "le", "gt", "ge", "hash", "len", "iter", "contains", "getitem"]}
+_SPECIAL = "init str repr eq ne lt le gt ge hash len iter contains getitem"
+_ORDINARY_METHODS = {f"__{name}__" for name in _SPECIAL.split()}
 
 
 def is_self_contained(trees: Iterable[ast.Module], own_modules: Collection[str]) -> bool:

@@ -51,9 +51,9 @@ def test_any_way_out_gets_a_fork_for_each_run(source):
 @pytest.mark.parametrize(
     "source",
     [
-        "import random\nprint(random.random() == 0.5, Kept.count)\nKept.count += 1\nrandom.seed(1)\ninput()",
-        "import random\nprint(random.random() == 0.5, Kept.count)\nKept.count += 1\nwhile True:\n  try: input()\n  except: pass",
-        "import random\nprint(random.random() == 0.5, hasattr(random, 'left') + Kept.count)\nrandom.left = 1\ninput()",
+        "Kept.count += 1\nrandom.seed(1)\ninput()",
+        "Kept.count += 1\nwhile True:\n  try: input()\n  except: pass",
+        "print(end='left' * hasattr(random, 'left'))\nrandom.left = 1\ninput()",
     ],
 )
 def test_with_or_without_forks_nothing_reaches_the_next_run(tmp_path, source):
@@ -63,5 +63,6 @@ def test_with_or_without_forks_nothing_reaches_the_next_run(tmp_path, source):
             for seed in range(3):
                 assert program.run(Chance(seed, first=0.5)).read() == "True 0\\n", "A run saw the last one's state."
         """
-    files = {"main.py": f"from other import Kept\n{source}", "other.py": "class Kept: count = 0"}
+    start = "import random\nfrom other import Kept\nprint(random.random() == 0.5, Kept.count)\n"
+    files = {"main.py": start + source, "other.py": "class Kept: count = 0"}
     assert grade(write_assignment(tmp_path, checks), files).score == 1
