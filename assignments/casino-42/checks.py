@@ -1,5 +1,5 @@
-from collections import Counter
-from itertools import pairwise
+from contextlib import suppress
+from itertools import cycle, pairwise
 
 from grader import Blocked, Code, Failure, Finding, Program, Remote, check, lines
 
@@ -12,12 +12,13 @@ from .expectations import (
     expect_listed,
     expect_log,
     expect_order,
-    listed,
+    expect_whole_deck,
     own_or_right,
     player_text,
+    text_of,
 )
 from .games import AT_THE_LIMIT, ON_42, OUTCOMES, Findings, long_game, single_rounds, use_the_whole_model
-from .rules import DECK, SCORES
+from .rules import SCORES
 from .table import Table, card_names, new_deck, numbers, objects
 
 MODEL = ("GameEngineImpl", "SimplePlayer", "PlayingCardImpl")
@@ -30,24 +31,26 @@ def deck(program: Program) -> None:
     for game in range(10):
         program.restart()
         with program.quietly():
-            table = Table(program)
-            for _ in range(3):
-                names = card_names(program, new_deck(program, table.engine))
-                lacking, surplus = Counter(DECK.keys()) - Counter(names), Counter(names) - Counter(DECK.keys())
-                assert not lacking and not surplus, (
-                    f"We expected one each of the 28 cards from {method}, and call {len(orders) + 1} gave {len(names)}."
-                    f"{listed(' Missing', lacking)}{listed(' Too many', surplus)}"
-                )
+            engine = program.new("GameEngineImpl")
+            for _ in range(2):
+                names = card_names(program, new_deck(program, engine))
+                expect_whole_deck(names, f"from {method}")
                 assert names not in orders, (
                     f"{method} should give a new order every time, in every run of the program. But we got this order "
                     f"twice: {', '.join(names[:4])} and so on."
                 )
                 orders.append(names)
-                program.excuse(table.engine.deal_house, 1)  # The next deck must be whole again.
         unmoved = [cards[0] for cards in zip(*orders, strict=True) if len(set(cards)) == 1]
         if game and not unmoved:
             break
-    assert not unmoved, f"The whole deck should be shuffled, but in 30 decks the {unmoved[0]} never changed its place."
+    assert not unmoved, f"The whole deck should be shuffled, but in 20 decks the {unmoved[0]} never changed its place."
+    with program.quietly():
+        try:
+            engine.deal_house(1)
+        except Failure:
+            pass  # That is for `dealing` to judge.
+        else:
+            expect_whole_deck(card_names(program, new_deck(program, engine)), f"from {method} after a hand was dealt")
     found = program.once(single_rounds)
     assert not found.same_cards, f"Every new engine dealt the same cards. Deal from a deck that {method} gives."
     assert not found.deck_fault, found.deck_fault
@@ -71,8 +74,9 @@ def value_objects(program: Program) -> None:
         engine = program.new("GameEngineImpl")
         decks = new_deck(program, engine), new_deck(program, engine)
         cards, twins = (dict(zip(card_names(program, one), one, strict=True)) for one in decks)
+        scores = dict(zip(cards, program.call_each(cards.values(), "get_score"), strict=True))
         for name, card in sorted(cards.items()):
-            program.expect_text(str(card), card_text(program, card), f"The text of the {name}")
+            program.expect_text(str(card), text_of(name, program.show(scores[name])), f"The text of the {name}")
             expect_equality(program, card, twins.get(name, card), True, f"the {name} from two decks")
         first, *others = sorted(cards)
         for name in others:
@@ -235,7 +239,6 @@ def callbacks(program: Program) -> None:
                     expect(program, *call, gives=True, when="for a listener that was added")
                     expect(program, *call, gives=False, when="for a listener that has already been removed")
                 played = table.play({"Ada": 100})
-                table.leave()
                 if not played.touches_42:
                     break
             expect_every_listener_in_turn(program, table, removed)
@@ -251,7 +254,6 @@ def delay(program: Program) -> None:
                 table.sit("Ada", 1000)
                 table.listen("first")
                 played = table.play({"Ada": 100}, for_player, for_house)
-                table.leave()
                 if not played.touches_42:
                     break
             for hand, wanted in zip(played.hands, (for_player, for_house), strict=True):
@@ -286,18 +288,19 @@ def log_output(program: Program) -> None:
         ben, ada, _ = table.sit("Ben", 500), table.sit("Ada", 900), table.sit("Cleo", 75)
         table.bet("Ada", 100)
     # We play the engine's part here, so that a mistake in dealing costs nothing more.
-    for name, player, result, house, card in (("Ada", ada, 38, 40, cards[0]), ("Ben", ben, 42, 35, cards[-1])):
-        with program.quietly():
-            texts = own_or_right(program, card, card_text)
-            program.excuse(player.set_result, result)
-        for method, arguments, form in (
-            ("next_card", (player, card), f"Card Dealt to {name} .. {{}}"),
-            ("bust_card", (player, card), f"Card Dealt to {name} .. {{}} ... YOU BUSTED!"),
-            ("result", (player, result), f"{name}, final result={result}"),
-            ("next_house_card", (card,), "Card Dealt to House .. {}"),
-            ("house_bust_card", (card,), "Card Dealt to House .. {} ... HOUSE BUSTED!"),
+    shown = cycle(cards[::3])
+    for name, player, result, house in (("Ada", ada, 38, 40), ("Ben", ben, 42, 35)):
+        for method, whose, form in (
+            ("next_card", [player], f"Card Dealt to {name} .. {{}}"),
+            ("bust_card", [player], f"Card Dealt to {name} .. {{}} ... YOU BUSTED!"),
+            ("next_house_card", [], "Card Dealt to House .. {}"),
+            ("house_bust_card", [], "Card Dealt to House .. {} ... HOUSE BUSTED!"),
         ):
-            expect_log(program, view, method, (*arguments, engine), [form.format(text) for text in texts])
+            with program.quietly():
+                texts = own_or_right(program, card := next(shown), card_text)
+            expect_log(program, view, method, (*whose, card, engine), [form.format(text) for text in texts])
+        program.excuse(player.set_result, result)
+        expect_log(program, view, "result", (player, result, engine), [f"{name}, final result={result}"])
         with program.quietly():
             listed_players = objects(program, engine.get_all_players(), "get_all_players")
             by_id = [table.players[name] for name in sorted(table.players)]
@@ -309,8 +312,8 @@ def log_output(program: Program) -> None:
         expect_log(program, view, "house_result", (house, engine), closings)
 
     program.restart()
-    with program.quietly(), program.capture() as captured:
-        program.excuse(use_the_whole_model, program)
+    with program.quietly(), program.capture() as captured, suppress(AssertionError):
+        use_the_whole_model(program)
     for text in (captured.output, captured.errors, *captured.logs):
         if said := [line for line in lines(text) if line.strip()]:
             message = f'With no view added we expected silence, but the model printed or logged "{said[0][:200]}".'

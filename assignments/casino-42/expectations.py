@@ -1,19 +1,29 @@
 """Small expectations that the checks are made of, each with the message that a student reads."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
 from grader import Failure, Program, Remote, lines
 
+from .rules import DECK
 from .table import Table, card_names, objects
 
 ADDRESS = re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b|(?<=<)[\w.]*\.(?=\w+ object at)| at 0x[0-9a-f]+(?=>)")
 """The parts of a default `toString` or `__str__` that `str` of a remote object leaves out."""
 
 
-def listed(title: str, names: Iterable[str]) -> str:
+def expect_whole_deck(names: list[str], source: str) -> None:
+    lacking, surplus = Counter(DECK.keys()) - Counter(names), Counter(names) - Counter(DECK.keys())
+    assert not lacking and not surplus, (
+        f"We expected one each of the 28 cards {source}, and got {len(names)} cards."
+        f"{_listed(' Missing', lacking)}{_listed(' Too many', surplus)}"
+    )
+
+
+def _listed(title: str, names: Iterable[str]) -> str:
     names = sorted(names)
     return f"{title}: {', '.join(names[:4])}{' and more' * (len(names) > 4)}." if names else ""
 
@@ -26,9 +36,13 @@ def expect(program: Program, subject: Remote, method: str, *arguments: object, g
     )
 
 
+def text_of(card_name: str, score: str) -> str:
+    value, _, suit = card_name.partition(" of ")
+    return f"Suit: {suit}, Value: {value}, Score: {score}"
+
+
 def card_text(program: Program, card: Remote) -> str:
-    value, _, suit = card_names(program, [card])[0].partition(" of ")
-    return f"Suit: {suit}, Value: {value}, Score: {program.show(card.get_score())}"
+    return text_of(card_names(program, [card])[0], program.show(card.get_score()))
 
 
 def player_text(program: Program, player: Remote) -> str:

@@ -18,7 +18,7 @@ ON_42 = {"a player on 42", "the house on 42"}
 POINTS = {"Ada": 1000, "Ben": 500, "Cleo": 75}
 BETS = {"Ada": 100, "Ben": 30, "Cleo": 75}
 
-FEWEST_ROUNDS = 20
+FEWEST_ROUNDS = 16
 MOST_ROUNDS = 1100
 """The rarest situation, 43, is in one round of 47. A right engine misses it this often less than once in a billion."""
 LOWEST_ODDS_OF_42 = 0.02
@@ -86,6 +86,8 @@ def _look_at_the_deck(program: Program, found: Findings) -> None:
     program.restart()
     engine = program.new("GameEngineImpl")
     scores = program.excuse(lambda: numbers(program, new_deck(program, engine), "get_score"))
+    orders = program.excuse(lambda: {tuple(card_names(program, new_deck(program, engine))) for _ in range(2)})
+    found.right_deck = isinstance(orders, Failure) or len(orders) == 2
     if not isinstance(scores, Failure) and sorted(scores) != sorted(DECK.values()):
         found.right_deck = False
         # Worked out rather than found by dealing, so that the verdict is the same under any seed.
@@ -96,9 +98,12 @@ def _look_at_the_deck(program: Program, found: Findings) -> None:
 
 def _play_single_rounds(program: Program, found: Findings) -> None:
     patience, orders, highest = 1000, set(), [0, 0]
+    tables: list[tuple[Table, int]] = []
     while found.rounds < MOST_ROUNDS and not _enough(found, min(highest)):
-        if found.rounds % 40 == 39:
-            program.restart()  # Old engines may hold on to threads.
+        # Old engines may hold on to threads, or pass their listeners on through a static field.
+        if len(tables) == 40 or any(len(table.calls) > heard for table, heard in tables[:1]):
+            program.restart()
+            tables.clear()
         with program.quietly():
             # Once only 43 is still to come, nothing but the cards matters.
             quick = found.rounds >= FEWEST_ROUNDS and found.seen >= OUTCOMES | ON_42
@@ -108,13 +113,14 @@ def _play_single_rounds(program: Program, found: Findings) -> None:
                 table.sit(name, POINTS[name])
             table.listen("first")
             played = table.play(bets)
-            table.leave()
             found.judge(program, played, [rules.dealing] if quick else [rules.ends_at_42, *EVERY_RULE])
             if found.rounds <= FEWEST_ROUNDS:
-                orders.add(tuple(total for hand in played.hands for total in hand.totals))
+                names = played.house.name_cards([card.remote for hand in played.hands for card in hand.cards])
+                orders.add(tuple(names))
                 found.same_cards = found.rounds == FEWEST_ROUNDS and len(orders) == 1 and len(min(orders)) > 9
-                found.deck_fault = found.deck_fault or _cards_dealt_twice(played)
+                found.deck_fault = found.deck_fault or _cards_dealt_twice(played, names)
         patience = table.patience
+        tables.append((table, len(table.calls)))
         highest = [max([best, *hand.totals]) for best, hand in zip(highest, played.hands[-2:], strict=True)]
 
 
@@ -135,17 +141,15 @@ def _enough(found: Findings, highest_total: int) -> bool:
     return hopeless or found.seen >= ON_42 or found.mistake_at_42 is not None
 
 
-def _cards_dealt_twice(played: Round) -> str:
+def _cards_dealt_twice(played: Round, dealt: list[str]) -> str:
     """A deck may run out in one hand of a short round, if it was left over from another engine. Never in two."""
-    cards = [card.remote for hand in played.hands for card in hand.cards]
-    names = iter(played.house.name_cards(cards))
-    doubles = []
+    names, doubles = iter(dealt), []
     for hand in played.hands:
-        # A card that is announced twice running may be one card, which `dealing` judges.
+        # A bust card that is also announced as an ordinary one is for `dealing` to judge.
         held = [(next(names), card.bust) for card in hand.cards]
         kept = [name for name, bust in held if not bust and name != "A card"]
         doubles += [hand] * (len(set(kept)) < len(kept))
-    if len(doubles) < 2 or len(cards) > len(DECK):
+    if len(doubles) < 2 or len(dealt) > len(DECK):
         return ""
     return f"A card that is dealt should leave the deck, but hands hold the same card twice.\n{doubles[0]}"
 
@@ -221,4 +225,4 @@ def use_the_whole_model(program: Program) -> None:
     for _ in range(2):
         program.excuse(table.engine.remove_player, players[-1])
         program.excuse(table.engine.get_player, str(len(NAMES)))
-        table.leave()
+        program.excuse(table.engine.remove_game_engine_callback, table.listeners["first"])

@@ -93,11 +93,6 @@ class Table:
             self.engine.add_game_engine_callback(made[label])
             self.listeners[label] = made[label]
 
-    def leave(self) -> None:
-        """An engine may keep its listeners in a static field, where the next engine would find them."""
-        for listener in self.listeners.values():
-            self.program.excuse(self.engine.remove_game_engine_callback, listener)
-
     def bet(self, name: str, amount: int) -> None:
         """By whichever way works: betting has a check of its own."""
         if self.program.excuse(self.engine.place_bet, self.players[name], amount) is not True:

@@ -9,6 +9,7 @@ from grader.languages.java.compiler import Compiled, Compiler
 from grader.languages.java.jdk import HOW_TO_GET, Jdk
 from grader.languages.java.selection import select, uses
 from grader.languages.java.tools import environment, ready_tools
+from grader.languages.java.unwritten import compile_with_stand_ins
 from grader.languages.language import Build, Order
 from grader.result import Finding
 from grader.sandbox.limits import Limits
@@ -30,7 +31,7 @@ class JavaToolchain:
                 f"The assignment is for Java {order.level}, and this JDK is {self._tools.jdk.version}: {HOW_TO_GET}."
             )
         selection = select(outlines, order)
-        compiled, errors = self._compile_what_can_be(selection.outlines, outlines, order.level)
+        compiled, errors, unwritten = self._compile_what_can_be(selection.outlines, outlines, order)
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
         mains: dict[str, str] = {}
@@ -61,19 +62,21 @@ class JavaToolchain:
             broken=broken,
             origins=compiled.origins,
             declared=tuple(declared.name for outline in outlines for declared in outline.classes),
-            notes=selection.notes,
-            flags=selection.flags,
+            notes=selection.notes + unwritten,
+            flags=selection.flags + unwritten,
         )
 
     def _compile_what_can_be(
-        self, needed: Sequence[Outline], everything: Sequence[Outline], release: str
-    ) -> tuple[Compiled, Errors]:
+        self, needed: Sequence[Outline], everything: Sequence[Outline], order: Order
+    ) -> tuple[Compiled, Errors, tuple[str, ...]]:
         errors: Errors = {}
+        given = {declared.name for outline in order.supplied for declared in outline.classes}
+        interfaces = [outline for outline in needed if any(declared.name in given for declared in outline.classes)]
         while left := [outline for outline in needed if outline.file.path not in errors]:
             files = [outline.file for outline in left] + _package_stand_ins(left, everything)
-            compiled = self._compiler.compile(files, release)
+            compiled, notes = compile_with_stand_ins(self._compiler, files, interfaces, order.level)
             if not compiled.errors:
-                return compiled, errors
+                return compiled, errors, notes
             dropped = [outline for outline in needed if outline.file.path in errors]
             for outline in left:
                 if own := tuple(error for error in compiled.errors if error.path == outline.file.path):
@@ -82,7 +85,7 @@ class JavaToolchain:
                     errors[outline.file.path] = tuple(dict.fromkeys(inherited)) or own
             if len(errors) == len(dropped):
                 errors |= dict.fromkeys((outline.file.path for outline in left), compiled.errors)
-        return Compiled(), errors
+        return Compiled(), errors, ()
 
     def host_command(self, limits: Limits) -> HostCommand:
         tools = self._tools

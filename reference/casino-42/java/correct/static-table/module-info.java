@@ -1,0 +1,5 @@
+module casino {
+    requires java.desktop;
+    requires java.logging;
+    requires validator;
+}

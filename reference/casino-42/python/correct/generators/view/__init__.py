@@ -1,0 +1,3 @@
+from .game_engine_callback_impl import GameEngineCallbackImpl
+
+__all__ = ["GameEngineCallbackImpl"]

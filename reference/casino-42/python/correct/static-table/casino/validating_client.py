@@ -1,0 +1,4 @@
+import validator
+from model.engine import GameEngineImpl
+
+validator.validate(GameEngineImpl())
