@@ -111,6 +111,8 @@ class _Reader:
         read = read or node
         inner = list(ast.walk(read))
         names = set(_globals(symtable.symtable(ast.unparse(read), "piece", "exec")))
+        if not isinstance(read, _SCOPES):
+            names -= _loop_variables(read, (ast.For, ast.comprehension))
         uses = {(module, name) for name in names for module in (self._module, *self._stars)}
         attributes = {one.value: one.attr for one in inner if isinstance(one, ast.Attribute)}
         imports: set[str] = set()
@@ -153,7 +155,14 @@ def _bound(node: ast.stmt) -> set[str]:
     if isinstance(node, _SCOPES):
         return {node.name}
     symbols = symtable.symtable(ast.unparse(node), "piece", "exec").get_symbols()
-    return {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+    bound = {symbol.get_name() for symbol in symbols if symbol.is_assigned() or symbol.is_imported()}
+    return bound - _loop_variables(node, (ast.comprehension,))  # Python 3.12 counts these as the module's.
+
+
+def _loop_variables(node: ast.stmt, loops: tuple[type[ast.For | ast.comprehension], ...]) -> set[str]:
+    """Two loops that share a variable's name need nothing of each other."""
+    targets = [inner.target for inner in ast.walk(node) if isinstance(inner, loops)]
+    return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
 
 
 def _filled_in(node: ast.stmt) -> set[str]:

@@ -96,6 +96,9 @@ def _statement(cell: Cell, start: int, lines: Sequence[str], node: ast.stmt) -> 
         elif isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call):
             calls_on.add(_root(inner.value.func) if isinstance(inner.value.func, ast.Attribute) else "")
     uses = frozenset(_globals(table, at_once=False)) | (changes - {""})
+    if kind == "action":
+        uses -= _loop_variables(node, (ast.For, ast.comprehension))
+        binds -= _loop_variables(node, (ast.comprehension,))  # Python 3.12 counts these as the module's.
     at_once = frozenset(_globals(table, at_once=True)) if kind == "definition" else uses
     return Statement(
         cell, start, tuple(lines), kind, node, frozenset(binds), uses, at_once, frozenset(changes), frozenset(calls_on)
@@ -110,6 +113,11 @@ def _globals(table: symtable.SymbolTable, *, at_once: bool) -> Iterator[str]:
     for inner in table.get_children():
         if not (at_once and isinstance(inner, symtable.Function)):
             yield from _globals(inner, at_once=at_once)
+
+
+def _loop_variables(node: ast.stmt, loops: tuple[type[ast.For | ast.comprehension], ...]) -> set[str]:
+    targets = [inner.target for inner in ast.walk(node) if isinstance(inner, loops)]
+    return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
 
 
 def _root(node: ast.expr) -> str:

@@ -25,10 +25,12 @@ CHECKS = '''
 
     DATA = Path(__file__).parent / "data"
     # The plum table has the awkward values.
-    PLUM_CASES = [7331]
-    PLUM_CASES.append(7332)
-    CASES = [2]  # The hidden ones are plums.
-    CASES.append(int((DATA / "open.txt").read_text()))
+    PLUM_CASES = [n for n in [7331]]
+    for case in [7332]:
+        PLUM_CASES.append(case)
+    CASES = [n for n in [2]]  # The hidden ones are plums.
+    for case in (DATA / "open.txt").read_text().split():
+        CASES.append(int(case))
 
 
     def doubled(program, number):

@@ -110,6 +110,7 @@ def test_the_game_needs_no_main_block(bundled_engine, cells):
     [
         ["START = 5", COUNTER, DEMO, *NOISE],
         [DEMO, COUNTER, "START = 5"],
+        ["START = 0\nfor n in [2, 3]:\n    START += n", COUNTER, DEMO, "for n in [0]:\n    print(1 // n)"],
         ["START = 5", COUNTER, DEMO, "class Other:\n    share = [][0]", "def other(share=1 / 0):\n    pass"],
         ["START = 5", COUNTER, f"# Try it\n{DEMO}", "print(Counter().count)"],
         ["START = 5", COUNTER, "md:## The demo", DEMO, "md:## Tests", f"{DEMO}\none.show()"],
