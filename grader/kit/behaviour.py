@@ -23,7 +23,7 @@ from grader.driver.program import Subject, attempt
 from grader.driver.run import Run, Stage, Stretch
 from grader.errors import GraderFault
 
-MOST_PROBES = 300
+MOST_PROBES = 200
 MOST_PROBE_STEPS = 4000
 LONGEST_SHOWN = 90
 _NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d+)?")
