@@ -33,6 +33,7 @@ class Findings:
     broken_at_42: dict[Rule, Failure] = field(default_factory=dict)
     seen: set[str] = field(default_factory=set)
     rounds: int = 0
+    fewest_rounds: int = FEWEST_ROUNDS
     finished_rounds: int = 0
     stopped_by: Failure | None = None
     """What made it impossible to play on."""
@@ -114,11 +115,11 @@ def _play_single_rounds(program: Program, found: Findings) -> None:
             table.listen("first")
             played = table.play(bets)
             found.judge(program, played, [rules.dealing] if quick else [rules.ends_at_42, *EVERY_RULE])
-            if found.rounds <= FEWEST_ROUNDS:
+            if found.rounds <= found.fewest_rounds:
                 names = played.house.name_cards([card.remote for hand in played.hands for card in hand.cards])
                 orders.add(tuple(names))
-                found.same_cards = found.rounds == FEWEST_ROUNDS and len(orders) == 1 and len(min(orders)) > 9
-                found.deck_fault = found.deck_fault or _cards_dealt_twice(played, names)
+                found.same_cards = found.rounds >= FEWEST_ROUNDS and len(orders) == 1 and len(min(orders)) > 9
+                _look_for_doubles(found, played, names)
         patience = table.patience
         tables.append((table, len(table.calls)))
         highest = [max([best, *hand.totals]) for best, hand in zip(highest, played.hands[-2:], strict=True)]
@@ -134,14 +135,14 @@ def _bets(found: Findings, quick: bool) -> dict[str, int]:
 
 
 def _enough(found: Findings, highest_total: int) -> bool:
-    if found.rounds < FEWEST_ROUNDS or (found.fair and not found.seen >= AT_THE_LIMIT | OUTCOMES):
+    if found.rounds < found.fewest_rounds or (found.fair and not found.seen >= AT_THE_LIMIT | OUTCOMES):
         return False
     falls_short = found.rounds >= 60 and highest_total < 40
     hopeless = found.same_cards or not found.can_make_42 or not found.finished_rounds or falls_short
     return hopeless or found.seen >= ON_42 or found.mistake_at_42 is not None
 
 
-def _cards_dealt_twice(played: Round, dealt: list[str]) -> str:
+def _look_for_doubles(found: Findings, played: Round, dealt: list[str]) -> None:
     """A deck may run out in one hand of a short round, if it was left over from another engine. Never in two."""
     names, doubles = iter(dealt), []
     for hand in played.hands:
@@ -149,9 +150,13 @@ def _cards_dealt_twice(played: Round, dealt: list[str]) -> str:
         held = [(next(names), card.bust) for card in hand.cards]
         kept = [name for name, bust in held if not bust and name != "A card"]
         doubles += [hand] * (len(set(kept)) < len(kept))
-    if len(doubles) < 2 or len(dealt) > len(DECK):
-        return ""
-    return f"A card that is dealt should leave the deck, but hands hold the same card twice.\n{doubles[0]}"
+    if doubles and found.right_deck and not found.deck_fault:
+        found.fewest_rounds = 100  # Enough to be sure, either way.
+        if len(doubles) > 1 and len(dealt) <= len(DECK):
+            found.fewest_rounds = FEWEST_ROUNDS
+            found.deck_fault = (
+                f"A card that is dealt should leave the deck, but hands hold the same card twice.\n{doubles[0]}"
+            )
 
 
 def long_game(program: Program, found: Findings) -> None:

@@ -44,7 +44,8 @@ class Requests:
         if not callable(kind):
             raise Missing(kind)
         # One missing method must fail only the checks that call it, also in a class that the program makes itself.
-        for own in [kind, *self._run.modules.new_classes()]:
+        classes: list[Any] = [kind, *self._run.modules.new_classes()]
+        for own in classes:
             if getattr(own, "__abstractmethods__", None) and not any(map(_is_abstract, vars(own).values())):
                 own.__abstractmethods__ = frozenset()
         return kind(*arguments)
