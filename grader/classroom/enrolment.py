@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Collection, Iterator, Sequence
 
+from grader.assignment.loading import KIT_FOLDER
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import HandIn, Listing, Record
 from grader.classroom.storage import folded, safe_name
@@ -50,7 +51,8 @@ class Enrolment:
             if record and entry.student in self._absent:
                 submission, found = record.hand_in.submission, record.hand_in.found
             else:
-                submission = self._download.load(dataclasses.replace(entry, notes=(), flags=()), suffixes)
+                bare = dataclasses.replace(entry, notes=(), flags=())
+                submission = self._download.load(bare, suffixes, ignore=[KIT_FOLDER])
                 found = _listing(present) if present else None
             yield file, HandIn(submission, found, _listing(entry)), record
 

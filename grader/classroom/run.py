@@ -120,8 +120,9 @@ class _Run:
         for file in self._class.files_to_remove:
             folder.remove(file)
         notes = self._notes()
+        concerns = notes[1:]  # The first only says how the download was read.
         folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
-        folder.write(folder.dashboard, dashboard(self._summaries, notes=notes).encode())
+        folder.write(folder.dashboard, dashboard(self._summaries, notes=concerns).encode())
         notes += self._refresh_marks(lines)
         marks = digest(self._sheet.filled_in())
         ledger = msgspec.structs.replace(self._ledger, finished=True, lines=lines, marks=marks)

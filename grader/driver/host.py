@@ -81,6 +81,8 @@ class Host:
         self.allowance = Allowance(limits)
         self._command, self._isolation, self._payload = command, isolation, payload
         self._connection: Connection | None = None
+        self.died = False
+        """It vanished or spoke nonsense in the middle of a run."""
 
     def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""

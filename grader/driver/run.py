@@ -95,6 +95,7 @@ class Run:
             # Which limit a slow printer meets first depends on the machine, and its message must not.
             floods = halted.reason == "cpu_seconds" and sum(len(data) for _, data in said) > FLOOD_BYTES
             reason = "output_kb" if floods else halted.reason
+            self._stage.host.died |= reason == "died"
             ending = faults.died(who) if reason == "died" else self._over_limit(reason, site, who)
         texts = tuple((stream, data.decode(errors="replace").replace("\r\n", "\n")) for stream, data in _joined(said))
         return Stretch(texts, ending, self.millis)

@@ -77,8 +77,13 @@ class Engine:
                 notes=result.notes + detected.notes,
                 flags=result.flags + detected.notes,
             )
-            with self.built(detected) as subject:
-                return self._judged(_with_sources(result, subject, detected), subject)
+            for _ in range(2):
+                with self.built(detected) as subject:
+                    judged = self._judged(_with_sources(result, subject, detected), subject)
+                # The machine can kill a host too, when it is short of memory. The student's own doing would repeat.
+                if not subject.stage.host.died:
+                    return judged
+            return replace(judged, flags=(*judged.flags, "The program's process died abruptly, also on a second try."))
         except UsageError:
             raise
         except Exception as error:
@@ -97,7 +102,8 @@ class Engine:
         host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
         code = Code(build.outlines, order.supplied)
         seed = self.options.seed if seed is None else seed
-        subject = Subject(Stage(build, language, host), code, seed, assignment.main, assignment.strictness)
+        stage = Stage(build, language, host, assignment.classes)
+        subject = Subject(stage, code, seed, assignment.main, assignment.strictness)
         subject.recordings, subject.data = assignment.recordings[language.name], assignment.folder / "data"
         try:
             yield subject

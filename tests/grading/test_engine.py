@@ -113,3 +113,21 @@ def test_a_case_survives_being_written_down(seed, plan):
     assert parse_case(str(case)) == case
     with pytest.raises(UsageError, match="Copy it again"):
         parse_case(str(case)[:-1])
+
+
+def test_a_host_that_the_machine_kills_costs_nothing(tmp_path):
+    checks = f"""
+        import pathlib, psutil
+        @check("Runs", points=1)
+        def runs(program):
+            console, once = program.run(), pathlib.Path({str(tmp_path / "killed")!r})
+            if not once.exists():
+                once.touch()
+                for process in psutil.Process(program._subject.stage.host._connection.process._process.pid).children():
+                    process.kill()
+            console.send("on")
+        """
+    result = graded(tmp_path, checks, {"main.py": "input()"})
+    assert (result.score, result.flags) == (1, ())
+    dying = graded(tmp_path, checks, {"main.py": "import os\ninput()\nos.abort()"})
+    assert (dying.score, len(dying.flags)) == (0, 1)
