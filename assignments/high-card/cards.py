@@ -68,12 +68,12 @@ def identify(program: Program, cards: Sequence[object]) -> list[str]:
 
 
 def take_all(program: Program, pile: Remote, likely: int, method: str = "get_top_card") -> list[object]:
-    """Empties a pile or a hand. Whether an empty one gives null or crashes is for `pack` and `player` to judge."""
+    """Empties a pile or a hand. What an empty one does is for `pack` and `player` to judge."""
     cards = program.call_all([(pile, method)] * likely)
     with program.quietly(), suppress(Thrown):
-        while len(cards) < MOST_CARDS and all(card is not None for card in cards):
+        while len(cards) < MOST_CARDS and all(isinstance(card, Remote) for card in cards):
             cards.append(getattr(pile, method)())
-    return list(takewhile(lambda card: card is not None, cards))
+    return list(takewhile(lambda card: isinstance(card, Remote), cards))
 
 
 def count(cards: Sequence[object]) -> str:

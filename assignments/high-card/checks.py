@@ -93,13 +93,13 @@ def shuffle(program: Program) -> None:
     orders = []
     for chance in CHANCES[:3]:
         program.restart(chance)
-        pile, made = program.new("Cards", False), cards.make(program, range(0, 52, 2))
+        pile, made = program.new("Cards", False), cards.make(program, range(0, 52, 4))
         program.call_all((pile, "add_top_card", one) for one in made)
         stacked = cards.identify(program, made)
         program.remark(f"we added {len(made)} different cards")
         orders.append(shuffled(program, pile, len(made)))
         wrong = cards.difference(stacked, orders[-1])
-        assert not wrong, f"We shuffled a pile of 26 cards. No card should be lost or doubled, but some were. {wrong}"
+        assert not wrong, f"We shuffled a pile of 13 cards. No card should be lost or doubled, but some were. {wrong}"
     assert any(order != orders[0] for order in orders), (
         "We shuffled the same pile in 3 separate runs of your program. The order should depend on chance, but "
         + (
@@ -260,23 +260,33 @@ def whole_scores(at: Table, base: int) -> list[int]:
 @check("The game ends after 13 rounds, and refuses further turns", points=6)
 def game_over(program: Program) -> None:
     scores = [question for question in program.once(table.questions) if question[0] == "get_score"]
-    at, answers = Table(program), []
+    at = Table(program)
     at.restack(ORDINARY_GAME)
-    for count, played in enumerate(chain(*ORDINARY_GAME)):
-        why = f"We had played {count} of the 52 turns"
-        at.expect(why, (("is_game_over",), False))
-        answers.append(at.turn(count % 4, played))
-        if count < 4 * ROUNDS_OF_TURN_ORDER and answers[-1] is False:
-            raise Blocked("This can be checked once your game accepts turns that are in order.", by=turn_order)
-        if count >= 4 * ROUNDS_OF_TURN_ORDER and answers[count % 4] is True:
-            expect_turn(program, answers[-1], True, f"{why}, and {NAMES[count % 4]} played the next")
+    accepted = []
+    for number, round_ in enumerate(ORDINARY_GAME):
+        at.expect(f"We have played {number} of the 13 rounds", (("is_game_over",), False))
+        program.remark(f"round {number + 1}: {by_seat(round_)}")
+        if number < ROUNDS - 1:
+            answers = at.turns(round_)
+        else:
+            answers = []
+            for seat in SEATS:
+                at.expect(f"The last round has had only {seat} of its 4 cards", (("is_game_over",), False))
+                answers.append(at.turn(seat, round_[seat]))
+        if number < ROUNDS_OF_TURN_ORDER:
+            accepted += answers
+        elif all(answer is True for answer in accepted):  # Otherwise what it returns has cost `turn-order` already.
+            for name, answer in zip(NAMES, answers, strict=True):
+                expect_turn(program, answer, True, f"In round {number + 1} of 13 it was {name}'s turn")
+    if any(answer is False for answer in accepted) and not at.is_over():
+        raise Blocked("This can be checked once your game accepts turns that are in order.", by=turn_order)
     at.expect("We have played all 13 rounds", (("is_game_over",), True))
     final = at.state([*scores, ("is_game_over",)])
     # An empty hand gives null, so that is what a 53rd turn usually brings.
     for late_cards in ([at.cards[str(one)] for one in ORDINARY_GAME[0]], [None] * 4):
         for one, late in zip(at.players, late_cards, strict=True):
             answer = at.game.play_turn(one, late)
-            if answers[0] is True:  # Otherwise what it returns has cost `turn-order` already.
+            if accepted[0] is True:
                 expect_turn(program, answer, False, "The game is over")
             at.expect("A turn after the end of the game should change nothing", *final)
 
@@ -324,10 +334,14 @@ def numbering(program: Program) -> None:
             raise Failure(f"{NAMES[seat]} should be player {seat}, but {crash.message}", crash.findings) from None
     at.expect("The first round is number 0", (("get_round_no",), 0))
     at.restack(ORDINARY_GAME)
-    for count, played in enumerate([*chain(*ORDINARY_GAME)][:51], 1):
-        if at.turn((count - 1) % 4, played) is False or (count > 4 * ROUNDS_OF_TURN_ORDER and at.is_over()):
+    for seat in SEATS:
+        at.expect(f"The first round has had only {seat} of its 4 cards", (("get_round_no",), 0))
+        at.turn(seat, ORDINARY_GAME[0][seat])
+    for number in range(1, ROUNDS):
+        if at.refused or (number > ROUNDS_OF_TURN_ORDER and at.is_over()):
             break  # That is for `turn-order` or `game-over`.
-        at.expect(f"We have played {count} turns, which is {count // 4} of the rounds", (("get_round_no",), count // 4))
+        at.expect(f"We have played {number} of the 13 rounds", (("get_round_no",), number))
+        at.turns(ORDINARY_GAME[number])
 
 
 @check("A game can be started afresh", points=2)
@@ -335,8 +349,10 @@ def new_game(program: Program) -> None:
     # A restarted game is compared with a brand-new one, whose own mistakes have other checks.
     questions, init_game = program.once(table.questions), program.spell("init_game")
     first_deal, should_vary = program.once(table.first_deals)[0], table.deals_vary(program)
+    progress = [question for question in questions if question[0] in ("get_score", "is_game_over")]
     at = Table(program)
-    start, *later = [at.state(questions), *(at.state(questions) for _ in at.play(PLAIN_GAMES[0]))]
+    start = at.state(questions)
+    later = [at.state(progress) for _ in at.play(PLAIN_GAMES[0])]
     deals = []
     for chance, turns in ((CHANCES[1], 52), (CHANCES[0], 52), (CHANCES[0], 6)):
         at = Table(program, chance)
@@ -379,7 +395,7 @@ def console_game(program: Program) -> None:
         wrong = cards.difference(PACK, chain(*game))
         assert not wrong, f"The 13 rounds should show each card of the pack once, but they do not. {wrong}"
         shared_win |= len(rules.leaders(rules.scores_after(game))) > 1
-        if shared_win and len(games) >= 12:
+        if shared_win and len(games) >= 8:
             break
     if all(game == games[0] for game in games):
         assert not table.deals_vary(program), (

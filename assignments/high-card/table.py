@@ -48,7 +48,7 @@ class Table:
         """Take back the dealt cards, and stack the hands so that ordinary turns play this game."""
         program = self.program
         with suppress(Thrown):
-            dealt = [card for hand in self.take_hands() for card in hand if isinstance(card, Remote)]
+            dealt = [card for hand in self.take_hands() for card in hand]
             self.cards = dict(zip(cards.identify(program, dealt), dealt, strict=True))
         if cards.difference(PACK, self.cards):  # A bad deal has a check of its own.
             made = cards.make(program)
@@ -61,14 +61,18 @@ class Table:
         """`play_turn(p, p.play_card())`, with the card that should be on top even if the hand muddles its order."""
         with self.program.quietly():
             self.players[seat].play_card()
-        return self.game.play_turn(self.players[seat], self.cards[str(card)])
+        answer = self.game.play_turn(self.players[seat], self.cards[str(card)])
+        self.refused |= answer is False
+        return answer
 
     def turns(self, played: Iterable[Card]) -> list[object]:
         """The same quietly, for each player in turn from the start of a round."""
         calls = []
         for player, card in zip(cycle(self.players), played):
             calls += [(player, "play_card"), (self.game, "play_turn", player, self.cards[str(card)])]
-        return self.program.call_all(calls)[1::2]
+        answers = self.program.call_all(calls)[1::2]
+        self.refused |= any(answer is False for answer in answers)
+        return answers
 
     def turn_out_of_order(self, seat: int, card: Card) -> object:
         """Leaves the hand as it was, whether or not the game gives the card back."""
@@ -83,7 +87,7 @@ class Table:
         self.restack(game)
         for number, round_ in enumerate(game, 1):
             self.program.remark(f"round {number}: {rules.by_seat(round_)}")
-            self.refused |= any(answer is False for answer in self.turns(round_))
+            self.turns(round_)
             if self.refused and number > ROUNDS_OF_TURN_ORDER and self.is_over():
                 return
             yield number, round_

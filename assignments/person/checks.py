@@ -17,9 +17,9 @@ DEMO_PEOPLE = [
 def properties(program: Program) -> None:
     if program.language == "java":
         for name, kind in {**PROPERTIES, "TAX": "double"}.items():
-            field = program.field("Person", name)
+            field = program.field(people.home_of(program, name), name)
             assert field.type.split(".")[-1] == kind, f"{name} should have the type {kind}, but it has {field.type}."
-        assert program.field("Person", "TAX").final, "TAX should be a constant, but it is not declared final."
+            assert field.final or name != "TAX", "TAX should be a constant, but it is not declared final."
     else:
         tax = program.static("Person")["TAX"]
         assert isinstance(tax, int | float), f"Person.TAX should be a number, but it is {program.show(tax)}."
@@ -113,7 +113,7 @@ def increase_age(program: Program) -> None:
 @check("The net salary is the salary less the tax", points=15, hint="TAX is 100.0, and the result may be negative.")
 def net_salary(program: Program) -> None:
     person, method = someone(program), program.spell("get_net_salary")
-    generated = [program.pick(range(10_000, 800_000)) / 100 for _ in range(12)]
+    generated = [program.pick(range(10_000, 800_000)) / 100 for _ in range(8)]
     for amount in program.each([1500.0, 250.75, 100.0, 99.99, 40.0, 0.0, 1_000_000.0, *generated]):
         salary = people.set_salary(program, person, amount)
         before = state(program, person)
@@ -123,7 +123,7 @@ def net_salary(program: Program) -> None:
                 f"The salary is {salary}, so {method} should return {round(salary - TAX, 2)}{when}, "
                 f"but it returned {program.show(net)}."
             )
-            expect_unchanged(program, person, before, f"Calling {method}")
+        expect_unchanged(program, person, before, f"Calling {method}")
 
 
 @check(

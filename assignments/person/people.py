@@ -14,10 +14,17 @@ def any_name(program: Program) -> str:
     return f"{program.pick(GIVEN_NAMES)} {program.pick(FAMILY_NAMES)}"
 
 
+def home_of(program: Program, field: str) -> str:
+    """The class that declares one of Person's fields, which may be inherited."""
+    declared = program.code.find_class("Person")
+    parents = map(program.code.find_class, declared.parents if declared and not declared.field(field) else ())
+    return next((parent.name for parent in parents if parent and parent.field(field)), "Person")
+
+
 def spelling(program: Program, name: str) -> str:
     """What the student calls a property: `comment` or `personAge` has lost its points in `properties` already."""
     declared = program.code.find_class("Person")
-    if declared is None or declared.field(name):
+    if declared is None or declared.field(name) or home_of(program, name) != "Person":
         return name
     others = {field.name.lower(): field.name for field in declared.fields if field.name.strip("_") not in PROPERTIES}
     alike = [other for other in others if name in other] or get_close_matches(name, others, cutoff=0.7)

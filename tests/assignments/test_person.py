@@ -1,0 +1,72 @@
+"""Person, on the kinds of submission that its references do not show."""
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+from grader.grading.engine import Engine, Options
+from grader.kit.references import not_passed, references_of, solution_of
+from tests.support import check_named, submission
+
+LANGUAGES = ["java", "python"]
+
+
+def solution(language, *edits):
+    files = {file.path: file.text for file in solution_of(load_assignment("person"), language).submission.files}
+    for old, new in edits:
+        (path,) = [path for path, text in files.items() if old in text]
+        files[path] = files[path].replace(old, new)
+    return files
+
+
+@pytest.fixture
+def grade(bundled_engine):
+    return lambda files: bundled_engine("person").grade(submission(files))
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_starter_builds_and_earns_nothing_by_absence(grade, language):
+    result = grade({file.path: file.text for file in load_assignment("person").starters[language]})
+    assert (result.status, result.score) == ("graded", 0)
+    assert check_named(result, "name-read-only").status == "blocked"
+    assert check_named(result, "independent-objects").status == "blocked"
+
+
+def test_a_demo_that_does_not_compile_costs_demo_alone(grade):
+    result = grade(solution("java", ("david.sayName();", "david.sayName()")))
+    assert not_passed(result) == {"demo"}
+    assert "PersonDemo.java" in check_named(result, "demo").message
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("while (age >= 0) { }\n return 0;", "loop for ever"),
+        ("return getNetSalary();", "StackOverflowError"),
+        ("System.exit(3);\n return 0;", "ended the whole program"),
+    ],
+)
+def test_a_method_that_does_not_return_costs_its_own_check(grade, body, words):
+    result = grade(solution("java", ("return salary - TAX;", body)))
+    assert not_passed(result) == {"net-salary"}
+    assert words in check_named(result, "net-salary").message
+
+
+@pytest.mark.parametrize("answer", ["None", "[self.name]", "self", "float('nan')"])
+def test_answers_of_the_wrong_type_fail_and_are_no_fault_of_the_grader(grade, answer):
+    edits = [(f"return self.{old}\n", f"return {answer}\n") for old in ("name", "salary - Person.TAX")]
+    result = grade(solution("python", *edits))
+    assert (result.status, not_passed(result)) == ("graded", {"accessors", "net-salary"})
+
+
+def test_a_misspelt_class_is_named_as_the_nearest_match(grade):
+    result = grade(solution("python", ("class Person:", "class person:")))
+    assert "no class named Person. The nearest match is person" in check_named(result, "constructor").message
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_marks_do_not_depend_on_the_seed(seed):
+    assignment = load_assignment("person")
+    with Engine(assignment, Options(seed=seed)) as engine:
+        for reference in (one for language in LANGUAGES for one in references_of(assignment, language)):
+            assert not_passed(engine.grade(reference.submission)) == reference.fails, reference
