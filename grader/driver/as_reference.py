@@ -181,5 +181,5 @@ def _close(expected: float | Decimal, actual: float | Decimal, strictness: str) 
     one, other = Decimal(str(expected)), Decimal(str(actual))
     if not (one.is_finite() and other.is_finite()):
         return str(one) == str(other)
-    noise = Decimal(str(FLOAT_NOISE)) * max(1, abs(one)) if isinstance(expected, float) else 0
+    noise = Decimal(str(FLOAT_NOISE)) * max(Decimal(1), abs(one)) if isinstance(expected, float) else Decimal(0)
     return abs(one - other) <= max(noise, Decimal(strictness.partition(":")[2] or 0))

@@ -108,7 +108,8 @@ def test_a_wrong_call(lift, more, said):
 
 @pytest.mark.full
 def test_the_worked_example_lets_no_mutant_through():
-    assert verify(ROOT / "examples/bank-account", "--mutate", "--seeds", 10, "--jobs", 2, code=0).count("mutants (100%)") == 2
+    said = verify(ROOT / "examples/bank-account", "--mutate", "--seeds", 10, "--jobs", 2, code=0)
+    assert said.count("mutants (100%)") == 2
 
 
 @pytest.mark.full
