@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -11,7 +12,9 @@ from . import rules
 from .rules import BUST_LEVEL, DECK, EVERY_RULE, Round, Rule
 from .table import NAMES, Table, card_names, new_deck, numbers
 
-AT_THE_LIMIT = {"a player on 41", "the house on 41", "a hand on 43"}
+ON_41 = {"a player on 41", "the house on 41"}
+ON_43 = "a hand on 43"
+AT_THE_LIMIT = ON_41 | {ON_43}
 OUTCOMES = {"a win", "a loss", "a draw"}
 ON_42 = {"a player on 42", "the house on 42"}
 
@@ -19,7 +22,7 @@ POINTS = {"Ada": 1000, "Ben": 500, "Cleo": 75}
 BETS = {"Ada": 100, "Ben": 30, "Cleo": 75}
 
 FEWEST_ROUNDS = 16
-MOST_ROUNDS = 1100
+MOST_ROUNDS = 1300
 """The rarest situation, 43, is in one round of 47. A right engine misses it this often less than once in a billion."""
 LOWEST_ODDS_OF_42 = 0.02
 """For one hand. With the right deck they are 0.036."""
@@ -59,11 +62,11 @@ class Findings:
         missed = sorted(set(situations) - self.seen) if self.fair else []
         assert not missed, f"We played {self.rounds} rounds and expected to see {missed[0]}, but that never came up."
 
-    def judge(self, program: Program, played: Round, by: Iterable[Rule]) -> None:
+    def judge(self, program: Program, played: Round) -> None:
         self.rounds += 1
         special = played.touches_42
         broken = self.broken_at_42 if special else self.broken
-        for rule in by:
+        for rule in (rules.ends_at_42, *EVERY_RULE):
             if rule not in broken and isinstance(failure := program.excuse(rule, played), Failure):
                 broken[rule] = failure
         self.seen |= {situation for situation in played.situations() if not special or situation in ON_42}
@@ -98,23 +101,26 @@ def _look_at_the_deck(program: Program, found: Findings) -> None:
 
 
 def _play_single_rounds(program: Program, found: Findings) -> None:
-    patience, orders, highest = 1000, set(), [0, 0]
+    patience, orders, highest, shortcut = 1000, set(), [0, 0], True
     tables: list[tuple[Table, int]] = []
     while found.rounds < MOST_ROUNDS and not _enough(found, min(highest)):
+        if shortcut and found.rounds >= found.fewest_rounds and found.seen >= ON_41 | OUTCOMES | ON_42:
+            shortcut = False
+            if _deals_43_rightly(program):
+                found.seen.add(ON_43)
+                return
+            program.restart()
         # Old engines may hold on to threads, or pass their listeners on through a static field.
         if len(tables) == 40 or any(len(table.calls) > heard for table, heard in tables[:1]):
             program.restart()
             tables.clear()
         with program.quietly():
-            # Once only 43 is still to come, nothing but the cards matters.
-            quick = found.rounds >= FEWEST_ROUNDS and found.seen >= OUTCOMES | ON_42
-            table = Table(program, patience, cards_only=quick)
-            bets = _bets(found, quick)
+            table, bets = Table(program, patience), _bets(found)
             for name in bets:
                 table.sit(name, POINTS[name])
             table.listen("first")
             played = table.play(bets)
-            found.judge(program, played, [rules.dealing] if quick else [rules.ends_at_42, *EVERY_RULE])
+            found.judge(program, played)
             if found.rounds <= found.fewest_rounds:
                 names = played.house.name_cards([card.remote for hand in played.hands for card in hand.cards])
                 orders.add(tuple(names))
@@ -125,11 +131,25 @@ def _play_single_rounds(program: Program, found: Findings) -> None:
         highest = [max([best, *hand.totals]) for best, hand in zip(highest, played.hands[-2:], strict=True)]
 
 
-def _bets(found: Findings, quick: bool) -> dict[str, int]:
-    if quick:
-        return dict.fromkeys(BETS, 0)
-    if found.rounds >= FEWEST_ROUNDS and found.seen >= AT_THE_LIMIT | OUTCOMES | {"a player on 42"}:
-        return {"Ada": BETS["Ada"]}  # Only the house's 42 is still to come.
+def _deals_43_rightly(program: Program) -> bool:
+    """A quick way to the rarest situation: one engine deals on. Any trouble is left for single rounds to find."""
+    with suppress(AssertionError), program.quietly():
+        table = Table(program, cards_only=True)
+        for name in BETS:
+            table.sit(name, POINTS[name])
+        table.listen("first")
+        for _ in range(200):
+            played = table.play(dict.fromkeys(BETS, 0))
+            rules.dealing(played)
+            if ON_43 in played.situations():
+                return True
+    return False
+
+
+def _bets(found: Findings) -> dict[str, int]:
+    only_the_house = ON_41 | OUTCOMES | {"a player on 42"}
+    if found.rounds >= FEWEST_ROUNDS and "the house on 42" not in found.seen and found.seen >= only_the_house:
+        return {"Ada": BETS["Ada"]}
     # In three rounds of every eight, one of them has no bet.
     return {name: 0 if place == found.rounds % 8 else bet for place, (name, bet) in enumerate(BETS.items())}
 
