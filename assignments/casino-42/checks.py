@@ -193,7 +193,8 @@ def exactly_42(program: Program) -> None:
 
 @check("Each player wins, loses or draws against the house alone", points=10, outcome="CLO1")
 def settlement(program: Program) -> None:
-    table = Table(program)
+    with program.quietly():
+        table = Table(program)
     for result, house in program.each([(40, 38), (38, 40), (39, 39), (41, 40), (40, 41), (32, 32), (41, 32)]):
         with program.quietly():
             ada = table.sit("Ada", 1000)

@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import Any
 
 from grader import Failure, Program
 
 from . import rules
 from .rules import BUST_LEVEL, DECK, EVERY_RULE, Round, Rule
-from .table import NAMES, Table, card_names, new_deck, numbers
+from .table import CARDS, NAMES, RESULTS, Table, card_names, new_deck, numbers
 
 ON_41 = {"a player on 41", "the house on 41"}
 ON_43 = "a hand on 43"
@@ -110,6 +111,7 @@ def _play_single_rounds(program: Program, found: Findings) -> None:
                 found.seen.add(ON_43)
                 return
             program.restart()
+            tables.clear()
         # Old engines may hold on to threads, or pass their listeners on through a static field.
         if len(tables) == 40 or any(len(table.calls) > heard for table, heard in tables[:1]):
             program.restart()
@@ -131,17 +133,45 @@ def _play_single_rounds(program: Program, found: Findings) -> None:
         highest = [max([best, *hand.totals]) for best, hand in zip(highest, played.hands[-2:], strict=True)]
 
 
+class _Endings:
+    """A listener that keeps the result of each hand, with its bust card if it had one."""
+
+    def __init__(self) -> None:
+        self.hands: list[tuple[Any, Any]] = []
+        self._bust: Any = None
+
+    def house_bust_card(self, card: Any, *_: object) -> None:
+        self._bust = card
+
+    def house_result(self, result: Any, *_: object) -> None:
+        self.hands.append((result, self._bust))
+        self._bust = None
+
+    def bust_card(self, _: object, *told: Any) -> None:
+        self.house_bust_card(*told)
+
+    def result(self, _: object, *told: Any) -> None:
+        self.house_result(*told)
+
+
 def _deals_43_rightly(program: Program) -> bool:
     """A quick way to the rarest situation: one engine deals on. Any trouble is left for single rounds to find."""
     with suppress(AssertionError), program.quietly():
-        table = Table(program, cards_only=True)
-        for name in BETS:
-            table.sit(name, POINTS[name])
-        table.listen("first")
-        for _ in range(200):
-            played = table.play(dict.fromkeys(BETS, 0))
-            rules.dealing(played)
-            if ON_43 in played.situations():
+        table, heard = Table(program), _Endings()
+        ada, engine = table.sit("Ada", 1000), table.engine
+        unheard = ("next_card", "next_house_card")
+        engine.add_game_engine_callback(
+            program.implement("GameEngineCallback", heard, one_way=CARDS + RESULTS, unheard=unheard)
+        )
+        for _ in range(100):
+            heard.hands.clear()
+            program.call_each([engine] * 10, "deal_player", ada, 1)
+            program.call_each([engine] * 10, "deal_house", 1)
+            assert program.wait_until(lambda: len(heard.hands) == 20, 1000)
+            assert all(type(result) is int and result <= BUST_LEVEL for result, _ in heard.hands)
+            busts = [(result, card) for result, card in heard.hands if card is not None]
+            scores = numbers(program, [card for _, card in busts], "get_score")
+            if any(result + score == 43 for (result, _), score in zip(busts, scores, strict=True)):
                 return True
     return False
 

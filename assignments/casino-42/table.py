@@ -63,7 +63,7 @@ class Listener:
 
 
 class Table:
-    def __init__(self, program: Program, patience: int = 1000, *, cards_only: bool = False) -> None:
+    def __init__(self, program: Program, patience: int = 1000) -> None:
         self.program = program
         self.engine = program.new("GameEngineImpl")
         self.players: dict[str, Any] = {}
@@ -72,8 +72,6 @@ class Table:
         """Which listener was called, and which of its methods."""
         self.patience = patience
         """How often to give way to an engine that deals on another thread."""
-        self._cards_only = cards_only
-        """Whether to leave points, bets and stored results unread, which is quicker."""
         self._spelt = {method: program.spell(method) for method in CARDS + RESULTS}
         self._hand: Hand | None = None
         self._seats: list[Seat] = []
@@ -86,9 +84,9 @@ class Table:
 
     def listen(self, *labels: str) -> None:
         """They are made in one order and added in another, so that a hash set cannot keep their order by luck."""
-        made, one_way = {}, CARDS + RESULTS * self._cards_only
+        made = {}
         for label in sorted(labels):
-            made[label] = self.program.implement("GameEngineCallback", Listener(self, label), one_way=one_way)
+            made[label] = self.program.implement("GameEngineCallback", Listener(self, label), one_way=CARDS)
         for label in labels:
             self.engine.add_game_engine_callback(made[label])
             self.listeners[label] = made[label]
@@ -143,7 +141,7 @@ class Table:
 
     def _note(self, moment: str, seats: Sequence[Seat] = (), **getters: str) -> None:
         seats = seats or self._seats
-        for what, getter in () if self._cards_only else getters.items():
+        for what, getter in getters.items():
             found = self.program.excuse(numbers, self.program, [self.players[seat.name] for seat in seats], getter)
             readings: list[Reading] = [found] * len(seats) if isinstance(found, Failure) else found
             for seat, reading in zip(seats, readings, strict=True):

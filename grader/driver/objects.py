@@ -130,10 +130,12 @@ class Objects:
     def about_class(self, verb: str, name: str, *subject: object) -> Any:
         return self._request((verb, *self._encoded(subject), self._locate(name)), None, f"Loading {name}")
 
-    def implement(self, interface: str, listener: object, one_way: Iterable[str] = ()) -> Any:
+    def implement(
+        self, interface: str, listener: object, one_way: Iterable[str] = (), unheard: Iterable[str] = ()
+    ) -> Any:
         self._listeners.append(listener)
-        unanswered = list(map(self._stage.language.member_name, one_way))
-        request = ("implement", self._locate(interface), len(self._listeners) - 1, unanswered)
+        spelt = [list(map(self._stage.language.member_name, names)) for names in (one_way, unheard)]
+        request = ("implement", self._locate(interface), len(self._listeners) - 1, *spelt)
         return self._request(request, None, f"Implementing {interface}")
 
     def main(self, name: str, arguments: Iterable[object]) -> None:

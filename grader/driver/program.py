@@ -215,12 +215,15 @@ class Program:
         """A class, for its static members; in Python also a module, for its functions."""
         return self._live.find_class(name)
 
-    def implement(self, interface: str, listener: object, *, one_way: Iterable[str] = ()) -> Any:
+    def implement(
+        self, interface: str, listener: object, *, one_way: Iterable[str] = (), unheard: Iterable[str] = ()
+    ) -> Any:
         """An object of the student's interface that passes each call to `listener`'s method of that name.
 
         The program does not wait for methods named in `one_way`, which is far quicker. They can only take notes.
+        Calls of those in `unheard` are not passed on at all.
         """
-        return self._live.implement(interface, listener, one_way)
+        return self._live.implement(interface, listener, one_way, unheard)
 
     def is_a(self, value: object, name: str) -> bool:
         return isinstance(value, Remote) and bool(self._live.about_class("isa", name, value))

@@ -37,7 +37,7 @@ final class Requests {
             case "less" -> compare(subject, second) < 0;
             case "items" -> Values.items(subject);
             case "isa" -> load(second).isInstance(subject);
-            case "implement" -> implement(load(subject), (Long) second, third == null ? List.of() : Json.list(third));
+            case "implement" -> implement(load(subject), (Long) second, names(request, 3), names(request, 4));
             case "watch" -> run.loader.watch((String) subject);
             case "instances" -> instances(load(subject));
             case "linger" -> linger();
@@ -127,7 +127,11 @@ final class Requests {
         return anyLeft;
     }
 
-    private Object implement(Class<?> type, long listener, List<Object> oneWay) {
+    private static List<Object> names(List<Object> request, int index) {
+        return index < request.size() ? Json.list(request.get(index)) : List.of();
+    }
+
+    private Object implement(Class<?> type, long listener, List<Object> oneWay, List<Object> unheard) {
         if (!type.isInterface()) {
             throw new Members.Missing(List.of());
         }
@@ -143,6 +147,9 @@ final class Requests {
                     };
                 }
                 boolean returns = method.getReturnType() != void.class;
+                if (!returns && unheard.contains(method.getName())) {
+                    return null;
+                }
                 boolean waits = returns || !oneWay.contains(method.getName());
                 Object answer = run.callBack(listener, method.getName(), values.encodeAll(arguments), waits);
                 return returns ? Fit.convert(values.decode(answer), method.getGenericReturnType()) : null;

@@ -96,10 +96,12 @@ class Requests:
     def do_linger(self, _: None) -> bool:
         return self._run.clock.linger()
 
-    def do_implement(self, name: str, listener: int, one_way: list[str]) -> object:
+    def do_implement(self, name: str, listener: int, one_way: list[str], unheard: list[str]) -> object:
         interface = self.do_class(name)
 
         def forward(method: str) -> Any:
+            if method in unheard:
+                return lambda *_, **__: None
             code = getattr(interface, method).__code__
             order = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
             return lambda _, *given, **named: self._run.call_back(
