@@ -1,4 +1,4 @@
-"""Reads a student's cards leniently, so that a mistake in Card costs `card` and not every check that handles one."""
+"""Handles a student's cards and piles. Cards are read leniently, so that a mistake in Card costs `card` alone."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -89,3 +89,35 @@ def difference(expected: Iterable[object], found: Iterable[object]) -> str:
         for title, names in lists.items()
         if names
     )
+
+
+def works_at_the_top(program: Program, pile: Remote, other: Remote, add: str, take: str) -> None:
+    made = make(program, [11, 14, 0, 51, 30])
+    names = dict(zip(identify(program, made), made, strict=True))
+    first, second, third, fourth, fifth = names
+    expect_top(program, pile, take, None, "We have added no card yet")
+    for name in (first, second, third):
+        getattr(pile, add)(names[name])
+    expect_top(program, other, take, None, f"We added cards only to {pile!r}, not to {other!r}")
+    expect_top(program, pile, take, third, f"The last card that we added is the {third}")
+    getattr(pile, add)(names[fourth])
+    for name in (fourth, second, first):
+        expect_top(program, pile, take, name, f"Of the cards still there, the last that we added is the {name}")
+    for _ in range(2):
+        expect_top(program, pile, take, None, "We have taken every card")
+    getattr(pile, add)(names[fifth])
+    expect_top(program, pile, take, fifth, f"The only card there is the {fifth}")
+
+
+def expect_top(program: Program, pile: Remote, take: str, expected: str | None, why: str) -> None:
+    top = getattr(pile, take)()
+    name = identify(program, [top])[0] if isinstance(top, Remote) else None
+    assert name == expected and (name or top is None), (
+        f"{why}, so {program.spell(take)} should return {'that card' if expected else program.show(None)}, "
+        f"but it returned {f'the {name}' if name else program.show(top)}."
+    )
+
+
+def shuffled(program: Program, pile: Remote, size: int) -> list[str]:
+    pile.shuffle()
+    return identify(program, take_all(program, pile, size))

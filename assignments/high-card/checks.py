@@ -2,9 +2,10 @@ import re
 from contextlib import suppress
 from itertools import chain
 
-from grader import Blocked, Failure, Program, Remote, Thrown, check, lines
+from grader import Blocked, Failure, Program, Thrown, check, lines
 
 from . import cards, rules, table
+from .cards import expect_top, shuffled, works_at_the_top
 from .rules import NAMES, PACK, ROUNDS, SEATS, Game, by_seat, named
 from .table import CHANCES, ORDINARY_GAME, ROUNDS_OF_TURN_ORDER, Table
 
@@ -21,12 +22,14 @@ def card(program: Program) -> None:
     for arguments in (by_number, by_face_and_suit) if program.language == "java" else (by_number,):
         with program.quietly():
             made = [program.new("Card", *given) for given in arguments]
+            for one, given in zip(made, arguments, strict=True):
+                program.label(one, f"Card({', '.join(map(str, given))})")
             faces, suits = program.call_each(made, "get_face_value"), program.call_each(made, "get_suit")
             texts = [str(one) for one in made]
-        for given, right, *found in zip(arguments, PACK, faces, suits, texts, strict=True):
+        for one, right, *found in zip(made, PACK, faces, suits, texts, strict=True):
             for what, expected, actual in zip(("face value", "suit", "text"), (*right, str(right)), found, strict=True):
                 assert actual == expected, (
-                    f"We made all 52 cards. Card({', '.join(map(str, given))}) is the {right}, so its {what} should be "
+                    f"We made all 52 cards. {one!r} is the {right}, so its {what} should be "
                     f"{program.show(expected)}, but it is {program.show(actual)}."
                 )
 
@@ -44,34 +47,8 @@ def pack(program: Program) -> None:
         wrong = cards.difference(PACK, cards.identify(program, taken))
         assert not wrong, f"A full pack should hold each of the 52 cards once, but it does not. {wrong}"
         expect_top(program, full, "get_top_card", None, "We took all 52 cards")
+    program.restart()
     works_at_the_top(program, program.new("Cards", False), program.new("Cards", False), "add_top_card", "get_top_card")
-
-
-def works_at_the_top(program: Program, pile: Remote, other: Remote, add: str, take: str) -> None:
-    made = cards.make(program, [11, 14, 0, 51, 30])
-    names = dict(zip(cards.identify(program, made), made, strict=True))
-    first, second, third, fourth, fifth = names
-    expect_top(program, pile, take, None, "We have added no card yet")
-    for name in (first, second, third):
-        getattr(pile, add)(names[name])
-    expect_top(program, other, take, None, f"We added cards only to {pile!r}, not to {other!r}")
-    expect_top(program, pile, take, third, f"The last card that we added is the {third}")
-    getattr(pile, add)(names[fourth])
-    for name in (fourth, second, first):
-        expect_top(program, pile, take, name, f"Of the cards still there, the last that we added is the {name}")
-    for _ in range(2):
-        expect_top(program, pile, take, None, "We have taken every card")
-    getattr(pile, add)(names[fifth])
-    expect_top(program, pile, take, fifth, f"The only card there is the {fifth}")
-
-
-def expect_top(program: Program, pile: Remote, take: str, expected: str | None, why: str) -> None:
-    top = getattr(pile, take)()
-    name = cards.identify(program, [top])[0] if isinstance(top, Remote) else None
-    assert name == expected and (name or top is None), (
-        f"{why}, so {program.spell(take)} should return {'that card' if expected else program.show(None)}, "
-        f"but it returned {f'the {name}' if name else program.show(top)}."
-    )
 
 
 @check("Shuffling keeps every card, and leaves their order to chance", points=8)
@@ -86,6 +63,7 @@ def shuffle(program: Program) -> None:
         with program.quietly():
             gone = cards.identify(program, program.call_each([pile] * taken_first, "get_top_card"))
         what = f"We took {taken_first} cards from a full pack, and shuffled the rest" if gone else "We shuffled a pack"
+        program.remark(f"it holds {len(whole) - taken_first} cards, after we took {taken_first}")
         wrong = cards.difference(whole, gone + shuffled(program, pile, len(whole) - taken_first))
         assert not wrong, f"{what}. No card should be lost or doubled, but some were. {wrong}"
 
@@ -108,11 +86,6 @@ def shuffle(program: Program) -> None:
             else f"it always began {', '.join(orders[0][:3])}. A generator with a fixed seed always gives one order."
         )
     )
-
-
-def shuffled(program: Program, pile: Remote, size: int) -> list[str]:
-    pile.shuffle()
-    return cards.identify(program, cards.take_all(program, pile, size))
 
 
 @check("A player has a name and a hand", points=5)
@@ -159,7 +132,7 @@ def score_card(program: Program) -> None:
             )
 
 
-@check("Each player is dealt 13 cards from a shuffled pack", points=8)
+@check("Each player is dealt 13 cards from a shuffled pack", points=8, hint="Get the pack and its shuffle right first.")
 def deal(program: Program) -> None:
     for hands in program.once(table.first_deals):
         sizes = by_seat(map(cards.count, hands))
@@ -317,14 +290,15 @@ def numbering(program: Program) -> None:
     with suppress(Failure):  # Here and below: a method that does not work at all has a check of its own.
         at = Table(program)
         if at.game.get_turn_of_player_no() == 1 and at.game.is_turn_of(at.players[0]):
-            from_one.append(program.spell("get_turn_of_player_no"))
+            from_one.append(f"CardGame.{program.spell('get_turn_of_player_no')}")
     with suppress(Failure):
-        from_one += [f"CardGame's {program.spell('get_score')}"] * program.once(table.score_base)
+        from_one += [f"CardGame.{program.spell('get_score')}"] * program.once(table.score_base)
     with suppress(Failure):
         bases = zip(("update", "get_score", "get_winners"), program.once(table.score_card_bases), strict=True)
-        from_one += [f"ScoreCard's {program.spell(method)}" for method, base in bases if base]
+        from_one += [f"ScoreCard.{program.spell(method)}" for method, base in bases if base]
+    program.restart()
+    assert not from_one, f"The first player should be number 0, but these count from 1: {', '.join(from_one)}."
     at = Table(program)
-    assert not from_one, f"The first player should be number 0, but is number 1 in {', and in '.join(from_one)}."
     for seat, name in enumerate(NAMES):
         with program.quietly(), suppress(Failure):
             name = at.players[seat].get_name()
@@ -379,7 +353,7 @@ def new_game(program: Program) -> None:
     )
 
 
-@check("HighCard prints a whole game, exactly", points=8)
+@check("HighCard prints a whole game, exactly", points=8, hint="If a check on your classes fails too, start there.")
 def console_game(program: Program) -> None:
     games, shared_win = [], False
     for chance in CHANCES:
