@@ -67,8 +67,7 @@ def cells_of(files):
 
 def layouts(assignment, reference):
     files = reference.submission.files
-    supplied = {file.path for file in assignment.supplied["python"]}
-    own = [file for file in files if file.path not in supplied]
+    own = [file for file in files if file not in assignment.supplied["python"]]
     yield "cells", [*NOISE[:4], *cells_of(own), *NOISE[4:]]
     yield "writefile", [*NOISE[:3], *(f"%%writefile {file.path}\n{file.text}" for file in own), "%run x.py", "1 / 0"]
 
