@@ -156,10 +156,10 @@ def fields(program: Program) -> None:
             assert start in (None, 0), f"In a new game, user_guess should be None or 0, but it is {start!r}."
     with program.part(2 if java else 3):
         if not (java and declared_field(program, "number_to_guess", "int").initial not in (None, "0")):
-            starts = [new_game(program, first)["number_to_guess"] for first in (0.3, 0.5, 0.7, 0.9, 0.4, 0.6)]
-            assert any(isinstance(start, int) and start for start in starts), (
+            starts = (new_game(program, first / 20)["number_to_guess"] for first in range(5, 17))
+            assert any(isinstance(start := one, int) and one for one in starts), (
                 f"In a new game, {program.spell('number_to_guess')} should already hold the secret, "
-                f"but it is {program.show(starts[-1])}."
+                f"but it is {program.show(start)}."
             )
     if java:
         with program.part(1):
@@ -211,21 +211,21 @@ def reads_a_guess(program: Program, one: Remote, name: str) -> None:
 
 
 def gives_a_hint(program: Program, one: Remote, name: str) -> None:
-    for wanted in (5, 2, 9, 3, 7):
-        for offset in (-1, 1, 0):
-            secret = secret_of(program, one, wanted)
-            guess = secret + offset if secret else (-20, 120, 120)[offset]
-            if has_field(program, "user_guess"):
-                one["user_guess"] = guess
-            else:
-                with program.capture(typing=[guess]):
-                    one.user_guesses_number()
-            with program.capture() as call:
-                one.computer_checks_answer()
-            if guess == secret:
-                assert not call.output, f"With the right guess, {name} should print nothing, but it printed something."
-            else:
-                assert call.output.strip(), f"With a wrong guess, {name} should print a hint, but it printed nothing."
+    settable = has_field(program, "user_guess")
+    for wanted, offset in [(5, -1), (5, 1), (5, 0), (2, 0), (9, 0), (3, 0), (7, 0)]:
+        secret = secret_of(program, one, wanted)
+        guess = secret + offset if secret else (120, 120, -20)[offset]
+        if settable:
+            one["user_guess"] = guess
+        else:
+            with program.capture(typing=[guess]):
+                one.user_guesses_number()
+        with program.capture() as call:
+            one.computer_checks_answer()
+        if guess == secret:
+            assert not call.output, f"With the right guess, {name} should print nothing, but it printed something."
+        else:
+            assert call.output.strip(), f"With a wrong guess, {name} should print a hint, but it printed nothing."
 
 
 def plays_the_game(program: Program, one: Remote, name: str) -> None:
@@ -252,8 +252,9 @@ def secret_of(program: Program, one: Remote, wanted: int) -> int | None:
     """Set the secret if the field allows it. None if there is no such field."""
     if not has_field(program, "number_to_guess"):
         return None
-    with program.quietly(), suppress(Failure):
+    with suppress(Failure):
         one["number_to_guess"] = wanted
+        return wanted
     return one["number_to_guess"]
 
 

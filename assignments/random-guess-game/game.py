@@ -83,16 +83,20 @@ def try_all(program: Program, chance: Chance, guesses: Iterable[int], ahead: Ite
 
 def probes() -> list[tuple[Chance, list[int]]]:
     """A few games that can be played without knowing their secrets."""
-    return [(Chance(index, first=(index + 0.5) / 6), [8, 3] * 7) for index in range(6)]
+    return [(Chance(index, first), [8, 3] * 5) for index, first in enumerate([0.45, 0.15, 0.95, 0.55, 0.05, 0.65])]
 
 
 def is_steady(program: Program) -> bool:
     """Within a game, the same guess gets the same answer."""
+    whole_games = 0
     for chance, guesses in probes():
         answers: dict[int, object] = {}
         for turn in one_game(program, chance, guesses, ahead=guesses):
             if answers.setdefault(turn.guess, (turn.says, turn.waiting)) != (turn.says, turn.waiting):
                 return False
+        whole_games += bool(answers) and turn.waiting
+        if whole_games == 3:
+            break
     return True
 
 

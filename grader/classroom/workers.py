@@ -27,6 +27,7 @@ TIDY_SECONDS = 1.0
 class _Worker:
     process: BaseProcess
     connection: Connection
+    core: int | None
     job: Job | None = None
     tries: int = 0
 
@@ -81,8 +82,17 @@ class LocalWorkers:
             process = multiprocessing.get_context("spawn").Process(target=_work, args=arguments)
         process.start()
         theirs.close()
-        self._workers.append(_Worker(process, ours))
+        self._workers.append(_Worker(process, ours, self._core_for(process)))
         return self._workers[-1]
+
+    def _core_for(self, process: BaseProcess) -> int | None:
+        """A worker and its host take turns, so they do best on one core, as long as every core has a worker."""
+        if sys.platform != "linux" or len(cores := os.sched_getaffinity(0)) != self._count or process.pid is None:
+            return None
+        core = min(cores - {worker.core for worker in self._workers})
+        with contextlib.suppress(OSError):
+            os.sched_setaffinity(process.pid, {core})
+        return core
 
     def _assign(self, worker: _Worker, job: Job, tries: int) -> None:
         worker.job, worker.tries = job, tries

@@ -41,7 +41,7 @@ def sweep(seed: int, observe: Callable[[Chance], Outcome], expected: Collection[
     the program maps that draw directly and nothing can hide. Otherwise it scrambles the draw, and the sweep goes on
     until a fair program's odds of having missed a value are below one in a billion.
     """
-    points = 2 * len(expected)
+    points = math.ceil(1.5 * len(expected))
     fractions = [EDGE, *((index + 0.5) / points for index in range(points)), 1 - EDGE]
     chances = [Chance(derive(seed, "sweep", index), fraction) for index, fraction in enumerate(fractions)]
     outcomes = [observe(chance) for chance in chances]

@@ -90,9 +90,9 @@ class Dialogues:
 
     def _hear(self, run: Run, launch: Launch) -> Turn:
         stretch = run.step(launch.site, WHO)
-        if isinstance(stretch.ending, frames.Missing | frames.Callback):
+        if isinstance(stretch.ending, (frames.Missing, frames.Callback)):
             fault = ProgramFault("no main", f"{launch.main} has no main method, so there is nothing to run.")
-            stretch = Stretch(stretch.said, fault, stretch.millis)
+            stretch = stretch._replace(ending=fault)
         if not isinstance(stretch.ending, frames.Wait):
             run.stop()
         if isinstance(stretch.ending, ProgramFault) and stretch.ending.ran_away:
@@ -127,7 +127,7 @@ class Console:
     @property
     def ended(self) -> bool:
         """It finished by itself, without a fault."""
-        return isinstance(self._turns[-1].stretch.ending, frames.Value | frames.Exit)
+        return isinstance(self._turns[-1].stretch.ending, (frames.Value, frames.Exit))
 
     @property
     def fault(self) -> ProgramFault | None:

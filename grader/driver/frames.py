@@ -126,4 +126,7 @@ class FrameReader:
 
 
 def encode(*request: object) -> bytes:
-    return json.dumps(request, separators=(",", ":")).encode() + b"\n"
+    try:
+        return msgspec.json.encode(request) + b"\n"
+    except UnicodeEncodeError:  # Half of a surrogate pair can be sent only as an escape.
+        return json.dumps(request, separators=(",", ":"), default=lambda raw: float(bytes(raw))).encode() + b"\n"

@@ -215,7 +215,7 @@ class Objects:
         try:
             for _ in range(MOST_CALLBACKS_IN_A_CALL):
                 ending = self._hear(who)
-                if isinstance(ending, frames.Value | frames.Missing | Thrown):
+                if isinstance(ending, (frames.Value, frames.Missing, Thrown)):
                     break
                 if isinstance(ending, frames.Exit) and is_main:
                     return frames.Value(None, ending.millis)

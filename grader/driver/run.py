@@ -1,8 +1,7 @@
 """One fresh start of a program: what it prints, and how each step of it ends."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from grader.driver import faults, frames
 from grader.driver.chance import Chance
@@ -15,21 +14,19 @@ Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Call
 Stream = Literal["output", "stderr", "log"]
 MAIN = "main "
 """Opens the site of a console program, whose run is over when the program is."""
+_SAID = (bytes, frames.Stderr, frames.Log)
 FLOOD_BYTES = 4096
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """All that the program did between two things that we said to it."""
 
     said: tuple[tuple[Stream, str], ...]
+    text: str
+    """Of that, its standard output."""
     ending: Ending
     millis: int
-
-    @property
-    def text(self) -> str:
-        return "".join([text for stream, text in self.said if stream == "output"])
 
 
 class Stage:
@@ -97,13 +94,15 @@ class Run:
             reason = "output_kb" if floods else halted.reason
             self._stage.host.died |= reason == "died"
             ending = faults.died(who) if reason == "died" else self._over_limit(reason, site, who)
+        if not said:
+            return Stretch((), "", ending, self.millis)
         texts = tuple((stream, data.decode(errors="replace").replace("\r\n", "\n")) for stream, data in _joined(said))
-        return Stretch(texts, ending, self.millis)
+        return Stretch(texts, "".join([text for stream, text in texts if stream == "output"]), ending, self.millis)
 
     def _listen(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]], site: str, who: str) -> Ending:
         if self._stage.host.allowance.cpu_used > self._stage.host.allowance.limits.total_cpu_seconds:
             raise Halted("total_cpu_seconds")
-        while isinstance(item := self._connection.receive(watchdog), bytes | frames.Stderr | frames.Log):
+        while isinstance(item := self._connection.receive(watchdog), _SAID):
             if isinstance(item, bytes):
                 said.append(("output", item))
             else:
@@ -113,10 +112,12 @@ class Run:
             self._output_left -= len(item if isinstance(item, bytes) else item.text) or 1
             if self._output_left < 0:
                 raise Halted("output_kb")
+        if isinstance(item, (frames.Wait, frames.Callback)) or (isinstance(item, frames.Value) and not self._once):
+            self.millis = item.millis
+            return item
         if isinstance(item, frames.Ready | frames.Died):
             raise Halted(self._connection.process.breach(thorough=False) or "died")
-        if self._once and not isinstance(item, frames.Wait | frames.Callback):
-            self.alive = False
+        self.alive = not self._once
         if isinstance(item, frames.Limit):
             if item.limit != "output_kb":
                 raise Halted(item.limit)
@@ -125,8 +126,6 @@ class Run:
         if isinstance(item, frames.Missing):
             return item
         self.millis = item.millis
-        if isinstance(item, frames.Wait | frames.Callback):
-            return item
         if self._once or isinstance(item, frames.Raised):
             self._refuse_breach(item)
         if isinstance(item, frames.Raised):
@@ -158,6 +157,8 @@ class Run:
 
 def _joined(said: list[tuple[Stream, bytes]]) -> list[tuple[Stream, bytes]]:
     """A character, or a line, may have arrived in two pieces. A log record is always whole."""
+    if len(said) == 1:
+        return said
     joined: list[tuple[Stream, list[bytes]]] = []
     for stream, data in said:
         if joined and joined[-1][0] == stream != "log":

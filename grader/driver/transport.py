@@ -2,6 +2,8 @@
 
 import os
 import queue
+import select
+import selectors
 import sys
 import threading
 from typing import Protocol
@@ -40,15 +42,19 @@ class Terminal:
     def __init__(self) -> None:
         import tty
 
-        from pexpect import EOF, TIMEOUT
+        from pexpect import EOF
         from pexpect.fdpexpect import fdspawn
+        from pexpect.spawnbase import SpawnBase
 
         self._ours, self.host_stdin = os.openpty()
         self.host_stdout = self.host_stdin
         tty.setraw(self.host_stdin)
         os.set_blocking(self._ours, False)
-        self._terminal: fdspawn[bytes] = fdspawn(self._ours, use_poll=sys.platform == "linux")
-        self._ended, self._timed_out = EOF, TIMEOUT
+        self._terminal: fdspawn[bytes] = fdspawn(self._ours)
+        # fdspawn sets up a new poll for each read. One kept for all of them, then the base class's read, is quicker.
+        self._readable = selectors.PollSelector() if sys.platform == "linux" else selectors.SelectSelector()
+        self._readable.register(self._ours, selectors.EVENT_READ)
+        self._read, self._ended = SpawnBase.read_nonblocking, EOF
         self._unsent = b""
 
     def host_started(self) -> None:
@@ -65,23 +71,24 @@ class Terminal:
 
     def read(self, timeout: float) -> bytes | None:
         while self._unsent:
-            import select
-
             readable, writable, _ = select.select([self._ours], [self._ours], [], timeout)
             if readable:
                 break
             if not writable:
                 return b""
             self.send(b"")
+        if not self._readable.select(timeout):
+            return b""
         try:
-            data: bytes = self._terminal.read_nonblocking(CHUNK, timeout)
-        except (self._timed_out, BlockingIOError):
+            data: bytes = self._read(self._terminal, CHUNK)
+        except BlockingIOError:
             return b""
         except self._ended:
             return None
         return data
 
     def close(self) -> None:
+        self._readable.close()
         self._terminal.close()
 
 

@@ -1,10 +1,13 @@
 """Values between a check and one run: on the wire, and as a student reads them."""
 
 import json
+import math
 from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
+
+import msgspec
 
 from grader.driver.frames import Garbled
 from grader.driver.remote import Constant, Entries, Items, Reach, Remote
@@ -23,12 +26,14 @@ class Values:
         self._counts: Counter[str] = Counter()
 
     def encode(self, value: object) -> object:
-        value = value.remote if isinstance(value, Constant | Items | Entries) else value
+        value = value.remote if isinstance(value, (Constant, Items, Entries)) else value
         if isinstance(value, Remote):
             if value._reach is not self._reach:
                 raise GraderFault(f"{value!r} belongs to an earlier run. Make it again after `restart` or `run`.")
             return {"ref": value._handle}
-        if value is None or isinstance(value, str | int | float):
+        if isinstance(value, float):
+            return value if math.isfinite(value) else msgspec.Raw(json.dumps(value))
+        if value is None or isinstance(value, (str, int)):
             return value
         if isinstance(value, Decimal):
             return {"decimal": str(value)}
@@ -45,7 +50,7 @@ class Values:
         )
 
     def decode(self, value: Any, depth: int = 0) -> Any:
-        if not isinstance(value, dict | list):
+        if not isinstance(value, (dict, list)):
             return value
         try:
             if depth > DEEPEST or isinstance(value, list):
@@ -68,7 +73,7 @@ class Values:
         if "enum" in value:
             decoded = Constant(value["enum"])
         elif "items" in value:
-            decoded = Items(self.decode(item, depth + 1) for item in value["items"])
+            decoded = Items([self.decode(item, depth + 1) for item in value["items"]])
             if "values" in value:
                 keys = [tuple(key) if isinstance(key, Items) else key for key in decoded]
                 decoded = Entries(zip(keys, (self.decode(item, depth + 1) for item in value["values"]), strict=True))

@@ -44,7 +44,7 @@ class Allowance:
         return self._runaways[site, "flood"]
 
     def share(self, site: str) -> float:
-        return 1 / REPEAT_SHARE if self.slow_runaways(site) else 1
+        return 1 / REPEAT_SHARE if (site, "slow") in self._runaways else 1
 
     def output_bytes(self, site: str) -> int:
         full = self.limits.output_kb

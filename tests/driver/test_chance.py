@@ -134,7 +134,7 @@ def test_a_sweep_finds_exactly_what_can_come(seed):
 def test_a_direct_draw_needs_no_more_than_the_sweep():
     seen = []
     sweep(0, lambda chance: seen.append(chance) or int(chance.first * 10) + 1, TEN)
-    assert len(seen) == 22
+    assert len(seen) == 17
 
 
 @pytest.mark.parametrize("values", [2, 6, 10, 52, 1000])

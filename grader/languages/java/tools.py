@@ -17,9 +17,8 @@ from grader.resources import cache_folder
 _HERE = Path(__file__).parent
 _REHEARSAL = _HERE / "Rehearsal.java"
 
-# Short runs on shared cores: one collector thread, the quick JIT alone, and nothing written to /tmp.
+# Short runs on shared cores: the quick JIT alone, and nothing written to /tmp.
 _COMMON = (
-    "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:+DisableAttachMechanism",
@@ -42,10 +41,11 @@ _FLAGS = {
         ),
         "-XX:ActiveProcessorCount=2",
         "-XX:-OmitStackTraceInFastThrow",
-        "-Xms16m",
-        "-Xmn8m",
+        "-Xms32m",
+        "-Xmn16m",
         "-Duser.timezone=UTC",
         "-Dline.separator=\n",
+        "-Dsun.reflect.inflationThreshold=100000",
         "-Djava.awt.headless=true",
         "-Djava.io.tmpdir=.",
     ),
@@ -68,7 +68,16 @@ class Tools:
         archive = self.archive(program)
         shared = (f"-XX:SharedArchiveFile={archive}",) if archive.exists() else ()
         quiet = ("--sun-misc-unsafe-memory-access=allow",) if self.jdk.feature >= 23 else ()
-        java = (self.jdk.tool("java"), *_COMMON, *_FLAGS[program], *shared, *quiet)
+        # Only G1 can store ready-made objects in an archive, and before JDK 21 only G1 can use them.
+        g1 = program == "Host" and (self.jdk.feature < 21 or "-Xshare:dump" in flags)
+        java = (
+            self.jdk.tool("java"),
+            "-XX:+UseG1GC" if g1 else "-XX:+UseSerialGC",
+            *_COMMON,
+            *_FLAGS[program],
+            *shared,
+            *quiet,
+        )
         return (*java, *flags, "-cp", str(self.jar), f"gradewright.{program}")
 
 

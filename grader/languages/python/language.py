@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from grader.intake.submission import SourceFile
 from grader.languages.language import Toolchain
@@ -18,6 +19,7 @@ _EXCEPTIONS = {
 }
 
 
+@lru_cache(maxsize=1024)
 def snake_case(name: str) -> str:
     return name if name.isupper() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 

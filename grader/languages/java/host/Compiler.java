@@ -116,7 +116,13 @@ public final class Compiler {
         }
     }
 
+    /** Setting up all the JDK's modules takes longer than compiling coursework, so try with the usual ones first. */
     private Map<String, Object> compile(String release, List<Object> files) {
+        Map<String, Object> quick = compile(release, files, List.of("--limit-modules", "java.base,java.logging"));
+        return quick.containsKey("classes") || quick.containsKey("exhausted") ? quick : compile(release, files, List.of());
+    }
+
+    private Map<String, Object> compile(String release, List<Object> files, List<String> modules) {
         List<Source> sources = new ArrayList<>();
         for (Object file : files) {
             sources.add(new Source(sources.size(), (String) Json.list(file).get(0), (String) Json.list(file).get(1)));
@@ -124,6 +130,7 @@ public final class Compiler {
         // Inline concatenation spares each host the bootstrap of invokedynamic.
         List<String> options = new ArrayList<>(
                 List.of("-proc:none", "-implicit:none", "-g", "-nowarn", "-Xlint:none", "-XDstringConcat=inline"));
+        options.addAll(modules);
         if (Integer.parseInt(release) != Runtime.version().feature()) {
             options.addAll(List.of("--release", release));
         }

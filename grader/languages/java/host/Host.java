@@ -1,6 +1,6 @@
 package gradewright;
 
-import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -22,7 +22,12 @@ public final class Host {
         for (Map.Entry<String, Object> entry : Json.map(build.get("classes")).entrySet()) {
             classes.put(entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
         }
-        fixIterationOrder();
+        boolean restores = false;
+        for (byte[] classFile : classes.values()) {
+            restores |= mayChangeDefaults(classFile);
+        }
+        Internals.prepare();
+        Locale.setDefault(Locale.US);
         Properties properties = (Properties) System.getProperties().clone();
         Threads threads = new Threads();
         StudentLoader forConsoles = new StudentLoader(classes);
@@ -32,13 +37,12 @@ public final class Host {
             while (!request.get(0).equals("start")) {
                 request = wire.receive();
             }
-            System.setProperties((Properties) properties.clone());
-            Locale.setDefault(Locale.US);
-            TimeZone.setDefault(null);
-            Thread.setDefaultUncaughtExceptionHandler(null);
+            if (restores) {
+                restoreDefaults(properties);
+            }
             Map<String, Object> start = Json.map(request.get(1));
             forConsoles = forConsoles.asNew();
-            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(classes);
+            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : forConsoles.fresh();
             supervise(new Run(wire, loader, threads, start), wire);
             if (!threads.endAll()) {
                 throw Wire.quit();
@@ -65,19 +69,16 @@ public final class Host {
         }
     }
 
-    /** Set.of and Map.of iterate in an order that the JVM draws from the real clock as it starts. */
-    private static void fixIterationOrder() {
-        try {
-            Field instance = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
-            instance.setAccessible(true);
-            sun.misc.Unsafe unsafe = (sun.misc.Unsafe) instance.get(null);
-            Class<?> owner = Class.forName("java.util.ImmutableCollections");
-            Field salt = owner.getDeclaredField("SALT32L");
-            Field reverse = owner.getDeclaredField("REVERSE");
-            unsafe.putLong(unsafe.staticFieldBase(salt), unsafe.staticFieldOffset(salt), 0x243F6A88L);
-            unsafe.putBoolean(unsafe.staticFieldBase(reverse), unsafe.staticFieldOffset(reverse), false);
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError otherJvm) {
-            // Only that order is then left to the JVM.
-        }
+    private static boolean mayChangeDefaults(byte[] classFile) {
+        String text = new String(classFile, StandardCharsets.ISO_8859_1);
+        return text.contains("Propert") || text.contains("setDefault") || text.contains("reflect")
+                || text.contains("findStatic");
+    }
+
+    private static void restoreDefaults(Properties properties) {
+        System.setProperties((Properties) properties.clone());
+        Locale.setDefault(Locale.US);
+        TimeZone.setDefault(null);
+        Thread.setDefaultUncaughtExceptionHandler(null);
     }
 }

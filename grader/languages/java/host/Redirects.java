@@ -60,6 +60,7 @@ final class Redirects {
             case "java/time/LocalTime.now" -> bare ? "Hooks.localTime" : null;
             case "java/time/Year.now" -> bare ? "Hooks.year" : null;
             case "java/util/Calendar.getInstance" -> bare ? "Hooks.calendar" : null;
+            case "java/util/Scanner.nextInt" -> bare ? "+Internals.nextInt" : null;
             case "java/lang/System.console" -> "Hooks.console";
             case "java/lang/System.exit" -> "Hooks.exit";
             case "java/lang/Runtime.exit", "java/lang/Runtime.halt" -> "+Hooks.exit";

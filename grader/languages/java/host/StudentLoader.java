@@ -17,9 +17,11 @@ final class StudentLoader extends ClassLoader {
 
     /** Classes with no static state are as good as new, and keep what the JVM has resolved and compiled for them. */
     synchronized StudentLoader asNew() {
-        if (!holdsState) {
-            return this;
-        }
+        return holdsState ? fresh() : this;
+    }
+
+    /** It is never used twice, so there is no need to look at its classes. */
+    StudentLoader fresh() {
         StudentLoader fresh = new StudentLoader(classes);
         fresh.holdsState = true;
         return fresh;

@@ -9,6 +9,7 @@ final class Threads {
     private static final int FAREWELL_MILLIS = 10;
 
     private final ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();
+    private final Thread supervisor = Thread.currentThread();
     private final List<Thread> ours = all();
 
     private List<Thread> all() {
@@ -18,9 +19,13 @@ final class Threads {
 
     /** The student's threads, the caller aside. */
     List<Thread> others() {
+        Thread self = Thread.currentThread();
+        if (root.activeCount() == ours.size() + (self == supervisor ? 0 : 1)) {
+            return List.of();
+        }
         List<Thread> others = all();
         others.removeAll(ours);
-        others.remove(Thread.currentThread());
+        others.remove(self);
         return others;
     }
 
@@ -32,8 +37,12 @@ final class Threads {
 
     /** False if one lives on, in which case this JVM is no longer clean. */
     boolean endAll() throws InterruptedException {
+        List<Thread> left = others();
+        if (left.isEmpty()) {
+            return true;
+        }
         interruptOthers();
-        for (Thread thread : others()) {
+        for (Thread thread : left) {
             thread.join(FAREWELL_MILLIS);
             if (thread.isAlive()) {
                 return false;

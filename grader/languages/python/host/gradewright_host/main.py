@@ -48,6 +48,7 @@ def main() -> None:
 
 def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     sys.path.pop()
+    sys.argv = [""]
     modules = Modules(build)
     run = Run(wire, modules, self_contained=build["self_contained"])
     steer(run.chance)

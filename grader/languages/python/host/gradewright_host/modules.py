@@ -7,7 +7,7 @@ import builtins
 import marshal
 import os
 import sys
-from importlib.machinery import ModuleSpec
+from _frozen_importlib import ModuleSpec
 from types import CodeType, ModuleType
 
 TYPE_CHECKING = False

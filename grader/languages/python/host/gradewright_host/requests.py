@@ -51,7 +51,7 @@ class Requests:
         return kind(*arguments)
 
     def do_call(self, subject: object, name: str, arguments: list[Any]) -> object:
-        method = getattr(subject, _spelling(subject, name))
+        method = getattr(subject, name if hasattr(type(subject), name) else _spelling(subject, name))
         if not callable(method) or _is_abstract(method):
             raise Missing(subject)
         return method(*arguments)

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Collection, Mapping
-from enum import Enum
+from _collections_abc import Collection, Mapping
 from types import ModuleType
 
 TYPE_CHECKING = False
@@ -20,11 +19,14 @@ class Values:
     def __init__(self) -> None:
         self._objects: list[object] = []
         self._handles: dict[int, int] = {}
+        self._ordinary: dict[int, object] = {}
 
     def encode(self, value: Any, depth: int = 0) -> object:
         kind = type(value)
         if kind in PLAIN:
             return value
+        if (known := self._ordinary.get(id(value))) is not None:
+            return known
         if kind.__module__ == "decimal":
             return {"decimal": str(value)}
         if id(value) not in self._handles:
@@ -32,12 +34,14 @@ class Values:
             self._objects.append(value)
         name = value.__name__ if isinstance(value, type | ModuleType) else kind.__name__
         encoded: dict[str, object] = {"ref": self._handles[id(value)], "type": name}
-        if isinstance(value, Enum):
+        if "enum" in sys.modules and isinstance(value, sys.modules["enum"].Enum):
             encoded["enum"] = value.name
         elif depth < DEEPEST and _is_standard_collection(value) and len(value) <= LONGEST:
             encoded["items"] = [self.encode(item, depth + 1) for item in value]
             if isinstance(value, Mapping):
                 encoded["values"] = [self.encode(item, depth + 1) for item in value.values()]
+        elif not isinstance(value, Collection):
+            self._ordinary[id(value)] = encoded
         return encoded
 
     def decode(self, value: Any) -> Any:
