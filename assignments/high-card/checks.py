@@ -353,7 +353,7 @@ def new_game(program: Program) -> None:
     )
 
 
-@check("HighCard prints a whole game, exactly", points=8, hint="If a check on your classes fails too, start there.")
+@check("The program prints a whole game, exactly", points=8, hint="If a check on your classes fails too, start there.")
 def console_game(program: Program) -> None:
     games, shared_win = [], False
     for chance in CHANCES:

@@ -89,7 +89,10 @@ def _recordings(assignment: Assignment, languages: Sequence[str], isolation: Iso
         return Verdict("fault", f"The recordings are missing or stale for {names}", advice)
     save_recordings(outdated)
     advice = "They are in data/recorded/. Read them: whatever the reference does there now counts as right."
-    return Verdict("sound", f"Refreshed the recordings for {names}", advice)
+    gone = [path.stem for path, text in outdated.items() if text is None]
+    kept = [path.stem for path, text in outdated.items() if text is not None]
+    advice += f" Removed those of {', '.join(gone)}, which no check uses." if gone else ""
+    return Verdict("sound", f"Refreshed the recordings for {', '.join(kept) or 'no check'}", advice)
 
 
 def _show(verdicts: Iterable[Verdict]) -> int:

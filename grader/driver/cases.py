@@ -29,6 +29,7 @@ class Cases:
         self.position: Key = ()
         """The round that the check was last in. It outlives a loop that an exception leaves."""
         self.picked: dict[Key, int] = {}
+        self.check = check
         self._origin = (seed, check)
         self._plan = plan
         self._scopes: list[Key] = [()]

@@ -113,7 +113,7 @@ class Objects:
         request = ("set" if value else "get", self._values.encode(subject), name, *self._encoded(value))
 
         def usage() -> str:
-            return " = ".join([f"{subject!r}.{name}", *map(self._show, value)])
+            return " = ".join([f"{subject!r}.{name}", *map(self.show, value)])
 
         return self._request(request, usage, f"{subject._type}.{name}", (subject._type, "field", name))
 
@@ -121,7 +121,7 @@ class Objects:
         noun = {"text": "text", "hash": "hash", "equal": "equality", "less": "order", "items": "items"}[verb]
 
         def usage() -> str:
-            return f"the {noun} of {' and '.join(map(self._show, (subject, *others)))}"
+            return f"the {noun} of {' and '.join(map(self.show, (subject, *others)))}"
 
         return self._request(
             (verb, *self._encoded((subject, *others))), usage, f"Working out the {noun} of a {subject._type}"
@@ -157,7 +157,7 @@ class Objects:
     def remark(self, text: str) -> None:
         self._history.append(Step("remark", text))
 
-    def _show(self, value: object) -> str:
+    def show(self, value: object) -> str:
         return show(value, self._stage.language)
 
     def _locate(self, name: str) -> str:
@@ -167,7 +167,7 @@ class Objects:
         return [self._values.encode(argument) for argument in arguments]
 
     def _usage(self, callee: str, arguments: Sequence[object]) -> Callable[[], str]:
-        return lambda: f"{callee}({', '.join(map(self._show, arguments))})"
+        return lambda: f"{callee}({', '.join(map(self.show, arguments))})"
 
     def _request(
         self,
@@ -285,7 +285,7 @@ class Objects:
         for index, entry in enumerate(self._history):
             latest = len(steps) if index == self._latest else latest
             if isinstance(entry, _Call):
-                text = " -> ".join([entry.describe(), *map(self._show, entry.returned)])
+                text = " -> ".join([entry.describe(), *map(self.show, entry.returned)])
                 steps.append(Step("call", "  " * entry.depth + text))
             else:
                 steps += [entry] if isinstance(entry, Step) else transcript.printed(entry)

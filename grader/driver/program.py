@@ -3,56 +3,28 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import SequenceMatcher
-from pathlib import Path
-from traceback import walk_tb
 from typing import Any, TypeVar
 
-from grader.driver import as_reference, faults, transcript, wording
+from msgspec.structs import replace
+
+from grader.driver import as_reference, faults, wording
 from grader.driver.cases import Cases, Key, Plan
 from grader.driver.chance import Chance, Outcome, derive, sweep
-from grader.driver.console import Console, Dialogues, Launch
+from grader.driver.console import Console, Launch
 from grader.driver.failures import Failure, ProgramFault, Thrown
 from grader.driver.given import Files, contents, words
 from grader.driver.objects import Capture, Objects
-from grader.driver.recordings import Case, Observe, Recordings
+from grader.driver.recordings import Case, Observe
 from grader.driver.remote import Remote
-from grader.driver.run import Stage
+from grader.driver.setback import Setback, setback_of
+from grader.driver.subject import Subject
 from grader.driver.values import show
 from grader.errors import GraderFault
-from grader.result import Step
-from grader.structure.code import Code
+from grader.languages.language import spelling
 from grader.structure.outline import Class, Field, Method
 
 T = TypeVar("T")
 MOST_LINGERS = 4000
-
-
-class Subject:
-    """One built submission, with all that its checks share."""
-
-    def __init__(self, stage: Stage, code: Code, seed: int, main: str | None, strictness: str) -> None:
-        self.stage = stage
-        self.code = code
-        self.supplied = Code(code.supplied)
-        self.seed = seed
-        self.main = main
-        self.strictness = strictness
-        self.dialogues = Dialogues(stage)
-        self.remembered: dict[object, Any] = {}
-        self.recordings = Recordings()
-        self.data: Path | None = None
-
-
-@dataclass(frozen=True)
-class Setback:
-    """A failure, with the scene as it was at that moment."""
-
-    error: AssertionError
-    transcript: tuple[Step, ...]
-    position: Key
-    scene: Console | Objects | None
-    line: int
 
 
 @dataclass(frozen=True)
@@ -152,7 +124,7 @@ class Program:
     def expect_text(self, actual: str, expected: str | Sequence[str], what: str = "The output") -> None:
         """Fail unless the text is as expected, or as one of several alternatives. The nearest one is shown."""
         alternatives = [expected] if isinstance(expected, str) else list(expected)
-        if difference := _nearest_difference(alternatives, actual, self._subject.strictness):
+        if difference := wording.nearest_difference(alternatives, actual, self._subject.strictness):
             line = wording.lines(actual)[difference.line : difference.line + 1]
             raise Failure(f"{what} is not as it should be. {difference.message}", wrong_line=line[0] if line else None)
 
@@ -184,7 +156,7 @@ class Program:
         return as_reference.returns(self, self._recall, strictness, owner, function, arguments, self._files(files))
 
     def _recall(self, case: Case, observe: Observe) -> Any:
-        _, check = self._cases._origin
+        check = self._cases.check
         if self._cases.picked or not check:
             raise GraderFault("A recorded case is fixed, so it cannot follow `pick`, or be in `once` or `outcomes`.")
         return self._subject.recordings.answer(check, case, observe)
@@ -278,7 +250,9 @@ class Program:
             yield
         except Thrown as thrown:
             if not set(names) & set(thrown.types):
-                raise Failure(f"{expected}, but got {thrown.types[0]}.", thrown.findings) from None
+                # The usual advice is for an exception that nobody meant to throw.
+                findings = [replace(finding, advice="") for finding in thrown.findings]
+                raise Failure(f"{expected}, but got {thrown.types[0]}.", findings) from None
         else:
             raise Failure(f"{expected}, but nothing was thrown.")
 
@@ -360,42 +334,15 @@ class Program:
         subject._label = name
 
     def spell(self, member: str) -> str:
-        """A member's name as this student writes it: `playTurn` or `play_turn`."""
-        return self._subject.stage.language.member_name(member)
+        """A member's or an exception's name as this student writes it: `playTurn` or `play_turn`."""
+        return spelling(self._subject.stage.language, member)
 
     def show(self, value: object) -> str:
         """A value as this student would write it."""
         return show(value, self._subject.stage.language)
 
     def _setback(self, error: Exception) -> Setback:
-        failure, shown = self._as_failure(error), self._shown
-        steps: tuple[Step, ...] = ()
-        about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
-        if shown and not about_source:
-            every, latest = shown.steps()
-            if isinstance(failure, ProgramFault) and isinstance(shown, Console):
-                latest = len(every) - 1
-            steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
-        return Setback(failure, steps, self._cases.position, shown, _origin(error))
-
-    def _as_failure(self, error: Exception) -> AssertionError:
-        """Any other exception is the check's own fault, unless it tripped over a null that it was just given."""
-        if isinstance(error, AssertionError):
-            return error
-        empty_call = self._objects and self._objects.gave_nothing
-        if empty_call and isinstance(error, AttributeError | TypeError) and "NoneType" in str(error):
-            return Failure(f"{empty_call.describe()} gave {self.show(None)}, but we needed a value from it.")
-        raise error
-
-
-def _origin(error: Exception) -> int:
-    """The last line of the assignment's own code that the exception passed through."""
-    lines = [
-        line
-        for frame, line in walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").partition(".")[0] not in ("grader", "contextlib")
-    ]
-    return lines[-1] if lines else 0
+        return setback_of(error, self._shown, self._cases.position, self._objects)
 
 
 def attempt(function: Callable[[Program], None], subject: Subject, cases: Cases) -> Attempt:
@@ -409,12 +356,3 @@ def attempt(function: Callable[[Program], None], subject: Subject, cases: Cases)
         if subject.stage.latest:
             subject.stage.latest.stop()
     return Attempt(tuple(program._setbacks), program._earned, cases.picked, program._shown)
-
-
-def _nearest_difference(alternatives: Sequence[str], actual: str, strictness: str) -> wording.Difference | None:
-    if any(wording.lines(expected) == wording.lines(actual) for expected in alternatives):
-        return None
-    differences = {expected: wording.difference(expected, actual, strictness) for expected in alternatives}
-    if None in differences.values():
-        return None
-    return differences[max(alternatives, key=lambda expected: SequenceMatcher(None, expected, actual[:2000]).ratio())]

@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 _LEVELS = ("exact", "spacing", "case", "numbers")
@@ -286,3 +288,12 @@ def _around(row: str, at: int) -> tuple[str, str]:
     if len(rest) > 4 * _CONTEXT:
         rest = rest[: 3 * _CONTEXT] + "..."
     return _visible(before), _visible(rest)
+
+
+def nearest_difference(alternatives: Sequence[str], actual: str, strictness: str) -> Difference | None:
+    if any(lines(expected) == lines(actual) for expected in alternatives):
+        return None
+    differences = {expected: difference(expected, actual, strictness) for expected in alternatives}
+    if None in differences.values():
+        return None
+    return differences[max(alternatives, key=lambda expected: SequenceMatcher(None, expected, actual[:2000]).ratio())]

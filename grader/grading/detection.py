@@ -30,7 +30,8 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
         names = ", ".join(file.path for file in submission.files[:5]) or "nothing"
         return submission.nothing_usable or f"We found {names}. Hand in {wanted}."
     best = max(found, key=lambda one: _merit(assignment, one))
-    if others := [one.language.title for one in found if one is not best]:
+    # A kit for two languages holds both starters, and an untouched one is not worth a note.
+    if others := [one.language.title for one in found if one is not best and any(_merit(assignment, one))]:
         note = (
             f"Found {best.language.title} and {' and '.join(others)} files, and graded the {best.language.title} ones, "
             "which hold the most work on this assignment."

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
 from grader.driver.host import Host
-from grader.driver.program import Subject
 from grader.driver.run import Stage
+from grader.driver.subject import Subject
 from grader.errors import GraderFault, UsageError
 from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from grader.assignment.model import Check
 from grader.driver.cases import Cases, Plan
 from grader.driver.failures import Blocked, Failure, ProgramFault
-from grader.driver.program import Setback, Subject, attempt
+from grader.driver.program import attempt
+from grader.driver.setback import Setback
+from grader.driver.subject import Subject
 from grader.grading.case_code import Case
 from grader.grading.shrinking import Shrinker, mistake_of
 from grader.result import CheckResult, CheckStatus, tidy

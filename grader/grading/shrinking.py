@@ -5,7 +5,9 @@ from dataclasses import replace
 from grader.assignment.model import Check
 from grader.driver.cases import Cases, Key, Plan
 from grader.driver.failures import ProgramFault
-from grader.driver.program import Attempt, Setback, Subject, attempt
+from grader.driver.program import Attempt, attempt
+from grader.driver.setback import Setback
+from grader.driver.subject import Subject
 
 MOST_TRIES = 60
 MOST_STEPS = 1500

@@ -19,8 +19,9 @@ from grader.driver.cases import Cases, Plan
 from grader.driver.chance import Chance
 from grader.driver.console import Dialogues
 from grader.driver.failures import ProgramFault
-from grader.driver.program import Subject, attempt
+from grader.driver.program import attempt
 from grader.driver.run import Run, Stage, Stretch
+from grader.driver.subject import Subject
 from grader.errors import GraderFault
 
 MOST_PROBES = 200

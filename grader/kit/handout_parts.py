@@ -5,16 +5,19 @@ import shlex
 from collections.abc import Iterable
 from contextlib import ExitStack
 from fnmatch import fnmatchcase
+from functools import partial
 
 from grader.assignment.model import Assignment
 from grader.driver.cases import Cases, Plan
 from grader.driver.chance import EDGE, Chance, derive
 from grader.driver.failures import Failure
 from grader.driver.given import Files
-from grader.driver.program import Program, Subject
+from grader.driver.program import Program
+from grader.driver.subject import Subject
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
 from grader.kit.references import built, solution_of
+from grader.languages.language import spelling
 from grader.languages.registry import LANGUAGES
 from grader.result import Points, tidy
 
@@ -37,7 +40,7 @@ class HandoutParts:
         return {
             "title": self._assignment.title,
             "language": self._language,
-            "spell": LANGUAGES[self._language].member_name,
+            "spell": partial(spelling, LANGUAGES[self._language]),
             "rubric": self.rubric,
             "session": self.session,
             "supplied_source": self.supplied_source,

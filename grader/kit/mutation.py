@@ -11,7 +11,8 @@ from typing import Literal
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment
 from grader.driver.cases import Cases, Plan
-from grader.driver.program import Subject, attempt
+from grader.driver.program import attempt
+from grader.driver.subject import Subject
 from grader.errors import UsageError
 from grader.grading.detection import Detected
 from grader.intake.submission import SourceFile

@@ -18,7 +18,7 @@ import msgspec
 from grader.assignment.model import Assignment
 from grader.assignment.recorded import references_in
 from grader.assignment.toml_file import TomlFile
-from grader.driver.program import Subject
+from grader.driver.subject import Subject
 from grader.errors import UsageError
 from grader.grading.detection import detect
 from grader.grading.engine import Engine

@@ -89,3 +89,9 @@ class Language(Protocol):
     def explain_crash(self, exception: str, message: str, source_line: str) -> str: ...
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]: ...
+
+
+def spelling(language: Language, name: str) -> str:
+    """A member or an exception, as students of this language write it."""
+    is_exception = name[:1].isupper() and name.endswith(("Error", "Exception"))
+    return language.exception_names(name)[0] if is_exception else language.member_name(name)

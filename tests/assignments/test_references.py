@@ -1,4 +1,4 @@
-"""Every reference of every bundled assignment gets its marks, and the feedback that was read and kept.
+"""Every bundled assignment passes `verify`, and each faulty reference gets the feedback that was read and kept.
 
 After a change to feedback, run with UPDATE_FEEDBACK=1 and read the diff as a beginner would.
 """
@@ -8,36 +8,36 @@ from pathlib import Path
 
 import pytest
 
-from grader.assignment.loading import bundled_slugs, load_assignment
-from grader.kit.references import not_passed, references_of
+from grader.assignment.loading import bundled_slugs
+from grader.cli.main import main
+from grader.kit.bench import Bench
 from grader.reports.terminal import check_text
 
-
-def cases(slug):
-    assignment = load_assignment(slug)
-    references = [one for language in assignment.languages for one in references_of(assignment, language)]
-    return [pytest.param(slug, reference, id=f"{slug}/{reference}") for reference in references]
+KEPT = Path(__file__).parent / "feedback"
 
 
-def pytest_generate_tests(metafunc):
-    slugs = os.environ.get("ONLY_ASSIGNMENT", "").split() or bundled_slugs()
-    metafunc.parametrize(("slug", "reference"), [case for slug in slugs for case in cases(slug)])
-
-
-def test_reference(bundled_engine, slug, reference):
-    result = bundled_engine(slug).grade(reference.submission)
-    failed = [check for check in result.checks if check.status != "passed"]
-    feedback = "".join(
+def feedback(result):
+    return "".join(
         f"== {check.id}: {check.status}, {check.points} points\n{check_text(check, 'grader replay ...')}\n"
-        for check in failed
+        for check in result.checks
+        if check.status != "passed"
     )
-    assert result.status == "graded", result.build_errors
-    assert not_passed(result) == reference.fails, feedback
-    if reference.kind != "faulty":
-        assert result.score == result.max_score == 100
-        return
-    kept = Path(__file__).parent / "feedback" / slug / reference.language / f"{reference.name}.txt"
+
+
+@pytest.mark.parametrize("language", ["java", "python"])
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_references(slug, language, monkeypatch, capsys):
+    given, real_map = {}, Bench.map
+
+    def overheard(bench, label, work, jobs):
+        results = real_map(bench, label, work, jobs)
+        given.update({result.student: feedback(result) for result in results if label.startswith("Faulty")})
+        return results
+
+    monkeypatch.setattr(Bench, "map", overheard)
+    assert main(["verify", slug, "--language", language, "--seeds", "1", "--jobs", "1"]) == 0, capsys.readouterr().out
+    folder = KEPT / slug / language
     if os.environ.get("UPDATE_FEEDBACK"):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        kept.write_text(feedback, encoding="utf-8")
-    assert feedback == kept.read_text(encoding="utf-8")
+        for name, text in given.items():
+            (folder / f"{name}.txt").write_text(text, encoding="utf-8")
+    assert given == {path.stem: path.read_text(encoding="utf-8") for path in folder.iterdir()}

@@ -180,3 +180,14 @@ def test_a_call_that_never_returns_ends_only_its_run(program, method, words):
 
 def test_the_objects_that_main_made(program):
     assert [box.get_size() for box in program.instances("Box")] == [3, 5]
+
+
+@pytest.mark.parametrize("start", ["name = input()", "name = sys.argv[1]", "sys.exit('Usage')"])
+def test_a_module_with_no_main_guard_still_gives_its_functions(program_of, start):
+    program = program_of("python", f"import sys\n{start}\nprint(name)\ndef twice(n): return 2 * n")
+    assert program.static("Main").twice(4) == 8
+
+
+def test_names_are_spelt_in_the_students_language(program):
+    java = program.language == "java"
+    assert program.spell("ValueError") == ("IllegalArgumentException" if java else "ValueError")

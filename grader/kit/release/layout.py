@@ -16,7 +16,7 @@ from grader.errors import UsageError
 from grader.intake.reading import read_submission
 from grader.intake.submission import Submission
 from grader.languages.copies import plain_stem, squashed
-from grader.languages.registry import LANGUAGES, files_in, suffixes
+from grader.languages.registry import LANGUAGES, suffixes
 
 FORMAT = 1
 MANIFEST = f"{KIT_FOLDER}/kit.json"
@@ -62,22 +62,7 @@ def read_work(assignment: Assignment, path: Path) -> Submission:
     ignore += [name for name in released if not name.endswith(tuple(wanted))]
     ignore += [entry.name for entry in theirs.glob(".*")]
     ignore += [(Path(name).parent / "__pycache__").as_posix() for name in released]
-    return _without_examples(
-        assignment, _without_other_starters(assignment, read_submission(path, wanted, ignore=ignore))
-    )
-
-
-def _without_other_starters(assignment: Assignment, submission: Submission) -> Submission:
-    """A kit for two languages holds both starters, and the student works on one."""
-    untouched = {
-        name: files
-        for name in assignment.languages
-        if (files := files_in(LANGUAGES[name], submission.files))
-        and {file.text for file in files} <= {file.text for file in assignment.starters[name]}
-    }
-    spare = {file.path for files in untouched.values() for file in files}
-    work = tuple(file for file in submission.files if file.path not in spare)
-    return replace(submission, files=work) if work else submission
+    return _without_examples(assignment, read_submission(path, wanted, ignore=ignore))
 
 
 def _without_examples(assignment: Assignment, submission: Submission) -> Submission:

@@ -46,7 +46,8 @@ class Modules:
         """What each top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
         if not self.importing_for_check:
             return ()
-        self._skipped |= isinstance(sys.exception(), StartsTheProgram | SystemExit)
+        error = sys.exception()
+        self._skipped |= isinstance(error, StartsTheProgram | SystemExit) or _wants_arguments(error)
         return (BaseException,) if self._skipped else ()
 
     def find(self, name: str) -> Any:
@@ -96,3 +97,10 @@ class Modules:
     def _execute(self, code: CodeType, module: ModuleType) -> None:
         module.__file__ = os.path.basename(code.co_filename)
         exec(code, vars(module))
+
+
+def _wants_arguments(error: BaseException | None) -> bool:
+    step = error.__traceback__ if isinstance(error, IndexError | ValueError) else None
+    while step and "argv" not in step.tb_frame.f_code.co_names:
+        step = step.tb_next
+    return step is not None
