@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
+# Without bytecode, each of the hundreds of commands that the tests start would compile the grader again.
+unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(PATH):$(CURDIR)/build/tools/bin
 
 .PHONY: demo test test-full lint bench tools
@@ -10,10 +12,10 @@ demo: .venv/installed
 	@$(BIN)/python -m benchmarks.demo build/demo
 
 test: .venv/installed-dev tools
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-full: .venv/installed-dev tools
-	$(BIN)/pytest -n auto -m "full or not full"
+	$(BIN)/pytest -n auto --dist worksteal -m "full or not full"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """The guessing game: Gradewright beside check50 and a plain pytest script, on the same class and the same cores."""
 
 import shlex
+import shutil
 import statistics
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.classes import write_class
-from benchmarks.meter import COLUMNS, columns, grade, measure
+from benchmarks.meter import COLUMNS, Cost, columns, grade, measure
 
 SLUG = "random-guess-game"
 SIZE = 100
@@ -18,19 +19,26 @@ CHECK50 = PEERS.parent.parent / "build" / "check50"
 
 
 def peers(folder: Path, repeats: int):
+    """A peer has nothing to warm up and takes minutes, so its one pass is timed in parts, which give its spread."""
     _install_check50()
     yield ("Class of 100", "Grader", *COLUMNS, "Wall time, against ours")
     for language in ("java", "python"):
         source = write_class(folder / language, SLUG, [language], SIZE)
-        costs = {"Gradewright": [], "check50": [], "pytest and pexpect": []}
-        for _ in range(repeats):
-            costs["Gradewright"].append(grade(SLUG, source, folder / "results"))
-            costs["check50"].append(_check50(source, folder / "check50"))
-            costs["pytest and pexpect"].append(_plain_pytest(source))
-        ours = statistics.median(cost.wall for cost in costs["Gradewright"])
-        for name, measured in costs.items():
-            ratio = statistics.median(cost.wall for cost in measured) / ours
-            yield (language.title(), name, *columns(measured, SIZE), f"{ratio:.1f}×")
+        ours = [grade(SLUG, source, folder / "results") for _ in range(repeats)]
+        wall = statistics.median(cost.wall for cost in ours)
+        yield (language.title(), "Gradewright", *columns(ours, SIZE), "1×")
+        parts = _split(source, folder / f"{language}-parts", repeats)
+        for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
+            costs = [peer(part) for part in parts]
+            scales = [SIZE / len(list(part.iterdir())) for part in parts]
+            whole = [Cost(one.wall * by, one.cpu * by, one.memory_mb) for one, by in zip(costs, scales, strict=True)]
+            yield (language.title(), name, *columns(whole, SIZE), f"{sum(one.wall for one in costs) / wall:.1f}×")
+
+
+def _split(source: Path, folder: Path, count: int) -> list[Path]:
+    for index, student in enumerate(sorted(source.iterdir())):
+        shutil.copytree(student, folder / str(index % count) / student.name)
+    return sorted(folder.iterdir())
 
 
 def _install_check50() -> None:
@@ -40,15 +48,16 @@ def _install_check50() -> None:
         subprocess.run([CHECK50 / "bin" / "pip", "install", "--quiet", "check50==3.5.0"], check=True)
 
 
-def _check50(source: Path, out: Path):
+def _check50(source: Path):
     """It has no command for a class, so as many run at once as there are cores."""
-    out.mkdir(exist_ok=True)
+    out = source.with_suffix(".results")
+    out.mkdir()
     one = shlex.join([str(CHECK50 / "bin" / "check50"), "--dev", str(PEERS / "check50"), "--output", "json"])
     each = shlex.quote(f'cd "$0" && {one} > {shlex.quote(str(out))}/"$0".json; true')
     cost = measure(["sh", "-c", f"ls | xargs -P {psutil.cpu_count()} -n 1 sh -c {each}"], cwd=source)
     passed = sum('"passed": true' in result.read_text() for result in out.iterdir())
-    if not SIZE / 2 < passed < SIZE:
-        raise SystemExit(f"check50 passed {passed} of {SIZE}, so it is not doing the work that we time.")
+    if passed < len(list(source.iterdir())) / 2:
+        raise SystemExit(f"check50 passed only {passed}, so it is not doing the work that we time.")
     return cost
 
 

@@ -46,10 +46,12 @@ def rerun(folder: Path, repeats: int):
 
 
 def scale(folder: Path, repeats: int):
-    """One run of each size: the larger takes minutes."""
-    yield ("Students, both languages", *COLUMNS, "Wall for each, ms", "Dashboard opens, s")
+    """One run of each size, since the larger takes minutes. One student in ten writes Java, to keep a compiler warm."""
+    yield ("Students", *COLUMNS, "Wall for each, ms", "Dashboard opens, s")
     for size in (300, 3000):
-        cost = grade(SLUG, write_class(folder / str(size), SLUG, LANGUAGES, size), folder / "results")
+        source = write_class(folder / str(size), SLUG, ["python"], size - size // 10)
+        write_class(source, SLUG, ["java"], size // 10, prefix="java")
+        cost = grade(SLUG, source, folder / "results")
         openings = [_seconds_to_open(folder / "results" / "index.html") for _ in range(repeats)]
         yield (size, *columns([cost], size), f"{1000 * cost.wall / size:.0f}", spread(openings))
 

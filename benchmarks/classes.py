@@ -10,12 +10,12 @@ CORRECT_SHARE = 0.7
 COMMENT = {"java": "//", "python": "#"}
 
 
-def write_class(folder: Path, slug: str, languages: list[str], size: int, *, runaways: bool = False) -> Path:
+def write_class(folder: Path, slug: str, languages: list[str], size: int, prefix: str = "sample") -> Path:
     """Seven in ten are correct, in every idiom that the references have. No two submissions are the same text."""
     assignment, draw = load_assignment(slug), random.Random(0)
     references = [one for language in languages for one in references_of(assignment, language)]
     # A grader that waits for a timeout would spend the whole benchmark on these.
-    references = [one for one in references if runaways or not _runs_away(one)]
+    references = [one for one in references if not _runs_away(one)]
     correct, faulty = ([one for one in references if (one.kind == "faulty") == wanted] for wanted in (False, True))
     draw.shuffle(correct)
     draw.shuffle(faulty)
@@ -24,7 +24,7 @@ def write_class(folder: Path, slug: str, languages: list[str], size: int, *, run
     chosen += [faulty[index % len(faulty)] for index in range(size - count)]
     draw.shuffle(chosen)
     for number, reference in enumerate(chosen, 1):
-        student = f"sample{number:0{len(str(size))}}"
+        student = f"{prefix}{number:0{len(str(size))}}"
         for file in reference.submission.files:
             path = folder / student / file.path
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -8,6 +8,7 @@ import pytest
 
 from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.kit.references import references_of
+from tests.assignments.marks import kept_marks
 from tests.kit.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
 
 SQUARES = "print(int(input()) ** 2)"
@@ -116,26 +117,26 @@ def test_in_another_project_it_does_nothing_and_imports_next_to_nothing(released
     assert (done.returncode, "1 passed in" in done.stdout, "Gradewright" in done.stdout) == (0, True, False)
 
 
-def agree(engine, language, references, folder):
-    kit = release(engine.assignment.slug, folder / "kit", "--language", language)
+def agree(assignment, language, references, folder):
+    kit = release(assignment.slug, folder / "kit", "--language", language)
     for number, reference in enumerate(references):
         work = folder / f"work-{number}"
         shutil.copytree(kit / "gradewright", work / "gradewright")
         shutil.copy(kit / "pytest.ini", work)
         run_pytest(fill_in(work, reference), "--junitxml", folder / "report.xml")
-        checks = engine.grade(reference.submission).checks
-        expected = {check.id: (check.status == "passed", check.points) for check in checks if not check.hidden}
+        kept = kept_marks(assignment, reference)
+        expected = {name: (name not in reference.fails, points) for name, points in kept.items()}
         assert marks(folder / "report.xml") == expected, str(reference)
 
 
 @pytest.mark.parametrize("language", ["java", "python"])
-def test_pytest_and_the_engine_agree(bundled_engine, tmp_path, language):
+def test_pytest_and_the_engine_agree(tmp_path, language):
     references = references_of(load_assignment("person"), language)
-    agree(bundled_engine("person"), language, references[-1:], tmp_path)
+    agree(load_assignment("person"), language, references[-1:], tmp_path)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("language", ["java", "python"])
 @pytest.mark.parametrize("slug", bundled_slugs())
-def test_pytest_and_the_engine_agree_on_every_reference(bundled_engine, tmp_path, slug, language):
-    agree(bundled_engine(slug), language, references_of(load_assignment(slug), language), tmp_path)
+def test_pytest_and_the_engine_agree_on_every_reference(tmp_path, slug, language):
+    agree(load_assignment(slug), language, references_of(load_assignment(slug), language), tmp_path)

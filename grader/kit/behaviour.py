@@ -50,7 +50,7 @@ class _WatchedRun(Run):
         post = self.post
 
         def noting(*request: object) -> None:
-            self._posted.append(json.loads(json.dumps(request)))
+            self._posted.append(json.loads(frames.encode(*request)))
             post(*request)
 
         self.post = noting

@@ -135,12 +135,3 @@ def test_no_wrong_type_is_a_fault_of_ours(bundled_engine, assignment, wrong):
         text = target.text.replace(f"{row}\n", f"{row.partition('return')[0]}return {wrong}\n")
         files = tuple(replace(file, text=text) if file is target else file for file in solution.files)
         assert bundled_engine(SLUG).grade(replace(solution, files=files)).status == "graded", row
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("seed", range(1, 21))
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_marks_are_the_same_under_any_seed(assignment, language, seed):
-    with Engine(assignment, Options(seed=seed, debug=True)) as engine:
-        for reference in references_of(assignment, language):
-            assert not_passed(engine.grade(reference.submission)) == reference.fails, reference

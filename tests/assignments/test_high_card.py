@@ -3,8 +3,7 @@
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.grading.engine import Engine, Options
-from grader.kit.references import not_passed, references_of, solution_of
+from grader.kit.references import not_passed, solution_of
 from tests.support import check_named, submission
 
 LANGUAGES = ["java", "python"]
@@ -167,12 +166,3 @@ for kind in (Card, Cards, Player, ScoreCard, CardGame):
     result = grade(files)
     assert result.status == "graded"
     assert not_passed(result) > {"console-game"}
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_marks_do_not_depend_on_the_seed(language):
-    assignment = load_assignment("high-card")
-    for seed, reference in enumerate(references_of(assignment, language), 1):
-        with Engine(assignment, Options(seed=seed)) as engine:
-            assert not_passed(engine.grade(reference.submission)) == reference.fails, reference

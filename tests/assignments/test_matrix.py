@@ -1,5 +1,6 @@
 """The marks of every reference are the same under any seed, load, transport and toolchain."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -9,50 +10,61 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.loading import bundled_slugs, load_assignment
-from grader.grading.engine import Engine, Options
-from grader.kit.references import not_passed, references_of
-from grader.sandbox.isolation import choose_isolation
+from grader.driver.subject import Subject
+from grader.driver.watchdog import Allowance
+from grader.grading.detection import detect
+from grader.kit.references import references_of
+from tests.assignments.marks import kept_marks
 from tests.support import ROOT, grade, write_assignment
 
 pytestmark = pytest.mark.full
-slugs = pytest.mark.parametrize("slug", bundled_slugs())
-LANGUAGES = ("java", "python")
+SEEDS = range(1, 21)
+SLOW_TO_GRADE = ("high-card", "casino-42")
+GRADER = (sys.executable, "-m", "grader")
 
 
-def wrongly_marked(slug, languages=LANGUAGES, seeds=(0,)):
-    assignment, wrong = load_assignment(slug), []
-    references = [one for language in languages for one in references_of(assignment, language)]
-    with Engine(assignment, Options()) as engine:
-        for seed in seeds:
-            engine.options = Options(seed, isolation=choose_isolation(required=True))
-            for reference in references:
-                result = engine.grade(reference.submission)
-                if result.status != "graded" or not_passed(result) != reference.fails:
-                    wrong.append(f"{reference}, seed {seed}: {result.status}, {sorted(not_passed(result))}")
-    return wrong
+@pytest.mark.parametrize("language", ["java", "python"])
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_twenty_seeds(bundled_engine, slug, language):
+    """A card game's faulty references share the seeds out, two each, unless EVERY_SEED is set."""
+    engine, wrong = bundled_engine(slug), []
+    assignment = engine.assignment
+    for index, reference in enumerate(references_of(assignment, language)):
+        shares = slug in SLOW_TO_GRADE and reference.kind == "faulty" and not os.environ.get("EVERY_SEED")
+        # One build and one host serve all its seeds, which is three times as quick.
+        with engine.built(detect(assignment, reference.submission, None)) as built:
+            for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
+                built.stage.host.allowance = Allowance(assignment.limits)
+                subject = Subject(built.stage, built.code, seed, assignment.main, assignment.strictness)
+                result = engine._judged(engine._blank(reference.submission), subject)
+                if {check.id: check.points for check in result.checks} != kept_marks(assignment, reference):
+                    wrong.append(f"{reference}, seed {seed}: {[c.message for c in result.checks if c.message]}")
+    assert wrong == []
 
 
-@slugs
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("first", range(1, 21, 5))
-def test_twenty_seeds(slug, language, first):
-    assert wrongly_marked(slug, [language], range(first, first + 5)) == []
+def expect_kept_marks(folder, slug, languages, *options, grader=GRADER, **environment):
+    """Grades all the references as one class."""
+    assignment, expected = load_assignment(slug), {}
+    for reference in (one for language in languages for one in references_of(assignment, language)):
+        student = str(reference).replace("/", "-")
+        expected[student] = kept_marks(assignment, reference)
+        for file in reference.submission.files:
+            (folder / slug / student / file.path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / slug / student / file.path).write_text(file.text, encoding="utf-8")
+    command = [*grader, "grade", slug, folder / slug, "--out", folder / f"{slug}-results", *options]
+    subprocess.run(command, env={**os.environ, **environment}, cwd=folder, check=True)
+    results = [json.loads(path.read_bytes()) for path in folder.glob(f"{slug}-results/results/*.json")]
+    assert {one["student"]: {check["id"]: check["points"] for check in one["checks"]} for one in results} == expected
 
 
-def test_with_four_busy_loops():
+def test_with_four_busy_loops(tmp_path):
     loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
     try:
-        assert wrongly_marked("random-guess-game") == []
+        expect_kept_marks(tmp_path, "random-guess-game", ["java", "python"], "--jobs", "6", "--seed", "21")
     finally:
         for loop in loops:
             loop.kill()
             loop.wait()
-
-
-@slugs
-def test_on_pipes(slug, monkeypatch):
-    monkeypatch.setenv("GRADER_TRANSPORT", "pipes")
-    assert wrongly_marked(slug) == []
 
 
 @pytest.fixture
@@ -62,9 +74,9 @@ def jdk_25(monkeypatch):
     monkeypatch.setenv("JAVA_HOME", str(next(filter(None, homes))))
 
 
-@slugs
-def test_on_jdk_25(slug, jdk_25):
-    assert wrongly_marked(slug, ["java"]) == []
+@pytest.mark.parametrize("slug", bundled_slugs())
+def test_on_jdk_25_and_pipes(slug, jdk_25, tmp_path):
+    expect_kept_marks(tmp_path, slug, ["java"], "--jobs", "1", GRADER_TRANSPORT="pipes")
 
 
 def test_the_driver_on_jdk_25(jdk_25):
@@ -79,16 +91,15 @@ def test_a_compact_source_file_needs_the_release_that_has_them(jdk_25, tmp_path)
     assert grade(write_assignment(tmp_path / "old", checks), files).status == "build_failed"
 
 
-@pytest.mark.parametrize("version", ["3.12", "3.13"])
-def test_on_later_pythons_installed_from_a_git_url(version, tmp_path):
-    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
-    found = [os.environ.get(f"PYTHON_{version.replace('.', '_')}"), *pyenv.glob(f"versions/{version}.*/bin/python")]
+@pytest.mark.parametrize(("version", "transport"), [("3.12", "pipes"), ("3.13", "pty")])
+def test_on_later_pythons_installed_from_a_git_url(version, transport, tmp_path):
+    pyenv, variable = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")), f"PYTHON_{version.replace('.', '_')}"
+    found = [os.environ.get(variable), *pyenv.glob(f"versions/{version}.*/bin/python")]
     python = next(filter(None, found), None) or shutil.which(f"python{version}")
-    assert python, f"Install Python {version}, or name it in PYTHON_{version.replace('.', '_')}."
+    assert python, f"Install Python {version}, or name it in {variable}."
     subprocess.run([python, "-m", "venv", tmp_path], check=True)
     subprocess.run([tmp_path / "bin/pip", "install", "--quiet", f"git+{ROOT.as_uri()}"], check=True)
-    solution = ROOT / "reference/random-guess-game/java/solution/RandomGuessGame.java"
-    subprocess.run([tmp_path / "bin/grader", "check", "random-guess-game", solution], cwd=tmp_path, check=True)
+    grader, solution = tmp_path / "bin/grader", ROOT / "reference/random-guess-game/java/solution/RandomGuessGame.java"
+    subprocess.run([grader, "check", "random-guess-game", solution], cwd=tmp_path, check=True)
     for slug in bundled_slugs():
-        verify = ["verify", ROOT / "assignments" / slug, "--language", "python", "--seeds", "1", "--jobs", "1"]
-        subprocess.run([tmp_path / "bin/grader", *verify], cwd=tmp_path, check=True)
+        expect_kept_marks(tmp_path, slug, ["python"], "--jobs", "1", grader=[grader], GRADER_TRANSPORT=transport)

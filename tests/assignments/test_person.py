@@ -3,8 +3,7 @@
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.grading.engine import Engine, Options
-from grader.kit.references import not_passed, references_of, solution_of
+from grader.kit.references import not_passed, solution_of
 from tests.support import check_named, submission
 
 LANGUAGES = ["java", "python"]
@@ -61,12 +60,3 @@ def test_answers_of_the_wrong_type_fail_and_are_no_fault_of_the_grader(grade, an
 def test_a_misspelt_class_is_named_as_the_nearest_match(grade):
     result = grade(solution("python", ("class Person:", "class person:")))
     assert "no class named Person. The nearest match is person" in check_named(result, "constructor").message
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("seed", [1, 2, 3])
-def test_marks_do_not_depend_on_the_seed(seed):
-    assignment = load_assignment("person")
-    with Engine(assignment, Options(seed=seed)) as engine:
-        for reference in (one for language in LANGUAGES for one in references_of(assignment, language)):
-            assert not_passed(engine.grade(reference.submission)) == reference.fails, reference

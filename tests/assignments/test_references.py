@@ -4,7 +4,6 @@ After a change to feedback, run with UPDATE_FEEDBACK=1 and read the diff as a be
 """
 
 import os
-from pathlib import Path
 
 import pytest
 
@@ -12,8 +11,7 @@ from grader.assignment.loading import bundled_slugs
 from grader.cli.main import main
 from grader.kit.bench import Bench
 from grader.reports.terminal import check_text
-
-KEPT = Path(__file__).parent / "feedback"
+from tests.assignments.marks import KEPT
 
 
 def feedback(result):

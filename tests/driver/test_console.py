@@ -139,13 +139,14 @@ def test_the_jvms_own_state_is_reset_between_runs(program_of):
                Logger.getLogger("a").getHandlers().length);
            Locale.setDefault(Locale.GERMANY); System.setProperty("left", "over"); System.out.close();
            TimeZone.setDefault(TimeZone.getTimeZone("Asia/Tokyo")); Logger.getLogger("a").addHandler(new ConsoleHandler());
-           Thread ticker = new Thread(() -> { while (true) System.out.print(""); }); ticker.setDaemon(true);
+           Thread stayer = new Thread(() -> new Semaphore(0).acquireUninterruptibly()); stayer.setDaemon(true);
+           if (args[0].equals("2")) stayer.start();
            if (args[0].equals("1")) System.exit(3);"""
     )
     program = program_of("java", source)
-    consoles = [program.run(args=[index]) for index in range(3)]
+    consoles = [program.run(args=[index]) for index in range(4)]
     assert [(console.output, console.exit_code) for console in consoles] == [
-        ("1.5 null UTC 0", code) for code in (0, 3, 0)
+        ("1.5 null UTC 0", code) for code in (0, 3, 0, 0)
     ]
 
 

@@ -2,7 +2,6 @@ import shutil
 
 import pytest
 
-from grader.assignment.loading import bundled_slugs
 from grader.kit.new import new_assignment
 from tests.kit.drafts import draft, edit, write
 from tests.support import ROOT, run_grader
@@ -110,9 +109,3 @@ def test_a_wrong_call(lift, more, said):
 def test_the_worked_example_lets_no_mutant_through():
     said = verify(ROOT / "examples/bank-account", "--mutate", "--seeds", 10, "--jobs", 2, code=0)
     assert said.count("mutants (100%)") == 2
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("slug", bundled_slugs())
-def test_a_bundled_assignment(slug):
-    assert "Found no faults." in verify(slug, "--seeds", 10, "--jobs", 2, code=0)

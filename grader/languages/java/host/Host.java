@@ -45,6 +45,7 @@ public final class Host {
             StudentLoader loader = (Boolean) start.get("once") ? forConsoles : forConsoles.fresh();
             supervise(new Run(wire, loader, threads, start), wire);
             if (!threads.endAll()) {
+                wire.flush();
                 throw Wire.quit();
             }
         }
