@@ -193,6 +193,9 @@ def methods(program: Program) -> None:
     with program.part(1):
         program.method("RandomGuessGame", "play_game")
         start = "main" if program.language == "java" else 'The code under `if __name__ == "__main__":`'
+        path = program.code.find_class("RandomGuessGame").path
+        has_main = any(outline.has_main for outline in program.code.outlines if outline.file.path == path)
+        assert has_main, f"{start} should be in {path}, with the class, but we did not find it there."
         assert program.code.reaches(None, None, "play_game"), (
             f"{start} should make a RandomGuessGame and call {program.spell('play_game')}, but we found no such call."
         )

@@ -19,6 +19,7 @@ from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged
 from grader.intake.submission import Submission
 from grader.languages.language import Build, Language, Order, Toolchain
+from grader.languages.launchers import build_with_launcher
 from grader.result import CheckResult, Result, Source, Status, tidy
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.structure.code import Code
@@ -98,7 +99,7 @@ class Engine:
         if language.name not in self._toolchains:
             self._toolchains[language.name] = language.toolchain()
         toolchain, order = self._toolchains[language.name], self._order(language)
-        build = toolchain.build(detected.outlines, order)
+        build = build_with_launcher(toolchain, detected.outlines, order)
         host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
         code = Code(build.outlines, order.supplied)
         seed = self.options.seed if seed is None else seed

@@ -144,3 +144,15 @@ def test_a_runaway_is_named_and_the_rest_is_still_judged(engine, model, path, ed
 )  # fmt: skip
 def test_one_mistake_costs_once(engine, model, edits, lost):
     assert not_passed(engine.grade(submission({JAVA: model("java", *edits)}))) == lost
+
+
+@pytest.mark.parametrize(
+    ("path", "edit", "launcher"),
+    [
+        (JAVA, ("void main", "void unused"), {"Main.java": "class Main { public static void main(String[] a) { new RandomGuessGame().playGame(); } }"}),
+        (PYTHON, ('if __name__ == "__main__":', "def unused():"), {"main.py": "from random_guess_game import RandomGuessGame\nRandomGuessGame().play_game()"}),
+    ],
+)  # fmt: skip
+def test_a_main_in_another_file_costs_only_its_point(engine, model, path, edit, launcher):
+    result = engine.grade(submission({path: model("java" if path == JAVA else "python", edit), **launcher}))
+    assert (result.score, not_passed(result)) == (99, {"methods"})

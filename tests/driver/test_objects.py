@@ -182,7 +182,10 @@ def test_the_objects_that_main_made(program):
     assert [box.get_size() for box in program.instances("Box")] == [3, 5]
 
 
-@pytest.mark.parametrize("start", ["name = input()", "name = sys.argv[1]", "sys.exit('Usage')"])
+@pytest.mark.parametrize(
+    "start",
+    ["name = input()", "name = sys.argv[1]", "sys.exit('Usage')", "while True:\n  try: input()\n  except: print()"],
+)
 def test_a_module_with_no_main_guard_still_gives_its_functions(program_of, start):
     program = program_of("python", f"import sys\n{start}\nprint(name)\ndef twice(n): return 2 * n")
     assert program.static("Main").twice(4) == 8

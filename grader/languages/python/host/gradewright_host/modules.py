@@ -22,6 +22,8 @@ class StartsTheProgram(BaseException):
 class Modules:
     def __init__(self, build: dict[str, Any]) -> None:
         self.importing_for_check = False
+        self.skipping = False
+        """A statement is being left, and a bare `except` in it must not get to try again."""
         self._skipped = False
         self._fresh: list[ModuleType] = []
         self._aliases: dict[str, str] = build["aliases"]
@@ -46,7 +48,7 @@ class Modules:
         """What each top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
         if not self.importing_for_check:
             return ()
-        error = sys.exception()
+        error, self.skipping = sys.exception(), False
         self._skipped |= isinstance(error, StartsTheProgram | SystemExit) or _wants_arguments(error)
         return (BaseException,) if self._skipped else ()
 
@@ -57,7 +59,7 @@ class Modules:
         try:
             __import__(module)
         finally:
-            self.importing_for_check = self._skipped = False
+            self.importing_for_check = self._skipped = self.skipping = False
         found = sys.modules[module]
         for part in filter(None, path.split(".")):
             found = getattr(found, part)

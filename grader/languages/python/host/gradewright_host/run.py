@@ -113,6 +113,8 @@ class Run:
 
     def _print(self, descriptor: int, data: bytes) -> None:
         self._refuse_if_over()
+        if self.modules.skipping:
+            raise StartsTheProgram
         allowed = data[: self._allowance]
         self._allowance -= len(allowed)
         if self.modules.importing_for_check:
@@ -135,6 +137,7 @@ class Run:
     def _await_input(self) -> str | None:
         self._refuse_if_over()
         if self.modules.importing_for_check:
+            self.modules.skipping = True
             raise StartsTheProgram
         self.streams.flush()
         with self._floor:
