@@ -9,6 +9,7 @@ from textwrap import dedent
 from grader.assignment.loading import load_assignment
 from grader.grading.engine import Engine, Options
 from grader.intake.submission import SourceFile, Submission
+from grader.kit.references import solution_of
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -23,6 +24,15 @@ def write_assignment(folder, checks, settings='main = "Main"'):
 
 def submission(files, student="sample"):
     return Submission(student, tuple(SourceFile(path, dedent(text)) for path, text in files.items()))
+
+
+def edited_solution(slug, language, *edits):
+    """A bundled model answer's files. Each edit is a text that one of them holds, and what replaces it."""
+    files = {file.path: file.text for file in solution_of(load_assignment(slug), language).submission.files}
+    for old, new in edits:
+        (path,) = [path for path, text in files.items() if old in text]
+        files[path] = files[path].replace(old, new)
+    return files
 
 
 def grade(assignment, files, **options):

@@ -1,18 +1,14 @@
 import re
 
-from grader.kit.references import solution_of
-from tests.support import ROOT, grade, write_assignment
+from tests.support import ROOT, edited_solution, grade, write_assignment
 
 README = (ROOT / "README.md").read_text(encoding="utf-8")
 
 
-def test_its_check_passes_a_right_answer_and_fails_a_wrong_one(bundled_engine, tmp_path):
+def test_its_check_passes_a_right_answer_and_fails_a_wrong_one(tmp_path):
     assignment = write_assignment(tmp_path, README.split("```python\n")[1].split("```")[0], 'classes = ["Person"]')
-    files = {
-        file.path: file.text for file in solution_of(bundled_engine("person").assignment, "python").submission.files
-    }
-    assert grade(assignment, files).score == 10
-    assert grade(assignment, {path: text.replace("+= 1", "+= 2") for path, text in files.items()}).score == 0
+    assert grade(assignment, edited_solution("person", "python")).score == 10
+    assert grade(assignment, edited_solution("person", "python", ("+= 1", "+= 2"))).score == 0
 
 
 def test_every_link_in_the_manual_leads_somewhere():

@@ -1,20 +1,17 @@
 """High card, on the kinds of submission that its references do not show."""
 
+from functools import partial
+
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.kit.references import not_passed, solution_of
-from tests.support import check_named, submission
+from grader.kit.references import not_passed
+from tests.support import check_named, edited_solution, submission
 
 LANGUAGES = ["java", "python"]
 
 
-def solution(language, *edits):
-    files = {file.path: file.text for file in solution_of(load_assignment("high-card"), language).submission.files}
-    for old, new in edits:
-        (path,) = [path for path, text in files.items() if old in text]
-        files[path] = files[path].replace(old, new)
-    return files
+solution = partial(edited_solution, "high-card")
 
 
 @pytest.fixture

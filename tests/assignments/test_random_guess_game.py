@@ -3,8 +3,8 @@
 # ruff: noqa: E501  (a sample program reads best on one line)
 import pytest
 
-from grader.kit.references import not_passed, solution_of
-from tests.support import check_named, submission
+from grader.kit.references import not_passed
+from tests.support import check_named, edited_solution, submission
 
 JAVA, PYTHON = "RandomGuessGame.java", "random_guess_game.py"
 BROKEN = "class Unfinished { void f( {"
@@ -15,16 +15,9 @@ def engine(bundled_engine):
     return bundled_engine("random-guess-game")
 
 
-@pytest.fixture
-def model(engine):
-    def edited(language, *edits):
-        text = solution_of(engine.assignment, language).submission.files[0].text
-        for old, new in edits:
-            assert old in text
-            text = text.replace(old, new)
-        return text
-
-    return edited
+def model(language, *edits):
+    (text,) = edited_solution("random-guess-game", language, *edits).values()
+    return text
 
 
 @pytest.mark.parametrize(
@@ -42,7 +35,7 @@ def model(engine):
         ("Lab 3/main.py", "", {"Lab 3/random.py": "raise SystemExit", "Lab 3/conftest.py": "1 / 0"}),
     ],
 )  # fmt: skip
-def test_any_project_gets_full_marks(engine, model, path, first_line, others):
+def test_any_project_gets_full_marks(engine, path, first_line, others):
     text = f"{first_line}\n{model('java' if path.endswith('java') else 'python')}"
     result = engine.grade(submission({path: text, **others}))
     assert (result.score, result.flags) == (100, ())
@@ -57,7 +50,7 @@ def test_any_project_gets_full_marks(engine, model, path, first_line, others):
         ("random_guess_game (1).py", PYTHON),
     ],
 )
-def test_one_rule_picks_between_copies_and_says_so(engine, model, kept, dropped):
+def test_one_rule_picks_between_copies_and_says_so(engine, kept, dropped):
     language = "java" if kept.endswith("java") else "python"
     result = engine.grade(submission({dropped: model(language, ("High", "high")), kept: model(language)}))
     assert result.score == 100
@@ -65,7 +58,7 @@ def test_one_rule_picks_between_copies_and_says_so(engine, model, kept, dropped)
     assert kept in result.flags[0]
 
 
-def test_work_is_preferred_to_an_untouched_starter(engine, model):
+def test_work_is_preferred_to_an_untouched_starter(engine):
     starter = engine.assignment.starters["java"][0].text
     assert engine.grade(submission({JAVA: starter, "Mine.java": model("java")})).score == 100
 
@@ -79,7 +72,7 @@ def test_the_starter_builds_and_earns_nothing(engine, language):
 @pytest.mark.parametrize(
     "reader", ["System.console()", "new java.io.BufferedReader(new java.io.InputStreamReader(System.in))"]
 )
-def test_reading_without_the_scanner_field_costs_only_that_part(engine, model, reader):
+def test_reading_without_the_scanner_field_costs_only_that_part(engine, reader):
     reading = f"try {{ userGuess = Integer.parseInt({reader}.readLine()); }} catch (Exception e) {{}}"
     text = model(
         "java", ("Scanner userInput = new Scanner(System.in);", ""), ("userGuess = userInput.nextInt();", reading)
@@ -99,7 +92,7 @@ def test_reading_without_the_scanner_field_costs_only_that_part(engine, model, r
         (PYTHON, ('"Too High!"', 'f"Too {"High"}!"'), 17, ""),
     ],
 )
-def test_a_build_error_names_its_line_and_cause(engine, model, path, edit, line, words):
+def test_a_build_error_names_its_line_and_cause(engine, path, edit, line, words):
     result = engine.grade(submission({path: model("java" if path == JAVA else "python", edit)}))
     error = result.build_errors[0]
     assert (result.status, result.score, error.path, error.line) == ("build_failed", 0, path, line)
@@ -116,7 +109,7 @@ def test_a_build_error_names_its_line_and_cause(engine, model, path, edit, line,
         (PYTHON, ("game.play_game()", "game.play_game()\n    while True: print()"), "print for ever", {"number-range", "hints-correct"}),
     ],
 )  # fmt: skip
-def test_a_runaway_is_named_and_the_rest_is_still_judged(engine, model, path, edit, words, still_passed):
+def test_a_runaway_is_named_and_the_rest_is_still_judged(engine, path, edit, words, still_passed):
     result = engine.grade(submission({path: model("java" if path == JAVA else "python", edit)}))
     assert words in check_named(result, "plays-until-found").message
     assert not still_passed & not_passed(result)
@@ -142,7 +135,7 @@ def test_a_runaway_is_named_and_the_rest_is_still_judged(engine, model, path, ed
         ([("(int) (Math.random() * 10) + 1", "(int) (Math.random() * 10)"), ("while (userGuess != numberToGuess) {", "for (boolean go = true; go; go = userGuess != numberToGuess) {")], {"number-range"}),
     ],
 )  # fmt: skip
-def test_one_mistake_costs_once(engine, model, edits, lost):
+def test_one_mistake_costs_once(engine, edits, lost):
     assert not_passed(engine.grade(submission({JAVA: model("java", *edits)}))) == lost
 
 
@@ -153,6 +146,6 @@ def test_one_mistake_costs_once(engine, model, edits, lost):
         (PYTHON, ('if __name__ == "__main__":', "def unused():"), {"main.py": "from random_guess_game import RandomGuessGame\nRandomGuessGame().play_game()"}),
     ],
 )  # fmt: skip
-def test_a_main_in_another_file_costs_only_its_point(engine, model, path, edit, launcher):
+def test_a_main_in_another_file_costs_only_its_point(engine, path, edit, launcher):
     result = engine.grade(submission({path: model("java" if path == JAVA else "python", edit), **launcher}))
     assert (result.score, not_passed(result)) == (99, {"methods"})
