@@ -194,3 +194,32 @@ def test_a_module_with_no_main_guard_still_gives_its_functions(program_of, start
 def test_names_are_spelt_in_the_students_language(program):
     java = program.language == "java"
     assert program.spell("ValueError") == ("IllegalArgumentException" if java else "ValueError")
+
+
+CHATTERBOXES = {
+    "java": java("", """
+        interface Ear { int hear(int number); }
+        static class Box {
+            void chatter(Ear ear) { new Thread(() -> { for (int n = 0; n < 300; n++) { java.util.concurrent.locks.LockSupport.parkNanos(2_500_000); ear.hear(n); } }).start(); }
+            int echo(int number) { return number; }
+        }"""),
+    "python": """
+        import threading
+        class Ear:
+            def hear(self, number): ...
+        class Box:
+            def chatter(self, ear):
+                threading.Thread(target=lambda: [threading.Event().wait(0.002) or ear.hear(n) for n in range(300)]).start()
+            def echo(self, number): return number
+        """,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("language", CHATTERBOXES)
+def test_a_thread_that_calls_a_listener_at_any_moment_never_crosses_the_answers(program_of, language):
+    program, heard = program_of(language, CHATTERBOXES[language]), []
+    box = program.new("Box")
+    box.chatter(program.implement("Ear", lambda number: heard.append(box.echo(number)) or 0))
+    while len(heard) < 300:
+        assert box.echo(-1) == -1
+    assert heard == list(range(300))

@@ -93,7 +93,7 @@ def test_usage_counts_a_run_while_it_lasts_and_after(isolation):
 import time
 if not os.fork():
     held = b'x' * 50 * 2**20
-    while time.process_time() < 0.1: pass
+    while time.process_time() < 0.2: pass
     print('busy'); input(); os._exit(0)
 os.wait(); print('over')
 """
@@ -104,7 +104,8 @@ os.wait(); print('over')
         script.send("")
         assert script.line() == "over"
         after = script.host.usage()
-    assert after.cpu_seconds >= during.cpu_seconds >= 0.08
+    # The kernel rounds each of its counters down to a hundredth.
+    assert after.cpu_seconds + 0.025 >= during.cpu_seconds >= 0.17
     assert during.memory_mb > 50 > after.memory_mb
     assert sum(process.memory_mb for process in by_psutil) == pytest.approx(during.memory_mb, abs=5)
 

@@ -57,15 +57,18 @@ final class Run implements Runnable {
     public void run() {
         current = this;
         streams.install();
+        List<Object> request = null;
         while (!stopped) {
             try {
-                List<Object> request = next();
-                byte[] reply = answer(request, true);
+                byte[] reply = answer(request == null ? next() : request, true);
+                // The grader is not listening after a reply, so no other thread may speak before it does.
                 synchronized (floor) {
                     ensureLive();
                     wire.send(reply);
+                    request = oneRequest ? null : next();
                 }
             } catch (Unwind reported) {
+                request = null;
                 unwinding = false;
             } catch (OutOfMemoryError full) {
                 wire.send(OUT_OF_MEMORY);

@@ -61,8 +61,12 @@ class Run:
 
     def serve(self) -> NoReturn:
         """Ends by raising Over, or with the process."""
+        request = self._next()
         while True:
-            self._reply(*self._answer(self._next(), outermost=True))
+            reply = self._answer(request, outermost=True)
+            with self._floor:  # The grader is not listening now, so no other thread may speak before it does.
+                self._reply(*reply)
+                request = self._next()
 
     def renew(self) -> None:
         self._over = False
