@@ -3,6 +3,7 @@
 import argparse
 import platform
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -12,7 +13,8 @@ from grader.languages.registry import prepare, toolchain_versions
 from grader.sandbox.isolation import choose_isolation
 
 PARTS = {
-    "peers": against_peers.peers,
+    "java": partial(against_peers.peers, "java"),
+    "python": partial(against_peers.peers, "python"),
     "assignments": at_scale.assignments,
     "sandbox": at_scale.sandbox,
     "rerun": at_scale.rerun,

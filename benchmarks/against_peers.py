@@ -18,21 +18,20 @@ PEERS = Path(__file__).resolve().parent / "peers"
 CHECK50 = PEERS.parent.parent / "build" / "check50"
 
 
-def peers(folder: Path, repeats: int):
+def peers(language: str, folder: Path, repeats: int):
     """A peer has nothing to warm up and takes minutes, so its one pass is timed in parts, which give its spread."""
     _install_check50()
     yield ("Class of 100", "Grader", *COLUMNS, "Wall time, against ours")
-    for language in ("java", "python"):
-        source = write_class(folder / language, SLUG, [language], SIZE)
-        ours = [grade(SLUG, source, folder / "results") for _ in range(repeats)]
-        wall = statistics.median(cost.wall for cost in ours)
-        yield (language.title(), "Gradewright", *columns(ours, SIZE), "1×")
-        parts = _split(source, folder / f"{language}-parts", repeats)
-        for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
-            costs = [peer(part) for part in parts]
-            scales = [SIZE / len(list(part.iterdir())) for part in parts]
-            whole = [Cost(one.wall * by, one.cpu * by, one.memory_mb) for one, by in zip(costs, scales, strict=True)]
-            yield (language.title(), name, *columns(whole, SIZE), f"{sum(one.wall for one in costs) / wall:.1f}×")
+    source = write_class(folder / language, SLUG, [language], SIZE)
+    ours = [grade(SLUG, source, folder / "results") for _ in range(repeats)]
+    wall = statistics.median(cost.wall for cost in ours)
+    yield (language.title(), "Gradewright", *columns(ours, SIZE), "1×")
+    parts = _split(source, folder / f"{language}-parts", repeats)
+    for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
+        costs = [peer(part) for part in parts]
+        scales = [SIZE / len(list(part.iterdir())) for part in parts]
+        whole = [Cost(one.wall * by, one.cpu * by, one.memory_mb) for one, by in zip(costs, scales, strict=True)]
+        yield (language.title(), name, *columns(whole, SIZE), f"{sum(one.wall for one in costs) / wall:.1f}×")
 
 
 def _split(source: Path, folder: Path, count: int) -> list[Path]:

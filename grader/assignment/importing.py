@@ -23,6 +23,8 @@ def import_checks(path: Path, package: str) -> tuple[Check, ...]:
     parent.__path__ = [str(path.parent)]
     module.__file__, module.__package__ = str(path), package
     sys.modules.update({package: parent, module.__name__: module})
+    # Bytecode would litter the author's folder, and can outlive a quick edit of a file beside checks.py.
+    wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
         source = read_text(path)
         tree = ast.parse(source, str(path))
@@ -32,6 +34,8 @@ def import_checks(path: Path, package: str) -> tuple[Check, ...]:
         raise UsageError(f"{error.filename or path}, line {error.lineno or 1}: {error.msg}.") from error
     except (Exception, SystemExit) as error:
         raise UsageError(f"{place_of(error, path.parent)}: {type(error).__name__}: {error}") from error
+    finally:
+        sys.dont_write_bytecode = wrote_none
     return tuple(vars(module).get(DECLARED, ()))
 
 
