@@ -14,8 +14,8 @@ def write_class(folder: Path, slug: str, languages: list[str], size: int, prefix
     """Seven in ten are correct, in every idiom that the references have. No two submissions are the same text."""
     assignment, draw = load_assignment(slug), random.Random(0)
     references = [one for language in languages for one in references_of(assignment, language)]
-    # A grader that waits for a timeout would spend the whole benchmark on these.
-    references = [one for one in references if not _runs_away(one)]
+    # A grader that really sleeps, or waits for a timeout, would spend the whole benchmark on these.
+    references = [one for one in references if not _makes_a_peer_wait(one)]
     correct, faulty = ([one for one in references if (one.kind == "faulty") == wanted] for wanted in (False, True))
     draw.shuffle(correct)
     draw.shuffle(faulty)
@@ -33,5 +33,5 @@ def write_class(folder: Path, slug: str, languages: list[str], size: int, prefix
     return folder
 
 
-def _runs_away(reference: Reference) -> bool:
-    return any(words in reference.name for words in ("for-ever", "never-returns"))
+def _makes_a_peer_wait(reference: Reference) -> bool:
+    return any(words in reference.name for words in ("for-ever", "never-returns", "-pause"))
