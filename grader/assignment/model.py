@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.driver.recordings import Recordings
+from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.result import Item, Points, tidy
 from grader.sandbox.limits import Limits
@@ -55,3 +56,9 @@ class Assignment:
     @property
     def max_score(self) -> Points:
         return tidy(sum(check.points for check in self.checks))
+
+    def chosen_languages(self, language: str | None) -> tuple[str, ...]:
+        """This one alone, or with None all of them. Raises UsageError for one that the assignment does not take."""
+        if language and language not in self.languages:
+            raise UsageError(f"{self.slug} takes {' or '.join(self.languages)}, not {language}.")
+        return (language,) if language else self.languages

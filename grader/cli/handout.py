@@ -5,7 +5,6 @@ from pathlib import Path
 
 from grader.assignment.loading import load_assignment
 from grader.kit.handout import FOLDER, handout_html, handout_markdown, handout_notebook, is_installed_copy
-from grader.kit.references import chosen_languages
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +17,7 @@ def run(arguments: argparse.Namespace) -> int:
     assignment = load_assignment(arguments.assignment)
     out: Path = arguments.out or (Path(FOLDER) if is_installed_copy(assignment) else assignment.folder / FOLDER)
     texts = {}
-    for language in chosen_languages(assignment, arguments.language):
+    for language in assignment.chosen_languages(arguments.language):
         markdown = texts[f"{language}.md"] = handout_markdown(assignment, language)
         texts[f"{language}.html"] = handout_html(markdown, assignment.title, assignment.folder)
         texts[f"{language}.ipynb"] = handout_notebook(markdown)

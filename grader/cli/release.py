@@ -56,9 +56,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _languages(assignment: Assignment, arguments: argparse.Namespace) -> list[str]:
-    if arguments.language and arguments.language not in assignment.languages:
-        raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {arguments.language}.")
-    languages = [arguments.language] if arguments.language else list(assignment.languages)
+    languages = list(assignment.chosen_languages(arguments.language))
     if not arguments.notebook:
         return languages
     if not notebook_languages(languages):

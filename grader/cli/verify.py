@@ -14,7 +14,7 @@ from grader.grading.engine import Options
 from grader.kit.bench import Bench
 from grader.kit.mutation import mutation_verdicts, survivors_path
 from grader.kit.recording import outdated_recordings, save_recordings, uses_recordings
-from grader.kit.references import Reference, chosen_languages, references_of
+from grader.kit.references import Reference, references_of
 from grader.kit.survivors import read_survivors
 from grader.kit.verdict import Verdict, counted
 from grader.kit.verify import handout_verdict, points_verdict, reference_verdicts
@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
         if getattr(arguments, name) is not None and getattr(arguments, name) < 1:
             raise UsageError(f"--{name} must be 1 or more.")
     assignment = load_assignment(arguments.assignment)
-    languages = chosen_languages(assignment, arguments.language)
+    languages = assignment.chosen_languages(arguments.language)
     references = {language: references_of(assignment, language) for language in languages}
     isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
     prepare(suffixes(languages))

@@ -46,8 +46,7 @@ def find_check(assignment: Assignment, name: str) -> Check:
 
 class Engine:
     def __init__(self, assignment: Assignment, options: Options) -> None:
-        if options.language and options.language not in assignment.languages:
-            raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {options.language}.")
+        assignment.chosen_languages(options.language)  # Refuses a language that it does not take.
         chosen = {find_check(assignment, name).id for name in options.only}
         self.assignment = assignment
         self.options = options

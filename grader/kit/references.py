@@ -52,12 +52,6 @@ def not_passed(result: Result) -> frozenset[str]:
     return frozenset(check.id for check in result.checks if check.status != "passed")
 
 
-def chosen_languages(assignment: Assignment, language: str | None) -> tuple[str, ...]:
-    if language and language not in assignment.languages:
-        raise UsageError(f"{assignment.slug} takes {' or '.join(assignment.languages)}, not {language}.")
-    return (language,) if language else assignment.languages
-
-
 def reference_folder(assignment: Assignment) -> Path:
     return references_in(assignment.folder, assignment.slug)
 
