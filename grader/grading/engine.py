@@ -9,12 +9,12 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from grader.assignment.importing import place_of
+from grader.assignment.importing import cause_of, place_of
 from grader.assignment.model import Assignment, Check
 from grader.driver.host import Host
 from grader.driver.run import Stage
 from grader.driver.subject import Subject
-from grader.errors import GraderFault, UsageError
+from grader.errors import UsageError
 from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged
 from grader.intake.submission import Submission
@@ -89,8 +89,7 @@ class Engine:
         except Exception as error:
             if self.options.debug:
                 raise
-            cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
-            return self._unjudged(result, "error", f"The grader failed: {cause}", "The grader failed.")
+            return self._unjudged(result, "error", f"The grader failed: {cause_of(error)}", "The grader failed.")
 
     @contextmanager
     def built(self, detected: Detected, seed: int | None = None) -> Iterator[Subject]:
@@ -134,9 +133,8 @@ class Engine:
             except (Exception, SystemExit) as error:
                 if self.options.debug:
                     raise
-                cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
                 place = place_of(error, self.assignment.folder, relative=True)
-                faults.append(f"The check {check.id} failed by a fault of its own ({place}): {cause}")
+                faults.append(f"The check {check.id} failed by a fault of its own ({place}): {cause_of(error)}")
                 judged[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
         checks = tuple(judged[check.id] for check in self._checks)
         if faults:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.assignment.importing import place_of, read_text
+from grader.assignment.importing import cause_of, place_of, read_text
 from grader.assignment.model import Assignment
 from grader.assignment.recorded import FOLDER, FORMAT, Recorded, RecordedFile, Recording, read_recorded, solution_digest
 from grader.driver.cases import Cases, Plan
@@ -63,9 +63,8 @@ def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict
             except UsageError:
                 raise
             except (Exception, SystemExit) as error:
-                cause = str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
                 where = place_of(error, assignment.folder)
-                raise UsageError(f"{where}: cannot record the {language} reference: {cause}") from error
+                raise UsageError(f"{where}: cannot record the {language} reference: {cause_of(error)}") from error
     reference = solution_digest(assignment.folder, assignment.slug, language) or ""
     return {check: Recording(reference, list(cases.values())) for check, cases in recorder.taken.items()}
 
