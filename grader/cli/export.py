@@ -7,6 +7,7 @@ from pathlib import Path
 from grader.classroom.folder import GradedClass, ResultsFolder, read_graded
 from grader.classroom.storage import write_whole
 from grader.errors import UsageError
+from grader.grading.marking.policy import counted
 from grader.reports.gradebooks.blank import new_gradebook
 from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
 from grader.reports.gradebooks.filling import fill_gradebook
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     for note in export.notes:
         print(printable(note), file=sys.stderr)
     what = "marks" if arguments.to in GRADEBOOKS else arguments.to
-    print(printable(f"Wrote {out}, with the {what} of {export.count} student{'s' * (export.count != 1)}."))
+    print(printable(f"Wrote {out}, with the {what} of {counted(export.count, 'student')}."))
     return 0
 
 

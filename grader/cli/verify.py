@@ -11,12 +11,13 @@ from grader.assignment.model import Assignment
 from grader.classroom.workers import usable_cores
 from grader.errors import UsageError
 from grader.grading.engine import Options
+from grader.grading.marking.policy import counted
 from grader.kit.bench import Bench
 from grader.kit.mutation import mutation_verdicts, survivors_path
 from grader.kit.recording import outdated_recordings, save_recordings, uses_recordings
 from grader.kit.references import Reference, references_of
 from grader.kit.survivors import read_survivors
-from grader.kit.verdict import Verdict, counted
+from grader.kit.verdict import Verdict
 from grader.kit.verify import handout_verdict, points_verdict, reference_verdicts
 from grader.languages.registry import LANGUAGES, prepare, suffixes
 from grader.reports.plain_text import printable

@@ -15,12 +15,13 @@ from grader.driver.program import attempt
 from grader.driver.subject import Subject
 from grader.errors import UsageError
 from grader.grading.detection import Detected
+from grader.grading.marking.policy import counted
 from grader.intake.submission import SourceFile
 from grader.kit.behaviour import probed_difference, scripts_of, seen_difference
 from grader.kit.bench import Bench, Seat
 from grader.kit.references import Reference, built, reference_folder
 from grader.kit.survivors import SURVIVORS, Change, Listed, add_survivors, read_survivors, squeezed
-from grader.kit.verdict import Verdict, counted
+from grader.kit.verdict import Verdict
 from grader.languages.registry import LANGUAGES, files_in
 from grader.structure.mutant import Mutant
 

@@ -12,11 +12,3 @@ class Verdict:
     """The evidence, and what to do."""
     halts: bool = False
     """The model answer itself fails, so nothing that is made from it can be judged."""
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def indented(text: str) -> str:
-    return "\n".join(f"  {line}".rstrip() for line in text.split("\n"))

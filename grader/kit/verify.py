@@ -8,11 +8,12 @@ import msgspec
 
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
+from grader.grading.marking.policy import counted
 from grader.intake.submission import Submission
 from grader.kit.bench import Bench, Seat
 from grader.kit.handout import SOURCE, committed_handout, handout_html, handout_markdown
 from grader.kit.references import Reference, not_passed
-from grader.kit.verdict import Verdict, counted, indented
+from grader.kit.verdict import Verdict
 from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result, tidy
 
@@ -110,11 +111,15 @@ def _unrunnable(name: str, result: Result) -> Verdict | None:
 def _feedback(checks: Sequence[CheckResult]) -> str:
     failed_first = sorted(checks, key=lambda check: check.status == "blocked")
     blocks = [
-        f"{check.id}:\n{indented(check_text(msgspec.structs.replace(check, replay=None, hint=''), ''))}"
+        f"{check.id}:\n{_indented(check_text(msgspec.structs.replace(check, replay=None, hint=''), ''))}"
         for check in failed_first[:CHECKS_SHOWN]
     ]
     rest = ", ".join(check.id for check in failed_first[CHECKS_SHOWN:])
     return "\n".join([*blocks, *([f"And also: {rest}."] if rest else [])])
+
+
+def _indented(text: str) -> str:
+    return "\n".join(f"  {line}".rstrip() for line in text.split("\n"))
 
 
 def _faulty_fault(reference: Reference, results: Sequence[Result]) -> Verdict | None:
