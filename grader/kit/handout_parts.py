@@ -19,6 +19,7 @@ from grader.grading.engine import Engine, Options
 from grader.kit.references import built, solution_of
 from grader.languages.language import spelling
 from grader.languages.registry import LANGUAGES
+from grader.reports.plain_text import fence_for
 from grader.result import Points, tidy
 
 SESSION_FENCE = "text session"
@@ -112,7 +113,7 @@ class HandoutParts:
 
 
 def fenced(text: str, kind: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = fence_for(text)
     return "\n".join([f"{fence}{kind}", *([text.removesuffix("\n")] if text else []), fence])
 
 

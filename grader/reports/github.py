@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator
 
 from grader.reports import feedback
-from grader.reports.plain_text import printable
+from grader.reports.plain_text import fence_for, printable
 from grader.reports.templating import render
 from grader.reports.terminal import check_text, status_text
 from grader.reports.text_layout import one_line, without_commands
@@ -101,5 +101,5 @@ def _fenced(text: str, limit: int) -> str:
     if not text:
         return ""
     text = feedback.shortened(printable(text), limit)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = fence_for(text)
     return f"{fence}text\n{text}\n{fence}"

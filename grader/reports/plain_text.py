@@ -9,3 +9,8 @@ _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 def printable(text: str) -> str:
     """Spell out the characters that a terminal would act on, or that XML forbids."""
     return _ACTIVE.sub(lambda found: found.group().encode("unicode_escape").decode(), text)
+
+
+def fence_for(text: str) -> str:
+    """A Markdown code fence that nothing in `text` can close."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
