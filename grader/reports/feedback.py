@@ -47,7 +47,9 @@ class OutcomeTotal:
 
 
 def entries(result: Result) -> list[Entry]:
-    """The first thing to fix comes first, and one problem is explained once."""
+    """The first thing to fix comes first, and one problem is explained once. After a fault of ours there are none."""
+    if result.status == "error":
+        return []
     titles = {check.id: check.title for check in result.checks}
     explained: dict[tuple[str, tuple[Finding, ...]], CheckResult] = {}
     found = []

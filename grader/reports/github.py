@@ -78,7 +78,7 @@ def _escaped(text: str, table: dict[int, str]) -> str:
 
 def job_summary(result: Result, *, replay_prefix: str) -> str:
     """Markdown. Student text is only ever inside a code fence that is longer than any run of backticks in it."""
-    entries = feedback.entries(result) if result.status != "error" else []
+    entries = feedback.entries(result)
     explained = [entry.check for entry in entries if entry.has_feedback]
     share = _SUMMARY_CHARACTERS // (len(explained) + 2)
     return render(

@@ -20,7 +20,7 @@ def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: st
     page = render(
         "pages/student.html.j2",
         result=result,
-        entries=feedback.entries(result) if result.status != "error" else [],
+        entries=feedback.entries(result),
         outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
         marks={step.item: step for step in adjustments if step.item},
         files=files,

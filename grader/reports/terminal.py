@@ -15,7 +15,7 @@ BUILD_ERRORS_SHOWN = 5
 
 def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: int = 80, heading: str = "") -> str:
     """Shows all that `result` holds: for a student's eyes, pass it through `disclosure.for_student` first."""
-    entries = feedback.entries(result) if result.status != "error" else []
+    entries = feedback.entries(result)
     text = render(
         "terminal/report.txt.j2",
         result=result,
