@@ -6,7 +6,6 @@ import os
 
 import jinja2
 
-from grader.reports.plain_text import printable
 from grader.resources import bundled, cache_folder
 
 
@@ -17,7 +16,7 @@ def render(template: str, /, **values: object) -> str:
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
+    return jinja2.Environment(
         loader=jinja2.FileSystemLoader(bundled("templates")),
         autoescape=jinja2.select_autoescape(("html.j2", "svg.j2", "xml.j2")),
         undefined=jinja2.StrictUndefined,
@@ -27,8 +26,6 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_bytecode_cache(),
     )
-    environment.filters["printable"] = printable
-    return environment
 
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:
