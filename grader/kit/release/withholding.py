@@ -1,11 +1,10 @@
 """An assignment's own files as a kit carries them: with no trace of a hidden check but its title and points."""
 
 import ast
-import json
 import re
 import tempfile
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
@@ -18,6 +17,7 @@ from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
 from grader.kit.references import reference_folder, solution_of
 from grader.kit.release.pruning import Entangled, Pruned, prune
+from grader.kit.release.toml_text import toml_text
 from grader.sandbox.isolation import choose_isolation
 
 _CLUTTER = frozenset({".DS_Store", "Thumbs.db", ".ipynb_checkpoints", ".git", ".venv"})
@@ -119,30 +119,7 @@ def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: boo
         ids = (f"hidden-{number}" for number in range(1, 2 * len(taken) + 1) if f"hidden-{number}" not in taken)
         rows = [{"id": next(ids), "title": check.title, "points": check.points} for check in hidden]
         table["withheld"] = [*table.get("withheld", []), *rows]
-    return "".join(f"{line}\n" for line in _toml(table)).encode()
-
-
-def _toml(table: Mapping[str, object]) -> Iterator[str]:
-    sections = {
-        key: value
-        for key, value in table.items()
-        if isinstance(value, dict) or (isinstance(value, list) and value and isinstance(value[0], dict))
-    }
-    yield from (f"{_key(key)} = {_value(value)}" for key, value in table.items() if key not in sections)
-    for key, section in sections.items():
-        for row in section if isinstance(section, list) else [section]:
-            yield f"\n[[{key}]]" if isinstance(section, list) else f"\n[{key}]"
-            yield from (f"{_key(name)} = {_value(value)}" for name, value in row.items())
-
-
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
-
-
-def _value(value: object) -> str:
-    if isinstance(value, dict):
-        return f"{{{', '.join(f'{_key(key)} = {_value(inner)}' for key, inner in value.items())}}}"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    return toml_text(table).encode()
 
 
 def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequence[str]) -> None:
