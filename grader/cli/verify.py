@@ -14,16 +14,16 @@ from grader.grading.engine import Options
 from grader.grading.marking.policy import counted
 from grader.kit.bench import Bench
 from grader.kit.mutation import mutation_verdicts, survivors_path
-from grader.kit.recording import outdated_recordings, save_recordings, uses_recordings
+from grader.kit.recording import uses_recordings
 from grader.kit.references import Reference, references_of
 from grader.kit.survivors import read_survivors
 from grader.kit.verdict import Verdict
-from grader.kit.verify import handout_verdict, points_verdict, reference_verdicts
+from grader.kit.verify import handout_verdict, points_verdict, recordings_verdict, reference_verdicts
 from grader.languages.registry import LANGUAGES, prepare, suffixes
 from grader.reports.plain_text import printable
 from grader.reports.terminal import wants_colour
 from grader.reports.text_layout import without_commands
-from grader.sandbox.isolation import Isolation, choose_isolation
+from grader.sandbox.isolation import choose_isolation
 
 MARKS = {"sound": ("✓", 32), "fault": ("✗", 31), "note": ("-", 33)}
 LINE_SECONDS = 10.0
@@ -52,9 +52,11 @@ def run(arguments: argparse.Namespace) -> int:
     prepare(suffixes(languages))
     print(printable(assignment.title))
     faults = _show([points_verdict(assignment)])
-    if uses_recordings(assignment) and _show([_recordings(assignment, languages, isolation, save=arguments.record)]):
-        print("\nNothing more can be verified until the recordings are right.")
-        return 1
+    if uses_recordings(assignment):
+        recordings = recordings_verdict(assignment, languages, isolation, save=arguments.record)
+        if _show([recordings]):
+            print("\nNothing more can be verified until the recordings are right.")
+            return 1
     jobs = arguments.jobs or usable_cores()
     with closing(Bench(str(assignment.folder), Options(isolation=isolation), jobs, _Progress())) as bench:
         for language in languages:
@@ -78,22 +80,6 @@ def _verify_language(
         pattern = arguments.mutate_only or "*"
         faults += _show(mutation_verdicts(assignment, solution, bench, pattern, save=arguments.save_survivors))
     return faults
-
-
-def _recordings(assignment: Assignment, languages: Sequence[str], isolation: Isolation, *, save: bool) -> Verdict:
-    outdated = outdated_recordings(assignment, languages, isolation)
-    if not outdated:
-        return Verdict("sound", "The recordings are up to date")
-    names = ", ".join(path.stem for path in outdated)
-    if not save:
-        advice = "The reference or the checks have changed. Run this command again with --record."
-        return Verdict("fault", f"The recordings are missing or stale for {names}", advice)
-    save_recordings(outdated)
-    advice = "They are in data/recorded/. Read them: whatever the reference does there now counts as right."
-    gone = [path.stem for path, text in outdated.items() if text is None]
-    kept = [path.stem for path, text in outdated.items() if text is not None]
-    advice += f" Removed those of {', '.join(gone)}, which no check uses." if gone else ""
-    return Verdict("sound", f"Refreshed the recordings for {', '.join(kept) or 'no check'}", advice)
 
 
 def _show(verdicts: Iterable[Verdict]) -> int:

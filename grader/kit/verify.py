@@ -12,10 +12,12 @@ from grader.grading.marking.policy import counted
 from grader.intake.submission import Submission
 from grader.kit.bench import Bench, Seat
 from grader.kit.handout import SOURCE, committed_handout, handout_html, handout_markdown
+from grader.kit.recording import outdated_recordings, save_recordings
 from grader.kit.references import Reference, not_passed
 from grader.kit.verdict import Verdict
 from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result, tidy
+from grader.sandbox.isolation import Isolation
 
 FAULTY_SEEDS = 2
 """Many faulty references run away, which is slow. A second seed shows most sets that depend on luck."""
@@ -36,6 +38,24 @@ def points_verdict(assignment: Assignment) -> Verdict:
         f"The checks add up to {counted(total, 'point')}, but assignment.toml says {tidy(assignment.stated_points)}",
         "Change a check's points, or `points` in assignment.toml. Manual items do not count towards it.",
     )
+
+
+def recordings_verdict(
+    assignment: Assignment, languages: Sequence[str], isolation: Isolation, *, save: bool
+) -> Verdict:
+    outdated = outdated_recordings(assignment, languages, isolation)
+    if not outdated:
+        return Verdict("sound", "The recordings are up to date")
+    names = ", ".join(path.stem for path in outdated)
+    if not save:
+        advice = "The reference or the checks have changed. Run this command again with --record."
+        return Verdict("fault", f"The recordings are missing or stale for {names}", advice)
+    save_recordings(outdated)
+    advice = "They are in data/recorded/. Read them: whatever the reference does there now counts as right."
+    gone = [path.stem for path, text in outdated.items() if text is None]
+    kept = [path.stem for path, text in outdated.items() if text is not None]
+    advice += f" Removed those of {', '.join(gone)}, which no check uses." if gone else ""
+    return Verdict("sound", f"Refreshed the recordings for {', '.join(kept) or 'no check'}", advice)
 
 
 def grade_under(seat: Seat, job: tuple[Submission, str, int]) -> Result:
