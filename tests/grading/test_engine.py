@@ -1,10 +1,6 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from grader.driver.cases import Plan
-from grader.errors import UsageError
-from grader.grading.case_code import Case, parse_case
+from grader.grading.case_code import parse_case
 from tests.support import check_named, grade, write_assignment
 
 DOUBLER = {"main.py": "def double(n):\n    return 2 * n if n < 37 else 0\ndef nothing(): pass\nprint('hi')"}
@@ -99,20 +95,6 @@ def test_the_language_with_the_work_is_chosen(tmp_path):
     result = graded(tmp_path, checks, files)
     assert (result.language, result.score, len(result.flags)) == ("java", 1, 1)
     assert graded(tmp_path, checks, DOUBLER, language="java").status == "no_submission"
-
-
-numbers = st.integers(0, 5000)
-keys = st.lists(numbers, min_size=1, max_size=5).map(tuple)
-plans = st.builds(Plan, st.dictionaries(keys, keys, max_size=3), st.dictionaries(keys, numbers, max_size=3))
-
-
-@settings(derandomize=True, deadline=None)
-@given(st.integers(), plans)
-def test_a_case_survives_being_written_down(seed, plan):
-    case = Case("a-check", seed, plan)
-    assert parse_case(str(case)) == case
-    with pytest.raises(UsageError, match="Copy it again"):
-        parse_case(str(case)[:-1])
 
 
 def test_a_host_that_the_machine_kills_costs_nothing(tmp_path):

@@ -1,8 +1,12 @@
-"""Small assignments on disk, for the tests of the kit."""
+"""Small assignments on disk, for the tests of loading and of the kit."""
 
+from contextlib import contextmanager
 from textwrap import dedent
 
+import pytest
+
 from grader.assignment.loading import load_assignment
+from grader.errors import UsageError
 from grader.kit.recording import outdated_recordings, save_recordings
 from grader.sandbox.isolation import NO_ISOLATION
 from tests.support import write_assignment
@@ -30,3 +34,16 @@ def draft(folder, body, solution, settings=""):
 def recorded(assignment):
     save_recordings(outdated_recordings(assignment, assignment.languages, NO_ISOLATION))
     return load_assignment(str(assignment.folder))
+
+
+@contextmanager
+def marked_mistake(folder, path, added, said):
+    """Adds to one file of a draft. The block must then refuse the line that is marked `#!`, in these words."""
+    draft(folder, "pass", "pass")
+    text = ((folder / path).read_text() if (folder / path).exists() else "") + added + "\n"
+    write(folder, {path: text})
+    with pytest.raises(UsageError) as mistake:
+        yield
+    line = text.partition("#!")[0].count("\n") + 1
+    assert str(mistake.value).startswith(f"{folder / path}, line {line}: ")
+    assert said in str(mistake.value)
