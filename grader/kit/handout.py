@@ -6,7 +6,7 @@ import mimetypes
 import os
 import re
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +24,7 @@ from grader.resources import bundled
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
+    from markdown_it.token import Token
     from nbformat import NotebookNode
 
 SOURCE = "handout.md.j2"
@@ -103,21 +104,39 @@ def handout_html(markdown: str, title: str, folder: Path | None = None) -> str:
     """Pictures become part of the page. They are looked for in the assignment's `folder`, and in its handout/."""
     parser = _parser()
     tokens = parser.parse(markdown)
-    for token in tokens:
-        for picture in token.children or ():
-            if picture.type == "image" and folder:
-                picture.attrSet("src", _embedded(str(picture.attrGet("src")), folder))
+    if folder:
+        for picture in _own_pictures(tokens):
+            picture.attrSet("src", _embedded(_find_picture(picture, folder)))
     return render("kit/handout.html.j2", title=title, body=parser.renderer.render(tokens, parser.options, {}))
 
 
-def _embedded(address: str, folder: Path) -> str:
-    if urlsplit(address).scheme or address.startswith("//"):
-        return address
-    places = [Path(os.path.normpath(home / unquote(address))) for home in (folder / FOLDER, folder)]
+def handout_pictures(markdown: str, folder: Path) -> dict[str, Path]:
+    """Each picture's file, by the path under which the Markdown links to it."""
+    return {_link(picture): _find_picture(picture, folder) for picture in _own_pictures(_parser().parse(markdown))}
+
+
+def _own_pictures(tokens: Sequence["Token"]) -> Iterator["Token"]:
+    """Those that are files, and not on the web."""
+    for picture in (child for token in tokens for child in token.children or () if child.type == "image"):
+        address = str(picture.attrGet("src"))
+        if not urlsplit(address).scheme and not address.startswith("//"):
+            yield picture
+
+
+def _link(picture: "Token") -> str:
+    return unquote(str(picture.attrGet("src")))
+
+
+def _find_picture(picture: "Token", folder: Path) -> Path:
+    places = [Path(os.path.normpath(home / _link(picture))) for home in (folder / FOLDER, folder)]
     if not (path := next(filter(Path.is_file, places), None)):
         source = folder / SOURCE
-        line = read_text(source).partition(unquote(address))[0].count("\n") + 1 if source.is_file() else 1
+        line = read_text(source).partition(_link(picture))[0].count("\n") + 1 if source.is_file() else 1
         raise UsageError(f"{source}, line {line}: there is no picture {places[0]}. Put it there.")
+    return path
+
+
+def _embedded(path: Path) -> str:
     kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
     return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 

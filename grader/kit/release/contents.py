@@ -1,13 +1,14 @@
 """The files of a student kit, and of the instructor's bundle for Gradescope."""
 
-import re
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from grader.assignment.loading import KIT_FOLDER
 from grader.assignment.model import Assignment
 from grader.errors import UsageError
-from grader.kit.handout import SOURCE, committed_handout, handout_html, handout_markdown
+from grader.kit.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.kit.release.notebook import starter_notebook
 from grader.kit.release.wheel import WHEEL, engine_wheel, zipped
 from grader.kit.release.withholding import visible_assignment, whole_assignment
@@ -34,7 +35,7 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
     for language, markdown in handouts.items():
         name = "handout" if len(languages) == 1 else f"handout-{language}"
         texts |= {f"{name}.md": markdown, f"{name}.html": handout_html(markdown, assignment.title, assignment.folder)}
-        files |= _pictures(markdown, assignment)
+        files |= {path: data for path, data in _pictures(markdown, assignment).items() if starter.get(path) != data}
     values = {**_values(assignment, languages), "handouts": list(texts)[1::2], "notebook": "", "system": system}
     if notebook:
         made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
@@ -87,7 +88,10 @@ def _handouts(assignment: Assignment, languages: Sequence[str]) -> dict[str, str
 
 
 def _pictures(markdown: str, assignment: Assignment) -> dict[str, bytes]:
-    """The page holds its pictures, but Markdown and notebooks need them as files."""
-    paths = [(assignment.folder / address).resolve() for address in re.findall(r"!\[[^\]]*\]\(([^)\s]+)", markdown)]
-    inside = [path for path in paths if path.is_relative_to(assignment.folder) and path.is_file()]
-    return {path.relative_to(assignment.folder).as_posix(): path.read_bytes() for path in inside}
+    """The page holds its pictures, but Markdown and notebooks need them as files. None may lie outside the kit."""
+    pictures = {}
+    for link, file in handout_pictures(markdown, assignment.folder).items():
+        path = Path(os.path.normpath(link))
+        if not path.anchor and ".." not in path.parts and file.resolve().is_relative_to(assignment.folder):
+            pictures[path.as_posix()] = file.read_bytes()
+    return pictures

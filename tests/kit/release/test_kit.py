@@ -103,6 +103,21 @@ def test_the_starters_own_readme_is_kept(tmp_path):
     assert "grader check" in (kit / "GRADING.md").read_text()
 
 
+def test_a_kit_holds_the_pictures_that_its_markdown_shows(tmp_path):
+    changes = {
+        "handout.md.j2": "![A](a.svg) ![B](art/b%202.svg) ![C][c] ![D](d.svg) ![E](../e.svg)\n\n[c]: c.svg\n",
+        "handout/a.svg": "A",
+        "art/b 2.svg": "B",
+        "c.svg": "C",
+        "handout/d.svg": "D",
+        "starter/python/d.svg": "D",
+        "e.svg": "E",
+    }
+    kit = doubler_kit(tmp_path, changes=changes)
+    assert [(kit / path).read_text() for path in ("a.svg", "art/b 2.svg", "c.svg", "d.svg")] == ["A", "B", "C", "D"]
+    assert not (tmp_path / "e.svg").exists()
+
+
 def follow_the_readme(kit, env):
     install = re.search(r"```sh\n(.*?)```", (kit / "README.md").read_text(), re.DOTALL)[1]
     where = "python -P -c 'import grader; print(grader.__file__)'"
