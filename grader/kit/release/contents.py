@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.importing import read_text
 from grader.assignment.loading import KIT_FOLDER
 from grader.assignment.model import Assignment
 from grader.errors import UsageError
@@ -84,7 +85,7 @@ def _handouts(assignment: Assignment, languages: Sequence[str]) -> dict[str, str
     if (assignment.folder / SOURCE).is_file():
         return {language: handout_markdown(assignment, language) for language in languages}
     written = {language: committed_handout(assignment, language) for language in languages}
-    return {language: path.read_text(encoding="utf-8") for language, path in written.items() if path.is_file()}
+    return {language: read_text(path) for language, path in written.items() if path.is_file()}
 
 
 def _pictures(markdown: str, assignment: Assignment) -> dict[str, bytes]:

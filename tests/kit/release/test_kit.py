@@ -118,6 +118,13 @@ def test_a_kit_holds_the_pictures_that_its_markdown_shows(tmp_path):
     assert not (tmp_path / "e.svg").exists()
 
 
+def test_a_handout_without_a_template_is_read_however_it_was_saved(tmp_path):
+    folder = write(tmp_path / "doubler", DOUBLER | {"handout/python.md": ""})
+    (folder / "handout.md.j2").unlink()
+    (folder / "handout/python.md").write_text("# Don’t guess\n", encoding="cp1252")
+    assert (release(folder, tmp_path / "kit") / "handout.md").read_text(encoding="utf-8") == "# Don’t guess\n"
+
+
 def follow_the_readme(kit, env):
     install = re.search(r"```sh\n(.*?)```", (kit / "README.md").read_text(), re.DOTALL)[1]
     where = "python -P -c 'import grader; print(grader.__file__)'"
