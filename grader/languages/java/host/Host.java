@@ -26,7 +26,7 @@ public final class Host {
         for (byte[] classFile : classes.values()) {
             restores |= mayChangeDefaults(classFile);
         }
-        Internals.prepare();
+        Internals.fixIterationOrder();
         Locale.setDefault(Locale.US);
         Properties properties = (Properties) System.getProperties().clone();
         Threads threads = new Threads();

@@ -23,6 +23,11 @@ final class Redirects {
         "java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/io/Console", "java/lang/IO",
     };
 
+    /** The JDK's Scanner is renamed too, in a submission that calls none of its methods but these. */
+    private static final String SCANNER = "java/util/Scanner";
+    private static final String SCANNER_METHODS = " <init>(Ljava/io/InputStream;) close() hasNext() next()"
+            + " hasNextInt() nextInt() hasNextLine() nextLine() hasNextDouble() nextDouble() ";
+
     /** The subclass whose constructor is called instead, or null. */
     private static String subclass(String owner, String descriptor) {
         boolean onDescriptor = descriptor.equals("(Ljava/io/FileDescriptor;)V");
@@ -60,7 +65,6 @@ final class Redirects {
             case "java/time/LocalTime.now" -> bare ? "Hooks.localTime" : null;
             case "java/time/Year.now" -> bare ? "Hooks.year" : null;
             case "java/util/Calendar.getInstance" -> bare ? "Hooks.calendar" : null;
-            case "java/util/Scanner.nextInt" -> bare ? "+Internals.nextInt" : null;
             case "java/lang/System.console" -> "Hooks.console";
             case "java/lang/System.exit" -> "Hooks.exit";
             case "java/lang/Runtime.exit", "java/lang/Runtime.halt" -> "+Hooks.exit";
@@ -73,8 +77,17 @@ final class Redirects {
 
     /** Rewrites all the classes of one submission, by their internal names. */
     static void apply(Map<String, ClassFile> classes) {
+        boolean scansPlainly = true;
         for (ClassFile file : classes.values()) {
-            rename(file);
+            scansPlainly &= scansPlainly(file);
+        }
+        for (ClassFile file : classes.values()) {
+            for (String name : RENAMED) {
+                rename(file, name, STAND_IN + name.substring(name.lastIndexOf('/') + 1));
+            }
+            if (scansPlainly) {
+                rename(file, SCANNER, "gradewright/Scanner");
+            }
             Map<Integer, String> constructors = new HashMap<>();
             Set<Integer> nowStatic = new HashSet<>();
             for (int index = 1, count = file.pool.size(); index < count; index++) {
@@ -109,14 +122,23 @@ final class Redirects {
         return file.toBytes();
     }
 
-    private static void rename(ClassFile file) {
-        for (ClassFile.Constant constant : file.pool) {
-            for (int i = 0; constant.tag == ClassFile.UTF8 && i < RENAMED.length; i++) {
-                String name = RENAMED[i];
-                if (constant.text.contains(name)) {
-                    String standIn = STAND_IN + name.substring(name.lastIndexOf('/') + 1);
-                    constant.text = constant.text.equals(name) ? standIn : constant.text.replace(name + ";", standIn + ";");
+    private static boolean scansPlainly(ClassFile file) {
+        for (ClassFile.Constant method : file.pool) {
+            if (method.tag == ClassFile.METHOD && file.className(method.first).equals(SCANNER)) {
+                String descriptor = file.descriptor(method);
+                String call = file.methodName(method) + descriptor.substring(0, descriptor.indexOf(')') + 1);
+                if (!SCANNER_METHODS.contains(" " + call + " ")) {
+                    return false;
                 }
+            }
+        }
+        return true;
+    }
+
+    private static void rename(ClassFile file, String name, String standIn) {
+        for (ClassFile.Constant constant : file.pool) {
+            if (constant.tag == ClassFile.UTF8 && constant.text.contains(name)) {
+                constant.text = constant.text.equals(name) ? standIn : constant.text.replace(name + ";", standIn + ";");
             }
         }
     }

@@ -203,6 +203,7 @@ final class Run implements Runnable {
             }
         }
         String message = thrown.getMessage();
-        return Map.of("types", types, "message", message == null ? "" : message, "frames", frames);
+        message = message == null ? "" : message.replace(Scanner.class.getName(), "java.util.Scanner");
+        return Map.of("types", types, "message", message, "frames", frames);
     }
 }

@@ -92,7 +92,9 @@ final class Streams {
     }
 
     /** Gives one line at a time, as a terminal does, so a second Scanner finds the next line still there. */
-    private final class Input extends InputStream {
+    final class Input extends InputStream {
+        private static final int LONGEST_PLAIN_LINE = 500;
+
         private byte[] line = new byte[0];
         private int at;
         private boolean ended;
@@ -109,19 +111,38 @@ final class Streams {
             if (closed) {
                 throw new IOException("Stream closed");
             }
-            if (length > 0 && at == line.length) {
-                String typed = ended ? null : run.awaitInput();
-                if (typed == null) {
-                    ended = true;
-                    return -1;
-                }
-                line = (typed + "\n").getBytes(StandardCharsets.UTF_8);
-                at = 0;
+            if (length > 0 && !awaitLine()) {
+                return -1;
             }
             int count = Math.min(length, available());
             System.arraycopy(line, at, to, offset, count);
             at += count;
             return count;
+        }
+
+        /** The rest of the line, with its end. Null, with nothing taken, unless it is short and printable ASCII. */
+        String plainLine() {
+            if (closed || !awaitLine() || available() > LONGEST_PLAIN_LINE) {
+                return null;
+            }
+            for (int i = at; i < line.length - 1; i++) {
+                if (line[i] < ' ') {
+                    return null;
+                }
+            }
+            String plain = new String(line, at, available(), StandardCharsets.ISO_8859_1);
+            at = line.length;
+            return plain;
+        }
+
+        private boolean awaitLine() {
+            if (at == line.length && !ended) {
+                String typed = run.awaitInput();
+                ended = typed == null;
+                line = ended ? new byte[0] : typed.concat("\n").getBytes(StandardCharsets.UTF_8);
+                at = 0;
+            }
+            return !ended;
         }
 
         @Override

@@ -1,0 +1,146 @@
+package gradewright;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.CharBuffer;
+import java.util.Iterator;
+import java.util.Locale;
+
+/**
+ * Takes the place of the JDK's Scanner, whose locale data and regular expressions cost more than the rest of a game.
+ * It answers only what is beyond doubt: words, lines and short whole numbers of plain ASCII from the keyboard.
+ * At anything else it hands what it has read to a real Scanner, which answers from then on.
+ */
+public final class Scanner implements Iterator<String>, Closeable {
+    private static final int DIGITS_THAT_FIT = 9;
+
+    private Streams.Input keyboard;
+    private java.util.Scanner real;
+    private String unread = "";
+    private int tokenEnd;
+    private boolean closed;
+
+    public Scanner(InputStream source) {
+        if (source instanceof Streams.Input typed && Locale.getDefault(Locale.Category.FORMAT) == Locale.US) {
+            keyboard = typed;
+        } else {
+            real = new java.util.Scanner(source);
+        }
+    }
+
+    @Override public boolean hasNext() { return token() != null || real().hasNext(); }
+    public boolean hasNextLine() { return holdsLine() || real().hasNextLine(); }
+    public boolean hasNextDouble() { return real().hasNextDouble(); }
+    public double nextDouble() { return real().nextDouble(); }
+    @Override public void remove() { real().remove(); }
+    @Override public String toString() { return real().toString(); }
+
+    @Override
+    public String next() {
+        String token = token();
+        return token == null ? real().next() : take(token);
+    }
+
+    public boolean hasNextInt() {
+        return isWhole(token()) || real().hasNextInt();
+    }
+
+    public int nextInt() {
+        String token = token();
+        return isWhole(token) ? Integer.parseInt(take(token)) : real().nextInt();
+    }
+
+    public String nextLine() {
+        if (!holdsLine()) {
+            return real().nextLine();
+        }
+        String line = unread.substring(0, unread.indexOf('\n'));
+        unread = unread.substring(line.length() + 1);
+        return line;
+    }
+
+    @Override
+    public void close() {
+        if (real != null) {
+            real.close();
+        } else {
+            closed = true;
+            keyboard.close();
+        }
+    }
+
+    private boolean holdsLine() {
+        return real == null && !closed && (!unread.isEmpty() || readLine());
+    }
+
+    private boolean readLine() {
+        String line = keyboard.plainLine();
+        if (line != null) {
+            unread = unread.concat(line);
+        }
+        return line != null;
+    }
+
+    /** The next word, which stays unread. Null if that is for the real Scanner to say. */
+    private String token() {
+        if (!holdsLine()) {
+            return null;
+        }
+        int start = 0;
+        while (unread.charAt(start) <= ' ') {
+            if (++start == unread.length() && !readLine()) {
+                return null;
+            }
+        }
+        tokenEnd = start;
+        while (unread.charAt(tokenEnd) > ' ') {
+            tokenEnd++;
+        }
+        return unread.substring(start, tokenEnd);
+    }
+
+    private String take(String token) {
+        unread = unread.substring(tokenEnd);
+        return token;
+    }
+
+    private static boolean isWhole(String token) {
+        if (token == null) {
+            return false;
+        }
+        int first = token.charAt(0) == '-' ? 1 : 0;
+        for (int at = first; at < token.length(); at++) {
+            char digit = token.charAt(at);
+            if (digit < '0' || digit > '9') {
+                return false;
+            }
+        }
+        return token.length() > first && token.length() - first <= DIGITS_THAT_FIT;
+    }
+
+    private java.util.Scanner real() {
+        if (real == null) {
+            real = new java.util.Scanner(new Handover(unread, keyboard)).useLocale(Locale.US);
+            if (closed) {
+                real.close();
+            }
+        }
+        return real;
+    }
+
+    /** What was read and not used, and then the keyboard. */
+    private static final class Handover implements Readable, Closeable {
+        private final CharBuffer first;
+        private final InputStreamReader rest;
+
+        Handover(String first, InputStream rest) {
+            this.first = CharBuffer.wrap(first);
+            this.rest = new InputStreamReader(rest);
+        }
+
+        @Override public int read(CharBuffer to) throws IOException { return (first.hasRemaining() ? first : rest).read(to); }
+        @Override public void close() throws IOException { rest.close(); }
+    }
+}
