@@ -10,13 +10,15 @@ import java.util.stream.Collectors;
 public class Rehearsal implements Comparable<Rehearsal> {
     enum Colour { RED, GREEN }
 
-    interface Listener {
+    public interface Listener {
         void hear(Colour colour);
     }
 
     record Pair(int left, String right) {}
 
     private final List<Integer> numbers = new ArrayList<>(List.of(3, 1, 2));
+    private int count;
+    private double share;
 
     @Override
     public int compareTo(Rehearsal other) {
@@ -39,7 +41,7 @@ public class Rehearsal implements Comparable<Rehearsal> {
 
     public static void main(String[] arguments) throws Exception {
         Scanner scanner = new Scanner(System.in);
-        int total = scanner.nextInt() + Integer.parseInt(scanner.next().trim()) + (int) scanner.nextDouble();
+        int total = (int) scanner.nextDouble() + Integer.parseInt(scanner.next().trim()) + scanner.nextInt();
         total += new BufferedReader(new InputStreamReader(System.in)).readLine().split("\\s+").length;
         total += new Random().ints(1, 11).findFirst().getAsInt() + ThreadLocalRandom.current().nextInt(3);
         total += new java.security.SecureRandom().nextInt(3) + System.console().readLine().length();

@@ -21,6 +21,9 @@ _REHEARSAL = _HERE / "Rehearsal.java"
 _COMMON = (
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
+    # An archive at the address that it was made for needs no patching.
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:ArchiveRelocationMode=0",
     "-XX:+DisableAttachMechanism",
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8",
@@ -39,6 +42,10 @@ _FLAGS = {
             f"-XX:CompileCommand=exclude,java.util.ImmutableCollections${kind}$*::*"
             for kind in ("SetN", "Set12", "MapN")
         ),
+        # Most of a short run's methods never repay being compiled.
+        "-XX:Tier3InvocationThreshold=1000",
+        "-XX:Tier3MinInvocationThreshold=500",
+        "-XX:Tier3CompileThreshold=8000",
         "-XX:ActiveProcessorCount=2",
         "-XX:-OmitStackTraceInFastThrow",
         "-Xms32m",
@@ -140,19 +147,27 @@ def _make_archives(tools: Tools) -> None:
     source = [[_REHEARSAL.name, _REHEARSAL.read_text(encoding="utf-8")]]
     compiles = (["compile", str(OLDEST), source], ["compile", str(OLDEST), [["A.java", "class A { int b = c; }"]]])
     compiled = _rehearse(tools, "Compiler", *compiles)
+    start = {"seed": 1, "first": 0.5, "clock": 1, "output": 10_000}
     _rehearse(
         tools,
         "Host",
         ["load", json.loads(compiled.splitlines()[0][1:])[1]],
-        ["start", {"seed": 1, "first": 0.5, "clock": 1, "output": 10_000, "once": False}],
-        ["type", ["1 2 3.5", "four", "five"]],
+        ["start", {**start, "once": False}],
+        ["watch", "Rehearsal"],
+        ["type", ["1.5 2 3", "four", "five"]],
         ["main", "Rehearsal", []],
         ["new", "Rehearsal", []],
         ["implement", "Rehearsal$Listener", 0],
         ["call", {"ref": 0}, "tell", [{"ref": 1}]],
         ["answer", None],
         ["get", {"ref": 0}, "numbers"],
+        ["set", {"ref": 0}, "count", 2],
+        ["set", {"ref": 0}, "share", 0.5],
+        ["call", {"ref": 0}, "compareTo", [None]],
         ["stop"],
+        ["start", {**start, "once": True}],
+        ["type", ["1.5 2 3", "four", "five"]],
+        ["main", "Rehearsal", []],
     )
     dumps = {
         program: subprocess.Popen(

@@ -122,11 +122,11 @@ final class Json {
         if (word.contains(".") || word.contains("e") || word.contains("N") || word.contains("I")) {
             return Double.valueOf(word);
         }
-        if (word.length() < 19) {
+        try {
             return Long.valueOf(word);
+        } catch (NumberFormatException tooLong) {
+            return new BigInteger(word);
         }
-        BigInteger big = new BigInteger(word);
-        return big.bitLength() < 64 ? (Object) big.longValue() : big;
     }
 
     private String string() {

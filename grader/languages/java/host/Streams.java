@@ -27,7 +27,7 @@ final class Streams {
 
     void install() {
         System.setIn(in);
-        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
+        System.setOut(new Printer(out));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
     }
 

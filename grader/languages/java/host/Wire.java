@@ -1,35 +1,53 @@
 package gradewright;
 
-import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
 /** The channel to the grader: printed bytes as they are, and between them frames that start with a NUL. */
 final class Wire {
-    private final BufferedReader in =
-            new BufferedReader(new InputStreamReader(new FileInputStream(FileDescriptor.in), StandardCharsets.UTF_8));
+    /** An empty frame. */
+    private static final byte[] PRINTED_NUL = {0, '\n'};
+
+    private final FileInputStream in = new FileInputStream(FileDescriptor.in);
     private final FileOutputStream out = new FileOutputStream(FileDescriptor.out);
     private final byte[] buffer = new byte[4000];
     private int used;
+    private byte[] incoming = new byte[8000];
+    private int taken;
+    private int filled;
 
     /** With the grader gone there is nobody to work for, so the end of input ends the process. */
     List<Object> receive() {
         flush();
         try {
-            String line = in.readLine();
-            if (line != null) {
-                return Json.list(Json.parse(line));
+            for (int length = 0; taken + length < filled || fill(); length++) {
+                if (incoming[taken + length] == '\n') {
+                    String line = new String(incoming, taken, length, StandardCharsets.UTF_8);
+                    taken += length + 1;
+                    return Json.list(Json.parse(line));
+                }
             }
         } catch (IOException closed) {
             // A closed terminal reads as an error rather than as an end.
         }
         throw quit();
+    }
+
+    private boolean fill() throws IOException {
+        filled -= taken;
+        System.arraycopy(incoming, taken, incoming, 0, filled);
+        taken = 0;
+        if (filled == incoming.length) {
+            incoming = Arrays.copyOf(incoming, 2 * filled);
+        }
+        int count = in.read(incoming, filled, incoming.length - filled);
+        filled += Math.max(count, 0);
+        return count > 0;
     }
 
     static byte[] frame(Object... parts) {
@@ -45,13 +63,15 @@ final class Wire {
     }
 
     synchronized void print(byte[] bytes, int offset, int length) {
-        String text = new String(bytes, offset, length, StandardCharsets.ISO_8859_1);
-        if (text.indexOf(0) < 0) {
-            put(bytes, offset, length);
-        } else {
-            // An empty frame stands for a printed NUL.
-            send(text.replace("\0", "\0\n").getBytes(StandardCharsets.ISO_8859_1));
+        int from = offset;
+        for (int at = offset; at < offset + length; at++) {
+            if (bytes[at] == 0) {
+                put(bytes, from, at - from);
+                send(PRINTED_NUL);
+                from = at + 1;
+            }
         }
+        put(bytes, from, offset + length - from);
     }
 
     private void put(byte[] bytes, int offset, int length) {

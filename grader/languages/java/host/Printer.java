@@ -1,0 +1,32 @@
+package gradewright;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/** System.out. Text goes out at once, past PrintStream's three layers of buffers, which are slow in a young JVM. */
+final class Printer extends PrintStream {
+    /** Half of a character must wait in the JDK's encoder for what is printed next. */
+    private boolean splitsCharacters;
+
+    Printer(OutputStream out) {
+        super(out, true, StandardCharsets.UTF_8);
+    }
+
+    @Override public void print(char value) { print(String.valueOf(value)); }
+    @Override public void print(char[] value) { print(new String(value)); }
+    @Override public void print(Object value) { print(String.valueOf(value)); }
+    @Override public void println(String text) { print(String.valueOf(text).concat("\n")); }
+
+    @Override
+    public synchronized void print(String value) {
+        String text = value == null ? "null" : value;
+        splitsCharacters |= !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
+        if (splitsCharacters) {
+            super.print(text);
+        } else {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            write(bytes, 0, bytes.length);
+        }
+    }
+}
