@@ -20,8 +20,6 @@ import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
@@ -30,15 +28,16 @@ import javax.tools.ToolProvider;
  */
 public final class Compiler {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    private final StandardJavaFileManager platform =
-            javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8);
+    private final Platform platform;
+
+    private Compiler() throws IOException {
+        platform = new Platform(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
+    }
 
     public static void main(String[] arguments) throws IOException {
         new Orphanhood().start();
         Wire wire = new Wire();
         Compiler compiler = new Compiler();
-        compiler.platform.setLocation(StandardLocation.CLASS_PATH, List.of());
-        compiler.platform.setLocation(StandardLocation.SOURCE_PATH, List.of());
         while (true) {
             List<Object> request = wire.receive();
             wire.send("compiled", compiler.compile((String) request.get(1), Json.list(request.get(2))));
@@ -94,11 +93,11 @@ public final class Compiler {
         }
     }
 
-    private static final class InMemory extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    private static final class InMemory extends ForwardingJavaFileManager<Platform> {
         final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
         final Map<String, Object> origins = new TreeMap<>();
 
-        InMemory(StandardJavaFileManager platform) {
+        InMemory(Platform platform) {
             super(platform);
         }
 
