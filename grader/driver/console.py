@@ -5,7 +5,7 @@ that play the same game cost one run, and a check that leaves the known paths ge
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from grader.driver import frames, transcript
 from grader.driver.chance import Chance
@@ -33,14 +33,18 @@ class Launch:
         return MAIN + self.main
 
 
-@dataclass
 class Turn:
-    stretch: Stretch
-    following: dict[Line, "Turn"] = field(default_factory=dict)
+    """Every check asks how it ended, many times over, so that is worked out once."""
 
-    @property
-    def waiting(self) -> bool:
-        return isinstance(self.stretch.ending, frames.Wait)
+    __slots__ = ("ended", "fault", "following", "stretch", "waiting")
+
+    def __init__(self, stretch: Stretch) -> None:
+        ending = stretch.ending
+        self.stretch = stretch
+        self.following: dict[Line, Turn] = {}
+        self.waiting = type(ending) is frames.Wait
+        self.ended = type(ending) in (frames.Value, frames.Exit)
+        self.fault = ending if isinstance(ending, ProgramFault) else None
 
 
 class Dialogues:
@@ -90,11 +94,12 @@ class Dialogues:
 
     def _hear(self, run: Run, launch: Launch) -> Turn:
         stretch = run.step(launch.site, WHO)
+        if isinstance(stretch.ending, frames.Wait):
+            return Turn(stretch)
+        run.stop()
         if isinstance(stretch.ending, (frames.Missing, frames.Callback)):
             fault = ProgramFault("no main", f"{launch.main} has no main method, so there is nothing to run.")
             stretch = stretch._replace(ending=fault)
-        if not isinstance(stretch.ending, frames.Wait):
-            run.stop()
         if isinstance(stretch.ending, ProgramFault) and stretch.ending.ran_away:
             self._last_runaway[launch.site] = stretch.ending
         return Turn(stretch)
@@ -127,12 +132,11 @@ class Console:
     @property
     def ended(self) -> bool:
         """It finished by itself, without a fault."""
-        return isinstance(self._turns[-1].stretch.ending, (frames.Value, frames.Exit))
+        return self._turns[-1].ended
 
     @property
     def fault(self) -> ProgramFault | None:
-        ending = self._turns[-1].stretch.ending
-        return ending if isinstance(ending, ProgramFault) else None
+        return self._turns[-1].fault
 
     @property
     def exit_code(self) -> int | None:
@@ -151,9 +155,10 @@ class Console:
 
     def read(self) -> str:
         """Exactly what it printed since the last input. Unless the dialogue is lenient, a fault fails the check."""
-        if self.fault and not self._lenient:
-            raise self.fault.with_traceback(None)
-        return self._turns[-1].stretch.text
+        turn = self._turns[-1]
+        if turn.fault and not self._lenient:
+            raise turn.fault.with_traceback(None)
+        return turn.stretch.text
 
     def send(self, line: object) -> str:
         """Type a line, and return the reply."""
@@ -180,13 +185,14 @@ class Console:
         return text
 
     def _type(self, line: Line) -> None:
-        if self.fault:
-            raise self.fault.with_traceback(None)
-        if self.ended:
+        turn = self._turns[-1]
+        if turn.fault:
+            raise turn.fault.with_traceback(None)
+        if turn.ended:
             typing = "close its input" if line is None else f'type "{line}"'
             raise ProgramFault("ended early", f"{WHO} ended early: we were about to {typing}.")
-        turn, count = self._turns[-1], len(self._typed)
         if line not in turn.following:
+            count = len(self._typed)
             as_foretold = self._ahead[: count + 1] == (*self._typed, line)
             more = self._ahead[count:] if as_foretold else (line,)
             self._dialogues.play(self.launch, self._typed, more, lenient=self._lenient)

@@ -96,7 +96,10 @@ class Run:
             ending = faults.died(who) if reason == "died" else self._over_limit(reason, site, who)
         if not said:
             return Stretch((), "", ending, self.millis)
-        texts = tuple((stream, data.decode(errors="replace").replace("\r\n", "\n")) for stream, data in _joined(said))
+        if len(said) == 1 and said[0][0] == "output":
+            text = _text(said[0][1])
+            return Stretch((("output", text),), text, ending, self.millis)
+        texts = tuple((stream, _text(data)) for stream, data in _joined(said))
         return Stretch(texts, "".join([text for stream, text in texts if stream == "output"]), ending, self.millis)
 
     def _listen(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]], site: str, who: str) -> Ending:
@@ -146,7 +149,7 @@ class Run:
     def file(self, name: str) -> str | None:
         """Valid until the next run starts."""
         data = self._connection.process.read_scratch(name)
-        return None if data is None else data.decode(errors="replace").replace("\r\n", "\n")
+        return None if data is None else _text(data)
 
     def stop(self) -> None:
         if self.alive:
@@ -155,10 +158,12 @@ class Run:
             self._connection.flush()  # The host gets ready for the next run while the check thinks.
 
 
+def _text(data: bytes) -> str:
+    return data.decode(errors="replace").replace("\r\n", "\n")
+
+
 def _joined(said: list[tuple[Stream, bytes]]) -> list[tuple[Stream, bytes]]:
     """A character, or a line, may have arrived in two pieces. A log record is always whole."""
-    if len(said) == 1:
-        return said
     joined: list[tuple[Stream, list[bytes]]] = []
     for stream, data in said:
         if joined and joined[-1][0] == stream != "log":

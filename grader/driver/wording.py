@@ -291,7 +291,7 @@ def _around(row: str, at: int) -> tuple[str, str]:
 
 
 def nearest_difference(alternatives: Sequence[str], actual: str, strictness: str) -> Difference | None:
-    if any(lines(expected) == lines(actual) for expected in alternatives):
+    if lines(actual) in map(lines, alternatives):
         return None
     differences = {expected: difference(expected, actual, strictness) for expected in alternatives}
     if None in differences.values():

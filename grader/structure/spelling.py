@@ -1,6 +1,7 @@
 """One name in a check finds a member in either language's spelling."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Protocol, TypeVar
 
 
@@ -12,6 +13,7 @@ class _Named(Protocol):
 _Member = TypeVar("_Member", bound=_Named)
 
 
+@lru_cache(maxsize=4096)
 def _camel(name: str) -> str:
     if name.isupper() or name.endswith("__"):
         return name
