@@ -77,6 +77,22 @@ def test_lines_have_no_limit_and_no_special_characters(program_of, language, tra
     assert (console.close_input(), console.ended) == ("", True)
 
 
+def test_java_prints_every_kind_of_value_as_the_jdk_does(program_of):
+    statements = """
+        var plain = new ByteArrayOutputStream();
+        for (PrintStream out : List.of(new PrintStream(plain, true, "UTF-8"), System.out)) {
+            out.println((String) null); out.print((Object) null); out.println(1); out.println(2.5); out.println('é');
+            out.print(""); out.println(List.of("a\\0b")); out.printf("%s%n", "😀"); out.append("lone \\udc00 half");
+            for (char half : "😀".toCharArray()) out.print(half);
+            out.print(new char[] {'\\ud83d'}); out.println("after"); out.println();
+        }
+        System.out.print("|" + plain.toString("UTF-8"));
+        System.out.close();
+        System.out.println("lost");"""
+    ours, plain = program_of("java", java(statements)).output().split("|")
+    assert ours == plain == "null\nnull1\n2.5\né\n[a\0b]\n😀\nlone ? half😀?after\n\n"
+
+
 @languages
 def test_dialogues_may_interleave_and_share_no_state(program_of, language):
     program = program_of(language, ECHO[language])
