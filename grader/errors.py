@@ -11,3 +11,12 @@ class GraderFault(Exception):
     """A fault of the grader or of a check. It never becomes a zero."""
 
     exit_code = 3
+
+
+def cause_of(error: BaseException) -> str:
+    """A GraderFault explains itself. Any other exception needs its type."""
+    return str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
+
+
+def unforeseen(error: BaseException) -> GraderFault:
+    return GraderFault(f"a fault of the grader: {cause_of(error)}. Add --debug to see where.")

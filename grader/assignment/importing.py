@@ -8,7 +8,7 @@ from types import ModuleType
 
 from grader.assignment.checks import DECLARED
 from grader.assignment.model import Check
-from grader.errors import GraderFault, UsageError
+from grader.errors import UsageError
 from grader.intake.encoding import decode, unix_lines
 
 
@@ -46,11 +46,6 @@ def place_of(error: BaseException, folder: Path, *, relative: bool = False) -> s
         return "checks.py"
     path = Path(frames[-1].filename)
     return f"{path.relative_to(folder).as_posix() if relative else path}, line {frames[-1].lineno}"
-
-
-def cause_of(error: BaseException) -> str:
-    """A GraderFault explains itself. Any other exception needs its type."""
-    return str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
 
 
 class _Spoken(ast.NodeTransformer):

@@ -60,5 +60,6 @@ class Assignment:
     def chosen_languages(self, language: str | None) -> tuple[str, ...]:
         """This one alone, or with None all of them. Raises UsageError for one that the assignment does not take."""
         if language and language not in self.languages:
-            raise UsageError(f"{self.slug} takes {' or '.join(self.languages)}, not {language}.")
+            choices = " or ".join(self.languages)
+            raise UsageError(f"{self.slug} takes {choices}, not {language}. Give --language {choices}.")
         return (language,) if language else self.languages

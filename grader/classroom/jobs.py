@@ -18,8 +18,8 @@ from grader.grading.engine import Engine, Options
 from grader.grading.marking.marks import Marks, Mercy, mark
 from grader.grading.marking.policy import Policy, Timing
 from grader.intake.submission import Submission
-from grader.reports.dashboard import summarise
 from grader.reports.student_page import student_page
+from grader.reports.summary import summarise
 from grader.result import Points, Result, tidy
 
 

@@ -32,7 +32,8 @@ from grader.intake.download import Download, read_class
 from grader.intake.people import Person
 from grader.intake.wording import listed
 from grader.languages.registry import prepare, suffixes
-from grader.reports.dashboard import Summary, dashboard
+from grader.reports.dashboard import dashboard
+from grader.reports.summary import Summary
 from grader.version import VERSION
 
 MARKED_EARLIER = (

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from grader.cli.work import Work, add_running_arguments, find_work, options_from
 from grader.errors import GraderFault, UsageError
+from grader.grading.case_code import replay_command
 from grader.grading.engine import Engine
-from grader.kit.release.layout import replay_command
 from grader.reports.disclosure import for_student
 from grader.result import Result
 
@@ -69,16 +69,11 @@ def _report(whole: Result, work: Work, arguments: argparse.Namespace) -> None:
 
 def _for_gradescope(result: Result) -> str:
     """Students read it at home, in their kit. Only staff are told about isolation, on stderr and in `extra_data`."""
-    import json
-
     from grader.reports.gradescope import gradescope_results
 
     if result.isolation == "none":
         print(NOT_ISOLATED, file=sys.stderr)
-    results = json.loads(gradescope_results(result, replay_prefix=replay_command(result.assignment, ".")))
-    results["stdout_visibility"] = "hidden"
-    results.setdefault("extra_data", {})["isolation"] = result.isolation
-    return json.dumps(results, indent=2) + "\n"
+    return gradescope_results(result, replay_prefix=replay_command(result.assignment, "."))
 
 
 def _show(result: Result, work: Work) -> None:

@@ -49,9 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.reports.plain_text import printable
 
     assignment = load_assignment(arguments.assignment)
-    if arguments.language and arguments.language.lower() not in assignment.languages:
-        choices = " or ".join(assignment.languages)
-        raise UsageError(f"{assignment.slug} cannot be done in {arguments.language}. Give --language {choices}.")
+    assignment.chosen_languages((arguments.language or "").lower())
     outcome = grade_class(assignment, _request(arguments))
     for line in _account(outcome, arguments.out):
         print(printable(line).replace("\n", " "))

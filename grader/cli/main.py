@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from grader.errors import GraderFault, UsageError
+from grader.errors import GraderFault, UsageError, unforeseen
 from grader.version import VERSION
 
 # Each has a module `grader.cli.<name>` with `add_arguments(parser)` and `run(arguments) -> int`.
@@ -73,8 +73,7 @@ def _report(error: Exception) -> int:
         where = f"{error.filename}: " if error.filename else ""
         message, code = f"{where}{error.strerror}. Put that right, then run the command again.", UsageError.exit_code
     else:
-        message = f"a fault of the grader: {type(error).__name__}: {error}. Add --debug to see where."
-        code = GraderFault.exit_code
+        message, code = str(unforeseen(error)), GraderFault.exit_code
     print(f"grader: {printable(message)}", file=sys.stderr)
     return code
 

@@ -9,9 +9,10 @@ from grader.assignment.loading import KIT_FOLDER, SETTINGS, assignment_in, load_
 from grader.assignment.model import Assignment
 from grader.assignment.settings import SettingsFile
 from grader.errors import UsageError
+from grader.grading.case_code import replay_command
 from grader.grading.engine import Options
 from grader.intake.submission import Submission
-from grader.kit.release.layout import kit_around, read_work, replay_command
+from grader.kit.release.layout import kit_around, read_work
 from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation
 

@@ -1,5 +1,7 @@
 """The short text, such as `hints-correct:0110120a`, that names one case of a check on any machine."""
 
+import shlex
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -66,3 +68,14 @@ def _numbers(digits: Sequence[int]) -> Iterator[int]:
 
 def _check_digit(digits: Sequence[int]) -> int:
     return (len(digits) + sum((2 * place + 1) * digit for place, digit in enumerate(digits))) % 16
+
+
+def replay_command(*arguments: str) -> str:
+    """All but the case, quoted for this system's shell."""
+    return " ".join(map(_quoted, ["grader", "replay", *arguments]))
+
+
+def _quoted(word: str) -> str:
+    if sys.platform == "win32":
+        return f'"{word}"' if set(word) & set(" &()^;,") else word
+    return shlex.quote(word)

@@ -9,12 +9,12 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from grader.assignment.importing import cause_of, place_of
+from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
 from grader.driver.host import Host
 from grader.driver.run import Stage
 from grader.driver.subject import Subject
-from grader.errors import UsageError
+from grader.errors import UsageError, cause_of
 from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged
 from grader.intake.submission import Submission

@@ -12,7 +12,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
 from grader.assignment.loading import load_assignment
-from grader.errors import GraderFault, UsageError
+from grader.errors import GraderFault, UsageError, unforeseen
 from grader.grading.engine import Engine, Options
 
 Job = TypeVar("Job")
@@ -111,6 +111,6 @@ def _interrupt(*_: object) -> None:
 def _portable(error: Exception) -> Exception:
     if isinstance(error, UsageError | GraderFault):
         return error
-    fault = GraderFault(f"a fault of the grader: {type(error).__name__}: {error}. Add --debug to see where.")
+    fault = unforeseen(error)
     fault.add_note("".join(traceback.format_exception(error)))
     return fault

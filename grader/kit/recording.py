@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from grader.assignment.importing import cause_of, place_of, read_text
+from grader.assignment.importing import place_of, read_text
 from grader.assignment.model import Assignment
 from grader.assignment.recorded import FOLDER, FORMAT, Recorded, RecordedFile, Recording, read_recorded, solution_digest
 from grader.driver.cases import Cases, Plan
@@ -15,7 +15,7 @@ from grader.driver.chance import EDGE, Chance, derive
 from grader.driver.failures import Failure
 from grader.driver.program import attempt
 from grader.driver.recordings import Case, Observe, Recordings, case_key
-from grader.errors import GraderFault, UsageError
+from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.engine import Engine, Options
 from grader.kit.references import built, solution_of
 from grader.sandbox.isolation import Isolation

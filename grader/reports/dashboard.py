@@ -12,11 +12,9 @@ from markupsafe import Markup
 
 from grader.reports import feedback
 from grader.reports.plain_text import printable
-from grader.reports.summary import Summary, summarise
+from grader.reports.summary import Summary
 from grader.reports.templating import render
 from grader.result import CheckStatus, Points, tidy
-
-__all__ = ["Summary", "dashboard", "summarise"]
 
 # A browser takes seconds to lay out thousands of rows. Search and sort still cover them all; a button shows the rest.
 _FIRST_ROWS = 400

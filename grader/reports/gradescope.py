@@ -21,15 +21,15 @@ def gradescope_results(result: Result, *, replay_prefix: str) -> str:
     if hidden := sum(check.hidden for check in shown.checks):
         parts.append(f"You will see the marks of {feedback.counted(hidden, 'hidden check')} when grades are published.")
     results: dict[str, object] = {**_output("\n\n".join(filter(None, parts))), "visibility": "visible"}
+    for_staff = {"isolation": result.isolation}
     if shown.status == "error":
         fault = {"name": "Not graded: the grader had a fault", "status": "failed", "visibility": "visible"}
         results["tests"] = [{**fault, **_output(status_text(shown))}]
-        # Kept for staff, in the exported metadata.
-        results["extra_data"] = {"status": "error", "message": printable(result.message)}
+        for_staff |= {"status": "error", "message": printable(result.message)}
     else:
         results["score"] = shown.score
         results["tests"] = [_test(entry.check, shown, replay_prefix) for entry in feedback.entries(shown)]
-    return json.dumps(results, indent=2) + "\n"
+    return json.dumps({**results, "stdout_visibility": "hidden", "extra_data": for_staff}, indent=2) + "\n"
 
 
 def _test(check: CheckResult, result: Result, replay_prefix: str) -> dict[str, object]:

@@ -1,7 +1,8 @@
 import msgspec
 from msgspec.structs import replace
 
-from grader.reports.dashboard import Summary, dashboard, summarise
+from grader.reports.dashboard import dashboard
+from grader.reports.summary import Summary, summarise
 from tests.reports.samples import ERROR, EVERY_STATUS, FAILED, GRADED, a_class, saying
 
 

@@ -7,9 +7,10 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
-from grader.reports.dashboard import dashboard, summarise
+from grader.reports.dashboard import dashboard
 from grader.reports.plain_text import printable
 from grader.reports.student_page import student_page
+from grader.reports.summary import summarise
 from grader.result import Finding, Source
 from tests.reports.samples import (
     BUILD_FAILED,

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import shlex
-import sys
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +11,7 @@ import msgspec
 from grader.assignment.loading import KIT_FOLDER, assignment_in
 from grader.assignment.model import Assignment
 from grader.errors import UsageError
+from grader.grading.case_code import replay_command
 from grader.intake.reading import read_submission
 from grader.intake.submission import Submission
 from grader.languages.copies import plain_stem, squashed
@@ -80,14 +79,3 @@ def _without_examples(assignment: Assignment, submission: Submission) -> Submiss
 def replay_prefix(kit: Path) -> str:
     here = os.path.relpath(kit)
     return replay_command(here, here)
-
-
-def replay_command(*arguments: str) -> str:
-    """All but the case, quoted for this system's shell."""
-    return " ".join(map(_quoted, ["grader", "replay", *arguments]))
-
-
-def _quoted(word: str) -> str:
-    if sys.platform == "win32":
-        return f'"{word}"' if set(word) & set(" &()^;,") else word
-    return shlex.quote(word)
