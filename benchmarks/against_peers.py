@@ -2,7 +2,6 @@
 
 import shlex
 import shutil
-import statistics
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.classes import write_class
-from benchmarks.meter import COLUMNS, Cost, columns, grade, measure
+from benchmarks.meter import COLUMNS, Cost, columns, grade, measure, spread
 
 SLUG = "random-guess-game"
 SIZE = 100
@@ -19,19 +18,23 @@ CHECK50 = PEERS.parent.parent / "build" / "check50"
 
 
 def peers(language: str, folder: Path, repeats: int):
-    """A peer has nothing to warm up and takes minutes, so its one pass is timed in parts, which give its spread."""
+    """A peer has nothing to warm up and takes minutes, so each round gives it one part of the class.
+
+    The three graders take turns, so that a machine whose speed drifts favours none of them.
+    """
     _install_check50()
-    yield ("Class of 100", "Grader", *COLUMNS, "Wall time, against ours")
     source = write_class(folder / language, SLUG, [language], SIZE)
-    ours = [grade(SLUG, source, folder / "results") for _ in range(repeats)]
-    wall = statistics.median(cost.wall for cost in ours)
-    yield (language.title(), "Gradewright", *columns(ours, SIZE), "1×")
-    parts = _split(source, folder / f"{language}-parts", repeats)
-    for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
-        costs = [peer(part) for part in parts]
-        scales = [SIZE / len(list(part.iterdir())) for part in parts]
-        whole = [Cost(one.wall * by, one.cpu * by, one.memory_mb) for one, by in zip(costs, scales, strict=True)]
-        yield (language.title(), name, *columns(whole, SIZE), f"{sum(one.wall for one in costs) / wall:.1f}×")
+    costs: dict[str, list[Cost]] = {"Gradewright": [], "check50": [], "pytest and pexpect": []}
+    for part in _split(source, folder / f"{language}-parts", repeats):
+        costs["Gradewright"].append(grade(SLUG, source, folder / "results"))
+        scale = SIZE / len(list(part.iterdir()))
+        for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
+            cost = peer(part)
+            costs[name].append(Cost(cost.wall * scale, cost.cpu * scale, cost.memory_mb))
+    yield (f"Class of {SIZE}", "Grader", *COLUMNS, "Times our wall time")
+    for name, measured in costs.items():
+        times = [one.wall / ours.wall for one, ours in zip(measured, costs["Gradewright"], strict=True)]
+        yield (language.title(), name, *columns(measured, SIZE), "" if name == "Gradewright" else spread(times, 1))
 
 
 def _split(source: Path, folder: Path, count: int) -> list[Path]:

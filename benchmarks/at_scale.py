@@ -12,6 +12,7 @@ from grader.assignment.loading import bundled_slugs
 
 SLUG = "random-guess-game"
 LANGUAGES = ["java", "python"]
+SMALL, LARGE = 300, 3000
 
 
 def assignments(folder: Path, repeats: int):
@@ -46,14 +47,20 @@ def rerun(folder: Path, repeats: int):
 
 
 def scale(folder: Path, repeats: int):
-    """One run of each size, since the larger takes minutes. One student in ten writes Java, to keep a compiler warm."""
-    yield ("Students", *COLUMNS, "Wall for each, ms", "Dashboard opens, s")
-    for size in (300, 3000):
-        source = write_class(folder / str(size), SLUG, ["python"], size - size // 10)
-        write_class(source, SLUG, ["java"], size // 10, prefix="java")
-        cost = grade(SLUG, source, folder / "results")
-        openings = [_seconds_to_open(folder / "results" / "index.html") for _ in range(repeats)]
-        yield (size, *columns([cost], size), f"{1000 * cost.wall / size:.0f}", spread(openings))
+    """The large class takes minutes, so it is graded once, between runs of the small one."""
+    sizes = [SMALL, LARGE, *[SMALL] * (repeats - 1)]
+    sources = {size: write_class(folder / str(size), SLUG, LANGUAGES, size) for size in (SMALL, LARGE)}
+    costs = [(size, grade(SLUG, sources[size], folder / f"results-{size}")) for size in sizes]
+    yield ("Students, both languages", *COLUMNS, "Wall for each, ms", "Dashboard opens, s")
+    for size in sources:
+        measured = [cost for graded, cost in costs if graded == size]
+        openings = [_seconds_to_open(folder / f"results-{size}" / "index.html") for _ in range(repeats)]
+        yield (
+            size,
+            *columns(measured, size),
+            spread([1000 * one.wall / size for one in measured], 0),
+            spread(openings),
+        )
 
 
 def _seconds_to_open(page_path: Path) -> float:

@@ -10,7 +10,7 @@ CORRECT_SHARE = 0.7
 COMMENT = {"java": "//", "python": "#"}
 
 
-def write_class(folder: Path, slug: str, languages: list[str], size: int, prefix: str = "sample") -> Path:
+def write_class(folder: Path, slug: str, languages: list[str], size: int) -> Path:
     """Seven in ten are correct, in every idiom that the references have. No two submissions are the same text."""
     assignment, draw = load_assignment(slug), random.Random(0)
     references = [one for language in languages for one in references_of(assignment, language)]
@@ -24,7 +24,7 @@ def write_class(folder: Path, slug: str, languages: list[str], size: int, prefix
     chosen += [faulty[index % len(faulty)] for index in range(size - count)]
     draw.shuffle(chosen)
     for number, reference in enumerate(chosen, 1):
-        student = f"{prefix}{number:0{len(str(size))}}"
+        student = f"sample{number:0{len(str(size))}}"
         for file in reference.submission.files:
             path = folder / student / file.path
             path.parent.mkdir(parents=True, exist_ok=True)
