@@ -6,15 +6,15 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(PATH):$(CURDIR)/build/tools/bin
 
-.PHONY: demo test test-full lint bench tools
+.PHONY: demo test test-full lint bench for-tests tools
 
 demo: .venv/installed
 	@$(BIN)/python -m benchmarks.demo build/demo
 
-test: .venv/installed-dev tools
+test: for-tests
 	$(BIN)/pytest -n auto --dist worksteal
 
-test-full: .venv/installed-dev tools
+test-full: for-tests
 	$(BIN)/pytest -n auto --dist worksteal -m "full or not full"
 
 lint: .venv/installed-dev
@@ -25,6 +25,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks
+
+for-tests:
+	@$(MAKE) --silent --jobs 2 .venv/installed-dev tools
 
 tools:
 	@.ci/install-tools

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 KEPT = Path(__file__).parent / "feedback"
+SLOW_TO_GRADE = ("high-card", "casino-42")
 
 
 def kept_marks(assignment, reference):

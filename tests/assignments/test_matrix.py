@@ -14,12 +14,11 @@ from grader.driver.subject import Subject
 from grader.driver.watchdog import Allowance
 from grader.grading.detection import detect
 from grader.kit.references import references_of
-from tests.assignments.marks import kept_marks
+from tests.assignments.marks import SLOW_TO_GRADE, kept_marks
 from tests.support import ROOT, grade, write_assignment
 
 pytestmark = pytest.mark.full
 SEEDS = range(1, 21)
-SLOW_TO_GRADE = ("high-card", "casino-42")
 GRADER = (sys.executable, "-m", "grader")
 
 
@@ -80,7 +79,7 @@ def test_on_jdk_25_and_pipes(slug, jdk_25, tmp_path):
 
 
 def test_the_driver_on_jdk_25(jdk_25):
-    tests = ["tests/driver/test_chance.py", "tests/driver/test_console.py", "tests/driver/test_objects.py"]
+    tests = [f"tests/driver/test_{name}.py" for name in ("chance", "console", "objects", "scanner")]
     subprocess.run([sys.executable, "-m", "pytest", "-q", "-k", "not python", *tests], cwd=ROOT, check=True)
 
 

@@ -1,6 +1,6 @@
 """Every bundled assignment passes `verify`, and each faulty reference gets the feedback that was read and kept.
 
-After a change to feedback, run with UPDATE_FEEDBACK=1 and read the diff as a beginner would.
+After a change to feedback, run this file with UPDATE_FEEDBACK=1 and `-m ""`, and read the diff as a beginner would.
 """
 
 import os
@@ -10,8 +10,9 @@ import pytest
 from grader.assignment.loading import bundled_slugs
 from grader.cli.main import main
 from grader.kit.bench import Bench
+from grader.kit.references import references_of
 from grader.reports.terminal import check_text
-from tests.assignments.marks import KEPT
+from tests.assignments.marks import KEPT, SLOW_TO_GRADE
 
 
 def feedback(result):
@@ -23,7 +24,9 @@ def feedback(result):
 
 
 @pytest.mark.parametrize("language", ["java", "python"])
-@pytest.mark.parametrize("slug", bundled_slugs())
+@pytest.mark.parametrize(
+    "slug", [pytest.param(slug, marks=[pytest.mark.full] * (slug in SLOW_TO_GRADE)) for slug in bundled_slugs()]
+)
 def test_references(slug, language, monkeypatch, capsys):
     given, real_map = {}, Bench.map
 
@@ -39,3 +42,15 @@ def test_references(slug, language, monkeypatch, capsys):
         for name, text in given.items():
             (folder / f"{name}.txt").write_text(text, encoding="utf-8")
     assert given == {path.stem: path.read_text(encoding="utf-8") for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize("language", ["java", "python"])
+@pytest.mark.parametrize("slug", SLOW_TO_GRADE)
+def test_a_card_games_correct_references_and_every_fourth_faulty_one(bundled_engine, slug, language):
+    engine = bundled_engine(slug)
+    references = references_of(engine.assignment, language)
+    for reference in (one for one in references if one.kind != "faulty"):
+        assert feedback(engine.grade(reference.submission)) == "", reference
+    for reference in [one for one in references if one.kind == "faulty"][::4]:
+        kept = (KEPT / slug / language / f"{reference.name}.txt").read_text(encoding="utf-8")
+        assert feedback(engine.grade(reference.submission)) == kept, reference
