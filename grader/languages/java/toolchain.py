@@ -7,8 +7,9 @@ from grader.intake.submission import SourceFile
 from grader.languages.copies import plain_stem
 from grader.languages.java.compiler import Compiled, Compiler
 from grader.languages.java.jdk import HOW_TO_GET, Jdk
+from grader.languages.java.preparation import ready_tools
 from grader.languages.java.selection import select, uses
-from grader.languages.java.tools import environment, ready_tools
+from grader.languages.java.tools import environment
 from grader.languages.java.unwritten import compile_with_stand_ins
 from grader.languages.language import Build, Order
 from grader.result import Finding
