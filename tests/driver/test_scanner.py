@@ -1,5 +1,7 @@
 """The host's Scanner against the JDK's, which a submission gets as soon as it calls a rarer method."""
 
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -39,10 +41,26 @@ def dialogue(program, steps, lines):
     return [*turns, console.close_input()] if console.waiting else turns
 
 
-@pytest.mark.parametrize("examples", [300, pytest.param(5000, marks=pytest.mark.full)])
-def test_it_reads_as_the_real_one_does(program_of, examples):
-    ours, real = program_of("java", java(PLAYER)), program_of("java", java(PLAYER, RARE))
-    assert [one.output(args=["class"]) for one in (ours, real)] == ["gradewright.Scanner\n", "java.util.Scanner\n"]
+@pytest.fixture
+def both(program_of):
+    programs = program_of("java", java(PLAYER)), program_of("java", java(PLAYER, RARE))
+    assert [one.output(args=["class"]) for one in programs] == ["gradewright.Scanner\n", "java.util.Scanner\n"]
+    return programs
+
+
+@pytest.mark.parametrize(
+    ("length", "lines"),
+    [(3, ["7 8", "9"]), *(pytest.param(4, lines, marks=pytest.mark.full) for lines in (["7", "8"], ["", " 7 a", "é"]))],
+)
+def test_every_order_of_calls(both, length, lines):
+    ours, real = both
+    for steps in product([*CALLS, "close"], repeat=length):
+        assert dialogue(ours, steps, lines) == dialogue(real, steps, lines), steps
+
+
+@pytest.mark.parametrize("examples", [200, pytest.param(5000, marks=pytest.mark.full)])
+def test_any_input(both, examples):
+    ours, real = both
 
     @settings(derandomize=True, deadline=None, max_examples=examples)
     @given(steps, typed_lines)

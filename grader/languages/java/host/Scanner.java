@@ -21,6 +21,9 @@ public final class Scanner implements Iterator<String>, Closeable {
     private String unread = "";
     private int tokenEnd;
     private boolean closed;
+    /** The real one keeps what it last looked ahead at, and gives that even after it is closed. */
+    private boolean sawLine;
+    private boolean sawNumber;
 
     public Scanner(InputStream source) {
         if (source instanceof Streams.Input typed && Locale.getDefault(Locale.Category.FORMAT) == Locale.US) {
@@ -31,7 +34,6 @@ public final class Scanner implements Iterator<String>, Closeable {
     }
 
     @Override public boolean hasNext() { return token() != null || real().hasNext(); }
-    public boolean hasNextLine() { return holdsLine() || real().hasNextLine(); }
     public boolean hasNextDouble() { return real().hasNextDouble(); }
     public double nextDouble() { return real().nextDouble(); }
     @Override public void remove() { real().remove(); }
@@ -40,25 +42,38 @@ public final class Scanner implements Iterator<String>, Closeable {
     @Override
     public String next() {
         String token = token();
-        return token == null ? real().next() : take(token);
+        return token == null ? real().next() : take(token, tokenEnd);
     }
 
     public boolean hasNextInt() {
-        return isWhole(token()) || real().hasNextInt();
+        if (!isWhole(token())) {
+            return real().hasNextInt();
+        }
+        sawLine = false;
+        sawNumber = true;
+        return true;
     }
 
     public int nextInt() {
         String token = token();
-        return isWhole(token) ? Integer.parseInt(take(token)) : real().nextInt();
+        return isWhole(token) ? Integer.parseInt(take(token, tokenEnd)) : real().nextInt();
+    }
+
+    public boolean hasNextLine() {
+        if (!holdsLine()) {
+            return real().hasNextLine();
+        }
+        sawLine = true;
+        sawNumber = false;
+        return true;
     }
 
     public String nextLine() {
         if (!holdsLine()) {
             return real().nextLine();
         }
-        String line = unread.substring(0, unread.indexOf('\n'));
-        unread = unread.substring(line.length() + 1);
-        return line;
+        int end = unread.indexOf('\n');
+        return take(unread.substring(0, end), end + 1);
     }
 
     @Override
@@ -101,9 +116,10 @@ public final class Scanner implements Iterator<String>, Closeable {
         return unread.substring(start, tokenEnd);
     }
 
-    private String take(String token) {
-        unread = unread.substring(tokenEnd);
-        return token;
+    private String take(String text, int end) {
+        unread = unread.substring(end);
+        sawLine = sawNumber = false;
+        return text;
     }
 
     private static boolean isWhole(String token) {
@@ -123,6 +139,11 @@ public final class Scanner implements Iterator<String>, Closeable {
     private java.util.Scanner real() {
         if (real == null) {
             real = new java.util.Scanner(new Handover(unread, keyboard)).useLocale(Locale.US);
+            if (sawLine) {
+                real.hasNextLine();
+            } else if (sawNumber) {
+                real.hasNextInt();
+            }
             if (closed) {
                 real.close();
             }
