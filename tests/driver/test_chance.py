@@ -140,3 +140,17 @@ def test_a_direct_draw_needs_no_more_than_the_sweep():
 @pytest.mark.parametrize("values", [2, 6, 10, 52, 1000])
 def test_a_fair_program_is_wronged_less_than_once_in_a_billion(values):
     assert values * (1 - 1 / values) ** draws_needed(values) <= 1e-9
+
+
+def test_sleeping_threads_survive_a_collection_that_gives_way_to_another_thread(program_of):
+    source = """
+import gc, threading, time
+gc.callbacks.append(lambda *_: threading.Event().wait(0.0002))
+gc.set_threshold(1)
+def tick():
+    for _ in range(20): time.sleep(1)
+threads = [threading.Thread(target=tick) for _ in range(3)]
+for thread in threads: thread.start()
+for thread in threads: thread.join()
+print(gc.isenabled())"""
+    assert program_of("python", source).output() == "True\n"

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import _thread
+import gc
 import sys
 import time
 from time import sleep as really_sleep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import FrameType
     from typing import Any
 
 TICK_NANOS = 1_000_003
@@ -24,6 +26,7 @@ class Clock:
         self._floor = floor
         self._alarms: dict[int, int] = {}
         self._sleeps = 0
+        self._looking = _thread.RLock()
 
     def read(self) -> int:
         self.elapsed += TICK_NANOS
@@ -34,7 +37,7 @@ class Clock:
             really_sleep(seconds)  # Raises what the real one does.
         me = _thread.get_ident()
         self._alarms[me] = alarm = self.elapsed + int(seconds * 1e9)
-        while len(sys._current_frames()) > 1 and (self._others_move() or alarm > min(self._alarms.values())):
+        while _thread._count() and (self._others_move() or alarm > min(self._alarms.values())):
             pass
         with self._floor:  # No time passes while the grader is thinking.
             self.elapsed = max(self.elapsed, alarm)
@@ -44,12 +47,12 @@ class Clock:
     def settle(self) -> None:
         """Let other threads finish what a call began. One that ticks for ever is left ticking."""
         enough = self._sleeps + MOST_SLEEPS_TO_SETTLE
-        while len(sys._current_frames()) > 1 and self._sleeps < enough and (self._others_move() or self._alarms):
+        while _thread._count() and self._sleeps < enough and (self._others_move() or self._alarms):
             pass
 
     def linger(self) -> bool:
         really_sleep(GLANCE_SECONDS)
-        return len(sys._current_frames()) > 1
+        return _thread._count() > 0
 
     def _others_move(self) -> bool:
         """Python does not say whether a thread is blocked, so give way to them and see whether any gets further."""
@@ -59,8 +62,19 @@ class Clock:
 
     def _positions(self) -> object:
         resting = {_thread.get_ident(), *self._alarms}
-        frames = sys._current_frames().items()
+        frames = self._frames().items()
         return self._sleeps, {thread: (id(frame), frame.f_lasti) for thread, frame in frames if thread not in resting}
+
+    def _frames(self) -> dict[int, FrameType]:
+        """Python 3.11 can deadlock if it collects garbage in the middle of listing its threads."""
+        with self._looking:
+            collects = gc.isenabled()
+            gc.disable()
+            try:
+                return sys._current_frames()
+            finally:
+                if collects:
+                    gc.enable()
 
 
 def make_virtual(clock: Clock) -> None:
