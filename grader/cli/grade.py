@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.reports.plain_text import printable
 
     assignment = load_assignment(arguments.assignment)
-    assignment.chosen_languages((arguments.language or "").lower())
+    assignment.chosen_languages((arguments.language or "").lower())  # Refuses before anything is written.
     outcome = grade_class(assignment, _request(arguments))
     for line in _account(outcome, arguments.out):
         print(printable(line).replace("\n", " "))

@@ -25,13 +25,12 @@ _ABANDONED_SECONDS = 24 * 3600
 class Scratch:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._name = str(path)
 
     def empty(self) -> None:
         """Raises OSError if it does not get empty."""
         if self._untouched():
             return
-        with _folder(self._name, None) as top:
+        with _folder(str(self.path), None) as top:
             removals = 0
             while names := os.listdir(top):
                 for name in names:
@@ -67,7 +66,7 @@ class Scratch:
         if self._untouched():
             return 0
         try:
-            with _folder(self._name, None) as top:
+            with _folder(str(self.path), None) as top:
                 return _size(top, enough, 0)
         except FileNotFoundError:
             return 0
@@ -80,14 +79,14 @@ class Scratch:
     def _untouched(self) -> bool:
         """It is asked three times in each run, and nearly every program writes no file."""
         try:
-            return os.lstat(self._name).st_mode == stat.S_IFDIR | 0o700 and not os.listdir(self._name)
+            return os.lstat(self.path).st_mode == stat.S_IFDIR | 0o700 and not os.listdir(self.path)
         except OSError:
             return False
 
     @contextlib.contextmanager
     def _parent_of(self, name: str, *, create: bool) -> Iterator[int]:
         with contextlib.ExitStack() as opened:
-            parent = opened.enter_context(_folder(self._name, None))
+            parent = opened.enter_context(_folder(str(self.path), None))
             for part in _parts(name)[:-1]:
                 if create:
                     with contextlib.suppress(FileExistsError):

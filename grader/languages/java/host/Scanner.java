@@ -19,7 +19,6 @@ public final class Scanner implements Iterator<String>, Closeable {
     private Streams.Input keyboard;
     private java.util.Scanner real;
     private String unread = "";
-    private int tokenEnd;
     private boolean closed;
     /** The real one keeps what it last looked ahead at, and gives that even after it is closed. */
     private boolean sawLine;
@@ -42,7 +41,7 @@ public final class Scanner implements Iterator<String>, Closeable {
     @Override
     public String next() {
         String token = token();
-        return token == null ? real().next() : take(token, tokenEnd);
+        return token == null ? real().next() : takeWord(token);
     }
 
     public boolean hasNextInt() {
@@ -56,7 +55,7 @@ public final class Scanner implements Iterator<String>, Closeable {
 
     public int nextInt() {
         String token = token();
-        return isWhole(token) ? Integer.parseInt(take(token, tokenEnd)) : real().nextInt();
+        return isWhole(token) ? Integer.parseInt(takeWord(token)) : real().nextInt();
     }
 
     public boolean hasNextLine() {
@@ -109,11 +108,15 @@ public final class Scanner implements Iterator<String>, Closeable {
                 return null;
             }
         }
-        tokenEnd = start;
-        while (unread.charAt(tokenEnd) > ' ') {
-            tokenEnd++;
+        int end = start;
+        while (unread.charAt(end) > ' ') {
+            end++;
         }
-        return unread.substring(start, tokenEnd);
+        return unread.substring(start, end);
+    }
+
+    private String takeWord(String word) {
+        return take(word, unread.indexOf(word) + word.length());
     }
 
     private String take(String text, int end) {
