@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from grader.assignment.loading import load_assignment
-from grader.kit.references import Reference, references_of
+from grader.authoring.references import Reference, references_of
 
 CORRECT_SHARE = 0.7
 COMMENT = {"java": "//", "python": "#"}

@@ -8,7 +8,7 @@ import pexpect
 
 from benchmarks.meter import ENVIRONMENT, GRADER, measure, spread
 from grader.assignment.loading import load_assignment
-from grader.kit.references import solution_of
+from grader.authoring.references import solution_of
 
 SLUG = "random-guess-game"
 RUNAWAYS = {

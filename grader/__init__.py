@@ -2,15 +2,15 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from grader.api.console import Console
+    from grader.api.program import Program
+    from grader.api.remote import Remote
     from grader.assignment.checks import check
-    from grader.driver.chance import Chance
-    from grader.driver.console import Console
-    from grader.driver.failures import Blocked, Failure, Thrown
-    from grader.driver.program import Program
-    from grader.driver.remote import Remote
-    from grader.driver.wording import lines
+    from grader.compare.text import lines
+    from grader.host.chance import Chance
+    from grader.host.failures import Blocked, Failure, Thrown
     from grader.result import Finding
-    from grader.structure.code import Code
+    from grader.source.code import Code
 
 __all__ = [
     "Blocked",
@@ -28,17 +28,17 @@ __all__ = [
 
 # Imported on first use, so that `grader --help`, and pytest in other projects, start at once.
 _HOMES = {
-    "Blocked": "driver.failures",
-    "Chance": "driver.chance",
-    "Code": "structure.code",
-    "Console": "driver.console",
-    "Failure": "driver.failures",
+    "Blocked": "host.failures",
+    "Chance": "host.chance",
+    "Code": "source.code",
+    "Console": "api.console",
+    "Failure": "host.failures",
     "Finding": "result",
-    "Program": "driver.program",
-    "Remote": "driver.remote",
-    "Thrown": "driver.failures",
+    "Program": "api.program",
+    "Remote": "api.remote",
+    "Thrown": "host.failures",
     "check": "assignment.checks",
-    "lines": "driver.wording",
+    "lines": "compare.text",
 }
 
 

@@ -18,5 +18,16 @@ def cause_of(error: BaseException) -> str:
     return str(error) if isinstance(error, GraderFault) else f"{type(error).__name__}: {error}"
 
 
+def portable(error: BaseException) -> Exception:
+    """As it can cross to another process, with its traceback for --debug."""
+    if isinstance(error, UsageError | GraderFault):
+        return error
+    import traceback
+
+    fault = unforeseen(error)
+    fault.add_note("".join(traceback.format_exception(error)))
+    return fault
+
+
 def unforeseen(error: BaseException) -> GraderFault:
     return GraderFault(f"a fault of the grader: {cause_of(error)}. Add --debug to see where.")

@@ -33,12 +33,12 @@ class _Kit:
         others = yield
         if file_path != self._checks:
             return others
-        from grader.kit.release.pytest_items import ChecksFile
+        from grader.pytest_items import ChecksFile
 
         return [ChecksFile.from_parent(parent, path=file_path)]
 
     def pytest_terminal_summary(self, terminalreporter: "pytest.TerminalReporter", config: pytest.Config) -> None:
-        from grader.kit.release.pytest_items import SUMMARY
+        from grader.pytest_items import SUMMARY
 
         if lines := config.stash.get(SUMMARY, []):
             terminalreporter.section("Gradewright")

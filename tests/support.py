@@ -7,9 +7,9 @@ from pathlib import Path
 from textwrap import dedent
 
 from grader.assignment.loading import load_assignment
+from grader.authoring.references import solution_of
 from grader.grading.engine import Engine, Options
 from grader.intake.submission import SourceFile, Submission
-from grader.kit.references import solution_of
 
 ROOT = Path(__file__).resolve().parent.parent
 

@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from grader.assignment.loading import bundled_slugs, load_assignment
-from grader.kit.references import references_of
+from grader.authoring.references import references_of
 from tests.assignments.marks import kept_marks
-from tests.kit.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
+from tests.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
 
 SQUARES = "print(int(input()) ** 2)"
 

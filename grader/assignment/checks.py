@@ -2,15 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING
 
+from grader.api.program import Program
 from grader.assignment.model import Check
 from grader.result import tidy
 
-if TYPE_CHECKING:
-    from grader.driver.program import Program
-
-CheckFunction = Callable[["Program"], None]
+CheckFunction = Callable[[Program], None]
 DECLARED = "__gradewright_checks__"
 """The name under which a module keeps its checks, in order. A second function of one name cannot hide the first."""
 

@@ -9,16 +9,20 @@ from types import ModuleType
 from grader.assignment.checks import DECLARED
 from grader.assignment.model import Check
 from grader.errors import UsageError
-from grader.intake.encoding import decode, unix_lines
 
 
 def read_text(path: Path) -> str:
-    """An author's file, however their editor saved it."""
-    return unix_lines(decode(path.read_bytes()).text)
+    """An author's own file."""
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}, line {line}: this file is not UTF-8. Save it again in that encoding.") from None
 
 
 def import_checks(path: Path, package: str) -> tuple[Check, ...]:
     """The folder becomes the package `package`, so that checks.py can say `from . import rules`."""
+    source = read_text(path)
     parent, module = ModuleType(package), ModuleType(f"{package}.checks")
     parent.__path__ = [str(path.parent)]
     module.__file__, module.__package__ = str(path), package
@@ -26,7 +30,6 @@ def import_checks(path: Path, package: str) -> tuple[Check, ...]:
     # Bytecode would litter the author's folder, and can outlive a quick edit of a file beside checks.py.
     wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        source = read_text(path)
         tree = ast.parse(source, str(path))
         _rewrite_bare_asserts(tree, source, path)
         exec(compile(tree, str(path), "exec", dont_inherit=True, optimize=0), vars(module))

@@ -3,16 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from grader.driver.recordings import Recordings
+from grader.api.program import Program
+from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.result import Item, Points, tidy
 from grader.sandbox.limits import Limits
-
-if TYPE_CHECKING:
-    from grader.driver.program import Program
 
 
 @dataclass(frozen=True)
@@ -20,7 +17,7 @@ class Check:
     id: str
     title: str
     points: Points
-    function: Callable[["Program"], None]
+    function: Callable[[Program], None]
     hint: str = ""
     hidden: bool = False
     outcome: str | None = None

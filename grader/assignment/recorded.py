@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from grader.assignment.importing import read_text
-from grader.driver.recordings import Recordings, case_key, digest
+from grader.compare.recordings import Recordings, case_key, digest
 from grader.languages.registry import LANGUAGES
 
 FORMAT = 1

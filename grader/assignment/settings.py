@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from grader.assignment.toml_file import TomlFile
-from grader.driver.wording import validate_strictness
+from grader.compare.text import validate_strictness
 from grader.languages.registry import LANGUAGES, suffixes
 from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
@@ -15,7 +15,7 @@ FORMAT = 1
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 
-class Row(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class ItemRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     id: Name
     title: Name
     points: Annotated[float, msgspec.Meta(ge=0, le=1e6)]
@@ -38,8 +38,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     strictness: str = "exact"
     supplied: dict[str, tuple[str, ...]] = {}
     outcomes: dict[str, str] = {}
-    manual: tuple[Row, ...] = ()
-    withheld: tuple[Row, ...] = ()
+    manual: tuple[ItemRow, ...] = ()
+    withheld: tuple[ItemRow, ...] = ()
     limits: Limits = Limits()
 
 
@@ -52,7 +52,7 @@ class SettingsFile(TomlFile):
         self.settings = self.convert(table, Settings, more_keys=[one.level_setting for one in LANGUAGES.values()])
         self._validate(self.settings)
 
-    def rows(self) -> list[tuple[tuple[str, int], Row]]:
+    def rows(self) -> list[tuple[tuple[str, int], ItemRow]]:
         """The manual and withheld rows, each with its path in the file."""
         tables = {"manual": self.settings.manual, "withheld": self.settings.withheld}
         return [((key, index), row) for key, rows in tables.items() for index, row in enumerate(rows)]

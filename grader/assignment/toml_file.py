@@ -14,7 +14,7 @@ from grader.assignment.importing import read_text
 from grader.errors import UsageError
 
 T = TypeVar("T")
-Key = str | int
+TomlKey = str | int
 _KINDS = {
     "str": "text in quotes",
     "int": "a whole number",
@@ -55,7 +55,7 @@ class TomlFile:
                 continue
         return found
 
-    def line_of(self, *keys: Key) -> int:
+    def line_of(self, *keys: TomlKey) -> int:
         """Where the value with this path begins, or else the nearest one that holds it."""
         before = 0
         for count, table in self._beginnings if keys else ():
@@ -64,20 +64,20 @@ class TomlFile:
             before = count
         return self.line_of(*keys[:-1]) if keys else 1
 
-    def mistake(self, keys: Sequence[Key], message: str) -> UsageError:
+    def mistake(self, keys: Sequence[TomlKey], message: str) -> UsageError:
         return UsageError(f"{self.path}, line {self.line_of(*keys)}: {message}")
 
     def refuse_later_format(self, known: int) -> None:
         if isinstance(self.table.get("format"), int) and self.table["format"] > known:
             raise self.mistake(["format"], "this file was made by a later Gradewright. Upgrade the grader.")
 
-    def convert(self, value: object, kind: type[T], *at: Key, more_keys: Sequence[str] = ()) -> T:
+    def convert(self, value: object, kind: type[T], *at: TomlKey, more_keys: Sequence[str] = ()) -> T:
         """`at` is the path of `value` in the file. `more_keys` are keys of its own that were taken out already."""
         try:
             return msgspec.convert(value, kind)
         except msgspec.ValidationError as error:
             problem, _, where = str(error).partition(" - at ")
-        keys: list[Key] = [
+        keys: list[TomlKey] = [
             name or int(index) for name, index in re.findall(r"\.(\w+)|\[(\d+)]", where.split("[...]")[0])
         ]
         path = [*at, *keys]
@@ -95,7 +95,7 @@ class TomlFile:
         raise self.mistake(path, f"`{name}` has the wrong kind of value. {plain}.")
 
 
-def _holds(value: Any, keys: Sequence[Key]) -> bool:
+def _holds(value: Any, keys: Sequence[TomlKey]) -> bool:
     try:
         for key in keys:
             value = value[key]
@@ -104,7 +104,7 @@ def _holds(value: Any, keys: Sequence[Key]) -> bool:
     return True
 
 
-def _keys_of(kind: type, keys: Sequence[Key]) -> list[str]:
+def _keys_of(kind: type, keys: Sequence[TomlKey]) -> list[str]:
     info: Any = msgspec.inspect.type_info(kind)
     for key in keys:
         info = info.item_type if isinstance(key, int) else next(one.type for one in info.fields if one.name == key)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.classroom.records import Line
+from grader.classroom.records import GradebookRow
 from grader.result import Points
 
 _KEY_CAUSES = {
@@ -25,17 +25,17 @@ class Move:
     causes: tuple[str, ...]
 
 
-def moves(before: Sequence[Line], after: Sequence[Line]) -> list[Move]:
+def moves(before: Sequence[GradebookRow], after: Sequence[GradebookRow]) -> list[Move]:
     earlier = {line.student: line for line in before}
     pairs = ((earlier[line.student], line) for line in after if line.student in earlier)
     return [Move(new.student, old.total, new.total, _causes(old, new)) for old, new in pairs if _moved(old, new)]
 
 
-def _moved(old: Line, new: Line) -> bool:
+def _moved(old: GradebookRow, new: GradebookRow) -> bool:
     return (old.total, old.score, old.status) != (new.total, new.score, new.status)
 
 
-def _causes(old: Line, new: Line) -> tuple[str, ...]:
+def _causes(old: GradebookRow, new: GradebookRow) -> tuple[str, ...]:
     causes = [cause for part, cause in _KEY_CAUSES.items() if getattr(old.key, part) != getattr(new.key, part)]
     if old.mend != new.mend:
         causes.append("the mended copy changed" if old.mend and new.mend else "mended" if new.mend else "mend undone")

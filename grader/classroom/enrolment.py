@@ -6,11 +6,11 @@ from collections.abc import Collection, Iterator, Sequence
 from grader.assignment.loading import KIT_FOLDER
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import HandIn, Listing, Record
-from grader.classroom.storage import folded, safe_name
 from grader.intake.download import Download, Entry
 from grader.intake.people import Person
 from grader.intake.roster import Roster, match_roster
-from grader.intake.wording import listed
+from grader.phrasing import listed
+from grader.storage import folded, safe_name
 
 ABSENT = "No longer in the download, so the work that was graded before is kept."
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import msgspec
 
-from grader.classroom.mends import Mend, read_mend
 from grader.classroom.records import Ledger, Record
-from grader.classroom.storage import digest, read_if_there, read_stored, write_whole
 from grader.errors import UsageError
-from grader.grading.marking.sheet import read_sheet
+from grader.marking.mends import Mend, read_mend
+from grader.marking.sheet import read_sheet
 from grader.result import Result
+from grader.storage import digest, read_if_there, read_stored, write_whole
 
 STATE = ".gradewright"
 # Long enough for the workers of a run that was just killed to end.

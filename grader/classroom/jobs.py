@@ -10,24 +10,24 @@ import msgspec
 
 from grader.assignment.model import Assignment
 from grader.classroom.folder import mend_digest
-from grader.classroom.mends import Mend, work_digest
-from grader.classroom.records import Grade, HandIn, Key, Line, Record
-from grader.classroom.storage import digest
+from grader.classroom.records import Grade, GradebookRow, GradeKey, HandIn, Record
 from grader.errors import UsageError
-from grader.grading.engine import Engine, Options
-from grader.grading.marking.marks import Marks, Mercy, mark
-from grader.grading.marking.policy import Policy, Timing
+from grader.grading.engine import Engine, Options, blank_result
 from grader.intake.submission import Submission
+from grader.marking.marks import Marks, Mercy, mark
+from grader.marking.mends import Mend, work_digest
+from grader.marking.policy import Policy, Timing
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
 from grader.result import Points, Result, tidy
+from grader.storage import digest
 
 
 @dataclass(frozen=True)
 class Job:
     file: str
     hand_in: HandIn
-    key: Key
+    key: GradeKey
     marks: Marks
     policy: Policy
     timing: Timing
@@ -48,7 +48,7 @@ class Job:
 class Finished:
     """Ready to be written, so that the one process which writes has little to do."""
 
-    line: Line
+    line: GradebookRow
     summary: bytes
     result: bytes
     report: bytes
@@ -58,7 +58,7 @@ class Finished:
     missing_tool: str
 
 
-class Desk:
+class JobRunner:
     """Does jobs one at a time, with an engine that starts when first needed and then stays warm."""
 
     def __init__(self, assignment: Assignment, options: Options) -> None:
@@ -107,34 +107,20 @@ class Desk:
         for grade in job.earlier:
             if grade.key == key and grade.result.status != "error":
                 return grade
+        # Intake's remarks are added afterwards, so that a change in them alone runs nobody's code again.
+        work = dataclasses.replace(work, notes=(), flags=())
         if job.fault:
-            return Grade(key, self._error(job, job.fault))
+            return Grade(key, self._error(work, job.fault))
         try:
             if self._engine is None:
                 self._engine = self._open.enter_context(Engine(self._assignment, self._options))
-            # Intake's remarks are added afterwards, so that a change in them alone runs nobody's code again.
-            return Grade(key, self._engine.grade(dataclasses.replace(work, notes=(), flags=())))
+            return Grade(key, self._engine.grade(work))
         except UsageError as missing:
             self._missing_tool = str(missing)
-            return Grade(key, self._error(job, str(missing)))
+            return Grade(key, self._error(work, str(missing)))
 
-    def _error(self, job: Job, message: str) -> Result:
-        return Result(
-            assignment=self._assignment.slug,
-            student=job.hand_in.student,
-            language=None,
-            seed=job.key.seed,
-            status="error",
-            score=None,
-            max_score=self._assignment.max_score,
-            title=self._assignment.title,
-            message=message,
-            isolation=job.key.isolation,
-            grader_version=job.key.grader,
-            outcomes=dict(self._assignment.outcomes),
-            manual=self._assignment.manual,
-            withheld=self._assignment.withheld,
-        )
+    def _error(self, work: Submission, message: str) -> Result:
+        return msgspec.structs.replace(blank_result(self._assignment, self._options, work), message=message)
 
 
 def _introduced(result: Result, job: Job) -> Result:
@@ -143,13 +129,13 @@ def _introduced(result: Result, job: Job) -> Result:
     return msgspec.structs.replace(result, student=known.student, name=known.name, notes=notes, flags=flags)
 
 
-def _line(result: Result, job: Job) -> Line:
+def _line(result: Result, job: Job) -> GradebookRow:
     steps = result.marking.adjustments if result.marking else ()
     sums: dict[str, Points] = {}
     for step in steps:
         if step.points is not None:
             sums[step.kind] = tidy(sums.get(step.kind, 0) + step.points)
-    return Line(
+    return GradebookRow(
         student=result.student,
         file=job.file,
         name=result.name,

@@ -4,13 +4,13 @@ from datetime import datetime
 
 import msgspec
 
-from grader.classroom.storage import FORMAT
-from grader.grading.marking.policy import Policy
-from grader.grading.marking.sheet import Rubric
-from grader.grading.marking.times_file import Time
 from grader.intake.people import Person
 from grader.intake.submission import Submission
+from grader.marking.policy import Policy
+from grader.marking.sheet import Rubric
+from grader.marking.times_file import Time
 from grader.result import Points, Result, Status
+from grader.storage import FORMAT
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -38,7 +38,7 @@ class HandIn(msgspec.Struct, frozen=True):
         return self.known.student
 
 
-class Key(msgspec.Struct, frozen=True):
+class GradeKey(msgspec.Struct, frozen=True):
     """All that an automatic Result depends on."""
 
     work: str
@@ -50,12 +50,12 @@ class Key(msgspec.Struct, frozen=True):
 
 
 class Grade(msgspec.Struct, frozen=True):
-    key: Key
+    key: GradeKey
     result: Result
     """As the engine gave it, before any marking."""
 
 
-class Line(msgspec.Struct, frozen=True):
+class GradebookRow(msgspec.Struct, frozen=True):
     """One student's row of the gradebook, with what is needed to say later why it moved."""
 
     student: str
@@ -74,7 +74,7 @@ class Line(msgspec.Struct, frozen=True):
     submitted_at: str | None
     flags: tuple[str, ...]
     message: str
-    key: Key
+    key: GradeKey
     mend: str
 
 
@@ -89,7 +89,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """A digest of all that the published Result and report depend on."""
     checksums: tuple[int, int]
     """Of the published Result and report."""
-    line: Line
+    line: GradebookRow
     summary: msgspec.Raw
     """The dashboard's Summary, which can be made again if its shape changes."""
 
@@ -108,4 +108,4 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     rubric: Rubric = Rubric()
     marks: str = ""
     """A digest of the marks that were applied."""
-    lines: tuple[Line, ...] = ()
+    lines: tuple[GradebookRow, ...] = ()

@@ -4,8 +4,8 @@ Every step can be repeated, and the ledger is closed last. So a run that is stop
 """
 
 import contextlib
-from collections.abc import Callable, Generator, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
@@ -15,36 +15,36 @@ from grader.assignment.model import Assignment
 from grader.classroom.changes import Move, moves
 from grader.classroom.enrolment import Enrolment
 from grader.classroom.folder import ResultsFolder
-from grader.classroom.jobs import Finished, Job
-from grader.classroom.mends import read_mend, work_digest
+from grader.classroom.jobs import Finished, Job, JobRunner
 from grader.classroom.progress import Progress
-from grader.classroom.records import HandIn, Key, Ledger, Line, Record
+from grader.classroom.records import GradebookRow, GradeKey, HandIn, Ledger, Record
 from grader.classroom.sheets import grades_csv, refreshed_marks, work_version
-from grader.classroom.storage import digest
-from grader.classroom.workers import LocalWorkers
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.grading.marking.policy import Timing
-from grader.grading.marking.sheet import VERSION as VERSION_COLUMN
-from grader.grading.marking.sheet import Entered, Rubric, read_sheet
-from grader.grading.marking.times_file import Time, match_times
 from grader.intake.download import Download, read_class
 from grader.intake.people import Person
-from grader.intake.wording import listed
 from grader.languages.registry import prepare, suffixes
+from grader.marking.mends import read_mend, work_digest
+from grader.marking.policy import Timing
+from grader.marking.sheet import VERSION as VERSION_COLUMN
+from grader.marking.sheet import Entered, Rubric, read_sheet
+from grader.marking.times_file import Time, match_times
+from grader.phrasing import listed
 from grader.reports.dashboard import dashboard
 from grader.reports.summary import Summary
+from grader.storage import digest
 from grader.version import VERSION
+from grader.workers.contract import Lost, Workers
+from grader.workers.pool import Pool
 
 MARKED_EARLIER = (
     "The work has changed since it was marked. The marks still count: "
     f"check them, then empty the '{VERSION_COLUMN}' cell in marks.csv."
 )
-Workers = Callable[[Iterator[Job]], Generator[Finished, None, None]]
 
 
 @dataclass(frozen=True)
-class Request:
+class ClassRequest:
     source: Path
     out: Path
     options: Options
@@ -61,7 +61,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ClassReport:
     ledger: Ledger
     graded: int
     """How many went to the engine in this run."""
@@ -71,13 +71,13 @@ class Outcome:
     missing_tool: str
 
 
-def grade_class(assignment: Assignment, request: Request) -> Outcome:
+def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
     folder = ResultsFolder(request.out)
     folder.refuse_unless_for(assignment.slug)
     # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
     _with_settings(folder.ledger() or Ledger(assignment=assignment.slug), assignment, request)
     download = None if _lies_in_source(folder, request.source) else _read(assignment, request)
-    with _workers(assignment, request) as workers, folder.locked():
+    with contextlib.closing(_workers(assignment, request)) as workers, folder.locked():
         folder.refuse_unless_for(assignment.slug)
         before = folder.ledger() or Ledger(assignment=assignment.slug)
         if not before.finished:
@@ -89,7 +89,7 @@ def grade_class(assignment: Assignment, request: Request) -> Outcome:
 
 class _Run:
     def __init__(
-        self, assignment: Assignment, request: Request, folder: ResultsFolder, before: Ledger, download: Download
+        self, assignment: Assignment, request: ClassRequest, folder: ResultsFolder, before: Ledger, download: Download
     ) -> None:
         self._assignment, self._request, self._folder = assignment, request, folder
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
@@ -97,7 +97,7 @@ class _Run:
         self._sheet = read_sheet(folder.marks, self._ledger.rubric, self._class.students)
         self._marked = {row.student: row for row in self._sheet.rows if row.entered != Entered()}
         self._times, self._strangers = match_times(self._ledger.times, self._class.people())
-        self._lines: dict[str, Line] = {}
+        self._lines: dict[str, GradebookRow] = {}
         self._summaries: list[Summary] = []
         self._versions: dict[str, str] = {}
         self._graded = 0
@@ -107,15 +107,21 @@ class _Run:
         self._folder.save_ledger(self._ledger)
         with contextlib.closing(Progress(len(self._class.students))) as progress:
             jobs = self._jobs(progress)
-            with contextlib.closing(workers(jobs if self._request.scheduler else self._prepared(jobs))) as answers:
-                for finished in answers:
+            jobs = jobs if self._request.scheduler else self._prepared(jobs)
+            with contextlib.closing(workers.answers(JobRunner.do, jobs)) as answers:
+                for job, answer in answers:
+                    finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
                     self._folder.publish(finished.line.file, finished.result, finished.report, finished.record)
                     self._count(finished.line, finished.summary)
                     self._graded += finished.graded
                     self._missing_tool = self._missing_tool or finished.missing_tool
                     progress.advance()
 
-    def finish(self) -> Outcome:
+    def _given_up(self, job: Job, lost: Lost) -> Finished:
+        fault = f"The grader's workers failed on this submission: {lost.error}"
+        return JobRunner(self._assignment, self._request.options).do(replace(job, fault=fault))
+
+    def finish(self) -> ClassReport:
         folder, earlier = self._folder, self._ledger.lines
         lines = tuple(self._lines[student] for student in self._class.students)
         for file in self._class.files_to_remove:
@@ -130,7 +136,9 @@ class _Run:
         folder.save_ledger(ledger)
         known = {line.student for line in earlier}
         newcomers = tuple(student for student in self._class.students if earlier and student not in known)
-        return Outcome(ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool)
+        return ClassReport(
+            ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool
+        )
 
     def _jobs(self, progress: Progress) -> Iterator[Job]:
         """Those that are needed. A student whose files are already right is only counted."""
@@ -154,7 +162,7 @@ class _Run:
         return Job(
             file=file,
             hand_in=hand_in,
-            key=Key(work, self._assignment.fingerprint, options.seed, options.language, isolation, VERSION),
+            key=GradeKey(work, self._assignment.fingerprint, options.seed, options.language, isolation, VERSION),
             marks=entered.marks,
             policy=self._ledger.policy,
             timing=Timing(
@@ -182,7 +190,7 @@ class _Run:
     def _still_good(self, record: Record) -> bool:
         return record.line.status != "error" and self._folder.is_published(record)
 
-    def _count(self, line: Line, summary: bytes) -> None:
+    def _count(self, line: GradebookRow, summary: bytes) -> None:
         self._summaries.append(msgspec.json.decode(summary, type=Summary))
         self._lines[line.student] = line
 
@@ -199,7 +207,7 @@ class _Run:
                 notes.append(f"{workbook.name} is not read. To use its marks, save it as marks.csv.")
         return notes
 
-    def _refresh_marks(self, lines: tuple[Line, ...]) -> list[str]:
+    def _refresh_marks(self, lines: tuple[GradebookRow, ...]) -> list[str]:
         """From the sheet as it is now, for the instructor may have been marking while the class was graded."""
         rubric = self._ledger.rubric
         try:
@@ -212,7 +220,7 @@ class _Run:
         return ["marks.csv was edited during this run. Grade again to apply that."] if edited else []
 
 
-def _with_settings(ledger: Ledger, assignment: Assignment, request: Request) -> Ledger:
+def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest) -> Ledger:
     policy = msgspec.structs.replace(ledger.policy, **request.policy)
     policy.validate()
     checks = {check.id: check.points for check in assignment.checks}
@@ -227,7 +235,7 @@ def _with_settings(ledger: Ledger, assignment: Assignment, request: Request) -> 
     )
 
 
-def _read(assignment: Assignment, request: Request) -> Download:
+def _read(assignment: Assignment, request: ClassRequest) -> Download:
     return read_class(request.source, attempt=request.attempt, slug=assignment.slug)
 
 
@@ -245,12 +253,9 @@ def _lies_in_source(folder: ResultsFolder, source: Path) -> bool:
     return True
 
 
-@contextlib.contextmanager
-def _workers(assignment: Assignment, request: Request) -> Iterator[Workers]:
+def _workers(assignment: Assignment, request: ClassRequest) -> Workers:
     if request.scheduler is None:
-        yield LocalWorkers(assignment, request.options, request.jobs).do
-        return
-    from grader.classroom.cluster import Cluster
+        return Pool(JobRunner, assignment, request.options, request.jobs)
+    from grader.workers.cluster import Cluster
 
-    with contextlib.closing(Cluster(request.scheduler, assignment, request.options)) as cluster:
-        yield cluster.do
+    return Cluster(request.scheduler, JobRunner, assignment, request.options)

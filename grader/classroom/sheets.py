@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 
-from grader.classroom.records import HandIn, Line
-from grader.classroom.storage import digest
-from grader.grading.marking.sheet import NAME, ROW_KEY, STUDENT, VERSION, Rubric, Sheet, row_key
-from grader.reports.spreadsheet import Cell, write_csv
+from grader.classroom.records import GradebookRow, HandIn
+from grader.marking.sheet import NAME, ROW_KEY, STUDENT, VERSION, Rubric, Sheet, row_key
+from grader.reports.spreadsheet import CellValue, write_csv
 from grader.result import tidy
+from grader.storage import digest
 
 _STEPS = ("manual", "override", "mercy", "late")
 
 
-def grades_csv(lines: Sequence[Line], rubric: Rubric) -> bytes:
+def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
     max_score = tidy(sum(rubric.checks.values()))
     own = ["student", "status", "score", "max_score", "name", "language", "total", "max_total", *_STEPS]
     own += ["unmarked", "submitted_at", "flags"]
-    rows: list[Sequence[Cell]] = [[*own, *(f"check: {check}" if check in own else check for check in rubric.checks)]]
+    rows: list[Sequence[CellValue]] = [
+        [*own, *(f"check: {check}" if check in own else check for check in rubric.checks)]
+    ]
     for line in lines:
-        row: list[Cell] = [line.student, line.status, line.score, max_score, line.name, line.language]
+        row: list[CellValue] = [line.student, line.status, line.score, max_score, line.name, line.language]
         row += [line.total, rubric.full_marks, *(line.adjustments.get(step) for step in _STEPS)]
         row += [line.unmarked or None, line.submitted_at, " ".join(line.flags)]
         rows.append([*row, *(None if line.score is None else line.checks.get(check, 0) for check in rubric.checks)])
@@ -31,7 +33,9 @@ def work_version(hand_in: HandIn) -> str:
     return "v" + digest(sorted(file.text for file in hand_in.submission.files), attempt)[:8]
 
 
-def refreshed_marks(sheet: Sheet, rubric: Rubric, lines: Sequence[Line], versions: Mapping[str, str]) -> bytes | None:
+def refreshed_marks(
+    sheet: Sheet, rubric: Rubric, lines: Sequence[GradebookRow], versions: Mapping[str, str]
+) -> bytes | None:
     """The sheet with a row for everybody and all the instructor's cells as they were. None if it needs no change."""
     header = list(sheet.table.header.cells) if sheet.table else []
     columns = dict(sheet.columns)

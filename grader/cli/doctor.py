@@ -35,14 +35,14 @@ def _examine(language: Language, isolation: Isolation) -> bool:
     """Start a real host, since a tool that is installed may still not run in the sandbox."""
     from contextlib import closing
 
-    from grader.driver.chance import Chance
-    from grader.driver.host import Host
-    from grader.languages.language import Order
+    from grader.host.chance import Chance
+    from grader.host.connection import Host
+    from grader.languages.language import BuildRequest
     from grader.sandbox.limits import Limits
 
     try:
         with closing(language.toolchain()) as toolchain:
-            nothing = toolchain.build([], Order((), None, language.default_level))
+            nothing = toolchain.build([], BuildRequest((), None, language.default_level))
             with closing(Host(toolchain.host_command(Limits()), isolation, Limits(), nothing.payload)) as host:
                 host.start_run(Chance(0), {}, 0, once=True)
     except (UsageError, GraderFault) as error:

@@ -5,14 +5,14 @@ import sys
 from pathlib import Path
 
 from grader.classroom.folder import GradedClass, ResultsFolder, read_graded
-from grader.classroom.storage import write_whole
 from grader.errors import UsageError
-from grader.grading.marking.policy import counted
+from grader.phrasing import counted
 from grader.reports.gradebooks.blank import new_gradebook
 from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
 from grader.reports.gradebooks.filling import fill_gradebook
 from grader.reports.gradebooks.marks import Export, Graded
 from grader.reports.plain_text import printable
+from grader.storage import write_whole
 
 GRADEBOOKS = ("canvas", "moodle", "blackboard", "brightspace")
 ZIPS = ("feedback", "sources")

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UsageError
+from grader.phrasing import counted
 
 if TYPE_CHECKING:
-    from grader.classroom.run import Outcome, Request
+    from grader.classroom.run import ClassReport, ClassRequest
 
 FORGET = "none"
 _STATUSES = {
@@ -62,18 +63,18 @@ def run(arguments: argparse.Namespace) -> int:
     raise GraderFault(f"{who} no score, and will be tried again by the same command. {faults[0].message}")
 
 
-def _request(arguments: argparse.Namespace) -> "Request":
-    from grader.classroom.run import Request
-    from grader.classroom.workers import usable_cores
+def _request(arguments: argparse.Namespace) -> "ClassRequest":
+    from grader.classroom.run import ClassRequest
     from grader.grading.engine import Options
-    from grader.grading.marking.times_file import read_times
     from grader.intake.roster import read_roster
+    from grader.marking.times_file import read_times
     from grader.sandbox.isolation import choose_isolation
+    from grader.workers.pool import usable_cores
 
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be 1 or more. Leave it out to use every core.")
     isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
-    return Request(
+    return ClassRequest(
         source=arguments.source,
         out=arguments.out,
         options=Options(seed=arguments.seed, language=(arguments.language or "").lower() or None, isolation=isolation),
@@ -93,8 +94,8 @@ def _from_file(given: str | None, read: Callable[[Path], tuple[Any, ...]]) -> tu
 
 
 def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
-    from grader.grading.marking.policy import Amount
-    from grader.grading.marking.times import parse_deadline, time_zone
+    from grader.marking.policy import Amount
+    from grader.marking.times import parse_deadline, time_zone
 
     settings: dict[str, tuple[str, Callable[[str], object], object]] = {
         "due": ("due", parse_deadline, None),
@@ -121,9 +122,8 @@ def _minutes(text: str) -> int:
     return int(text)
 
 
-def _account(outcome: "Outcome", out: Path) -> Iterator[str]:
-    from grader.grading.marking.policy import counted
-    from grader.intake.wording import listed
+def _account(outcome: "ClassReport", out: Path) -> Iterator[str]:
+    from grader.phrasing import listed
 
     lines = outcome.ledger.lines
     yield from outcome.notes

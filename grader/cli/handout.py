@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from grader.assignment.loading import load_assignment
-from grader.kit.handout import FOLDER, handout_html, handout_markdown, handout_notebook, is_installed_copy
+from grader.authoring.handout import FOLDER, handout_html, handout_markdown, handout_notebook, is_installed_copy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

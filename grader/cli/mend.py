@@ -5,11 +5,11 @@ import difflib
 from pathlib import Path
 
 from grader.classroom.folder import ResultsFolder
-from grader.classroom.mends import keep_copy, set_aside
 from grader.classroom.records import Record
 from grader.errors import UsageError
-from grader.grading.marking.policy import Amount
-from grader.intake.wording import listed
+from grader.marking.mends import keep_copy, set_aside
+from grader.marking.policy import Amount
+from grader.phrasing import listed
 from grader.reports.plain_text import printable
 
 

@@ -4,8 +4,8 @@ import argparse
 import shlex
 from pathlib import Path
 
+from grader.authoring.new import kinds, new_assignment
 from grader.errors import UsageError
-from grader.kit.new import kinds, new_assignment
 from grader.languages.registry import LANGUAGES, toolchain_versions
 from grader.reports.templating import render
 
@@ -25,5 +25,5 @@ def run(arguments: argparse.Namespace) -> int:
         if ready and ready != languages:
             raise UsageError(f"{error} To do without those tools, add --language {ready[0]}.") from error
         raise
-    print(render("kit/started.txt.j2", folder=shlex.quote(str(arguments.folder)), language=languages[0]), end="")
+    print(render("authoring/started.txt.j2", folder=shlex.quote(str(arguments.folder)), language=languages[0]), end="")
     return 0

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
+from grader.authoring.references import reference_folder
 from grader.errors import UsageError
-from grader.kit.references import reference_folder
-from grader.kit.release.contents import WORKFLOWS, gradescope_bundle, student_kit
-from grader.kit.release.notebook import notebook_languages
-from grader.kit.release.writing import write_bundle, write_kit
 from grader.languages.registry import LANGUAGES
-from grader.reports.feedback import counted
+from grader.phrasing import counted
+from grader.release.contents import WORKFLOWS, gradescope_bundle, student_kit
+from grader.release.notebook import notebook_languages
+from grader.release.writing import write_bundle, write_kit
 from grader.reports.plain_text import printable
 
 

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
+from grader.api.console import Console
 from grader.cli.work import add_running_arguments, find_work, options_from
-from grader.driver.console import Console
 from grader.errors import UsageError
 from grader.grading.case_code import parse_case
 from grader.grading.engine import Engine, find_check

@@ -8,22 +8,22 @@ from contextlib import closing
 
 from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
-from grader.classroom.workers import usable_cores
+from grader.authoring.bench import Bench
+from grader.authoring.mutation import mutation_verdicts, survivors_path
+from grader.authoring.recording import uses_recordings
+from grader.authoring.references import Reference, references_of
+from grader.authoring.survivors import read_survivors
+from grader.authoring.verdict import Verdict
+from grader.authoring.verify import handout_verdict, points_verdict, recordings_verdict, reference_verdicts
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.grading.marking.policy import counted
-from grader.kit.bench import Bench
-from grader.kit.mutation import mutation_verdicts, survivors_path
-from grader.kit.recording import uses_recordings
-from grader.kit.references import Reference, references_of
-from grader.kit.survivors import read_survivors
-from grader.kit.verdict import Verdict
-from grader.kit.verify import handout_verdict, points_verdict, recordings_verdict, reference_verdicts
 from grader.languages.registry import LANGUAGES, prepare, suffixes
+from grader.phrasing import counted
 from grader.reports.plain_text import printable
 from grader.reports.terminal import wants_colour
 from grader.reports.text_layout import without_commands
 from grader.sandbox.isolation import choose_isolation
+from grader.workers.pool import usable_cores
 
 MARKS = {"sound": ("✓", 32), "fault": ("✗", 31), "note": ("-", 33)}
 LINE_SECONDS = 10.0
@@ -58,7 +58,8 @@ def run(arguments: argparse.Namespace) -> int:
             print("\nNothing more can be verified until the recordings are right.")
             return 1
     jobs = arguments.jobs or usable_cores()
-    with closing(Bench(str(assignment.folder), Options(isolation=isolation), jobs, _Progress())) as bench:
+    recorded = load_assignment(str(assignment.folder))
+    with closing(Bench(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
         for language in languages:
             print(f"\n{LANGUAGES[language].title}", flush=True)
             faults += _verify_language(assignment, references[language], bench, arguments)

@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.assignment.kit import kit_around, read_work
 from grader.assignment.loading import KIT_FOLDER, SETTINGS, assignment_in, load_assignment
 from grader.assignment.model import Assignment
 from grader.assignment.settings import SettingsFile
@@ -12,7 +13,6 @@ from grader.errors import UsageError
 from grader.grading.case_code import replay_command
 from grader.grading.engine import Options
 from grader.intake.submission import Submission
-from grader.kit.release.layout import kit_around, read_work
 from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from grader.driver.cases import Key, Plan
+from grader.api.cases import Plan, Position
 from grader.errors import UsageError
 
 
 @dataclass(frozen=True)
-class Case:
+class CaseCode:
     check: str
     seed: int
     plan: Plan
@@ -23,10 +23,10 @@ class Case:
         return f"{self.check}:{''.join(f'{digit:x}' for digit in (*digits, _check_digit(digits)))}"
 
 
-def parse_case(text: str) -> Case:
+def parse_case(text: str) -> CaseCode:
     check, colon, code = text.partition(":")
     if not colon:
-        return Case(check, 0, Plan())
+        return CaseCode(check, 0, Plan())
     try:
         *digits, check_digit = (int(digit, 16) for digit in code)
         numbers = _numbers(digits)
@@ -36,14 +36,14 @@ def parse_case(text: str) -> Case:
         plan = Plan(rounds, {key: index for key, (index,) in picks.items()})
     except (ValueError, StopIteration):
         raise UsageError(f"{text} is not a whole case. Copy it again from the feedback of `grader check`.") from None
-    return Case(check, -(seed // 2) if seed % 2 else seed // 2, plan)
+    return CaseCode(check, -(seed // 2) if seed % 2 else seed // 2, plan)
 
 
-def _flat(table: Mapping[Key, Sequence[int]]) -> list[int]:
+def _flat(table: Mapping[Position, Sequence[int]]) -> list[int]:
     return [len(table), *(number for row in table.items() for part in row for number in (len(part), *part))]
 
 
-def _table(numbers: Iterator[int]) -> dict[Key, tuple[int, ...]]:
+def _table(numbers: Iterator[int]) -> dict[Position, tuple[int, ...]]:
     table = {}
     for _ in range(next(numbers)):
         key = tuple(islice(numbers, min(next(numbers), 10_000)))

@@ -7,7 +7,7 @@ from grader.intake.submission import Submission
 from grader.languages.copies import plain_stem, squashed
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, files_in
-from grader.structure.outline import Outline
+from grader.source.outline import Outline
 
 
 @dataclass(frozen=True)

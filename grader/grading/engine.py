@@ -9,20 +9,20 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from grader.api.built import BuiltSubmission
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
-from grader.driver.host import Host
-from grader.driver.run import Stage
-from grader.driver.subject import Subject
 from grader.errors import UsageError, cause_of
 from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged
+from grader.host.connection import Host
+from grader.host.run import HostSession
 from grader.intake.submission import Submission
-from grader.languages.language import Build, Language, Order, Toolchain
+from grader.languages.language import Build, BuildRequest, Language, Toolchain
 from grader.languages.launchers import build_with_launcher
 from grader.result import CheckResult, Result, Source, Status, tidy
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
-from grader.structure.code import Code
+from grader.source.code import Code
 from grader.version import VERSION
 
 
@@ -36,6 +36,32 @@ class Options:
     """Let a fault of ours escape with its traceback, instead of becoming a Result."""
 
 
+def blank_result(assignment: Assignment, options: Options, submission: Submission) -> Result:
+    """An `error`, until grading makes it something else."""
+    return Result(
+        assignment=assignment.slug,
+        student=submission.student,
+        language=None,
+        seed=options.seed,
+        status="error",
+        score=None,
+        max_score=tidy(sum(check.points for check in chosen_checks(assignment, options.only))),
+        notes=submission.notes,
+        flags=submission.flags,
+        title=assignment.title,
+        isolation=options.isolation.name,
+        grader_version=VERSION,
+        outcomes=dict(assignment.outcomes),
+        manual=assignment.manual,
+        withheld=assignment.withheld,
+    )
+
+
+def chosen_checks(assignment: Assignment, only: Sequence[str]) -> list[Check]:
+    chosen = {find_check(assignment, name).id for name in only}
+    return [check for check in assignment.checks if check.id in chosen or not chosen]
+
+
 def find_check(assignment: Assignment, name: str) -> Check:
     ids = {check.id: check for check in assignment.checks}
     if name.replace("_", "-") not in ids:
@@ -47,12 +73,11 @@ def find_check(assignment: Assignment, name: str) -> Check:
 class Engine:
     def __init__(self, assignment: Assignment, options: Options) -> None:
         assignment.chosen_languages(options.language)  # Refuses a language that it does not take.
-        chosen = {find_check(assignment, name).id for name in options.only}
         self.assignment = assignment
         self.options = options
-        self._checks = [check for check in assignment.checks if check.id in chosen or not chosen]
+        self._checks = chosen_checks(assignment, options.only)
         self._toolchains: dict[str, Toolchain] = {}
-        self._orders: dict[str, Order] = {}
+        self._requests: dict[str, BuildRequest] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -64,11 +89,12 @@ class Engine:
         while self._toolchains:
             self._toolchains.popitem()[1].close()
 
-    def grade(self, submission: Submission) -> Result:
+    def grade(self, submission: Submission, *, language: str | None = None, seed: int | None = None) -> Result:
         """Raises only UsageError, for a missing tool. Any other trouble is the Result's status."""
-        result = self._blank(submission)
+        seed = self.options.seed if seed is None else seed
+        result = replace(blank_result(self.assignment, self.options, submission), seed=seed)
         try:
-            detected = detect(self.assignment, submission, self.options.language)
+            detected = detect(self.assignment, submission, language or self.options.language)
             if isinstance(detected, str):
                 return self._unjudged(result, "no_submission", detected, "Nothing was handed in that we could run.")
             result = replace(
@@ -78,10 +104,10 @@ class Engine:
                 flags=result.flags + detected.notes,
             )
             for _ in range(2):
-                with self.built(detected) as subject:
-                    judged = self._judged(_with_sources(result, subject, detected), subject)
+                with self.built(detected, seed) as built:
+                    judged = self._judged(_with_sources(result, built, detected), built)
                 # The machine can kill a host too, when it is short of memory. The student's own doing would repeat.
-                if not subject.stage.host.died:
+                if not built.session.host.died:
                     return judged
             return replace(judged, flags=(*judged.flags, "The program's process died abruptly, also on a second try."))
         except UsageError:
@@ -92,33 +118,34 @@ class Engine:
             return self._unjudged(result, "error", f"The grader failed: {cause_of(error)}", "The grader failed.")
 
     @contextmanager
-    def built(self, detected: Detected, seed: int | None = None) -> Iterator[Subject]:
+    def built(self, detected: Detected, seed: int | None = None) -> Iterator[BuiltSubmission]:
         language, assignment = detected.language, self.assignment
         if language.name not in self._toolchains:
             self._toolchains[language.name] = language.toolchain()
-        toolchain, order = self._toolchains[language.name], self._order(language)
-        build = build_with_launcher(toolchain, detected.outlines, order)
+        toolchain, request = self._toolchains[language.name], self._request(language)
+        build = build_with_launcher(toolchain, detected.outlines, request)
         host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
-        code = Code(build.outlines, order.supplied)
+        code = Code(build.outlines, request.supplied)
         seed = self.options.seed if seed is None else seed
-        stage = Stage(build, language, host, assignment.classes)
-        subject = Subject(stage, code, seed, assignment.main, assignment.strictness)
-        subject.recordings, subject.data = assignment.recordings[language.name], assignment.folder / "data"
+        session = HostSession(build, language, host, assignment.classes)
+        recordings, data = assignment.recordings[language.name], assignment.folder / "data"
         try:
-            yield subject
+            yield BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
         finally:
             host.close()
 
-    def _order(self, language: Language) -> Order:
+    def _request(self, language: Language) -> BuildRequest:
         assignment, name = self.assignment, language.name
-        if name not in self._orders:
+        if name not in self._requests:
             supplied = tuple(language.outlines(assignment.supplied[name]))
             starter = frozenset(file.text for file in assignment.starters[name])
-            self._orders[name] = Order(assignment.classes, assignment.main, assignment.levels[name], supplied, starter)
-        return self._orders[name]
+            self._requests[name] = BuildRequest(
+                assignment.classes, assignment.main, assignment.levels[name], supplied, starter
+            )
+        return self._requests[name]
 
-    def _judged(self, result: Result, subject: Subject) -> Result:
-        if _failed(subject.stage.build, self.assignment.classes):
+    def _judged(self, result: Result, built: BuiltSubmission) -> Result:
+        if _failed(built.session.build, self.assignment.classes):
             return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
         judged: dict[str, CheckResult] = {}
         faults: list[str] = []
@@ -127,7 +154,7 @@ class Engine:
                 judged[check.id] = unjudged(check, f'This can be checked once "{unmet[0].title}" passes.', unmet[0].id)
                 continue
             try:
-                judged[check.id] = judge(check, subject)
+                judged[check.id] = judge(check, built)
             except UsageError:
                 raise
             except (Exception, SystemExit) as error:
@@ -145,26 +172,6 @@ class Engine:
         checks = tuple(unjudged(check, for_each_check) for check in self._checks)
         return replace(result, status=status, score=None if status == "error" else 0, message=message, checks=checks)
 
-    def _blank(self, submission: Submission) -> Result:
-        assignment = self.assignment
-        return Result(
-            assignment=assignment.slug,
-            student=submission.student,
-            language=None,
-            seed=self.options.seed,
-            status="error",
-            score=None,
-            max_score=tidy(sum(check.points for check in self._checks)),
-            notes=submission.notes,
-            flags=submission.flags,
-            title=assignment.title,
-            isolation=self.options.isolation.name,
-            grader_version=VERSION,
-            outcomes=dict(assignment.outcomes),
-            manual=assignment.manual,
-            withheld=assignment.withheld,
-        )
-
 
 def _failed(build: Build, wanted: Sequence[str]) -> bool:
     return bool(build.errors) and not any(name in build.names or name in build.mains for name in wanted)
@@ -179,8 +186,8 @@ def _with_needs(chosen: Sequence[Check], every: Sequence[Check]) -> list[Check]:
     return [check for check in every if check.id in ids]
 
 
-def _with_sources(result: Result, subject: Subject, detected: Detected) -> Result:
-    build = subject.stage.build
+def _with_sources(result: Result, built: BuiltSubmission, detected: Detected) -> Result:
+    build = built.session.build
     used = {outline.file.path for outline in build.outlines}
     unused = [outline.file.path for outline in detected.outlines if outline.file.path not in used]
     more = f" and {len(unused) - 8} more" if len(unused) > 8 else ""
@@ -191,5 +198,5 @@ def _with_sources(result: Result, subject: Subject, detected: Detected) -> Resul
         flags=result.flags + build.flags,
         build_errors=build.errors,
         sources=tuple(Source(outline.file.path, outline.file.text) for outline in build.outlines or detected.outlines),
-        classes=subject.code.diagram(),
+        classes=built.code.diagram(),
     )

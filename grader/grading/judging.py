@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from grader.api.built import BuiltSubmission
+from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
-from grader.driver.cases import Cases, Plan
-from grader.driver.failures import Blocked, Failure, ProgramFault
-from grader.driver.program import attempt
-from grader.driver.setback import Setback
-from grader.driver.subject import Subject
-from grader.grading.case_code import Case
+from grader.grading.attempt import attempt
+from grader.grading.case_code import CaseCode
 from grader.grading.shrinking import Shrinker, mistake_of
+from grader.host.failures import Blocked, Failure, ProgramFault
 from grader.result import CheckResult, CheckStatus, tidy
 
 LONGEST_MESSAGE = 6000
@@ -22,29 +21,29 @@ def unjudged(check: Check, message: str, blocked_by: str | None = None) -> Check
     return replace(_passed(check), status="blocked", points=0, message=message, blocked_by=blocked_by)
 
 
-def judge(check: Check, subject: Subject) -> CheckResult:
+def judge(check: Check, built: BuiltSubmission) -> CheckResult:
     """An exception of the check's own making is passed on."""
-    first = attempt(check.function, subject, Cases(subject.seed, check.id, Plan()))
-    if not first.setbacks:
+    first = attempt(check, built)
+    if not first.failures:
         return _passed(check)
-    if all(isinstance(setback.error, Blocked) for setback in first.setbacks):
-        return verdict(check, first.setbacks, first.earned, None)
-    shrinker = Shrinker(check, subject, first)
+    if all(isinstance(failure.error, Blocked) for failure in first.failures):
+        return verdict(check, first.failures, first.earned, None)
+    shrinker = Shrinker(check, built, first)
     shrinker.shrink()
-    case = Case(check.id, subject.seed, shrinker.plan)
-    return verdict(check, [shrinker.setback, *first.setbacks[1:]], first.earned, case)
+    case = CaseCode(check.id, built.seed, shrinker.plan)
+    return verdict(check, [shrinker.failure, *first.failures[1:]], first.earned, case)
 
 
-def verdict(check: Check, setbacks: Sequence[Setback], earned: float, case: Case | None) -> CheckResult:
-    if not setbacks:
+def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case: CaseCode | None) -> CheckResult:
+    if not failures:
         return _passed(check)
-    errors = [setback.error for setback in setbacks]
+    errors = [failure.error for failure in failures]
     blockers = [error.by for error in errors if isinstance(error, Blocked)]
     points = tidy(min(earned, check.points))
     status: CheckStatus = "partial" if points else "blocked" if len(blockers) == len(errors) else "failed"
     findings = [finding for error in errors if isinstance(error, Failure) for finding in error.findings]
     shown = [
-        setback.transcript for setback in setbacks if setback.transcript and not isinstance(setback.error, Blocked)
+        failure.transcript for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)
     ]
     message = "\n".join(dict.fromkeys(str(error) or "A condition of this check did not hold." for error in errors))
     return replace(
@@ -58,7 +57,7 @@ def verdict(check: Check, setbacks: Sequence[Setback], earned: float, case: Case
         findings=tuple(dict.fromkeys(findings))[:MOST_FINDINGS],
         replay=str(case) if case and shown else None,
         blocked_by=blockers[0] if status == "blocked" else None,
-        mistake=None if status == "blocked" else mistake_of(setbacks[0]),
+        mistake=None if status == "blocked" else mistake_of(failures[0]),
     )
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.driver.cases import Cases
-from grader.driver.console import Console
-from grader.driver.program import attempt
+from grader.api.console import Console
 from grader.errors import UsageError
-from grader.grading.case_code import Case
+from grader.grading.attempt import attempt
+from grader.grading.case_code import CaseCode
 from grader.grading.detection import detect
 from grader.grading.engine import Engine, find_check
 from grader.grading.judging import verdict
@@ -28,15 +27,15 @@ class Replay:
 
 
 @contextmanager
-def replay(engine: Engine, submission: Submission, case: Case) -> Iterator[Replay]:
+def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[Replay]:
     check = find_check(engine.assignment, case.check)
     detected = detect(engine.assignment, submission, engine.options.language)
     if isinstance(detected, str):
         raise UsageError(detected)
-    with engine.built(detected, case.seed) as subject:
-        tried = attempt(check.function, subject, Cases(case.seed, check.id, case.plan))
-        result = verdict(check, tried.setbacks, tried.earned, None)
-        scene = tried.setbacks[0].scene if tried.setbacks else tried.last_scene
+    with engine.built(detected, case.seed) as built:
+        tried = attempt(check, built, case.plan)
+        result = verdict(check, tried.failures, tried.earned, None)
+        scene = tried.failures[0].scene if tried.failures else tried.last_scene
         steps = result.transcript or (tuple(scene.steps()[0]) if scene else ())
-        console = Console(subject.dialogues, scene.launch, lenient=True) if isinstance(scene, Console) else None
+        console = Console(built.dialogues, scene.launch, lenient=True) if isinstance(scene, Console) else None
         yield Replay(replace(result, transcript=()), steps, console)

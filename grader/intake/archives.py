@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.intake.encoding import decode
-from grader.intake.limits import MB, Allowance, Unreadable
+from grader.intake.limits import MB, ReadingQuota, Unreadable
 from grader.intake.tree import LINK, SPECIAL, Node, from_paths, tidy_name
 
 ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)
@@ -25,7 +25,7 @@ _DAMAGE_OR_WORSE = (*_DAMAGE, OSError, EOFError, ValueError, OverflowError, Runt
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
-def open_archive(name: str, data: bytes, allowance: Allowance) -> Sequence[Node]:
+def open_archive(name: str, data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
     for magic, kind in _UNSUPPORTED.items():
         if data.startswith(magic):
             raise Unreadable(f"it is a {kind} archive, and only zip and tar archives can be opened")
@@ -59,7 +59,7 @@ def _is_tar(data: bytes) -> bool:
     return data[257:262] == b"ustar"
 
 
-def _decompress(module: str, data: bytes, allowance: Allowance) -> bytes:
+def _decompress(module: str, data: bytes, allowance: ReadingQuota) -> bytes:
     library = importlib.import_module(module)
     pieces = []
     try:
@@ -72,7 +72,7 @@ def _decompress(module: str, data: bytes, allowance: Allowance) -> bytes:
     return b"".join(pieces)
 
 
-def _tar_nodes(data: bytes, allowance: Allowance) -> Sequence[Node]:
+def _tar_nodes(data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
     nodes = []
     with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
         for member in archive:

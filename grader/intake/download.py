@@ -15,12 +15,12 @@ from grader.errors import UsageError
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive, open_large_zip
 from grader.intake.layouts import blackboard, brightspace, canvas, folders, moodle
 from grader.intake.layouts.attempt import Attempt, Layout, is_paperwork
-from grader.intake.limits import Allowance, Unreadable
+from grader.intake.limits import ReadingQuota, Unreadable
 from grader.intake.overlay import overlay
 from grader.intake.reading import read_nodes, without_suffix
 from grader.intake.submission import Submission
 from grader.intake.tree import Node, on_disk
-from grader.intake.wording import listed
+from grader.phrasing import listed
 
 _TITLES = {
     "canvas": "a Canvas download",
@@ -130,7 +130,7 @@ def _open(source: Path) -> tuple[Sequence[Node], str]:
 
 
 def _unpack(node: Node) -> Sequence[Node]:
-    allowance = Allowance()
+    allowance = ReadingQuota()
     allowance.take_bytes(node.size)
     return open_archive(node.name, node.read(), allowance)
 

@@ -18,7 +18,7 @@ class Unreadable(Exception):
 
 
 @dataclass
-class Allowance:
+class ReadingQuota:
     """What is left for one submission. Its archives share it, so that many small bombs cost no more than one."""
 
     unpacked_bytes: int = UNPACKED_BYTES

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from grader.intake.submission import SourceFile, Submission
-from grader.intake.wording import listed
+from grader.phrasing import listed
 
 
 def overlay(earlier: Submission, later: Submission) -> Submission:

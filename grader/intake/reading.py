@@ -11,10 +11,10 @@ from grader.errors import UsageError
 from grader.intake import limits
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
 from grader.intake.encoding import decode, is_text, unix_lines
-from grader.intake.limits import MB, Allowance, Unreadable
+from grader.intake.limits import MB, ReadingQuota, Unreadable
 from grader.intake.submission import SourceFile, Submission
 from grader.intake.tree import Node, on_disk
-from grader.intake.wording import listed, shortened
+from grader.phrasing import listed, shortened
 
 # What an editor or a browser adds after the real suffix, perhaps with a copy's number: Main.java (1).txt
 _DISGUISED = re.compile(r"(.+)(\.\w+)( ?\(\d+\)|-\d+)?\.(?:txt|text|json)", re.IGNORECASE)
@@ -92,7 +92,7 @@ class _Found:
 class _Search:
     suffixes: frozenset[str]
     ignore: frozenset[str]
-    allowance: Allowance = field(default_factory=Allowance)
+    allowance: ReadingQuota = field(default_factory=ReadingQuota)
     found: list[_Found] = field(default_factory=list)
     others: list[tuple[Node, _Place]] = field(default_factory=list)
     clutter: list[str] = field(default_factory=list)

@@ -11,7 +11,7 @@ from grader.intake.layouts.attempt import student_id
 from grader.intake.matching import is_decided_by_id, pair, same_name
 from grader.intake.people import HEADINGS, Person, people_in
 from grader.intake.tables import Row, read_table
-from grader.intake.wording import listed
+from grader.phrasing import listed
 
 UNSURE = "unsure"
 """In the `lms_ids` of a missing student whose work may be among the unmatched. Their 0 is not exported."""

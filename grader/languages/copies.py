@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
-from grader.structure.outline import Outline
+from grader.source.outline import Outline
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)

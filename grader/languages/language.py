@@ -8,12 +8,12 @@ from grader.intake.submission import SourceFile
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.structure.mutant import Mutant
-from grader.structure.outline import Outline
+from grader.source.mutant import Mutant
+from grader.source.outline import Outline
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildRequest:
     """What an assignment asks to have built."""
 
     classes: tuple[str, ...]
@@ -50,7 +50,7 @@ class Build:
 class Toolchain(Protocol):
     """The tools for one language on this machine, kept warm until closed."""
 
-    def build(self, outlines: Sequence[Outline], order: Order) -> Build: ...
+    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build: ...
 
     def host_command(self, limits: Limits) -> HostCommand: ...
 
@@ -67,6 +67,12 @@ class Language(Protocol):
 
     def validate_level(self, level: str) -> None:
         """Raises ValueError, saying what is allowed."""
+
+    def oldest_tools(self, level: str) -> str:
+        """The oldest release of the tools on which work of this level can be graded."""
+
+    def usual_tools(self, level: str) -> str:
+        """The release for a CI system to install."""
 
     def version(self) -> str:
         """Of the tools on this machine. Raises UsageError, saying how to get them."""

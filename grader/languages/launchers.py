@@ -4,27 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.languages.copies import plain_stem
-from grader.languages.language import Build, Order, Toolchain
-from grader.structure.outline import Outline
+from grader.languages.language import Build, BuildRequest, Toolchain
+from grader.source.outline import Outline
 
 
-def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], order: Order) -> Build:
+def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], request: BuildRequest) -> Build:
     """Where the one class that is asked for has no main, run the one other file that uses it."""
-    owners = [one for one in outlines if any(declared.name == order.main for declared in one.classes)]
+    owners = [one for one in outlines if any(declared.name == request.main for declared in one.classes)]
     users = [
         one
         for one in outlines
-        if order.main in one.names
+        if request.main in one.names
         and one not in owners
         and (one.has_main or not one.classes)
         and not (one.graphical or one.broken or "test" in one.file.path.lower())
     ]
-    if order.classes != (order.main,) or not owners or any(one.has_main for one in owners) or len(users) != 1:
-        return toolchain.build(outlines, order)
+    if request.classes != (request.main,) or not owners or any(one.has_main for one in owners) or len(users) != 1:
+        return toolchain.build(outlines, request)
     starters = [declared.name for declared in users[0].classes if declared.method("main")]
     launcher = starters[0] if starters else plain_stem(users[0].file.path)
-    build = toolchain.build(outlines, replace(order, classes=(*order.classes, launcher)))
-    if launcher not in build.mains or order.classes[0] in build.broken:
-        return toolchain.build(outlines, order)
-    note = f"{order.main} does not start the program itself, so we ran {users[0].file.path}."
-    return replace(build, mains={**build.mains, order.classes[0]: build.mains[launcher]}, notes=(*build.notes, note))
+    build = toolchain.build(outlines, replace(request, classes=(*request.classes, launcher)))
+    if launcher not in build.mains or request.classes[0] in build.broken:
+        return toolchain.build(outlines, request)
+    note = f"{request.main} does not start the program itself, so we ran {users[0].file.path}."
+    return replace(build, mains={**build.mains, request.classes[0]: build.mains[launcher]}, notes=(*build.notes, note))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.phrasing import counted
 from grader.result import CheckResult, Finding, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}
@@ -21,7 +22,7 @@ _LONGEST_LINE = 1000
 
 
 @dataclass(frozen=True)
-class Entry:
+class CheckEntry:
     """One check, with what is worth saying about it after the checks above it."""
 
     check: CheckResult
@@ -46,7 +47,7 @@ class OutcomeTotal:
     """Points of manual items that have no mark yet, and of withheld checks."""
 
 
-def entries(result: Result) -> list[Entry]:
+def entries(result: Result) -> list[CheckEntry]:
     """The first thing to fix comes first, and one problem is explained once. After a fault of ours there are none."""
     if result.status == "error":
         return []
@@ -55,26 +56,28 @@ def entries(result: Result) -> list[Entry]:
     found = []
     for check in sorted(result.checks, key=lambda each: (_URGENCY[each.status], is_sealed(each))):
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
-            found.append(Entry(check))
+            found.append(CheckEntry(check))
         elif check.status == "blocked" and check.blocked_by in titles:
             is_new = explained.setdefault((check.message, ()), check) is check
-            found.append(Entry(check, _waiting(check.message if is_new else "", titles[check.blocked_by])))
+            found.append(CheckEntry(check, _waiting(check.message if is_new else "", titles[check.blocked_by])))
         elif check.message and (first := explained.setdefault((check.message, check.findings), check)) is not check:
             hint = "" if check.hint == first.hint else check.hint
-            found.append(Entry(check, f"The same problem as in “{first.title}”, above.", hint, replay=check.replay))
+            found.append(
+                CheckEntry(check, f"The same problem as in “{first.title}”, above.", hint, replay=check.replay)
+            )
         else:
             found.append(full_entry(check))
     return found
 
 
-def full_entry(check: CheckResult) -> Entry:
+def full_entry(check: CheckResult) -> CheckEntry:
     """For a report that shows this check away from the others."""
     message = check.message
     if is_sealed(check):
         message = HIDDEN
     elif not message and check.status == "blocked":
         message = _waiting("", check.blocked_by) if check.blocked_by else "This check could not run."
-    return Entry(check, message, check.hint, shown_steps(check.transcript), check.findings, check.replay)
+    return CheckEntry(check, message, check.hint, shown_steps(check.transcript), check.findings, check.replay)
 
 
 def is_sealed(check: CheckResult) -> bool:
@@ -153,10 +156,6 @@ def outcome_totals(result: Result) -> list[OutcomeTotal]:
 
 def fraction(points: Points | None, max_points: Points) -> str:
     return "no score" if points is None else f"{tidy(points)} / {tidy(max_points)}"
-
-
-def counted(count: Points, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def withheld_sentence(result: Result) -> str:

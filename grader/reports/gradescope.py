@@ -2,6 +2,7 @@
 
 import json
 
+from grader.phrasing import counted
 from grader.reports import feedback
 from grader.reports.disclosure import for_student
 from grader.reports.plain_text import printable
@@ -19,7 +20,7 @@ def gradescope_results(result: Result, *, replay_prefix: str) -> str:
     shown = for_student(result)
     parts = [status_text(shown), *shown.notes, feedback.withheld_sentence(shown)]
     if hidden := sum(check.hidden for check in shown.checks):
-        parts.append(f"You will see the marks of {feedback.counted(hidden, 'hidden check')} when grades are published.")
+        parts.append(f"You will see the marks of {counted(hidden, 'hidden check')} when grades are published.")
     results: dict[str, object] = {**_output("\n\n".join(filter(None, parts))), "visibility": "visible"}
     for_staff = {"isolation": result.isolation}
     if shown.status == "error":

@@ -20,14 +20,14 @@ class Remark:
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceListing:
     path: str
     lines: tuple[str, ...]
     remarks: dict[int, list[Remark]]
     left_out: int
 
 
-def listings(result: Result) -> list[Listing]:
+def listings(result: Result) -> list[SourceListing]:
     """Files with findings come first."""
     remarks = [Remark(finding, "") for finding in result.build_errors]
     remarks += [Remark(finding, check.title) for check in result.checks for finding in check.findings]
@@ -42,5 +42,5 @@ def listings(result: Result) -> list[Listing]:
         every = re.split(r"\r\n|\r|\n", source.text.removesuffix("\n").removesuffix("\r"))
         lines = tuple(shortened(line, _LONGEST_LINE) for line in every[:_MOST_LINES])
         on_lines = {line: here for line, here in by_path.get(source.path, {}).items() if 0 < line <= len(lines)}
-        found.append(Listing(source.path, lines, on_lines, len(every) - len(lines)))
+        found.append(SourceListing(source.path, lines, on_lines, len(every) - len(lines)))
     return found

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from grader.reports.plain_text import printable
 
-Cell = str | int | float | None
+CellValue = str | int | float | None
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?")
@@ -19,7 +19,7 @@ def text_cell(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 
-def write_csv(rows: Iterable[Sequence[Cell]], *, delimiter: str = ",", bom: bool = False) -> bytes:
+def write_csv(rows: Iterable[Sequence[CellValue]], *, delimiter: str = ",", bom: bool = False) -> bytes:
     """UTF-8, with every string passed through `text_cell` and None left empty. Excel needs the BOM for accents."""
     text = io.StringIO(newline="")
     writer = csv.writer(text, delimiter=delimiter)

@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import IO, Any
 
+from grader.phrasing import counted
 from grader.reports import feedback
 from grader.reports.templating import render
-from grader.reports.text_layout import Layout, one_line, without_commands
+from grader.reports.text_layout import TextLayout, one_line, without_commands
 from grader.result import CheckResult, Result, Step
 
 # After the first few, a compiler's errors are mostly echoes of those.
@@ -24,7 +25,7 @@ def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: 
         outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
         errors_shown=BUILD_ERRORS_SHOWN,
         replay_prefix=replay_prefix,
-        layout=Layout(min(max(width, 40), 100), colour),
+        layout=TextLayout(min(max(width, 40), 100), colour),
         feedback=feedback,
     )
     return without_commands(text)
@@ -32,20 +33,20 @@ def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: 
 
 def transcript_text(steps: Sequence[Step]) -> str:
     """Every step, however many; without a last newline."""
-    return without_commands(Layout().dialogue(feedback.line_by_line(steps)))
+    return without_commands(TextLayout().dialogue(feedback.line_by_line(steps)))
 
 
 def check_text(check: CheckResult, replay_prefix: str) -> str:
     """One check's whole feedback, without its title or a last newline. Empty if there is nothing to say."""
     entry = feedback.full_entry(check)
-    text = render("terminal/entry.txt.j2", entry=entry, indent=0, replay_prefix=replay_prefix, layout=Layout())
+    text = render("terminal/entry.txt.j2", entry=entry, indent=0, replay_prefix=replay_prefix, layout=TextLayout())
     return without_commands(text.strip("\n"))
 
 
 def status_text(result: Result) -> str:
     """Why nothing was graded, with the build's errors; without a last newline. Empty for a graded Result."""
     text = render(
-        "terminal/status.txt.j2", result=result, errors_shown=BUILD_ERRORS_SHOWN, layout=Layout(), feedback=feedback
+        "terminal/status.txt.j2", result=result, errors_shown=BUILD_ERRORS_SHOWN, layout=TextLayout(), feedback=feedback
     )
     return without_commands(text.strip("\n"))
 
@@ -74,7 +75,7 @@ def _standstill(before: Result, after: Result) -> str:
     if before.status != "build_failed":
         return "your program does not build."
     was, now = len(before.build_errors), len(after.build_errors)
-    progress = f" ({feedback.counted(now, 'error')} now, {was} before)" if was != now else ""
+    progress = f" ({counted(now, 'error')} now, {was} before)" if was != now else ""
     return f"your program still does not build{progress}."
 
 

@@ -53,7 +53,7 @@ def _wrapped(line: str, width: int) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     """Each method gives whole lines, without the last newline."""
 
     width: int = 80

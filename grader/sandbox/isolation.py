@@ -11,7 +11,7 @@ from grader.sandbox.launch import NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import new_scratch, remove_abandoned
 
-__all__ = ["NO_ISOLATION", "Finding", "Isolation", "choose_isolation", "survey"]
+__all__ = ["NO_ISOLATION", "Diagnosis", "Isolation", "choose_isolation", "survey"]
 
 _VARIABLE = "GRADER_SANDBOX"
 _ELSEWHERE = "Grade on Linux: in WSL 2 on Windows, or in a Linux container or virtual machine."
@@ -26,7 +26,7 @@ _PROBE_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Finding:
+class Diagnosis:
     """Whether one mechanism works on this machine."""
 
     name: str
@@ -36,7 +36,7 @@ class Finding:
     remedy: str = ""
 
 
-def survey() -> list[Finding]:
+def survey() -> list[Diagnosis]:
     """Every mechanism, strongest first."""
     return [_examine(name) for name in _REMEDIES]
 
@@ -76,14 +76,14 @@ def choose_isolation(*, required: bool, disabled: bool = False) -> Isolation:
     )
 
 
-def _examine(name: str) -> Finding:
+def _examine(name: str) -> Diagnosis:
     if sys.platform != "linux":
-        return Finding(name, False, "it needs Linux", _ELSEWHERE)
+        return Diagnosis(name, False, "it needs Linux", _ELSEWHERE)
     try:
         _probe(Isolation(name))
     except (OSError, subprocess.SubprocessError) as error:
-        return Finding(name, False, str(error).rstrip("."), _REMEDIES[name])
-    return Finding(name, True)
+        return Diagnosis(name, False, str(error).rstrip("."), _REMEDIES[name])
+    return Diagnosis(name, True)
 
 
 def _probe(isolation: Isolation) -> None:

@@ -128,7 +128,7 @@ class Contained:
         return measure.family(self._process.pid) if self._process and self._process.returncode is None else []
 
     def _stop(self, limit: str) -> None:
-        # Stopped, not killed: the driver then finds a slow step and asks why, where it would have found a crash.
+        # Stopped, not killed: the watchdog then finds a slow step and asks why, where it would have found a crash.
         self._stopped_for = limit
         if sys.platform != "win32" and self._process:
             with contextlib.suppress(ProcessLookupError, PermissionError):

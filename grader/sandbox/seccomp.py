@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 
 from grader.sandbox.syscalls import Architecture
 
-Code = list[bytes]
+Instructions = list[bytes]
 
 _LOAD, _AND, _JUMP_EQUAL, _RETURN = 0x20, 0x54, 0x15, 0x06
 _NUMBER_AT, _ARCHITECTURE_AT, _ARGUMENTS_AT = 0, 4, 16
@@ -58,15 +58,15 @@ def _instruction(operation: int, value: int, if_true: int = 0, if_false: int = 0
     return struct.pack("=HBBI", operation, if_true, if_false, value)
 
 
-def _allow() -> Code:
+def _allow() -> Instructions:
     return [_instruction(_RETURN, 0x7FFF0000)]
 
 
-def _fail(error: int = errno.EPERM) -> Code:
+def _fail(error: int = errno.EPERM) -> Instructions:
     return [_instruction(_RETURN, 0x00050000 | error)]
 
 
-def _when(argument: int, values: Iterable[int], then: Code, mask: int = _WORD) -> Code:
+def _when(argument: int, values: Iterable[int], then: Instructions, mask: int = _WORD) -> Instructions:
     """Runs `then` if the argument's low half, all that the kernel reads of an int, is among `values`."""
     code = [_instruction(_LOAD, _ARGUMENTS_AT + 8 * argument)]
     if mask != _WORD:
@@ -74,7 +74,7 @@ def _when(argument: int, values: Iterable[int], then: Code, mask: int = _WORD) -
     return code + _among(list(values), then)
 
 
-def _among(values: list[int], then: Code) -> Code:
+def _among(values: list[int], then: Instructions) -> Instructions:
     jumps = [
         _instruction(_JUMP_EQUAL, value, later, 0 if later else len(then))
         for later, value in zip(reversed(range(len(values))), values, strict=True)
@@ -82,7 +82,7 @@ def _among(values: list[int], then: Code) -> Code:
     return jumps + then if values else []
 
 
-def _compile(architecture: Architecture, rules: Mapping[str, Code], otherwise: Code) -> bytes:
+def _compile(architecture: Architecture, rules: Mapping[str, Instructions], otherwise: Instructions) -> bytes:
     code = [
         _instruction(_LOAD, _ARCHITECTURE_AT),
         _instruction(_JUMP_EQUAL, architecture.audit, 1, 0),
@@ -95,11 +95,11 @@ def _compile(architecture: Architecture, rules: Mapping[str, Code], otherwise: C
     return b"".join(code + otherwise)
 
 
-def _threads() -> Code:
+def _threads() -> Instructions:
     return _when(0, [_CLONE_THREAD], _allow(), _WORD & ~_CLONE_BOOKKEEPING)
 
 
-def _open(flags: int) -> Code:
+def _open(flags: int) -> Instructions:
     # Before its third version, Landlock lets "read only, but empty it first" through. It never sees access mode 3.
     unconfined = (_O_TRUNC, _O_ACCMODE, _O_ACCMODE | _O_TRUNC)
     return _when(flags, unconfined, _fail(errno.EACCES), _O_ACCMODE | _O_TRUNC) + _allow()

@@ -3,7 +3,7 @@
 import pytest
 
 from grader.assignment.loading import load_assignment
-from tests.kit.drafts import marked_mistake
+from tests.authoring.drafts import marked_mistake
 
 TOML, CHECKS = "assignment.toml", "checks.py"
 ROW = '[[manual]]\nid = "a"\ntitle = "A"\npoints = 1\n'

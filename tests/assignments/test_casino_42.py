@@ -9,10 +9,10 @@ from dataclasses import replace
 import pytest
 
 from grader.assignment.loading import load_assignment
+from grader.authoring.handout_parts import HandoutParts
+from grader.authoring.references import not_passed, references_of, solution_of
 from grader.grading.engine import Engine, Options
 from grader.intake.submission import SourceFile, Submission
-from grader.kit.handout_parts import HandoutParts
-from grader.kit.references import not_passed, references_of, solution_of
 from tests.support import check_named
 
 SLUG = "casino-42"

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from grader.assignment.loading import load_assignment
-from grader.kit.references import not_passed
+from grader.authoring.references import not_passed
 from tests.support import check_named, edited_solution, submission
 
 LANGUAGES = ["java", "python"]

@@ -5,15 +5,16 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from grader.assignment.loading import bundled_slugs, load_assignment
-from grader.driver.subject import Subject
-from grader.driver.watchdog import Allowance
+from grader.authoring.references import references_of
 from grader.grading.detection import detect
-from grader.kit.references import references_of
+from grader.grading.engine import blank_result
+from grader.host.watchdog import Budget
 from tests.assignments.marks import SLOW_TO_GRADE, kept_marks
 from tests.support import ROOT, grade, write_assignment
 
@@ -33,9 +34,9 @@ def test_twenty_seeds(bundled_engine, slug, language):
         # One build and one host serve all its seeds, which is three times as quick.
         with engine.built(detect(assignment, reference.submission, None)) as built:
             for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
-                built.stage.host.allowance = Allowance(assignment.limits)
-                subject = Subject(built.stage, built.code, seed, assignment.main, assignment.strictness)
-                result = engine._judged(engine._blank(reference.submission), subject)
+                built.session.host.budget = Budget(assignment.limits)
+                blank = blank_result(assignment, engine.options, reference.submission)
+                result = engine._judged(blank, replace(built, seed=seed))
                 if {check.id: check.points for check in result.checks} != kept_marks(assignment, reference):
                     wrong.append(f"{reference}, seed {seed}: {[c.message for c in result.checks if c.message]}")
     assert wrong == []
@@ -79,7 +80,7 @@ def test_on_jdk_25_and_pipes(slug, jdk_25, tmp_path):
 
 
 def test_the_driver_on_jdk_25(jdk_25):
-    tests = [f"tests/driver/test_{name}.py" for name in ("chance", "console", "objects", "scanner")]
+    tests = [f"tests/api/test_{name}.py" for name in ("chance", "console", "objects", "scanner")]
     subprocess.run([sys.executable, "-m", "pytest", "-q", "-k", "not python", *tests], cwd=ROOT, check=True)
 
 

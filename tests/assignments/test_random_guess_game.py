@@ -3,7 +3,7 @@
 # ruff: noqa: E501  (a sample program reads best on one line)
 import pytest
 
-from grader.kit.references import not_passed
+from grader.authoring.references import not_passed
 from tests.support import check_named, edited_solution, submission
 
 JAVA, PYTHON = "RandomGuessGame.java", "random_guess_game.py"

@@ -8,9 +8,9 @@ import os
 import pytest
 
 from grader.assignment.loading import bundled_slugs
+from grader.authoring.bench import Bench
+from grader.authoring.references import references_of
 from grader.cli.main import main
-from grader.kit.bench import Bench
-from grader.kit.references import references_of
 from grader.reports.terminal import check_text
 from tests.assignments.marks import KEPT, SLOW_TO_GRADE
 

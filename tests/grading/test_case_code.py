@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.driver.cases import Plan
+from grader.api.cases import Plan
 from grader.errors import UsageError
-from grader.grading.case_code import Case, parse_case
+from grader.grading.case_code import CaseCode, parse_case
 
 numbers = st.integers(0, 5000)
 keys = st.lists(numbers, min_size=1, max_size=5).map(tuple)
@@ -14,7 +14,7 @@ plans = st.builds(Plan, st.dictionaries(keys, keys, max_size=3), st.dictionaries
 @settings(derandomize=True, deadline=None)
 @given(st.integers(), plans)
 def test_a_case_survives_being_written_down(seed, plan):
-    case = Case("a-check", seed, plan)
+    case = CaseCode("a-check", seed, plan)
     assert parse_case(str(case)) == case
     with pytest.raises(UsageError, match="Copy it again"):
         parse_case(str(case)[:-1])

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java import syntax
-from grader.structure.bodies import Grammar, Layout, statements
-from grader.structure.details import Body, Details, Use
-from grader.structure.syntax import line, part, parts, span, text, walk
+from grader.source.bodies import BodyLayout, Grammar, statements
+from grader.source.details import Body, Details, Use
+from grader.source.syntax import line, part, parts, span, text, walk
 
 _LITERALS = frozenset(
     {"string_literal", "character_literal", "null_literal", "true", "false"}
@@ -73,7 +73,7 @@ def details(file: SourceFile) -> Details:
         imports=imports,
         names=tuple(Use(text(node), line(node)) for node in nodes if node.type in syntax.NAMES),
         concrete_collections=tuple(_concrete_collections(nodes)),
-        bodies=tuple(_bodies(nodes, Layout(root, _GRAMMAR))),
+        bodies=tuple(_bodies(nodes, BodyLayout(root, _GRAMMAR))),
     )
 
 
@@ -123,7 +123,7 @@ def _concrete_collections(nodes: list[Node]) -> Iterator[Use]:
                 yield Use(name, line(one), _INTERFACE_OF[name])
 
 
-def _bodies(nodes: list[Node], layout: Layout) -> Iterator[Body]:
+def _bodies(nodes: list[Node], layout: BodyLayout) -> Iterator[Body]:
     owners: list[Node] = []
     for node in nodes:
         while owners and owners[-1].end_byte <= node.start_byte:
@@ -135,7 +135,7 @@ def _bodies(nodes: list[Node], layout: Layout) -> Iterator[Body]:
             yield _body(node, block, layout, str(owners[-1].start_byte if owners else ""), named_owner)
 
 
-def _body(method: Node, block: Node, layout: Layout, owner: str, owner_name: str) -> Body:
+def _body(method: Node, block: Node, layout: BodyLayout, owner: str, owner_name: str) -> Body:
     name, found = part(method, "name"), list(statements(block, _GRAMMAR))
     own_calls = [
         Use(f"{owner}.{part(node, 'name')}/{len(parts(node.child_by_field_name('arguments')))}", line(node))

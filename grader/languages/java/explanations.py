@@ -1,6 +1,6 @@
 """What javac's and the JVM's commonest messages mean, for a beginner."""
 
-from grader.structure.advice import Advice, advise, pasted_characters
+from grader.source.advice import Advice, advise, pasted_characters
 
 _UNKNOWN = "cant.resolve cant.resolve.location cant.resolve.args cant.resolve.location.args"
 _EXPECTED = "expected expected2 expected3 expected4 dot.class.expected"

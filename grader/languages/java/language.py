@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from grader.intake.submission import SourceFile
 from grader.languages.java.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
-from grader.structure.mutant import Mutant
-from grader.structure.outline import Outline
+from grader.source.mutant import Mutant
+from grader.source.outline import Outline
 
+_LONG_TERM_RELEASES = (17, 21, 25)
 _EXCEPTIONS = {
     "ValueError": ("IllegalArgumentException",),
     "TypeError": ("ClassCastException", "NullPointerException"),
@@ -33,6 +34,12 @@ class Java:
     def validate_level(self, level: str) -> None:
         if not (level.isdecimal() and int(level) >= 8):
             raise ValueError("must be a Java release from 8 up, such as 17")
+
+    def oldest_tools(self, level: str) -> str:
+        return str(max(OLDEST, int(level)))
+
+    def usual_tools(self, level: str) -> str:
+        return next((str(release) for release in _LONG_TERM_RELEASES if release >= int(level)), level)
 
     def version(self) -> str:
         return find_jdk().version

@@ -6,8 +6,8 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java import syntax
-from grader.structure.mutant import OPERATORS, Change, Mutant, MutantKind, misspelt, neighbours, replaced
-from grader.structure.syntax import part, parts, text, walk
+from grader.source.mutant import OPERATORS, Change, Mutant, MutantKind, misspelt, neighbours, replaced
+from grader.source.syntax import part, parts, text, walk
 
 _OPERATORS: dict[str, tuple[Change, ...]] = {
     **OPERATORS,

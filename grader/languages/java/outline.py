@@ -12,8 +12,8 @@ from grader.languages.java import syntax
 from grader.languages.java.details import details
 from grader.languages.java.salvage import Salvage, salvage
 from grader.languages.java.texts import texts
-from grader.structure.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
-from grader.structure.syntax import child, line, part, parts, span, text
+from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
+from grader.source.syntax import child, line, part, parts, span, text
 
 _MEMBER_LISTS = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations"})
 _VALUE_TYPES = frozenset({"boolean", "byte", "char", "short", "int", "long", "float", "double", "String"})

@@ -7,7 +7,7 @@ class that it declares, so that the student sees the compiler's error and not "n
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from grader.structure.outline import Kind
+from grader.source.outline import Kind
 
 _KINDS: dict[str, Kind] = {"class": "class", "Class": "class", "interface": "interface", "enum": "enum"}
 

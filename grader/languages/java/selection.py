@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grader.languages.copies import Copies, plain_stem, squashed
-from grader.languages.language import Order
-from grader.structure.outline import Class, Outline
+from grader.languages.language import BuildRequest
+from grader.source.outline import Class, Outline
 
 
 @dataclass(frozen=True)
@@ -21,20 +21,20 @@ def top_level(outline: Outline) -> list[Class]:
     return [declared for declared in outline.classes if not declared.nested]
 
 
-def select(outlines: Sequence[Outline], order: Order) -> Selection:
+def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
     outlines = [outline for outline in outlines if plain_stem(outline.file.path) not in ("module-info", "package-info")]
-    offers = {name: found for name in order.classes if (found := _offering(name, outlines))}
+    offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
-    if not offers and order.classes == (order.main,) and (programs := [one for one in outlines if one.has_main]):
-        offers = {order.classes[0]: programs}
-        notes = (f"There is no class named {order.main}, so we ran the class that has a main method.",)
-    copies = Copies(offers, order.starter_texts)
+    if not offers and request.classes == (request.main,) and (programs := [one for one in outlines if one.has_main]):
+        offers = {request.classes[0]: programs}
+        notes = (f"There is no class named {request.main}, so we ran the class that has a main method.",)
+    copies = Copies(offers, request.starter_texts)
     providers = {name: copies.pick(name, found) for name, found in offers.items()}
-    chosen = _Closure(outlines, order.supplied, copies)
+    chosen = _Closure(outlines, request.supplied, copies)
     for outline in providers.values() or [one for one in outlines if one.broken]:
         chosen.add(outline)
     chosen.complete()
-    for supplied in order.supplied:
+    for supplied in request.supplied:
         if not supplied.has_main and not supplied.graphical:
             chosen.need_simple_names(supplied)
     chosen.complete()

@@ -4,8 +4,8 @@ import tree_sitter_java
 from tree_sitter import Language, Node, Parser
 
 from grader.intake.submission import SourceFile
-from grader.structure.outline import Kind
-from grader.structure.syntax import MOST_PARSED, child, encoded, part, text, walk
+from grader.source.outline import Kind
+from grader.source.syntax import MOST_PARSED, child, encoded, part, text, walk
 
 CLASSES: dict[str, Kind] = {
     "class_declaration": "class",

@@ -8,9 +8,9 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java import syntax
-from grader.structure.details import Texts
-from grader.structure.strings import Items, Number, StringReader, joined
-from grader.structure.syntax import part, parts, text, walk
+from grader.source.details import Texts
+from grader.source.strings import Elements, Number, StringReader, joined
+from grader.source.syntax import part, parts, text, walk
 
 # These two read the inside of a string that the parser has already found.
 _ESCAPE = re.compile(r"\\(u+[0-9a-fA-F]{4}|[0-3][0-7]{2}|[0-7]{1,2}|.)", re.DOTALL)
@@ -84,7 +84,7 @@ class _Reader(StringReader):
             case "cast_expression" if (part(node, "type"), part(node, "value")) == ("char", "10"):
                 return "\n"
             case "array_initializer":
-                return Items.of(map(self.value, parts(node)))
+                return Elements.of(map(self.value, parts(node)))
             case "method_invocation":
                 return self._call(node)
             case "block" | "class_body" | "switch_block" | "lambda_expression":
@@ -101,7 +101,7 @@ class _Reader(StringReader):
         if name == "join" and arguments:
             return joined(self.value(arguments[0]), map(self.value, arguments[1:]))
         if name in ("of", "asList"):
-            return Items.of(map(self.value, arguments))
+            return Elements.of(map(self.value, arguments))
         if name == "formatted":
             return _formatted([self.value(one) for one in (receiver, *arguments)])
         if name in ("format", "printf", "readLine") and arguments:

@@ -11,11 +11,11 @@ from grader.languages.java.preparation import ready_tools
 from grader.languages.java.selection import select, uses
 from grader.languages.java.tools import environment
 from grader.languages.java.unwritten import compile_with_stand_ins
-from grader.languages.language import Build, Order
+from grader.languages.language import Build, BuildRequest
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.structure.outline import Outline
+from grader.source.outline import Outline
 
 Errors = dict[str, tuple[Finding, ...]]
 """For the path of each file that was left out, the errors that are the cause."""
@@ -26,13 +26,13 @@ class JavaToolchain:
         self._tools = ready_tools(jdk)
         self._compiler = Compiler(self._tools)
 
-    def build(self, outlines: Sequence[Outline], order: Order) -> Build:
-        if int(order.level) > self._tools.jdk.feature:
+    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        if int(request.level) > self._tools.jdk.feature:
             raise UsageError(
-                f"The assignment is for Java {order.level}, and this JDK is {self._tools.jdk.version}: {HOW_TO_GET}."
+                f"The assignment is for Java {request.level}, and this JDK is {self._tools.jdk.version}: {HOW_TO_GET}."
             )
-        selection = select(outlines, order)
-        compiled, errors, unwritten = self._compile_what_can_be(selection.outlines, outlines, order)
+        selection = select(outlines, request)
+        compiled, errors, unwritten = self._compile_what_can_be(selection.outlines, outlines, request)
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
         mains: dict[str, str] = {}
@@ -53,7 +53,7 @@ class JavaToolchain:
                 for name in offered
                 if starters and own.get(name) not in starters and not outline.compact
             }
-        supplied = {id(outline) for outline in order.supplied}
+        supplied = {id(outline) for outline in request.supplied}
         own_outlines = tuple(outline for outline in selection.outlines if id(outline) not in supplied)
         return Build(
             outlines=own_outlines,
@@ -68,14 +68,14 @@ class JavaToolchain:
         )
 
     def _compile_what_can_be(
-        self, needed: Sequence[Outline], everything: Sequence[Outline], order: Order
+        self, needed: Sequence[Outline], everything: Sequence[Outline], request: BuildRequest
     ) -> tuple[Compiled, Errors, tuple[str, ...]]:
         errors: Errors = {}
-        given = {declared.name for outline in order.supplied for declared in outline.classes}
+        given = {declared.name for outline in request.supplied for declared in outline.classes}
         interfaces = [outline for outline in needed if any(declared.name in given for declared in outline.classes)]
         while left := [outline for outline in needed if outline.file.path not in errors]:
             files = [outline.file for outline in left] + _package_stand_ins(left, everything)
-            compiled, notes = compile_with_stand_ins(self._compiler, files, interfaces, order.level)
+            compiled, notes = compile_with_stand_ins(self._compiler, files, interfaces, request.level)
             if not compiled.errors:
                 return compiled, errors, notes
             dropped = [outline for outline in needed if outline.file.path in errors]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.intake.submission import SourceFile
 from grader.languages.java.compiler import Compiled, Compiler
-from grader.structure.outline import Class, Method, Outline
+from grader.source.outline import Class, Method, Outline
 
 _UNWRITTEN = re.compile(r"(\w+) is not abstract and does not override abstract method (\w+)\((.*?)\) in [\w.]*?(\w+)$")
 MOST_UNWRITTEN = 20

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.python import syntax
-from grader.structure.bodies import Grammar, Layout, statements
-from grader.structure.details import Body, Details, Use
-from grader.structure.syntax import line, part, parts, span, text, walk
+from grader.source.bodies import BodyLayout, Grammar, statements
+from grader.source.details import Body, Details, Use
+from grader.source.syntax import line, part, parts, span, text, walk
 
 _LITERALS = frozenset({"string", "concatenated_string", "integer", "float", "true", "false", "none", "ellipsis"})
 _KEYWORDS = ["expression", "if", "while", "for", "return", "break", "continue", "raise", "try", "with", "assert"]
@@ -77,7 +77,7 @@ def _call(node: Node, full_names: dict[str, str]) -> Use:
 
 
 def _bodies(root: Node, nodes: list[Node]) -> Iterator[Body]:
-    layout = Layout(root, _GRAMMAR)
+    layout = BodyLayout(root, _GRAMMAR)
     top = list(statements(root, _GRAMMAR))
     # Beside definitions, constants and the lines that start the program are what a starter already has.
     scaffolding = any(node.type in _GRAMMAR.declarations for node in nodes) and all(
@@ -98,7 +98,7 @@ def _bodies(root: Node, nodes: list[Node]) -> Iterator[Body]:
             owners.append(node)
 
 
-def _body(function: Node, block: Node, layout: Layout, owner: str, first_line: int) -> Body:
+def _body(function: Node, block: Node, layout: BodyLayout, owner: str, first_line: int) -> Body:
     name, found = part(function, "name"), list(statements(block, _GRAMMAR))
     own_calls = []
     for node in walk(block, _GRAMMAR.declarations):

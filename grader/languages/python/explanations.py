@@ -1,6 +1,6 @@
 """What Python's commonest messages mean, for a beginner."""
 
-from grader.structure.advice import Advice, advise, pasted_characters
+from grader.source.advice import Advice, advise, pasted_characters
 
 _SYNTAX = frozenset({"SyntaxError", "IndentationError", "TabError"})
 

@@ -3,13 +3,14 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from grader.intake.submission import SourceFile
 from grader.languages.language import Toolchain
-from grader.structure.mutant import Mutant
-from grader.structure.outline import Outline
+from grader.languages.python.naming import snake_case
+from grader.source.mutant import Mutant
+from grader.source.outline import Outline
 
+_OLDEST_MINOR = 11
 _EXCEPTIONS = {
     "IllegalArgumentException": ("ValueError",),
     "IllegalStateException": ("RuntimeError",),
@@ -19,21 +20,22 @@ _EXCEPTIONS = {
 }
 
 
-@lru_cache(maxsize=1024)
-def snake_case(name: str) -> str:
-    return name if name.isupper() else re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-
-
 class Python:
     name = "python"
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
+    kernel = ("python3", "Python 3")
     level_setting = "python_release"
     default_level = "3.11"
 
     def validate_level(self, level: str) -> None:
         if not re.fullmatch(r"3\.([89]|[1-9]\d)", level):
             raise ValueError('must be a Python release from 3.8 up, in quotes, such as "3.11"')
+
+    def oldest_tools(self, level: str) -> str:
+        return f"3.{max(_OLDEST_MINOR, int(level.partition('.')[2]))}"
+
+    usual_tools = oldest_tools
 
     def version(self) -> str:
         return ".".join(map(str, sys.version_info[:3]))

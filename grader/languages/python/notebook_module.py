@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from grader.intake.submission import SourceFile
 from grader.languages.python.notebook import Cell
 from grader.languages.python.program_cells import program_cells
-from grader.languages.python.statements import Statement, statements_of, without_imports
+from grader.languages.python.statements import CellStatement, statements_of, without_imports
 
 _MAIN = 'if __name__ == "__main__":'
 _BUILT_IN = frozenset(vars(builtins))
@@ -62,7 +62,7 @@ def module_of(path: str, cells: Sequence[Cell], wanted: Wanted) -> Module:
     return Module(file, tuple(numbers), tuple(left_out.values()), broken)
 
 
-def _current(statements: Sequence[Statement], wanted: Wanted) -> list[Statement]:
+def _current(statements: Sequence[CellStatement], wanted: Wanted) -> list[CellStatement]:
     """Without definitions that a later one replaces, and without imports of what the notebook holds itself."""
     definitions = [one for one in statements if one.kind in ("definition", "broken")]
     declared = {
@@ -70,7 +70,7 @@ def _current(statements: Sequence[Statement], wanted: Wanted) -> list[Statement]
     }
     used = {name for one in statements for name in one.uses}
     replaced: set[str] = set()
-    found: list[Statement] = []
+    found: list[CellStatement] = []
     for one in reversed(statements):
         if one.kind == "definition":
             if one.binds <= replaced:
@@ -82,16 +82,18 @@ def _current(statements: Sequence[Statement], wanted: Wanted) -> list[Statement]
     return found[::-1]
 
 
-def _set_by(statements: Iterable[Statement]) -> set[str]:
+def _set_by(statements: Iterable[CellStatement]) -> set[str]:
     return {name for one in statements for name in one.binds}
 
 
-def _needed(every: Sequence[Statement], names: Iterable[str], program: Sequence[Statement]) -> set[Statement]:
+def _needed(
+    every: Sequence[CellStatement], names: Iterable[str], program: Sequence[CellStatement]
+) -> set[CellStatement]:
     """The statements that give these names their values, and so on."""
     defined = _set_by(one for one in every if one.kind in ("definition", "import"))
     readable = _set_by(one for one in every if one.node)
     own = _set_by(program)
-    providers: dict[str, list[Statement]] = {}
+    providers: dict[str, list[CellStatement]] = {}
     for one in every:
         if one.kind == "action":
             quiet = not one.uses & {"print", "input"}
@@ -103,7 +105,7 @@ def _needed(every: Sequence[Statement], names: Iterable[str], program: Sequence[
             provided = one.binds if one.node else one.binds - readable
         for name in provided:
             providers.setdefault(name, []).append(one)
-    found: set[Statement] = set()
+    found: set[CellStatement] = set()
     waiting = list(names)
     while waiting:
         for one in providers.pop(waiting.pop(), []):
@@ -113,7 +115,7 @@ def _needed(every: Sequence[Statement], names: Iterable[str], program: Sequence[
     return found
 
 
-def _is_harmless(statement: Statement, every: Sequence[Statement], wanted: Wanted) -> bool:
+def _is_harmless(statement: CellStatement, every: Sequence[CellStatement], wanted: Wanted) -> bool:
     """Nothing that we know of needs it, but a check may call it or read it, and it cannot stop the import."""
     node = statement.node
     if statement.kind == "import":
@@ -145,20 +147,20 @@ def _is_inert(node: ast.AST | None) -> bool:
     return not decorated and all(map(_is_inert, ast.iter_child_nodes(node)))
 
 
-def _importable(statement: Statement, wanted: Wanted) -> bool:
+def _importable(statement: CellStatement, wanted: Wanted) -> bool:
     node = statement.node
     names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
     names += [node.module or ""] if isinstance(node, ast.ImportFrom) else []
     return all(name.partition(".")[0] in wanted.modules for name in names)
 
 
-def _in_order(statements: Sequence[Statement], program: Collection[int]) -> Iterator[Statement]:
+def _in_order(statements: Sequence[CellStatement], program: Collection[int]) -> Iterator[CellStatement]:
     """Cells are often run out of order, so imports come first, a base before its subclass, and the program last."""
-    done: set[Statement] = set()
+    done: set[CellStatement] = set()
     latest = {name: one for one in statements if one.kind == "definition" for name in one.binds}
     constants = {name: one for one in reversed(statements) if one.cell.number not in program for name in one.binds}
 
-    def with_needs(one: Statement) -> Iterator[Statement]:
+    def with_needs(one: CellStatement) -> Iterator[CellStatement]:
         if one not in done:
             done.add(one)
             for name in sorted(one.uses_at_once - one.binds):
@@ -166,7 +168,7 @@ def _in_order(statements: Sequence[Statement], program: Collection[int]) -> Iter
                     yield from with_needs(needed)
             yield one
 
-    def stage(one: Statement) -> int:
+    def stage(one: CellStatement) -> int:
         if one.kind == "import":
             return 0 if getattr(one.node, "module", "") == "__future__" else 1
         return 4 if one.kind == "broken" else 3 if one.kind == "action" and one.cell.number in program else 2
@@ -175,7 +177,7 @@ def _in_order(statements: Sequence[Statement], program: Collection[int]) -> Iter
         yield from with_needs(statement)
 
 
-def _placed(statement: Statement, *, indented: bool) -> Iterator[tuple[str, str]]:
+def _placed(statement: CellStatement, *, indented: bool) -> Iterator[tuple[str, str]]:
     texts = [node for node in statement.walk() if isinstance(node, ast.Constant | ast.JoinedStr)] if indented else []
     inside_a_text = {line for node in texts for line in range(node.lineno, node.end_lineno or 0)}
     for index, line in enumerate(statement.lines, statement.start):

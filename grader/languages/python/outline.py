@@ -12,8 +12,8 @@ from grader.intake.submission import SourceFile
 from grader.languages.python import syntax
 from grader.languages.python.details import details
 from grader.languages.python.texts import texts
-from grader.structure.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
-from grader.structure.syntax import MOST_PARSED, line, part, parts, span, text
+from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
+from grader.source.syntax import MOST_PARSED, line, part, parts, span, text
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__"})
 _PROPERTIES = frozenset({"property", "cached_property", "setter", "getter", "deleter"})

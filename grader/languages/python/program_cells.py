@@ -5,7 +5,7 @@ import builtins
 import re
 from collections.abc import Iterable, Sequence
 
-from grader.languages.python.statements import Statement
+from grader.languages.python.statements import CellStatement
 
 _SAYS_PROGRAM = re.compile(r"demo|\bmain\b", re.IGNORECASE)
 _SAYS_SCRATCH = re.compile(r"\b(scratch|experiment|debug)", re.IGNORECASE)
@@ -13,16 +13,16 @@ _ALWAYS_THERE = frozenset(vars(builtins)) - {"_", "display", "get_ipython"}
 _MOST_CELLS = 300
 
 
-def program_cells(statements: Sequence[Statement], others: Iterable[str]) -> list[int]:
+def program_cells(statements: Sequence[CellStatement], others: Iterable[str]) -> list[int]:
     """`others` names the classes, functions and methods in the files beside the notebook."""
     return _Cells(statements, others).program()
 
 
 class _Cells:
-    def __init__(self, statements: Sequence[Statement], others: Iterable[str]) -> None:
+    def __init__(self, statements: Sequence[CellStatement], others: Iterable[str]) -> None:
         self._routines: dict[str, set[str]] = {name: set() for name in others}
         self._globals: dict[str, frozenset[str]] = {}
-        self._actions: dict[int, list[Statement]] = {}
+        self._actions: dict[int, list[CellStatement]] = {}
         self._bound = {name for one in statements for name in one.binds} | _ALWAYS_THERE
         self._star = any(one.kind == "import" and not one.binds for one in statements)
         for one in statements:
@@ -140,7 +140,7 @@ def _divides_by_zero(node: ast.AST) -> bool:
     return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and getattr(node.right, "value", None) == 0
 
 
-def _is_idle(statement: Statement) -> bool:
+def _is_idle(statement: CellStatement) -> bool:
     """A value that is only there to be displayed, or a main block that is still empty."""
     if not (statement.is_main_block or isinstance(statement.node, ast.Expr)):
         return False

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from grader.languages.copies import Copies, folders, plain_stem, squashed
-from grader.languages.language import Order
-from grader.languages.python.language import snake_case
-from grader.structure.outline import Outline
+from grader.languages.language import BuildRequest
+from grader.languages.python.naming import snake_case
+from grader.source.outline import Outline
 
 Folder = tuple[str, ...]
 
@@ -24,19 +24,21 @@ class Selection:
     flags: tuple[str, ...] = ()
 
 
-def select(outlines: Sequence[Outline], order: Order, stands_for: Mapping[str, Outline] | None = None) -> Selection:
+def select(
+    outlines: Sequence[Outline], request: BuildRequest, stands_for: Mapping[str, Outline] | None = None
+) -> Selection:
     """`stands_for` gives the notebook that holds what a missing module would."""
-    offers = {name: found for name in order.classes if (found := _offering(name, outlines))}
+    offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
-    if order.main and order.main not in offers and (scripts := _scripts(outlines, offers, order)):
-        offers[order.main] = scripts
-        notes = (f"There is no {snake_case(order.main)}.py, so we ran {scripts[0].file.path}.",) * (len(scripts) == 1)
-    for name in (name for name in order.classes if name not in offers):
-        if notebooks := _notebooks(name, outlines, order):
+    if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
+        offers[request.main] = scripts
+        notes = (f"There is no {snake_case(request.main)}.py, so we ran {scripts[0].file.path}.",) * (len(scripts) == 1)
+    for name in (name for name in request.classes if name not in offers):
+        if notebooks := _notebooks(name, outlines, request):
             offers[name] = notebooks
-    copies = Copies(offers, order.starter_texts)
+    copies = Copies(offers, request.starter_texts)
     picked = {name: copies.pick(name, found) for name, found in offers.items()}
-    project = _Project(outlines, order.supplied, copies, _root(list(picked.values()), outlines))
+    project = _Project(outlines, request.supplied, copies, _root(list(picked.values()), outlines))
     selection = project.selection
     for name, outline in picked.items():
         selection.providers[name] = project.add(outline)
@@ -49,7 +51,7 @@ def select(outlines: Sequence[Outline], order: Order, stands_for: Mapping[str, O
     if not picked:
         for outline in filter(lambda outline: outline.broken, outlines):
             project.add(outline)
-    for supplied in order.supplied:
+    for supplied in request.supplied:
         if not supplied.has_main and not supplied.graphical:
             project.need(_module_name(supplied, ()), ())
     project.complete()
@@ -62,7 +64,7 @@ def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:
     return declaring or [one for one in outlines if squashed(plain_stem(one.file.path)) == squashed(name)]
 
 
-def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], order: Order) -> list[Outline]:
+def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], request: BuildRequest) -> list[Outline]:
     """A program declares no class to be found by, and a file's name never costs a mark."""
     taken = {outline.file.path for found in offers.values() for outline in found}
     spare = [one for one in outlines if one.file.path not in taken and not one.file.path.endswith("__init__.py")]
@@ -70,13 +72,13 @@ def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], orde
     if offers:
         spare = [one for one in spare if one.names & offers.keys() and not one.graphical]
         return spare if len(spare) == 1 else []
-    return ([one for one in spare if one.has_main] or spare) if order.classes == (order.main,) else []
+    return ([one for one in spare if one.has_main] or spare) if request.classes == (request.main,) else []
 
 
-def _notebooks(name: str, outlines: Sequence[Outline], order: Order) -> list[Outline]:
+def _notebooks(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
     """One notebook may hold a program beside its classes, or be the module of functions that is asked for."""
     notebooks = [one for one in outlines if one.file.path.endswith(".ipynb")]
-    return [one for one in notebooks if (one.has_main if name == order.main else one.functions and not one.classes)]
+    return [one for one in notebooks if (one.has_main if name == request.main else one.functions and not one.classes)]
 
 
 def _module_name(outline: Outline, root: Folder) -> str:

@@ -12,17 +12,17 @@ from grader.languages.python.notebook import Cell
 
 _DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 _DECLARES = re.compile(r"^[ \t]*[Cc]lass\s+(\w+)|^def\s+(\w+)|^([A-Z_]+)\s*=", re.MULTILINE)
-Kind = Literal["import", "definition", "action", "broken"]
+StatementKind = Literal["import", "definition", "action", "broken"]
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class CellStatement:
     """One statement, with the comments above it; or a whole cell that Python cannot read."""
 
     cell: Cell
     start: int
     lines: tuple[str, ...]
-    kind: Kind
+    kind: StatementKind
     node: ast.stmt | None
     binds: frozenset[str]
     uses: frozenset[str]
@@ -45,10 +45,10 @@ class Statement:
         return ast.walk(self.node) if self.node else iter(())
 
 
-def statements_of(cell: Cell) -> list[Statement]:
+def statements_of(cell: Cell) -> list[CellStatement]:
     if cell.error:
         binds = frozenset("".join(groups) for groups in _DECLARES.findall(cell.text))
-        return [Statement(cell, 0, cell.lines, "broken", None, binds, frozenset(re.findall(r"\w+", cell.text)))]
+        return [CellStatement(cell, 0, cell.lines, "broken", None, binds, frozenset(re.findall(r"\w+", cell.text)))]
     with warnings.catch_warnings(action="ignore"):
         body = ast.parse(cell.text).body
         found, start = [], 0
@@ -63,7 +63,7 @@ def statements_of(cell: Cell) -> list[Statement]:
     return found
 
 
-def without_imports(statement: Statement, declared: Collection[str], used: Collection[str]) -> list[Statement]:
+def without_imports(statement: CellStatement, declared: Collection[str], used: Collection[str]) -> list[CellStatement]:
     """An import of only what is used, and is not declared in the notebook itself."""
     node = statement.node
     if not isinstance(node, ast.Import | ast.ImportFrom) or getattr(node, "module", "") == "__future__":
@@ -80,10 +80,10 @@ def without_imports(statement: Statement, declared: Collection[str], used: Colle
     return [_statement(statement.cell, node.lineno - 1, [ast.unparse(one)], one) for one in nodes]
 
 
-def _statement(cell: Cell, start: int, lines: Sequence[str], node: ast.stmt) -> Statement:
+def _statement(cell: Cell, start: int, lines: Sequence[str], node: ast.stmt) -> CellStatement:
     table = symtable.symtable(ast.unparse(node), "cell", "exec")
     binds = {one.get_name() for one in table.get_symbols() if one.is_assigned() or one.is_imported()}
-    kind: Kind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "action"
+    kind: StatementKind = "import" if isinstance(node, ast.Import | ast.ImportFrom) else "action"
     if isinstance(node, _DEFINITIONS):
         kind, binds = "definition", {node.name}
     changes: set[str] = set()
@@ -100,7 +100,7 @@ def _statement(cell: Cell, start: int, lines: Sequence[str], node: ast.stmt) -> 
         uses -= _loop_variables(node, (ast.For, ast.comprehension))
         binds -= _loop_variables(node, (ast.comprehension,))  # Python 3.12 counts these as the module's.
     at_once = frozenset(_globals(table, at_once=True)) if kind == "definition" else uses
-    return Statement(
+    return CellStatement(
         cell, start, tuple(lines), kind, node, frozenset(binds), uses, at_once, frozenset(changes), frozenset(calls_on)
     )
 

@@ -6,7 +6,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from grader.intake.submission import SourceFile
-from grader.structure.syntax import MOST_PARSED, child, encoded, part, parts, text
+from grader.source.syntax import MOST_PARSED, child, encoded, part, parts, text
 
 IMPORTS = frozenset({"import_statement", "import_from_statement", "future_import_statement"})
 _UNPACKED = frozenset({"pattern_list", "tuple_pattern", "list_pattern", "expression_list", "tuple", "list"})

@@ -9,9 +9,9 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.python import syntax
-from grader.structure.details import Texts
-from grader.structure.strings import Items, Number, StringReader, joined
-from grader.structure.syntax import part, parts, text, walk
+from grader.source.details import Texts
+from grader.source.strings import Elements, Number, StringReader, joined
+from grader.source.syntax import part, parts, text, walk
 
 # These two read the inside of a string that the parser has already found.
 _PERCENT = re.compile(r"%[-#+ \d.]{0,12}([a-zA-Z%])")
@@ -81,7 +81,7 @@ class _Reader(StringReader):
             case "keyword_argument" | "named_expression":
                 return self.value(node.child_by_field_name("value"))
             case "list" | "tuple" | "expression_list":
-                return Items.of(map(self.value, parts(node)))
+                return Elements.of(map(self.value, parts(node)))
             case "call":
                 return self._call(node)
         return self.in_a_row(parts(node))
@@ -101,7 +101,7 @@ class _Reader(StringReader):
         pattern, given = (self.value(node.child_by_field_name(side)) for side in ("left", "right"))
         if pattern is None or isinstance(pattern, Number):
             return None
-        unused = iter(given.items if isinstance(given, Items) else [given or ""])
+        unused = iter(given.items if isinstance(given, Elements) else [given or ""])
         return _PERCENT.sub(lambda found: "%" if found[1] == "%" else next(unused, ""), pattern)
 
     def _call(self, node: Node) -> str | None:

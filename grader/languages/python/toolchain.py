@@ -9,14 +9,14 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.languages.copies import plain_stem
-from grader.languages.language import Build, Order
+from grader.languages.language import Build, BuildRequest
 from grader.languages.python.compiler import Compiled, compile_module
 from grader.languages.python.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.self_contained import is_self_contained
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.structure.outline import Outline
+from grader.source.outline import Outline
 
 _HOST = Path(__file__).resolve().parent / "host"
 _START = "import sys; sys.path.append(sys.argv[1]); from gradewright_host.main import main; main()"
@@ -28,22 +28,24 @@ class PythonToolchain:
         compileall.compile_dir(_HOST / "gradewright_host", quiet=2)  # The host may not write its own bytecode.
         self._forks = hasattr(os, "fork") and not os.environ.get("GRADER_NO_FORK")
 
-    def build(self, outlines: Sequence[Outline], order: Order) -> Build:
-        if int(order.level.partition(".")[2]) > sys.version_info.minor:
-            raise UsageError(f"The assignment is for Python {order.level}. Install the grader on that or a later one.")
+    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        if int(request.level.partition(".")[2]) > sys.version_info.minor:
+            raise UsageError(
+                f"The assignment is for Python {request.level}. Install the grader on that or a later one."
+            )
         if any(outline.file.path.endswith(".ipynb") for outline in outlines):
-            return self._build_with_notebooks(outlines, order)
-        return self._build(select(outlines, order), outlines, order)
+            return self._build_with_notebooks(outlines, request)
+        return self._build(select(outlines, request), outlines, request)
 
-    def _build_with_notebooks(self, outlines: Sequence[Outline], order: Order) -> Build:
+    def _build_with_notebooks(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
         from grader.languages.python.notebook_build import settle
 
-        settled = settle(outlines, order)
-        build = self._build(select(settled.outlines, order, settled.stands_for), settled.outlines, order)
-        return settled.applied_to(build, order)
+        settled = settle(outlines, request)
+        build = self._build(select(settled.outlines, request, settled.stands_for), settled.outlines, request)
+        return settled.applied_to(build, request)
 
-    def _build(self, selection: Selection, outlines: Sequence[Outline], order: Order) -> Build:
-        compiled = {name: compile_module(outline.file, order.level) for name, outline in selection.modules.items()}
+    def _build(self, selection: Selection, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        compiled = {name: compile_module(outline.file, request.level) for name, outline in selection.modules.items()}
         errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
@@ -52,7 +54,7 @@ class PythonToolchain:
                 broken[name] = causes
             else:
                 names[name] = f"{module}:{path}"
-        supplied = {id(outline) for outline in order.supplied}
+        supplied = {id(outline) for outline in request.supplied}
         return Build(
             outlines=tuple(outline for outline in selection.modules.values() if id(outline) not in supplied),
             payload=self._payload(

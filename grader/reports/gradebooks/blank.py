@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from grader.reports.gradebooks.marks import Export, Graded, about, gaps, number
-from grader.reports.spreadsheet import Cell, write_csv
+from grader.reports.spreadsheet import CellValue, write_csv
 
-_Sheet = tuple[list[list[Cell]], list[str]]
+_Sheet = tuple[list[list[CellValue]], list[str]]
 _USE_INTO = "Give the LMS's own file with --into, or grade with a --roster that has the ids"
 
 
@@ -17,7 +17,7 @@ def new_gradebook(lms: str, students: Sequence[Graded], column: str) -> Export:
 
 
 def _canvas(students: Sequence[Graded], column: str) -> _Sheet:
-    rows: list[list[Cell]] = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]]
+    rows: list[list[CellValue]] = [["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column]]
     rows.append(["    Points Possible", "", "", "", "", number(_out_of(students))])
     for student in students:
         ids = student.lms_ids
@@ -32,7 +32,7 @@ def _canvas(students: Sequence[Graded], column: str) -> _Sheet:
 
 def _moodle(students: Sequence[Graded], column: str) -> _Sheet:
     # There is no comment column, since a blank comment erases the one in Moodle.
-    rows: list[list[Cell]] = [["Identifier", "Full name", "Grade", "Last modified (grade)"]]
+    rows: list[list[CellValue]] = [["Identifier", "Full name", "Grade", "Last modified (grade)"]]
     for student in students:
         known = student.lms_ids.get("moodle_id")
         identifier = f"Participant {known}" if known else student.result.student
@@ -46,7 +46,7 @@ def _moodle(students: Sequence[Graded], column: str) -> _Sheet:
 
 def _blackboard(students: Sequence[Graded], column: str) -> _Sheet:
     heading = column if "|" in column else f"{column} [Total Pts: {number(_out_of(students))} Score]"
-    rows: list[list[Cell]] = [["Username", heading]]
+    rows: list[list[CellValue]] = [["Username", heading]]
     rows += [[student.lms_ids.get("username", student.result.student), number(student.mark)] for student in students]
     notes = _without_id(students, "username")
     if "|" not in column:
@@ -58,7 +58,9 @@ def _brightspace(students: Sequence[Graded], column: str) -> _Sheet:
     heading = column if " Points Grade" in column else f"{column} Points Grade"
     numbered = sum(_has(student, "student_id") for student in students)
     key = "student_id" if numbered > sum(_has(student, "username") for student in students) else "username"
-    rows: list[list[Cell]] = [["OrgDefinedId" if key == "student_id" else "Username", heading, "End-of-Line Indicator"]]
+    rows: list[list[CellValue]] = [
+        ["OrgDefinedId" if key == "student_id" else "Username", heading, "End-of-Line Indicator"]
+    ]
     rows += [[student.lms_ids.get(key, student.result.student), number(student.mark), "#"] for student in students]
     return rows, _without_id(students, key)
 

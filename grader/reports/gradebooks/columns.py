@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.intake.people import is_moodle_worksheet
 from grader.intake.tables import Table, heading_key
-from grader.intake.wording import listed
+from grader.phrasing import listed
 
 _GRADE_HEADINGS = {
     "canvas": re.compile(r"(?P<title>.+) \(\d+\)", re.DOTALL),

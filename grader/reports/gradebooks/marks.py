@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.intake.people import Person
 from grader.intake.roster import UNSURE
-from grader.intake.wording import listed
+from grader.phrasing import listed
 from grader.result import Points, Result, tidy
 
 

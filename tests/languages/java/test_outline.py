@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.structure.code import Code
-from tests.structure.sources import ask_everything, read
+from grader.source.code import Code
+from tests.source.sources import ask_everything, read
 
 DECK = """\
 package model.cards;

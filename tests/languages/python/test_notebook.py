@@ -6,9 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.assignment.loading import bundled_slugs
+from grader.authoring.references import not_passed, references_of, solution_of
 from grader.intake.submission import SourceFile, Submission
-from grader.kit.references import not_passed, references_of, solution_of
-from grader.languages.language import Order
+from grader.languages.language import BuildRequest
 from grader.languages.registry import LANGUAGES
 from tests.languages.python.notebooks import notebook
 from tests.support import ROOT, check_named, grade, run_grader, submission, write_assignment
@@ -253,7 +253,7 @@ PIECES = [
 def test_any_cells_build_and_every_line_has_its_place(cells):
     python = LANGUAGES["python"]
     outlines = python.outlines([SourceFile("lab.ipynb", notebook(*cells))])
-    build = python.toolchain().build(outlines, Order(("Counter", "CounterDemo"), "CounterDemo", "3.11"))
+    build = python.toolchain().build(outlines, BuildRequest(("Counter", "CounterDemo"), "CounterDemo", "3.11"))
     for file in build.origins.values():
         assert len(file.places) == file.text.count("\n")
     assert all(error.place.startswith("cell ") for error in build.errors)

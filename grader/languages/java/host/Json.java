@@ -1,6 +1,7 @@
 package gradewright;
 
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +61,8 @@ final class Json {
 
     private static void quote(String string, StringBuilder out) {
         out.append('"');
-        for (char c : string.toCharArray()) {
+        // The round trip replaces half of a surrogate pair, which JSON cannot carry.
+        for (char c : new String(string.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8).toCharArray()) {
             if (c < ' ' || c > '~' || c == '"' || c == '\\') {
                 out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
             } else {

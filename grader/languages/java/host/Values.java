@@ -36,6 +36,9 @@ final class Values {
     }
 
     private Object encode(Object value, int depth) {
+        if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
+            return Map.of("float", value.toString()); // JSON has no NaN and no infinity.
+        }
         if (value == null || value instanceof String || value instanceof Boolean || value instanceof Integer
                 || value instanceof Long || value instanceof Double || value instanceof Float
                 || value instanceof Short || value instanceof Byte || value instanceof BigInteger) {

@@ -6,11 +6,13 @@ import builtins
 import sys
 from types import FunctionType
 
+from .clock import Clock
+from .modules import Modules
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
-
-    from .run import Run
 
 
 class Missing(BaseException):
@@ -25,26 +27,28 @@ class Missing(BaseException):
 
 
 class Requests:
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, modules: Modules, clock: Clock, call_back: Callable[..., object]) -> None:
+        self._modules = modules
+        self._clock = clock
+        self._call_back = call_back
         self._instances: list[object] = []
 
     def do_main(self, name: str, arguments: list[str]) -> None:
-        self._run.modules.run_main(name, arguments)
+        self._modules.run_main(name, arguments)
         if "threading" in sys.modules:
             sys.modules["threading"]._shutdown()
         if "atexit" in sys.modules:
             sys.modules["atexit"]._run_exitfuncs()
 
     def do_class(self, name: str) -> Any:
-        return self._run.modules.find(name)
+        return self._modules.find(name)
 
     def do_new(self, name: str, arguments: list[Any]) -> object:
         kind = self.do_class(name)
         if not callable(kind):
             raise Missing(kind)
         # One missing method must fail only the checks that call it, also in a class that the program makes itself.
-        classes: list[Any] = [kind, *self._run.modules.new_classes()]
+        classes: list[Any] = [kind, *self._modules.new_classes()]
         for own in classes:
             if getattr(own, "__abstractmethods__", None) and not any(map(_is_abstract, vars(own).values())):
                 own.__abstractmethods__ = frozenset()
@@ -94,7 +98,7 @@ class Requests:
         return isinstance(subject, self.do_class(name))
 
     def do_linger(self, _: None) -> bool:
-        return self._run.clock.linger()
+        return self._clock.linger()
 
     def do_implement(self, name: str, listener: int, one_way: list[str], unheard: list[str]) -> object:
         interface = self.do_class(name)
@@ -104,7 +108,7 @@ class Requests:
                 return lambda *_, **__: None
             code = getattr(interface, method).__code__
             order = code.co_varnames[1 : code.co_argcount + code.co_kwonlyargcount]
-            return lambda _, *given, **named: self._run.call_back(
+            return lambda _, *given, **named: self._call_back(
                 listener, method, [*given, *(named[key] for key in order if key in named)], method not in one_way
             )
 

@@ -42,7 +42,7 @@ class Run:
         self.streams = Streams(self._await_input, self._print)
         self._wire = wire
         self._values = Values()
-        self._requests = Requests(self)
+        self._requests = Requests(self.modules, self.clock, self.call_back)
         self._typed: list[str | None] = []
         self._allowance = 0
         self._callbacks = 0
@@ -70,7 +70,7 @@ class Run:
 
     def renew(self) -> None:
         self._over = False
-        self._values, self._requests = Values(), Requests(self)
+        self._values, self._requests = Values(), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
         self._callbacks = self.clock.elapsed = 0
         sys.modules["random"].seed()  # A seed that the student gave is the one trace that is allowed.

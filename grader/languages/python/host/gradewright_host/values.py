@@ -23,6 +23,8 @@ class Values:
 
     def encode(self, value: Any, depth: int = 0) -> object:
         kind = type(value)
+        if kind is float and value - value != 0:  # JSON has no NaN and no infinity.
+            return {"float": str(value)}
         if kind in PLAIN:
             return value
         if (known := self._ordinary.get(id(value))) is not None:

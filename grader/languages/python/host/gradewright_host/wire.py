@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import _json
 import _thread
+import json
 from os import _exit, read, write
 
 TYPE_CHECKING = False
@@ -13,18 +13,7 @@ if TYPE_CHECKING:
 FLUSH_BYTES = 4000
 
 
-class _Dialect:
-    """Importing `json` brings in `re` and `enum`, a third of a host's start. Its C half is all that is needed."""
-
-    strict = True
-    object_hook = object_pairs_hook = None
-    parse_float = parse_constant = float
-    parse_int = int
-
-
-_c: Any = _json
-_scan = _c.make_scanner(_Dialect)
-_encode = _c.make_encoder(None, repr, _c.encode_basestring_ascii, None, ":", ",", False, False, True)
+_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
 
 
 class Wire:
@@ -46,11 +35,11 @@ class Wire:
                 _exit(0)
             self._incoming += chunk
         line, _, self._incoming = self._incoming.partition(b"\n")
-        request: list[Any] = _scan(line.decode(), 0)[0]
+        request: list[Any] = json.loads(line)
         return request
 
     def send(self, *frame: object) -> None:
-        self._put(f"\0{''.join(_encode(frame, 0))}\n".encode())
+        self._put(f"\0{_encode(frame)}\n".encode(errors="replace"))
 
     def print(self, data: bytes) -> None:
         self._put(data.replace(b"\0", b"\0\n"))  # An empty frame stands for a printed NUL.

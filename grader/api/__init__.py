@@ -1,0 +1,1 @@
+"""What a check calls: Program, Console, Remote, cases and chance."""

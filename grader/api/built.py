@@ -1,0 +1,34 @@
+"""One built submission, with all that its checks share."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.api.dialogues import Dialogues
+from grader.compare.recordings import Recordings
+from grader.host.run import HostSession
+from grader.source.code import Code
+
+
+@dataclass(frozen=True)
+class BuiltSubmission:
+    """A copy made by `dataclasses.replace` remembers nothing."""
+
+    session: HostSession
+    code: Code
+    seed: int
+    main: str | None
+    strictness: str
+    recordings: Recordings
+    data: Path
+    remembered: dict[object, Any] = field(default_factory=dict, init=False)
+    """What `program.once` has worked out."""
+
+    @cached_property
+    def supplied(self) -> Code:
+        return Code(self.code.supplied)
+
+    @cached_property
+    def dialogues(self) -> Dialogues:
+        return Dialogues(self.session)

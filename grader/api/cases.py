@@ -1,0 +1,64 @@
+"""The choices that a check makes, recorded so that a failure can be shrunk and replayed.
+
+Each choice is keyed by where it stands in the check's loops, not by how many came before it. Skipping one round of a
+loop therefore leaves every other round as it was.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from grader.host.chance import Chance, derive
+
+T = TypeVar("T")
+Position = tuple[int, ...]
+"""For each enclosing loop its place and its round; then, for a loop or a pick, its own place."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Departures from the check's own course."""
+
+    rounds: Mapping[Position, tuple[int, ...]] = field(default_factory=dict)
+    """For a loop, the only rounds to play."""
+    picks: Mapping[Position, int] = field(default_factory=dict)
+
+
+class Cases:
+    def __init__(self, seed: int, check: str, plan: Plan) -> None:
+        self.position: Position = ()
+        """The round that the check was last in. It outlives a loop that an exception leaves."""
+        self.picked: dict[Position, int] = {}
+        self.check = check
+        self._origin = (seed, check)
+        self._plan = plan
+        self._scopes: list[Position] = [()]
+        self._places: dict[Position, int] = {}
+
+    def _next_key(self) -> Position:
+        scope = self.position = self._scopes[-1]
+        place = self._places[scope] = self._places.get(scope, -1) + 1
+        return (*scope, place)
+
+    def each(self, items: Iterable[T]) -> Iterator[T]:
+        key = self._next_key()
+        kept, depth = self._plan.rounds.get(key), len(self._scopes)
+        try:
+            for index, item in enumerate(items):
+                if kept is None or index in kept:
+                    self.position = (*key, index)
+                    self._scopes[depth:] = [self.position]
+                    yield item
+                elif index > max(kept):
+                    break
+            self.position = key[:-1]
+        finally:
+            del self._scopes[depth:]
+
+    def pick(self, options: Sequence[T]) -> T:
+        key = self._next_key()
+        index = self.picked[key] = self._plan.picks.get(key, derive(*self._origin, key)) % len(options)
+        return options[index]
+
+    def chance(self) -> Chance:
+        return Chance(derive(*self._origin, self._next_key()))

@@ -1,0 +1,117 @@
+"""A dialogue with a console program."""
+
+from collections.abc import Iterable
+
+from grader.api import transcript
+from grader.api.dialogues import WHO, Dialogues, Launch, Typed
+from grader.host import frames
+from grader.host.failures import Failure, ProgramFault
+from grader.result import Step
+
+
+class Console:
+    """One run of a program, from the check's side of the keyboard."""
+
+    def __init__(self, dialogues: Dialogues, launch: Launch, *, lenient: bool, ahead: Iterable[object] = ()) -> None:
+        self.launch = launch
+        self._dialogues = dialogues
+        self._lenient = lenient
+        self._ahead = tuple(map(str, ahead))
+        self._typed: tuple[Typed, ...] = ()
+        self._turns = [dialogues.opening(launch, self._ahead, lenient=lenient)]
+
+    @property
+    def waiting(self) -> bool:
+        """It wants a line of input."""
+        return self._turns[-1].waiting
+
+    @property
+    def ended(self) -> bool:
+        """It finished by itself, without a fault."""
+        return self._turns[-1].ended
+
+    @property
+    def fault(self) -> ProgramFault | None:
+        return self._turns[-1].fault
+
+    @property
+    def exit_code(self) -> int | None:
+        ending = self._turns[-1].reply.ending
+        return ending.status if isinstance(ending, frames.Exit) else 0 if self.ended else None
+
+    @property
+    def output(self) -> str:
+        """All that it has printed."""
+        return "".join(turn.reply.text for turn in self._turns)
+
+    @property
+    def elapsed_ms(self) -> int:
+        """On the virtual clock."""
+        return self._turns[-1].reply.millis
+
+    def read(self) -> str:
+        """Exactly what it printed since the last input. Unless the dialogue is lenient, a fault fails the check."""
+        turn = self._turns[-1]
+        if turn.fault and not self._lenient:
+            raise turn.fault.with_traceback(None)
+        return turn.reply.text
+
+    def send(self, line: object) -> str:
+        """Type a line, and return the reply."""
+        for part in str(line).split("\n"):
+            self._type(part)
+        return self.read()
+
+    def close_input(self) -> str:
+        """As Ctrl-D does."""
+        self._type(None)
+        return self.read()
+
+    def expect_end(self) -> None:
+        if self.fault:
+            raise self.fault.with_traceback(None)
+        if self.waiting:
+            raise ProgramFault("wants input", f"{WHO} should have ended here, but it was waiting for more input.")
+
+    def file(self, name: str) -> str:
+        """The text of a file in its working folder."""
+        text = self._dialogues.play(self.launch, self._typed, ()).file(name)
+        if text is None:
+            raise Failure(f"{WHO} should have written a file named {name}, but there is none.")
+        return text
+
+    def _type(self, line: Typed) -> None:
+        turn = self._turns[-1]
+        if turn.fault:
+            raise turn.fault.with_traceback(None)
+        if turn.ended:
+            typing = "close its input" if line is None else f'type "{line}"'
+            raise ProgramFault("ended early", f"{WHO} ended early: we were about to {typing}.")
+        if line not in turn.following:
+            count = len(self._typed)
+            as_foretold = self._ahead[: count + 1] == (*self._typed, line)
+            more = self._ahead[count:] if as_foretold else (line,)
+            self._dialogues.play(self.launch, self._typed, more, lenient=self._lenient)
+        if line not in turn.following:
+            raise ProgramFault("unrepeatable", f"{WHO} did something else when we gave it the same input again.")
+        self._typed += (line,)
+        self._turns.append(turn.following[line])
+
+    def steps(self) -> tuple[list[Step], int]:
+        """The transcript, and where in it the latest reply begins."""
+        steps = [Step("remark", f"run with the arguments {' '.join(self.launch.arguments)}")] * bool(
+            self.launch.arguments
+        )
+        for name, content in self.launch.files:
+            steps.append(Step("remark", f"the file {name} holds" + ("" if content else " nothing")))
+            steps += [Step("remark", f"| {line[:200]}") for line in content.decode(errors="replace").splitlines()[:20]]
+        steps += transcript.printed(self._turns[0].reply)
+        latest = len(steps) - len(transcript.printed(self._turns[0].reply))
+        for line, turn in zip(self._typed, self._turns[1:], strict=True):
+            steps.append(Step("remark", "we closed the input") if line is None else Step("input", line))
+            latest = len(steps)
+            steps += transcript.printed(turn.reply)
+        if (not self.waiting or latest == len(steps)) and not (steps and steps[-1] == transcript.CUT_SHORT):
+            state = "waits for input" if self.waiting else "ended" if self.ended else "stopped here"
+            steps.append(Step("remark", f"the program {state}"))
+        return steps, latest

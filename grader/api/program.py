@@ -1,0 +1,333 @@
+"""A student's program, as a check sees it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
+
+from grader.api import as_reference
+from grader.api.built import BuiltSubmission
+from grader.api.cases import Cases, Plan
+from grader.api.console import Console
+from grader.api.dialogues import Launch
+from grader.api.given import Files, contents, words
+from grader.api.objects import Capture, Objects
+from grader.api.remote import Remote
+from grader.api.scorecard import Scorecard
+from grader.api.values import show
+from grader.compare.expecting import expect_text
+from grader.compare.recordings import Inputs, Observe
+from grader.errors import GraderFault
+from grader.host import fault_messages
+from grader.host.chance import Chance, Outcome, derive, sweep
+from grader.host.failures import Failure, ProgramFault, Thrown
+from grader.languages.language import spelling
+from grader.source.outline import Class, Field, Method
+
+T = TypeVar("T")
+MOST_LINGERS = 4000
+
+
+class Program:
+    """A student's built program, which a check runs, calls and reads. Each check gets one of its own."""
+
+    def __init__(self, built: BuiltSubmission, cases: Cases, scorecard: Scorecard) -> None:
+        self.language = built.session.language.name
+        self.code = built.code
+        self._built = built
+        self._cases = cases
+        self._scorecard = scorecard
+        self._objects: Objects | None = None
+
+    # Cases
+
+    def each(self, items: Iterable[T]) -> Iterator[T]:
+        """Loop over cases. To shrink a failure the grader skips rounds, so no round may count on another's."""
+        return self._cases.each(items)
+
+    def pick(self, options: Sequence[T]) -> T:
+        """One of the options, chosen by the seed. A failure shrinks towards the first."""
+        return self._cases.pick(options)
+
+    def chance(self) -> Chance:
+        """A new chance on each call."""
+        return self._cases.chance()
+
+    def outcomes(
+        self, observe: Callable[["Program", Chance], Outcome], expected: Collection[Outcome]
+    ) -> dict[Outcome, Chance]:
+        """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one."""
+        seed = self._built.seed
+        return dict(
+            self._once((observe, tuple(expected)), lambda: sweep(seed, lambda one: observe(self, one), expected))
+        )
+
+    def once(self, work: Callable[["Program"], T]) -> T:
+        """Work something out once for all checks. Return plain values: objects end with their run."""
+        return self._once(work, lambda: work(self))
+
+    def _once(self, key: object, work: Callable[[], T]) -> T:
+        if key not in self._built.remembered:
+            # Whichever check comes first, the work makes the same choices and leaves no trace on that check.
+            saved = self._cases, self._scorecard.scene
+            self._cases = Cases(self._built.seed, "", Plan())
+            try:
+                self._built.remembered[key] = work()
+                self._scorecard.show(saved[1])
+            finally:
+                self._cases = saved[0]
+        found: T = self._built.remembered[key]
+        return found
+
+    # Consoles
+
+    def run(
+        self,
+        chance: Chance | None = None,
+        *,
+        main: str | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        lenient: bool = False,
+        ahead: Iterable[object] = (),
+    ) -> Console:
+        """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
+        usual = Chance(derive(self._built.seed, "usual"))
+        launch = Launch(self._main(main), chance or usual, words(args, "args"), tuple(self._files(files).items()))
+        self._scorecard.show(None)
+        console = Console(self._built.dialogues, launch, lenient=lenient, ahead=ahead)
+        self._scorecard.show(console)
+        console.read()
+        return console
+
+    def output(
+        self, *inputs: object, main: str | None = None, args: Iterable[object] = (), files: Files | None = None
+    ) -> str:
+        """All that the program prints for these lines of input. It must read them all, and then end."""
+        console = self.run(main=main, args=args, files=files, ahead=inputs)
+        for line in inputs:
+            console.send(line)
+        console.expect_end()
+        return console.output
+
+    def expect_text(self, actual: str, expected: str | Sequence[str], what: str = "The output") -> None:
+        """Fail unless the text is as expected, or as one of several alternatives. The nearest one is shown."""
+        expect_text(actual, expected, self._built.strictness, what)
+
+    def _files(self, files: Files | None) -> dict[str, bytes]:
+        return contents(files, self._built.data)
+
+    def _main(self, name: str | None) -> str:
+        if main := name or self._built.main:
+            return main
+        raise GraderFault('The check runs the program, but assignment.toml has no `main = "..."`.')
+
+    # As the reference does
+
+    def prints_as_reference(
+        self,
+        *inputs: object,
+        main: str | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        writes: Iterable[str] = (),
+    ) -> Console:
+        """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did."""
+        args = words(args, "args")
+        start = partial(self.run, main=main, args=args, files=files)
+        given = self._main(main), inputs, args, self._files(files), words(writes, "writes")
+        return as_reference.prints(start, self._recall, self._built.strictness, *given)
+
+    def returns_as_reference(self, owner: str, function: str, *arguments: object, files: Files | None = None) -> Any:
+        """Start afresh, call a static function, and fail unless it returns what the reference's did."""
+
+        def call(chance: Chance | None) -> Any:
+            self.restart(chance, files=files)
+            return getattr(self.static(owner), function)(*arguments)
+
+        given = owner, function, arguments, self._files(files)
+        return as_reference.returns(call, self._recall, self._built.strictness, self._built.session.language, *given)
+
+    def _recall(self, case: Inputs, observe: Observe) -> Any:
+        check = self._cases.check
+        if self._cases.picked or not check:
+            raise GraderFault("A recorded case is fixed, so it cannot follow `pick`, or be in `once` or `outcomes`.")
+        return self._built.recordings.answer(check, case, observe)
+
+    # Objects
+
+    def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
+        """Start afresh: earlier objects and static state are gone."""
+        self._objects = Objects(self._built.session, chance or self.chance(), self._files(files), self._scorecard.show)
+        self._scorecard.show(self._objects)
+
+    @property
+    def _live(self) -> Objects:
+        if self._objects is None or not self._objects.run.alive:
+            self.restart()
+        assert self._objects
+        return self._objects
+
+    def new(self, name: str, *arguments: object) -> Any:
+        self._declared(name)
+        return self._live.new(name, arguments)
+
+    def static(self, name: str) -> Any:
+        """A class, for its static members; in Python also a module, for its functions."""
+        return self._live.find_class(name)
+
+    def implement(
+        self, interface: str, listener: object, *, one_way: Iterable[str] = (), unheard: Iterable[str] = ()
+    ) -> Any:
+        """An object of the student's interface that passes each call to `listener`'s method of that name.
+
+        The program does not wait for methods named in `one_way`, which is far quicker. They can only take notes.
+        Calls of those in `unheard` are not passed on at all.
+        """
+        return self._live.implement(interface, listener, one_way, unheard)
+
+    def is_a(self, value: object, name: str) -> bool:
+        return isinstance(value, Remote) and bool(self._live.about_class("isa", name, value))
+
+    def call_each(self, subjects: Iterable[Remote], method: str, *arguments: object) -> list[Any]:
+        """Call one method on many objects in one round trip."""
+        subjects = list(subjects)
+        for subject in subjects:
+            if not isinstance(subject, Remote):
+                raise Failure(
+                    f"We expected an object on which to call {self.spell(method)}, but got {self.show(subject)}."
+                )
+        return list(self._live.call_each(subjects, method, arguments)) if subjects else []
+
+    def call_all(self, calls: Iterable[Sequence[Any]]) -> list[Any]:
+        """Make calls such as `(account, "deposit", 5)` in order, quietly, in one round trip. Returns their results."""
+        with self.quietly():
+            return self._live.call_all([(subject, method, tuple(arguments)) for subject, method, *arguments in calls])
+
+    def instances(self, name: str, *, main: str | None = None) -> list[Any]:
+        """Run the program afresh, and return every object of this class that it made, as it left them."""
+        self.restart()
+        self._live.about_class("watch", name)
+        self._live.main(self._main(main), ())
+        return list(self._live.about_class("instances", name))
+
+    @contextmanager
+    def capture(self, typing: Iterable[object] = (), *, may_exit: bool = False) -> Iterator[Capture]:
+        """Collect the output, log records and virtual time of the calls inside, which may read the lines typed."""
+        objects, capture = self._live, Capture()
+        objects.type(typing)
+        objects.captures.append(capture)
+        try:
+            yield capture
+        except ProgramFault as fault:
+            if not (may_exit and fault.kind == "exit"):
+                raise
+        finally:
+            objects.captures.pop()
+            capture.unread = objects.unread
+            if objects.run.alive:
+                objects.type(())
+
+    @contextmanager
+    def raises(self, exception: str | type[BaseException], when: str = "") -> Iterator[None]:
+        """Fail unless the calls inside throw this exception, or its kin in the student's language."""
+        names = self._built.session.language.exception_names(
+            exception if isinstance(exception, str) else exception.__name__
+        )
+        expected = f"We expected {names[0]}{f' {when}' if when else ''}"
+        try:
+            yield
+        except Thrown as thrown:
+            if not set(names) & set(thrown.types):
+                # The usual advice is for an exception that nobody meant to throw.
+                findings = [replace(finding, advice="") for finding in thrown.findings]
+                raise Failure(f"{expected}, but got {thrown.types[0]}.", findings) from None
+        else:
+            raise Failure(f"{expected}, but nothing was thrown.")
+
+    def excuse(self, work: Callable[..., T], *arguments: object) -> T | Failure:
+        """Do something that another check judges: its failure is returned, not raised, unless it ended the run."""
+        objects = self._live
+        try:
+            return work(*arguments)
+        except AssertionError as error:
+            if not objects.run.alive:
+                raise
+            return error if isinstance(error, Failure) else Failure(str(error))
+
+    def wait_until(self, done: Callable[[], object], tries: int = MOST_LINGERS) -> bool:
+        """Give the program's other threads, if it has any, time to get there."""
+        for _ in range(tries):
+            if done() or not self._live.linger():
+                break
+        return bool(done())
+
+    @property
+    def elapsed_ms(self) -> int:
+        """The virtual clock of the run that holds the objects."""
+        return self._objects.run.millis if self._objects else 0
+
+    # Source
+
+    def field(self, owner: str, name: str) -> Field:
+        """A field as the source declares it. If there is none, the check fails with the nearest match named."""
+        declared = self._declared(owner)
+        return self._member(declared.field(name), declared.fields, owner, "field", name)
+
+    def method(self, owner: str, name: str) -> Method:
+        declared = self._declared(owner)
+        return self._member(declared.method(name), declared.methods, owner, "method", name)
+
+    def _declared(self, name: str) -> Class:
+        session = self._built.session
+        session.locate(name, session.build.names)
+        if found := self.code.find_class(name) or self._built.supplied.find_class(name):
+            return found
+        classes = [declared.name for outline in self.code.outlines for declared in outline.classes]
+        raise fault_messages.missing("Your work", "class", name, name, classes)
+
+    def _member(self, found: T | None, others: Iterable[Field | Method], owner: str, noun: str, name: str) -> T:
+        if found is None:
+            raise fault_messages.missing(owner, noun, self.spell(name), name, [other.name for other in others])
+        return found
+
+    # Feedback
+
+    @contextmanager
+    def part(self, points: float) -> Iterator[None]:
+        """Earn these of the check's points if nothing inside fails. The check goes on either way."""
+        try:
+            yield
+        except Exception as error:
+            self._scorecard.fail(error, self._cases.position)
+        else:
+            self._scorecard.earn(points)
+        self._scorecard.show(None)
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Leave the calls inside out of the transcript, unless one of them goes wrong."""
+        objects = self._live
+        before, objects.quiet = objects.quiet, True
+        try:
+            yield
+        finally:
+            objects.quiet = before
+
+    def remark(self, text: str) -> None:
+        """Add a line of the check's own to the transcript of calls."""
+        self._live.remark(text)
+
+    def label(self, subject: Remote, name: str) -> None:
+        """Call an object `name` in messages and in the whole transcript, instead of `player1` or `card37`."""
+        subject._label = name
+
+    def spell(self, member: str) -> str:
+        """A member's or an exception's name as this student writes it: `playTurn` or `play_turn`."""
+        return spelling(self._built.session.language, member)
+
+    def show(self, value: object) -> str:
+        """A value as this student would write it."""
+        return show(value, self._built.session.language)

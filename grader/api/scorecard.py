@@ -1,0 +1,73 @@
+"""What one attempt at a check has earned, and where it has failed."""
+
+from dataclasses import dataclass
+from traceback import walk_tb
+
+from grader.api import transcript
+from grader.api.cases import Position
+from grader.api.console import Console
+from grader.api.objects import Objects
+from grader.host.failures import Failure, ProgramFault, Thrown
+from grader.result import Step
+
+Scene = Console | Objects
+
+
+@dataclass(frozen=True)
+class CaughtFailure:
+    """A failure inside a check, with the scene as it was at that moment."""
+
+    error: AssertionError
+    transcript: tuple[Step, ...]
+    position: Position
+    scene: Scene | None
+    line: int
+
+
+class Scorecard:
+    """The points and failures of one attempt at a check."""
+
+    def __init__(self) -> None:
+        self.earned = 0.0
+        """The points of the parts that passed."""
+        self.failures: list[CaughtFailure] = []
+        self.scene: Scene | None = None
+        """The dialogue or the calls that a failure would be shown with."""
+
+    def show(self, scene: Scene | None) -> None:
+        self.scene = scene
+
+    def earn(self, points: float) -> None:
+        self.earned += points
+
+    def fail(self, error: Exception, position: Position) -> None:
+        """Raises `error` again if it is the check's own fault."""
+        scene, failure = self.scene, _as_failure(error, self.scene)
+        steps: tuple[Step, ...] = ()
+        about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
+        if scene and not about_source:
+            every, latest = scene.steps()
+            if isinstance(failure, ProgramFault) and isinstance(scene, Console):
+                latest = len(every) - 1
+            steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
+        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error)))
+
+
+def _as_failure(error: Exception, scene: Scene | None) -> AssertionError:
+    """Any other exception is the check's own fault, unless it tripped over a null that it was just given."""
+    if isinstance(error, AssertionError):
+        return error
+    tripped = isinstance(error, AttributeError | TypeError) and "NoneType" in str(error)
+    if tripped and isinstance(scene, Objects) and scene.gave_nothing:
+        return Failure(f"{scene.gave_nothing.describe()} gave {scene.show(None)}, but we needed a value from it.")
+    raise error
+
+
+def _origin(error: Exception) -> int:
+    """The last line of the assignment's own code that the exception passed through."""
+    lines = [
+        line
+        for frame, line in walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in ("grader", "contextlib")
+    ]
+    return lines[-1] if lines else 0

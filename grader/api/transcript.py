@@ -1,0 +1,39 @@
+"""What a student is shown of a run."""
+
+from collections.abc import Sequence
+
+from grader.compare.text import lines
+from grader.host.failures import ProgramFault
+from grader.host.run import Reply
+from grader.result import Step
+
+RUNAWAY_LINES = 6
+MOST_STEPS = 400
+LONGEST_LINE = 1000
+CUT_SHORT = Step("remark", "and so on, until we stopped it")
+
+
+def printed(reply: Reply) -> list[Step]:
+    steps = [Step(stream, line[:LONGEST_LINE]) for stream, text in reply.said for line in lines(text)[:MOST_STEPS]]
+    # How far a runaway got depends on the machine, and a Result must not.
+    if isinstance(reply.ending, ProgramFault) and reply.ending.ran_away and len(steps) > RUNAWAY_LINES:
+        return [*steps[:RUNAWAY_LINES], CUT_SHORT]
+    return steps
+
+
+def marked(steps: Sequence[Step], latest: int, wrong_line: str | None) -> tuple[Step, ...]:
+    """Mark the wrong line; where none is named, the first thing of note from index `latest` on."""
+    shown = list(steps)
+    order = [*range(latest, len(shown)), *reversed(range(latest))]
+    if wrong_line is None:
+        found = [index for index in range(latest, len(shown)) if shown[index].text.strip()]
+    else:
+        wanted = wrong_line[:LONGEST_LINE]
+        found = [index for index in order if shown[index].kind in ("output", "log") and shown[index].text == wanted]
+    if found:
+        shown[found[0]] = Step(shown[found[0]].kind, shown[found[0]].text, marked=True)
+    if len(shown) > MOST_STEPS:
+        end = max(found[0] + 10, MOST_STEPS) if found else len(shown)
+        head, tail = shown[:20], shown[max(end - MOST_STEPS + 20, 20) : end]
+        shown = [*head, Step("remark", f"{len(shown) - len(head) - len(tail)} lines are left out"), *tail]
+    return tuple(shown)

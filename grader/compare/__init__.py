@@ -1,0 +1,1 @@
+"""Text and values against what was expected, and the recordings of a reference."""

@@ -1,1 +1,0 @@
-"""Driving a built program: console dialogue, remote objects, chance and the clock."""

@@ -1,0 +1,1 @@
+"""Our side of the channel to a student's running program."""

@@ -1,0 +1,121 @@
+"""The host of one submission: starts it when needed, starts runs in it, and replaces it after trouble."""
+
+import base64
+from collections.abc import Mapping
+
+from grader.errors import GraderFault
+from grader.host import frames
+from grader.host.chance import Chance
+from grader.host.frames import Frame, FrameReader, Garbled
+from grader.host.transport import open_transport
+from grader.host.watchdog import GLANCE_SECONDS, Budget, Watchdog
+from grader.sandbox.isolation import Isolation
+from grader.sandbox.limits import Limits
+from grader.sandbox.process import Contained, HostCommand
+
+START_LIMITS = Limits(cpu_seconds=20, total_cpu_seconds=20)
+MOST_NOISE_BYTES = 1 << 20
+
+
+class Halted(Exception):
+    """The host can no longer be used. `reason` is a field of Limits, "stuck" or "died"."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+class Connection:
+    """One live host process."""
+
+    def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits) -> None:
+        self._transport = open_transport()
+        try:
+            self.process = Contained(
+                command, isolation, limits, self._transport.host_stdin, self._transport.host_stdout
+            )
+        except BaseException:
+            self._transport.close()
+            raise
+        finally:
+            self._transport.host_started()
+        self._reader = FrameReader()
+        self._queued = b""
+
+    def post(self, *request: object) -> None:
+        """It goes out with whatever follows it, in one write."""
+        self._queued += frames.encode(*request)
+
+    def flush(self) -> None:
+        if self._queued:
+            self._transport.send(self._queued)
+            self._queued = b""
+
+    def receive(self, watchdog: Watchdog) -> bytes | Frame:
+        self.flush()
+        try:
+            while (item := self._reader.take()) is None:
+                if (data := self._transport.read(GLANCE_SECONDS)) is None:
+                    raise Halted(self.process.breach(thorough=False) or "died")
+                self._reader.feed(data)
+                if verdict := watchdog.verdict():
+                    raise Halted(verdict)
+        except Garbled:
+            raise Halted("died") from None
+        return item
+
+    def await_ready(self, watchdog: Watchdog, noise: bytearray) -> None:
+        while not isinstance(item := self.receive(watchdog), frames.Ready):
+            noise += item if isinstance(item, bytes) else b"."
+            if len(noise) > MOST_NOISE_BYTES:
+                raise Halted("died")
+
+    def close(self) -> None:
+        self.process.kill()
+        self._transport.close()
+
+
+class Host:
+    def __init__(
+        self, command: HostCommand, isolation: Isolation, limits: Limits, payload: Mapping[str, object]
+    ) -> None:
+        self.budget = Budget(limits)
+        self._command, self._isolation, self._payload = command, isolation, payload
+        self._connection: Connection | None = None
+        self.died = False
+        """It vanished or spoke nonsense in the middle of a run."""
+
+    def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
+        """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
+        if self._connection:
+            try:
+                self._connection.await_ready(Watchdog(self._connection.process, self.budget, 0.25), bytearray())
+            except Halted:
+                self.close()
+        if self._connection and self._connection.process.breach(thorough=False):
+            self.close()
+        connection = self._connection = self._connection or self._connect()
+        connection.process.reset_scratch(files)
+        settings = {"seed": chance.seed, "first": chance.first, "clock": chance.clock_nanos, "output": output_bytes}
+        connection.post("start", {**settings, "once": once})
+        return connection
+
+    def _connect(self) -> Connection:
+        limits = self.budget.limits
+        connection = Connection(self._command, self._isolation, limits)
+        run_filter = base64.b64encode(connection.process.run_filter).decode()
+        connection.post("load", {**self._payload, "filter": run_filter, "memory_mb": limits.memory_mb})
+        noise = bytearray()
+        try:
+            connection.await_ready(Watchdog(connection.process, Budget(START_LIMITS), 1), noise)
+        except BaseException as error:
+            connection.close()
+            if isinstance(error, Halted):  # No student code has run in it yet.
+                said = noise.decode(errors="replace")[-1000:].strip()
+                raise GraderFault(f"The host did not start ({error.reason}). Try `grader doctor`. {said}") from None
+            raise
+        return connection
+
+    def close(self) -> None:
+        if connection := self._connection:
+            self._connection = None
+            connection.close()

@@ -1,1 +1,0 @@
-"""Writing, proving and handing out an assignment."""

@@ -1,0 +1,101 @@
+"""From the automatic score to the total, one stated step at a time."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from grader.marking.policy import Amount, Policy, Timing, lateness, penalty
+from grader.phrasing import counted
+from grader.result import Adjustment, Marking, Points, Result, tidy
+
+
+class Marks(msgspec.Struct, frozen=True):
+    """What the instructor made of one student's work."""
+
+    manual: dict[str, float] = {}
+    overrides: dict[str, float] = {}
+    """The points that a check gets instead of its own."""
+    total: float | None = None
+    """Replaces everything else."""
+    comment: str = ""
+
+
+@dataclass(frozen=True)
+class Mercy:
+    mended: Result
+    """The grade of the instructor's mended copy."""
+    deduction: Amount
+    reason: str
+    diff: str
+
+
+def mark(result: Result, marks: Marks, policy: Policy, timing: Timing, mercy: Mercy | None = None) -> Result:
+    """Add `marking` and flags. With mercy, the checks and the score are those of the mended copy."""
+    full_marks = tidy(result.max_score + sum(item.max_points for item in result.manual))
+    flags: list[str] = []
+    steps: list[Adjustment] = []
+    diff = ""
+    if mercy and (gain := _gain(result, mercy.mended, flags)):
+        result, diff = mercy.mended, mercy.diff
+        steps.append(_mercy(mercy, gain, full_marks))
+    steps += _overrides(result, marks)
+    for item in result.manual:
+        points = tidy(marks.manual[item.id]) if item.id in marks.manual else None
+        steps.append(Adjustment("manual", item.title, points, item.max_points, item.id))
+    if result.status != "no_submission" or _total(result, steps):
+        steps += _late(policy, timing, full_marks, _total(result, steps), flags)
+    total = _total(result, steps)
+    if marks.total is not None:
+        title = f"Total set to {tidy(marks.total)} by your instructor"
+        steps.append(Adjustment("override", title, tidy(marks.total - (total or 0))))
+        total = tidy(marks.total)
+    handed_in = timing.submitted_at
+    if handed_in and (policy.zone or policy.due):
+        handed_in = policy.local(handed_in)
+    shown = handed_in.isoformat(" ") if handed_in else None
+    marking = Marking(total, full_marks, tuple(steps), marks.comment, shown, diff)
+    says_something = steps or marks.comment or handed_in
+    return msgspec.structs.replace(result, marking=marking if says_something else None, flags=(*result.flags, *flags))
+
+
+def _total(result: Result, steps: list[Adjustment]) -> Points | None:
+    return None if result.score is None else tidy(max(0, result.score + sum(step.points or 0 for step in steps)))
+
+
+def _gain(original: Result, mended: Result, flags: list[str]) -> float:
+    if original.score is None or mended.score is None:
+        return 0
+    if mended.score <= original.score:
+        outcome = "still does not build" if mended.status == "build_failed" else "scores no more than the original"
+        flags.append(f"The mended copy {outcome}, so it is not used and nothing is deducted.")
+    return max(0, mended.score - original.score)
+
+
+def _mercy(mercy: Mercy, gain: float, full_marks: Points) -> Adjustment:
+    asked = mercy.deduction.of(full_marks)
+    limited = f"The deduction of {mercy.deduction} is limited to what the mend gained." if asked > gain else ""
+    comment = f"{mercy.reason} {limited}".strip()
+    return Adjustment("mercy", "Graded after your instructor mended it", tidy(-min(asked, gain)), comment=comment)
+
+
+def _overrides(result: Result, marks: Marks) -> list[Adjustment]:
+    own = {check.id: check for check in result.checks}
+    steps = []
+    for name, points in marks.overrides.items():
+        check = own.get(name)
+        comment = f"Set to {counted(points, 'point')} by your instructor."
+        change = tidy(points - (check.points if check else 0))
+        steps.append(Adjustment("override", check.title if check else name, change, item=name, comment=comment))
+    return steps
+
+
+def _late(
+    policy: Policy, timing: Timing, full_marks: Points, earned: Points | None, flags: list[str]
+) -> list[Adjustment]:
+    late = lateness(policy, timing)
+    if late.doubt:
+        flags.append(late.doubt)
+    if not late.days:
+        return []
+    taken = min(penalty(policy, late.days, full_marks), earned or 0)
+    return [Adjustment("late", f"{counted(late.days, 'day')} late", tidy(-taken), comment=late.why)]

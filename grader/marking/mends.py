@@ -1,0 +1,133 @@
+"""Mercy: the copy of a student's work that the instructor edits."""
+
+import dataclasses
+import difflib
+import itertools
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import msgspec
+
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile, Submission
+from grader.marking.policy import Amount
+from grader.result import Result
+from grader.storage import FORMAT, digest, folded, read_stored, safe_name, write_whole
+
+TERMS = "mend.json"
+
+
+class Terms(msgspec.Struct, frozen=True, kw_only=True):
+    format: int = FORMAT
+    deduction: Amount
+    reason: str
+    work: str
+    """The `work_digest` of what was copied."""
+    copies: dict[str, str]
+    """For each path in the submission, the name of its copy."""
+
+
+@dataclass(frozen=True)
+class Mend:
+    terms: Terms
+    texts: dict[str, str]
+    """The copies as they are now, by their paths in the submission."""
+
+    def applied_to(self, original: Submission) -> Submission:
+        files = (SourceFile(file.path, self.texts[file.path]) for file in original.files if file.path in self.texts)
+        return dataclasses.replace(original, files=tuple(files))
+
+    def changes(self, original: Submission) -> bool:
+        return any(_lines(file.text) != _lines(self.texts.get(file.path, "")) for file in original.files)
+
+    def diff(self, original: Submission, before: Result, after: Result) -> str:
+        """Of the sources as the reports show them where both do, so that a notebook's is of its code."""
+        shown = [{source.path: source.text for source in result.sources} for result in (before, after)]
+        lines: list[str] = []
+        for file in original.files:
+            old, new = file.text, self.texts.get(file.path, "")
+            if file.path in shown[0] and file.path in shown[1]:
+                old, new = shown[0][file.path], shown[1][file.path]
+            lines += difflib.unified_diff(_lines(old), _lines(new), file.path, f"{file.path} (mended)", lineterm="")
+        return "".join(f"{line}\n" for line in lines)
+
+
+def work_digest(submission: Submission) -> str:
+    return digest([(file.path, file.text) for file in submission.files], submission.nothing_usable)
+
+
+def read_mend(folder: Path) -> Mend | None:
+    terms = _read_terms(folder)
+    if terms is None:
+        return None
+    copies = {path: folder / safe_name(name) for path, name in terms.copies.items()}
+    return Mend(terms, {path: _read_copy(copy) for path, copy in copies.items() if copy.is_file()})
+
+
+def keep_copy(folder: Path, work: Submission, deduction: Amount, reason: str | None, drafts: Path) -> list[Path]:
+    """Make the copy, or change the terms of the one that is there. Edits are never overwritten."""
+    terms = _read_terms(folder)
+    if terms and terms.work == work_digest(work):
+        terms = msgspec.structs.replace(terms, deduction=deduction, reason=terms.reason if reason is None else reason)
+        write_whole(folder / TERMS, _encode(terms), drafts / TERMS, precious=True)
+    else:
+        terms = Terms(deduction=deduction, reason=reason or "", work=work_digest(work), copies=_copy_names(work))
+        draft = drafts / "mend"
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        for file in work.files:
+            (draft / terms.copies[file.path]).write_bytes(file.text.encode())
+        (draft / TERMS).write_bytes(_encode(terms))
+        set_aside(folder)
+        folder.parent.mkdir(exist_ok=True)
+        os.rename(draft, folder)
+    return [folder / name for name in terms.copies.values()]
+
+
+def set_aside(folder: Path) -> Path | None:
+    """Take a copy out of use without losing it."""
+    if not folder.exists():
+        return None
+    shelf = folder.parent / ".earlier"
+    shelf.mkdir(exist_ok=True)
+    places = (shelf / f"{folder.name}-{number}" for number in itertools.count(1))
+    return folder.rename(next(place for place in places if not place.exists()))
+
+
+def _copy_names(work: Submission) -> dict[str, str]:
+    names: dict[str, str] = {}
+    taken = {TERMS}
+    for number, file in enumerate(work.files, 1):
+        name = safe_name(PurePosixPath(file.path).name)
+        while folded(name) in taken:
+            name = safe_name(f"{number}-{name}")
+        taken.add(folded(name))
+        names[file.path] = name
+    return names
+
+
+def _read_terms(folder: Path) -> Terms | None:
+    try:
+        return read_stored(folder / TERMS, Terms)
+    except msgspec.DecodeError as error:
+        raise UsageError(f"{folder / TERMS} is damaged ({error}). Delete it, and run `grader mend` again.") from None
+
+
+def _encode(terms: Terms) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(terms), indent=2) + b"\n"
+
+
+def _read_copy(path: Path) -> str:
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is no longer UTF-8. Save it again as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _lines(text: str) -> list[str]:
+    # An editor that adds the last newline has mended nothing.
+    return text.rstrip("\n").split("\n") if text else []

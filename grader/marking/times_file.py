@@ -1,0 +1,77 @@
+"""The times file: when each student handed in, for downloads that do not say."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+
+from grader.errors import UsageError
+from grader.intake.matching import pair
+from grader.intake.people import HEADINGS, Person, people_in
+from grader.intake.tables import read_table
+from grader.marking.times import date_order, parse_moment
+
+_WHEN = (
+    "submitted at",
+    "submitted",
+    "submitted on",
+    "submission time",
+    "submission date",
+    "submission timestamp",
+    "date submitted",
+    "last modified (submission)",
+    "handed in",
+    "timestamp",
+    "date time",
+)
+_NEVER = ("", "-", "–", "—", "n/a", "na", "#n/a", "none", "null")
+
+
+class Time(msgspec.Struct, frozen=True):
+    name: str
+    ids: dict[str, str]
+    submitted_at: datetime
+
+    @property
+    def who(self) -> str:
+        return self.name or next(iter(self.ids.values()))
+
+
+def read_times(path: Path) -> tuple[Time, ...]:
+    table = read_table(path, (*HEADINGS, *_WHEN, "date", "time"))
+    student, clock = table.column("student"), table.column("time")
+    when = table.column(*_WHEN, "date", "time")
+    when = table.require(*_WHEN) if when is None else when
+    if table.column(*HEADINGS) is None:
+        table.require("student")
+    order = date_order(row.text(when) for row in table.rows)
+    people = {row.number: person for row, person in people_in(table)}
+    times: dict[object, tuple[int, Time]] = {}
+    for row in table.rows:
+        text = row.text(when)
+        if text.lower() in _NEVER:
+            continue
+        if row.number not in people:
+            raise table.error(row, f'"{text}" belongs to no student. Fill in the student, or delete the row.')
+        try:
+            moment = parse_moment(text if ":" in text or clock == when else f"{text} {row.text(clock)}".strip(), order)
+        except ValueError as problem:
+            raise table.error(row, f"{problem}.") from None
+        person = people[row.number]
+        ids = {"submission": row.text(student), **person.ids} if row.text(student) else dict(person.ids)
+        time = Time(person.name, ids, moment)
+        number, before = times.setdefault((time.name, *ids.values()), (row.number, time))
+        if before != time:
+            raise table.error(row, f"{time.who} has another time in row {number}. Keep that of the graded attempt.")
+    if not times:
+        raise UsageError(f"{path} holds no times. It needs the columns `student` and `submitted at`.")
+    return tuple(time for _, time in times.values())
+
+
+def match_times(times: Sequence[Time], students: Sequence[Person]) -> tuple[dict[str, datetime], list[str]]:
+    """The times by student, and who else the file names. Students are matched as on a roster."""
+    pairs = pair(students, [Person(time.name, time.ids) for time in times]).pairs if times else {}
+    matched = {students[own].ids["submission"]: times[place].submitted_at for own, place in pairs.items()}
+    used = set(pairs.values())
+    return matched, [time.who for place, time in enumerate(times) if place not in used]

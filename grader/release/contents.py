@@ -1,0 +1,104 @@
+"""The files of a student kit, and of the instructor's bundle for Gradescope."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.importing import read_text
+from grader.assignment.loading import KIT_FOLDER
+from grader.assignment.model import Assignment
+from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
+from grader.errors import UsageError
+from grader.languages.registry import LANGUAGES
+from grader.release.notebook import starter_notebook
+from grader.release.wheel import WHEEL, engine_wheel, zipped
+from grader.release.withholding import visible_assignment, whole_assignment
+from grader.reports.templating import render
+
+BUNDLE = "autograder.zip"
+BUNDLE_MARK = b"Gradewright bundle, format 1"
+WORKFLOWS = {"github": ".github/workflows/gradewright.yml", "gitlab": ".gitlab-ci.yml"}
+
+
+@dataclass(frozen=True)
+class Kit:
+    files: Mapping[str, bytes]
+    notes: tuple[str, ...] = ()
+
+
+def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: bool, system: str | None) -> Kit:
+    own = visible_assignment(assignment, languages)
+    starter = _starter(own)
+    handouts = _handouts(assignment, languages)
+    files = {f"{KIT_FOLDER}/{path}": content for path, content in {**own, WHEEL: engine_wheel()}.items()}
+    texts: dict[str, str] = {}
+    for language, markdown in handouts.items():
+        name = "handout" if len(languages) == 1 else f"handout-{language}"
+        texts |= {f"{name}.md": markdown, f"{name}.html": handout_html(markdown, assignment.title, assignment.folder)}
+        files |= {path: data for path, data in _pictures(markdown, assignment).items() if starter.get(path) != data}
+    values = {**_values(assignment, languages), "handouts": list(texts)[1::2], "notebook": "", "system": system}
+    if notebook:
+        made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
+        starter = {path: content for path, content in starter.items() if path not in made.replaces}
+        texts[made.name], values["notebook"] = made.text, made.name
+    if system:
+        texts[WORKFLOWS[system]] = render(f"release/{system}.yml.j2", **values)
+    # The author's own README, ignore list and pytest settings come before ours.
+    taken = {path.lower() for path in starter}
+    texts["GRADING.md" if "readme.md" in taken else "README.md"] = render("release/README.md.j2", **values)
+    defaults = {".gitignore": render("release/gitignore.j2"), "pytest.ini": render("release/pytest.ini.j2", **values)}
+    texts |= {path: text for path, text in defaults.items() if path not in taken}
+    files |= {path: text.encode() for path, text in texts.items()}
+    if clashes := sorted(path for path in starter if path in files or path.startswith(f"{KIT_FOLDER}/")):
+        raise UsageError(f"the starter has a file {clashes[0]}, and a kit needs that name. Rename the starter's file.")
+    return Kit(files | starter, () if handouts else (f"There is no {SOURCE}, so the kit has no handout.",))
+
+
+def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
+    values = _values(assignment, languages)
+    own = {**whole_assignment(assignment, languages), WHEEL: engine_wheel()}
+    files = {name: render(f"release/{name}.j2", **values).encode() for name in ("setup.sh", "run_autograder")}
+    return zipped(files | {f"{KIT_FOLDER}/{path}": content for path, content in own.items()}, BUNDLE_MARK)
+
+
+def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
+    # The grader itself needs Python, also for an assignment that is not given in it.
+    levels = {
+        name: assignment.levels[name] if name in languages else one.default_level for name, one in LANGUAGES.items()
+    }
+    return {
+        "title": " ".join(assignment.title.split()),
+        "given_in": languages,
+        "oldest": {name: LANGUAGES[name].oldest_tools(level) for name, level in levels.items()},
+        "usual": {name: LANGUAGES[name].usual_tools(level) for name, level in levels.items()},
+        "languages": [LANGUAGES[name].title for name in languages],
+        "hidden": sum(check.hidden for check in assignment.checks) + len(assignment.withheld),
+        "folder": KIT_FOLDER,
+        "wheel": f"{KIT_FOLDER}/{WHEEL}",
+    }
+
+
+def _starter(files: Mapping[str, bytes]) -> dict[str, bytes]:
+    found: dict[str, bytes] = {}
+    for path, content in files.items():
+        if path.startswith("starter/") and found.setdefault(name := path.split("/", 2)[2], content) != content:
+            raise UsageError(f"the starters have different files named {name}. Release one at a time, with --language.")
+    return found
+
+
+def _handouts(assignment: Assignment, languages: Sequence[str]) -> dict[str, str]:
+    if (assignment.folder / SOURCE).is_file():
+        return {language: handout_markdown(assignment, language) for language in languages}
+    written = {language: committed_handout(assignment, language) for language in languages}
+    return {language: read_text(path) for language, path in written.items() if path.is_file()}
+
+
+def _pictures(markdown: str, assignment: Assignment) -> dict[str, bytes]:
+    """The page holds its pictures, but Markdown and notebooks need them as files. None may lie outside the kit."""
+    pictures = {}
+    for link, file in handout_pictures(markdown, assignment.folder).items():
+        path = Path(os.path.normpath(link))
+        if not path.anchor and ".." not in path.parts and file.resolve().is_relative_to(assignment.folder):
+            pictures[path.as_posix()] = file.read_bytes()
+    return pictures

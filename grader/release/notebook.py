@@ -1,0 +1,60 @@
+"""An assignment as a notebook: the handout, the starter in cells, and a cell that checks the work."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+from grader.assignment.model import Assignment
+from grader.authoring.handout import handout_cells
+from grader.intake.submission import SourceFile
+from grader.languages.registry import LANGUAGES
+from grader.reports.templating import render
+
+
+@runtime_checkable
+class InNotebooks(Protocol):
+    """A language that can be written in a notebook."""
+
+    kernel: tuple[str, str]
+    """Jupyter's name for it, and the one that people see."""
+
+    def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
+        """By the file's path, in the order in which they can be run."""
+
+
+@dataclass(frozen=True)
+class StarterNotebook:
+    name: str
+    text: str
+    replaces: frozenset[str]
+    """The starter's files that are cells now."""
+
+
+def notebook_languages(languages: Sequence[str]) -> list[str]:
+    return [name for name in languages if isinstance(LANGUAGES[name], InNotebooks)]
+
+
+def starter_notebook(assignment: Assignment, language: str, handout: str) -> StarterNotebook:
+    import nbformat
+
+    library: Any = nbformat
+    writer = LANGUAGES[language]
+    assert isinstance(writer, InNotebooks)
+    own = [file for file in assignment.starters[language] if file not in assignment.supplied[language]]
+    starters = writer.starter_cells(own)
+    text, code = library.v4.new_markdown_cell, library.v4.new_code_cell
+    cells = [
+        *(handout_cells(handout) if handout else ()),
+        text(render("release/notebook_work.md.j2", main=assignment.main).strip(), id="your-work"),
+        *(code(source, id=f"starter-{number}") for number, source in enumerate(starters.values() or [""], 1)),
+        text(render("release/notebook_check.md.j2").strip(), id="check-your-work"),
+        code(render("release/self_check.py.j2").strip(), id="self-check"),
+    ]
+    kernel = {"name": writer.kernel[0], "display_name": writer.kernel[1], "language": language}
+    notebook = library.v4.new_notebook(
+        cells=cells, metadata={"kernelspec": kernel, "language_info": {"name": language}}
+    )
+    library.validate(notebook)
+    # A cell that writes a file needs its folder to be there.
+    replaces = frozenset(path for path in starters if "/" not in path)
+    return StarterNotebook(f"{assignment.slug}.ipynb", f"{library.writes(notebook)}\n", replaces)

@@ -1,0 +1,33 @@
+"""What the pool and the cluster both offer: a function, run on each job with a worker's warm tools."""
+
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeVar
+
+from grader.assignment.model import Assignment
+from grader.grading.engine import Options
+
+Given = TypeVar("Given")
+Answer = TypeVar("Answer")
+
+
+class Closable(Protocol):
+    def close(self) -> None: ...
+
+
+Equip = Callable[[Assignment, Options], Closable]
+"""Makes what one worker keeps between its jobs."""
+
+
+@dataclass(frozen=True)
+class Lost:
+    """Stands for the answer to a job on which every worker failed."""
+
+    error: Exception
+
+
+class Workers(Closable, Protocol):
+    def answers(
+        self, work: Callable[[Any, Given], Answer], jobs: Iterable[Given]
+    ) -> Generator[tuple[Given, Answer | Lost], None, None]:
+        """Each job with its answer, as they finish. `work` must be a module's or a class's own function."""

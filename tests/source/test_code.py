@@ -1,0 +1,212 @@
+import pytest
+
+from grader.result import ClassBox
+from tests.source.sources import java, lines, program, python
+
+JAVA_GAME = """
+class Game {
+    private Die die = new Die();
+    Game() { setUp(); }
+    void playGame() { round(); }
+    private void round() { askGuess(); round(); }
+    void unused() { cheat(); }
+    public static void main(String[] args) { new Game().playGame(); }
+}
+class Die { Die() { roll(); } }
+"""
+PYTHON_GAME = """
+class Game:
+    def __init__(self):
+        self._die = Die()
+        set_up()
+    def play_game(self):
+        self._round()
+    def _round(self):
+        self.ask_guess()
+        self._round()
+    def unused(self):
+        cheat()
+class Die:
+    def __init__(self):
+        roll()
+def main():
+    Game().play_game()
+if __name__ == "__main__":
+    main()
+"""
+
+
+@pytest.mark.parametrize("code", [java(JAVA_GAME), python(PYTHON_GAME)], ids=["java", "python"])
+def test_one_vocabulary(code):
+    game = code.find_class("Game")
+    assert (game.field("die").visibility, game.method("play_game").visibility != "private") == ("private", True)
+    assert (code.find_class("game"), game.field("dice"), game.method("play")) == (None, None, None)
+    assert code.find_function("main").static
+    assert code.reaches(game, "play_game", "ask_guess")
+    assert not code.reaches(game, "play_game", "roll")
+    assert not code.reaches(game, "absent", "roll")
+    assert not code.reaches("Absent", "play_game", "ask_guess")
+    assert all(code.reaches(game, None, target) for target in ("play_game", "set_up", "roll", "Game"))
+    assert not code.reaches(game, None, "cheat")
+    assert ["round()" in finding.source for finding in code.uses("recursion")] == [True]
+    assert code.diagram()[0].holds == ("Die",)
+
+
+def test_the_diagram():
+    code = java("class Hand extends Pile { private List<Card> cards; public int add(Card c) {} }\nenum Card { ACE }")
+    assert code.diagram() == (
+        ClassBox("Hand", "class", ("- cards: List<Card>",), ("+ add(Card): int",), ("Pile",), ("Card",)),
+        ClassBox("Card", "enum", ("ACE",)),
+    )
+
+
+def test_java_constructs():
+    code = java("""
+        import java.util.stream.*;
+        import static java.util.Collections.sort;
+        class A {
+            static int count; static final int MAX = 1;
+            void f() {
+                // x -> y, and for (;;)
+                String s = "a -> b; A::f";
+                switch (s) { case "a" -> g(); default -> { break; } }
+                do { run(x -> x); break; } while (true);
+                run(A::g);
+                sort(list); this.reverse(); list.reverse();
+            }
+            boolean equals(A other) { return true; }
+            public boolean equals(Object other) { return equals((A) other); }
+            public String toString() { return name.toString() + super.toString(); }
+            void reverse() { odd(1); }
+            void odd(int n) { even(n); }
+            void even(int n) { this.odd(n); }
+        }""")
+    found = {name: lines(code.uses(name)) for name in ("lambda", "loop", "for", "break", "global", "recursion")}
+    assert found == {"lambda": [9, 10], "loop": [9], "for": [], "break": [9], "global": [4], "recursion": [17, 18]}
+    assert (lines(code.calls("Collections.sort")), lines(code.calls("Arrays.sort"))) == ([11], [])
+    assert len(code.calls("reverse")) == 1
+    assert (lines(code.imports("java.util.stream.Stream")), lines(code.imports()), code.imports("java.u")) == (
+        [1],
+        [1, 2],
+        [],
+    )
+
+
+def test_python_constructs():
+    code = python("""
+        from heapq import nlargest as top
+        import random as r
+        def f(xs):
+            "lambda x: x"
+            global n
+            ys = [x for x in xs]
+            top(1, ys, key=lambda y: y)
+            r.shuffle(ys)
+        class A:
+            def f(self):
+                return f([])
+        if __name__ == "__main__":
+            f([])
+        """)
+    found = {name: lines(code.uses(name)) for name in ("lambda", "loop", "for", "global", "if", "recursion")}
+    assert found == {"lambda": [7], "loop": [6], "for": [], "global": [5], "if": [], "recursion": []}
+    assert lines(code.calls("nlargest", "random.shuffle")) == [7, 8]
+    assert lines(code.imports("heapq")) == [1]
+
+
+def test_a_misspelt_construct_is_the_authors_error():
+    with pytest.raises(ValueError, match="Choose from: lambda"):
+        java("class A {}").uses("lambdas")
+
+
+def test_narrowing_keeps_helpers_and_leaves_out_the_rest():
+    supplied = {"Rules.java": "interface Rules { Runnable R = () -> {}; }"}
+    files = {
+        "Engine.java": "class Engine implements Rules { Deck deck; Window w; Client c; }",
+        "Deck.java": "class Deck { Runnable r = () -> {}; }\nclass Spare { Runnable r = () -> {}; }",
+        "Client.java": "class Client { public static void main(String[] a) { run(() -> {}); } }",
+        "Window.java": "import javax.swing.*; class Window { Runnable r = () -> {}; }",
+        "src/Rules.java": supplied["Rules.java"] + " // mine",
+    }
+    code = program(files, supplied)
+    assert [finding.where for finding in code.only("Engine").uses("lambda")] == ["Deck.java, line 1"]
+    assert len(code.uses("lambda")) == 4
+    assert code.only("Absent").statements() == 0
+
+
+def test_narrowing_within_one_python_file():
+    code = python("""
+        def _by_id(): return lambda p: p.id
+        def unused(): return lambda: 1
+        class Engine:
+            def players(self): return sorted([], key=_by_id())
+        class View:
+            def show(self): return View
+        if __name__ == "__main__":
+            Engine().add(View(), lambda: 1)
+        """)
+    assert lines(code.only("Engine").uses("lambda")) == [1]
+    assert code.only("Engine").mentions("View") == []
+    assert lines(code.only("a").mentions("View")) == [8]
+
+
+def test_who_names_whom():
+    view = "class View { View() {} }"
+    assert program({"M.java": 'class M { String s = "View"; /* View */ }', "V.java": view}).mentions("View") == []
+    code = program({"M.java": "import view.View;\nclass M {\n Object v = new View(); }", "V.java": view})
+    assert lines(code.only("M").mentions("View")) == [1, 3]
+    assert lines(python("from view import View as V\nclass M:\n  v = V()").only("M").mentions("View")) == [1, 3]
+
+
+def test_concrete_collections():
+    code = java("""
+        class A {
+            List<A> fine = new ArrayList<>();
+            java.util.HashMap<String, A> byName;
+            Map<String, ArrayList<A>> nested;
+            TreeSet<A> f(LinkedList<A> given) {
+                LinkedList<A> deck = new LinkedList<>(); Collections.shuffle(deck);
+                var local = new HashSet<A>(); Stack own;
+            }
+        }
+        class Stack {}""")
+    assert lines(code.concrete_collections()) == [3, 4, 5, 5]
+
+
+def test_stubs_are_not_real_code():
+    stubs = """class A { private int x; A() { super(); } void a() { /* TODO */ } int b() { return -1; }
+        List<A> c() { return new ArrayList<>(); } String d() { throw new UnsupportedOperationException("d"); } }"""
+    assert java(stubs).statements() == 0
+    assert java("class A { int b() { return x; } void c() { if (x) y(); } }").statements() == 3
+    stubs = (
+        'import x\nLOG = x.get()\nclass A:\n def a(self):\n  "Doc."\n  raise NotImplementedError\n def b(self): ...\n'
+    )
+    assert python(stubs + " def c(self): return []\nif __name__ == '__main__':\n  pass").statements() == 0
+    assert python("def b(x):\n  return f'{x}'").statements() == 1
+
+
+@pytest.mark.parametrize(
+    ("before", "inside", "length", "found"),
+    [
+        ("", "", 15, False),
+        ("", "", 16, True),
+        ("/** Deals. */\n\n@Override", "", 16, False),
+        ("", "// Deal.", 16, False),
+        ("int y; // about y", "", 16, True),
+        ("", "// TODO Auto-generated method stub", 16, True),
+        ("", 's = "// text";', 16, True),
+    ],
+)
+def test_comments_in_java(before, inside, length, found):
+    body = "x++;\n\n" * length
+    assert bool(java(f"class A {{\n{before}\nvoid f() {{\n{inside}\n{body}}}\n}}").uncommented_methods()) == found
+
+
+@pytest.mark.parametrize(
+    ("before", "inside", "found"),
+    [("", "", True), ("  # Deals.\n  @cache", "", False), ("", '    """Deals."""', False), ("", "    # Deal.", False)],
+)
+def test_comments_in_python(before, inside, found):
+    body = "    x += 1\n" * 16
+    code = python(f"class A:\n{before}\n  def f(self):\n{inside}\n{body}\n  # About g.\n  def g(self): pass\n")
+    assert bool(code.uncommented_methods()) == found
