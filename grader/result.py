@@ -63,7 +63,9 @@ class CheckResult(msgspec.Struct, frozen=True):
     hidden: bool = False
     outcome: str | None = None
     mistake: str | None = None
-    """Equal for students who failed this check in the same way."""
+    """Equal for failures of the same kind, in any check and for any student."""
+    cause: str = ""
+    """That mistake, in one sentence that is true of everybody who made it."""
 
 
 class Item(msgspec.Struct, frozen=True):
@@ -144,6 +146,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     sources: tuple[Source, ...] = ()
     classes: tuple[ClassBox, ...] = ()
     marking: Marking | None = None
+    untouched: bool = False
+    """The work is the starter, as it was handed out."""
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

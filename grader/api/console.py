@@ -45,6 +45,11 @@ class Console:
         return "".join(turn.reply.text for turn in self._turns)
 
     @property
+    def errors(self) -> str:
+        """All that it has printed on standard error."""
+        return "".join(text for turn in self._turns for stream, text in turn.reply.said if stream == "stderr")
+
+    @property
     def elapsed_ms(self) -> int:
         """On the virtual clock."""
         return self._turns[-1].reply.millis

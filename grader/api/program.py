@@ -301,7 +301,7 @@ class Program:
         try:
             yield
         except Exception as error:
-            self._scorecard.fail(error, self._cases.position)
+            self._scorecard.fail(error, self._cases.position, points)
         else:
             self._scorecard.earn(points)
         self._scorecard.show(None)

@@ -29,7 +29,7 @@ class Scorecard:
 
     def __init__(self) -> None:
         self.earned = 0.0
-        """The points of the parts that passed."""
+        """The points of the parts that passed, and the shares of those that were nearly right."""
         self.failures: list[CaughtFailure] = []
         self.scene: Scene | None = None
         """The dialogue or the calls that a failure would be shown with."""
@@ -40,8 +40,8 @@ class Scorecard:
     def earn(self, points: float) -> None:
         self.earned += points
 
-    def fail(self, error: Exception, position: Position) -> None:
-        """Raises `error` again if it is the check's own fault."""
+    def fail(self, error: Exception, position: Position, points: float) -> None:
+        """`points` is what was at stake. Raises `error` again if it is the check's own fault."""
         scene, failure = self.scene, _as_failure(error, self.scene)
         steps: tuple[Step, ...] = ()
         about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
@@ -50,6 +50,7 @@ class Scorecard:
             if isinstance(failure, ProgramFault) and isinstance(scene, Console):
                 latest = len(every) - 1
             steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
+        self.earned += points * failure.share if isinstance(failure, Failure) else 0
         self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error)))
 
 

@@ -24,6 +24,7 @@ def check(
     hidden: bool = False,
     outcome: str | None = None,
     needs: Iterable[CheckFunction] = (),
+    per_case: bool = False,
 ) -> Callable[[CheckFunction], CheckFunction]:
     """Declare a check. It passes unless an `assert` in it fails, or the student's program does."""
     if not isinstance(title, str) or not title.strip():
@@ -44,7 +45,7 @@ def check(
         except TypeError:
             raise TypeError(f"a check takes one argument, as in `def {function.__name__}(program):`") from None
         needed = tuple(map(check_id, needs))
-        declared = Check(check_id(function), title, tidy(points), function, hint, hidden, outcome, needed)
+        declared = Check(check_id(function), title, tidy(points), function, hint, hidden, outcome, needed, per_case)
         inspect.unwrap(function).__globals__.setdefault(DECLARED, []).append(declared)
         return function
 

@@ -22,6 +22,8 @@ class Check:
     hidden: bool = False
     outcome: str | None = None
     needs: tuple[str, ...] = ()
+    per_case: bool = False
+    """Its points are shared evenly over the rounds of its outermost `program.each` loops."""
 
 
 @dataclass(frozen=True)

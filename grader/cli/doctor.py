@@ -43,7 +43,9 @@ def _examine(language: Language, isolation: Isolation) -> bool:
     try:
         with closing(language.toolchain()) as toolchain:
             nothing = toolchain.build([], BuildRequest((), None, language.default_level))
-            with closing(Host(toolchain.host_command(Limits()), isolation, Limits(), nothing.payload)) as host:
+            with closing(
+                Host(toolchain.host_command(Limits()), isolation, Limits(), {**nothing.payload, "plain": False})
+            ) as host:
                 host.start_run(Chance(0), {}, 0, once=True)
     except (UsageError, GraderFault) as error:
         print(f"  no  {language.title}: {error}")

@@ -24,7 +24,7 @@ def attempt(check: Check, built: BuiltSubmission, plan: Plan | None = None) -> C
     try:
         check.function(Program(built, cases, scorecard))
     except Exception as error:
-        scorecard.fail(error, cases.position)
+        scorecard.fail(error, cases.position, 0 if scorecard.earned or scorecard.failures else check.points)
     finally:
         built.session.stop()
     return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scorecard.scene)

@@ -124,7 +124,12 @@ class Engine:
             self._toolchains[language.name] = language.toolchain()
         toolchain, request = self._toolchains[language.name], self._request(language)
         build = build_with_launcher(toolchain, detected.outlines, request)
-        host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
+        host = Host(
+            toolchain.host_command(assignment.limits),
+            self.options.isolation,
+            assignment.limits,
+            {**build.payload, "plain": False},
+        )
         code = Code(build.outlines, request.supplied)
         seed = self.options.seed if seed is None else seed
         session = HostSession(build, language, host, assignment.classes)

@@ -8,12 +8,24 @@ from grader.result import Finding
 class Failure(AssertionError):
     """What a failed `assert` says, with room for the lines of source that it is about."""
 
-    def __init__(self, message: str, findings: Iterable[Finding] = (), *, wrong_line: str | None = None) -> None:
+    def __init__(
+        self,
+        message: str,
+        findings: Iterable[Finding] = (),
+        *,
+        wrong_line: str | None = None,
+        cause: str = "",
+        share: float = 0,
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.findings = tuple(findings)
         self.wrong_line = wrong_line
         """The printed line to mark in the transcript."""
+        self.cause = cause
+        """What went wrong, in one sentence that is the same for, and true of, all who make this mistake."""
+        self.share = share
+        """The fraction of its part, or of its check, that is earned all the same."""
 
 
 class Blocked(Failure):

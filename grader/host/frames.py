@@ -73,11 +73,17 @@ class Log(_Frame, frozen=True):
     text: str
 
 
+class At(_Frame, frozen=True):
+    """Where the student's code is, innermost frame first: now and then in a slow step, and just before a Limit."""
+
+    frames: Annotated[list[tuple[str, int, str]], msgspec.Meta(max_length=50)]
+
+
 class Died(_Frame, frozen=True):
     status: int
 
 
-Frame = Ready | Wait | Value | Raised | Exit | Missing | Limit | Callback | Stderr | Log | Died
+Frame = Ready | Wait | Value | Raised | Exit | Missing | Limit | Callback | Stderr | Log | At | Died
 _DECODER: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
 _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 

@@ -14,7 +14,7 @@ Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Call
 Stream = Literal["output", "stderr", "log"]
 MAIN = "main "
 """Opens the site of a console program, whose run is over when the program is."""
-_SAID = (bytes, frames.Stderr, frames.Log)
+_SAID = (bytes, frames.Stderr, frames.Log, frames.At)
 FLOOD_BYTES = 4096
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
@@ -80,7 +80,9 @@ class Run:
         self._session = session
         self._output_left = session.host.budget.output_bytes(site)
         self._once = site.startswith(MAIN)
-        self._connection = session.host.start_run(chance, files, self._output_left, once=self._once)
+        self._connection = session.host.start_run(
+            chance, {**session.build.files, **files}, self._output_left, once=self._once
+        )
         self._output_left += 1024  # The host stops an honest flood itself, and can then be used again.
         self.alive = True
         self.millis = 0
@@ -116,6 +118,8 @@ class Run:
         if self._session.host.budget.cpu_used > self._session.host.budget.limits.total_cpu_seconds:
             raise Halted("total_cpu_seconds")
         while isinstance(item := self._connection.receive(watchdog), _SAID):
+            if isinstance(item, frames.At):
+                continue
             if isinstance(item, bytes):
                 said.append(("output", item))
             else:

@@ -39,6 +39,8 @@ class Build:
     """From what the host puts in a stack frame to the student's file."""
     declared: tuple[str, ...] = ()
     """Every name in the submission, needed or not, in which to look for a misspelt one."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """What lies in the working folder at the start of every run, beside what the check gives."""
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
 
