@@ -16,7 +16,7 @@ LINE_HEIGHT = 16
 _CHARACTER = 7.3  # of a 12 px monospaced font
 _PADDING, _BOX_GAP, _ROW_GAP, _MARGIN = 10, 24, 56, 4
 _WIDEST_ROW = 960
-_MOST_CLASSES, _MOST_MEMBERS, _MOST_ARROWS, _LONGEST_MEMBER = 30, 8, 90, 38
+_MOST_CLASSES, _MOST_MEMBERS, _MOST_ARROWS, _LONGEST_MEMBER = 30, 100, 90, 72
 
 # A place in a row: a class by its index, or an arrow's way through by (its index, the row).
 _Slot = int | tuple[int, int]

@@ -10,7 +10,7 @@ from statistics import fmean, median
 
 from markupsafe import Markup
 
-from grader.reports import feedback
+from grader.reports import class_groups
 from grader.reports.plain_text import printable
 from grader.reports.summary import Summary
 from grader.reports.templating import render
@@ -18,7 +18,7 @@ from grader.result import CheckStatus, Points, tidy
 
 # A browser takes seconds to lay out thousands of rows. Search and sort still cover them all; a button shows the rest.
 _FIRST_ROWS = 400
-_STATUS_WORDS = {
+STATUS_WORDS = {
     "graded": "Graded",
     "build_failed": "Does not build",
     "no_submission": "Nothing to grade",
@@ -40,56 +40,69 @@ class _Rate:
     detail: str
 
 
-@dataclass(frozen=True)
-class _Group:
-    """Students with one thing in common. The example is the first student's."""
-
-    title: str
-    students: Sequence[Summary]
-    example: str = ""
-    anchor: str = ""
-    also: Sequence[str] = ()
-
-
 def dashboard(summaries: Iterable[Summary], *, notes: Sequence[str] = ()) -> str:
     """The same summaries give the same page, in whatever order they come. `notes` concern the whole class."""
-    students = sorted(summaries, key=lambda each: (_natural(each.name or each.student), each.student))
-    scores = [each.score for each in students if each.score is not None and each.status != "no_submission"]
-    max_score = max((each.max_score for each in students), default=0)
-    graded = [each for each in students if each.status == "graded"]
     script = render("pages/dashboard.js")
     page = render(
         "pages/dashboard.html.j2",
-        title=students[0].title if students else "No submissions",
-        students=students,
-        statuses=Counter(each.status for each in students),
-        status_words=_STATUS_WORDS,
-        scored=len(scores),
-        median=tidy(median(scores)) if scores else None,
-        mean=tidy(round(fmean(scores), 1)) if scores else None,
-        max_score=max_score,
-        full_marks=sum(score >= max_score for score in scores),
-        bands=_histogram(scores, max_score),
-        check_rates=_check_rates(graded),
-        outcome_rates=_outcome_rates(graded),
-        needs_a_look=sum(each.status != "graded" or bool(each.flags) for each in students),
-        concerns=_concerns(students),
-        mistakes=_mistakes(students),
-        has_totals=any(each.max_total is not None for each in students),
-        first_rows=_FIRST_ROWS,
+        **overview(summaries),
         notes=notes,
-        namesakes={name for name, count in Counter(each.name for each in students).items() if name and count > 1},
-        link=_link,
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        feedback=feedback,
     )
     return printable(page)
 
 
-def _natural(name: str) -> list[str]:
-    """So that s2 comes before s10."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
+def overview(summaries: Iterable[Summary]) -> dict[str, object]:
+    """All that `pages/overview.html.j2` shows, on the dashboard and on the marking desk."""
+    students = sorted(summaries, key=by_name)
+    max_score = max((each.max_score for each in students), default=0)
+    max_total = max((each.max_total for each in students if each.max_total is not None), default=None)
+    unmarked = class_groups.unmarked(students)
+    # Half-marked totals would say more about the marking than about the class.
+    of_totals = max_total is not None and not unmarked
+    marks = [
+        each.total if of_totals and each.max_total is not None else each.overridden_score
+        for each in students
+        if each.status != "no_submission" or each.total_is_set
+    ]
+    scores = [mark for mark in marks if mark is not None]
+    most = max_total if of_totals and max_total is not None else max_score
+    graded = [each for each in students if each.status == "graded"]
+    concerns = class_groups.concerns(students)
+    return {
+        "title": students[0].title if students else "No submissions",
+        "students": students,
+        "graded": len(graded),
+        "status_words": STATUS_WORDS,
+        "measure": "total" if of_totals else "score",
+        "scored": len(scores),
+        "absent": len(students) - len(marks),
+        "faults": len(marks) - len(scores),
+        "any_overridden": any(each.overridden for each in students),
+        "median": tidy(median(scores)) if scores else None,
+        "mean": tidy(round(fmean(scores), 1)) if scores else None,
+        "most": most,
+        "max_score": max_score,
+        "max_total": max_total,
+        "full_marks": sum(score >= most for score in scores),
+        "bands": _histogram(scores, most),
+        "check_rates": _check_rates(graded),
+        "outcome_rates": _outcome_rates(graded),
+        "needs_a_look": {member.student.student for group in concerns for member in group.members},
+        "concerns": concerns,
+        "unmarked": unmarked,
+        "mistakes": class_groups.mistakes(students),
+        "first_rows": _FIRST_ROWS,
+        "namesakes": {name for name, count in Counter(each.name for each in students).items() if name and count > 1},
+        "link": _link,
+    }
+
+
+def by_name(student: Summary) -> tuple[list[str], str]:
+    """A key for sorting, by which s2 comes before s10."""
+    parts = re.split(r"(\d+)", (student.name or student.student).casefold())
+    return [part.zfill(20) if part.isdigit() else part for part in parts], student.student
 
 
 def _link(student: Summary, anchor: str = "") -> Markup:
@@ -140,43 +153,3 @@ def _outcome_rates(graded: Sequence[Summary]) -> list[_Rate]:
         detail = f"{met:,} of {len(pairs):,} met it in full; {earned}% of its points were earned"
         rates.append(_Rate(description, _percent(met, len(pairs)), detail))
     return rates
-
-
-def _concerns(students: Sequence[Summary]) -> list[_Group]:
-    """Our own faults first: those students have no mark at all."""
-    groups: dict[tuple[int, str, str], list[Summary]] = {}
-    for student in students:
-        keys = [(1, flag, "") for flag in dict.fromkeys(student.flags)]
-        if student.status == "error":
-            keys.append((0, "No score, because of a fault of the grader or of a check", student.message))
-        elif student.status == "build_failed":
-            keys.append((2, "Does not build", ""))
-        elif student.status == "no_submission":
-            keys.append((3, "Nothing to grade", student.message))
-        for key in keys:
-            groups.setdefault(key, []).append(student)
-    ranked = sorted(groups.items(), key=lambda item: (item[0][0], -len(item[1]), item[0]))
-    return [_Group(title, members, example) for (_, title, example), members in ranked]
-
-
-def _mistakes(students: Sequence[Summary]) -> list[_Group]:
-    """The commonest first. A mistake that costs the same students several checks is listed once."""
-    members: dict[tuple[str, str], list[Summary]] = {}
-    firsts: dict[tuple[str, str], tuple[str, str, str]] = {}
-    for student in students:
-        made = [
-            (c.id, c.mistake, c.title, c.example) for c in student.checks if c.mistake and student.status == "graded"
-        ]
-        if student.build_mistake:
-            made.append(("", student.build_mistake, "Does not build", student.build_example))
-        for check_id, mistake, title, example in made:
-            members.setdefault((check_id, mistake), []).append(student)
-            firsts.setdefault((check_id, mistake), (title, example, f"check-{check_id}" if check_id else ""))
-    alike: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-    for key, group in members.items():
-        alike.setdefault((key[1], *(student.student for student in group)), []).append(key)
-    groups = []
-    for key, *others in alike.values():
-        title, example, anchor = firsts[key]
-        groups.append(_Group(title, members[key], example, anchor, [firsts[other][0] for other in others]))
-    return sorted(groups, key=lambda group: -len(group.students))

@@ -7,11 +7,11 @@ from grader.result import CheckResult, Result
 
 def for_student(result: Result) -> Result:
     """Drop the instructor's flags, and everything that could give away a hidden check's inputs."""
-    checks = tuple(_sealed(check) if check.hidden else check for check in result.checks)
+    checks = tuple(_sealed(check, result) if check.hidden else check for check in result.checks)
     return replace(result, checks=checks, flags=(), message=_message(result))
 
 
-def _sealed(check: CheckResult) -> CheckResult:
+def _sealed(check: CheckResult, result: Result) -> CheckResult:
     # Built from the fields to keep, so that a field added later is hidden until someone decides otherwise.
     return CheckResult(
         id=check.id,
@@ -19,6 +19,7 @@ def _sealed(check: CheckResult) -> CheckResult:
         status=check.status,
         points=check.points,
         max_points=check.max_points,
+        findings=tuple(finding for finding in check.findings if finding in result.build_errors),
         blocked_by=check.blocked_by,
         hidden=True,
         outcome=check.outcome,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.phrasing import counted
+from grader.reports.causes import Cause, causes
 from grader.result import CheckResult, Finding, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}
@@ -38,6 +39,22 @@ class CheckEntry:
 
 
 @dataclass(frozen=True)
+class UnbuiltFile:
+    path: str
+    errors: tuple[Finding, ...]
+    checks: int
+    points: Points
+    """Of the checks that wait for it."""
+
+    @property
+    def headline(self) -> str:
+        if not self.checks:
+            return f"{self.path} does not compile."
+        cost = f"{counted(self.checks, 'check')}, worth {counted(self.points, 'point')}"
+        return f"{self.path} does not compile, which blocks {cost}."
+
+
+@dataclass(frozen=True)
 class OutcomeTotal:
     id: str
     description: str
@@ -48,18 +65,27 @@ class OutcomeTotal:
 
 
 def entries(result: Result) -> list[CheckEntry]:
-    """The first thing to fix comes first, and one problem is explained once. After a fault of ours there are none."""
+    """The first thing to fix comes first, and one problem is explained once. After a fault of ours there are none.
+
+    A check that waits for a file to compile only says so: `unbuilt_files` has the errors.
+    """
     if result.status == "error":
         return []
     titles = {check.id: check.title for check in result.checks}
+    cause_of = {check.id: cause for cause in causes(result) for check in cause.checks}
     explained: dict[tuple[str, tuple[Finding, ...]], CheckResult] = {}
     found = []
-    for check in sorted(result.checks, key=lambda each: (_URGENCY[each.status], is_sealed(each))):
+    for check in sorted(result.checks, key=lambda each: _urgency(each, cause_of.get(each.id))):
+        cause = cause_of.get(check.id)
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
             found.append(CheckEntry(check))
+        elif cause and cause.error:
+            found.append(CheckEntry(check, f"Waits until {cause.error.path} compiles."))
         elif check.status == "blocked" and check.blocked_by in titles:
             is_new = explained.setdefault((check.message, ()), check) is check
             found.append(CheckEntry(check, _waiting(check.message if is_new else "", titles[check.blocked_by])))
+        elif check.status == "blocked" and cause and cause.checks[0] is not check:
+            found.append(CheckEntry(check, f"Waits for the same fix as “{cause.checks[0].title}”."))
         elif check.message and (first := explained.setdefault((check.message, check.findings), check)) is not check:
             hint = "" if check.hint == first.hint else check.hint
             found.append(
@@ -68,6 +94,27 @@ def entries(result: Result) -> list[CheckEntry]:
         else:
             found.append(full_entry(check))
     return found
+
+
+def _urgency(check: CheckResult, cause: Cause | None) -> tuple[int, bool]:
+    """A blocked check that explains its own cause is as urgent as a failure, and goes first if it holds up others."""
+    if cause and not cause.error and cause.checks[0] is check and not is_sealed(check):
+        holds_up_others = any(other.status == "blocked" for other in cause.checks[1:])
+        return -1 if holds_up_others else 0, False
+    return _URGENCY[check.status], is_sealed(check)
+
+
+def unbuilt_files(result: Result) -> list[UnbuiltFile]:
+    """The files that do not compile while others do, the costliest first."""
+    if result.status != "graded":
+        return []
+    blocked = {cause.error.path: cause for cause in causes(result) if cause.error}
+    files = []
+    for path in dict.fromkeys(error.path for error in result.build_errors):
+        errors = tuple(error for error in result.build_errors if error.path == path)
+        cause = blocked.get(path)
+        files.append(UnbuiltFile(path, errors, len(cause.checks) if cause else 0, cause.lost if cause else 0))
+    return sorted(files, key=lambda file: -file.points)
 
 
 def full_entry(check: CheckResult) -> CheckEntry:
@@ -95,10 +142,17 @@ def verdict(result: Result) -> list[str]:
     return [text for text in (VERDICTS[result.status], result.message) if text]
 
 
-def other_build_errors(result: Result) -> list[Finding]:
-    """Those that no check shows."""
-    shown = {finding for entry in entries(result) for finding in entry.findings}
-    return [finding for finding in result.build_errors if finding not in shown]
+def language_sentence(result: Result) -> str:
+    """A kit may hold the starters of two languages, and a student may have worked in the other one."""
+    return f"We checked your {result.language.capitalize()} code." if result.language else ""
+
+
+def first_step(result: Result) -> str:
+    """What to do next; empty where all is well."""
+    if blocking := [file for file in unbuilt_files(result) if file.checks]:
+        return f"Start by making {blocking[0].path} compile."
+    first = next(iter(entries(result)), None)
+    return f"Start with “{first.check.title}”." if first and first.check.status != "passed" else ""
 
 
 def line_by_line(steps: Sequence[Step]) -> list[Step]:

@@ -27,6 +27,5 @@ def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: st
         anchors={(f.path, line): f"line-{index}-{line}" for index, f in enumerate(files) for line in f.remarks},
         diagram=class_diagram(result.classes),
         replay_prefix=replay_prefix or f"grader replay {shlex.quote(result.assignment)} .",
-        feedback=feedback,
     )
     return printable(page.replace("\r\n", "\n"))

@@ -1,12 +1,13 @@
 """As much of a Result as the dashboard needs: small enough to keep for a whole class, and to store."""
 
-import re
-
 import msgspec
+from msgspec.structs import replace
 
+from grader.reports.causes import Cause, causes
 from grader.reports.feedback import outcome_totals, shortened
 from grader.reports.plain_text import printable
-from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status
+from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, tidy
+from grader.storage import digest
 
 FORMAT = 1
 _LONGEST_EXAMPLE = 600
@@ -16,8 +17,6 @@ class CheckSummary(msgspec.Struct, frozen=True, array_like=True):
     id: str
     title: str
     status: CheckStatus
-    mistake: str = ""
-    example: str = ""
 
 
 class OutcomeSummary(msgspec.Struct, frozen=True, array_like=True):
@@ -27,7 +26,21 @@ class OutcomeSummary(msgspec.Struct, frozen=True, array_like=True):
     max_points: Points
 
 
+class MistakeSummary(msgspec.Struct, frozen=True, array_like=True):
+    key: str
+    title: str
+    example: str
+    """What this student was told."""
+    lost: Points
+    checks: tuple[str, ...]
+    """The ids of those that it still costs."""
+    unbuilt: str
+    """The file, where the mistake is that it does not compile."""
+
+
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
+    """Its checks and mistakes are as they stand after the instructor's overrides."""
+
     format: int = FORMAT
     student: str
     name: str
@@ -36,16 +49,21 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     status: Status
     score: Points | None
     max_score: Points
+    overridden_score: Points | None
+    """The score with its overrides. A total that was set outright is scaled to the score's maximum."""
     total: Points | None
     max_total: Points | None
     """None where nothing was added to the automatic score or taken from it."""
-    unmarked: bool
+    total_is_set: bool
+    overridden: bool
+    unmarked: tuple[str, ...]
+    """The titles of the manual items that wait for a mark."""
+    untouched: bool
     flags: tuple[str, ...]
     message: str
     checks: tuple[CheckSummary, ...]
     outcomes: tuple[OutcomeSummary, ...]
-    build_mistake: str
-    build_example: str
+    mistakes: tuple[MistakeSummary, ...]
 
 
 def summarise(result: Result, report_href: str) -> Summary:
@@ -53,39 +71,65 @@ def summarise(result: Result, report_href: str) -> Summary:
     marking = result.marking
     if marking and not marking.adjustments and marking.total == result.score:
         marking = None
-    error = result.build_errors[0] if result.build_errors and result.status == "build_failed" else None
+    steps = marking.adjustments if marking else ()
+    changes = {step.item: step.points or 0 for step in steps if step.kind == "override"}
+    total_is_set = None in changes
+    checks = {check.id: _overridden(check, changes.get(check.id)) for check in result.checks}
+    score = overridden_score = None if result.status == "error" else result.score
+    if total_is_set and marking and marking.total is not None and marking.max_total:
+        overridden_score = tidy(marking.total * result.max_score / marking.max_total)
+    elif score is not None:
+        overridden_score = tidy(score + sum(changes.values()))
+    waits = not total_is_set and result.status != "no_submission"
+    # An untouched starter fails nearly everything, and none of that is a mistake to teach again.
+    mistakes = [] if result.untouched else [_mistake(cause, checks) for cause in causes(result)]
     return Summary(
         student=printable(result.student),
         name=printable(result.name),
         href=report_href,
         title=result.title or result.assignment,
         status=result.status,
-        score=None if result.status == "error" else result.score,
+        score=score,
         max_score=result.max_score,
+        overridden_score=overridden_score,
         total=marking.total if marking else None,
         max_total=marking.max_total if marking else None,
-        unmarked=marking is not None and any(step.points is None for step in marking.adjustments),
+        total_is_set=total_is_set,
+        overridden=bool(changes),
+        unmarked=tuple(printable(step.title) for step in steps if step.points is None and waits),
+        untouched=result.untouched,
         flags=tuple(map(printable, result.flags)),
         message=_example(result.message),
-        checks=tuple(map(_check, result.checks)) if result.status == "graded" else (),
+        checks=tuple(CheckSummary(c.id, c.title, c.status) for c in checks.values() if result.status == "graded"),
         outcomes=tuple(OutcomeSummary(o.id, o.description, o.points, o.max_points) for o in outcome_totals(result)),
-        build_mistake=_build_mistake(error) if error else "",
-        build_example=_example(_finding_text(error)) if error else "",
+        mistakes=tuple(mistake for mistake in mistakes if mistake.checks),
     )
 
 
-def _check(check: CheckResult) -> CheckSummary:
-    # A check that waits for another shows no mistake of its own; one that lacks a method does.
-    if check.status == "passed" or (check.status == "blocked" and check.blocked_by):
-        return CheckSummary(check.id, check.title, check.status)
-    example = _example("\n".join([check.message, *map(_finding_text, check.findings[:1])]))
-    mistake = _example(check.mistake or check.message) or check.status
-    return CheckSummary(check.id, check.title, check.status, mistake, example)
+def _overridden(check: CheckResult, change: Points | None) -> CheckResult:
+    if change is None:
+        return check
+    points = tidy(check.points + change)
+    return replace(
+        check, points=points, status="passed" if points >= check.max_points else "partial" if points else "failed"
+    )
 
 
-def _build_mistake(error: Finding) -> str:
-    """The compiler's first line, without the line numbers that differ from one student to the next."""
-    return re.sub(r"\d+", "N", _example(error.message).partition("\n")[0])
+def _mistake(cause: Cause, checks: dict[str, CheckResult]) -> MistakeSummary:
+    first = cause.checks[0] if cause.checks else None
+    if cause.error or not first:
+        example = _finding_text(cause.error) if cause.error else ""
+    else:
+        example = "\n".join([first.message, *map(_finding_text, first.findings[:1])])
+    costing = [checks[check.id] for check in cause.checks if checks[check.id].status != "passed"]
+    return MistakeSummary(
+        key=digest(printable(cause.key))[:16],
+        title=_example(cause.title),
+        example=_example(example),
+        lost=tidy(sum(check.max_points - check.points for check in costing)),
+        checks=tuple(check.id for check in costing),
+        unbuilt=printable(cause.error.path) if cause.error else "",
+    )
 
 
 def _finding_text(finding: Finding) -> str:

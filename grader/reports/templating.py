@@ -6,6 +6,8 @@ import os
 
 import jinja2
 
+from grader.reports import feedback
+from grader.reports.prose import prose
 from grader.resources import bundled, cache_folder
 
 
@@ -16,7 +18,7 @@ def render(template: str, /, **values: object) -> str:
 
 @functools.cache
 def _environment() -> jinja2.Environment:
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(bundled("templates")),
         autoescape=jinja2.select_autoescape(("html.j2", "svg.j2", "xml.j2")),
         undefined=jinja2.StrictUndefined,
@@ -26,6 +28,8 @@ def _environment() -> jinja2.Environment:
         auto_reload=False,
         bytecode_cache=_bytecode_cache(),
     )
+    environment.globals.update(prose=prose, feedback=feedback)
+    return environment
 
 
 def _bytecode_cache() -> jinja2.BytecodeCache | None:

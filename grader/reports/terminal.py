@@ -26,7 +26,6 @@ def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: 
         errors_shown=BUILD_ERRORS_SHOWN,
         replay_prefix=replay_prefix,
         layout=TextLayout(min(max(width, 40), 100), colour),
-        feedback=feedback,
     )
     return without_commands(text)
 
@@ -45,9 +44,7 @@ def check_text(check: CheckResult, replay_prefix: str) -> str:
 
 def status_text(result: Result) -> str:
     """Why nothing was graded, with the build's errors; without a last newline. Empty for a graded Result."""
-    text = render(
-        "terminal/status.txt.j2", result=result, errors_shown=BUILD_ERRORS_SHOWN, layout=TextLayout(), feedback=feedback
-    )
+    text = render("terminal/status.txt.j2", result=result, errors_shown=BUILD_ERRORS_SHOWN, layout=TextLayout())
     return without_commands(text.strip("\n"))
 
 

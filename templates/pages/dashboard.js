@@ -2,7 +2,7 @@
 const table = document.getElementById("students");
 const body = table.tBodies[0];
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const rows = Array.from(body.rows, (row) => ({ row, text: fold(row.textContent) }));
+const rows = Array.from(body.rows, (row) => ({ row, text: fold(`${row.textContent} ${row.lastElementChild.dataset.ids}`) }));
 let order = rows;
 let limit = Number(table.dataset.firstRows);
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
@@ -22,8 +22,14 @@ function filter() {
   document.getElementById("shown").textContent = words.length ? `${shown} of ${rows.length} students` : "";
 }
 
-function sortBy(heading) {
-  const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+// The view is kept with this entry of the browser's history, so Back and a reload return to it.
+function remember() {
+  const heading = table.querySelector("[aria-sort]");
+  const direction = heading.getAttribute("aria-sort") === "ascending" ? 1 : -1;
+  history.replaceState({ search: search.value, column: heading.cellIndex, direction, limit }, "");
+}
+
+function sortBy(heading, direction) {
   const numeric = heading.classList.contains("number");
   const keyed = rows.map(({ row, text }) => {
     const cell = row.cells[heading.cellIndex];
@@ -43,12 +49,27 @@ function sortBy(heading) {
 
 for (const button of table.tHead.querySelectorAll("button")) {
   button.disabled = false;
-  button.addEventListener("click", () => sortBy(button.parentNode));
+  button.addEventListener("click", () => {
+    sortBy(button.parentNode, button.parentNode.getAttribute("aria-sort") === "ascending" ? -1 : 1);
+    remember();
+  });
 }
-search.addEventListener("input", filter);
+search.addEventListener("input", () => {
+  filter();
+  remember();
+});
 more.addEventListener("click", () => {
   limit = Infinity;
   filter();
+  remember();
 });
+window.addEventListener("hashchange", remember);
 document.getElementById("finder").hidden = false;
+const view = history.state;
+if (view?.direction) {
+  search.value = view.search;
+  limit = view.limit;
+  const headings = table.tHead.rows[0].cells;
+  if (view.column > 0 || view.direction < 0) sortBy(headings[view.column] ?? headings[0], view.direction);
+}
 filter();

@@ -32,6 +32,7 @@ FAILED = CheckResult(
     replay="hints:4f2a",
     outcome="logic",
     mistake="swapped",
+    cause="The two hints are swapped.",
 )
 BLOCKED = CheckResult("count", "Guesses are counted", "blocked", 0, 15, blocked_by="hints", outcome="logic")
 PARTIAL = CheckResult(
@@ -56,6 +57,7 @@ HIDDEN = CheckResult(
     replay="edges:SECRET",
     hidden=True,
     mistake="SECRET mistake",
+    cause="SECRET cause",
 )
 CLASSES = (
     ClassBox("Player", "interface", methods=("+ getName(): String", "+ getPoints(): int")),
@@ -168,7 +170,10 @@ def saying(text, status="graded"):
         message=text,
         notes=(text,),
         flags=(text,),
-        checks=(replace(FAILED, message=text, hint=text, transcript=steps, findings=(finding,), mistake=text), PASSED),
+        checks=(
+            replace(FAILED, message=text, hint=text, transcript=steps, findings=(finding,), mistake=text, cause=text),
+            PASSED,
+        ),
         build_errors=(finding,) if status == "build_failed" else (),
         sources=(Source(text, text), Source("Guess.java", text)),
         classes=(ClassBox(text, "class", (text,), (text,), (text,), (text,)),),
@@ -182,7 +187,10 @@ def a_class(size):
         CheckResult(c.id, c.title, "passed", c.max_points, c.max_points, outcome=c.outcome) for c in GRADED.checks
     )
     nearly = tuple(
-        replace(FAILED, mistake="silent", message="No hint came.") if c.id == "hints" else c for c in perfect
+        replace(FAILED, mistake="silent", cause="No hint is printed.", message="No hint came.")
+        if c.id == "hints"
+        else c
+        for c in perfect
     )
     good = replace(GRADED, flags=())
     kinds = [ERROR, NOTHING, *[BUILD_FAILED] * 2, MARKED, *[good] * 3]

@@ -33,7 +33,7 @@ def test_a_class_with_no_scores_has_no_statistics():
 def test_one_mistake_that_costs_two_checks_is_listed_once():
     page = page_of([replace(GRADED, checks=(FAILED, replace(FAILED, id="twin", title="Twin")))])
     assert page.count("The secret was 3") == 1
-    assert "Also costs: Twin" in page
+    assert f"Costs 30 points, in: {FAILED.title}; Twin" in page
 
 
 def test_a_link_never_leaves_the_folder_by_scheme_or_host():

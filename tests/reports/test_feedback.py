@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 
-from grader.reports.feedback import entries, other_build_errors, outcome_totals, shown_steps
+from grader.reports.disclosure import for_student
+from grader.reports.feedback import entries, first_step, outcome_totals, shown_steps, unbuilt_files
 from grader.result import Adjustment, Finding, Marking, Step
 from tests.reports.samples import BLOCKED, FAILED, GRADED, MARKED
 
@@ -48,7 +49,21 @@ def test_a_blocked_check_keeps_its_own_reason_and_names_its_blocker():
     assert second.message == f"Waits for “{FAILED.title}”."
 
 
-def test_a_build_error_that_a_check_shows_is_not_shown_again():
+def test_a_file_that_does_not_compile_is_said_once_with_the_points_that_it_blocks():
     needed, spare = Finding("A.java", 1, "bad"), Finding("Gui.java", 1, "bad")
-    blocked = replace(BLOCKED, blocked_by=None, message="A.java does not build.", findings=(needed,))
-    assert other_build_errors(replace(GRADED, checks=(blocked,), build_errors=(needed, spare))) == [spare]
+    direct = replace(BLOCKED, blocked_by=None, message="A.java does not build.", findings=(needed,))
+    checks = (FAILED, direct, replace(BLOCKED, id="next", blocked_by="count"), replace(direct, id="x", hidden=True))
+    result = for_student(replace(GRADED, checks=checks, build_errors=(spare, needed)))
+    assert [file.headline for file in unbuilt_files(result)] == [
+        "A.java does not compile, which blocks 3 checks, worth 45 points.",
+        "Gui.java does not compile.",
+    ]
+    assert {(entry.message, entry.findings) for entry in entries(result)[1:]} == {("Waits until A.java compiles.", ())}
+    assert first_step(result) == "Start by making A.java compile."
+
+
+def test_checks_that_one_cause_blocks_say_it_once_and_first():
+    lacking = replace(BLOCKED, blocked_by=None, message="Deck has no deal.", mistake="no deal", cause="No deal.")
+    twin = replace(lacking, id="twin", message="We could not call deal.")
+    first, _, second = entries(replace(GRADED, checks=(FAILED, lacking, twin)))
+    assert (first.message, second.message) == ("Deck has no deal.", f"Waits for the same fix as “{BLOCKED.title}”.")

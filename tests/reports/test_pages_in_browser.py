@@ -7,11 +7,13 @@ import pytest
 from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
+from grader.authoring.handout import handout_html
+from grader.compare.text import difference
 from grader.reports.dashboard import dashboard
 from grader.reports.plain_text import printable
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
-from grader.result import Finding, Source
+from grader.result import ClassBox, Finding, Source
 from tests.reports.samples import (
     BUILD_FAILED,
     ERROR,
@@ -137,13 +139,19 @@ def test_hostile_names_stay_text_on_the_dashboard(visit):
 
 
 def test_the_statistics_leave_out_faults_and_absentees(visit):
-    page = visit(class_page(a_class(20)))
+    page = visit(class_page([replace(result, marking=None) for result in a_class(20)]))
     assert overflow(page) == 0
     assert (page.inner_text("#median"), page.inner_text("#mean")) == ("85", "73.1")
     assert texts(page, "#histogram .column") == ["2", "", "", "", "4", "", "", "", "5", "", "7"]
     assert texts(page, "#check-rates .number") == ["100%", "75%", "75%", "44%", "75%"]
-    assert texts(page, "#outcome-rates .number") == ["94%", "44%"]
-    assert texts(page, "#needs-a-look .names") == ["Sample 0", "Sample 4", "Sample 2 · Sample 3", "Sample 1"]
+    assert texts(page, "#outcome-rates .number") == ["100%", "44%"]
+    assert texts(page, "#needs-a-look .names") == [
+        "Sample 0",
+        "Sample 2 (Guess.java, −100) · Sample 3 (Guess.java, −100)",
+        "Sample 4",
+        "Sample 4 (−30) · Sample 5 (−30) · Sample 6 (−30) · Sample 7 (−30)",
+        "Sample 1",
+    ]
 
 
 def test_students_are_grouped_by_their_mistake(visit):
@@ -161,7 +169,7 @@ def test_sorting_is_by_number_and_puts_no_score_last(visit):
     assert column(page, 3) == [*scores, "none"]
     page.keyboard.press("Enter")
     assert column(page, 3) == [*reversed(scores), "none"]
-    assert texts(page, "[aria-sort=descending]") == ["Score"]
+    assert texts(page, "[aria-sort=descending]") == ["Score of 100"]
 
 
 def test_search_ignores_case_and_accents_and_a_name_opens_its_report(visit, tmp_path):
@@ -191,3 +199,38 @@ def test_a_large_class_is_searched_sorted_and_printed_whole(visit):
     page.get_by_role("button", name="Show the other 20").click()
     assert rows.count() == 420
     assert visit(html, scripts=False).locator("#students tbody tr:visible").count() == 420
+
+
+def test_search_finds_a_checks_title_and_survives_back_with_the_sort(visit, tmp_path):
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports" / "s8.html").write_text(student_page(GRADED), encoding="utf-8")
+    page = visit(class_page(a_class(20)))
+    page.fill("#search", "right hint")
+    page.get_by_role("button", name="Score").click(click_count=2)
+    before = column(page, 1)
+    assert (len(before), before[0]) == (9, "Sample 8 s8")
+    page.click("#students a:visible")
+    page.go_back()
+    assert (page.input_value("#search"), column(page, 1)) == ("right hint", before)
+
+
+def test_on_a_phone_the_differing_characters_of_a_wrapped_line_are_marked(visit):
+    start = "I'm thinking of a number between 1 and 10, and you may guess as often as you "
+    message = difference(f"{start}like! Go on.", f"{start}lyke! Go on!").message
+    page = visit(student_page(replace(GRADED, checks=(replace(FAILED, message=message),))))
+    assert texts(page, "#check-hints mark") == ["i", ".", "y", "!"]
+    assert "^" not in page.inner_text("#check-hints")
+    assert overflow(page) == 0
+
+
+def test_a_name_in_a_handouts_table_is_never_broken(visit):
+    name = "getTheLongestNameOfAllTheMethodsInThisHandout"
+    page = visit(handout_html(f"| Method | Does |\n|---|---|\n| `{name}` | Gives the name of the method |", "T"))
+    assert page.eval_on_selector("td code", "code => code.getClientRects().length") == 1
+    assert overflow(page) == 0
+
+
+def test_the_diagram_shows_every_method(visit):
+    methods = tuple(f"+ placeBet{number}(Player, int, GameEngineCallback): boolean" for number in range(25))
+    page = visit(student_page(replace(GRADED, classes=(ClassBox("Engine", "class", methods=methods),))))
+    assert tuple(page.locator(".diagram .member").all_text_contents()) == methods

@@ -35,6 +35,7 @@ def test_the_whole_report():
         plain(result, heading="Guess.java")
         == """\
 Guess.java                                                              40 / 100
+We checked your Java code.
 
   ✗ Each wrong guess gets the right hint                                  0 / 15
       The secret was 3 and we guessed 7, so the hint should be "Too High!".

@@ -1,0 +1,115 @@
+"""Students with something in common: a reason to be looked at, or a mistake."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from grader.reports.summary import MistakeSummary, Summary
+from grader.result import Points, tidy
+
+COSTLY_SHARE = 0.25
+# The engine's flag for what `concerns` lists with its points and after the overrides.
+_COSTLY_FLAG = "One cause"
+
+
+@dataclass(frozen=True)
+class Member:
+    student: Summary
+    note: str = ""
+    anchor: str = ""
+    """The place to open in the student's report."""
+
+
+@dataclass(frozen=True)
+class Group:
+    title: str
+    members: Sequence[Member]
+    detail: str = ""
+    """True of every member."""
+    sample: str = ""
+    """What the first member was told, where the others were told it with other values."""
+    checks: Sequence[str] = ()
+    lost: Points = 0
+    """By a member, on average."""
+    key: str = ""
+
+
+class Concern(NamedTuple):
+    rank: int
+    title: str
+    detail: str = ""
+    note: str = ""
+
+
+def concerns_of(student: Summary) -> Iterator[Concern]:
+    """Why this student needs a look. A total that the instructor has set settles all but the flags."""
+    for flag in dict.fromkeys(student.flags):
+        if not flag.startswith(_COSTLY_FLAG):
+            yield Concern(2, flag)
+    if student.total_is_set:
+        return
+    if student.status == "error":
+        yield Concern(0, "No score, because of a fault of the grader or of a check", student.message)
+    elif student.status == "no_submission":
+        yield Concern(5, "Nothing to grade", student.message)
+    elif student.untouched:
+        yield Concern(4, "Handed in the starter, unchanged")
+    if unbuilt := [mistake for mistake in student.mistakes if mistake.unbuilt]:
+        files, lost = ", ".join(one.unbuilt for one in unbuilt), tidy(sum(one.lost for one in unbuilt))
+        yield Concern(1, "A file does not compile", note=f"{files}, −{lost}")
+    elif student.status == "build_failed" and not student.untouched and not student.overridden:
+        yield Concern(1, "A file does not compile")
+    for mistake in student.mistakes:
+        if not mistake.unbuilt and mistake.lost >= COSTLY_SHARE * student.max_score > 0:
+            yield Concern(3, "One cause costs a quarter of the marks or more", mistake.title, f"−{mistake.lost}")
+
+
+def concerns(students: Sequence[Summary]) -> list[Group]:
+    """Our own faults first: those students have no mark at all."""
+    members: dict[tuple[int, str, str], list[Member]] = {}
+    for student in students:
+        for concern in concerns_of(student):
+            members.setdefault(concern[:3], []).append(Member(student, concern.note))
+    ranked = sorted(members.items(), key=lambda item: (item[0][0], -len(item[1]), item[0]))
+    return [Group(title, group, detail) for (_, title, detail), group in ranked]
+
+
+def unmarked(students: Sequence[Summary]) -> list[Group]:
+    members: dict[str, list[Member]] = {}
+    for student in students:
+        for title in student.unmarked:
+            members.setdefault(title, []).append(Member(student))
+    return [Group(f"Not marked yet: {title}", group) for title, group in members.items()]
+
+
+def mistakes(students: Sequence[Summary]) -> list[Group]:
+    """One group for each mistake, whichever checks it costs. The commonest come first."""
+    made: dict[str, list[tuple[Summary, MistakeSummary]]] = {}
+    for student in students:
+        for mistake in student.mistakes:
+            made.setdefault(mistake.key, []).append((student, mistake))
+    groups = [_mistake_group(key, cases) for key, cases in made.items()]
+    return sorted(groups, key=lambda group: (-len(group.members), -group.lost, group.title))
+
+
+def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) -> Group:
+    members = {
+        student.student: Member(student, anchor="build-errors" if mistake.unbuilt else f"check-{mistake.checks[0]}")
+        for student, mistake in cases
+    }
+    title = Counter(mistake.title for _, mistake in cases).most_common(1)[0][0]
+    example = cases[0][1].example
+    shared = all(mistake.example == example for _, mistake in cases)
+    checks = Counter(
+        check.title for student, mistake in cases for check in student.checks if check.id in mistake.checks
+    )
+    return Group(
+        title,
+        list(members.values()),
+        detail=example.removeprefix(title).strip("\n") if shared else "",
+        sample="" if shared else example,
+        checks=[name for name, _ in checks.most_common()],
+        lost=tidy(round(sum(mistake.lost for _, mistake in cases) / len(members), 1)),
+        key=key,
+    )

@@ -1,0 +1,64 @@
+"""A check's plain-text message as HTML that still makes sense where a narrow screen wraps its lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from markupsafe import Markup, escape
+
+from grader.reports.text_layout import columns
+
+_CARET = re.compile(r" +\^+ *")
+_LABEL = re.compile(r"\s+[\w ]{1,20}: +")
+_LONGEST_COMPARED = 600
+_SHORTEST_LIKENESS = 3
+
+
+def prose(text: str) -> Markup:
+    """Indented lines are set in a fixed-width font. Above a caret, the differing characters are marked instead."""
+    lines = text.strip("\n").split("\n")
+    pieces: list[Markup] = []
+    for index, line in enumerate(lines):
+        pair = lines[max(index - 2, 0) : index]
+        if _CARET.fullmatch(line) and len(pair) == 2 and all(map(_LABEL.match, pair)):
+            pieces[-2:] = [_compared(pair, line.index("^"))]
+        else:
+            ending = "\n" if index + 1 < len(lines) else ""
+            pieces.append((Markup("<code>%s</code>") % line if line[:1] in (" ", "\t") else escape(line)) + ending)
+    return Markup('<p class="prose">%s</p>') % Markup().join(pieces)
+
+
+def _compared(pair: Sequence[str], column: int) -> Markup:
+    starts = [_index_at(line, column) for line in pair]
+    margin = min(*starts, *(label.end() for label in map(_LABEL.match, pair) if label))
+    rests = [line[start:] for line, start in zip(pair, starts, strict=True)]
+    runs = list(_runs(*rests))
+    rows = []
+    for side, (line, start) in enumerate(zip(pair, starts, strict=True)):
+        rest = Markup().join(Markup("<mark>%s</mark>" if differs else "%s") % run[side] for differs, run in runs)
+        rows.append(Markup("<code>%s</code><code>%s%s</code>") % (line[:margin].strip(), line[margin:start], rest))
+    return Markup('<span class="compared">%s</span>') % Markup().join(rows)
+
+
+def _index_at(line: str, column: int) -> int:
+    width = 0
+    for index, letter in enumerate(line):
+        if width >= column and columns(letter):
+            return index
+        width += columns(letter)
+    return len(line)
+
+
+def _runs(one: str, other: str) -> Iterator[tuple[bool, tuple[str, str]]]:
+    """The two texts cut into stretches that differ and stretches that are alike. A letter or two alike is chance."""
+    done = done_other = 0
+    compared = SequenceMatcher(None, one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED], autojunk=False)
+    for at, at_other, size in compared.get_matching_blocks():
+        ends_both = (at + size, at_other + size) == (len(one), len(other))
+        if size >= _SHORTEST_LIKENESS or (size and ends_both):
+            if (at, at_other) != (done, done_other):
+                yield True, (one[done:at], other[done_other:at_other])
+            yield False, (one[at : at + size],) * 2
+            done, done_other = at + size, at_other + size
+    if one[done:] or other[done_other:]:
+        yield True, (one[done:], other[done_other:])

@@ -1,0 +1,69 @@
+from msgspec.structs import replace
+
+from grader.reports import class_groups
+from grader.reports.dashboard import overview
+from grader.reports.summary import summarise
+from grader.result import Adjustment, Finding, Marking
+from tests.reports.samples import BLOCKED, FAILED, GRADED, NOTHING, PASSED
+
+SEMICOLON = Finding("Deck.java", 3, "';' expected")
+UNMARKED = Marking(47.5, 110, (Adjustment("manual", "Design", None, 10, "style"),))
+
+
+def student(name, *checks, **more):
+    return summarise(replace(GRADED, student=name, checks=checks, flags=(), **more), "")
+
+
+def shown(groups):
+    return [(group.title, [member.student.student for member in group.members]) for group in groups]
+
+
+def test_one_mistake_is_one_group_whichever_checks_it_costs():
+    elsewhere = replace(FAILED, id="other", title="Other", message="The secret was 9.")
+    typo = replace(FAILED, mistake="typo", cause="A word is misspelt.")
+    groups = class_groups.mistakes([student("a", FAILED, BLOCKED), student("b", elsewhere, typo)])
+    assert shown(groups) == [(FAILED.cause, ["a", "b"]), ("A word is misspelt.", ["b"])]
+    assert (groups[0].detail, groups[0].sample, groups[0].lost) == ("", FAILED.message, 22.5)
+
+
+def test_without_a_cause_only_the_same_words_make_a_group():
+    old = replace(FAILED, mistake="line 12", cause="")
+    students = [student("a", old), student("b", old), student("c", replace(old, message="A banner came first."))]
+    assert shown(class_groups.mistakes(students)) == [(FAILED.message, ["a", "b"]), ("A banner came first.", ["c"])]
+
+
+def test_a_file_that_does_not_compile_needs_a_look_and_is_one_mistake():
+    blocked = replace(BLOCKED, blocked_by=None, findings=(SEMICOLON,), max_points=65)
+    students = [student("a", PASSED, blocked, build_errors=(SEMICOLON,)), student("b", PASSED)]
+    (group,) = class_groups.concerns(students)
+    assert (group.title, [member.note for member in group.members]) == ("A file does not compile", ["Deck.java, −65"])
+    assert shown(class_groups.mistakes(students)) == [("A file does not compile: ';' expected", ["a"])]
+
+
+def test_one_cause_needs_a_look_from_a_quarter_of_the_marks():
+    (group,) = class_groups.concerns([student("a", FAILED), student("b", FAILED, replace(BLOCKED, max_points=10))])
+    assert (group.detail, shown([group])[0][1]) == (FAILED.cause, ["b"])
+
+
+def test_an_untouched_starter_needs_a_look_and_makes_no_mistake():
+    students = [student("a", FAILED, BLOCKED, untouched=True)]
+    assert shown(class_groups.concerns(students)) == [("Handed in the starter, unchanged", ["a"])]
+    assert class_groups.mistakes(students) == []
+
+
+def test_unmarked_items_are_listed_for_those_who_handed_something_in():
+    students = [student("a", marking=UNMARKED), summarise(replace(NOTHING, marking=UNMARKED), "")]
+    assert shown(class_groups.unmarked(students)) == [("Not marked yet: Design", ["a"])]
+
+
+def test_an_override_reaches_the_groups_the_rates_and_the_statistics():
+    steps = (Adjustment("override", "Hints", 15, item="hints"), *UNMARKED.adjustments)
+    page = overview([student("a", PASSED, FAILED, marking=replace(UNMARKED, adjustments=steps))])
+    assert (page["mistakes"], page["median"], page["most"]) == ([], 62.5, 100)
+    assert [rate.percent for rate in page["check_rates"]] == [100, 100]
+
+
+def test_a_total_that_was_set_settles_the_student():
+    steps = (*UNMARKED.adjustments, Adjustment("override", "Total set", 40.5))
+    page = overview([student("a", FAILED, BLOCKED, marking=Marking(88, 110, steps))])
+    assert (page["concerns"], page["unmarked"], page["median"], page["most"]) == ([], [], 88, 110)
