@@ -36,7 +36,7 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml | $(BIN)/python
-	$(INSTALL) --editable .
+	$(INSTALL) --editable ".[desk]"
 	@touch $@
 
 .venv/installed-dev: pyproject.toml | $(BIN)/python

@@ -93,10 +93,18 @@ class ClassBox(msgspec.Struct, frozen=True):
     holds: tuple[str, ...] = ()
 
 
+class Figure(msgspec.Struct, frozen=True):
+    """A picture that the student's code drew."""
+
+    title: str
+    png: str
+    """In base64."""
+
+
 class Adjustment(msgspec.Struct, frozen=True):
     """One step from the automatic score to the total."""
 
-    kind: Literal["manual", "override", "mercy", "late"]
+    kind: Literal["manual", "override", "mercy", "late", "deduction", "extra", "adjustment"]
     title: str
     points: Points | None
     """Added to the score. None for a manual item that is not marked yet."""
@@ -104,6 +112,26 @@ class Adjustment(msgspec.Struct, frozen=True):
     item: str | None = None
     """The id of the manual item or of the overridden check."""
     comment: str = ""
+
+
+class LineNote(msgspec.Struct, frozen=True):
+    """A marker's comment on some lines of a student's file."""
+
+    path: str
+    line: int
+    last_line: int
+    text: str
+    id: str = ""
+    outdated: bool = False
+    """It was made on earlier work, and those lines are no longer there."""
+
+
+class Written(msgspec.Struct, frozen=True):
+    """A report or a picture that was handed in, and is kept in the results folder."""
+
+    name: str
+    href: str
+    """Relative to the results folder, and percent-encoded."""
 
 
 class Marking(msgspec.Struct, frozen=True):
@@ -115,6 +143,7 @@ class Marking(msgspec.Struct, frozen=True):
     comment: str = ""
     submitted_at: str | None = None
     mercy_diff: str = ""
+    line_comments: tuple[LineNote, ...] = ()
 
 
 class Result(msgspec.Struct, frozen=True, kw_only=True):
@@ -148,6 +177,10 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     marking: Marking | None = None
     untouched: bool = False
     """The work is the starter, as it was handed out."""
+    figures: tuple[Figure, ...] = ()
+    group: str = ""
+    """The id of the work, where a group handed it in. Equal for its members."""
+    written: tuple[Written, ...] = ()
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

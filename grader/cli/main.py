@@ -17,6 +17,8 @@ COMMANDS = {
     "replay": "Run one failing case again, step by step",
     "grade": "Grade a class from a folder or an LMS download",
     "mend": "Keep a copy of one student's work to mend, with a deduction",
+    "review": "Mark a graded class by hand, in the browser",
+    "similar": "Show which submissions are unusually alike",
     "export": "Write a gradebook, feedback or tidied sources from a results folder",
     "new": "Start an assignment",
     "verify": "Test an assignment's checks against its references",

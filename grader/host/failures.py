@@ -14,6 +14,7 @@ class Failure(AssertionError):
         findings: Iterable[Finding] = (),
         *,
         wrong_line: str | None = None,
+        expected: str | None = None,
         cause: str = "",
         share: float = 0,
     ) -> None:
@@ -22,6 +23,8 @@ class Failure(AssertionError):
         self.findings = tuple(findings)
         self.wrong_line = wrong_line
         """The printed line to mark in the transcript."""
+        self.expected = expected
+        """The text that should have been printed, where the failure is a difference from it."""
         self.cause = cause
         """What went wrong, in one sentence that is the same for, and true of, all who make this mistake."""
         self.share = share
