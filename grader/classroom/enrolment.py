@@ -42,7 +42,7 @@ class Enrolment:
     def people(self) -> list[Person]:
         return [Person(entry.name, {**entry.lms_ids, "submission": entry.student}) for entry in self.entries]
 
-    def hand_ins(self, suffixes: Collection[str]) -> Iterator[tuple[str, HandIn, Record | None]]:
+    def hand_ins(self, suffixes: Collection[str], encoding: str | None) -> Iterator[tuple[str, HandIn, Record | None]]:
         """One at a time, so that memory does not grow with the class. With each, its file's name and last record."""
         for entry in self.entries:
             file = self._files[entry.student]
@@ -52,7 +52,7 @@ class Enrolment:
                 submission, found = record.hand_in.submission, record.hand_in.found
             else:
                 bare = dataclasses.replace(entry, notes=(), flags=())
-                submission = self._download.load(bare, suffixes, ignore=[KIT_FOLDER])
+                submission = self._download.load(bare, suffixes, ignore=[KIT_FOLDER], encoding=encoding)
                 found = _listing(present) if present else None
             yield file, HandIn(submission, found, _listing(entry)), record
 

@@ -144,7 +144,7 @@ def read_graded(folder: Path) -> GradedClass:
     remedy = "Run the same `grader grade` command again first: it redoes only what changed."
     if not ledger.finished:
         raise UsageError(f"The last grading into {folder} has not finished. {remedy}")
-    sheet = read_sheet(results.marks, ledger.rubric, [line.student for line in ledger.lines])
+    sheet = read_sheet(results.marks, ledger.rubric, [line.student for line in ledger.lines], ledger.encoding)
     if digest(sheet.filled_in()) != ledger.marks:
         raise UsageError(f"{results.marks} has changed since the class was graded. {remedy}")
     students = []

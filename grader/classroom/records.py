@@ -105,6 +105,7 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     policy: Policy = Policy()
     times: tuple[Time, ...] = ()
     roster: tuple[Person, ...] = ()
+    encoding: str | None = None
     rubric: Rubric = Rubric()
     marks: str = ""
     """A digest of the marks that were applied."""

@@ -58,6 +58,9 @@ class ClassRequest:
     roster: tuple[Person, ...] | None = None
     times: tuple[Time, ...] | None = None
     """For this and the roster, None keeps what is remembered."""
+    encoding: str | None = None
+    notes: tuple[str, ...] = ()
+    """From reading the roster and the times."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +97,7 @@ class _Run:
         self._assignment, self._request, self._folder = assignment, request, folder
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
         self._class = Enrolment(download, self._ledger.roster, folder, request.drop_absent)
-        self._sheet = read_sheet(folder.marks, self._ledger.rubric, self._class.students)
+        self._sheet = read_sheet(folder.marks, self._ledger.rubric, self._class.students, self._ledger.encoding)
         self._marked = {row.student: row for row in self._sheet.rows if row.entered != Entered()}
         self._times, self._strangers = match_times(self._ledger.times, self._class.people())
         self._lines: dict[str, GradebookRow] = {}
@@ -142,7 +145,7 @@ class _Run:
 
     def _jobs(self, progress: Progress) -> Iterator[Job]:
         """Those that are needed. A student whose files are already right is only counted."""
-        for file, hand_in, record in self._class.hand_ins(suffixes(self._assignment.languages)):
+        for file, hand_in, record in self._class.hand_ins(suffixes(self._assignment.languages), self._ledger.encoding):
             self._versions[hand_in.student] = work_version(hand_in)
             job = self._job(file, hand_in, record)
             if record and record.made_from == job.made_from and self._still_good(record):
@@ -195,7 +198,7 @@ class _Run:
         self._lines[line.student] = line
 
     def _notes(self) -> list[str]:
-        notes = [*self._class.notes, *self._sheet.warnings]
+        notes = [*self._class.notes, *self._request.notes, *self._sheet.warnings]
         if self._ledger.policy.due:
             notes.append(f"Late policy: {self._ledger.policy}.")
         elif any(row.entered.days_late for row in self._marked.values()):
@@ -211,9 +214,11 @@ class _Run:
         """From the sheet as it is now, for the instructor may have been marking while the class was graded."""
         rubric = self._ledger.rubric
         try:
-            sheet = read_sheet(self._folder.marks, rubric, self._class.students)
+            sheet = read_sheet(self._folder.marks, rubric, self._class.students, self._ledger.encoding)
             if content := refreshed_marks(sheet, rubric, lines, self._versions):
                 self._folder.write(self._folder.marks, content, precious=True)
+        except UnicodeError:
+            return ["marks.csv is left as it is, and may lack rows. Save it as UTF-8, or name its --encoding."]
         except (UsageError, PermissionError) as problem:
             return [f"marks.csv is left as it is, and may lack rows. Close it, and grade again. ({problem})"]
         edited = sheet.filled_in() != self._sheet.filled_in()
@@ -231,6 +236,7 @@ def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest
         policy=policy,
         times=ledger.times if request.times is None else request.times,
         roster=ledger.roster if request.roster is None else request.roster,
+        encoding=request.encoding,
         rubric=Rubric(checks, {item.id: item.max_points for item in assignment.manual}),
     )
 

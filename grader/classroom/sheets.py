@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from grader.classroom.records import GradebookRow, HandIn
 from grader.marking.sheet import NAME, ROW_KEY, STUDENT, VERSION, Rubric, Sheet, row_key
-from grader.reports.spreadsheet import CellValue, write_csv
+from grader.reports.spreadsheet import CellValue, text_cell, write_csv
 from grader.result import tidy
 from grader.storage import digest
 
@@ -69,5 +69,8 @@ def refreshed_marks(
     if not changed and not new:
         return None
     everything = [header, *rows, *new]
+    if sheet.table and sheet.table.guess:
+        # In the encoding that it was read in, the instructor's cells keep their bytes even if the guess is wrong.
+        return sheet.table.encode([text_cell(cell) for cell in row] for row in everything)
     accents = not all(cell.isascii() for row in everything for cell in row)
     return write_csv(everything, delimiter=sheet.table.delimiter if sheet.table else ",", bom=accents)

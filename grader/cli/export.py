@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.classroom.folder import GradedClass, ResultsFolder, read_graded
 from grader.errors import UsageError
+from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
 from grader.reports.gradebooks.blank import new_gradebook
 from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
@@ -30,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--into", metavar="FILE", type=Path, help="the LMS's own gradebook, to fill in a copy of")
     parser.add_argument("--column", metavar="NAME", help="the gradebook's column (default: the assignment's title)")
     parser.add_argument("--scale", action="store_true", help="convert marks to the maximum of the --into column")
+    parser.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     parser.add_argument("--out", metavar="FILE", type=Path, help="where to write (default: in DIR/export/)")
 
 
@@ -58,7 +60,13 @@ def _export(graded: GradedClass, arguments: argparse.Namespace) -> Export:
         return sources_zip(with_reports)
     if arguments.into:
         return fill_gradebook(
-            arguments.to, students, arguments.into, graded.assignment_title, arguments.column, scale=arguments.scale
+            arguments.to,
+            students,
+            arguments.into,
+            graded.assignment_title,
+            arguments.column,
+            scale=arguments.scale,
+            encoding=codec_named(arguments.encoding),
         )
     return new_gradebook(arguments.to, students, arguments.column or graded.assignment_title)
 

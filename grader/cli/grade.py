@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UsageError
+from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
 
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--late-cap", metavar="AMOUNT", help="the most that lateness can cost")
     add("--grace", metavar="MINUTES", help="how long after the due date work still counts as on time")
     add("--times", metavar="FILE", help="a CSV with the columns `student` and `submitted at`")
+    add("--encoding", metavar="NAME", help=ENCODING_HELP)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -64,9 +66,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _request(arguments: argparse.Namespace) -> "ClassRequest":
+    from grader.classroom.folder import ResultsFolder
     from grader.classroom.run import ClassRequest
     from grader.grading.engine import Options
-    from grader.intake.roster import read_roster
+    from grader.intake.roster import Roster, read_roster
     from grader.marking.times_file import read_times
     from grader.sandbox.isolation import choose_isolation
     from grader.workers.pool import usable_cores
@@ -74,6 +77,11 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be 1 or more. Leave it out to use every core.")
     isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
+    ledger = ResultsFolder(arguments.out).ledger()
+    remembered = ledger.encoding if ledger else None
+    encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or remembered)
+    roster = read_roster(Path(arguments.roster), encoding) if _names_a_file(arguments.roster) else Roster(())
+    times, guess = read_times(Path(arguments.times), encoding) if _names_a_file(arguments.times) else ((), "")
     return ClassRequest(
         source=arguments.source,
         out=arguments.out,
@@ -84,13 +92,15 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
         show_hidden=arguments.show_hidden,
         drop_absent=arguments.drop_absent,
         policy=_policy_changes(arguments),
-        roster=_from_file(arguments.roster, lambda path: read_roster(path).people),
-        times=_from_file(arguments.times, read_times),
+        roster=None if arguments.roster is None else roster.people,
+        times=None if arguments.times is None else times,
+        encoding=encoding,
+        notes=tuple(filter(None, (roster.guess, guess))),
     )
 
 
-def _from_file(given: str | None, read: Callable[[Path], tuple[Any, ...]]) -> tuple[Any, ...] | None:
-    return None if given is None else () if given == FORGET else read(Path(given))
+def _names_a_file(given: str | None) -> bool:
+    return given not in (None, FORGET)
 
 
 def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grader.intake.encoding import decode
+from grader.intake.encoding import DOS_PAGES, decode
 from grader.intake.limits import MB, ReadingQuota, Unreadable
 from grader.intake.tree import LINK, SPECIAL, Node, from_paths, tidy_name
 
@@ -90,11 +90,9 @@ def _tar_nodes(data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
 
 def _zip_nodes(archive: zipfile.ZipFile) -> Sequence[Node]:
     nodes = []
+    unmarked = _unmarked_names(archive.infolist())
     for member in archive.infolist():
-        name = member.filename
-        if not name.isascii() and not member.flag_bits & _UTF8_NAME:
-            name = _unmarked_name(name)
-        name = tidy_name(name)
+        name = tidy_name(unmarked.get(member.filename, member.filename))
         if name.endswith(("/", "\\")):
             nodes += [Node(name, children=tuple)] if name.strip("/\\") else []
         elif stat.S_ISLNK(member.external_attr >> 16):
@@ -104,13 +102,15 @@ def _zip_nodes(archive: zipfile.ZipFile) -> Sequence[Node]:
     return from_paths(nodes)
 
 
-def _unmarked_name(name: str) -> str:
-    """macOS writes UTF-8 without saying so, and Windows writes its own code page."""
-    try:
-        decoded = decode(name.encode("cp437"))
-    except UnicodeEncodeError:
-        return name
-    return name if decoded.codec in ("cp1250", "cp1252", "cp1254") else decoded.text
+def _unmarked_names(members: Sequence[zipfile.ZipInfo]) -> dict[str, str]:
+    """macOS writes UTF-8 without saying so, and Windows its DOS code page. zipfile takes both for code page 437."""
+    unmarked = [member for member in members if not member.flag_bits & _UTF8_NAME]
+    # Where the two differ, zipfile has found the name in a Unicode field of its own.
+    names = [m.filename for m in unmarked if not m.filename.isascii() and m.filename == m.orig_filename]
+    if not names:
+        return {}
+    codec = decode("\n".join(names[:500]).encode("cp437"), pages=DOS_PAGES).codec
+    return {name: name.encode("cp437").decode(codec, "replace") for name in names}
 
 
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -59,7 +59,9 @@ class Download:
     unmatched: tuple[str, ...] = ()
     """Files that belong to nobody."""
 
-    def load(self, entry: Entry, suffixes: Collection[str], *, ignore: Collection[str] = ()) -> Submission:
+    def load(
+        self, entry: Entry, suffixes: Collection[str], *, ignore: Collection[str] = (), encoding: str | None = None
+    ) -> Submission:
         """Read one student's files. The Submission's notes and flags include the entry's.
 
         Threads may share a Download. Processes may not, since a zip is read through one open file.
@@ -68,7 +70,7 @@ class Download:
             return Submission(entry.student, (), entry.notes, entry.flags, "Nothing was handed in.")
         layers: list[Submission] = []
         for nodes in reversed(entry.attempts):
-            layers.insert(0, read_nodes(nodes, suffixes, entry.student, ignore=ignore))
+            layers.insert(0, read_nodes(nodes, suffixes, entry.student, ignore=ignore, encoding=encoding))
             if len(entry.attempts) > 1 and layers[0].files and _is_whole_project(nodes):
                 break
         read = reduce(overlay, layers)

@@ -1,65 +1,55 @@
-"""Bytes become text, whichever editor saved them.
-
-A general detector is no use on source code: with one odd byte in a page of ASCII it takes the apostrophe of "I’m" and
-the letter after it for a Chinese character. So the odd bytes are judged here, by what stands next to them.
-"""
+"""Bytes become text. Unicode is certain; a code page is a guess, which the user is told of and can overrule."""
 
 import codecs
 import re
-import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-_BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-# The two-byte codes of everyday characters, kana and punctuation. Text in another code page falls outside them.
-_EVERYDAY = {
-    "gb18030": re.compile(rb"[\xa1-\xa3\xb0-\xd7][\xa1-\xfe]"),
-    "cp932": re.compile(rb"[\x81-\x83\x88-\x98].", re.DOTALL),
-    "euc_jp": re.compile(rb"[\xa1\xa4\xa5\xb0-\xcf][\xa1-\xfe]"),
-    "cp950": re.compile(rb"[\xa1\xa4-\xc6].", re.DOTALL),
-    "cp949": re.compile(rb"[\xa1\xb0-\xc8][\xa1-\xfe]"),
-}
-_LABELS = {"gb18030": "GBK", "cp932": "Shift-JIS", "cp950": "Big5", "cp949": "EUC-KR", "euc_jp": "EUC-JP"}
-_OTHER_ALPHABETS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874"]
-_DECLARED = re.compile(rb"\A(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)")
-_PASTED_PUNCTUATION = frozenset(b"\x85\x91\x92\x93\x94\x96\x97\xa0")
-_SAMPLE = 4000
+from grader.errors import UsageError
+
+ENCODING_HELP = "of files that are not Unicode, such as windows-1250 (default: guessed)"
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_EAST_ASIAN = ("gb18030", "cp932", "cp950", "cp949", "euc_jp")
+# Among every code page that there is, one curly apostrophe in a page of ASCII would fit dozens.
+WINDOWS_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", *_EAST_ASIAN)
+DOS_PAGES = ("cp850", "cp852", "cp866", *_EAST_ASIAN)
 
 
 @dataclass(frozen=True)
 class Decoded:
     text: str
-    """Without the BOM, and with its line ends as they were."""
+    """With its line ends as they were, and U+FFFD for each byte that does not fit."""
     codec: str
-    bom: bool = False
+    guessed: bool
 
     @property
     def label(self) -> str:
         """The encoding's name as an editor shows it."""
-        if self.codec.startswith("utf-"):
-            return self.codec.upper().removesuffix("-LE").removesuffix("-BE")
-        return _LABELS.get(self.codec) or self.codec.upper().replace("CP", "Windows-")
+        return re.sub("^CP(?=125)", "Windows-", re.sub("-(sig|le|be)$", "", self.codec).upper())
+
+    def note(self, what: str) -> str:
+        remedy = ", which is a guess. If letters look wrong, name the right one with --encoding" if self.guessed else ""
+        return f"Read {what} as {self.label}{remedy}."
 
 
-def decode(data: bytes) -> Decoded:
-    """Never fails. What is not text comes back holding NUL characters."""
-    for bom, codec in _BOMS:
-        if data.startswith(bom):
-            body = data[len(bom) :]
-            return Decoded(_patched(body, codec) if codec == "utf-8" else body.decode(codec, "replace"), codec, True)
-    if b"\0" in data:
-        wide = _utf16_without_bom(data)
-        return Decoded(data.decode(wide or "utf-8", "replace"), wide or "utf-8")
+def decode(data: bytes, encoding: str | None = None, pages: Sequence[str] = WINDOWS_PAGES) -> Decoded:
+    """`encoding` takes the place of a guess. What is not text comes back holding control characters."""
+    import chardet
+
+    found = chardet.detect(data, include_encodings=(*_UNICODE, *pages), max_bytes=len(data) + 1, compat_names=False)
+    codec = (found["encoding"] or "ascii").replace("ascii", "utf-8")
+    guessed = codec not in _UNICODE
+    codec = encoding if guessed and encoding else codec
+    return Decoded(data.decode(codec, "replace"), codec, guessed and not encoding)
+
+
+def codec_named(name: str | None) -> str | None:
+    """What --encoding names."""
     try:
-        return Decoded(data.decode(), "utf-8")
-    except UnicodeDecodeError:
-        codec = _declared(data) or _legacy(data)
-        return Decoded(_patched(data, codec), codec)
+        "a".encode(name or "ascii")  # Refuses codecs such as hex, which make no text.
+        return codecs.lookup(name).name if name else None
+    except (LookupError, ValueError):
+        raise UsageError(f'--encoding: "{name}" is not an encoding. Use a name such as windows-1250 or gbk.') from None
 
 
 def is_text(text: str) -> bool:
@@ -70,83 +60,3 @@ def is_text(text: str) -> bool:
 def unix_lines(text: str) -> str:
     # A CRLF file that went through a second conversion has two CRs for one line end.
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def _patched(data: bytes, codec: str) -> str:
-    """Decode, reading each byte that does not fit as Windows-1252: it was pasted in from elsewhere."""
-    strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-    return data.decode(codec, "surrogateescape").translate(strays)
-
-
-def _utf16_without_bom(data: bytes) -> str | None:
-    head = data[:_SAMPLE]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) * 4 < len(head) or min(even, odd) * 10 > max(even, odd):
-        return None
-    return "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _declared(data: bytes) -> str | None:
-    """The encoding that a `coding:` comment in the first two lines names, if the bytes bear it out."""
-    found = _DECLARED.match(data[:400])
-    if not found:
-        return None
-    try:
-        codec = codecs.lookup(found[1].decode()).name
-        data.decode(codec)
-    except (LookupError, ValueError):
-        return None
-    if not codec.startswith(("cp", "iso8859", "gb", "big5", "euc", "shift", "koi8", "mac")):
-        return None
-    # People declare the ISO page and save the Windows one, which adds the curly quotes.
-    return {"iso8859-1": "cp1252", "iso8859-9": "cp1254"}.get(codec, codec)
-
-
-def _legacy(data: bytes) -> str:
-    lines = [line for line in data.splitlines() if not line.isascii()][:200]
-    sample = b"\n".join(lines)[: _SAMPLE * 10]
-    odd = [byte for byte in sample if byte > 127]
-    if _PASTED_PUNCTUATION.issuperset(odd) and not re.search(rb"[\x80-\xff]\\[^nt]", sample):
-        return "cp1252"
-    fitting = len(re.sub("[\0-\x7f]", "", sample.decode("utf-8", "ignore")).encode())
-    if fitting >= 0.6 * len(odd):
-        return "utf-8"
-    if codec := _east_asian(sample):
-        return codec
-    if sum(map(len, re.findall(rb"[\xc0-\xff]{4,}", sample))) * 2 > len(odd):
-        return _other_alphabet(sample)
-    if re.search(rb"[A-Za-z][\xb3\xb9\x9f\xbf][a-z]|[\xec\xf8]\xed|\x9c[\xe6c]", sample):
-        return "cp1250"
-    return "cp1254" if re.search(rb"[\xd0\xdd\xde\xf0\xfd\xfe]", sample) else "cp1252"
-
-
-def _east_asian(sample: bytes) -> str | None:
-    shares = {codec: _everyday_share(sample, codec) for codec in _EVERYDAY}
-    best = max(shares, key=lambda codec: shares[codec])
-    # Every Korean syllable is also a Chinese character, but eight Chinese ones in a row are hardly ever all Korean.
-    if shares["cp949"] == 1 and sum(byte > 127 for byte in sample) >= 16:
-        return "cp949"
-    return best if shares[best] >= 0.6 else None
-
-
-def _everyday_share(sample: bytes, codec: str) -> float:
-    try:
-        text = sample.decode(codec)
-    except UnicodeDecodeError:
-        return 0
-    everyday = total = 0
-    for run in re.finditer("[^\0-\x7f]+", text):
-        total += len(run[0])
-        neighbours = text[max(run.start() - 1, 0) : run.start()] + text[run.end() : run.end() + 1]
-        inside_a_word = len(run[0]) == 1 and any(letter.isalpha() for letter in neighbours)
-        if not inside_a_word or unicodedata.category(run[0]).startswith("P"):
-            everyday += sum(bool(_EVERYDAY[codec].fullmatch(letter.encode(codec, "replace"))) for letter in run[0])
-    return everyday / total if total else 0
-
-
-def _other_alphabet(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    words = b" ".join(re.findall(rb"[\x80-\xff]+", sample))
-    best = from_bytes(words, cp_isolation=_OTHER_ALPHABETS).best()
-    return best.encoding if best else "cp1251"

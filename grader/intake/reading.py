@@ -10,7 +10,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.intake import limits
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
-from grader.intake.encoding import decode, is_text, unix_lines
+from grader.intake.encoding import Decoded, decode, is_text, unix_lines
 from grader.intake.limits import MB, ReadingQuota, Unreadable
 from grader.intake.submission import SourceFile, Submission
 from grader.intake.tree import Node, on_disk
@@ -38,21 +38,34 @@ _MOST_NOTES = 5
 
 
 def read_submission(
-    path: Path, suffixes: Collection[str], student: str | None = None, *, ignore: Collection[str] = ()
+    path: Path,
+    suffixes: Collection[str],
+    student: str | None = None,
+    *,
+    ignore: Collection[str] = (),
+    encoding: str | None = None,
 ) -> Submission:
     """Read the files that end in one of `suffixes`. `ignore` holds relative paths to leave out without a note."""
     if not os.path.exists(path):
         raise UsageError(f"There is no file or folder at {path}. Give the path of the work to grade.")
     node = on_disk(os.path.abspath(path), follow_link=True)
     name = node.name if node.is_folder else without_suffix(node.name)
-    return read_nodes([node.named("") if node.is_folder else node], suffixes, student or name, ignore=ignore)
+    nodes = [node.named("") if node.is_folder else node]
+    return read_nodes(nodes, suffixes, student or name, ignore=ignore, encoding=encoding)
 
 
 def read_nodes(
-    nodes: Sequence[Node], suffixes: Collection[str], student: str, *, ignore: Collection[str] = ()
+    nodes: Sequence[Node],
+    suffixes: Collection[str],
+    student: str,
+    *,
+    ignore: Collection[str] = (),
+    encoding: str | None = None,
 ) -> Submission:
     """A folder named "" stands for what it holds."""
-    search = _Search(frozenset(suffix.lower() for suffix in suffixes), frozenset(path.strip("/") for path in ignore))
+    search = _Search(
+        frozenset(suffix.lower() for suffix in suffixes), frozenset(path.strip("/") for path in ignore), encoding
+    )
     search.folder(nodes, _Place())
     if not search.found:
         search.last_resorts()
@@ -85,13 +98,14 @@ class _Found:
     path: str
     handed_in_as: str
     text: str
-    encoding: str
+    decoded: Decoded
 
 
 @dataclass
 class _Search:
     suffixes: frozenset[str]
     ignore: frozenset[str]
+    encoding: str | None
     allowance: ReadingQuota = field(default_factory=ReadingQuota)
     found: list[_Found] = field(default_factory=list)
     others: list[tuple[Node, _Place]] = field(default_factory=list)
@@ -121,7 +135,7 @@ class _Search:
         """With no source in sight, try what might be an archive: BlueJ exports its sources in a jar."""
         for node, place in self.others[:20]:
             if posixpath.splitext(node.name)[1].lower() in ("", ".jar"):
-                trial = _Search(self.suffixes, self.ignore, self.allowance)
+                trial = _Search(self.suffixes, self.ignore, self.encoding, self.allowance)
                 try:
                     trial._archive(node, place, alone=len(self.others) == 1)
                 except Unreadable:
@@ -180,12 +194,12 @@ class _Search:
         for magic, reason in _NOT_TEXT.items():
             if data.startswith(magic):
                 raise Unreadable(reason)
-        decoded = decode(data)
+        decoded = decode(data, self.encoding)
         # Old editors end a file with Ctrl-Z, and a file that was padded ends in NULs.
         text = decoded.text.rstrip("\0\x1a").lstrip("\ufeff")
         if not is_text(text):
             raise Unreadable("it is not a text file")
-        self.found.append(_Found(path, handed_in_as, unix_lines(text), decoded.label))
+        self.found.append(_Found(path, handed_in_as, unix_lines(text), decoded))
 
     def submission(self, student: str) -> Submission:
         refusals = [f"Did not read {listed(paths, 2)}: {why}." for why, paths in self.refused.items()]
@@ -243,6 +257,7 @@ def _name_files(found: Sequence[_Found]) -> tuple[tuple[SourceFile, ...], list[s
             notes.append(f"Read {shortened(file.handed_in_as)} as {shortened(posixpath.basename(path))}.")
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"Renamed {len(notes) - _MOST_NOTES:,} more in the same way."]
-    for encoding in sorted({file.encoding for file in found} - {"UTF-8"}):
-        notes.append(f"Read {listed([file.path for file in found if file.encoding == encoding])} as {encoding}.")
+    for label in sorted({file.decoded.label for file in found} - {"UTF-8"}):
+        alike = [file for file in found if file.decoded.label == label]
+        notes.append(alike[0].decoded.note(listed([file.path for file in alike])))
     return tuple(files[path] for path in sorted(files)), notes

@@ -22,10 +22,11 @@ _NAMING_IDS = ("submission", "username", "student_id", "id", "github", "email")
 @dataclass(frozen=True)
 class Roster:
     people: tuple[Person, ...]
+    guess: str = ""
 
 
-def read_roster(path: Path) -> Roster:
-    table = read_table(path, HEADINGS)
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    table = read_table(path, HEADINGS, encoding)
     seen: dict[tuple[str, str], tuple[Row, Person]] = {}
     people = []
     for row, person in people_in(table):
@@ -42,7 +43,7 @@ def read_roster(path: Path) -> Roster:
         people.append(person)
     if not people:
         raise UsageError(f"{path} lists no students. It needs a row of headings, then a row for each student.")
-    return Roster(tuple(people))
+    return Roster(tuple(people), table.guess)
 
 
 def match_roster(download: Download, roster: Roster) -> Download:

@@ -42,10 +42,11 @@ class Table:
     rows: tuple[Row, ...]
     """The rows below the header, without the blank ones."""
     encoding: str
-    bom: bool
     delimiter: str
     newline: str = "\r\n"
     quote_all: bool = False
+    guess: str = ""
+    """The note for the user, where the encoding was guessed."""
 
     def column(self, *names: str) -> int | None:
         """The column with the first of these headings that is present. Case, spaces and punctuation do not count."""
@@ -69,32 +70,34 @@ class Table:
         return UsageError(f"{self.path}, row {row.number}: {message}")
 
     def encode(self, rows: Iterable[Sequence[str]]) -> bytes:
-        """These rows, untouched, in this table's own encoding, delimiter and quoting."""
+        """These rows, untouched, in this table's own encoding, delimiter and quoting. May raise UnicodeError."""
         text = io.StringIO(newline="")
-        text.write("\ufeff" * self.bom)
         for row in rows:
             line = io.StringIO(newline="")
             csv.writer(line, delimiter=self.delimiter, quoting=1 if self.quote_all else 0).writerow(row)
             text.write(line.getvalue().removesuffix("\r\n") + self.newline)
-        return text.getvalue().encode(self.encoding, "replace")
+        return text.getvalue().encode(self.encoding)
 
 
 def heading_key(heading: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
-def read_table(path: Path, expect: Collection[str] = ()) -> Table:
+def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = None) -> Table:
     """The header is the early row with most of the headings in `expect`, or else the first that is as wide as most."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-    decoded = decode(data)
+    decoded = decode(data, encoding)
     text = unix_lines(decoded.text).lstrip("\ufeff").rstrip("\0\x1a")
     if data.startswith(_WORKBOOKS) or not is_text(text):
         raise UsageError(f"{path} is a workbook or some other file that is not text. Save it as CSV, and give that.")
-    # A table that was pasted from a chat or a wiki may still have its code fence.
-    text = re.sub(r"(?s)\A```\w*(\n.*\n)```\s*\Z", r"\1", text.replace("\0", ""))
+    try:
+        data.decode(decoded.codec)
+    except UnicodeDecodeError:
+        raise UsageError(f"{path} is not {decoded.label}. Save it as UTF-8, or name its --encoding.") from None
+    text = text.replace("\0", "")
     delimiters: Sequence[str] = _DELIMITERS
     if stated := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
         delimiters, text = [stated[1]], text[stated.end() :]
@@ -115,24 +118,24 @@ def read_table(path: Path, expect: Collection[str] = ()) -> Table:
     padded = tuple(Row(row.number, (row.cells + ("",) * width)[:width]) for row in body)
     newline = "\r\n" if "\r\n" in decoded.text else "\n"
     quote_all = delimiter.join(f'"{cell}"' for cell in header.cells) in text
-    return Table(path, header, padded, decoded.codec, decoded.bom, delimiter, newline, quote_all)
+    guess = decoded.note(path.name) if decoded.guessed else ""
+    return Table(path, header, padded, decoded.codec, delimiter, newline, quote_all, guess)
 
 
 def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
     records: list[list[str]] = []
-    # Spaces between a closing quote and the delimiter are harmless, but strict mode, needed for open quotes, objects.
-    if re.search(rf'" +({re.escape(delimiter)}|$)', text, re.MULTILINE):
-        text = re.sub(r'((?:^|[,;\t|]) *"(?:[^"]|"")*") *', r"\1", text, flags=re.MULTILINE)
-    spaced = bool(re.search(f'{re.escape(delimiter)} +"[^"\n{re.escape(delimiter)}]', text))
+    spaced = f'{delimiter} "' in text
     try:
         for record in csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=spaced):
             records.append(record)
     except csv.Error as error:
         raise UsageError(
             f"{path}, row {len(records) + 1}: a double quote is not closed where its cell ends. "
-            "Close it, or save the file again from a spreadsheet."
+            "Put it right before the next delimiter, or save the file again from a spreadsheet."
         ) from error
-    return [Row(number, tuple(cells)) for number, cells in enumerate(records, 1) if "".join(cells).strip()]
+    return [
+        Row(number, tuple(cells)) for number, cells in enumerate(records, 1) if any(map(str.isalnum, "".join(cells)))
+    ]
 
 
 def _fit(text: str, delimiter: str, expected: set[str]) -> tuple[int, int, int]:

@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from grader.errors import UsageError
+from grader.intake.encoding import decode, unix_lines
 from grader.intake.submission import SourceFile, Submission
 from grader.marking.policy import Amount
 from grader.result import Result
@@ -120,12 +121,7 @@ def _encode(terms: Terms) -> bytes:
 
 
 def _read_copy(path: Path) -> str:
-    data = path.read_bytes()
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is no longer UTF-8. Save it again as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return unix_lines(decode(path.read_bytes()).text)
 
 
 def _lines(text: str) -> list[str]:

@@ -81,10 +81,10 @@ def row_key(student: str) -> str:
     return "k" + hashlib.sha256(student.encode()).hexdigest()[:10]
 
 
-def read_sheet(path: Path, rubric: Rubric, students: Collection[str]) -> Sheet:
+def read_sheet(path: Path, rubric: Rubric, students: Collection[str], encoding: str | None = None) -> Sheet:
     if not path.exists():
         return Sheet()
-    table = read_table(path, [*rubric.headings(), *rubric.headings().values()])
+    table = read_table(path, [*rubric.headings(), *rubric.headings().values()], encoding)
     columns, unused = _columns(table, rubric)
     order = date_order(row.text(columns.get(EXTENSION)) for row in table.rows)
     names = _Names(students)
@@ -101,7 +101,7 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str]) -> Sheet:
         rows.append(SheetRow(row, student, entered, row.text(columns.get(VERSION)).lower()))
         if student and entered != Entered() and filled.setdefault(student, rows[-1]).entered != entered:
             raise table.error(row, f"{student} is also marked in row {filled[student].row.number}. Keep one row.")
-    warnings = []
+    warnings = [table.guess] if table.guess else []
     if strays:
         who = listed([f'"{row.text(columns[STUDENT])}" (row {row.number})' for row in strays])
         warnings.append(f"These marks in {path.name} are kept but not used, as nobody in the class has that id: {who}.")

@@ -38,8 +38,9 @@ class Time(msgspec.Struct, frozen=True):
         return self.name or next(iter(self.ids.values()))
 
 
-def read_times(path: Path) -> tuple[Time, ...]:
-    table = read_table(path, (*HEADINGS, *_WHEN, "date", "time"))
+def read_times(path: Path, encoding: str | None = None) -> tuple[tuple[Time, ...], str]:
+    """With the note on a guessed encoding."""
+    table = read_table(path, (*HEADINGS, *_WHEN, "date", "time"), encoding)
     student, clock = table.column("student"), table.column("time")
     when = table.column(*_WHEN, "date", "time")
     when = table.require(*_WHEN) if when is None else when
@@ -66,7 +67,7 @@ def read_times(path: Path) -> tuple[Time, ...]:
             raise table.error(row, f"{time.who} has another time in row {number}. Keep that of the graded attempt.")
     if not times:
         raise UsageError(f"{path} holds no times. It needs the columns `student` and `submitted at`.")
-    return tuple(time for _, time in times.values())
+    return tuple(time for _, time in times.values()), table.guess
 
 
 def match_times(times: Sequence[Time], students: Sequence[Person]) -> tuple[dict[str, datetime], list[str]]:

@@ -266,3 +266,16 @@ def test_a_terminal_gets_a_bar(course):
     os.close(terminal)
     assert b"Grading" in shown
     assert b"1/1" in shown
+
+
+def test_a_sheet_in_a_guessed_encoding_keeps_its_bytes_and_the_guess_can_be_overruled(course):
+    course.hand_in(ada=RIGHT)
+    course.grade()
+    sheet, comment = course.out / "marks.csv", "komentáře".encode("cp1250")
+    sheet.write_bytes(b"student,comment\r\nada," + comment + b"\r\n")
+    course.hand_in(bo=RIGHT)
+    assert "which is a guess" in course.grade().out
+    assert (comment in sheet.read_bytes(), b"\nbo," in sheet.read_bytes()) == (True, True)
+    course.grade("--encoding", "windows-1250")
+    assert "is a guess" not in course.grade().out
+    assert course.result("ada").marking.comment == "komentáře"

@@ -37,9 +37,11 @@ def test_a_missing_path_is_a_wrong_call(tmp_path):
 
 
 def test_a_legacy_encoding_is_noted(read):
-    submission = read({"Main.java": b'"I\x92m"\r\n\x1a'})
-    assert texts(submission) == {"Main.java": '"I’m"\n'}
-    assert submission.notes == ("Read Main.java as Windows-1252.",)
+    submission = read({"Main.java": CODE.encode() * 4 + b'"I\x92m"\r\n\x1a'})
+    assert texts(submission) == {"Main.java": CODE * 4 + '"I’m"\n'}
+    assert submission.notes == (
+        "Read Main.java as Windows-1252, which is a guess. If letters look wrong, name the right one with --encoding.",
+    )
 
 
 @pytest.mark.parametrize(
@@ -86,10 +88,13 @@ def test_archives_are_opened_in_memory(read, tmp_path, name, content):
     assert os.listdir(tmp_path / "ada") == [name]
 
 
-def test_names_in_a_zip_may_have_backslashes_or_an_unmarked_encoding(read):
-    data = zipped({"src\\": "", "src\\XXXX.java": CODE, "YY.py": "x"})
-    data = data.replace(b"XXXX", "游戏".encode("gbk")).replace(b"YY", "é".encode())
-    assert list(texts(read({"a.zip": data}))) == ["src/游戏.java", "é.py"]
+@pytest.mark.parametrize(
+    ("name", "codec"), [("猜数字游戏", "gbk"), ("é", "utf-8"), ("Müller", "cp850"), ("Игра", "cp866")]
+)
+def test_names_in_a_zip_may_have_backslashes_or_an_unmarked_encoding(read, name, codec):
+    stand_in = "X" * len(name.encode(codec))
+    data = zipped({"src\\": "", f"src\\{stand_in}.java": CODE}).replace(stand_in.encode(), name.encode(codec))
+    assert list(texts(read({"a.zip": data}))) == [f"src/{name}.java"]
 
 
 def test_a_name_on_disk_that_is_not_utf8_becomes_text(read):

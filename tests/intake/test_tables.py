@@ -35,7 +35,7 @@ def read(tmp_path):
         TABS.replace("\t", ";"),
         "sep=|\n" + TABS.replace("\t", "|"),
         "Roster of CS 1,\n\n" + PLAIN + ",\n\n",
-        ' id , FULL_NAME \n="007", "Quill, Ada" \n\n\'008,Zoë Reed,,\n',
+        ' id , FULL_NAME \n="007", "Quill, Ada"\n\n\'008,Zoë Reed,,\n',
     ],
 )
 def test_ordinary_variants_read_alike(read, content, expect):

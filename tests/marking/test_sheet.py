@@ -36,7 +36,7 @@ def read(tmp_path):
 )
 def test_however_a_spreadsheet_saves_it(read, text, encoding):
     sheet = read(text, encoding)
-    assert (sheet.filled_in(), sheet.warnings) == (EXPECTED, ())
+    assert (sheet.filled_in(), len(sheet.warnings)) == (EXPECTED, encoding == "cp1252")
 
 
 def test_the_row_key_outlives_an_id_that_a_spreadsheet_ruins(read):

@@ -83,7 +83,7 @@ def test_a_time_is_read_rightly_or_refused(moment, form):
 
 def times(tmp_path, text):
     (tmp_path / "times.csv").write_text(text, encoding="utf-8")
-    return read_times(tmp_path / "times.csv")
+    return read_times(tmp_path / "times.csv")[0]
 
 
 def test_one_date_settles_the_order_of_the_column(tmp_path):

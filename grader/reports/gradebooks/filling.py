@@ -19,10 +19,17 @@ _END_OF_LINE = "End-of-Line Indicator"
 
 
 def fill_gradebook(
-    lms: str, students: Sequence[Graded], own_file: Path, title: str, column: str | None = None, *, scale: bool = False
+    lms: str,
+    students: Sequence[Graded],
+    own_file: Path,
+    title: str,
+    column: str | None = None,
+    *,
+    scale: bool = False,
+    encoding: str | None = None,
 ) -> Export:
     """With `scale`, marks are converted to the column's own maximum."""
-    table = read_table(own_file, HEADINGS)
+    table = read_table(own_file, HEADINGS, encoding)
     target = grade_column(lms, table, column, title)
     if scale and not target.out_of:
         raise UsageError(f"{own_file} does not say what the column is out of, so --scale cannot be used.")
@@ -44,8 +51,11 @@ def fill_gradebook(
         rows[row.number][target.index] = number(mark, decimal)
         if comments is not None and student.result.marking and student.result.marking.comment:
             # Moodle's old comment stays where we have none: a blank would erase it.
-            rows[row.number][comments] = html.escape(student.result.marking.comment).replace("\n", "<br>")
+            markup = html.escape(student.result.marking.comment).replace("\n", "<br>")
+            fitting = "ascii" if table.guess else table.encoding
+            rows[row.number][comments] = markup.encode(fitting, "xmlcharrefreplace").decode(fitting)
     notes = [f'Filled in the column "{table.header.text(target.index)}".', *gaps(students), *notes]
+    notes += [table.guess] if table.guess else []
     notes += about(excused, "Left as excused or not assigned")
     notes += _maximum_notes(students, target, scale)
     notes += about(above, "Above the column's maximum, which Moodle skips and Brightspace caps")
