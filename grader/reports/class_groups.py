@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from grader.reports.summary import MistakeSummary, Summary
@@ -11,6 +11,7 @@ from grader.result import Points, tidy
 COSTLY_SHARE = 0.25
 # The engine's flag for what `concerns` lists with its points and after the overrides.
 _COSTLY_FLAG = "One cause"
+_TOO_UNLIKELY_FOR_CHANCE = 0.005
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,8 @@ class Group:
     lost: Points = 0
     """By a member, on average."""
     key: str = ""
+    along: Sequence["Group"] = ()
+    """What only ever went wrong beside this, and so is most likely the same mistake as other checks see it."""
 
 
 class Concern(NamedTuple):
@@ -78,7 +81,7 @@ def concerns(students: Sequence[Summary]) -> list[Group]:
 def unmarked(students: Sequence[Summary]) -> list[Group]:
     members: dict[str, list[Member]] = {}
     for student in students:
-        for title in student.unmarked:
+        for title in student.unmarked.values():
             members.setdefault(title, []).append(Member(student))
     return [Group(f"Not marked yet: {title}", group) for title, group in members.items()]
 
@@ -89,8 +92,35 @@ def mistakes(students: Sequence[Summary]) -> list[Group]:
     for student in students:
         for mistake in student.mistakes:
             made.setdefault(mistake.key, []).append((student, mistake))
-    groups = [_mistake_group(key, cases) for key, cases in made.items()]
-    return sorted(groups, key=lambda group: (-len(group.members), -group.lost, group.title))
+    groups = sorted((_mistake_group(key, cases) for key, cases in made.items()), key=_commonest_first)
+    unbuilt = {key for key, cases in made.items() if cases[0][1].unbuilt}
+    folded = _folded([group for group in groups if group.key not in unbuilt], len(students))
+    return sorted([*folded, *(group for group in groups if group.key in unbuilt)], key=_commonest_first)
+
+
+def _commonest_first(group: Group) -> int:
+    return -len(group.members)
+
+
+def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
+    """A group goes into an earlier one with the same students, or with all of its own where chance cannot be why."""
+    kept: dict[str, Group] = {}
+    keys_of: dict[str, list[str]] = {}
+    for group in groups:
+        size = len(group.members)
+        shared = Counter(key for member in group.members for key in keys_of.get(member.student.student, ()))
+        around = [kept[key] for key, count in shared.items() if count == size]
+        host = min(around, key=lambda other: len(other.members), default=None)
+        if host and (
+            len(host.members) == size
+            or (size > 1 and (len(host.members) / class_size) ** size < _TOO_UNLIKELY_FOR_CHANCE)
+        ):
+            kept[host.key] = replace(host, along=(*host.along, group))
+            continue
+        kept[group.key] = group
+        for member in group.members:
+            keys_of.setdefault(member.student.student, []).append(group.key)
+    return list(kept.values())
 
 
 def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) -> Group:

@@ -1,16 +1,19 @@
 """The class's index.html: how it went, who needs a look, and what to teach again."""
 
 import base64
+import functools
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
 from markupsafe import Markup
 
 from grader.reports import class_groups
+from grader.reports.alike import FOLDER as ALIKE_FOLDER
+from grader.reports.alike import Alike
 from grader.reports.plain_text import printable
 from grader.reports.summary import Summary
 from grader.reports.templating import render
@@ -40,20 +43,22 @@ class _Rate:
     detail: str
 
 
-def dashboard(summaries: Iterable[Summary], *, notes: Sequence[str] = ()) -> str:
+def dashboard(summaries: Iterable[Summary], *, notes: Sequence[str] = (), alike: Alike | None = None) -> str:
     """The same summaries give the same page, in whatever order they come. `notes` concern the whole class."""
     script = render("pages/dashboard.js")
     page = render(
         "pages/dashboard.html.j2",
         **overview(summaries),
         notes=notes,
+        alike=alike,
+        alike_page=f"{ALIKE_FOLDER}/index.html",
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     return printable(page)
 
 
-def overview(summaries: Iterable[Summary]) -> dict[str, object]:
+def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> dict[str, object]:
     """All that `pages/overview.html.j2` shows, on the dashboard and on the marking desk."""
     students = sorted(summaries, key=by_name)
     max_score = max((each.max_score for each in students), default=0)
@@ -69,7 +74,7 @@ def overview(summaries: Iterable[Summary]) -> dict[str, object]:
     scores = [mark for mark in marks if mark is not None]
     most = max_total if of_totals and max_total is not None else max_score
     graded = [each for each in students if each.status == "graded"]
-    concerns = class_groups.concerns(students)
+    concerns = class_groups.concerns([each for each in students if each.student not in looked_at])
     return {
         "title": students[0].title if students else "No submissions",
         "students": students,
@@ -99,10 +104,14 @@ def overview(summaries: Iterable[Summary]) -> dict[str, object]:
     }
 
 
-def by_name(student: Summary) -> tuple[list[str], str]:
+def by_name(student: Summary) -> tuple[str, str]:
     """A key for sorting, by which s2 comes before s10."""
-    parts = re.split(r"(\d+)", (student.name or student.student).casefold())
-    return [part.zfill(20) if part.isdigit() else part for part in parts], student.student
+    return _padded(student.name or student.student), student.student
+
+
+@functools.lru_cache(maxsize=20_000)
+def _padded(name: str) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())
 
 
 def _link(student: Summary, anchor: str = "") -> Markup:
@@ -111,7 +120,7 @@ def _link(student: Summary, anchor: str = "") -> Markup:
     if not student.href:
         return Markup("<bdi>%s</bdi>") % name
     # With a leading dot, no name can turn the link into a scheme or another host.
-    href = student.href if re.match(r"[\w.-]+(/|$)", student.href) else f"./{student.href}"
+    href = student.href if re.match(r"/?[\w.-]+(/|$)", student.href) else f"./{student.href}"
     return Markup('<a href="%s" dir="auto">%s</a>') % (f"{href}#{anchor}" if anchor else href, name)
 
 

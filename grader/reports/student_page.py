@@ -6,7 +6,7 @@ from grader.reports import feedback
 from grader.reports.class_diagram import class_diagram
 from grader.reports.disclosure import for_student
 from grader.reports.plain_text import printable
-from grader.reports.source_listing import listings
+from grader.reports.source_listing import anchors, listings, unplaced_comments
 from grader.reports.templating import render
 from grader.result import Result
 
@@ -24,7 +24,8 @@ def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: st
         outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
         marks={step.item: step for step in adjustments if step.item},
         files=files,
-        anchors={(f.path, line): f"line-{index}-{line}" for index, f in enumerate(files) for line in f.remarks},
+        anchors=anchors(files),
+        unplaced=unplaced_comments(result, files),
         diagram=class_diagram(result.classes),
         replay_prefix=replay_prefix or f"grader replay {shlex.quote(result.assignment)} .",
     )

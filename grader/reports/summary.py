@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from grader.reports.causes import Cause, causes
 from grader.reports.feedback import outcome_totals, shortened
 from grader.reports.plain_text import printable
-from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, tidy
+from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, Written, tidy
 from grader.storage import digest
 
 FORMAT = 1
@@ -56,14 +56,15 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     """None where nothing was added to the automatic score or taken from it."""
     total_is_set: bool
     overridden: bool
-    unmarked: tuple[str, ...]
-    """The titles of the manual items that wait for a mark."""
+    unmarked: dict[str, str]
+    """The manual items that wait for a mark: their titles, by id."""
     untouched: bool
     flags: tuple[str, ...]
     message: str
     checks: tuple[CheckSummary, ...]
     outcomes: tuple[OutcomeSummary, ...]
     mistakes: tuple[MistakeSummary, ...]
+    written: tuple[Written, ...] = ()
 
 
 def summarise(result: Result, report_href: str) -> Summary:
@@ -96,13 +97,14 @@ def summarise(result: Result, report_href: str) -> Summary:
         max_total=marking.max_total if marking else None,
         total_is_set=total_is_set,
         overridden=bool(changes),
-        unmarked=tuple(printable(step.title) for step in steps if step.points is None and waits),
+        unmarked={step.item or "": printable(step.title) for step in steps if step.points is None and waits},
         untouched=result.untouched,
         flags=tuple(map(printable, result.flags)),
         message=_example(result.message),
         checks=tuple(CheckSummary(c.id, c.title, c.status) for c in checks.values() if result.status == "graded"),
         outcomes=tuple(OutcomeSummary(o.id, o.description, o.points, o.max_points) for o in outcome_totals(result)),
         mistakes=tuple(mistake for mistake in mistakes if mistake.checks),
+        written=result.written,
     )
 
 

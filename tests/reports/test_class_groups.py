@@ -26,6 +26,14 @@ def test_one_mistake_is_one_group_whichever_checks_it_costs():
     assert (groups[0].detail, groups[0].sample, groups[0].lost) == ("", FAILED.message, 22.5)
 
 
+def test_failures_that_only_come_together_are_one_group_unless_chance_explains_it():
+    echo, rare = (replace(FAILED, id=name, mistake=name, cause=name) for name in ("echo", "rare"))
+    students = [student(f"s{n}", FAILED, echo, *[rare] * (n < 3)) for n in range(4)]
+    assert [[other.title for other in group.along] for group in class_groups.mistakes(students)] == [["echo"], []]
+    students += [student(f"t{n}", PASSED) for n in range(96)]
+    assert [[other.title for other in group.along] for group in class_groups.mistakes(students)] == [["echo", "rare"]]
+
+
 def test_without_a_cause_only_the_same_words_make_a_group():
     old = replace(FAILED, mistake="line 12", cause="")
     students = [student("a", old), student("b", old), student("c", replace(old, message="A banner came first."))]

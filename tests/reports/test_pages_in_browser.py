@@ -13,7 +13,7 @@ from grader.reports.dashboard import dashboard
 from grader.reports.plain_text import printable
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
-from grader.result import ClassBox, Finding, Source
+from grader.result import ClassBox, Figure, Finding, LineNote, Marking, Source
 from tests.reports.samples import (
     BUILD_FAILED,
     ERROR,
@@ -234,3 +234,19 @@ def test_the_diagram_shows_every_method(visit):
     methods = tuple(f"+ placeBet{number}(Player, int, GameEngineCallback): boolean" for number in range(25))
     page = visit(student_page(replace(GRADED, classes=(ClassBox("Engine", "class", methods=methods),))))
     assert tuple(page.locator(".diagram .member").all_text_contents()) == methods
+
+
+def test_a_markers_comment_stands_at_its_lines_or_says_that_they_are_gone(visit):
+    notes = (LineNote("Guess.java", 7, 8, "Name these."), LineNote("Guess.java", 2, 2, "Why?", outdated=True))
+    page = visit(student_page(replace(GRADED, marking=Marking(47.5, 100, line_comments=notes))))
+    assert texts(page, "#line-comments p") == [
+        "Guess.java, lines 7 to 8: Name these.",
+        "Guess.java, an earlier version: Why?",
+    ]
+    assert texts(page, "#line-0-8 + .comment") == ["From your instructor, on lines 7 to 8: Name these."]
+
+
+def test_a_figure_is_shown_with_its_title(visit):
+    dot = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
+    page = visit(student_page(replace(GRADED, figures=(Figure("Rainfall", dot),))))
+    assert page.get_by_alt_text("Rainfall").evaluate("picture => picture.naturalWidth") == 1
