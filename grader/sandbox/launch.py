@@ -36,7 +36,7 @@ NO_ISOLATION = Isolation("none")
 class HostCommand:
     argv: tuple[str, ...]
     env: Mapping[str, str]
-    """The whole environment: nothing of the grader's is inherited."""
+    """The whole environment, but for a home and a user: nothing of the grader's is inherited."""
     readable: tuple[Path, ...]
     """What the toolchain needs, beyond the system's own libraries."""
     forks: bool = False
@@ -48,7 +48,7 @@ def launch(
 ) -> subprocess.Popen[bytes]:
     """The process leads a new session. Where it is contained, it dies with the thread that calls this."""
     # Left alone, the C library reserves 64 MB of addresses for each thread, which a limit on them would count.
-    env = {"MALLOC_ARENA_MAX": "1", **command.env}
+    env = {"MALLOC_ARENA_MAX": "1", **_account(str(scratch)), **command.env}
     if sys.platform == "win32":
         env.setdefault("SYSTEMROOT", os.environ.get("SYSTEMROOT", ""))
     start: _Start = functools.partial(
@@ -61,6 +61,12 @@ def launch(
     if isolation.name == "landlock":
         return _in_landlock(start, command, limits, str(scratch), isolation.landlock_abi)
     raise OSError(f"there is no isolation named {isolation.name!r}")
+
+
+def _account(scratch: str) -> dict[str, str]:
+    """A made-up user, whose home and temporary folder are the one folder that it may write to."""
+    folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)
+    return folders | dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
 
 
 def _in_bubblewrap(start: _Start, command: HostCommand, limits: Limits, scratch: str) -> subprocess.Popen[bytes]:

@@ -16,7 +16,7 @@ from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
-from grader.sandbox.scratch import cost_of, new_scratch
+from grader.sandbox.scratch import MAKE_ROOM, cost_of, new_scratch, require_room
 from grader.sandbox.syscalls import architecture
 from grader.sandbox.tether import Tether
 
@@ -24,6 +24,8 @@ __all__ = ["Contained", "HostCommand", "Usage"]
 
 _WATCH_SECONDS = 0.05
 _DYING_SECONDS = 5
+_LAST_BYTES = MB
+"""A disk refuses writes a little before it is counted as full."""
 _RUNTIME_THREADS = 32
 _RUNTIME_MB = 192
 """What a language's own runtime may use, beside the student's share."""
@@ -47,6 +49,7 @@ class Contained:
         self._limits = limits
         self._forks = command.forks
         self._host_pids: list[int] = []
+        self._given: Mapping[str, bytes] = {}
         self._given_bytes = 0
         self._stopped_for: str | None = None
         self._ended = threading.Event()
@@ -61,6 +64,7 @@ class Contained:
         self._keeper = threading.Thread(target=self._keep, args=(command, stdin, stdout, started), daemon=True)
         self._keeper.start()
         try:
+            require_room(self.scratch, limits.disk_mb * MB)
             if error := started.get():
                 raise GraderFault(
                     f"Could not start {command.argv[0]} (isolation: {isolation.name}): {error}"
@@ -98,8 +102,12 @@ class Contained:
         """The field of Limits that it has passed: "disk_mb", "threads" or "memory_mb". After one, kill the host.
 
         Unless `thorough`, it leaves out memory and removed files, and takes tens of microseconds.
+        Raises GraderFault if the disk is full and the program is within its limits.
         """
-        return self._stopped_for or self._passed(thorough=thorough)
+        limit = self._stopped_for or self._passed(thorough=thorough)
+        if not limit:
+            require_room(self.scratch, _LAST_BYTES)
+        return limit
 
     def _passed(self, *, thorough: bool) -> str | None:
         limits = self._limits
@@ -138,12 +146,13 @@ class Contained:
         """Leave nothing in the working folder but `files`, which do not count towards the limit."""
         with self._watching:
             try:
-                self._folder.empty()
-                self._given_bytes = cost_of(files)
-                self._folder.write(files)
+                if files != self._given:
+                    self._given, self._given_bytes = dict(files), cost_of(files)
+                self._folder.reset(files)
             except OSError as error:
                 if error.errno not in (None, errno.EEXIST, errno.ENOENT, errno.ENOTEMPTY, errno.ENOTDIR, errno.EISDIR):
-                    raise GraderFault(f"Could not prepare the working folder {self.scratch}: {error}") from error
+                    remedy = f" {MAKE_ROOM}" if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
+                    raise GraderFault(f"Could not prepare the folder {self.scratch}: {error}.{remedy}") from error
                 self._stop("disk_mb")  # The program is still changing the folder, between its runs.
 
     def read_scratch(self, name: str) -> bytes | None:

@@ -14,22 +14,45 @@ import time
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
+from grader.errors import GraderFault
+
+MAKE_ROOM = "Make room there, or set TMPDIR to a folder on another disk, and run the command again."
 _PREFIX = "gradewright-scratch-"
 _ENTRY_BYTES = 4096
 """What any entry costs, so that a million empty files pass the limit too."""
 _DEEPEST = 64
 _MOST_REMOVALS = 1_000_000
 _ABANDONED_SECONDS = 24 * 3600
+_BACKDATED_SECONDS = 10
+"""More than any file system rounds a time by, so that a change always shows in an entry's time."""
 
 
 class Scratch:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._given: Mapping[str, bytes] = {}
+        self._stamps: dict[str, tuple[int, ...]] = {}
+
+    def reset(self, files: Mapping[str, bytes]) -> None:
+        """Leave nothing in it but `files`. Raises OSError if it does not get empty."""
+        if files == self._given and self._untouched():
+            return
+        self._stamps = {}
+        self.empty()
+        self.write(files)
+        self._given = dict(files)
+        self._stamp({".", *files, *(str(folder) for name in files for folder in PurePath(name).parents)})
+
+    def _stamp(self, names: set[str]) -> None:
+        earlier = time.time() - _BACKDATED_SECONDS
+        with _folder(str(self.path), None) as top:
+            os.utime(top, (earlier, earlier))
+        for name in names - {"."}:
+            with self._parent_of(name, create=False) as parent:
+                os.utime(PurePath(name).name, (earlier, earlier), dir_fd=parent, follow_symlinks=False)
+        self._stamps = {path: _stamp_of(path) for path in (str(self.path / name) for name in sorted(names))}
 
     def empty(self) -> None:
-        """Raises OSError if it does not get empty."""
-        if self._untouched():
-            return
         with _folder(str(self.path), None) as top:
             removals = 0
             while names := os.listdir(top):
@@ -62,7 +85,7 @@ class Scratch:
             os.close(handle)
 
     def size(self, enough: int) -> int:
-        """Bytes in use. It stops counting once past `enough`."""
+        """Bytes in use. It stops counting once past `enough`, and counts nothing while all is as it was given."""
         if self._untouched():
             return 0
         try:
@@ -79,7 +102,7 @@ class Scratch:
     def _untouched(self) -> bool:
         """It is asked three times in each run, and nearly every program writes no file."""
         try:
-            return os.lstat(self.path).st_mode == stat.S_IFDIR | 0o700 and not os.listdir(self.path)
+            return bool(self._stamps) and all(_stamp_of(path) == stamp for path, stamp in self._stamps.items())
         except OSError:
             return False
 
@@ -97,6 +120,9 @@ class Scratch:
 
 class ScratchByName(Scratch):
     """For Windows, which cannot open a folder. Nothing is contained there, so there are no rights to protect."""
+
+    def _stamp(self, names: set[str]) -> None:
+        """Windows is late to show a change in a folder's time, so every run gets its files anew."""
 
     def empty(self) -> None:
         for entry in self.path.iterdir():
@@ -133,8 +159,30 @@ def _at(path: Path) -> Scratch:
     return Scratch(path) if os.open in os.supports_dir_fd else ScratchByName(path)
 
 
+def _stamp_of(path: str) -> tuple[int, ...]:
+    status = os.lstat(path)
+    return status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
 def new_scratch() -> Scratch:
-    return _at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
+    try:
+        return _at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
+    except OSError as error:
+        raise GraderFault(f"Could not make a working folder: {error}. {MAKE_ROOM}") from error
+
+
+def require_room(folder: Path, needed: int) -> None:
+    """A write that fails on a full disk would look like the program's own mistake."""
+    try:
+        if sys.platform == "win32":
+            full = shutil.disk_usage(folder).free < needed
+        else:
+            disk = os.statvfs(folder)
+            full = disk.f_bavail * disk.f_frsize < needed or disk.f_favail == 0 < disk.f_files
+    except FileNotFoundError:
+        return
+    if full:
+        raise GraderFault(f"The disk that holds {folder.parent} is full, or nearly so. {MAKE_ROOM}")
 
 
 def remove_abandoned() -> None:

@@ -92,3 +92,27 @@ def test_only_long_abandoned_folders_are_cleared_away(tmp_path, outside, monkeyp
         os.utime(path, (0, 0), follow_symlinks=False)
     remove_abandoned()
     assert (old.path.exists(), fresh.path.exists()) == (False, True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda top: (top / "a.txt").write_bytes(b"two"),
+        lambda top: (top / "a.txt").unlink(),
+        lambda top: (top / "a.txt").chmod(0),
+        lambda top: (top / "data/deep/new").touch(),
+        lambda top: (top / "data/deep").rename(top / "data/other"),
+        lambda top: (top / "new").mkdir(),
+    ],
+)
+def test_given_files_are_written_again_only_after_a_change(scratch, change):
+    scratch.reset(FILES)
+    first = (scratch.path / "a.txt").stat()
+    scratch.reset(FILES)
+    assert (scratch.path / "a.txt").stat().st_ctime_ns == first.st_ctime_ns
+    change(scratch.path)
+    scratch.reset(FILES)
+    left = {path.relative_to(scratch.path).as_posix(): path for path in scratch.path.rglob("*")}
+    assert left.keys() == {*FILES, "data", "data/deep"}
+    assert {name: left[name].read_bytes() for name in FILES} == FILES
+    assert left["a.txt"].stat().st_mode == first.st_mode
