@@ -46,7 +46,7 @@ def kit_around(folder: Path) -> Path | None:
     return next((place for place in (folder, *folder.parents) if assignment_in(place / KIT_FOLDER)), None)
 
 
-def read_work(assignment: Assignment, path: Path) -> Submission:
+def read_work(assignment: Assignment, path: Path, encoding: str | None = None) -> Submission:
     """One student's work, without the assignment's own files if they lie in it."""
     ours, theirs = assignment.folder, path.resolve()
     if ours == theirs:
@@ -54,12 +54,12 @@ def read_work(assignment: Assignment, path: Path) -> Submission:
     wanted = suffixes(assignment.languages)
     ignore = [KIT_FOLDER, *([ours.relative_to(theirs).as_posix()] if ours.is_relative_to(theirs) else [])]
     if not assignment_in(theirs / KIT_FOLDER):
-        return read_submission(path, wanted, ignore=ignore)
+        return read_submission(path, wanted, ignore=ignore, encoding=encoding)
     released = released_files(theirs)
     ignore += [name for name in released if not name.endswith(tuple(wanted))]
     ignore += [entry.name for entry in theirs.glob(".*")]
     ignore += [(Path(name).parent / "__pycache__").as_posix() for name in released]
-    return _without_examples(assignment, read_submission(path, wanted, ignore=ignore))
+    return _without_examples(assignment, read_submission(path, wanted, ignore=ignore, encoding=encoding))
 
 
 def _without_examples(assignment: Assignment, submission: Submission) -> Submission:
