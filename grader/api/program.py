@@ -22,8 +22,9 @@ from grader.compare.recordings import Inputs, Observe
 from grader.errors import GraderFault
 from grader.host import fault_messages
 from grader.host.chance import Chance, Outcome, derive, sweep
-from grader.host.failures import Failure, ProgramFault, Thrown
+from grader.host.failures import Blocked, Failure, ProgramFault, Thrown
 from grader.languages.language import spelling
+from grader.source.code import Code
 from grader.source.outline import Class, Field, Method
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Program:
 
     def __init__(self, built: BuiltSubmission, cases: Cases, scorecard: Scorecard) -> None:
         self.language = built.session.language.name
-        self.code = built.code
+        self.code = built.code._refusing(self._not_found)
         self._built = built
         self._cases = cases
         self._scorecard = scorecard
@@ -287,6 +288,24 @@ class Program:
             return found
         classes = [declared.name for outline in self.code.outlines for declared in outline.classes]
         raise fault_messages.missing("Your work", "class", name, name, classes)
+
+    def _not_found(self, name: str) -> Exception:
+        """Why a question about the source has no answer."""
+        if not name:
+            return Blocked("This check needs code of your own to read, and we found none.")
+        language, build = self._built.session.language, self._built.session.build
+        if (solution := self._built.recordings.solution()) and not Code(language.outlines(solution)).has(name):
+            return GraderFault(f"The check asks about `{name}`, but the model answer has nothing of that name.")
+        owner, _, member = name.rpartition(".")
+        for unbuilt in build.broken:
+            if unbuilt == (owner or name) or (not owner and not name[0].isupper()):
+                self._built.session.locate(unbuilt, build.names)
+        if not member[0].isupper() and (not owner or self.code.has(owner)):
+            others = [body.name for outline in self.code.outlines for body in outline.details.bodies]
+            return fault_messages.missing(
+                owner or "Your work", "method", self.spell(member), "", set(others) - {self.spell(member)}
+            )
+        return fault_messages.missing("Your work", "class", owner or name, "", set(build.declared) - {owner or name})
 
     def _member(self, found: T | None, others: Iterable[Field | Method], owner: str, noun: str, name: str) -> T:
         if found is None:

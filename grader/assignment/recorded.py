@@ -1,5 +1,6 @@
 """The files in data/recorded/: one for each check, so that a kit can leave out those of hidden checks."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ import msgspec
 
 from grader.assignment.importing import read_text
 from grader.compare.recordings import Recordings, case_key, digest
+from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES
 
 FORMAT = 1
@@ -35,11 +37,16 @@ def references_in(folder: Path, slug: str) -> Path:
     return apart if apart.is_dir() and not inside.is_dir() else inside
 
 
+def solution_files(folder: Path, slug: str, language: str) -> list[SourceFile]:
+    solution = references_in(folder, slug) / language / "solution"
+    paths = sorted(path for path in solution.rglob("[!.]*") if path.name.endswith(LANGUAGES[language].suffixes))
+    return [SourceFile(path.relative_to(solution).as_posix(), read_text(path)) for path in paths]
+
+
 def solution_digest(folder: Path, slug: str, language: str) -> str | None:
     """None where the reference is not at hand, as in a kit."""
-    solution = references_in(folder, slug) / language / "solution"
-    paths = [path for path in solution.rglob("[!.]*") if path.name.endswith(LANGUAGES[language].suffixes)]
-    return digest("\0".join(sorted(map(read_text, paths))).encode()) if paths else None
+    texts = sorted(file.text for file in solution_files(folder, slug, language))
+    return digest("\0".join(texts).encode()) if texts else None
 
 
 def read_recorded(path: Path) -> dict[str, Recording]:
@@ -68,4 +75,4 @@ def load_recordings(folder: Path, slug: str, language: str) -> Recordings:
             unusable[path.stem] = f"The {language} reference has changed since {FOLDER}/{path.name} was recorded."
         elif recording:
             answers[path.stem] = {case_key(one.case): one.answer for one in recording.cases}
-    return Recordings(answers, unusable)
+    return Recordings(answers, unusable, partial(solution_files, folder, slug, language))

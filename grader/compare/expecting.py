@@ -10,4 +10,9 @@ def expect_text(actual: str, expected: str | Sequence[str], strictness: str, wha
     alternatives = [expected] if isinstance(expected, str) else list(expected)
     if difference := nearest_difference(alternatives, actual, strictness):
         line = lines(actual)[difference.line : difference.line + 1]
-        raise Failure(f"{what} is not as it should be. {difference.message}", wrong_line=line[0] if line else None)
+        raise Failure(
+            f"{what} is not as it should be. {difference.message}",
+            wrong_line=line[0] if line else None,
+            expected="\n".join(alternatives),
+            cause=difference.cause,
+        )

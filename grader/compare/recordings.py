@@ -2,12 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from grader.errors import GraderFault
 from grader.host.chance import Chance
+from grader.intake.submission import SourceFile
 
 Inputs = Mapping[str, object]
 Observe = Callable[[Chance], Any]
@@ -32,6 +33,8 @@ class Recordings:
     """By check, then by the key of the case."""
     unusable: Mapping[str, str] = field(default_factory=dict)
     """By check: why its recording cannot be trusted."""
+    solution: Callable[[], Sequence[SourceFile]] = tuple
+    """Reads the model answer, which is empty where that is not at hand, as in a kit."""
 
     def answer(self, check: str, case: Inputs, observe: Observe) -> Any:
         """Only a recorder calls `observe`: here the program is a student's."""

@@ -9,9 +9,14 @@ from decimal import Decimal
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from grader.compare.causes import differs, quoted
+
 _LEVELS = ("exact", "spacing", "case", "numbers")
 # A dash after a letter or digit is no sign, as in "3-4"; nor is "1.2.3" one number.
-_NUMBER = re.compile(r"((?:(?<![0-9A-Za-z])-)?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)")
+_NUMBER = re.compile(
+    r"((?:(?<![0-9A-Za-z])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![0-9A-Za-z.])\.[0-9]+)"
+    r"(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)"
+)
 _DEFAULT_TOLERANCE = Decimal("1e-9")
 _CONTEXT = 40
 _MARKS = {
@@ -39,6 +44,8 @@ class Difference:
     message: str
     kind: str = ""
     """The first sentence of the message, which names the difference."""
+    cause: str = ""
+    """The same for, and true of, every output that differs in this way at this line."""
 
 
 @dataclass(frozen=True)
@@ -143,43 +150,54 @@ def difference(expected: str, actual: str, strictness: str = "exact") -> Differe
     found = [row for _, row in numbered]
     for index in range(max(len(wanted), len(found))):
         if index >= len(wanted) or index >= len(found) or rule.parting(wanted[index], found[index]):
-            kind, shown = _explained(wanted[index:], found[index:], rule)
+            kind, cause, shown = _explained(wanted[index:], found[index:], rule)
             at = numbered[index][0] if index < len(found) else len(all_found)
-            return Difference(at, f"{kind}\n\n{shown}", kind)
+            return Difference(at, f"{kind}\n\n{shown}", kind, cause)
     return None
 
 
-def _explained(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str]:
+def _explained(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str, str]:
+    """The difference, its cause, and the two lines one above the other."""
+    expected, actual = next(iter(wanted), None), next(iter(found), None)
+    if expected and actual:
+        at, at_actual = rule.parting(expected, actual) or (0, 0)
+        return *_between_lines(wanted, found, at, at_actual, rule), _aligned(expected, actual, at, at_actual)
+    if actual is None:
+        kind = "The output stops too early: a line is missing." if expected else "A blank line is missing at the end."
+    elif expected is None:
+        kind = "There is an extra line at the end." if actual else "There is an extra blank line at the end."
+    elif expected:
+        kind = "There is an extra blank line." if any(found) else "There is a blank line where text should be."
+    else:
+        kind = "A blank line is missing before this line."
+    if expected:
+        cause = f"There is a blank line before {quoted(expected)}." if any(found) else _missing(expected)
+    else:
+        cause = kind.replace(" before this line", "")
+    return kind, cause, _aligned(expected, actual)
+
+
+def _between_lines(wanted: list[str], found: list[str], at: int, at_actual: int, rule: _Rule) -> tuple[str, str]:
     def same(one: list[str], other: list[str]) -> bool:
         return bool(one and other) and rule.parting(one[0], other[0]) is None
 
-    if not found:
-        kind = "The output stops too early: a line is missing." if wanted[0] else "A blank line is missing at the end."
-        return kind, _aligned(wanted[0], None)
-    if not wanted:
-        kind = "There is an extra line at the end." if found[0] else "There is an extra blank line at the end."
-        return kind, _aligned(None, found[0])
-    expected, actual = wanted[0], found[0]
-    if not actual:
-        kind = "There is an extra blank line." if any(found) else "There is a blank line where text should be."
-        return kind, _aligned(expected, actual)
-    if not expected:
-        return "A blank line is missing before this line.", _aligned(expected, actual)
-    at, at_actual = rule.parting(expected, actual) or (0, 0)
+    expected, actual, line = wanted[0], found[0], quoted(wanted[0])
     missing, extra = same(wanted[1:], found), same(wanted, found[1:])
     if missing and extra:
-        kind = "This line and the next are in the wrong order."
-    elif missing and not same(wanted[1:], found[1:]):
-        kind = "A line is missing before this one."
-    elif extra and not same(wanted[1:], found[1:]):
-        kind = "This line is extra."
-    elif at == len(expected) and _starts(actual[at_actual:], wanted[1:]):
-        kind = "A line break is missing: two lines have run together."
-    elif at_actual == len(actual) and _starts(expected[at:], found[1:]):
-        kind = "There is an extra line break: this line is split in two."
-    else:
-        kind = _named(expected, actual, at, at_actual, rule)
-    return kind, _aligned(expected, actual, at, at_actual)
+        return "This line and the next are in the wrong order.", f"The line {line} comes too late."
+    if missing and not same(wanted[1:], found[1:]):
+        return "A line is missing before this one.", _missing(expected)
+    if extra and not same(wanted[1:], found[1:]):
+        return "This line is extra.", f"There is an extra line before {line}."
+    if at == len(expected) and _starts(actual[at_actual:], wanted[1:]):
+        return "A line break is missing: two lines have run together.", f"A line break is missing after {line}."
+    if at_actual == len(actual) and _starts(expected[at:], found[1:]):
+        return "There is an extra line break: this line is split in two.", f"The line {line} is split in two."
+    return _named(expected, actual, at, at_actual, rule), differs(expected, actual)
+
+
+def _missing(line: str) -> str:
+    return f"The line {quoted(line)} is missing."
 
 
 def _starts(rest: str, following: list[str]) -> bool:

@@ -5,15 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from grader.source.outline import Outline
+from grader.source.spelling import squashed as squashed
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
 _SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
 _ATTEMPT = re.compile(r"(\s*\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy( \d+)?)+$", re.I)
-
-
-def squashed(name: str) -> str:
-    """`RandomGuessGame` and `random_guess_game` agree on this."""
-    return "".join(filter(str.isalnum, name)).casefold()
 
 
 def plain_stem(path: str) -> str:

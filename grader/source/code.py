@@ -1,16 +1,16 @@
 """`program.code`: all that a check can ask about the student's source."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property
 
 from grader.intake.submission import SourceFile
 from grader.result import ClassBox, Finding
 from grader.source import diagram, interfaces, repeats, scope
+from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body, Details, Text, Use
 from grader.source.outline import Class, Method, Outline
 from grader.source.spelling import named, same_name
+from grader.source.whole import WholeProgram, classes_in
 
 CONSTRUCTS = (
     *("lambda", "loop", "for", "while", "comprehension", "break", "continue"),
@@ -19,16 +19,36 @@ CONSTRUCTS = (
 
 
 class Code:
-    def __init__(self, outlines: Sequence[Outline], supplied: Sequence[Outline] = ()) -> None:
+    def __init__(
+        self, outlines: Sequence[Outline], supplied: Sequence[Outline] = (), renamed: Mapping[str, str] | None = None
+    ) -> None:
+        """`renamed` gives the student's own name for each class that was asked for under another."""
         self.outlines = tuple(outlines)
         self.supplied = tuple(supplied)
         self._parts = scope.own_parts(self.outlines, self.supplied)
+        self._renamed = renamed or {}
+        self._whole = WholeProgram(self.outlines, self.supplied)
+        self._graph = CallGraph(self.outlines)
+        self._absent: tuple[str, ...] = ()
+        self._refusal: Callable[[str], Exception] = _not_found
 
     def only(self, *names: str) -> "Code":
-        """The same questions, asked of these classes (or functions, or files) and the helpers that they use."""
+        """The same questions, asked of these classes, methods, functions or files, and the helpers that they use."""
+        asked = {self._theirs(name): name for name in names}
         narrower = copy(self)
-        narrower._parts = scope.narrowed(self._parts, names)
+        narrower._parts, absent = scope.narrowed(self._parts, list(asked), self._graph)
+        narrower._absent = (*self._absent, *(asked[name] for name in absent))
         return narrower
+
+    def has(self, name: str) -> bool:
+        """Whether `only` would find anything of this name."""
+        return name not in self.only(name)._absent
+
+    def _refusing(self, refusal: Callable[[str], Exception]) -> "Code":
+        """`refusal` says why a name, or with "" any code at all, was not found."""
+        same = copy(self)
+        same._refusal = refusal
+        return same
 
     # What is declared
 
@@ -38,13 +58,14 @@ class Code:
         return [cls for part in self._parts for cls in part.classes()]
 
     def find_class(self, name: str) -> Class | None:
-        found = [cls for cls in _classes(self.outlines) if name in (cls.name, cls.qualified)]
+        name = self._theirs(name)
+        found = [cls for cls in classes_in(self.outlines) if name in (cls.name, cls.qualified)]
         return min(found, key=lambda cls: cls.nested, default=None)
 
     def find_function(self, name: str) -> Method | None:
         """A function outside any class, or failing that a static method."""
         functions = [function for outline in self.outlines for function in outline.functions]
-        statics = [method for cls in _classes(self.outlines) for method in cls.methods if method.static]
+        statics = [method for cls in classes_in(self.outlines) for method in cls.methods if method.static]
         return next(iter(named(functions, name) or named(statics, name)), None)
 
     def finding(self, where: Class | Text, message: str, line: int | None = None) -> Finding:
@@ -53,7 +74,7 @@ class Code:
         return file.finding(line or where.line, message)
 
     def diagram(self) -> tuple[ClassBox, ...]:
-        return diagram.boxes(_classes(self.outlines))
+        return diagram.boxes(classes_in(self.outlines))
 
     # What it does
 
@@ -69,13 +90,16 @@ class Code:
         while pending:
             if (name := pending.pop()) not in seen:
                 seen.add(name)
-                pending += self._callees.get(name, ())
+                pending += self._whole.callees.get(name, ())
         return any(same_name(name, target) for name in seen)
 
     def texts(self) -> list[Text]:
         """The string content of each simple statement and field declaration."""
-        held = {part.outline.file.path: part for part in self._parts}
-        return [text for text in self._texts if text.path in held and held[text.path].holds(text.line)]
+        return [
+            text
+            for text in self._whole.texts
+            if any(part.outline.file.path == text.path and part.holds(text.line) for part in self._parts)
+        ]
 
     def statements(self) -> int:
         """How much real code there is. Stubs, which only give up or return a fixed value, count for nothing."""
@@ -91,20 +115,20 @@ class Code:
             for file, use in self._uses(lambda details: details.constructs)
             if use.what in constructs
         ]
-        return _tidy([*found, *(self._recursion() if "recursion" in constructs else ())])
+        return self._answer([*found, *(self._recursion() if "recursion" in constructs else ())])
 
     def calls(self, *names: str) -> list[Finding]:
         """Calls of `sort` or `Collections.sort`. A call of the student's own method of that name is not one."""
-        return _tidy(
+        return self._answer(
             file.finding(use.line, f"This line calls {name}.")
             for file, use in self._uses(lambda details: details.calls)
             for name in names
-            if _ends_with(use.what, name) and use.what not in self._own_methods
+            if _ends_with(use.what, name) and not self._is_own(use)
         )
 
     def imports(self, *names: str) -> list[Finding]:
         """Imports of these classes or packages, or of anything in them. With no names, every import."""
-        return _tidy(
+        return self._answer(
             file.finding(use.line, f"This line imports {use.what}.")
             for file, use in self._uses(lambda details: details.imports)
             if not names or any(f"{use.what}.".startswith(f"{name}.") or use.what == _star(name) for name in names)
@@ -112,8 +136,9 @@ class Code:
 
     def mentions(self, *names: str) -> list[Finding]:
         """Where the code names these classes, other than inside them."""
-        inside = [cls for cls in _classes(self.outlines) if cls.name in names]
-        return _tidy(
+        names = tuple(map(self._theirs, names))
+        inside = [cls for cls in classes_in(self.outlines) if cls.name in names]
+        return self._answer(
             file.finding(use.line, f"This line names {use.what}, which ties the code to that one class.")
             for file, use in self._uses(lambda details: details.names)
             if use.what in names and not any(cls.path == file.path and use.line in cls.span for cls in inside)
@@ -121,7 +146,7 @@ class Code:
 
     def exposed_fields(self) -> list[Finding]:
         """Fields that are not private, constants aside."""
-        return _tidy(
+        return self._answer(
             self.finding(cls, f"The field {field.name} of {cls.name} is not private.", field.line)
             for cls in self.classes
             if cls.visibility != "private" and (cls.kind != "record" or self._has_interface(cls))
@@ -131,19 +156,19 @@ class Code:
 
     def extra_public_methods(self) -> list[Finding]:
         """Public instance methods that no interface of their class declares. A helper with no interface is free."""
-        return _tidy(
+        return self._answer(
             self.finding(
                 cls, f"{method.name} is public, but no interface of {cls.name} has it. Make it private.", method.line
             )
             for cls in self.classes
             if cls.visibility != "private" and cls.kind != "interface" and self._has_interface(cls)
-            for method in interfaces.extra_methods(cls, self._known)
+            for method in interfaces.extra_methods(cls, self._whole.classes)
         )
 
     def concrete_collections(self) -> list[Finding]:
         """Fields, variables, parameters and results that are declared as, say, `ArrayList` rather than `List`."""
-        own = {cls.name for cls in self._known}
-        return _tidy(
+        own = {cls.name for cls in self._whole.classes}
+        return self._answer(
             file.finding(use.line, f"This is declared as {use.what}. Declare it by its interface, {use.words}.")
             for file, use in self._uses(lambda details: details.concrete_collections)
             if use.what not in own
@@ -158,48 +183,49 @@ class Code:
                 wanted = original.name in names if names else not outline.has_main
                 if wanted and (mine := self.find_class(original.qualified) or self.find_class(original.name)):
                     found += interfaces.changes(original, mine, files[mine.path])
-        return _tidy(found)
+        return _in_order(found)
 
     def repeated_blocks(self, lines: int = 8) -> list[Finding]:
         """Blocks of at least this many lines that repeat another, with only names, values and arguments changed."""
         if lines < 2:
             raise ValueError(f"A repeated block has at least 2 lines, not {lines}.")
-        return _tidy(repeats.repeats(list(self._bodies()), lines))
+        return self._answer(repeats.repeats(self._bodies(), lines))
 
     def uncommented_methods(self, longer_than: int = 15) -> list[Finding]:
-        return _tidy(
+        return self._answer(
             file.finding(body.line, f"{body.name} has {body.length} lines of code, and no comment to say what it does.")
             for file, body in self._bodies()
             if body.length > longer_than and not body.commented
         )
 
+    def _answer(self, findings: Iterable[Finding]) -> list[Finding]:
+        """Finding nothing is a clean bill only for code that was there to be read."""
+        found = _in_order(findings)
+        if not found and (self._absent or not self._parts):
+            raise self._refusal(self._absent[0] if self._absent else "")
+        return found
+
     def _uses(self, pick: Callable[[Details], Iterable[Use]]) -> Iterator[tuple[SourceFile, Use]]:
         for part in self._parts:
-            yield from ((part.outline.file, use) for use in pick(part.outline.details) if part.holds(use.line))
+            yield from ((part.outline.file, use) for use in pick(part.outline.details) if part.holds(use.line, use.at))
 
-    def _bodies(self) -> Iterator[tuple[SourceFile, Body]]:
-        for part in self._parts:
-            for body in part.outline.details.bodies:
-                # A script's top level is in question only where the whole file is.
-                if part.holds(body.line) if body.name else not part.left_out:
-                    yield part.outline.file, body
+    def _bodies(self) -> list[tuple[SourceFile, Body]]:
+        held = {id(body): (part.outline.file, body) for part in self._parts for body in part.bodies()}
+        return list(held.values())
 
     def _recursion(self) -> Iterator[Finding]:
-        bodies = list(self._bodies())
-        counts = Counter((file.path, body.key) for file, body in bodies)
-        # Without types, overloads with as many parameters cannot be told apart, so they get the benefit of the doubt.
-        graph = {(file.path, body.key): body.own_calls for file, body in bodies if counts[file.path, body.key] == 1}
-        for file, body in bodies:
-            pending = [(call.what, call.line) for call in graph.get((file.path, body.key), ())]
-            seen: set[str] = set()
-            while pending:
-                key, line = pending.pop()
-                if key == body.key:
-                    yield file.finding(line, f"This line uses recursion: the call leads back to {body.name}.")
-                    break
-                if key not in seen:
-                    seen.add(key)
-                    pending += [(call.what, line) for call in graph.get((file.path, key), ())]
+        for part in self._parts:
+            for body in part.bodies():
+                if call := self._graph.recursive_call(Routine(part.outline, body)):
+                    message = f"This line uses recursion: the call leads back to {body.name}."
+                    yield part.outline.file.finding(call.line, message)
+
+    def _is_own(self, call: Use) -> bool:
+        return call.words == "own" if call.words else ".".join(call.what.split(".")[-2:]) in self._whole.own_callees
+
+    def _theirs(self, name: str) -> str:
+        owner, dot, member = name.partition(".")
+        return self._renamed.get(owner, owner) + dot + member
 
     def _entry_calls(self, owner: Class | None) -> list[str]:
         mains = [outline for outline in self.outlines if outline.has_main]
@@ -207,54 +233,24 @@ class Code:
         return [name for outline in beside or mains for name in outline.main_calls]
 
     def _methods_of(self, cls: Class | None) -> list[Method]:
-        family = [cls, *interfaces.ancestors(cls, self._known)[0]] if cls else []
+        family = [cls, *interfaces.ancestors(cls, self._whole.classes)[0]] if cls else []
         return [method for member in family for method in member.methods]
 
     def _properties(self, cls: Class) -> set[str]:
         return {method.name for method in self._methods_of(cls) if method.is_property}
 
     def _has_interface(self, cls: Class) -> bool:
-        given = {other.name for other in _classes(self.supplied)}
-        above, _ = interfaces.ancestors(cls, self._known)
+        given = {other.name for other in classes_in(self.supplied)}
+        above, _ = interfaces.ancestors(cls, self._whole.classes)
         return any(other.name in given if given else other.kind == "interface" for other in above)
 
-    @cached_property
-    def _known(self) -> list[Class]:
-        return _classes([*self.outlines, *self.supplied])
 
-    @cached_property
-    def _own_methods(self) -> set[str]:
-        functions = {function.name for outline in self.outlines for function in outline.functions}
-        return functions | {method.name for cls in self._known for method in cls.methods if not method.constructor}
-
-    @cached_property
-    def _callees(self) -> dict[str, set[str]]:
-        """What a call of each name may go on to call. Making an object runs its initialisers and its parents'."""
-        callees: dict[str, set[str]] = {}
-        for outline in self.outlines:
-            for function in outline.functions:
-                callees.setdefault(function.name, set()).update(function.calls)
-            for cls in outline.classes:
-                callees.setdefault(cls.name, set()).update(cls.calls, cls.parents)
-                for method in cls.methods:
-                    callees.setdefault(cls.name if method.constructor else method.name, set()).update(method.calls)
-        return callees
-
-    @cached_property
-    def _texts(self) -> list[Text]:
-        # A constant may be declared after its use or in another file, and be made of others: read until they settle.
-        known: dict[str, str] = {}
-        for _ in range(4):
-            read = [outline.read_texts(known) for outline in self.outlines]
-            constants = {name: value for texts in read for name, value in texts.constants.items()}
-            if constants == known:
-                break
-            known = constants
-        return [text for texts in read for text in texts.statements]
+def _in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))
 
 
-def _classes(outlines: Sequence[Outline]) -> list[Class]:
-    return [cls for outline in outlines for cls in outline.classes]
+def _not_found(name: str) -> Exception:
+    return AssertionError(f"We could not find {name or 'any code of your own'} in your work.")
 
 
 def _ends_with(dotted: str, name: str) -> bool:
@@ -264,7 +260,3 @@ def _ends_with(dotted: str, name: str) -> bool:
 
 def _star(name: str) -> str:
     return f"{name.rpartition('.')[0]}.*"
-
-
-def _tidy(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(dict.fromkeys(findings), key=lambda finding: (finding.path, finding.line))

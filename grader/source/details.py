@@ -12,6 +12,25 @@ class Use:
     line: int
     words: str = ""
     """How to say it to the student, where `what` would not do."""
+    at: int = 0
+    """Its offset in the file, which tells apart two methods on one line."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """A call inside a body, with what the source says of where it goes."""
+
+    name: str
+    line: int
+    on: str | None
+    """The class that it is made on; empty for a plain function; None if the source does not say."""
+    arguments: tuple[str, ...] | None = None
+    """In a language with overloads, the type of each, which is empty where it is not plain to see."""
+    unqualified: bool = False
+    receiver: str = ""
+    """As written, where `on` is None. It may be a module's name."""
+    library_like: bool = False
+    """The language's own lists, maps or text have a method of this name."""
 
 
 @dataclass(frozen=True)
@@ -40,16 +59,27 @@ class Body:
     """It does nothing but give up or return a fixed value."""
     boilerplate: bool = False
     """Equality and hashes, which look alike in every class."""
-    key: str = ""
-    own_calls: tuple[Use, ...] = ()
-    """Its calls on the same object or module, each given as the `key` of the body that it would run."""
+    owner: str = ""
+    """Its class."""
+    local: bool = False
+    """It is a function inside another."""
+    constructor: bool = False
+    span: range = range(0)
+    extent: range = range(0)
+    """Its offsets in the file."""
+    parameters: tuple[str, ...] | None = None
+    """In a language with overloads, their types, unless it takes any number."""
+    calls: tuple[Call, ...] = ()
 
 
 @dataclass(frozen=True)
 class Details:
     constructs: tuple[Use, ...] = ()
     calls: tuple[Use, ...] = ()
-    """Dotted as far as the source and its imports say (`Collections.sort`, `cards.sort`), without `this`."""
+    """Dotted as far as the source and its imports say (`Collections.sort`, `cards.sort`), without `this`.
+
+    `words` is "own" or "library" where the file alone shows whose code is called.
+    """
     imports: tuple[Use, ...] = ()
     names: tuple[Use, ...] = ()
     concrete_collections: tuple[Use, ...] = ()

@@ -104,6 +104,10 @@ class Outline:
     read_texts: Callable[[Mapping[str, str]], Texts] = field(default=Texts.none, compare=False, repr=False)
     """Takes the values of the constants that the whole program declares."""
 
+    @property
+    def stem(self) -> str:
+        return self.file.path.rpartition("/")[2].partition(".")[0]
+
     @cached_property
     def details(self) -> Details:
         """Worked out on first use, since most assignments never ask."""

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from grader.source.call_graph import CallGraph, Routine
+from grader.source.details import Body
 from grader.source.outline import Class, Method, Outline
-from grader.source.spelling import same_name
+from grader.source.spelling import same_name, squashed
 
 
 @dataclass(frozen=True)
@@ -13,12 +15,22 @@ class Part:
 
     outline: Outline
     left_out: tuple[range, ...] = ()
+    methods: tuple[Body, ...] | None = None
+    """If given, nothing but these."""
 
-    def holds(self, line: int) -> bool:
+    def holds(self, line: int, at: int | None = None) -> bool:
+        if self.methods is not None:
+            return any(line in body.span if at is None else at in body.extent for body in self.methods)
         return not any(line in lines for lines in self.left_out)
 
     def classes(self) -> list[Class]:
-        return [cls for cls in self.outline.classes if self.holds(cls.line)]
+        return [cls for cls in self.outline.classes if self.methods is None and self.holds(cls.line)]
+
+    def bodies(self) -> list[Body]:
+        """A script's top level is among them only where the whole file is in question."""
+        is_whole = not self.left_out and self.methods is None
+        every = self.outline.details.bodies
+        return [body for body in every if (self.holds(body.line, body.extent.start) if body.name else is_whole)]
 
 
 def own_parts(outlines: Sequence[Outline], supplied: Sequence[Outline]) -> tuple[Part, ...]:
@@ -37,18 +49,59 @@ def own_parts(outlines: Sequence[Outline], supplied: Sequence[Outline]) -> tuple
 
 def _is_supplied(unit: Class | Method, outline: Outline, supplied: Sequence[Outline]) -> bool:
     """A class is known by its name. Functions share names such as `main`, so their file must match as well."""
-    return isinstance(unit, Class) or any(_stem(other) == _stem(outline) for other in supplied)
+    return isinstance(unit, Class) or any(squashed(other.stem) == squashed(outline.stem) for other in supplied)
 
 
-def narrowed(parts: Sequence[Part], names: Sequence[str]) -> tuple[Part, ...]:
-    """The named classes, functions or files, and whatever of the student's own they use, clients and GUI code aside."""
+def narrowed(parts: Sequence[Part], names: Sequence[str], graph: CallGraph) -> tuple[tuple[Part, ...], list[str]]:
+    """What is named, and whatever of the student's own that uses; then the names that nothing answers to."""
+    wide = [name for name in names if _is_class_or_file(parts, name)]
+    routines = {name: _routines(parts, name) for name in names if name not in wide}
+    helped = graph.with_helpers(routine for found in routines.values() for routine in found)
+    chosen = list(_classes_and_files(parts, wide))
+    for part in parts:
+        bodies = [one.body for one in helped if one.outline is part.outline]
+        if held := tuple(body for body in bodies if part.holds(body.line, body.extent.start)):
+            chosen.append(Part(part.outline, methods=held))
+    return tuple(chosen), [name for name, found in routines.items() if not found]
+
+
+def _is_class_or_file(parts: Sequence[Part], name: str) -> bool:
+    """`median` in median.py means the function, and `median.py` the file."""
+    if any(cls.name == name for part in parts for cls in part.classes()):
+        return True
+    return any(_is_file(part, name) for part in parts) and not (name[:1].islower() and _routines(parts, name))
+
+
+def _is_file(part: Part, name: str) -> bool:
+    path = part.outline.file.path
+    return squashed(name) in (squashed(part.outline.stem), squashed(path.rpartition("/")[2]))
+
+
+def _routines(parts: Sequence[Part], name: str) -> list[Routine]:
+    """With all their overloads. `Lists.sum` is a method of that class, or a function of that module."""
+    owner, _, member = name.rpartition(".")
+    named = [(part, body) for part in parts for body in part.bodies() if body.name and same_name(body.name, member)]
+    functions = [(part, body) for part, body in named if not body.owner and not body.local]
+    if not owner:
+        found = functions or named
+    else:
+        found = [(part, body) for part, body in named if body.owner == owner]
+        found = found or [(part, body) for part, body in functions if _is_file(part, owner)]
+        if not any(_is_file(part, owner) or owner in (cls.name for cls in part.classes()) for part in parts):
+            found = found or functions  # A notebook stands for a module of any name.
+        found = found or [(part, body) for part, body in named if part.outline.compact and _is_file(part, owner)]
+    return [Routine(part.outline, body) for part, body in found]
+
+
+def _classes_and_files(parts: Sequence[Part], names: Sequence[str]) -> tuple[Part, ...]:
+    """With their helpers, clients and GUI code aside."""
     units = [(part, unit) for part in parts for unit in _units(part.outline) if part.holds(unit.line)]
     whole: list[Part] = []
     pending: list[tuple[Part, Class | Method]] = []
     for name in names:
         found = [(part, unit) for part, unit in units if _declares(part, unit, name)]
         if not found:
-            files = [part for part in parts if _stem(part.outline) == _folded(name)]
+            files = [part for part in parts if _is_file(part, name)]
             whole += files
             found = [(part, unit) for part, unit in units if any(part is file for file in files)]
         pending += found
@@ -86,9 +139,7 @@ def _units(outline: Outline) -> list[Class | Method]:
 
 
 def _declares(part: Part, unit: Class | Method, name: str) -> bool:
-    if isinstance(unit, Method):
-        return same_name(unit.name, name)
-    return any(cls.name == name and cls.line in unit.span for cls in part.outline.classes)
+    return isinstance(unit, Class) and any(cls.name == name and cls.line in unit.span for cls in part.outline.classes)
 
 
 def _names_used(part: Part, unit: Class | Method) -> Iterator[str]:
@@ -108,11 +159,3 @@ def _is_helper(outline: Outline, unit: Class | Method, used: set[str]) -> bool:
         return True
     # A class with a `main` is a client, unless the code in question calls its other methods.
     return any(method.name in used for method in unit.methods if method.span != outline.main_span)
-
-
-def _folded(name: str) -> str:
-    return name.partition(".")[0].replace("_", "").lower()
-
-
-def _stem(outline: Outline) -> str:
-    return _folded(outline.file.path.rpartition("/")[2])

@@ -21,6 +21,11 @@ def _camel(name: str) -> str:
     return first + "".join(word[:1].upper() + word[1:] for word in rest)
 
 
+def squashed(name: str) -> str:
+    """`RandomGuessGame` and `random_guess_game` agree on this."""
+    return "".join(filter(str.isalnum, name)).casefold()
+
+
 def same_name(one: str, other: str) -> bool:
     """`play_game`, `_play_game` and `playGame` are one name; `playgame` is another."""
     return _camel(one) == _camel(other)

@@ -24,6 +24,10 @@ def span(node: Node) -> range:
     return range(node.start_point[0] + 1, node.end_point[0] + 2)
 
 
+def extent(node: Node) -> range:
+    return range(node.start_byte, node.end_byte)
+
+
 def part(node: Node, name: str) -> str:
     return text(node.child_by_field_name(name))
 

@@ -115,3 +115,24 @@ def test_the_first_differing_line_is_found_and_shown_safely(shared, one, other):
         assert lines(expected)[: found.line] == lines(actual)[: found.line]
         assert lines(expected)[found.line :][:1] != lines(actual)[found.line :][:1]
         assert all(row.isprintable() for row in found.message.split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("actual", "cause"),
+    [
+        ("Café:  3 left", "differs in its spacing"),
+        ("café: 3 left", "differs in capitals"),
+        ("Cafe: 3 left", "differs in an accent"),
+        ("Café 3 left", "differs in punctuation"),
+        ("Café: -3 left", "differs in a number"),
+        ("Café: 3 lift", "differs in what it says"),
+        ("", "is missing"),
+    ],
+)
+def test_a_cause_names_the_line_and_how_it_differs(actual, cause):
+    assert difference("Café: 3 left", actual).cause == f'The line "Café: # left" {cause}.'
+
+
+def test_a_number_needs_no_leading_zero():
+    assert not difference("Change: 0.50, -0.5", "Change: .50, -.5", "numbers")
+    assert difference("Wait...5", "Wait..0.5", "numbers")

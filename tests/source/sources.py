@@ -34,7 +34,7 @@ def ask_everything(code):
     code.diagram()
     code.texts()
     code.reaches(None, None, "play")
-    for asked in (code, code.only("A")):
+    for asked in (code.only(name) for name in ("A", "f") if code.has(name)):
         asked.uses("lambda", "recursion", "break")
         asked.repeated_blocks()
         asked.uncommented_methods()

@@ -134,6 +134,67 @@ def test_narrowing_keeps_helpers_and_leaves_out_the_rest():
     assert code.only("Absent").statements() == 0
 
 
+LISTS = {
+    "L.java": """class L {
+        int sum(int n) { return n == 0 ? 0 : n + sum(n - 1); } int total(int n) { while (n > 9) n--; return n; }
+        int count(int[] all) { return count(all, 0); }
+        int count(int[] all, int at) { return at == all.length ? 0 : 1 + count(all, at + 1); }
+        int both(int n) { return total(n); }
+        java.util.List<Integer> items;
+        void add(int n) { items.add(n); }
+        void shuffle() { java.util.Collections.shuffle(items); }
+        class Node { Node left; void insert(int n) { left.insert(n); } }
+        }""",
+    "l.py": """
+        import random
+        class L:
+            def sum(self, n): return n and n + self.sum(n - 1)
+            def total(self, n): return sum(one for one in range(n))
+            def count(self, every):
+                def onward(at): return at < len(every) and 1 + onward(at + 1)
+                return onward(0)
+            def both(self, n): return self.total(n)
+            def add(self, n): self.items.add(n)
+            def shuffle(self): random.shuffle(self.items)
+        class Node:
+            def insert(self, n):
+                self.left = self.left or Node()
+                self.left.insert(n)
+        """,
+}
+
+
+@pytest.mark.parametrize("path", LISTS)
+def test_a_question_about_one_method_sees_it_and_its_helpers(path):
+    code = program({path: LISTS[path]})
+    names = ("sum", "L.sum", "total", "L.total", "count", "both", "add", "shuffle", "Node.insert")
+    assert [name for name in names if code.only(name).uses("recursion")] == ["sum", "L.sum", "count", "Node.insert"]
+    assert [name for name in names if code.only(name).uses("loop")] == ["total", "L.total", "both"]
+
+
+@pytest.mark.parametrize("path", LISTS)
+@pytest.mark.parametrize("name", ["L.nonsense", "Node.sum", "nonsense", "Absent"])
+def test_code_that_was_not_found_gets_no_clean_bill(path, name):
+    code = program({path: LISTS[path]})
+    assert not code.has(name) and code.only(name, "total").uses("loop")
+    with pytest.raises(AssertionError, match=name):
+        code.only(name, "sum").uses("loop")
+
+
+def test_a_students_own_sort_is_not_the_librarys():
+    code = python("""
+        def order(xs):
+            def sort(ys): return ys
+            return sort(xs)
+        class Bag:
+            def sorted(self): return sorted(self.items)
+            def again(self): return self.sorted(), Bag.sorted(self), self.items.sort()
+        """)
+    assert (lines(code.calls("sort")), lines(code.calls("sorted"))) == ([6], [5])
+    code = java("class A { class B { static void sort() {} }\n void f() { B.sort(); }\n A() { Arrays.sort(a); } }")
+    assert lines(code.calls("sort")) == [3]
+
+
 def test_narrowing_within_one_python_file():
     code = python("""
         def _by_id(): return lambda p: p.id

@@ -1,14 +1,16 @@
 """What the bodies in a Java file hold."""
 
-from collections.abc import Iterator
+import re
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping
 
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java import syntax
 from grader.source.bodies import BodyLayout, Grammar, statements
-from grader.source.details import Body, Details, Use
-from grader.source.syntax import line, part, parts, span, text, walk
+from grader.source.details import Body, Call, Details, Use
+from grader.source.syntax import extent, line, part, parts, span, text, walk
 
 _LITERALS = frozenset(
     {"string_literal", "character_literal", "null_literal", "true", "false"}
@@ -60,36 +62,47 @@ _INTERFACE_OF = {
     for concrete in classes
 }
 _TYPED = syntax.FIELDS | {"local_variable_declaration", "formal_parameter", "method_declaration"}
+_VARIABLES = syntax.FIELDS | {"local_variable_declaration", "formal_parameter", "enhanced_for_statement"}
+_LIBRARY_METHODS = frozenset(
+    {"add", "addAll", "addFirst", "addLast", "append", "charAt", "clear", "close", "compareTo", "contains", "count"}
+    | {"equals", "filter", "forEach", "get", "getName", "getValue", "hashCode", "hasNext", "indexOf", "insert"}
+    | {"isEmpty", "iterator", "length", "map", "max", "min", "next", "offer", "peek", "poll", "pop", "print", "println"}
+    | {"push", "put", "reduce", "remove", "replace", "reverse", "set", "size", "sort", "split", "sum", "toString"}
+)
 
 
 def details(file: SourceFile) -> Details:
     root = syntax.parse(file)
     nodes = list(walk(root))
-    imports = tuple(Use(syntax.imported(node), line(node)) for node in nodes if node.type == "import_declaration")
+    imports = tuple(_use(syntax.imported(node), node) for node in nodes if node.type == "import_declaration")
     full_names = {use.what.rpartition(".")[2]: use.what for use in imports}
     return Details(
         constructs=tuple(_constructs(nodes)),
         calls=tuple(_call(node, full_names) for node in nodes if node.type in syntax.CALLS),
         imports=imports,
-        names=tuple(Use(text(node), line(node)) for node in nodes if node.type in syntax.NAMES),
+        names=tuple(_use(text(node), node) for node in nodes if node.type in syntax.NAMES),
         concrete_collections=tuple(_concrete_collections(nodes)),
         bodies=tuple(_bodies(nodes, BodyLayout(root, _GRAMMAR))),
     )
+
+
+def _use(what: str, node: Node, words: str = "") -> Use:
+    return Use(what, line(node), words, node.start_byte)
 
 
 def _constructs(nodes: list[Node]) -> Iterator[Use]:
     breakable: list[Node] = []
     for node in nodes:
         constructs, words = _CONSTRUCTS.get(node.type, ((), ""))
-        yield from (Use(construct, line(node), words) for construct in constructs)
+        yield from (_use(construct, node, words) for construct in constructs)
         while breakable and breakable[-1].end_byte <= node.start_byte:
             breakable.pop()
         if node.type in _LOOPS or node.type == "switch_expression":
             breakable.append(node)
         elif node.type == "break_statement" and (parts(node) or (breakable and breakable[-1].type in _LOOPS)):
-            yield Use("break", line(node), "break")  # The one that ends a case is no choice of the student's.
+            yield _use("break", node, "break")  # The one that ends a case is no choice of the student's.
         elif node.type == "field_declaration" and syntax.modifiers(node) & {"static", "final"} == {"static"}:
-            yield Use("global", line(node), "a static field that can change, which counts as a global variable")
+            yield _use("global", node, "a static field that can change, which counts as a global variable")
 
 
 def _call(node: Node, full_names: dict[str, str]) -> Use:
@@ -101,7 +114,7 @@ def _call(node: Node, full_names: dict[str, str]) -> Use:
     else:
         dotted = f".{syntax.called(node)}"
     first, dot, rest = dotted.partition(".")
-    return Use(full_names.get(first, first) + dot + rest, line(node))
+    return _use(full_names.get(first, first) + dot + rest, node)
 
 
 def _concrete_collections(nodes: list[Node]) -> Iterator[Use]:
@@ -120,10 +133,11 @@ def _concrete_collections(nodes: list[Node]) -> Iterator[Use]:
             name = text(one) if one.type == "type_identifier" else ""
             # Shuffling needs a List. No interface is both that and a Deque, so a shuffled LinkedList is fair.
             if name in _INTERFACE_OF and not (name == "LinkedList" and names & shuffled):
-                yield Use(name, line(one), _INTERFACE_OF[name])
+                yield _use(name, one, _INTERFACE_OF[name])
 
 
 def _bodies(nodes: list[Node], layout: BodyLayout) -> Iterator[Body]:
+    fields = _declared_types(node for node in nodes if node.type in syntax.FIELDS)
     owners: list[Node] = []
     for node in nodes:
         while owners and owners[-1].end_byte <= node.start_byte:
@@ -131,17 +145,16 @@ def _bodies(nodes: list[Node], layout: BodyLayout) -> Iterator[Body]:
         if node.type in syntax.CLASSES or node.type == "class_body":
             owners.append(node)
         elif node.type in syntax.METHODS and (block := node.child_by_field_name("body")):
-            named_owner = next((part(one, "name") for one in owners[::-1][:2] if one.type in syntax.CLASSES), "")
-            yield _body(node, block, layout, str(owners[-1].start_byte if owners else ""), named_owner)
+            named = (part(one, "name") for one in owners[::-1][:2] if one.type in syntax.CLASSES)
+            yield _body(node, block, layout, next(named, f"class at {owners[-1].start_byte if owners else 0}"), fields)
 
 
-def _body(method: Node, block: Node, layout: BodyLayout, owner: str, owner_name: str) -> Body:
+def _body(method: Node, block: Node, layout: BodyLayout, owner: str, fields: dict[str, str]) -> Body:
     name, found = part(method, "name"), list(statements(block, _GRAMMAR))
-    own_calls = [
-        Use(f"{owner}.{part(node, 'name')}/{len(parts(node.child_by_field_name('arguments')))}", line(node))
-        for node in walk(block, _GRAMMAR.declarations)
-        if node.type == "method_invocation" and _receiver(node) in ("", "this", owner_name)
-    ]
+    inside = list(walk(block, _GRAMMAR.declarations))
+    parameters = [one for one in parts(method.child_by_field_name("parameters")) if one.type != "receiver_parameter"]
+    types = ChainMap({"this": owner}, _declared_types([*parameters, *inside]), fields)
+    any_number = any(one.type == "spread_parameter" for one in parameters)
     return Body(
         name,
         line(method.child_by_field_name("name") or method),
@@ -150,14 +163,58 @@ def _body(method: Node, block: Node, layout: BodyLayout, owner: str, owner_name:
         layout.commented(span(method)),
         stub=all(_gives_up(node) for node, _ in found),
         boilerplate=name in ("equals", "hashCode"),
-        key=f"{owner}.{name}/{len(parts(method.child_by_field_name('parameters')))}",
-        own_calls=tuple(own_calls),
+        owner=owner,
+        constructor=method.type != "method_declaration",
+        span=span(method),
+        extent=extent(method),
+        parameters=None if any_number else tuple(map(_declared_type, parameters)),
+        calls=tuple(_aim(node, types) for node in inside if node.type in ("method_invocation", "method_reference")),
     )
 
 
-def _receiver(call: Node) -> str:
-    receiver = call.child_by_field_name("object")
-    return "" if receiver is None else text(receiver) if receiver.type == "identifier" else receiver.type
+def _declared_type(node: Node) -> str:
+    return re.sub(r"<.*>|\s", "", part(node, "type")[:200])
+
+
+def _declared_types(nodes: Iterable[Node]) -> dict[str, str]:
+    """Of each variable by its name. A name that is declared with two types has none."""
+    types: dict[str, str] = {}
+    for node in nodes:
+        if node.type in _VARIABLES:
+            for name in {part(one, "name") for one in node.children_by_field_name("declarator") or [node]}:
+                kind = _declared_type(node)
+                types[name] = kind if types.get(name, kind) == kind != "var" else ""
+    return types
+
+
+def _type_of(value: Node, types: Mapping[str, str]) -> str:
+    """Empty unless it is plain to see."""
+    while value.type == "binary_expression" and part(value, "operator") in "+-*/%" and _is_whole(value.children[-1]):
+        value = value.children[0]
+    if value.type in ("cast_expression", "object_creation_expression"):
+        return _declared_type(value)
+    if value.type in ("identifier", "this", "field_access"):
+        return types.get(part(value, "field") or text(value), "")
+    return "int" if _is_whole(value) else "String" if value.type == "string_literal" else ""
+
+
+def _is_whole(value: Node) -> bool:
+    return value.type == "decimal_integer_literal" and text(value).isdecimal()
+
+
+def _aim(call: Node, types: Mapping[str, str]) -> Call:
+    is_reference = call.type == "method_reference"
+    receiver = call.children[0] if is_reference else call.child_by_field_name("object")
+    given = (
+        None if is_reference else tuple(_type_of(one, types) for one in parts(call.child_by_field_name("arguments")))
+    )
+    name, at = syntax.called(call), line(call)
+    if receiver is None:
+        return Call(name, at, types["this"], given, unqualified=True)
+    written = text(receiver) if receiver.type in (*syntax.NAMES, "super") else ""
+    is_class = written == "super" or (written[:1].isupper() and written not in types)
+    on = written if is_class else _type_of(receiver, types) or None
+    return Call(name, at, on, given, library_like=name in _LIBRARY_METHODS)
 
 
 def _gives_up(statement: Node) -> bool:

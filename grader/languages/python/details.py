@@ -1,14 +1,18 @@
 """What the bodies in a Python file hold."""
 
-from collections.abc import Iterator
+import builtins
+import io
+from collections import ChainMap, deque
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.python import syntax
 from grader.source.bodies import BodyLayout, Grammar, statements
-from grader.source.details import Body, Details, Use
-from grader.source.syntax import line, part, parts, span, text, walk
+from grader.source.details import Body, Call, Details, Use
+from grader.source.syntax import extent, line, part, parts, span, text, walk
 
 _LITERALS = frozenset({"string", "concatenated_string", "integer", "float", "true", "false", "none", "ellipsis"})
 _KEYWORDS = ["expression", "if", "while", "for", "return", "break", "continue", "raise", "try", "with", "assert"]
@@ -37,46 +41,83 @@ _CONSTRUCTS = {
     "try_statement": (("try",), "a try statement"),
 }
 _SELVES = ("self", "cls")
+_LINKS = ("left", "right", "next", "rest", "child", "parent", "node")
+"""What holds another node of a structure, and so is no list or text."""
+_LIBRARY_METHODS = frozenset(name for kind in (list, dict, set, str, deque, io.StringIO) for name in dir(kind))
 
 
 def details(file: SourceFile) -> Details:
     root = syntax.parse(file)
     nodes = [node for node in walk(root) if node.is_named]
-    imported = [(*pair, line(node)) for node in nodes if node.type in syntax.IMPORTS for pair in syntax.imported(node)]
+    imported = [(*pair, node) for node in nodes if node.type in syntax.IMPORTS for pair in syntax.imported(node)]
     full_names = {bound: dotted for dotted, bound, _ in imported}
+    bound = {*full_names, *_bound_names(nodes)}
     return Details(
         constructs=tuple(
-            Use(construct, line(node), _CONSTRUCTS[node.type][1])
+            Use(construct, line(node), _CONSTRUCTS[node.type][1], node.start_byte)
             for node in nodes
             if node.type in _CONSTRUCTS and not syntax.is_main_block(node)
             for construct in _CONSTRUCTS[node.type][0]
         ),
-        calls=tuple(_call(node, full_names) for node in nodes if node.type == "call"),
-        imports=tuple(Use(dotted, at) for dotted, _, at in imported),
+        calls=tuple(_call(node, full_names, bound) for node in nodes if node.type == "call"),
+        imports=tuple(Use(dotted, line(node), at=node.start_byte) for dotted, _, node in imported),
         names=tuple(_names(nodes, full_names)),
-        bodies=tuple(_bodies(root, nodes)),
+        bodies=tuple(_bodies(root, nodes, _made_as(nodes), set(full_names))),
     )
 
 
 def _names(nodes: list[Node], full_names: dict[str, str]) -> Iterator[Use]:
     for node in nodes:
         if node.type == "identifier":
-            yield Use(full_names.get(text(node), text(node)).rpartition(".")[2], line(node))
+            yield Use(full_names.get(text(node), text(node)).rpartition(".")[2], line(node), at=node.start_byte)
 
 
-def _call(node: Node, full_names: dict[str, str]) -> Use:
+def _bound_names(nodes: list[Node]) -> Iterator[str]:
+    """Those that can hide a built-in function. A method cannot."""
+    methods = set()
+    for node in nodes:
+        if node.type == "class_definition":
+            methods |= {(one.child_by_field_name("definition") or one).id for one in parts(node.children[-1])}
+        elif node.type == "function_definition" and node.id not in methods:
+            yield part(node, "name")
+        elif node.type == "assignment" and node.children[-1].type == "lambda":
+            yield part(node, "left")
+
+
+def _call(node: Node, full_names: dict[str, str], bound: set[str]) -> Use:
     words: list[str] = []
     function = node.child_by_field_name("function")
     while function and function.type == "attribute":
         words.append(part(function, "attribute"))
         function = function.child_by_field_name("object")
     first = text(function) if function and function.type == "identifier" else ""
+    whose = ""
+    if not words and first not in full_names:
+        whose = "own" if first in bound else "library" if hasattr(builtins, first) else ""
     if not (words and first in _SELVES):
         words.append(full_names.get(first, first))
-    return Use(".".join(words[::-1]), line(node))
+    return Use(".".join(words[::-1]), line(node), whose, node.start_byte)
 
 
-def _bodies(root: Node, nodes: list[Node]) -> Iterator[Body]:
+def _made_as(nodes: list[Node]) -> dict[str, str]:
+    """For each attribute or variable, the class whose constructor fills it, as in `self.left = Node(value)`."""
+    made: dict[str, str] = {}
+    for node in nodes:
+        value, target = node.children[-1] if node.type == "assignment" else None, node.child_by_field_name("left")
+        while value and value.type == "boolean_operator":
+            value = value.children[-1]
+        function = value.child_by_field_name("function") if value else None
+        if target and function and (kind := _last_name(function))[:1].isupper():
+            name = _last_name(target)
+            made[name] = kind if made.get(name, kind) == kind else ""
+    return made
+
+
+def _last_name(node: Node) -> str:
+    return text(node) if node.type == "identifier" else part(node, "attribute")
+
+
+def _bodies(root: Node, nodes: list[Node], made_as: dict[str, str], imported: set[str]) -> Iterator[Body]:
     layout = BodyLayout(root, _GRAMMAR)
     top = list(statements(root, _GRAMMAR))
     # Beside definitions, constants and the lines that start the program are what a starter already has.
@@ -92,22 +133,17 @@ def _bodies(root: Node, nodes: list[Node]) -> Iterator[Body]:
         if node.type == "decorated_definition":
             first_lines[node.named_children[-1].id] = line(node)
         elif node.type == "function_definition" and (block := node.child_by_field_name("body")):
-            owner = part(owners[-1], "name") if owners and owners[-1].type == "class_definition" else ""
-            yield _body(node, block, layout, owner, first_lines.get(node.id, line(node)))
+            body = _body(node, block, layout, owners, first_lines.get(node.id, line(node)))
+            classes = [part(one, "name") for one in owners if one.type == "class_definition"]
+            selves = dict.fromkeys(_SELVES, classes[-1]) if classes else {}
+            yield replace(body, calls=tuple(_calls(block, ChainMap(selves, made_as), imported)))
         if node.type in ("class_definition", "function_definition"):
             owners.append(node)
 
 
-def _body(function: Node, block: Node, layout: BodyLayout, owner: str, first_line: int) -> Body:
+def _body(function: Node, block: Node, layout: BodyLayout, around: list[Node], first_line: int) -> Body:
     name, found = part(function, "name"), list(statements(block, _GRAMMAR))
-    own_calls = []
-    for node in walk(block, _GRAMMAR.declarations):
-        called = node.child_by_field_name("function") if node.type == "call" else None
-        if called and called.type == "identifier":
-            own_calls.append(Use(f".{text(called)}", line(node)))
-        elif called and (receiver := called.child_by_field_name("object")) and receiver.type == "identifier":
-            holder = owner if text(receiver) in _SELVES else text(receiver)
-            own_calls.append(Use(f"{holder}.{part(called, 'attribute')}", line(node)))
+    local = bool(around) and around[-1].type == "function_definition"
     return Body(
         name,
         line(function),
@@ -116,9 +152,25 @@ def _body(function: Node, block: Node, layout: BodyLayout, owner: str, first_lin
         layout.commented(range(first_line, span(function).stop)),
         stub=all(_gives_up(node) for node, _ in found),
         boilerplate=name in ("__eq__", "__hash__"),
-        key=f"{owner}.{name}",
-        own_calls=tuple(own_calls),
+        owner=part(around[-1], "name") if around and not local else "",
+        local=local,
+        span=span(function),
+        extent=extent(function),
     )
+
+
+def _calls(block: Node, types: Mapping[str, str], imported: set[str]) -> Iterator[Call]:
+    for node in walk(block, _GRAMMAR.declarations):
+        called = node.child_by_field_name("function") if node.type == "call" else None
+        if called and called.type == "identifier":
+            yield Call(text(called), line(called), "")
+        elif called and (receiver := called.child_by_field_name("object")):
+            name, holder = _last_name(called), _last_name(receiver)
+            on = types.get(holder) or (holder if holder[:1].isupper() else None)
+            if receiver.type == "call" and part(receiver, "function") == "super":
+                on = "super"
+            like = (name in _LIBRARY_METHODS and holder.strip("_") not in _LINKS) or holder in imported
+            yield Call(name, line(called), on, receiver=holder, library_like=like)
 
 
 def _gives_up(statement: Node) -> bool:
