@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from grader.intake.submission import SourceFile
 from grader.languages.language import Toolchain
+from grader.languages.notation import Notation
 from grader.languages.python.naming import snake_case
+from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 
@@ -27,6 +29,7 @@ class Python:
     kernel = ("python3", "Python 3")
     level_setting = "python_release"
     default_level = "3.11"
+    notation = Notation("lambda {parameters}: {body}", "set()", has_tuples=True, has_keywords=True)
 
     def validate_level(self, level: str) -> None:
         if not re.fullmatch(r"3\.([89]|[1-9]\d)", level):
@@ -58,6 +61,11 @@ class Python:
         from grader.languages.python.notebook import starter_cells
 
         return starter_cells(files)
+
+    def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
+        from grader.languages.python.tokens import tokens
+
+        return tokens(files)
 
     def member_name(self, name: str) -> str:
         return name if name[:1].isupper() else snake_case(name)
