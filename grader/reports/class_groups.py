@@ -65,7 +65,12 @@ def concerns_of(student: Summary) -> Iterator[Concern]:
         yield Concern(1, "A file does not compile")
     for mistake in student.mistakes:
         if not mistake.unbuilt and mistake.lost >= COSTLY_SHARE * student.max_score > 0:
-            yield Concern(3, "One cause costs a quarter of the marks or more", mistake.title, f"−{mistake.lost}")
+            yield Concern(
+                3,
+                "One cause costs a quarter of the marks or more",
+                mistake.title.partition("\n")[0],
+                f"−{mistake.lost}",
+            )
 
 
 def concerns(students: Sequence[Summary]) -> list[Group]:
@@ -115,7 +120,9 @@ def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
             len(host.members) == size
             or (size > 1 and (len(host.members) / class_size) ** size < _TOO_UNLIKELY_FOR_CHANCE)
         ):
-            kept[host.key] = replace(host, along=(*host.along, group))
+            lost = tidy(round(host.lost + group.lost * size / len(host.members), 1))
+            checks = list(dict.fromkeys([*host.checks, *group.checks]))
+            kept[host.key] = replace(host, along=(*host.along, group), lost=lost, checks=checks)
             continue
         kept[group.key] = group
         for member in group.members:
@@ -128,7 +135,8 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
         student.student: Member(student, anchor="build-errors" if mistake.unbuilt else f"check-{mistake.checks[0]}")
         for student, mistake in cases
     }
-    title = Counter(mistake.title for _, mistake in cases).most_common(1)[0][0]
+    cause = Counter(mistake.title for _, mistake in cases).most_common(1)[0][0]
+    title = cause.partition("\n")[0]
     example = cases[0][1].example
     shared = all(mistake.example == example for _, mistake in cases)
     checks = Counter(
@@ -137,7 +145,7 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
     return Group(
         title,
         list(members.values()),
-        detail=example.removeprefix(title).strip("\n") if shared else "",
+        detail=(example if shared else cause).removeprefix(title).strip("\n"),
         sample="" if shared else example,
         checks=[name for name, _ in checks.most_common()],
         lost=tidy(round(sum(mistake.lost for _, mistake in cases) / len(members), 1)),

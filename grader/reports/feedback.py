@@ -93,7 +93,19 @@ def entries(result: Result) -> list[CheckEntry]:
             )
         else:
             found.append(full_entry(check))
-    return found
+    return list(_waiting_together(found))
+
+
+def _waiting_together(found: Sequence[CheckEntry]) -> Iterator[CheckEntry]:
+    """Checks that wait for one thing stand together, and the first speaks for the others."""
+    runs: dict[str | int, list[CheckEntry]] = {}
+    for index, entry in enumerate(found):
+        only_waits = entry == CheckEntry(entry.check, entry.message) and entry.message.startswith("Waits ")
+        runs.setdefault(entry.message if only_waits else index, []).append(entry)
+    for first, *others in runs.values():
+        together = f"This check and the next{f' {len(others)}' if others[1:] else ''} wait"
+        yield CheckEntry(first.check, together + first.message.removeprefix("Waits")) if others else first
+        yield from (CheckEntry(entry.check) for entry in others)
 
 
 def _urgency(check: CheckResult, cause: Cause | None) -> tuple[int, bool]:

@@ -2,7 +2,7 @@
 const table = document.getElementById("students");
 const body = table.tBodies[0];
 const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-const rows = Array.from(body.rows, (row) => ({ row, text: fold(`${row.textContent} ${row.lastElementChild.dataset.ids}`) }));
+const rows = Array.from(body.rows, (row) => ({ row, text: fold(`${row.textContent} ${row.lastElementChild.dataset.words}`) }));
 let order = rows;
 let limit = Number(table.dataset.firstRows);
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });

@@ -58,7 +58,11 @@ def test_a_file_that_does_not_compile_is_said_once_with_the_points_that_it_block
         "A.java does not compile, which blocks 3 checks, worth 45 points.",
         "Gui.java does not compile.",
     ]
-    assert {(entry.message, entry.findings) for entry in entries(result)[1:]} == {("Waits until A.java compiles.", ())}
+    assert [entry.message for entry in entries(result)[1:]] == [
+        "This check and the next 2 wait until A.java compiles.",
+        "",
+        "",
+    ]
     assert first_step(result) == "Start by making A.java compile."
 
 
