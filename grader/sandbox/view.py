@@ -77,11 +77,16 @@ def _library_folders() -> list[str]:
 def _own_libraries(executable: str) -> list[str]:
     """The shared libraries of a program that is installed under a prefix of its own."""
     prefix = os.path.dirname(os.path.dirname(os.path.realpath(executable)))
-    folder = os.path.join(prefix, "lib")
-    if prefix in ("/", "/usr") or not os.path.isdir(folder):
+    return [] if prefix in ("/", "/usr") else libraries_in(os.path.join(prefix, "lib"))
+
+
+def libraries_in(folder: str) -> list[str]:
+    """What to show of a folder so that its shared libraries load: they alone, unless it is a folder of libraries."""
+    try:
+        libraries = [os.path.join(folder, name) for name in os.listdir(folder) if ".so" in name]
+    except OSError:
         return []
-    libraries = [os.path.join(folder, name) for name in os.listdir(folder) if ".so" in name]
-    return libraries if len(libraries) <= _FEW else [folder]
+    return [folder] if len(libraries) > _FEW and os.path.basename(folder.rstrip("/")).startswith("lib") else libraries
 
 
 def _moved_settings(home: str) -> list[str]:

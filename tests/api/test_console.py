@@ -168,9 +168,9 @@ def test_the_jvms_own_state_is_reset_between_runs(program_of):
 
 def test_files_are_given_read_back_and_gone_by_the_next_run(program_of):
     program = program_of(
-        "python", "import os\nprint(os.listdir())\nout = open('out', 'w')\nout.write(open('in').read() * 2)"
+        "python", "import os\nprint(sorted(os.listdir()))\nout = open('out', 'w')\nout.write(open('in').read() * 2)"
     )
     one, two = program.run(files={"in": "a"}), program.run(files={"in": "b"})
-    assert (one.file("out"), two.file("out"), two.output) == ("aa", "bb", "['in']\n")
+    assert (one.file("out"), two.file("out"), two.output) == ("aa", "bb", "['in', 'main.py']\n")
     with pytest.raises(Failure, match="a file named other"):
         one.file("other")

@@ -79,9 +79,9 @@ def test_inherits_no_variable_and_finds_nothing_from_the_last_run(language, grad
         seen += " " + new File(".").list().length;
         """,
         """
-        seen = f"{'COURSE_TOKEN' in os.environ} {len(os.listdir())}".lower()
+        seen = f"{'COURSE_TOKEN' in os.environ} {len(os.listdir()) - 1}".lower()
         os.mkdir('kept'); open('kept/note', 'w').write('7')
-        seen += f" {len(os.listdir())}"
+        seen += f" {len(os.listdir()) - 1}"
         """,
     ).files(language)
     for isolation in MECHANISMS.values():

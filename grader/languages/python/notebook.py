@@ -11,13 +11,17 @@ from typing import Any
 
 from grader.intake.encoding import unix_lines
 from grader.intake.submission import SourceFile
+from grader.languages.python.compiler import MOST_CHARACTERS
 from grader.result import Finding
 
 SUFFIX = ".ipynb"
 _WRITES = re.compile(r"%%(?:writefile|file)\s+(-a\s+|--append\s+)?[\"']?(.+?)[\"']?(\s+-a|\s+--append)?\s*")
 _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
+_RUN = re.compile(r"(\s*)%run\s+(.+)")
 _TIMED = re.compile(r"(\s*)%time\s+(.+)")
-_MAGIC = re.compile(r"(\s*)(?:([\w, ]+=)\s*[%!]|[%!?]|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|run|matplotlib) )")
+_MAGIC = re.compile(
+    r"(\s*)(?:([\w, ]+=)\s*[%!]|[%!?]|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|mkdir|run|matplotlib|load_ext) )"
+)
 _SELF_CHECK = re.compile(r"""^\s*(?:from|import) grader\b|["']-m["'],\s*["']grader["']""", re.MULTILINE)
 _MOST_MAGICS = 200
 
@@ -28,12 +32,11 @@ class Cell:
     """Counted from the top, text cells too, since execution counts change with every run."""
     lines: tuple[str, ...]
     first_line: int = 1
-    error: SyntaxError | None = None
     writes: str = ""
     """The path that `%%writefile` gives."""
     appends: bool = False
-    heading: str = ""
-    """The last one in the text cells above."""
+    captured: bool = False
+    """`%%capture` hides what it prints."""
 
     @property
     def text(self) -> str:
@@ -45,7 +48,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Notebook(SourceFile):
-    """Its text is every cell in turn. What of that is the work depends on the assignment, so the build decides."""
+    """Its text is its code cells in turn."""
 
     cells: tuple[Cell, ...] = ()
     damage: Finding | None = None
@@ -58,9 +61,9 @@ def opened(files: Sequence[SourceFile]) -> list[SourceFile]:
         if file.path.endswith(SUFFIX) and not file.places:
             notebook = _read(file)
             del found[file.path]
-            if notebook.text.strip() or notebook.damage:
+            if notebook.text.strip() or notebook.damage or data_of(notebook):
                 found[file.path] = notebook
-            for written in _written(notebook):
+            for written in (one for one in _written(notebook) if one.path.endswith(".py")):
                 path = _free_path(written, found)
                 found[path] = replace(written, path=path)
     return list(found.values())
@@ -98,13 +101,10 @@ def _code_cells(text: str) -> Iterator[Cell]:
         document = library.reader.parse_json(text)
         if "cells" not in document:
             document = library.convert(library.reader.reads(text), 4)
-    heading = ""
     for number, cell in enumerate(library.from_dict(document).cells, 1):
         source = unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
-        if cell.cell_type == "markdown":
-            heading = [heading, *re.findall(r"^#.*", source, re.MULTILINE)][-1]
-        elif cell.cell_type == "code" and (code := _cell(number, source)):
-            yield replace(code, heading=heading)
+        if cell.cell_type == "code" and (code := _cell(number, source)):
+            yield code
 
 
 def _damage(file: SourceFile, error: Exception) -> Finding:
@@ -131,46 +131,56 @@ def _cell(number: int, source: str) -> Cell | None:
         path = posixpath.basename(path) if path.startswith(("/", "..")) or ":" in path else path
         return Cell(number, tuple(lines[start + 1 :]), start + 2, writes=path, appends=bool(writes[1] or writes[3]))
     if head.startswith("%%"):
-        return python_cell(number, lines[start + 1 :], start + 2) if _RUNS_ITS_BODY.match(head) else None
-    return python_cell(number, lines, 1)
+        runs, captured = _RUNS_ITS_BODY.match(head), head.startswith("%%capture")
+        return Cell(number, _as_python(lines[start + 1 :]), start + 2, captured=captured) if runs else None
+    return Cell(number, _as_python(lines))
 
 
-def python_cell(number: int, source: Sequence[str], first_line: int) -> Cell:
+def _as_python(source: Sequence[str]) -> tuple[str, ...]:
     """A line is a magic only where Python stumbles over it, so `% 2` inside brackets and `!` in a text are safe."""
-    lines = list(source)
-    if lines and lines[0][:1].isspace():
+    lines = list(source) or [""]
+    if next((line for line in lines if line.strip()), "")[:1].isspace():
         lines = textwrap.dedent("\n".join(lines)).split("\n")
-    for _ in range(_MOST_MAGICS):
-        error = _syntax_error("\n".join(lines))
-        index = (error.lineno or 0) - 1 if error else -1
+    for _ in range(min(_MOST_MAGICS, MOST_CHARACTERS // (1 + sum(map(len, lines))))):
+        index = _unreadable_line("\n".join(lines)) - 1
         if not 0 <= index < len(lines):
             break
         if timed := _TIMED.match(lines[index]):
             lines[index] = timed[1] + timed[2]
+        elif run := _RUN.match(lines[index]):
+            lines[index] = f'{run[1]}get_ipython().run_line_magic("run", {run[2]!r})'
         elif magic := _MAGIC.match(lines[index]):
-            lines[index] = magic[1] + (f"{magic[2]} None" if magic[2] else "pass")
+            last = index
+            while lines[last].endswith("\\") and last + 1 < len(lines):
+                last += 1
+            lines[index : last + 1] = [magic[1] + (f"{magic[2]} []" if magic[2] else "pass"), *[""] * (last - index)]
         else:
             break
-    return Cell(number, tuple(lines), first_line, error)
+    return tuple(lines)
 
 
-def _syntax_error(text: str) -> SyntaxError | None:
+def _unreadable_line(text: str) -> int:
+    """0 if there is none."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            compile(text, "cell", "exec", dont_inherit=True)
-            ast.unparse(ast.parse(text))  # What is too deep for this is too deep for the steps that follow.
+            ast.parse(text)
     except SyntaxError as error:
-        return error
+        return error.lineno or 0
     except (ValueError, RecursionError, MemoryError, OverflowError):
-        return SyntaxError("this cell holds a NUL character, or is too deeply nested")
-    return None
+        pass
+    return 0
+
+
+def data_of(notebook: Notebook) -> dict[str, bytes]:
+    """The files that its cells write, but for Python's."""
+    return {file.path: file.text.encode() for file in _written(notebook) if not file.path.endswith(".py")}
 
 
 def _written(notebook: Notebook) -> Iterator[SourceFile]:
     folder, name = posixpath.split(notebook.path)
     files: dict[str, list[Cell]] = {}
     for cell in notebook.cells:
-        if cell.writes.endswith(".py"):
+        if cell.writes:
             files[cell.writes] = [*(files.get(cell.writes, []) if cell.appends else []), cell]
     for path, cells in files.items():
         yield joined(posixpath.join(folder, path), cells, f" of {name}")

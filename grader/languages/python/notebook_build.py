@@ -1,68 +1,102 @@
 """Settles what each notebook adds to a build, now that the assignment is known."""
 
+import ast
 import posixpath
 import re
-import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from grader.languages.copies import plain_stem, squashed
 from grader.languages.language import Build, BuildRequest
-from grader.languages.python.compiler import compile_module
-from grader.languages.python.notebook import Cell, Notebook, joined, python_cell
-from grader.languages.python.notebook_module import Module, Wanted, module_of
+from grader.languages.python.compiler import DEFINITIONS, compile_cell, parsed
+from grader.languages.python.notebook import Cell, Notebook, data_of, joined
 from grader.languages.python.outline import outline
 from grader.result import Finding
 from grader.source.outline import Outline
+
+_MOST_NOTES = 5
 
 
 @dataclass(frozen=True)
 class Settled:
     outlines: Sequence[Outline]
-    notes: tuple[str, ...] = ()
-    stands_for: Mapping[str, Outline] = field(default_factory=dict)
-    """Modules that are imported and are not there, each with the notebook that holds their classes."""
-    damage: tuple[Finding, ...] = ()
-    broken_program: Finding | None = None
+    data: Mapping[str, bytes]
+    """What cells write to files that are not Python."""
+    damage: Sequence[Finding]
+    unreadable: Sequence[tuple[Cell, Finding]]
 
     def applied_to(self, build: Build, request: BuildRequest) -> Build:
-        """A program that does not compile leaves the classes beside it to be checked."""
+        """A cell that Python cannot read is an error only where a class or the program is missing for lack of it."""
         broken = dict(build.broken)
-        if self.broken_program and request.main:
-            broken[request.main] = (self.broken_program,)
-        if self.damage:
-            broken |= {name: self.damage for name in request.classes if name not in {*build.names, *broken}}
+        for name in request.classes:
+            if name not in broken and (causes := tuple(self._causes(name, build, request))):
+                broken[name] = causes
         names = {name: where for name, where in build.names.items() if name not in broken}
-        flags = tuple(f"{damage.path} is a damaged notebook." for damage in self.damage)
-        notes = build.notes + self.notes
-        return replace(build, names=names, mains=names, broken=broken, notes=notes, flags=build.flags + flags)
+        errors = {error for causes in broken.values() for error in causes}
+        notes = [f"Did not read {one.path}. {one.message}" for one in self.damage if one not in errors]
+        notes += [
+            f"Left out a cell of {error.path} that Python cannot read ({error.place}: {error.message})."
+            for _, error in self.unreadable
+            if error not in errors
+        ][:_MOST_NOTES]
+        flags = (*build.flags, *(f"{damage.path} is a damaged notebook." for damage in self.damage))
+        return replace(build, names=names, mains=names, broken=broken, notes=(*build.notes, *notes), flags=flags)
+
+    def _causes(self, name: str, build: Build, request: BuildRequest) -> Iterator[Finding]:
+        has_class = any(name in _classes(one) for one in build.outlines)
+        has_program = any(one.has_main or not isinstance(one.file, Notebook) for one in build.outlines)
+        if name not in build.names:
+            yield from self.damage
+        for cell, error in self.unreadable:
+            declares = re.search(rf"^\s*class\s+{re.escape(name)}\b", cell.text, re.MULTILINE | re.IGNORECASE)
+            has_functions = re.search(r"^def\s", cell.text, re.MULTILINE) and not re.search(r"\bclass\s", cell.text)
+            if (declares and not has_class) or (has_functions and name not in build.names):
+                yield error
+            elif name == request.main and not has_class:
+                starts = "__main__" in cell.text and not any("__main__" in one.file.text for one in build.outlines)
+                if starts or name not in build.names or not has_program:
+                    yield error
 
 
 def settle(outlines: Sequence[Outline], request: BuildRequest) -> Settled:
     notebooks = [one.file for one in outlines if isinstance(one.file, Notebook)]
     files = [one for one in outlines if not isinstance(one.file, Notebook)]
+    data = {path: content for notebook in notebooks for path, content in data_of(notebook).items()}
     if any(one.file.text not in request.starter_texts for one in files):
         notebooks = [notebook for notebook in notebooks if notebook.damage or not _is_starter(notebook, request)]
     made: list[Outline] = []
-    notes = [f"Did not read {one.path}. {one.damage.message}" for one in notebooks if one.damage and outlines[1:]]
-    broken_program = None
-    for notebook in (notebook for notebook in notebooks if not notebook.damage):
-        cells, inlined = _cells(notebook, files, request)
-        files = [one for one in files if one.file.path not in inlined]
-        module = module_of(notebook.path, cells, _wanted(notebook, files, request))
-        made += [outline(module.file)] if module.file.text else []
-        notes += _notes(module)
-        if module.broken_program:
-            error = compile_module(joined(notebook.path, [module.broken_program]), request.level)
-            broken_program = error if isinstance(error, Finding) else None
+    unreadable: list[tuple[Cell, Finding]] = []
+    for notebook in notebooks:
+        cells = {cell: compile_cell(notebook.path, cell, request.level) for cell in notebook.cells if not cell.writes}
+        unreadable += [(cell, error) for cell, error in cells.items() if isinstance(error, Finding)]
+        if readable := tuple(cell for cell, error in cells.items() if not isinstance(error, Finding)):
+            whole = joined(notebook.path, readable)
+            made.append(_outline(Notebook(notebook.path, whole.text, whole.places, readable), request.level))
     files = [one for one in files if not _is_replaced(one, made, files, request)]
-    return Settled(
-        [*files, *made],
-        tuple(notes),
-        dict(_stand_ins(made, files, request)),
-        tuple(notebook.damage for notebook in notebooks if notebook.damage),
-        broken_program,
-    )
+    return Settled([*files, *made], data, [one.damage for one in notebooks if one.damage], unreadable)
+
+
+def _outline(notebook: Notebook, level: str) -> Outline:
+    """Checks on the source see the last of each definition, and all else at the top level as the main block."""
+    statements, offset = [], 0
+    for cell in notebook.cells:
+        statements += [(offset, statement) for statement in parsed(cell.text, level).body]
+        offset += len(cell.lines)
+    lines = notebook.text.split("\n")
+    defined: set[str] = set()
+    calls: set[str] = set()
+    for offset, statement in reversed(statements):
+        if not isinstance(statement, DEFINITIONS):
+            called = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
+            calls |= {getattr(one, "attr", None) or getattr(one, "id", "") for one in called}
+        elif statement.name in defined:
+            first = min(node.lineno for node in (statement, *statement.decorator_list))
+            for line in range(first - 1, statement.end_lineno or first):
+                lines[offset + line] = ""
+        elif statement.name not in [getattr(base, "id", "") for base in getattr(statement, "bases", ())]:
+            defined.add(statement.name)
+    read = outline(replace(notebook, text="\n".join(lines)))
+    return replace(read, file=notebook, has_main=bool(calls), main_calls=read.main_calls | calls)
 
 
 def _is_starter(notebook: Notebook, request: BuildRequest) -> bool:
@@ -70,46 +104,8 @@ def _is_starter(notebook: Notebook, request: BuildRequest) -> bool:
     return {line.strip() for line in notebook.text.split("\n")} <= starter
 
 
-def _cells(notebook: Notebook, files: Sequence[Outline], request: BuildRequest) -> tuple[list[Cell], set[str]]:
-    """A program's class that one cell writes to a file, and another cell starts, is read as an ordinary cell."""
-    inlined = {
-        one.file.path
-        for one in files
-        if one.file.places and not one.has_main and request.main in _classes(one) and str(request.main) in notebook.text
-    }
-    cells = [
-        python_cell(cell.number, cell.lines, cell.first_line) if cell.writes else cell
-        for cell in notebook.cells
-        if not cell.writes or posixpath.join(posixpath.dirname(notebook.path), cell.writes) in inlined
-    ]
-    return cells, inlined
-
-
 def _classes(one: Outline) -> set[str]:
     return {declared.name for declared in one.classes}
-
-
-def _is_program(one: Outline, request: BuildRequest) -> bool:
-    return request.main in _classes(one) or squashed(plain_stem(one.file.path)) == squashed(request.main or "")
-
-
-def _modules(files: Sequence[Outline], request: BuildRequest) -> set[str]:
-    paths = [one.file.path.removesuffix(".py") for one in (*files, *request.supplied)]
-    return {part for path in paths for part in path.split("/")} | set(sys.stdlib_module_names)
-
-
-def _wanted(notebook: Notebook, files: Sequence[Outline], request: BuildRequest) -> Wanted:
-    work = [one for one in files if one.file.text not in request.starter_texts]
-    methods = [method for one in work for declared in one.classes for method in declared.methods]
-    routines = {one.name for one in (*methods, *(function for file in work for function in file.functions))}
-    imported = {name.rpartition(".")[2] for one in work for name in one.imports}
-    elsewhere = any(_is_program(one, request) for one in work) and f"class {request.main}" not in notebook.text
-    return Wanted(
-        names={*request.classes, *imported},
-        program=bool(request.main) and not elsewhere,
-        modules=_modules([one for one in files if one in work or not one.classes], request),
-        routines=routines | {name for one in work for name in _classes(one)},
-    )
 
 
 def _is_replaced(file: Outline, made: Sequence[Outline], files: Sequence[Outline], request: BuildRequest) -> bool:
@@ -117,38 +113,11 @@ def _is_replaced(file: Outline, made: Sequence[Outline], files: Sequence[Outline
     package = posixpath.join(posixpath.dirname(file.file.path), "__init__.py")
     if file.file.text not in request.starter_texts or any(one.file.path == package for one in files):
         return False
+    is_program = not file.classes and squashed(plain_stem(file.file.path)) == squashed(request.main or "")
+    functions = {function.name for function in file.functions} - {"main"}
     return any(
-        _classes(one) & _classes(file) or (one.has_main and _is_program(file, request) and not file.classes)
+        _classes(one) & _classes(file)
+        or (one.has_main and is_program)
+        or (not file.classes and functions & {function.name for function in one.functions})
         for one in made
     )
-
-
-def _stand_ins(
-    made: Sequence[Outline], files: Sequence[Outline], request: BuildRequest
-) -> Iterator[tuple[str, Outline]]:
-    present = _modules(files, request)
-    for notebook in made:
-        held = _classes(notebook) | {function.name for function in notebook.functions}
-        for importer in (*files, notebook):
-            for module, _, name in (dotted.partition(".") for dotted in importer.imports):
-                reached = {name, *re.findall(rf"\b{re.escape(module)}\.(\w+)", importer.file.text)}
-                if module and module not in present and (reached & held or name == "*"):
-                    yield module, notebook
-
-
-def _notes(module: Module) -> Iterator[str]:
-    path = module.file.path
-    for cell in [cell for cell in module.left_out if cell.error and cell is not module.broken_program][:5]:
-        assert cell.error
-        place = cell.place((cell.error.lineno or 1) - 1)
-        yield f"Left out a cell of {path} that Python cannot read ({place}: {cell.error.msg})."
-    trials = [cell.number for cell in module.left_out if not cell.error]
-    if trials and module.program:
-        yield (
-            f"In {path} we ran {_named(module.program)} as your program, and left out the experiments in "
-            f'{_named(trials)}. To choose for yourself, put your program under `if __name__ == "__main__":`.'
-        )
-
-
-def _named(numbers: Sequence[int]) -> str:
-    return f"cell{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:12]))}{' and more' * (len(numbers) > 12)}"

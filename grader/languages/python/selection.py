@@ -1,7 +1,8 @@
 """Which of a submission's files the checks need, and the module name of each, wherever they lie."""
 
+import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -11,10 +12,13 @@ from grader.languages.python.naming import snake_case
 from grader.source.outline import Outline
 
 Folder = tuple[str, ...]
+_BINDS = re.compile(r"^(?:(?:async )?def|class) (\w+)|^(\w+) *[=:]", re.MULTILINE)
 
 
 @dataclass
 class Selection:
+    root: Folder = ()
+    """The folder that Python would have been started in."""
     modules: dict[str, Outline] = field(default_factory=dict)
     aliases: dict[str, str] = field(default_factory=dict)
     """Other names under which the student's code imports a module."""
@@ -24,10 +28,7 @@ class Selection:
     flags: tuple[str, ...] = ()
 
 
-def select(
-    outlines: Sequence[Outline], request: BuildRequest, stands_for: Mapping[str, Outline] | None = None
-) -> Selection:
-    """`stands_for` gives the notebook that holds what a missing module would."""
+def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
     offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
     if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
@@ -45,9 +46,6 @@ def select(
     for name, module in selection.providers.items():
         if snake_case(name) not in project.offered and snake_case(name) not in sys.stdlib_module_names:
             selection.aliases[snake_case(name)] = module
-    for module, notebook in (stands_for or {}).items():
-        if module != (held_by := project.add(notebook)):
-            selection.aliases[module] = held_by
     if not picked:
         for outline in filter(lambda outline: outline.broken, outlines):
             project.add(outline)
@@ -78,7 +76,7 @@ def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], requ
 def _notebooks(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
     """One notebook may hold a program beside its classes, or be the module of functions that is asked for."""
     notebooks = [one for one in outlines if one.file.path.endswith(".ipynb")]
-    return [one for one in notebooks if (one.has_main if name == request.main else one.functions and not one.classes)]
+    return [one for one in notebooks if (one.has_main if name == request.main else one.functions)]
 
 
 def _module_name(outline: Outline, root: Folder) -> str:
@@ -109,8 +107,9 @@ class _Project:
     """The chosen files, and all that they import. A supplied file serves only where the student has no copy."""
 
     def __init__(self, own: Sequence[Outline], supplied: Sequence[Outline], copies: Copies, root: Folder) -> None:
-        self.selection = Selection()
+        self.selection = Selection(root)
         self.offered: dict[str, list[Outline]] = {}
+        self._meant: dict[str, bool] = {}
         self._own, self._copies, self._root = own, copies, root
         self._supplied = {_module_name(outline, ()): outline for outline in supplied}
         for outline in own:
@@ -139,14 +138,25 @@ class _Project:
         for name in prefixes(dotted):
             if name in modules or name in aliases:
                 continue
-            if name in sys.stdlib_module_names:
-                return  # A stray random.py never hides the real one.
+            if name in sys.stdlib_module_names and not self._is_meant(name):
+                return
             if name in self.offered:
                 modules[name] = self._copies.pick(name, self.offered[name])
             elif name in self._supplied:
                 modules[name] = self._supplied[name]
             elif not any(other.startswith(f"{name}.") for other in (*self.offered, *self._supplied)):
                 self._alias(name, beside)
+
+    def _is_meant(self, name: str) -> bool:
+        """A statistics.py of the student's own is used if it has what is taken from it. A stray one hides nothing."""
+        if name not in self._meant:
+            inside = {other.split(".")[1] for other in (*self.offered, *self._supplied) if other.startswith(f"{name}.")}
+            files = [*self.offered.get(name, ()), *filter(None, [self._supplied.get(name)])]
+            offers = inside | {word for one in files for words in _BINDS.findall(one.file.text) for word in words}
+            self._meant[name] = bool(offers) and any(
+                _taken(name, one) & {*offers, "*"} for one in self._own if one not in files
+            )
+        return self._meant[name]
 
     def _alias(self, name: str, beside: Folder) -> None:
         """For `import cards` from inside a package, and for a file whose name lost its capitals."""
@@ -155,6 +165,12 @@ class _Project:
             module = self.add(self._copies.pick(name, found))
             if module != name:
                 self.selection.aliases[name] = module
+
+
+def _taken(module: str, outline: Outline) -> set[str]:
+    names = "|".join([module, *re.findall(rf"\bimport {module} as (\w+)", outline.file.text)])
+    imported = {dotted.split(".")[1] for dotted in outline.imports if dotted.startswith(f"{module}.")}
+    return imported | set(re.findall(rf"\b(?:{names})\.(\w+)", outline.file.text))
 
 
 def prefixes(dotted: str) -> list[str]:

@@ -1,12 +1,13 @@
 """Proves that a program can change nothing outside its own modules.
 
-Forking is most of the cost of a run. Such a program needs no fork between runs, because importing its modules afresh
-leaves nothing of the last one. The proof is a list of what is allowed: anything else simply gets the forks.
+Forking is most of the cost of a run. Such a program needs no fork between runs, because dropping its modules and
+collecting the garbage leaves nothing of the last one. The proof is a list of what is allowed: anything else gets the
+forks, and so does every second opinion.
 """
 
 import ast
 import builtins
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 _RANDOM = "choice choices gauss getrandbits randint random randrange sample seed shuffle uniform Random SystemRandom"
 _CALLS = {
@@ -33,8 +34,8 @@ _SPECIAL = "init str repr eq ne lt le gt ge hash len iter contains getitem"
 _ORDINARY_METHODS = {f"__{name}__" for name in _SPECIAL.split()}
 
 
-def is_self_contained(trees: Iterable[ast.Module], own_modules: Collection[str]) -> bool:
-    nodes = [node for tree in trees for node in ast.walk(tree)]
+def is_self_contained(nodes: list[ast.AST], own_modules: Collection[str]) -> bool:
+    """`nodes` are those of all its modules, parents first."""
     borrowed = _borrowed_names(nodes, own_modules)
     if borrowed is None:
         return False

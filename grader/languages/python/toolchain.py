@@ -4,23 +4,28 @@ import compileall
 import os
 import sys
 import sysconfig
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.languages.copies import plain_stem
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.compiler import Compiled, compile_module
+from grader.languages.python.layout import file_of, working_files
 from grader.languages.python.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.self_contained import is_self_contained
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
+from grader.sandbox.view import libraries_in
 from grader.source.outline import Outline
 
 _HOST = Path(__file__).resolve().parent / "host"
 _START = "import sys; sys.path.append(sys.argv[1]); from gradewright_host.main import main; main()"
 _ACT_ON_IMPORT = {"this", "antigravity", "idlelib", "site", "turtle", "turtledemo", "tkinter", "readline"}
+_READ_THE_REAL_CLOCK = {"_thread", "asyncio", "cProfile", "profile", "select", "selectors", "signal", "timeit"}
+_MAY_WAIT = {*_READ_THE_REAL_CLOCK, "concurrent", "multiprocessing", "queue", "threading"}
+_LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
 class PythonToolchain:
@@ -33,18 +38,17 @@ class PythonToolchain:
             raise UsageError(
                 f"The assignment is for Python {request.level}. Install the grader on that or a later one."
             )
-        if any(outline.file.path.endswith(".ipynb") for outline in outlines):
-            return self._build_with_notebooks(outlines, request)
-        return self._build(select(outlines, request), outlines, request)
-
-    def _build_with_notebooks(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        if not any(outline.file.path.endswith(".ipynb") for outline in outlines):
+            return self._build(outlines, request, getattr(request, "data", {}))
         from grader.languages.python.notebook_build import settle
 
         settled = settle(outlines, request)
-        build = self._build(select(settled.outlines, request, settled.stands_for), settled.outlines, request)
-        return settled.applied_to(build, request)
+        return settled.applied_to(
+            self._build(settled.outlines, request, {**getattr(request, "data", {}), **settled.data}), request
+        )
 
-    def _build(self, selection: Selection, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+    def _build(self, outlines: Sequence[Outline], request: BuildRequest, data: Mapping[str, bytes]) -> Build:
+        selection = select(outlines, request)
         compiled = {name: compile_module(outline.file, request.level) for name, outline in selection.modules.items()}
         errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
         names: dict[str, str] = {}
@@ -69,28 +73,39 @@ class PythonToolchain:
                 for outline in outlines
                 for name in [declared.name for declared in outline.classes] or [plain_stem(outline.file.path)]
             ),
+            files=working_files(selection, outlines, request.supplied, data),
             notes=selection.notes,
             flags=selection.flags,
         )
 
     def _payload(self, selection: Selection, code: dict[str, Compiled]) -> dict[str, object]:
-        imported = {name.split(".")[0] for outline in selection.modules.values() for name in outline.imports}
+        imported = {name for outline in selection.modules.values() for name in outline.imports}
+        tops = {name.partition(".")[0] for name in imported}
+        standard = (tops & sys.stdlib_module_names) - _ACT_ON_IMPORT - {name.partition(".")[0] for name in code}
         packages = {package for name in code for package in prefixes(name)[:-1]}
         packages |= {name for name in code if selection.modules[name].file.path.endswith("__init__.py")}
+        files = {name: selection.modules[name].file for name in code}
+        nodes = [node for compiled in code.values() for node in compiled.nodes]
         return {
-            "modules": {name: compiled.code for name, compiled in code.items()},
-            "self_contained": is_self_contained([one.tree for one in code.values()], [*code, *selection.aliases]),
+            "modules": {name: (file_of(name, file), file.path, code[name].code) for name, file in files.items()},
+            "self_contained": all(compiled.nodes for compiled in code.values())
+            and is_self_contained(nodes, [*code, *selection.aliases]),
             "aliases": selection.aliases,
             "packages": sorted(packages),
-            "preload": sorted((imported & sys.stdlib_module_names) - _ACT_ON_IMPORT - code.keys()),
+            "preload": sorted(name for name in imported if name.partition(".")[0] in standard and ".__" not in name),
+            "always_real": bool(standard & _READ_THE_REAL_CLOCK),
+            "real_time": bool(standard & _MAY_WAIT),
             "forks": self._forks,
         }
 
     def host_command(self, limits: Limits) -> HostCommand:
         interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
         library = Path(os.__file__).resolve().parent
-        shared = Path(sysconfig.get_config_var("LIBDIR") or library).glob("libpython3*")
+        shared = list(Path(sysconfig.get_config_var("LIBDIR") or library).glob("libpython3*"))
         kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
+        searched = {name: _library_folders(name) for name in _LIBRARY_PATHS if name in os.environ}
+        kept |= {name: os.pathsep.join(folders) for name, folders in searched.items()}
+        shared += [Path(path) for folders in searched.values() for one in folders for path in libraries_in(one)]
         return HostCommand(
             # With no site, a student has the standard library alone, as on every other machine.
             argv=(str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _START, str(_HOST)),
@@ -98,7 +113,6 @@ class PythonToolchain:
                 "PYTHONHASHSEED": "0",
                 "LC_ALL": "C.UTF-8",
                 "TZ": "UTC",
-                "TMPDIR": ".",
                 "MALLOC_ARENA_MAX": "1",
                 **kept,
             },
@@ -108,6 +122,11 @@ class PythonToolchain:
 
     def close(self) -> None:
         """Nothing stays running between builds."""
+
+
+def _library_folders(variable: str) -> list[str]:
+    """Some Pythons find their own shared library only there. A relative one would lead into the student's folder."""
+    return [folder for folder in os.environ[variable].split(os.pathsep) if os.path.isabs(folder)]
 
 
 def _locations(selection: Selection) -> dict[str, tuple[str, str]]:

@@ -17,17 +17,19 @@ GAME = (ROOT / "reference/random-guess-game/python/solution/random_guess_game.py
 GAME_CLASS = GAME.partition("if __name__")[0]
 NOISE = [
     "md:# My work\n```python\nprint('not code')\n```",
-    "%matplotlib inline\n!pip install numpy  # it's needed\nfiles = !ls\nlen?\nimport numpy as np",
+    "%matplotlib inline\n!pip install numpy \\\n  pandas  # it's needed\nfiles = !ls\nlen?\nimport numpy as np",
     "%%bash\necho (",
-    "print('does this work?')",
-    "1 / 0",
+    "%%capture\nprint('does this work?')",
+    "1 / 0\nprint('never')",
     "print(never_defined)",
     "for x in range(3)\n    print(x)",
-    "while True:\n    pass",
+    "2 + 2",
     "def plot():\n    return np.zeros(3)",
     "class Draft(NoSuchBase):\n    pass",
     "SHARE = 1 / 0",
     "from grader import nothing\nnothing()",
+    "from google.colab import drive, files\ndrive.mount('/content/drive')\nfiles.download('a.txt')",
+    "from IPython.display import *\ndisplay(HTML('<b>Hi</b>'))\nclear_output(wait=True)",
 ]
 COUNTER = """
     class Counter:
@@ -93,11 +95,11 @@ def test_every_reference_loses_the_same_checks_when_a_notebook_writes_it(bundled
 @pytest.mark.parametrize(
     "cells",
     [
-        [GAME_CLASS, "game = RandomGuessGame()", "print(game.number_to_guess)", "%time game.play_game()", *NOISE],
-        [GAME_CLASS + "RandomGuessGame().play_game()", "g = RandomGuessGame()\ng.number_to_guess = 3\ng.play_game()"],
-        [f"%%writefile game.py\n{GAME_CLASS}", "from game import *\nRandomGuessGame().play_game()"],
+        [GAME_CLASS, "game = RandomGuessGame()", "game.number_to_guess", "%time game.play_game()", *NOISE],
+        [GAME_CLASS.replace("Too High!", "Draft"), GAME_CLASS + "RandomGuessGame().play_game()"],
+        [f"%%writefile game.py\n{GAME}", "%run game.py"],
     ],
-    ids=["started over two cells", "a rigged trial", "written and then started"],
+    ids=["started over two cells", "after a draft", "written and then run"],
 )
 def test_the_game_needs_no_main_block(bundled_engine, cells):
     result = bundled_engine("random-guess-game").grade(submission({"game.ipynb": notebook(*cells)}))
@@ -108,26 +110,17 @@ def test_the_game_needs_no_main_block(bundled_engine, cells):
     "cells",
     [
         ["START = 5", COUNTER, DEMO, *NOISE],
-        [DEMO, COUNTER, "START = 5"],
-        ["START = 0\nfor n in [2, 3]:\n    START += n", COUNTER, DEMO, "for n in [0]:\n    print(1 // n)"],
-        ["START = 5", COUNTER, DEMO, "class Other:\n    share = [][0]", "def other(share=1 / 0):\n    pass"],
-        ["START = 5", COUNTER, f"# Try it\n{DEMO}", "print(Counter().count)"],
-        ["START = 5", COUNTER, "md:## The demo", DEMO, "md:## Tests", f"{DEMO}\none.show()"],
-        ["START = 5", COUNTER, DEMO, f"# Scratch\n{DEMO}\none.show()"],
-        [f"values = []\nvalues.append(5)\nSTART = values[0]\n{COUNTER.replace(chr(10) + '    ', chr(10))}\n{DEMO}"],
+        [COUNTER, "START = 0\nfor n in [2, 3]:\n    START += n", DEMO, "for n in [0]:\n    print(1 // n)"],
+        ["def set_up():\n    global START\n    START = 5", "set_up()", COUNTER, DEMO],
+        ["import numpy as np, math\nSTART = math.isqrt(25)", COUNTER, DEMO],
         ["START = 5", "class Counter:\n    broken = 1 / 0", COUNTER, DEMO],
         ["START = 5", "class Counter\n    pass", COUNTER, DEMO],
         ["START = 5", COUNTER, "class Counter(Counter):\n    more = 1", DEMO],
         ["START = 5", COUNTER, f"from counter import Counter\n{DEMO}"],
         ["START = 5", COUNTER, f"from tally import *\n{DEMO}"],
-        ["START = 5", COUNTER, f"import tally\n{DEMO.replace('Counter', 'tally.Counter')}"],
-        ["START = 5", COUNTER, f"from tally import Counter as C\n{DEMO.replace('Counter', 'C')}"],
         ["START = 5", COUNTER, "one = Counter()", "one.add()", "one", "one.show()", "one.add(missing)"],
-        ["START = 5", COUNTER, "one = Counter(); one.add(); one.show()", "two = Counter()\ntwo.show()"],
-        ["START = 5", COUNTER, DEMO, "one.add()\none.show()"],
-        ["START = 5", COUNTER, f"def main():\n    {DEMO.replace(chr(10), '; ')}\nmain()", f"{DEMO}\none.show()"],
         ["START = (16\n  % 11)", COUNTER, 'one = Counter()\none.add()\nprint("""\\\n6\n""", end="")'],
-        ["values = []\nfor n in range(5):\n    values.append(n)\nSTART = len(values)", COUNTER, f"%%time\n{DEMO}"],
+        ["%%writefile start.txt\n5", "START = int(open('start.txt').read())", COUNTER, f"%%time\n{DEMO}"],
         [
             "%%writefile counter.py\nSTART = 5",
             "%%writefile -a counter.py\n" + COUNTER.replace("\n    ", "\n"),
@@ -141,14 +134,31 @@ def test_ways_to_lay_out_a_class_and_its_demo(counter, cells):
 
 
 def test_a_source_file_may_import_the_class_that_a_notebook_holds(counter):
-    files = {"lab.ipynb": notebook("START = 5", COUNTER, DEMO), "counter_demo.py": f"from tally import Counter\n{DEMO}"}
-    assert grade(counter, files).score == 2
+    demo = f"from counter import Counter\n{DEMO}"
+    assert grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO), "counter_demo.py": demo}).score == 2
 
 
-def test_the_cells_that_were_run_and_left_out_are_named(counter):
-    result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO, "print(1)", "if x")})
-    assert "we ran cell 3 as your program, and left out the experiments in cell 4" in " ".join(result.notes)
+@pytest.mark.parametrize("experiment", ["print(1)", "name = input()"])
+def test_an_experiment_is_part_of_the_program_and_no_part_of_the_class(counter, experiment):
+    result = grade(counter, {"lab.ipynb": notebook(experiment, "START = 5", COUNTER, DEMO, "if x")})
+    assert not_passed(result) == {"demo"}
     assert "cell 5, line 1" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize(
+    "demo",
+    ["Counter().shw()", "print(6)\nif __name__ == '__main__':\n    Counter().shw()"],
+    ids=["nothing is printed", "the main block"],
+)
+def test_the_programs_own_crash_is_reported_with_its_cell(counter, demo):
+    crash = check_named(grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, demo)}), "demo")
+    assert "AttributeError" in crash.message
+    assert crash.findings[0].place.startswith("cell 3")
+
+
+def test_a_class_whose_definition_fails_says_why(counter):
+    result = grade(counter, {"lab.ipynb": notebook(COUNTER.replace("Counter", "Counter(Tally)"))})
+    assert "name 'Tally' is not defined" in check_named(result, "counts").message
 
 
 def test_a_misspelt_class_is_named(counter):

@@ -7,7 +7,7 @@ from tests.support import ROOT, grade, write_assignment
 
 
 def proved(source, other=""):
-    return is_self_contained([ast.parse(source), ast.parse(other)], ["main", "other"])
+    return is_self_contained([*ast.walk(ast.parse(source)), *ast.walk(ast.parse(other))], ["main", "other"])
 
 
 def test_ordinary_coursework_is_self_contained():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import random
+import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
 EDGE = 2.0**-20
 MASK = 2**64 - 1
 STEERED_BITS = 24
+MOST_STEERED = 10_000
+"""Draws in one run. Later ones come from an ordinary generator that the stream seeds, which is ten times as quick."""
 
 
 class Chance:
@@ -20,8 +22,15 @@ class Chance:
     def __init__(self) -> None:
         self.state = 0
         self.first: float | None = None
+        self.draws = 0
+
+    def start(self, seed: int, first: float | None) -> None:
+        self.state, self.first, self.draws = seed, first, 0
+        if "numpy.random" in sys.modules:  # It seeded itself when it was imported, before there was a run.
+            sys.modules["numpy.random"].seed(seed & 0xFFFFFFFF)
 
     def _word(self) -> int:
+        self.draws += 1
         z = self.state = (self.state + 0x9E3779B97F4A7C15) & MASK
         z = ((z ^ (z >> 30)) * 0xBF58476D1CE4E5B9) & MASK
         z = ((z ^ (z >> 27)) * 0x94D049BB133111EB) & MASK
@@ -49,33 +58,57 @@ class Chance:
         return value
 
 
-def steer(chance: Chance) -> None:
-    ordinary: Any = random.Random
+def steer_urandom(chance: Chance) -> None:
+    def urandom(size: int) -> bytes:
+        return b"".join([chance.bits(8 * min(left, 32)).to_bytes(min(left, 32)) for left in range(size, 0, -32)])
 
-    class Random(ordinary):  # type: ignore[misc]
-        """Steered until the student seeds it."""
+    vars(os)["urandom"] = urandom
 
-        steered = True
 
-        def seed(self, a: Any = None, version: int = 2) -> None:
-            self.steered, self.gauss_next = a is None, None
-            if a is not None:
-                super().seed(a, version)
+def steer(chance: Chance, random: Any) -> None:
+    """A generator with no seed has the stream's answers laid over its own methods. A seeded one is the real thing."""
+    kind, system, shared = random.Random, random.SystemRandom, random._inst
+    seed, getstate, setstate = kind.seed, kind.getstate, kind.setstate
+    answers: dict[str, Any] = {"random": chance.fraction, "getrandbits": chance.bits, "_randbelow": chance.below}
 
-        def random(self) -> float:
-            return chance.fraction() if self.steered else float(super().random())
+    def overlay(generator: Any, name: str) -> None:
+        own, answer = vars(generator), answers[name]
 
-        def getrandbits(self, k: int) -> int:
-            return chance.bits(k) if self.steered else int(super().getrandbits(k))
+        def draw(*arguments: int) -> Any:
+            if chance.draws > MOST_STEERED:
+                set_free(generator)
+            return answer(*arguments) if name in own else getattr(generator, name)(*arguments)
 
-        def _randbelow(self, n: int) -> int:
-            return chance.below(n) if self.steered else int(super()._randbelow(n))
+        own[name] = draw
 
-    class SystemRandom(Random):
-        def seed(self, a: Any = None, version: int = 2) -> None:
-            super().seed(None)
+    def uncover(generator: Any) -> Any:
+        for name in answers:
+            vars(generator).pop(name, None)
+        return generator
 
-    shared = Random()
-    functions = {name: getattr(shared, name) for name in random.__all__ if hasattr(shared, name)}
-    vars(random).update(functions, Random=Random, SystemRandom=SystemRandom, _inst=shared)
-    vars(os)["urandom"] = lambda size: chance.bits(8 * size).to_bytes(size, "big")
+    def set_free(generator: Any) -> Any:
+        if "random" in vars(generator):
+            seed(uncover(generator), chance.bits(128))
+        return generator
+
+    def seed_or_steer(self: Any, a: Any = None, version: int = 2) -> None:
+        if a is not None or type(self) is not kind:  # A subclass keeps the methods that it wrote.
+            seed(uncover(self), chance.bits(128) if a is None else a, version)
+            return
+        self.gauss_next = None
+        for name in answers:
+            overlay(self, name)
+
+    kind.seed = seed_or_steer
+    kind.getstate = lambda self: getstate(set_free(self))
+    kind.setstate = lambda self, state: setstate(uncover(self), state)
+    for name, answer in answers.items():
+        setattr(system, name, staticmethod(answer))
+    shared.seed()
+    vars(random).update(
+        seed=shared.seed,
+        getstate=shared.getstate,
+        setstate=shared.setstate,
+        random=lambda: shared.random(),
+        getrandbits=lambda k: shared.getrandbits(k),
+    )

@@ -1,108 +1,175 @@
-"""Virtual time. It jumps to the earliest sleeper's alarm once no thread has anything else to do."""
+"""The one clock of a run.
+
+While the program has one thread, time is virtual: it moves only when the program sleeps or reads it. From its first
+thread or timed wait, real time passes too. Sleep is then skipped only while every thread is known to be at rest.
+"""
 
 from __future__ import annotations
 
 import _thread
-import gc
 import sys
-import time
+from time import monotonic_ns, process_time
 from time import sleep as really_sleep
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import FrameType
+    from collections.abc import Callable
     from typing import Any
 
 TICK_NANOS = 1_000_003
-"""Each reading moves the clock on, so that a loop that watches it ends."""
+"""Each reading of the virtual clock moves it on, so that a loop that watches it ends."""
 GLANCE_SECONDS = 0.0005
-MOST_SLEEPS_TO_SETTLE = 200
+LONGEST_GLANCE_SECONDS = 0.02
+MOST_GLANCES_TO_SETTLE = 100
 
 
 class Clock:
-    def __init__(self, floor: Any) -> None:
-        self.start = 0
-        self.elapsed = 0
-        self._floor = floor
-        self._alarms: dict[int, int] = {}
-        self._sleeps = 0
-        self._looking = _thread.RLock()
+    def __init__(self, *, always_real: bool) -> None:
+        self.own_threads = 0
+        """The host's, which are none of the program's."""
+        self._always_real = always_real
+        self._alarms: dict[int, tuple[int, Any]] = {}
+        """For each sleeping thread, when it wakes and the lock that it sleeps on."""
+        self._resting: dict[int, Callable[[], bool]] = {}
+        """For each thread that waits for others, whether it is sure to go on waiting."""
+        self._timed_waits: set[int] = set()
+        self._skipping = _thread.RLock()
+        self.start(0)
+
+    def start(self, nanos: int) -> None:
+        self._base = nanos
+        self._real_since = monotonic_ns() if self._always_real else None
+        self._waited = self._work = 0
+
+    @property
+    def millis(self) -> int:
+        """How long the program has paused. Unlike real time, that does not depend on how busy the machine is."""
+        return (monotonic_ns() - (self._real_since or 0) if self._always_real else self._waited) // 1_000_000
+
+    @property
+    def is_waiting(self) -> bool:
+        """For a time that will come."""
+        return bool(self._alarms or self._timed_waits)
 
     def read(self) -> int:
-        self.elapsed += TICK_NANOS
-        return self.start + self.elapsed
+        if self._real_since is None:
+            self._base += TICK_NANOS
+            self._waited += TICK_NANOS
+        return self._now()
+
+    def read_work(self) -> int:
+        """CPU time, to which sleeping adds nothing."""
+        self._work += TICK_NANOS
+        return self._work if self._real_since is None else int(process_time() * 1e9)
+
+    def let_real_time_pass(self) -> None:
+        if self._real_since is None:
+            self._real_since = monotonic_ns()
+
+    def _now(self) -> int:
+        return self._base if self._real_since is None else self._base + monotonic_ns() - self._real_since
+
+    def _other_threads(self) -> int:
+        return _thread._count() - self.own_threads
 
     def sleep(self, seconds: float) -> None:
-        if not isinstance(seconds, int | float) or seconds < 0:
-            really_sleep(seconds)  # Raises what the real one does.
+        if self._always_real or not isinstance(seconds, int | float) or not 0 <= seconds < 1e9:
+            self.wait(seconds, lambda: really_sleep(seconds))  # It also raises what the real one does.
+            return
+        nanos = round(seconds * 1e9)
+        waited = self._waited + nanos
+        if self._other_threads():
+            self.let_real_time_pass()
+            self._sleep_among_threads(self._now() + nanos)
+        else:
+            self._base += nanos
+        self._waited = max(self._waited, waited)
+
+    def _sleep_among_threads(self, alarm: int) -> None:
+        me, bed, glance = _thread.get_ident(), _thread.allocate_lock(), GLANCE_SECONDS
+        bed.acquire()
+        self._alarms[me] = alarm, bed
+        try:
+            # Sleepers wake in the order of their alarms. Nothing tells us when a thread ends, so they keep looking.
+            while (first := self._skip_if_all_rest()) != me or self._now() < alarm:
+                left = (alarm - self._now()) / 1e9
+                bed.acquire(timeout=max(min(left, glance), 0) if first == me else LONGEST_GLANCE_SECONDS)
+                glance = min(2 * glance, LONGEST_GLANCE_SECONDS)
+        finally:
+            with self._skipping:
+                del self._alarms[me]
+                self._wake_first()
+
+    def _first(self) -> int | None:
+        alarms = self._alarms.copy()
+        return min(alarms, key=lambda thread: alarms[thread][0], default=None)
+
+    def _wake_first(self) -> None:
+        if (first := self._first()) not in (None, _thread.get_ident()) and self._alarms[first or 0][1].locked():
+            self._alarms[first or 0][1].release()
+
+    def _at_rest(self) -> int:
+        return len(self._alarms) + sum(stays() for stays in self._resting.copy().values())
+
+    def _skip_if_all_rest(self) -> int | None:
+        """Returns the thread that wakes first."""
+        with self._skipping:
+            first = self._first()
+            if first is not None and self._at_rest() > self._other_threads():
+                self._base += max(self._alarms[first][0] - self._now(), 0)
+                self._wake_first()
+            return first
+
+    def rest(self, stays: Callable[[], bool], block: Callable[[], Any]) -> None:
+        """Call `block`, during which this thread does nothing for as long as `stays` holds."""
         me = _thread.get_ident()
-        self._alarms[me] = alarm = self.elapsed + int(seconds * 1e9)
-        while _thread._count() and (self._others_move() or alarm > min(self._alarms.values())):
-            pass
-        with self._floor:  # No time passes while the grader is thinking.
-            self.elapsed = max(self.elapsed, alarm)
-            self._sleeps += 1
-            del self._alarms[me]
+        self._resting[me] = stays
+        try:
+            self._skip_if_all_rest()
+            block()
+        finally:
+            del self._resting[me]
+
+    def rests(self, thread: Any) -> bool:
+        return (thread.ident in self._alarms or thread.ident in self._resting) and bool(thread.is_alive())
+
+    def wait(self, seconds: float | None, block: Callable[[], Any]) -> Any:
+        """Call `block`, which takes at most `seconds` of real time, and gives nothing if it took them all."""
+        self.let_real_time_pass()
+        if seconds is None:
+            return block()
+        me, before = _thread.get_ident(), self._waited
+        self._timed_waits.add(me)
+        try:
+            if not (answer := block()):
+                self._waited = max(self._waited, before + round(seconds * 1e9))
+            return answer
+        finally:
+            self._timed_waits.discard(me)
 
     def settle(self) -> None:
-        """Let other threads finish what a call began. One that ticks for ever is left ticking."""
-        enough = self._sleeps + MOST_SLEEPS_TO_SETTLE
-        while _thread._count() and self._sleeps < enough and (self._others_move() or self._alarms):
-            pass
+        """Let the threads that a call started get to their first pause."""
+        for _ in range(MOST_GLANCES_TO_SETTLE):
+            if self._at_rest() >= self._other_threads():
+                return
+            before = process_time()
+            really_sleep(GLANCE_SECONDS)
+            if process_time() - before < GLANCE_SECONDS / 2:
+                return
 
     def linger(self) -> bool:
-        really_sleep(GLANCE_SECONDS)
-        return _thread._count() > 0
+        """Give other threads a moment. False if there are none."""
+        if self._other_threads():
+            before = self._base
+            self.rest(lambda: True, lambda: really_sleep(GLANCE_SECONDS))
+            if self._base == before and self.is_waiting:
+                really_sleep(10 * GLANCE_SECONDS)
+        return self._other_threads() > 0
 
-    def _others_move(self) -> bool:
-        """Python does not say whether a thread is blocked, so give way to them and see whether any gets further."""
-        before = self._positions()
-        really_sleep(GLANCE_SECONDS)
-        return before != self._positions()
-
-    def _positions(self) -> object:
-        resting = {_thread.get_ident(), *self._alarms}
-        frames = self._frames().items()
-        return self._sleeps, {thread: (id(frame), frame.f_lasti) for thread, frame in frames if thread not in resting}
-
-    def _frames(self) -> dict[int, FrameType]:
-        """Python 3.11 can deadlock if it collects garbage in the middle of listing its threads."""
-        with self._looking:
-            collects = gc.isenabled()
-            gc.disable()
-            try:
-                return sys._current_frames()
-            finally:
-                if collects:
-                    gc.enable()
-
-
-def make_virtual(clock: Clock) -> None:
-    """Call after the standard modules are loaded, so that their own timeouts stay on the real clock."""
-    replaced = vars(time)
-    for name in ("time", "monotonic", "perf_counter", "process_time"):
-        replaced[name] = lambda: clock.read() / 1e9
-        replaced[f"{name}_ns"] = clock.read
-    for name in ("localtime", "gmtime", "ctime"):
-        replaced[name] = lambda when=None, real=replaced[name]: real(time.time() if when is None else when)
-    replaced["strftime"] = lambda form, when=None, real=time.strftime: real(form, when or time.localtime())
-    replaced["sleep"] = clock.sleep
-    if "datetime" in sys.modules:
-        _replace_datetime(sys.modules["datetime"])
-
-
-def _replace_datetime(module: Any) -> None:
-    real: Any = module.datetime
-
-    class Twin(type):
-        def __instancecheck__(cls, value: object) -> bool:
-            return isinstance(value, real)
-
-    class datetime(real, metaclass=Twin):  # type: ignore[misc]
-        @classmethod
-        def now(cls, tz: Any = None) -> Any:
-            return real.fromtimestamp(time.time(), tz)
-
-        utcnow = now
-
-    module.datetime = datetime
+    def outlast_threads(self) -> None:
+        """As the interpreter does at its end: wait for every thread but the daemons."""
+        if threading := sys.modules.get("threading"):
+            self.rest(
+                lambda: any(not one.daemon and one.ident in self._alarms for one in threading.enumerate()),
+                getattr(threading, "_shutdown", lambda: None),
+            )

@@ -8,19 +8,17 @@ import os
 import sys
 from os import _exit
 
-from .chance import steer
-from .clock import make_virtual
-from .modules import Modules
+from . import chance, streams, terminal, timekeeping
+from .jupyter import Jupyter
+from .patching import Patches
 from .run import Over, Run
-from .streams import capture_logging
+from .ticker import tick_by_signal, tick_by_thread
 from .wire import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn
-
-FLUSH_SECONDS = 0.02
 
 
 def main() -> None:
@@ -31,16 +29,16 @@ def main() -> None:
         for descriptor in (0, 1):
             msvcrt.setmode(descriptor, os.O_BINARY)
     build = wire.receive()[1]
-    wire.buffered = forks = build["forks"]
-    confine = _confinement(build, wire) if forks else None
+    confine = _confinement(build) if build["forks"] else None
     run = _prepare(build, wire)
-    if confine is None:
-        _serve(run, wire)
+    by_thread = build["real_time"] or not confine
     gc.freeze()
+    if confine is None:
+        _serve(run, wire, by_thread=by_thread)
     while True:
         if (child := os.fork()) == 0:
             confine()
-            _serve(run, wire)
+            _serve(run, wire, by_thread=by_thread)
         if status := os.waitpid(child, 0)[1]:
             wire.send("died", os.waitstatus_to_exitcode(status))
             wire.flush()
@@ -49,47 +47,57 @@ def main() -> None:
 def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     sys.path.pop()
     sys.argv = [""]
-    modules = Modules(build)
-    run = Run(wire, modules, self_contained=build["self_contained"])
-    steer(run.chance)
+    run = Run(wire, build)
+    chance.steer_urandom(run.chance)
+    timekeeping.set_time(run.clock)
+    terminal.furnish()
+    run.streams.install()
+    Jupyter().install()
+    changes: dict[str, Callable[[Any], None]] = {
+        "random": lambda module: chance.steer(run.chance, module),
+        "datetime": lambda module: timekeeping.set_dates(run.clock, module),
+        "threading": lambda module: timekeeping.watch_threads(run.clock, module),
+        "asyncio.base_events": lambda module: timekeeping.watch_event_loops(run.clock, module),
+        "logging": lambda module: streams.capture_logging(run.log, module),
+        "getpass": streams.answer_passwords,
+        "subprocess": terminal.spare_the_screen,
+    }
+    Patches(changes).install()
     for name in build["preload"]:
         try:  # noqa: SIM105
             __import__(name)
         except Exception:
             pass  # The student's own import will say so.
-    make_virtual(run.clock)
-    capture_logging(run.log)
-    run.streams.install()
-    modules.install()
+    run.modules.install()
     return run
 
 
-def _serve(run: Run, wire: Wire) -> NoReturn:
+def _serve(run: Run, wire: Wire, *, by_thread: bool) -> NoReturn:
     try:
+        run.clock.own_threads = int(by_thread)
+        (tick_by_thread if by_thread else tick_by_signal)(run.tick)
         while True:
             wire.send("ready")
             while (request := wire.receive())[0] != "start":
                 pass
             run.start(request[1])
-            try:
+            try:  # noqa: SIM105
                 run.serve()
             except Over:
-                run.renew()
+                pass
+            run.renew()  # Not before: the exception holds the frames of the run, and all that they hold.
     finally:
         _exit(1)
 
 
-def _confinement(build: dict[str, Any], wire: Wire) -> Callable[[], None]:
+def _confinement(build: dict[str, Any]) -> Callable[[], None]:
     """What each fork does to itself before it meets student code."""
     import resource
 
-    signal = __import__("_signal")  # `signal` builds enums, which is slow.
     install_filter = _filter_installer(binascii.a2b_base64(build["filter"])) if build["filter"] else None
     memory = (build["memory_mb"] + 64) << 20
 
     def confine() -> None:
-        signal.signal(signal.SIGALRM, wire.flush_on_alarm)
-        signal.setitimer(signal.ITIMER_REAL, FLUSH_SECONDS, FLUSH_SECONDS)
         if sys.platform == "linux":
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
         if install_filter:

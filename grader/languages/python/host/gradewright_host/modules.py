@@ -1,43 +1,73 @@
-"""Imports the student's modules from the code that the grader sent."""
+"""Imports the student's modules. Their files are in the working folder, and their code comes ready compiled."""
 
 from __future__ import annotations
 
+import _imp
 import binascii
 import builtins
 import marshal
 import os
 import sys
 from _frozen_importlib import ModuleSpec
+from _frozen_importlib_external import SourceFileLoader, spec_from_file_location
 from types import CodeType, ModuleType
+
+from .cells import Cells
+from .clock import Clock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 
-class StartsTheProgram(BaseException):
+class Unwinding(BaseException):
+    """Leaves the student's code. The compiler sees to it that no `except` there can catch this."""
+
+
+class StartsTheProgram(Unwinding):
     """A top-level statement wants input, while a check is importing the module for its classes."""
 
 
+class Loader(SourceFileLoader):
+    execute: Callable[[str, ModuleType], None]
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.execute(self.name, module)
+
+
 class Modules:
-    def __init__(self, build: dict[str, Any]) -> None:
+    def __init__(self, build: dict[str, Any], clock: Clock, traffic: Callable[[], tuple[int, int]]) -> None:
         self.importing_for_check = False
-        self.skipping = False
-        """A statement is being left, and a bare `except` in it must not get to try again."""
+        self.folder = os.getcwd()
+        self._clock = clock
+        self._traffic = traffic
         self._skipped = False
         self._fresh: list[ModuleType] = []
+        self._failed: dict[str, Exception] = {}
         self._aliases: dict[str, str] = build["aliases"]
         self._packages = set(build["packages"])
-        self._code: dict[str, CodeType] = {
-            name: marshal.loads(binascii.a2b_base64(code)) for name, code in build["modules"].items()
-        }
-        self.paths = {code.co_filename for code in self._code.values()}
+        self._library: list[str] = []
+        self._code: dict[str, Any] = {}
+        self._files: dict[str, str] = {}
+        self.paths: dict[str, str] = {}
+        """From each file on disk to the one that was handed in."""
+        for name, (file, origin, code) in build["modules"].items():
+            self._files[name] = path = os.path.join(self.folder, *file.split("/"))
+            self._code[name] = code = marshal.loads(binascii.a2b_base64(code))
+            self.paths[path] = origin
+            for part in [code] if isinstance(code, CodeType) else [one[0] for cell in code for one in cell[2]]:
+                _imp._fix_co_filename(part, path)
 
     def install(self) -> None:
         for name in self._code:
             sys.modules.pop(name, None)
+        self._library = list(sys.path)
+        sys.path.insert(0, self.folder)
         sys.meta_path.insert(0, self)
-        vars(builtins)["__gradewright_skips__"] = self._skips
+        vars(builtins).update(
+            __gradewright_skips__=self._skips, __gradewright_unwinding__=Unwinding, __gradewright_hint__=_hint
+        )
 
     def forget(self) -> None:
         self._fresh = []
@@ -48,9 +78,9 @@ class Modules:
         """What each top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
         if not self.importing_for_check:
             return ()
-        error, self.skipping = sys.exception(), False
+        error = sys.exception()
         self._skipped |= isinstance(error, StartsTheProgram | SystemExit) or _wants_arguments(error)
-        return (BaseException,) if self._skipped else ()
+        return (Exception, StartsTheProgram, SystemExit) if self._skipped else ()
 
     def find(self, name: str) -> Any:
         """A class as `module:Outer.Inner`, or a module as `module:`."""
@@ -59,9 +89,11 @@ class Modules:
         try:
             __import__(module)
         finally:
-            self.importing_for_check = self._skipped = self.skipping = False
+            self.importing_for_check = self._skipped = False
         found = sys.modules[module]
         for part in filter(None, path.split(".")):
+            if part in self._failed and not hasattr(found, part):
+                raise self._failed[part]
             found = getattr(found, part)
         return found
 
@@ -72,33 +104,72 @@ class Modules:
         return [kind for kind in found if kind.__module__ in self._code]
 
     def run_main(self, name: str, arguments: list[str]) -> None:
+        """To its very end: the threads that it started, and then its exit handlers."""
         name = name.partition(":")[0]
-        code = self._code[f"{name}.__main__" if f"{name}.__main__" in self._code else name]
+        name = f"{name}.__main__" if f"{name}.__main__" in self._code else name
+        code, file = self._code[name], self._files[name]
         main = sys.modules["__main__"] = ModuleType("__main__")
-        main.__package__ = name if name in self._packages else name.rpartition(".")[0]
-        sys.argv = [os.path.basename(code.co_filename), *arguments]
-        self._execute(code, main)
+        package = name if name in self._packages else name.rpartition(".")[0]
+        vars(main).update(__file__=file, __package__=package or None, __builtins__=builtins)
+        sys.argv = [os.path.basename(file), *arguments]
+        sys.path[:] = [*dict.fromkeys([os.path.dirname(file), self.folder]), *self._library]
+        try:
+            if isinstance(code, CodeType):
+                exec(code, vars(main))
+            else:
+                sys.modules[name] = main  # A notebook that imports from itself must not run twice.
+                Cells(code, vars(main)).run_all(self._traffic)
+        except SystemExit:
+            self._wind_up()
+            raise
+        except Exception:
+            _run_exit_handlers()  # A thread that waits for ever would hide the crash.
+            raise
+        self._wind_up()
+
+    def _wind_up(self) -> None:
+        self._clock.outlast_threads()
+        _run_exit_handlers()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name in self._code or name in self._packages or name in self._aliases:
-            return ModuleSpec(name, self, is_package=name in self._packages)  # type: ignore[arg-type]
-        return None
+        inside = [os.path.join(self.folder, *name.split("."))] if name in self._packages else None
+        if name in self._code or name in self._aliases:
+            loader = Loader(name, self._files.get(name, self.folder))
+            loader.execute = self._execute
+            return spec_from_file_location(name, loader.path, loader=loader, submodule_search_locations=inside)
+        if not inside:
+            return None
+        spec = ModuleSpec(name, None)
+        spec.submodule_search_locations = inside
+        return spec
 
-    def create_module(self, spec: ModuleSpec) -> None:
-        return None
-
-    def exec_module(self, module: ModuleType) -> None:
-        name = module.__name__
-        if name in self._code:
-            self._execute(self._code[name], module)
-            self._fresh.append(module)
-        elif name in self._aliases:
+    def _execute(self, name: str, module: ModuleType) -> None:
+        if name not in self._code:
             __import__(self._aliases[name])
             sys.modules[name] = sys.modules[self._aliases[name]]
+            return
+        if isinstance(code := self._code[name], CodeType):
+            exec(code, vars(module))
+        else:
+            before, self.importing_for_check = self.importing_for_check, True
+            try:
+                self._failed = Cells(code, vars(module)).load((StartsTheProgram, SystemExit))
+            finally:
+                self.importing_for_check = before
+        self._fresh.append(module)
 
-    def _execute(self, code: CodeType, module: ModuleType) -> None:
-        module.__file__ = os.path.basename(code.co_filename)
-        exec(code, vars(module))
+
+def _run_exit_handlers() -> None:
+    if "atexit" in sys.modules:
+        sys.modules["atexit"]._run_exitfuncs()
+
+
+def _hint(value: Callable[[], object], text: str) -> object:
+    """An annotation that cannot be worked out yet stops no program on Python 3.14, so it stops none here."""
+    try:
+        return value()
+    except Exception:
+        return text
 
 
 def _wants_arguments(error: BaseException | None) -> bool:

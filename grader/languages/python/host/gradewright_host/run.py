@@ -4,60 +4,77 @@ from __future__ import annotations
 
 import _thread
 import builtins
+import gc
 import os
 import sys
 from os import _exit
+from types import FunctionType
 
 from .chance import Chance
 from .clock import Clock
-from .modules import Modules, StartsTheProgram
+from .modules import Modules, StartsTheProgram, Unwinding
 from .requests import Missing, Requests
 from .streams import Streams
+from .terminal import refusal
 from .values import Values
 from .wire import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from types import FrameType
     from typing import Any, NoReturn
 
 MOST_FRAMES = 50
+TICKS_BETWEEN_PLACES = 2
 MOST_UNANSWERED = 200
 """An endless loop of one-way calls must still listen now and then, to be stopped."""
 
 
-class Over(BaseException):
-    """Unwinds a run whose process will serve the next one too."""
+class Over(Unwinding):
+    """Ends a run whose process will serve the next one too."""
 
 
 class Run:
     """Made once, before any student code. Each fork has a fresh copy; a self-contained program only needs `renew`."""
 
-    def __init__(self, wire: Wire, modules: Modules, *, self_contained: bool) -> None:
-        self._self_contained = self_contained
+    def __init__(self, wire: Wire, build: dict[str, Any]) -> None:
+        self._self_contained = build["self_contained"] and not build["plain"]
         self._over = self._one_request = False
         self._floor = _thread.RLock()  # Held by the one thread that is talking to the grader.
-        self.modules = modules
         self.chance = Chance()
-        self.clock = Clock(self._floor)
+        self.clock = Clock(always_real=build["always_real"])
+        self.modules = Modules(build, self.clock, lambda: (self._reads, self._writes))
         self.streams = Streams(self._await_input, self._print)
         self._wire = wire
         self._values = Values()
         self._requests = Requests(self.modules, self.clock, self.call_back)
         self._typed: list[str | None] = []
-        self._allowance = 0
-        self._callbacks = 0
+        self._allowance = self._callbacks = self._reads = self._writes = self._ticks = 0
+        self._listening = True
         self._build_class = builtins.__build_class__
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
-        vars(os)["_exit"] = lambda status: self._abandon("exit", status, self._millis)
+        vars(os)["_exit"] = lambda status: self._abandon("exit", status & 0xFF, self._millis)
 
     @property
     def _millis(self) -> int:
-        return self.clock.elapsed // 1_000_000
+        return self.clock.millis
 
     def start(self, settings: dict[str, Any]) -> None:
-        self.chance.state, self.chance.first = settings["seed"], settings["first"]
-        self.clock.start = settings["clock"]
+        self.chance.start(settings["seed"], settings["first"])
+        self.clock.start(settings["clock"])
         self._allowance, self._one_request = settings["output"], settings["once"]
+
+    def tick(self, threads: list[FrameType]) -> None:
+        """In a slow step, show what was printed so far, and say where the program is."""
+        self._ticks += 1
+        if self._listening or self._ticks % TICKS_BETWEEN_PLACES:
+            self._wire.interject()
+            return
+        # A thread that is in the student's own code is at work, while one in a library may only be waiting.
+        threads.sort(key=lambda frame: frame.f_code.co_filename not in self.modules.paths)
+        place = next(filter(None, (self._located(_callers(frame)) for frame in threads)), [])
+        self._wire.interject("at", place, self.clock.is_waiting)
 
     def serve(self) -> NoReturn:
         """Ends by raising Over, or with the process."""
@@ -72,11 +89,13 @@ class Run:
         self._over = False
         self._values, self._requests = Values(), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
-        self._callbacks = self.clock.elapsed = 0
-        sys.modules["random"].seed()  # A seed that the student gave is the one trace that is allowed.
-        vars(builtins)["__build_class__"] = self._build_class
+        self._callbacks = 0
         self.modules.forget()
+        if "random" in sys.modules:
+            sys.modules["random"].seed()  # A seed that the student gave is the one trace that is allowed.
+        vars(builtins)["__build_class__"] = self._build_class
         self.streams.renew()
+        gc.collect()  # A module and its functions hold each other, and so all its data.
 
     def _reply(self, *frame: object) -> None:
         with self._floor:
@@ -117,8 +136,7 @@ class Run:
 
     def _print(self, descriptor: int, data: bytes) -> None:
         self._refuse_if_over()
-        if self.modules.skipping:
-            raise StartsTheProgram
+        self._writes += descriptor == 1
         allowed = data[: self._allowance]
         self._allowance -= len(allowed)
         if self.modules.importing_for_check:
@@ -130,6 +148,7 @@ class Run:
         else:
             self._wire.send("log", allowed.decode(errors="replace").removesuffix("\n"))
         if len(allowed) < len(data):
+            self._wire.send("at", self._located(_callers(sys._getframe())))
             self._abandon("limit", "output_kb")
 
     def _abandon(self, *frame: object) -> NoReturn:
@@ -141,8 +160,8 @@ class Run:
     def _await_input(self) -> str | None:
         self._refuse_if_over()
         if self.modules.importing_for_check:
-            self.modules.skipping = True
             raise StartsTheProgram
+        self._reads += 1
         self.streams.flush()
         with self._floor:
             self._wire.send("wait", self._millis)
@@ -158,7 +177,9 @@ class Run:
 
     def _receive(self) -> list[Any]:
         """Empty for a request that needs no answer."""
+        self._listening = True
         request = self._wire.receive()
+        self._listening, self._ticks = False, 0
         if request[0] == "stop":
             self._end()
         if request[0] == "type":
@@ -174,35 +195,76 @@ class Run:
             try:
                 value = getattr(self._requests, f"do_{request[0]}")(*self._values.decode(request[1:]))
             finally:
+                if self._one_request and not self._self_contained:
+                    _finalise()
                 self.streams.flush()
-            if outermost:
+            if outermost and not self._one_request:
                 self.clock.settle()
             return "value", self._values.encode(value), self._millis
         except Over:
             raise
         except Missing as missing:
             return "missing", missing.candidates
-        except MemoryError:
+        except MemoryError as error:
             self._reserve = b""
+            self._wire.send("at", self._located(_passed_through(error)))
             return "limit", "memory_mb"
         except SystemExit as leaving:
             if leaving.code is None or isinstance(leaving.code, int):
-                return "exit", int(leaving.code or 0), self._millis
+                return "exit", int(leaving.code or 0) & 0xFF, self._millis
             self._print(2, f"{leaving.code}\n".encode(errors="replace"))
             return "exit", 1, self._millis
         except BaseException as thrown:
             return "thrown", self._describe(thrown), self._millis
 
     def _describe(self, thrown: BaseException) -> dict[str, object]:
-        frames, step = [], thrown.__traceback__
-        while step:
-            code = step.tb_frame.f_code
-            if code.co_filename in self.modules.paths:
-                frames.append((code.co_filename, step.tb_lineno or 0, code.co_name))
-            step = step.tb_next
         types = [kind.__name__ for kind in type(thrown).__mro__[:-1]]
         try:
-            message = str(thrown)
+            message = refusal(thrown) or str(thrown)
         except Exception:
             message = ""
-        return {"types": types, "message": message, "frames": frames[::-1][:MOST_FRAMES]}
+        for folder in (self.modules.folder + os.sep, repr(self.modules.folder + os.sep)[1:-1]):
+            message = message.replace(folder, "")  # Its name is new each time, and means nothing to the student.
+        return {"types": types, "message": message, "frames": self._located(_passed_through(thrown))}
+
+    def _located(self, stack: Iterable[tuple[FrameType, int | None]]) -> list[tuple[str, int, str]]:
+        """The student's own frames, innermost first."""
+        found = []
+        for frame, line in stack:
+            if path := self.modules.paths.get(frame.f_code.co_filename):
+                found.append((path, line or _last_line(frame), frame.f_code.co_name))
+                if len(found) == MOST_FRAMES:
+                    break
+        return found
+
+
+def _callers(frame: FrameType | None) -> Iterator[tuple[FrameType, int | None]]:
+    while frame:
+        yield frame, frame.f_lineno
+        frame = frame.f_back
+
+
+def _passed_through(error: BaseException) -> list[tuple[FrameType, int | None]]:
+    stack: list[tuple[FrameType, int | None]] = []
+    step = error.__traceback__
+    while step:
+        stack.append((step.tb_frame, step.tb_lineno))
+        step = step.tb_next
+    return stack[::-1]
+
+
+def _last_line(frame: FrameType) -> int:
+    """For the jump at the end of a loop, which may be on no line."""
+    return [0, *(line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)][-1]
+
+
+def _finalise() -> None:
+    """Call each `__del__` that the interpreter would on its way out."""
+    objects = gc.get_objects()
+    kinds = {kind for kind in set(map(type, objects)) if isinstance(getattr(kind, "__del__", None), FunctionType)}
+    for one in objects if kinds else ():
+        if type(one) in kinds and not gc.is_finalized(one):
+            try:
+                one.__del__()
+            except Exception as error:
+                print(f"Exception ignored in {type(one).__name__}.__del__: {error!r}", file=sys.__stderr__)

@@ -19,6 +19,8 @@ DEVICES = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 class Input(io.RawIOBase):
     """Gives one line at a time, as a terminal does."""
 
+    name = "<stdin>"
+
     def __init__(self, next_line: Callable[[], str | None]) -> None:
         self._next_line = next_line
         self._rest = b""
@@ -42,6 +44,7 @@ class Input(io.RawIOBase):
 
 class Output(io.RawIOBase):
     def __init__(self, descriptor: int, emit: Callable[[int, bytes], None]) -> None:
+        self.name = "<stdout>" if descriptor == 1 else "<stderr>"
         self._descriptor = descriptor
         self._emit = emit
 
@@ -70,17 +73,14 @@ class Streams:
 
     def install(self) -> None:
         self.renew()
-        vars(builtins).update(input=_input, open=self._open, exit=sys.exit, quit=sys.exit)
+        vars(builtins).update(input=_input, open=self._open)
         keyboard, read, write = Input(self._next_line), os.read, os.write
         vars(os).update(
             read=lambda fd, size: keyboard.read(size) if fd == 0 else read(fd, size),
             write=lambda fd, data: Output(fd, self._emit).write(data) if fd in (1, 2) else write(fd, data),
             fdopen=self._open,
-            system=lambda command: 0,  # Beginners clear the screen with it; the outcome must not depend on a shell.
         )
         vars(io)["open"] = self._open
-        if "getpass" in sys.modules:
-            vars(sys.modules["getpass"])["getpass"] = lambda prompt="Password: ", stream=None: _input(prompt)
 
     def flush(self) -> None:
         """As the interpreter would on its way out: students seldom close their files."""
@@ -89,7 +89,7 @@ class Streams:
                 file.flush()
 
     def _open(self, file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
-        descriptor = DEVICES.get(file) if isinstance(file, str) else file
+        descriptor = DEVICES.get(str(file)) if isinstance(file, str | os.PathLike) else file
         if descriptor not in (0, 1, 2):
             opened = self._real_open(file, mode, *more, **options)
             if opened.writable():
@@ -108,9 +108,29 @@ def _input(prompt: object = "", /) -> str:
     return line.removesuffix("\n")
 
 
-def capture_logging(emit: Callable[[str], None]) -> None:
-    """Every record of every logger, whatever its level and handlers."""
-    if "logging" in sys.modules:
-        logger = sys.modules["logging"].Logger
-        logger.isEnabledFor = lambda self, level: not self.disabled
-        logger.handle = lambda self, record: emit(record.getMessage())
+def answer_passwords(getpass: Any) -> None:
+    getpass.getpass = lambda prompt="Password: ", stream=None, **_: _input(prompt)
+
+
+def capture_logging(emit: Callable[[str], None], logging: Any) -> None:
+    """The grader gets each record, whatever its level, in place of standard error. Other handlers work as usual."""
+    logger = logging.Logger
+    enabled, handle, write = logger.isEnabledFor, logger.handle, logging.StreamHandler.emit
+    library = os.path.dirname(os.__file__)
+
+    def is_enabled(self: Any, level: int) -> Any:
+        is_about_to_log = sys._getframe(1).f_globals is vars(logging)
+        return not self.disabled if is_about_to_log else enabled(self, level)
+
+    def report(self: Any, record: Any) -> None:
+        wanted = enabled(self, record.levelno)
+        if wanted or not record.pathname.startswith(library):
+            try:  # noqa: SIM105
+                emit(record.getMessage())
+            except (TypeError, ValueError, KeyError):
+                pass  # The arguments do not fit the message, which stops no program.
+        if wanted:
+            handle(self, record)
+
+    logger.isEnabledFor, logger.handle = is_enabled, report
+    logging.StreamHandler.emit = lambda self, record: None if self.stream is sys.__stderr__ else write(self, record)

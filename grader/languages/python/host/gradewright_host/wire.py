@@ -18,7 +18,6 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 
 class Wire:
     def __init__(self) -> None:
-        self.buffered = True
         self._incoming = b""
         self._outgoing = bytearray()
         self._lock = _thread.allocate_lock()
@@ -47,7 +46,7 @@ class Wire:
     def _put(self, data: bytes) -> None:
         with self._lock:
             self._outgoing += data
-        if len(self._outgoing) > FLUSH_BYTES or not self.buffered:
+        if len(self._outgoing) > FLUSH_BYTES:
             self.flush()
 
     def flush(self) -> None:
@@ -58,10 +57,9 @@ class Wire:
             except OSError:
                 _exit(0)
 
-    def flush_on_alarm(self, *_: object) -> None:
-        """Shows what a program printed before it began to loop."""
+    def interject(self, *frame: object) -> None:
+        """Send what is waiting, and any frame. A signal may have come in the middle of a write, which then does so."""
         if not self._lock.locked():
-            try:  # noqa: SIM105
-                self.flush()
-            except RecursionError:
-                pass
+            if frame:
+                self.send(*frame)
+            self.flush()

@@ -1,0 +1,90 @@
+"""What a program finds around it in a terminal: a user, a screen to clear, and the interpreter's usual settings."""
+
+from __future__ import annotations
+
+import _sitebuiltins
+import builtins
+import io
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+HOST_FRAMES = 25
+"""The host's own calls, below the program and inside its `print`, which must not count towards its recursion."""
+_FOR_THE_SCREEN = {"clear", "cls", "clear-host", "reset", "tput", "stty", "color", "title", "mode", "chcp", "pause"}
+_SHELL_WORDS = {"cmd", "powershell", "pwsh", "sh", "bash", "zsh", "c", "-c", "-command", "@"}
+_ESCAPES = ("\033", "\\033", "\\33", "\\e", "\\x1b")
+_NO_PROGRAMS = "the grader does not let a program start another program or process"
+_NO_NETWORK = "the grader does not let a program use the network"
+_REFUSED = {"subprocess": _NO_PROGRAMS, "multiprocessing": _NO_PROGRAMS, "socket": _NO_NETWORK}
+
+
+def furnish() -> None:
+    helper: Any = _sitebuiltins
+    vars(builtins).update(exit=sys.exit, quit=sys.exit, help=helper._Helper())
+    vars(os).update(
+        system=_system,
+        getlogin=lambda: os.environ["USER"],
+        get_terminal_size=lambda descriptor=1: os.terminal_size((80, 24)),
+    )
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    vars(sys).update(
+        getrecursionlimit=lambda: get_limit() - HOST_FRAMES,
+        setrecursionlimit=lambda limit: set_limit(min(limit + HOST_FRAMES, 2**31 - 1)),
+    )
+    sys.setrecursionlimit(get_limit())
+
+
+def only_sets_the_screen(command: Any) -> bool:
+    """As `clear`, `cls || clear` and `["cmd", "/c", "cls"]` do."""
+    line = " ".join(map(str, command)) if isinstance(command, list | tuple) else str(command)
+    if line.startswith(("echo", "printf")):
+        return any(escape in line for escape in _ESCAPES)
+    for part in line.lower().replace("2>&1", "").replace("|", ";").replace("&", ";").split(";"):
+        words = [word.strip("\"'").rpartition("/")[2].removesuffix(".exe") for word in part.split()]
+        if next((word for word in words if word not in _SHELL_WORDS), "cls") not in _FOR_THE_SCREEN:
+            return False
+    return True
+
+
+def _system(command: Any) -> int:
+    """No shell is started, so that the outcome is the same on every machine."""
+    if only_sets_the_screen(command):
+        return 0
+    print(f"{command}: not run, since {_NO_PROGRAMS}.", file=sys.__stderr__)
+    return 127 << 8
+
+
+def spare_the_screen(subprocess: Any) -> None:
+    start = subprocess.Popen.__init__
+
+    def start_unless_for_the_screen(self: Any, args: Any, *more: Any, **options: Any) -> None:
+        if not only_sets_the_screen(args):
+            start(self, args, *more, **options)
+            return
+        empty = io.StringIO if any(map(options.get, ("text", "encoding", "universal_newlines"))) else io.BytesIO
+        for name in ("stdin", "stdout", "stderr"):
+            setattr(self, name, empty() if options.get(name) == subprocess.PIPE else None)
+        self.args, self.pid, self.returncode = args, 0, 0
+        self.communicate = lambda *_, **__: tuple(one and one.read() for one in (self.stdout, self.stderr))
+
+    subprocess.Popen.__init__ = start_unless_for_the_screen
+
+
+def refusal(error: BaseException | None) -> str:
+    """Plain words for an exception that the sandbox caused. Empty for any other."""
+    for _ in range(5):
+        if not isinstance(error, OSError):
+            break
+        step = error.__traceback__
+        while step:
+            package = str(step.tb_frame.f_globals.get("__name__")).partition(".")[0]
+            # Where a sandbox is off, a program that is simply not installed is no refusal.
+            if package in _REFUSED and error.errno and not (package == "subprocess" and error.filename):
+                return _REFUSED[package]
+            step = step.tb_next
+        error = error.__context__
+    return ""

@@ -1,0 +1,62 @@
+"""Points everything in the standard library that tells the time, or waits, at the run's clock."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import time
+
+from .clock import Clock
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+
+def set_time(clock: Clock) -> None:
+    """Call before any module that takes functions from `time` is imported."""
+    replaced = vars(time)
+    readings = dict.fromkeys(("time", "monotonic", "perf_counter"), clock.read)
+    for name, read in (readings | dict.fromkeys(("process_time", "thread_time"), clock.read_work)).items():
+        replaced[name] = staticmethod(lambda read=read: read() / 1e9)  # Like the real ones, no method in a class.
+        replaced[f"{name}_ns"] = read
+    for name in ("localtime", "gmtime", "ctime"):
+        replaced[name] = staticmethod(
+            lambda when=None, real=replaced[name]: real(clock.read() / 1e9 if when is None else when)
+        )
+    strftime, asctime, localtime = time.strftime, time.asctime, time.localtime
+    replaced["strftime"] = lambda form, when=None: strftime(form, when or localtime())
+    replaced["asctime"] = lambda when=None: asctime(when or localtime())
+    replaced["sleep"] = clock.sleep
+
+
+def set_dates(clock: Clock, module: Any) -> None:
+    """The classes are changed in place. A subclass would show in `type`, `repr` and `pickle`."""
+    date, datetime = (gc.get_referents(vars(kind))[0] for kind in (module.date, module.datetime))
+    date["today"] = classmethod(lambda cls: cls.fromtimestamp(clock.read() / 1e9))
+    datetime["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(clock.read() / 1e9, tz))
+    datetime["utcnow"] = classmethod(lambda cls: cls.now(module.timezone.utc).replace(tzinfo=None))
+    vars(sys)["_clear_internal_caches" if sys.version_info >= (3, 13) else "_clear_type_cache"]()
+
+
+def watch_threads(clock: Clock, threading: Any) -> None:
+    """Events, timers, queues, semaphores and futures all wait on a Condition."""
+    start, join, wait = threading.Thread.start, threading.Thread.join, threading.Condition.wait
+
+    def start_thread(self: Any) -> None:
+        clock.let_real_time_pass()
+        start(self)
+
+    def join_thread(self: Any, timeout: float | None = None) -> None:
+        if timeout is None:
+            clock.rest(lambda: clock.rests(self), lambda: join(self))
+        else:
+            clock.wait(timeout, lambda: join(self, timeout) or not self.is_alive())
+
+    threading.Thread.start, threading.Thread.join = start_thread, join_thread
+    threading.Condition.wait = lambda self, timeout=None: clock.wait(timeout, lambda: wait(self, timeout))
+
+
+def watch_event_loops(clock: Clock, base_events: Any) -> None:
+    turn = base_events.BaseEventLoop._run_once
+    base_events.BaseEventLoop._run_once = lambda self: clock.wait(0 if self._scheduled else None, lambda: turn(self))
