@@ -11,6 +11,7 @@ from grader.languages.python.naming import snake_case
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
+from grader.source.slips import Loop, Slip
 
 _OLDEST_MINOR = 11
 _EXCEPTIONS = {
@@ -83,6 +84,21 @@ class Python:
         from grader.languages.python.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
+
+    def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
+        from grader.languages.python.slips import find_slips
+
+        return find_slips(outlines)
+
+    def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
+        from grader.languages.python.slips import loops_around
+
+        return loops_around(file, lines)
+
+    def restored(self, supplied: Outline, own: Outline) -> str | None:
+        from grader.languages.python.supplied import restored
+
+        return restored(supplied, own)
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]:
         from grader.languages.python.mutants import mutants
