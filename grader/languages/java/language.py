@@ -7,6 +7,7 @@ from grader.languages.java.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
+from grader.source.slips import Loop, Slip
 
 _LONG_TERM_RELEASES = (17, 21, 25)
 _EXCEPTIONS = {
@@ -71,6 +72,21 @@ class Java:
         from grader.languages.java.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
+
+    def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
+        from grader.languages.java.slips import find_slips
+
+        return find_slips(outlines)
+
+    def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
+        from grader.languages.java.slips import loops_around
+
+        return loops_around(file, lines)
+
+    def restored(self, supplied: Outline, own: Outline) -> str | None:
+        from grader.languages.java.supplied import restored
+
+        return restored(supplied, own)
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]:
         from grader.languages.java.mutants import mutants
