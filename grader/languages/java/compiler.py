@@ -6,7 +6,7 @@ import subprocess
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from grader.errors import GraderFault
@@ -22,15 +22,16 @@ TOO_MUCH_ADVICE = "Look for an expression, a type or a text that is very long or
 
 @dataclass(frozen=True)
 class Compiled:
-    classes: dict[str, str] = field(default_factory=dict)
-    """By binary name, in base64, with the calls that the host answers already redirected."""
+    payload: dict[str, Any] = field(default_factory=lambda: {"classes": {}, "traits": []})
+    """For the host: the classes, with the calls that it answers already redirected, and what they may do."""
     origins: dict[str, SourceFile] = field(default_factory=dict)
     errors: tuple[Finding, ...] = ()
 
 
 class Compiler:
-    def __init__(self, tools: Tools) -> None:
+    def __init__(self, tools: Tools, class_path: Sequence[Path] = ()) -> None:
         self._tools = tools
+        self._class_path = tuple(map(str, class_path))
         self._process: subprocess.Popen[bytes] | None = None
         self._over_time = False
 
@@ -41,8 +42,8 @@ class Compiler:
             self.close()
             longest = max(files, key=lambda file: len(file.text))
             return Compiled(errors=(longest.finding(1, TOO_MUCH, TOO_MUCH_ADVICE),))
-        if "classes" in answer:
-            return Compiled(answer["classes"], {name: files[index] for name, index in answer["origins"].items()})
+        if "payload" in answer:
+            return Compiled(answer["payload"], {name: files[index] for name, index in answer["origins"].items()})
         if errors := _findings(answer.get("errors", []), files):
             return Compiled(errors=errors)
         self.close()
@@ -50,7 +51,7 @@ class Compiler:
 
     def _ask(self, request: object) -> dict[str, Any]:
         process = self._process = self._process or subprocess.Popen(
-            self._tools.command("Compiler"),
+            self._tools.command("Compiler") + self._class_path,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

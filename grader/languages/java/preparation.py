@@ -74,7 +74,7 @@ def _make_archives(tools: Tools) -> None:
     _rehearse(
         tools,
         "Host",
-        ["load", json.loads(compiled.splitlines()[0][1:])[1]],
+        ["load", json.loads(compiled.splitlines()[0][1:])[1]["payload"]],
         ["start", {**start, "once": False}],
         ["watch", "Rehearsal"],
         ["type", ["1.5 2 3", "four", "five"]],

@@ -1,6 +1,7 @@
 """Builds Java submissions, leaving out what does not compile, and says how to start their host."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
@@ -22,9 +23,9 @@ Errors = dict[str, tuple[Finding, ...]]
 
 
 class JavaToolchain:
-    def __init__(self, jdk: Jdk) -> None:
+    def __init__(self, jdk: Jdk, class_path: Sequence[Path] = ()) -> None:
         self._tools = ready_tools(jdk)
-        self._compiler = Compiler(self._tools)
+        self._compiler = Compiler(self._tools, class_path)
 
     def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
         if int(request.level) > self._tools.jdk.feature:
@@ -57,7 +58,7 @@ class JavaToolchain:
         own_outlines = tuple(outline for outline in selection.outlines if id(outline) not in supplied)
         return Build(
             outlines=own_outlines,
-            payload={"classes": compiled.classes},
+            payload=compiled.payload,
             names=names,
             mains=mains,
             broken=broken,

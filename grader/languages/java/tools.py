@@ -21,8 +21,8 @@ COMMON_FLAGS = (
 )
 FLAGS = {
     "Compiler": ("-Xms64m", "-Xmx512m", "-Xss16m"),
-    # Identity hashes count up, so that a HashSet of enums iterates alike in every run.
     "Host": (
+        # The identity hashes that Identities.java does not give count up, and are not drawn at random.
         "-XX:+UnlockExperimentalVMOptions",
         "-XX:hashCode=3",
         # Compiled while the JVM boots, these would keep the random salt that the host replaces.
@@ -37,6 +37,9 @@ FLAGS = {
         "-XX:Tier3CompileThreshold=8000",
         "-XX:ActiveProcessorCount=2",
         "-XX:-OmitStackTraceInFastThrow",
+        # Four times the usual stack, since frames that the quick JIT compiles are larger.
+        "-Xss4m",
+        "-XX:CompressedClassSpaceSize=128m",
         "-Xms32m",
         "-Xmn16m",
         "-Duser.timezone=UTC",
@@ -44,6 +47,7 @@ FLAGS = {
         "-Dsun.reflect.inflationThreshold=100000",
         "-Djava.awt.headless=true",
         "-Djava.io.tmpdir=.",
+        "-Duser.name=student",
     ),
 }
 

@@ -9,12 +9,11 @@ import java.io.UncheckedIOException;
 import java.lang.reflect.Modifier;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/**
- * As much of a class file (JVMS chapter 4) as redirecting calls takes. Constants are changed or added, and an
- * instruction is only ever replaced by one of the same length, so no offset or stack map has to move.
- */
+/** As much of a class file (JVMS chapter 4) as redirecting calls takes. */
 final class ClassFile {
     static final int UTF8 = 1;
     static final int CLASS = 7;
@@ -22,11 +21,6 @@ final class ClassFile {
     static final int INTERFACE_METHOD = 11;
     static final int NAME_AND_TYPE = 12;
     static final int METHOD_HANDLE = 15;
-
-    /** The length of each instruction, by opcode. Switches and `wide` are worked out. */
-    private static final String LENGTHS = "1111111111111111" + "2323322222111111" + "1111111111111111"
-            + "1111112222211111" + "1111111111111111" + "1111111111111111" + "1111111111111111" + "1111111111111111"
-            + "1111311111111111" + "1111111113333333" + "3333333332001111" + "1133333335532311" + "3311043355";
 
     static final class Constant {
         int tag;
@@ -36,10 +30,26 @@ final class ClassFile {
         byte[] raw;
     }
 
+    /** A method that the class calls, or hands on as a value. */
+    record Call(String owner, String name, String descriptor) {
+        String fullName() {
+            return owner + "." + name;
+        }
+
+        String parameters() {
+            return descriptor.substring(1, descriptor.indexOf(')'));
+        }
+    }
+
     final List<Constant> pool = new ArrayList<>();
+    final List<Code> bodies = new ArrayList<>();
+    /** Of its own methods: the name and the descriptor. */
+    final List<String> signatures = new ArrayList<>();
     /** All that follows the constant pool. */
-    final ByteBuffer body;
+    private final ByteBuffer rest;
     private final byte[] header;
+    private final Map<Call, Integer> added = new HashMap<>();
+    private boolean hasStaticVariable;
 
     ClassFile(byte[] bytes) {
         try {
@@ -54,9 +64,32 @@ final class ClassFile {
                     pool.add(new Constant()); // Longs and doubles take two slots.
                 }
             }
-            body = ByteBuffer.wrap(in.readAllBytes());
+            rest = ByteBuffer.wrap(in.readAllBytes());
         } catch (IOException error) {
             throw new UncheckedIOException(error);
+        }
+        rest.position(8 + 2 * rest.getChar(6));
+        readMembers(false);
+        readMembers(true);
+    }
+
+    private void readMembers(boolean areMethods) {
+        for (int left = rest.getChar(); left > 0; left--) {
+            int access = rest.getChar();
+            String signature = text(rest.getChar()) + text(rest.getChar());
+            if (areMethods) {
+                signatures.add(signature);
+            } else {
+                hasStaticVariable |= Modifier.isStatic(access) && !Modifier.isFinal(access);
+            }
+            for (int attributes = rest.getChar(); attributes > 0; attributes--) {
+                boolean isCode = text(rest.getChar()).equals("Code");
+                int length = rest.getInt();
+                if (isCode) {
+                    bodies.add(new Code(this, rest.position(), rest.slice(rest.position(), length)));
+                }
+                rest.position(rest.position() + length);
+            }
         }
     }
 
@@ -87,7 +120,15 @@ final class ClassFile {
                     write(constant, out);
                 }
             }
-            out.write(body.array());
+            int copied = 0;
+            for (Code body : bodies) {
+                byte[] code = body.toBytes();
+                out.write(rest.array(), copied, body.place - Integer.BYTES - copied);
+                out.writeInt(code.length);
+                out.write(code);
+                copied = body.place + rest.getInt(body.place - Integer.BYTES);
+            }
+            out.write(rest.array(), copied, rest.limit() - copied);
         } catch (IOException error) {
             throw new UncheckedIOException(error);
         }
@@ -111,36 +152,74 @@ final class ClassFile {
         }
     }
 
+    String text(int index) {
+        return pool.get(index).text;
+    }
+
     String className(int index) {
-        return pool.get(pool.get(index).first).text;
+        return text(pool.get(index).first);
     }
 
     String name() {
-        return className(body.getChar(2));
+        return className(rest.getChar(2));
     }
 
     String superName() {
-        return body.getChar(4) == 0 ? "" : className(body.getChar(4));
+        return rest.getChar(4) == 0 ? "" : className(rest.getChar(4));
     }
 
     void extend(String parent) {
-        body.putChar(4, (char) addClass(parent));
+        rest.putChar(4, (char) addClass(parent));
     }
 
-    String methodName(Constant method) {
-        return pool.get(pool.get(method.second).first).text;
+    /** A final field that no initialiser sets is a compile-time constant, which is no state. */
+    boolean hasStaticState() {
+        return hasStaticVariable || signatures.contains("<clinit>()V");
     }
 
-    String descriptor(Constant method) {
-        return pool.get(pool.get(method.second).second).text;
+    /** Null for a constant that is no method. */
+    Call call(int index) {
+        Constant method = pool.get(index);
+        if (method.tag != METHOD && method.tag != INTERFACE_METHOD) {
+            return null;
+        }
+        Constant named = pool.get(method.second);
+        return new Call(className(method.first), text(named.first), text(named.second));
+    }
+
+    List<Call> calls() {
+        List<Call> calls = new ArrayList<>();
+        for (int index = 1; index < pool.size(); index++) {
+            if (call(index) != null) {
+                calls.add(call(index));
+            }
+        }
+        return calls;
+    }
+
+    /** Changes every mention of a class, and says whether there was one. */
+    boolean rename(String name, String newName) {
+        boolean found = false;
+        for (Constant constant : pool) {
+            if (constant.tag == UTF8 && constant.text.contains(name)) {
+                String text = constant.text;
+                constant.text = text.equals(name) ? newName : text.replace(name + ";", newName + ";");
+                found = true;
+            }
+        }
+        return found;
     }
 
     int addClass(String name) {
         return add(CLASS, addText(name), 0);
     }
 
-    int addNameAndType(String name, String descriptor) {
-        return add(NAME_AND_TYPE, addText(name), addText(descriptor));
+    int addCall(Call call) {
+        if (!added.containsKey(call)) {
+            int named = add(NAME_AND_TYPE, addText(call.name()), addText(call.descriptor()));
+            added.put(call, add(METHOD, addClass(call.owner()), named));
+        }
+        return added.get(call);
     }
 
     private int addText(String text) {
@@ -156,58 +235,5 @@ final class ClassFile {
         constant.second = second;
         pool.add(constant);
         return pool.size() - 1;
-    }
-
-    /** One method or field: its name and descriptor, and where in `body` each of its instructions starts. */
-    record Code(int access, String signature, List<Integer> instructions) {}
-
-    List<Code> methods() {
-        body.position(8 + 2 * body.getChar(6));
-        members();
-        return members();
-    }
-
-    /** A final field that no initialiser sets is a compile-time constant, which is no state. */
-    boolean hasStaticState() {
-        body.position(8 + 2 * body.getChar(6));
-        boolean found = false;
-        for (Code field : members()) {
-            found |= Modifier.isStatic(field.access()) && !Modifier.isFinal(field.access());
-        }
-        for (Code method : members()) {
-            found |= method.signature().startsWith("<clinit>");
-        }
-        return found;
-    }
-
-    private List<Code> members() {
-        List<Code> members = new ArrayList<>();
-        for (int left = body.getChar(); left > 0; left--) {
-            int access = body.getChar();
-            String signature = pool.get(body.getChar()).text + pool.get(body.getChar()).text;
-            Code code = new Code(access, signature, new ArrayList<>());
-            for (int attributes = body.getChar(); attributes > 0; attributes--) {
-                boolean isCode = pool.get(body.getChar()).text.equals("Code");
-                int length = body.getInt();
-                int start = body.position() + 8;
-                for (int at = start; isCode && at < start + body.getInt(start - 4); at += length(at, start)) {
-                    code.instructions().add(at);
-                }
-                body.position(body.position() + length);
-            }
-            members.add(code);
-        }
-        return members;
-    }
-
-    private int length(int at, int start) {
-        int opcode = body.get(at) & 0xFF;
-        int operands = start + ((at - start + 4) & ~3);
-        return switch (opcode) {
-            case 170 -> operands - at + 12 + 4 * (body.getInt(operands + 8) - body.getInt(operands + 4) + 1);
-            case 171 -> operands - at + 8 + 8 * body.getInt(operands + 4);
-            case 196 -> (body.get(at + 1) & 0xFF) == 132 ? 6 : 4;
-            default -> LENGTHS.charAt(opcode) - '0';
-        };
     }
 }

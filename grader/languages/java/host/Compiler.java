@@ -1,6 +1,7 @@
 package gradewright;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import javax.tools.Diagnostic;
 import javax.tools.DiagnosticCollector;
@@ -23,21 +25,27 @@ import javax.tools.SimpleJavaFileObject;
 import javax.tools.ToolProvider;
 
 /**
- * The warm compiler. It sees only the text that it is sent: no class path, no source path and no annotation
+ * The warm compiler. It sees only the text that it is sent and the course's jars: no source path and no annotation
  * processing, so it never runs a student's code and no submission can meet another.
  */
 public final class Compiler {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final Platform platform;
+    private final boolean hasJars;
 
-    private Compiler() throws IOException {
-        platform = new Platform(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8));
+    private Compiler(List<File> jars) throws IOException {
+        hasJars = !jars.isEmpty();
+        platform = new Platform(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8), jars);
     }
 
-    public static void main(String[] arguments) throws IOException {
+    public static void main(String[] classPath) throws IOException {
         new Orphanhood().start();
         Wire wire = new Wire();
-        Compiler compiler = new Compiler();
+        List<File> jars = new ArrayList<>();
+        for (String jar : classPath) {
+            jars.add(new File(jar));
+        }
+        Compiler compiler = new Compiler(jars);
         while (true) {
             List<Object> request = wire.receive();
             wire.send("compiled", compiler.compile((String) request.get(1), Json.list(request.get(2))));
@@ -118,7 +126,7 @@ public final class Compiler {
     /** Setting up all the JDK's modules takes longer than compiling coursework, so try with the usual ones first. */
     private Map<String, Object> compile(String release, List<Object> files) {
         Map<String, Object> quick = compile(release, files, List.of("--limit-modules", "java.base,java.logging"));
-        return quick.containsKey("classes") || quick.containsKey("exhausted") ? quick : compile(release, files, List.of());
+        return quick.containsKey("payload") || quick.containsKey("exhausted") ? quick : compile(release, files, List.of());
     }
 
     private Map<String, Object> compile(String release, List<Object> files, List<String> modules) {
@@ -137,7 +145,7 @@ public final class Compiler {
         InMemory output = new InMemory(platform);
         try {
             boolean built = javac.getTask(Writer.nullWriter(), output, diagnostics, options, null, sources).call();
-            return built ? Map.of("classes", rewritten(output), "origins", output.origins)
+            return built ? Map.of("payload", payload(output), "origins", output.origins)
                     : Map.of("errors", errors(diagnostics));
         } catch (RuntimeException | StackOverflowError | OutOfMemoryError failure) {
             Throwable cause = failure.getCause() == null ? failure : failure.getCause();
@@ -145,18 +153,34 @@ public final class Compiler {
         }
     }
 
-    private static Map<String, Object> rewritten(InMemory output) {
-        Map<String, ClassFile> classes = new LinkedHashMap<>();
+    /** What the host's Program is made from. */
+    private Map<String, Object> payload(InMemory output) {
+        Map<String, ClassFile> family = new LinkedHashMap<>();
         for (ByteArrayOutputStream bytes : output.classes.values()) {
             ClassFile file = new ClassFile(bytes.toByteArray());
-            classes.put(file.name(), file);
+            family.put(file.name(), file);
         }
-        Redirects.apply(classes);
-        Map<String, Object> encoded = new LinkedHashMap<>();
-        for (ClassFile file : classes.values()) {
-            encoded.put(file.name().replace('/', '.'), Base64.getEncoder().encodeToString(file.toBytes()));
+        Set<Trait> traits = Trait.of(family.values(), family);
+        boolean scansPlainly = !hasJars;
+        for (ClassFile file : family.values()) {
+            scansPlainly &= Scanner.answers(file.calls());
         }
-        return encoded;
+        Map<String, Object> classes = new LinkedHashMap<>();
+        Map<String, Object> quick = new LinkedHashMap<>();
+        List<String> stateful = new ArrayList<>();
+        for (ClassFile file : family.values()) {
+            String name = file.name().replace('/', '.');
+            Redirects.apply(file, family);
+            classes.put(name, Base64.getEncoder().encodeToString(file.toBytes()));
+            if (scansPlainly && file.rename("java/util/Scanner", "gradewright/Scanner")) {
+                quick.put(name, Base64.getEncoder().encodeToString(file.toBytes()));
+            }
+            if (file.hasStaticState()) {
+                stateful.add(name);
+            }
+        }
+        List<String> names = traits.stream().map(Trait::name).toList();
+        return Map.of("classes", classes, "quick", quick, "stateful", stateful, "traits", names);
     }
 
     private static List<Object> errors(DiagnosticCollector<JavaFileObject> diagnostics) {

@@ -1,85 +1,73 @@
 package gradewright;
 
-import java.nio.charset.StandardCharsets;
-import java.util.Base64;
-import java.util.HashMap;
+import java.io.File;
+import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** Serves one submission: run after run, each with fresh classes and a thread of its own. */
+/** Serves one submission: run after run on the main thread, for as long as the JVM is as good as new. */
 public final class Host {
-    private static final long STACK_BYTES = 4 << 20;
-    private static final int FLUSH_MILLIS = 20;
-    private static final int PATIENCE_TICKS = 50;
+    /** Files that are left open add up, until the system allows no more. */
+    private static final int MOST_RUNS_WITH_FILES = 32;
 
-    public static void main(String[] arguments) throws InterruptedException {
+    /** Let go of when memory is full, to make room for saying where. */
+    static byte[] reserve = new byte[1 << 19];
+
+    public static void main(String[] arguments) throws IOException {
         Wire wire = new Wire();
-        Map<String, Object> build = Json.map(wire.receive().get(1));
-        Map<String, byte[]> classes = new HashMap<>();
-        for (Map.Entry<String, Object> entry : Json.map(build.get("classes")).entrySet()) {
-            classes.put(entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
+        Program program = new Program(Json.map(wire.receive().get(1)));
+        try {
+            serve(program, wire);
+        } finally {
+            wire.flush();
+            Wire.quit();
         }
-        boolean restores = false;
-        for (byte[] classFile : classes.values()) {
-            restores |= mayChangeDefaults(classFile);
-        }
+    }
+
+    private static void serve(Program program, Wire wire) {
         Internals.fixIterationOrder();
-        Locale.setDefault(Locale.US);
+        System.setProperty("user.home", System.getProperty("user.dir"));
+        System.setProperty("java.io.tmpdir", System.getProperty("user.dir"));
+        System.setProperty("java.class.path", ".");
         Properties properties = (Properties) System.getProperties().clone();
-        Threads threads = new Threads();
-        StudentLoader forConsoles = new StudentLoader(classes);
-        while (true) {
-            wire.send("ready");
-            List<Object> request = wire.receive();
-            while (!request.get(0).equals("start")) {
-                request = wire.receive();
-            }
-            if (restores) {
-                restoreDefaults(properties);
-            }
-            Map<String, Object> start = Json.map(request.get(1));
-            forConsoles = forConsoles.asNew();
-            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : forConsoles.fresh();
-            supervise(new Run(wire, loader, threads, start), wire);
-            if (!threads.endAll()) {
-                wire.flush();
-                throw Wire.quit();
-            }
-        }
-    }
-
-    /** Flushing from here shows what a program printed before it began to loop. */
-    private static void supervise(Run run, Wire wire) throws InterruptedException {
-        Thread thread = new Thread(null, run, "main", STACK_BYTES);
-        thread.setContextClassLoader(run.loader);
-        thread.start();
-        int unwinding = 0;
-        for (thread.join(FLUSH_MILLIS); thread.isAlive(); thread.join(FLUSH_MILLIS)) {
-            wire.flush();
-            unwinding = run.isUnwinding() ? unwinding + 1 : 0;
-            if (unwinding > PATIENCE_TICKS) {
-                throw Wire.quit();
-            }
-        }
-        if (!run.endedCleanly()) {
-            wire.flush();
-            throw Wire.quit();
-        }
-    }
-
-    private static boolean mayChangeDefaults(byte[] classFile) {
-        String text = new String(classFile, StandardCharsets.ISO_8859_1);
-        return text.contains("Propert") || text.contains("setDefault") || text.contains("reflect")
-                || text.contains("findStatic");
-    }
-
-    private static void restoreDefaults(Properties properties) {
-        System.setProperties((Properties) properties.clone());
         Locale.setDefault(Locale.US);
-        TimeZone.setDefault(null);
-        Thread.setDefaultUncaughtExceptionHandler(null);
+        Thread.setDefaultUncaughtExceptionHandler(new Disguise());
+        Threads threads = new Threads();
+        threads.startOurs(new Supervisor(wire, threads), "Supervisor");
+        StudentLoader forConsoles = new StudentLoader(program);
+        for (int runs = 1; ; runs++) {
+            Map<String, Object> start = awaitStart(wire);
+            forConsoles = forConsoles.asNew();
+            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(program);
+            Run run = new Run(wire, program, loader, threads, start);
+            run.serve();
+            if (!run.endedCleanly() || !threads.isAlone() || isSpent(program, runs)) {
+                return;
+            }
+            if (program.has(Trait.SETTINGS)) {
+                System.setProperties((Properties) properties.clone());
+                Locale.setDefault(Locale.US);
+                TimeZone.setDefault(null);
+            }
+        }
+    }
+
+    private static Map<String, Object> awaitStart(Wire wire) {
+        wire.send("ready");
+        List<Object> request = wire.receive();
+        while (!request.get(0).equals("start")) {
+            request = wire.receive();
+        }
+        return Json.map(request.get(1));
+    }
+
+    private static boolean isSpent(Program program, int runs) {
+        // Windows cannot remove a file that is still open, so the next run would find it.
+        int mostWithFiles = File.separatorChar == '\\' ? 1 : MOST_RUNS_WITH_FILES;
+        return program.has(Trait.THREADS) || program.has(Trait.TRACES) || program.has(Trait.SETTINGS) && program.plain
+                || program.has(Trait.FILES) && runs >= mostWithFiles;
     }
 }

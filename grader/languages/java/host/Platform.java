@@ -1,5 +1,6 @@
 package gradewright;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
-/** The JDK's own classes, and no others. Listing its packages is half of a small compilation, so that is done once. */
+/** The JDK's classes and the course's jars. Listing packages is half of a small compilation, so that is done once. */
 final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> {
     /** No source can name such a class. */
     private static final Pattern ANONYMOUS = Pattern.compile("\\$\\d");
@@ -21,16 +22,16 @@ final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> 
     private final Map<String, List<JavaFileObject>> packages = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
 
-    Platform(StandardJavaFileManager files) throws IOException {
+    Platform(StandardJavaFileManager files, List<File> jars) throws IOException {
         super(files);
-        files.setLocation(StandardLocation.CLASS_PATH, List.of());
+        files.setLocation(StandardLocation.CLASS_PATH, jars);
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
     }
 
     @Override
     public Iterable<JavaFileObject> list(Location module, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
             throws IOException {
-        if (!module.getName().startsWith(StandardLocation.SYSTEM_MODULES.getName())) {
+        if (module != StandardLocation.CLASS_PATH && !module.getName().startsWith(StandardLocation.SYSTEM_MODULES.getName())) {
             return super.list(module, name, kinds, recurse);
         }
         String key = module.getName() + name + kinds + recurse;

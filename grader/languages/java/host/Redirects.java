@@ -1,210 +1,203 @@
 package gradewright;
 
+import gradewright.ClassFile.Call;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
 /** Points a compiled class's calls that draw, wait, tell the time, log or exit at the host's own. */
 final class Redirects {
-    private static final int INVOKE_VIRTUAL = 182;
-    private static final int INVOKE_SPECIAL = 183;
-    private static final int INVOKE_STATIC = 184;
-    private static final int NEW = 187;
     private static final int HANDLE_TO_STATIC = 6;
-    private static final String STAND_IN = "gradewright/StandIns$";
+    private static final String OBJECT = "Ljava/lang/Object;";
+    private static final String CLOCK = "Ljava/time/Clock;";
+    private static final String TRACE = "[Ljava/lang/StackTraceElement;";
+    /** The exceptions whose messages name classes and their loaders, and those that catch them too. */
+    private static final Set<String> MAY_NAME_OURS = Set.of("java/lang/NullPointerException",
+            "java/lang/ClassCastException", "java/lang/RuntimeException", "java/lang/Exception");
 
-    private Redirects() {}
+    private final ClassFile file;
+    private final Map<String, ClassFile> family;
 
-    /** Final classes, which no method of the JDK takes: every mention of one is renamed. */
-    private static final String[] RENAMED = {
-        "java/util/concurrent/ThreadLocalRandom", "java/util/SplittableRandom", "java/io/Console", "java/lang/IO",
-    };
+    private Redirects(ClassFile file, Map<String, ClassFile> family) {
+        this.file = file;
+        this.family = family;
+    }
 
-    /** The JDK's Scanner is renamed too, in a submission that calls none of its methods but these. */
-    private static final String SCANNER = "java/util/Scanner";
-    private static final String SCANNER_METHODS = " <init>(Ljava/io/InputStream;) close() hasNext() next()"
-            + " hasNextInt() nextInt() hasNextLine() nextLine() hasNextDouble() nextDouble() ";
+    /** `family` holds the classes that were compiled with it, by their internal names. */
+    static void apply(ClassFile file, Map<String, ClassFile> family) {
+        for (String name : StandIns.FOR_FINAL_CLASSES) {
+            file.rename(name.replace('.', '/'), standIn(name.substring(name.lastIndexOf('.') + 1)));
+        }
+        Redirects redirects = new Redirects(file, family);
+        redirects.patchHandles();
+        for (Code body : file.bodies) {
+            redirects.patch(body);
+        }
+    }
+
+    private static String standIn(String name) {
+        return "gradewright/StandIns$" + name;
+    }
 
     /** The subclass whose constructor is called instead, or null. */
-    private static String subclass(String owner, String descriptor) {
-        boolean onDescriptor = descriptor.equals("(Ljava/io/FileDescriptor;)V");
-        return switch (owner) {
-            case "java/util/Random" -> "gradewright/SteeredRandom";
-            case "java/security/SecureRandom" -> descriptor.contains("Spi") ? null : STAND_IN + "SecureRandom";
-            case "java/util/Date" -> descriptor.equals("()V") ? STAND_IN + "Date" : null;
-            case "java/io/FileInputStream" -> onDescriptor ? STAND_IN + "FileInputStream" : null;
-            case "java/io/FileOutputStream" -> onDescriptor ? STAND_IN + "FileOutputStream" : null;
+    private static String subclass(Call call) {
+        boolean onDescriptor = call.parameters().equals("Ljava/io/FileDescriptor;");
+        return switch (call.fullName()) {
+            case "java/util/Random.<init>" -> "gradewright/SteeredRandom";
+            case "java/security/SecureRandom.<init>" -> call.parameters().contains("Spi") ? null : standIn("SecureRandom");
+            case "java/io/FileInputStream.<init>" -> onDescriptor ? standIn("FileInputStream") : null;
+            case "java/io/FileOutputStream.<init>" -> onDescriptor ? standIn("FileOutputStream") : null;
             default -> null;
         };
     }
 
-    /** The static method that is called instead, or null. One marked `+` takes the receiver first. */
-    private static String hook(String method, String descriptor) {
-        boolean bare = descriptor.startsWith("()");
-        boolean oneArgument = descriptor.indexOf(';') == descriptor.indexOf(')') - 1;
-        return switch (method) {
-            case "java/lang/Math.random", "java/lang/StrictMath.random" -> "Hooks.random";
-            case "java/util/Collections.shuffle" -> oneArgument ? "Hooks.shuffle" : null;
-            case "java/util/UUID.randomUUID" -> "Hooks.randomUUID";
-            case "java/util/random/RandomGenerator.getDefault", "java/util/random/RandomGenerator.of" ->
-                    "Hooks.anyGenerator";
-            case "java/util/random/RandomGeneratorFactory.create" -> bare ? "+Hooks.create" : null;
-            case "java/security/SecureRandom.getInstanceStrong", "java/security/SecureRandom.getInstance" ->
-                    bare || oneArgument ? "Hooks.secureRandom" : null;
-            case "java/lang/Thread.sleep" -> "Hooks.sleep";
-            case "java/util/concurrent/TimeUnit.sleep" -> "+Hooks.sleep";
-            case "java/lang/System.nanoTime" -> "Hooks.nanoTime";
-            case "java/lang/System.currentTimeMillis" -> "Hooks.currentTimeMillis";
-            case "java/time/Instant.now" -> bare ? "Hooks.instant" : null;
-            case "java/time/ZonedDateTime.now" -> bare ? "Hooks.zonedDateTime" : null;
-            case "java/time/LocalDateTime.now" -> bare ? "Hooks.localDateTime" : null;
-            case "java/time/LocalDate.now" -> bare ? "Hooks.localDate" : null;
-            case "java/time/LocalTime.now" -> bare ? "Hooks.localTime" : null;
-            case "java/time/Year.now" -> bare ? "Hooks.year" : null;
-            case "java/util/Calendar.getInstance" -> bare ? "Hooks.calendar" : null;
-            case "java/lang/System.console" -> "Hooks.console";
-            case "java/lang/System.exit" -> "Hooks.exit";
-            case "java/lang/Runtime.exit", "java/lang/Runtime.halt" -> "+Hooks.exit";
-            case "java/util/logging/Logger.getLogger" -> oneArgument ? "CapturedLogger.named" : null;
+    /** The class whose static method of the same name is called instead, or null. `+` passes it the receiver first. */
+    private static String hookOwner(Call call) {
+        boolean bare = call.parameters().isEmpty();
+        boolean oneArgument = call.parameters().indexOf(';') == call.parameters().length() - 1;
+        return switch (call.fullName()) {
+            case "java/lang/Math.random", "java/lang/StrictMath.random", "java/util/UUID.randomUUID",
+                    "java/util/random/RandomGenerator.getDefault", "java/util/random/RandomGenerator.of",
+                    "java/lang/System.console", "java/lang/System.exit" -> "Hooks";
+            case "java/util/Collections.shuffle", "java/security/SecureRandom.getInstanceStrong",
+                    "java/security/SecureRandom.getInstance" -> oneArgument ? "Hooks" : null;
+            case "java/util/random/RandomGeneratorFactory.create" -> bare ? "+Hooks" : null;
+            case "java/lang/Runtime.exit", "java/lang/Runtime.halt", "java/lang/Runtime.addShutdownHook",
+                    "java/lang/Runtime.removeShutdownHook", "java/io/File.deleteOnExit" -> "+Hooks";
+            case "java/lang/Thread.sleep", "java/lang/System.nanoTime", "java/lang/System.currentTimeMillis",
+                    "java/time/Clock.system", "java/time/Clock.systemUTC", "java/time/Clock.systemDefaultZone",
+                    "java/time/Clock.tickMillis", "java/time/Clock.tickSeconds", "java/time/Clock.tickMinutes",
+                    "java/time/InstantSource.system" -> "Times";
+            case "java/util/concurrent/TimeUnit.sleep" -> "+Times";
+            case "java/lang/Thread.join" -> bare ? "+Times" : null;
+            case "java/lang/Runtime.exec", "java/lang/ProcessBuilder.start" -> "+Screen";
+            case "java/util/logging/Logger.getLogger" -> oneArgument ? "CapturedLogger$Source" : null;
             case "java/util/logging/Logger.getGlobal", "java/util/logging/Logger.getAnonymousLogger" ->
-                    bare ? "CapturedLogger.global" : null;
+                    bare ? "CapturedLogger$Source" : null;
             default -> null;
         };
     }
 
-    /** Rewrites all the classes of one submission, by their internal names. */
-    static void apply(Map<String, ClassFile> classes) {
-        boolean scansPlainly = true;
-        for (ClassFile file : classes.values()) {
-            scansPlainly &= scansPlainly(file);
+    private static Call hook(Call call) {
+        String owner = hookOwner(call);
+        if (owner == null) {
+            return null;
         }
-        for (ClassFile file : classes.values()) {
-            for (String name : RENAMED) {
-                rename(file, name, STAND_IN + name.substring(name.lastIndexOf('/') + 1));
-            }
-            if (scansPlainly) {
-                rename(file, SCANNER, "gradewright/Scanner");
-            }
-            Map<Integer, String> constructors = new HashMap<>();
-            Set<Integer> nowStatic = new HashSet<>();
-            for (int index = 1, count = file.pool.size(); index < count; index++) {
-                ClassFile.Constant method = file.pool.get(index);
-                if (method.tag != ClassFile.METHOD && method.tag != ClassFile.INTERFACE_METHOD) {
-                    continue;
-                }
-                String name = file.methodName(method);
-                String owner = file.className(method.first);
-                if (name.equals("<init>")) {
-                    constructors.put(index, subclass(owner, file.descriptor(method)));
-                } else if (redirect(file, method, declaring(owner, name + file.descriptor(method), classes))) {
-                    nowStatic.add(index);
-                }
-            }
-            patch(file, constructors, nowStatic);
-        }
+        return owner.startsWith("+")
+                ? ours(owner.substring(1), call.name(), "(L" + call.owner() + ";" + call.descriptor().substring(1))
+                : ours(owner, call.name(), call.descriptor());
     }
 
-    /** Makes a class announce its instances, by giving it a superclass that does. */
-    static byte[] watch(byte[] bytes) {
-        ClassFile file = new ClassFile(bytes);
-        Map<Integer, String> constructors = new HashMap<>();
-        for (int index = 1; index < file.pool.size(); index++) {
-            ClassFile.Constant method = file.pool.get(index);
-            if (method.tag == ClassFile.METHOD && file.methodName(method).equals("<init>")
-                    && file.className(method.first).equals("java/lang/Object")) {
-                constructors.put(index, STAND_IN + "Watched");
-            }
-        }
-        patch(file, constructors, Set.of());
-        return file.toBytes();
+    private static Call ours(String owner, String name, String descriptor) {
+        return new Call("gradewright/" + owner, name, descriptor);
     }
 
-    private static boolean scansPlainly(ClassFile file) {
-        for (ClassFile.Constant method : file.pool) {
-            if (method.tag == ClassFile.METHOD && file.className(method.first).equals(SCANNER)) {
-                String descriptor = file.descriptor(method);
-                String call = file.methodName(method) + descriptor.substring(0, descriptor.indexOf(')') + 1);
-                if (!SCANNER_METHODS.contains(" " + call + " ")) {
-                    return false;
-                }
-            }
-        }
-        return true;
+    /** Such as `LocalDate.now()`. Each has a twin that takes a clock. */
+    static boolean asksForNow(Call call) {
+        return call.owner().startsWith("java/time/") && call.name().equals("now") && !call.parameters().equals(CLOCK);
     }
 
-    private static void rename(ClassFile file, String name, String standIn) {
-        for (ClassFile.Constant constant : file.pool) {
-            if (constant.tag == ClassFile.UTF8 && constant.text.contains(name)) {
-                constant.text = constant.text.equals(name) ? standIn : constant.text.replace(name + ";", standIn + ";");
-            }
-        }
+    /** Such as `new Date()`. What it makes can be set to the run's time straight away. */
+    static boolean makesDateOfNow(Call call) {
+        return switch (call.fullName()) {
+            case "java/util/Date.<init>" -> call.parameters().isEmpty();
+            case "java/util/GregorianCalendar.<init>" -> !call.parameters().startsWith("I");
+            case "java/util/Calendar.getInstance", "java/util/GregorianCalendar.getInstance" -> true;
+            default -> false;
+        };
     }
 
     /** A bare `sleep(10)` in a subclass of Thread is compiled as a call on the subclass. */
-    private static String declaring(String owner, String signature, Map<String, ClassFile> classes) {
-        for (; signature.startsWith("sleep(") && classes.containsKey(owner); owner = classes.get(owner).superName()) {
-            for (ClassFile.Code method : classes.get(owner).methods()) {
-                if (method.signature().equals(signature)) {
-                    return owner;
-                }
-            }
+    static Call declared(Call call, Map<String, ClassFile> family) {
+        String owner = call.owner();
+        while (family.containsKey(owner) && !family.get(owner).signatures.contains(call.name() + call.descriptor())) {
+            owner = family.get(owner).superName();
         }
-        return owner;
+        return new Call(owner, call.name(), call.descriptor());
     }
 
-    private static boolean redirect(ClassFile file, ClassFile.Constant method, String owner) {
-        String descriptor = file.descriptor(method);
-        String hook = hook(owner + "." + file.methodName(method), descriptor);
-        if (hook == null) {
-            return false;
-        }
-        boolean takesReceiver = hook.startsWith("+");
-        int dot = hook.indexOf('.');
-        method.tag = ClassFile.METHOD;
-        method.first = file.addClass("gradewright/" + hook.substring(takesReceiver ? 1 : 0, dot));
-        method.second = file.addNameAndType(
-                hook.substring(dot + 1), takesReceiver ? "(L" + owner + ";" + descriptor.substring(1) : descriptor);
-        return true;
-    }
-
-    private static void patch(ClassFile file, Map<Integer, String> constructors, Set<Integer> nowStatic) {
-        for (Map.Entry<Integer, String> constructor : constructors.entrySet()) {
-            if (constructor.getValue() != null) {
-                file.pool.get(constructor.getKey()).first = file.addClass(constructor.getValue());
-            }
-        }
-        for (ClassFile.Constant handle : file.pool) {
-            if (handle.tag == ClassFile.METHOD_HANDLE && nowStatic.contains(handle.second)) {
+    /** Such as `Math::random`. */
+    private void patchHandles() {
+        for (ClassFile.Constant handle : List.copyOf(file.pool)) {
+            Call call = handle.tag == ClassFile.METHOD_HANDLE ? file.call(handle.second) : null;
+            if (call != null && subclass(call) != null) {
+                handle.second = file.addCall(new Call(subclass(call), call.name(), call.descriptor()));
+            } else if (call != null && hook(call) != null && !call.name().equals("join")) {
                 handle.first = HANDLE_TO_STATIC;
+                handle.second = file.addCall(hook(call));
             }
-        }
-        for (ClassFile.Code method : file.methods()) {
-            patchInstructions(file, method, constructors, nowStatic);
         }
     }
 
-    /** javac nests each `new` with its constructor call like brackets; a call with no `new` is `super(...)`. */
-    private static void patchInstructions(
-            ClassFile file, ClassFile.Code method, Map<Integer, String> constructors, Set<Integer> nowStatic) {
+    private void patch(Code body) {
+        // javac nests each `new` with its constructor call like brackets.
         Deque<Integer> unconstructed = new ArrayDeque<>();
-        for (int at : method.instructions()) {
-            int opcode = file.body.get(at) & 0xFF;
-            int operand = opcode >= INVOKE_VIRTUAL && opcode <= NEW ? file.body.getChar(at + 1) : 0;
-            if (opcode == NEW) {
+        for (int at : body.instructions) {
+            int opcode = body.opcode(at);
+            if (opcode == Code.NEW) {
                 unconstructed.push(at);
-            } else if (opcode == INVOKE_VIRTUAL && nowStatic.contains(operand)) {
-                file.body.put(at, (byte) INVOKE_STATIC);
-            } else if (opcode == INVOKE_SPECIAL && file.methodName(file.pool.get(operand)).equals("<init>")) {
-                Integer made = unconstructed.poll();
-                if (constructors.get(operand) != null && made != null) {
-                    file.body.putChar(made + 1, (char) file.pool.get(operand).first);
-                } else if (constructors.get(operand) != null) {
-                    file.extend(constructors.get(operand));
+            } else if (opcode >= Code.INVOKE_VIRTUAL && opcode <= Code.INVOKE_STATIC) {
+                Call call = file.call(body.operand(at));
+                if (call.name().equals("<init>")) {
+                    patchConstruction(body, at, call, unconstructed.poll());
+                } else {
+                    patchCall(body, at, declared(call, family));
                 }
             }
+        }
+        for (Map.Entry<Integer, String> handler : body.handlers().entrySet()) {
+            if (MAY_NAME_OURS.contains(handler.getValue())) {
+                body.callBefore(handler.getKey(), Code.DUP, ours("Disguise", "caught", "(" + OBJECT + ")V"));
+            }
+        }
+    }
+
+    /** `madeAt` is where its `new` is, or null for `super(...)` and `this(...)`. */
+    private void patchConstruction(Code body, int at, Call call, Integer madeAt) {
+        String subclass = subclass(call);
+        if (subclass != null) {
+            body.replace(at, Code.INVOKE_SPECIAL, file.addCall(new Call(subclass, call.name(), call.descriptor())));
+            if (madeAt == null) {
+                file.extend(subclass);
+            } else {
+                body.replace(madeAt, Code.NEW, file.addClass(subclass));
+            }
+        }
+        if (makesDateOfNow(call)) {
+            body.callAfter(at, madeAt == null ? Code.LOAD_THIS : Code.DUP, ours("Times", "setToNow", "(" + OBJECT + ")V"));
+        } else if (madeAt == null && (call.owner().startsWith("java/") || call.owner().startsWith("javax/"))) {
+            body.callAfter(at, Code.LOAD_THIS, ours("Hooks", "made", "(" + OBJECT + ")V"));
+        }
+    }
+
+    private void patchCall(Code body, int at, Call call) {
+        Call hook = hook(call);
+        if (hook != null) {
+            body.replace(at, Code.INVOKE_STATIC, file.addCall(hook));
+        } else if (asksForNow(call) && body.hasRoom()) {
+            String result = call.descriptor().substring(call.descriptor().indexOf(')'));
+            String clock = call.parameters().isEmpty() ? "systemDefaultZone" : "system";
+            body.callBefore(at, Code.NOP, ours("Times", clock, "(" + call.parameters() + ")" + CLOCK));
+            body.replace(at, Code.INVOKE_STATIC, file.addCall(new Call(call.owner(), "now", "(" + CLOCK + result)));
+        } else if (makesDateOfNow(call)) {
+            body.callAfter(at, Code.DUP, ours("Times", "setToNow", "(" + OBJECT + ")V"));
+        } else if (body.opcode(at) == Code.INVOKE_VIRTUAL) {
+            disguise(body, at, call);
+        }
+    }
+
+    private static void disguise(Code body, int at, Call call) {
+        switch (call.name() + call.descriptor()) {
+            case "printStackTrace()V" -> body.callBefore(at, Code.DUP, ours("Disguise", "tidy", "(" + OBJECT + ")V"));
+            case "printStackTrace(Ljava/io/PrintStream;)V", "printStackTrace(Ljava/io/PrintWriter;)V" ->
+                    body.callBefore(at, Code.DUP_TWO, ours("Disguise", "tidy", "(" + OBJECT + OBJECT + ")V"));
+            case "getStackTrace()" + TRACE ->
+                    body.callAfter(at, Code.NOP, ours("Disguise", "trace", "(" + TRACE + ")" + TRACE));
+            case "getClass()Ljava/lang/Class;" ->
+                    body.callAfter(at, Code.NOP, ours("Disguise", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
+            default -> { }
         }
     }
 }

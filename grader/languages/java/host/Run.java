@@ -9,10 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /** One fresh start of the student's code, and the conversation with the grader about it. */
-final class Run implements Runnable {
+final class Run {
     static volatile Run current;
 
     private static final byte[] OUT_OF_MEMORY = Wire.frame("limit", "memory_mb");
+    private static final int MOST_FRAMES = 50;
     private static final int MOST_SWALLOWED_UNWINDS = 1000;
     /** An endless loop of one-way calls must still listen now and then, to be stopped. */
     private static final int MOST_UNANSWERED = 200;
@@ -22,9 +23,12 @@ final class Run implements Runnable {
     final Chance chance;
     final Clock clock;
     final Streams streams;
+    final Life life = new Life(this);
+    final Identities identities = new Identities();
     final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
 
     private final Wire wire;
+    private final Program program;
     private final Requests requests = new Requests(this);
     private final LinkedList<Object> typed = new LinkedList<>();
     /** Held by the one thread that is talking to the grader. */
@@ -43,20 +47,24 @@ final class Run implements Runnable {
         }
     }
 
-    Run(Wire wire, StudentLoader loader, Threads threads, Map<String, Object> start) {
+    Run(Wire wire, Program program, StudentLoader loader, Threads threads, Map<String, Object> start) {
         this.wire = wire;
+        this.program = program;
         this.threads = threads;
         this.loader = loader;
         chance = new Chance((Long) start.get("seed"), (Double) start.get("first"));
-        clock = new Clock(this, (Long) start.get("clock"));
+        clock = program.has(Trait.REAL_PACE) || program.has(Trait.REAL_DATE)
+                ? new RealClock(this, (Long) start.get("clock"), program.has(Trait.REAL_DATE))
+                : new VirtualClock(this, (Long) start.get("clock"));
         oneRequest = (Boolean) start.get("once");
         streams = new Streams(this, wire, (Long) start.get("output"));
     }
 
-    @Override
-    public void run() {
+    void serve() {
         current = this;
-        streams.install();
+        Thread.interrupted();
+        threads.main.setContextClassLoader(loader);
+        streams.install(program.plain);
         List<Object> request = null;
         while (!stopped) {
             try {
@@ -71,10 +79,20 @@ final class Run implements Runnable {
                 request = null;
                 unwinding = false;
             } catch (OutOfMemoryError full) {
-                wire.send(OUT_OF_MEMORY);
+                reportExhaustion(full);
                 return;
             }
             stopped |= oneRequest;
+        }
+    }
+
+    private void reportExhaustion(OutOfMemoryError full) {
+        boolean ofThreads = full.getMessage() != null && full.getMessage().contains("native thread");
+        Host.reserve = null;
+        try {
+            wire.send("at", ownFrames(full.getStackTrace()));
+        } finally {
+            wire.send(ofThreads ? Wire.frame("limit", "threads") : OUT_OF_MEMORY);
         }
     }
 
@@ -96,16 +114,27 @@ final class Run implements Runnable {
         }
     }
 
-    Unwind exit(int status) {
-        return abandon(Wire.frame("exit", status, clock.elapsedMillis()));
+    /** The status is what a shell would see. */
+    Unwind halt(int status) {
+        return abandon(Wire.frame("exit", status & 0xFF, clock.elapsedMillis()));
+    }
+
+    Unwind passLimit(String limit) {
+        ensureLive();
+        wire.send("at", ownFrames(new Throwable().getStackTrace()));
+        return abandon(Wire.frame("limit", limit));
     }
 
     /** Answers the request in hand at once, and silences whatever the student's code does on its way out. */
-    Unwind abandon(byte[] frame) {
+    private Unwind abandon(byte[] frame) {
         ensureLive();
         unwinding = true;
         wire.send(frame);
         wire.flush();
+        // A real exit runs no `finally`, which might write a file.
+        if (oneRequest && (program.has(Trait.FILES) || !threads.isAlone())) {
+            throw Wire.quit();
+        }
         threads.interruptOthers();
         return new Unwind();
     }
@@ -170,8 +199,8 @@ final class Run implements Runnable {
     private byte[] answer(List<Object> request, boolean outermost) {
         try {
             Object value = requests.perform(request);
-            if (outermost) {
-                clock.settle();
+            if (outermost && !oneRequest) {
+                threads.settle();
             }
             return Wire.frame("value", requests.values.encode(value), clock.elapsedMillis());
         } catch (Members.Missing missing) {
@@ -196,14 +225,19 @@ final class Run implements Runnable {
         for (Class<?> type = thrown.getClass(); type != Object.class; type = type.getSuperclass()) {
             types.add(type.getSimpleName());
         }
+        List<Object> frames = ownFrames(thrown.getStackTrace());
+        String message = thrown.getMessage() == null ? "" : Disguise.text(thrown.getMessage());
+        return Map.of("types", types, "message", message, "frames", frames);
+    }
+
+    /** Those in the student's code, as the grader takes them. */
+    List<Object> ownFrames(StackTraceElement[] trace) {
         List<Object> frames = new ArrayList<>();
-        for (StackTraceElement frame : thrown.getStackTrace()) {
-            if (loader.owns(frame.getClassName()) && frames.size() < 50) {
+        for (StackTraceElement frame : trace) {
+            if (loader.owns(frame.getClassName()) && frames.size() < MOST_FRAMES) {
                 frames.add(List.of(frame.getClassName(), frame.getLineNumber(), frame.getMethodName()));
             }
         }
-        String message = thrown.getMessage();
-        message = message == null ? "" : message.replace(Scanner.class.getName(), "java.util.Scanner");
-        return Map.of("types", types, "message", message, "frames", frames);
+        return frames;
     }
 }

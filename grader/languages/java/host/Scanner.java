@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.CharBuffer;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -15,6 +16,8 @@ import java.util.Locale;
  */
 public final class Scanner implements Iterator<String>, Closeable {
     private static final int DIGITS_THAT_FIT = 9;
+    private static final String METHODS = " <init>(Ljava/io/InputStream;) close() hasNext() next()"
+            + " hasNextInt() nextInt() hasNextLine() nextLine() hasNextDouble() nextDouble() ";
 
     private Streams.Input keyboard;
     private java.util.Scanner real;
@@ -30,6 +33,17 @@ public final class Scanner implements Iterator<String>, Closeable {
         } else {
             real = new java.util.Scanner(source);
         }
+    }
+
+    /** Whether this class has every method of the JDK's Scanner that is among these calls. */
+    static boolean answers(List<ClassFile.Call> calls) {
+        for (ClassFile.Call call : calls) {
+            if (call.owner().equals("java/util/Scanner")
+                    && !METHODS.contains(" " + call.name() + "(" + call.parameters() + ") ")) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override public boolean hasNext() { return token() != null || real().hasNext(); }

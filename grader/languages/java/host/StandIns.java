@@ -9,10 +9,26 @@ import java.io.PrintWriter;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 
-/** Classes that take the place of the JDK's of the same name in student code. Redirects lists them. */
+/** Classes that take the place of the JDK's of the same name in student code. */
 public final class StandIns {
+    /** No method of the JDK takes one of these, so every mention of one can be renamed. */
+    static final List<String> FOR_FINAL_CLASSES = List.of(
+            "java.util.concurrent.ThreadLocalRandom", "java.util.SplittableRandom", "java.io.Console", "java.lang.IO");
+
     private StandIns() {}
+
+    /** The names of the JDK's classes that have a stand-in here. */
+    static List<String> all() {
+        List<String> names = new ArrayList<>(FOR_FINAL_CLASSES);
+        names.addAll(List.of("java.security.SecureRandom", "java.io.FileInputStream", "java.io.FileOutputStream"));
+        return names;
+    }
 
     public static final class ThreadLocalRandom extends SteeredRandom {
         public static ThreadLocalRandom current() {
@@ -21,13 +37,28 @@ public final class StandIns {
     }
 
     /** The real one is final, so this one forwards to it once seeded. */
-    public static final class SplittableRandom implements java.util.random.RandomGenerator {
-        private final java.util.random.RandomGenerator source;
+    public static final class SplittableRandom implements RandomGenerator.SplittableGenerator {
+        private final RandomGenerator source;
 
-        public SplittableRandom() { source = new SteeredRandom(); }
-        public SplittableRandom(long seed) { source = new java.util.SplittableRandom(seed); }
-        public SplittableRandom split() { return new SplittableRandom(nextLong()); }
+        public SplittableRandom() { this(new SteeredRandom()); }
+        public SplittableRandom(long seed) { this(new java.util.SplittableRandom(Run.current.clock.repeatable(seed))); }
+        private SplittableRandom(RandomGenerator source) { this.source = source; }
 
+        private java.util.SplittableRandom real() {
+            return source instanceof java.util.SplittableRandom real ? real : new java.util.SplittableRandom(nextLong());
+        }
+
+        @Override public SplittableRandom split() { return new SplittableRandom(real().split()); }
+        @Override public SplittableRandom split(SplittableGenerator from) { return new SplittableRandom(real().split(from)); }
+        @Override public Stream<SplittableGenerator> splits(long count) { return splits(count, this); }
+        @Override public Stream<SplittableGenerator> splits(SplittableGenerator from) { return splits(Long.MAX_VALUE, from); }
+
+        @Override
+        public Stream<SplittableGenerator> splits(long count, SplittableGenerator from) {
+            return real().splits(count, from).map(SplittableRandom::new);
+        }
+
+        @Override public String toString() { return Disguise.text(super.toString()); }
         @Override public long nextLong() { return source.nextLong(); }
         @Override public int nextInt() { return source.nextInt(); }
         @Override public int nextInt(int bound) { return source.nextInt(bound); }
@@ -64,10 +95,6 @@ public final class StandIns {
         }
     }
 
-    public static class Date extends java.util.Date {
-        public Date() { super(Hooks.currentTimeMillis()); }
-    }
-
     public static final class Console implements java.io.Flushable {
         private final BufferedReader reader =
                 new BufferedReader(new InputStreamReader(Run.current.streams.in, StandardCharsets.UTF_8));
@@ -78,37 +105,50 @@ public final class StandIns {
         public Charset charset() { return StandardCharsets.UTF_8; }
         public boolean isTerminal() { return true; }
         public Console printf(String format, Object... values) { return format(format, values); }
+        public Console printf(Locale locale, String format, Object... values) { return format(locale, format, values); }
+        public Console format(String format, Object... values) { return format(usualLocale(), format, values); }
+        public String readLine(String format, Object... values) { return readLine(usualLocale(), format, values); }
         public char[] readPassword() { return readPassword(""); }
+        public char[] readPassword(String format, Object... values) { return readPassword(usualLocale(), format, values); }
         @Override public void flush() {}
+        @Override public String toString() { return Disguise.text(super.toString()); }
 
-        public Console format(String format, Object... values) {
-            writer.format(format, values);
+        private static Locale usualLocale() {
+            return Locale.getDefault(Locale.Category.FORMAT);
+        }
+
+        public Console format(Locale locale, String format, Object... values) {
+            writer.format(locale, format, values);
             return this;
         }
 
-        public String readLine(String format, Object... values) {
-            return format(format, values).readLine();
+        public String readLine(Locale locale, String format, Object... values) {
+            return format(locale, format, values).readLine();
         }
 
-        public char[] readPassword(String format, Object... values) {
-            String line = readLine(format, values);
+        public char[] readPassword(Locale locale, String format, Object... values) {
+            String line = readLine(locale, format, values);
             return line == null ? null : line.toCharArray();
         }
 
         public String readLine() {
-            try {
-                return reader.readLine();
-            } catch (IOException error) {
-                throw new IOError(error);
-            }
+            return lineFrom(reader);
+        }
+    }
+
+    private static String lineFrom(BufferedReader reader) {
+        try {
+            return reader.readLine();
+        } catch (IOException error) {
+            throw new IOError(error);
         }
     }
 
     public static final class IO {
-        public static void print(Object value) { System.out.print(value); }
+        public static void print(Object value) { System.out.print(value); System.out.flush(); }
         public static void println(Object value) { System.out.println(value); }
         public static void println() { System.out.println(); }
-        public static String readln() { return Hooks.console().readLine(); }
+        public static String readln() { return lineFrom(Run.current.streams.lines()); }
 
         public static String readln(String prompt) {
             print(prompt);
@@ -143,12 +183,5 @@ public final class StandIns {
         @Override public void write(int b) throws IOException { target.write(b); }
         @Override public void write(byte[] from) throws IOException { target.write(from); }
         @Override public void write(byte[] from, int at, int length) throws IOException { target.write(from, at, length); }
-    }
-
-    /** The superclass given to a class whose instances a check wants to see. */
-    public static class Watched {
-        public Watched() {
-            Run.current.instances.add(this);
-        }
     }
 }

@@ -26,7 +26,12 @@ public class SteeredRandom extends Random {
     @Override
     public synchronized void setSeed(long seed) {
         steered = false;
-        super.setSeed(seed);
+        super.setSeed(Run.current.clock.repeatable(seed));
+    }
+
+    @Override
+    public String toString() {
+        return Disguise.text(super.toString());
     }
 
     @Override

@@ -1,7 +1,9 @@
 package gradewright;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
@@ -18,6 +20,7 @@ final class Streams {
     private final Wire wire;
     private long allowance;
     private StandIns.Console console;
+    private BufferedReader lines;
 
     Streams(Run run, Wire wire, long allowance) {
         this.run = run;
@@ -25,9 +28,9 @@ final class Streams {
         this.allowance = allowance;
     }
 
-    void install() {
+    void install(boolean plain) {
         System.setIn(in);
-        System.setOut(new Printer(out));
+        System.setOut(plain ? new PrintStream(out, true, StandardCharsets.UTF_8) : new Printer(out));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
     }
 
@@ -36,6 +39,14 @@ final class Streams {
             console = new StandIns.Console();
         }
         return console;
+    }
+
+    /** What `IO.readln` reads: System.in, as it is at the first call. */
+    synchronized BufferedReader lines() {
+        if (lines == null) {
+            lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        }
+        return lines;
     }
 
     PrintWriter unbufferedWriter() {
@@ -64,7 +75,7 @@ final class Streams {
 
     private void stopIfSpent() {
         if (allowance < 0) {
-            throw run.abandon(Wire.frame("limit", "output_kb"));
+            throw run.passLimit("output_kb");
         }
     }
 
@@ -94,9 +105,12 @@ final class Streams {
     /** Gives one line at a time, as a terminal does, so a second Scanner finds the next line still there. */
     final class Input extends InputStream {
         private static final int LONGEST_PLAIN_LINE = 500;
+        /** A program that asks this often whether there is input, and reads none, is waiting for it. */
+        private static final int MOST_POLLS = 20;
 
         private byte[] line = new byte[0];
         private int at;
+        private int polls;
         private boolean ended;
         private boolean closed;
 
@@ -114,7 +128,7 @@ final class Streams {
             if (length > 0 && !awaitLine()) {
                 return -1;
             }
-            int count = Math.min(length, available());
+            int count = Math.min(length, line.length - at);
             System.arraycopy(line, at, to, offset, count);
             at += count;
             return count;
@@ -122,7 +136,7 @@ final class Streams {
 
         /** The rest of the line, with its end. Null, with nothing taken, unless it is short and printable ASCII. */
         String plainLine() {
-            if (closed || !awaitLine() || available() > LONGEST_PLAIN_LINE) {
+            if (closed || !awaitLine() || line.length - at > LONGEST_PLAIN_LINE) {
                 return null;
             }
             for (int i = at; i < line.length - 1; i++) {
@@ -130,7 +144,7 @@ final class Streams {
                     return null;
                 }
             }
-            String plain = new String(line, at, available(), StandardCharsets.ISO_8859_1);
+            String plain = new String(line, at, line.length - at, StandardCharsets.ISO_8859_1);
             at = line.length;
             return plain;
         }
@@ -140,13 +154,16 @@ final class Streams {
                 String typed = run.awaitInput();
                 ended = typed == null;
                 line = ended ? new byte[0] : typed.concat("\n").getBytes(StandardCharsets.UTF_8);
-                at = 0;
+                at = polls = 0;
             }
             return !ended;
         }
 
         @Override
         public int available() {
+            if (at == line.length && !closed && ++polls > MOST_POLLS) {
+                awaitLine();
+            }
             return line.length - at;
         }
 

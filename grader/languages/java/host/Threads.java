@@ -4,28 +4,49 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells the student's threads from the JVM's own. */
+/** Tells the student's threads, of which the JVM's main thread is one, from the JVM's own. */
 final class Threads {
-    private static final int FAREWELL_MILLIS = 10;
+    private static final int MOST_GLANCES_TO_SETTLE = 400;
 
-    private final ThreadGroup root = Thread.currentThread().getThreadGroup().getParent();
-    private final Thread supervisor = Thread.currentThread();
-    private final List<Thread> ours = all();
+    final Thread main = Thread.currentThread();
 
-    private List<Thread> all() {
+    private final ThreadGroup root = main.getThreadGroup().getParent();
+    private final List<Thread> ours = inJvm();
+
+    Threads() {
+        ours.remove(main);
+    }
+
+    /** It is outside the main group, so the program does not count it. */
+    void startOurs(Runnable work, String name) {
+        Thread thread = new Thread(root, work, name, 256 << 10);
+        thread.setDaemon(true);
+        ours.add(thread);
+        thread.start();
+    }
+
+    private List<Thread> inJvm() {
         Thread[] found = new Thread[root.activeCount() + 8];
         return new ArrayList<>(Arrays.asList(found).subList(0, root.enumerate(found)));
     }
 
-    /** The student's threads, the caller aside. */
-    List<Thread> others() {
-        Thread self = Thread.currentThread();
-        if (root.activeCount() == ours.size() + (self == supervisor ? 0 : 1)) {
-            return List.of();
+    boolean isAlone() {
+        return root.activeCount() == ours.size() + 1;
+    }
+
+    List<Thread> all() {
+        if (isAlone()) {
+            return List.of(main);
         }
-        List<Thread> others = all();
-        others.removeAll(ours);
-        others.remove(self);
+        List<Thread> all = inJvm();
+        all.removeAll(ours);
+        return all;
+    }
+
+    /** The caller aside. */
+    List<Thread> others() {
+        List<Thread> others = new ArrayList<>(all());
+        others.remove(Thread.currentThread());
         return others;
     }
 
@@ -35,19 +56,24 @@ final class Threads {
         }
     }
 
-    /** False if one lives on, in which case this JVM is no longer clean. */
-    boolean endAll() throws InterruptedException {
-        List<Thread> left = others();
-        if (left.isEmpty()) {
-            return true;
-        }
-        interruptOthers();
-        for (Thread thread : left) {
-            thread.join(FAREWELL_MILLIS);
-            if (thread.isAlive()) {
-                return false;
+    /** Another thread that is in this state, or null. The JDK's own helpers count as running while they wait. */
+    Thread other(Thread.State state) {
+        for (Thread thread : others()) {
+            if (thread.getState() == state && !thread.getClass().getName().endsWith(".InnocuousThread")) {
+                return thread;
             }
         }
-        return others().isEmpty();
+        return null;
+    }
+
+    /** Gives other threads a moment to finish what a call began, or to come to their next wait. */
+    void settle() {
+        for (int left = MOST_GLANCES_TO_SETTLE; left > 0 && !isAlone() && anyBusy(); left--) {
+            Clock.glance();
+        }
+    }
+
+    private boolean anyBusy() {
+        return other(Thread.State.RUNNABLE) != null || other(Thread.State.BLOCKED) != null;
     }
 }

@@ -20,16 +20,31 @@ final class Wire {
     private byte[] incoming = new byte[8000];
     private int taken;
     private int filled;
+    private volatile boolean listening;
+    private volatile int received;
+
+    boolean isListening() {
+        return listening;
+    }
+
+    /** How many requests have come. */
+    int received() {
+        return received;
+    }
 
     /** With the grader gone there is nobody to work for, so the end of input ends the process. */
     List<Object> receive() {
+        listening = true;
         flush();
         try {
             for (int length = 0; taken + length < filled || fill(); length++) {
                 if (incoming[taken + length] == '\n') {
                     String line = new String(incoming, taken, length, StandardCharsets.UTF_8);
                     taken += length + 1;
-                    return Json.list(Json.parse(line));
+                    List<Object> request = Json.list(Json.parse(line));
+                    received++;
+                    listening = false;
+                    return request;
                 }
             }
         } catch (IOException closed) {

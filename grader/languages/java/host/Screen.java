@@ -1,0 +1,64 @@
+package gradewright;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** A command that only clears or dresses the terminal succeeds and does nothing. Any other is the sandbox's affair. */
+public final class Screen {
+    private static final String FOLDER = "(\\S*[/\\\\])?";
+    private static final Pattern SHELL = Pattern.compile(
+            "^" + FOLDER + "(cmd|powershell|pwsh|sh|bash|zsh|env)(\\.exe)?( +[-/]\\w+)* +");
+    private static final Pattern HARMLESS = Pattern.compile(FOLDER
+            + "((cls|clear|clear-host|reset|tput|color|title|chcp|mode|pause)(\\.exe|\\.com)?( .*)?"
+            + "|(printf|echo) .*(\033|\\\\033|\\\\e|\\\\x1b).*)");
+
+    private Screen() {}
+
+    public static Process start(ProcessBuilder builder) throws IOException {
+        return isHarmless(builder.command()) ? new Finished() : builder.start();
+    }
+
+    public static Process exec(Runtime runtime, String line) throws IOException { return exec(runtime, line, null); }
+    public static Process exec(Runtime runtime, String[] words) throws IOException { return exec(runtime, words, null); }
+
+    public static Process exec(Runtime runtime, String line, String[] variables) throws IOException {
+        return exec(runtime, line, variables, null);
+    }
+
+    public static Process exec(Runtime runtime, String[] words, String[] variables) throws IOException {
+        return exec(runtime, words, variables, null);
+    }
+
+    public static Process exec(Runtime runtime, String line, String[] variables, File folder) throws IOException {
+        return isHarmless(List.of(line)) ? new Finished() : runtime.exec(line, variables, folder);
+    }
+
+    public static Process exec(Runtime runtime, String[] words, String[] variables, File folder) throws IOException {
+        return isHarmless(List.of(words)) ? new Finished() : runtime.exec(words, variables, folder);
+    }
+
+    private static boolean isHarmless(List<String> words) {
+        String line = String.join(" ", words).toLowerCase(Locale.ROOT).replaceAll("[\"']", "").strip();
+        for (String command : SHELL.matcher(line).replaceFirst("").split("[&|;]+")) {
+            if (!HARMLESS.matcher(command.strip()).matches()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static final class Finished extends Process {
+        @Override public OutputStream getOutputStream() { return OutputStream.nullOutputStream(); }
+        @Override public InputStream getInputStream() { return InputStream.nullInputStream(); }
+        @Override public InputStream getErrorStream() { return InputStream.nullInputStream(); }
+        @Override public int waitFor() { return 0; }
+        @Override public int exitValue() { return 0; }
+        @Override public void destroy() {}
+        @Override public String toString() { return "Process[exitValue=0]"; }
+    }
+}

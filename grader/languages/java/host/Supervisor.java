@@ -1,0 +1,61 @@
+package gradewright;
+
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+
+/** Looks in on a slow step: it shows what has been printed so far, and tells the grader where the program is. */
+final class Supervisor implements Runnable {
+    private static final long TICK_NANOS = 20_000_000;
+    private static final int TICKS_BETWEEN_REPORTS = 4;
+    private static final int MOST_TICKS_TO_UNWIND = 50;
+
+    private final Wire wire;
+    private final Threads threads;
+    private int step;
+    private int ticksInStep;
+    private int ticksUnwinding;
+
+    Supervisor(Wire wire, Threads threads) {
+        this.wire = wire;
+        this.threads = threads;
+    }
+
+    @Override
+    public void run() {
+        while (true) {
+            LockSupport.parkNanos(TICK_NANOS);
+            try {
+                if (Run.current != null && !wire.isListening()) {
+                    lookInOn(Run.current);
+                }
+                wire.flush();
+            } catch (OutOfMemoryError leftToTheRun) {
+                continue;
+            }
+        }
+    }
+
+    private void lookInOn(Run run) {
+        boolean sameStep = step == wire.received();
+        step = wire.received();
+        ticksInStep = sameStep ? ticksInStep + 1 : 1;
+        ticksUnwinding = sameStep && run.isUnwinding() ? ticksUnwinding + 1 : 0;
+        if (ticksUnwinding > MOST_TICKS_TO_UNWIND) {
+            throw Wire.quit();
+        }
+        run.clock.skipAhead(null); // Nobody else notices that a thread has ended.
+        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && !run.isUnwinding()) {
+            wire.send("at", whereabouts(run), threads.other(Thread.State.TIMED_WAITING) != null);
+        }
+    }
+
+    /** Of a thread that is at work, or else of one that waits in the student's code. */
+    private List<Object> whereabouts(Run run) {
+        Thread working = threads.other(Thread.State.RUNNABLE);
+        List<Object> frames = working == null ? List.of() : run.ownFrames(working.getStackTrace());
+        for (Thread thread : threads.all()) {
+            frames = frames.isEmpty() ? run.ownFrames(thread.getStackTrace()) : frames;
+        }
+        return frames;
+    }
+}
