@@ -15,6 +15,7 @@ test: for-tests
 	$(BIN)/pytest -n auto --dist worksteal
 
 test-full: for-tests
+	@.ci/install-tools full
 	$(BIN)/pytest -n auto --dist worksteal -m "full or not full"
 
 lint: .venv/installed-dev

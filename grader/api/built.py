@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.api.dialogues import Dialogues
+from grader.api.extras import Extras
 from grader.compare.recordings import Recordings
 from grader.host.run import HostSession
 from grader.source.code import Code
@@ -22,6 +23,7 @@ class BuiltSubmission:
     strictness: str
     recordings: Recordings
     data: Path
+    extras: Extras = field(default_factory=Extras)
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""
 
@@ -31,4 +33,4 @@ class BuiltSubmission:
 
     @cached_property
     def dialogues(self) -> Dialogues:
-        return Dialogues(self.session)
+        return Dialogues(self.session, self.extras)

@@ -25,11 +25,14 @@ class Plan:
 
 
 class Cases:
-    def __init__(self, seed: int, check: str, plan: Plan) -> None:
+    def __init__(self, seed: int, check: str, plan: Plan, *, counted: bool = False) -> None:
         self.position: Position = ()
         """The round that the check was last in. It outlives a loop that an exception leaves."""
         self.picked: dict[Position, int] = {}
         self.check = check
+        self.outer_loops: dict[Position, int] = {}
+        """For each outermost loop that was begun, its number of rounds. Kept only if `counted`."""
+        self._counted = counted
         self._origin = (seed, check)
         self._plan = plan
         self._scopes: list[Position] = [()]
@@ -43,13 +46,16 @@ class Cases:
     def each(self, items: Iterable[T]) -> Iterator[T]:
         key = self._next_key()
         kept, depth = self._plan.rounds.get(key), len(self._scopes)
+        if self._counted and depth == 1:
+            items = list(items)
+            self.outer_loops[key] = len(items)
         try:
             for index, item in enumerate(items):
                 if kept is None or index in kept:
                     self.position = (*key, index)
                     self._scopes[depth:] = [self.position]
                     yield item
-                elif index > max(kept):
+                elif index > max(kept, default=-1):
                     break
             self.position = key[:-1]
         finally:

@@ -1,12 +1,14 @@
 """A dialogue with a console program."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from grader.api import transcript
-from grader.api.dialogues import WHO, Dialogues, Launch, Typed
+from grader.api.dialogues import WHO, Dialogues, Launch, Turn, Typed, unrepeatable
 from grader.host import frames
 from grader.host.failures import Failure, ProgramFault
 from grader.result import Step
+
+MOST_ANSWERS_IN_A_ROW = 3
 
 
 class Console:
@@ -16,9 +18,18 @@ class Console:
         self.launch = launch
         self._dialogues = dialogues
         self._lenient = lenient
-        self._ahead = tuple(map(str, ahead))
+        self._extras = dialogues.extras
+        self._ahead = () if self._extras.answers else tuple(map(str, ahead))
         self._typed: tuple[Typed, ...] = ()
         self._turns = [dialogues.opening(launch, self._ahead, lenient=lenient)]
+        self._latest = 0
+        """Where in the turns the reply to the check's last line begins."""
+        self._answer_extras()
+
+    @property
+    def turns(self) -> Sequence[Turn]:
+        """As they really were, with any extras."""
+        return self._turns
 
     @property
     def waiting(self) -> bool:
@@ -42,7 +53,7 @@ class Console:
     @property
     def output(self) -> str:
         """All that it has printed."""
-        return "".join(turn.reply.text for turn in self._turns)
+        return "".join(self._extras.without(turn.reply.text) for turn in self._turns)
 
     @property
     def errors(self) -> str:
@@ -59,7 +70,9 @@ class Console:
         turn = self._turns[-1]
         if turn.fault and not self._lenient:
             raise turn.fault.with_traceback(None)
-        return turn.reply.text
+        if not self._extras:
+            return turn.reply.text
+        return "".join(self._extras.without(turn.reply.text) for turn in self._turns[self._latest :])
 
     def send(self, line: object) -> str:
         """Type a line, and return the reply."""
@@ -76,29 +89,42 @@ class Console:
         if self.fault:
             raise self.fault.with_traceback(None)
         if self.waiting:
-            raise ProgramFault("wants input", f"{WHO} should have ended here, but it was waiting for more input.")
+            message = f"{WHO} should have ended here, but it was waiting for more input."
+            raise ProgramFault("wants input", message, cause="The program waits for input where it should end.")
 
     def file(self, name: str) -> str:
         """The text of a file in its working folder."""
-        text = self._dialogues.play(self.launch, self._typed, ()).file(name)
+        text = self._dialogues.play(self.launch, self._turns, self._typed, ()).file(name)
         if text is None:
             raise Failure(f"{WHO} should have written a file named {name}, but there is none.")
         return text
 
     def _type(self, line: Typed) -> None:
+        self._enter(line)
+        self._latest = len(self._turns) - 1
+        self._answer_extras()
+
+    def _answer_extras(self) -> None:
+        for _ in range(MOST_ANSWERS_IN_A_ROW if self._extras.answers else 0):
+            if not self.waiting or (answer := self._extras.answer(self._turns[-1].reply.text)) is None:
+                break
+            self._enter(answer)
+
+    def _enter(self, line: Typed) -> None:
         turn = self._turns[-1]
         if turn.fault:
             raise turn.fault.with_traceback(None)
         if turn.ended:
             typing = "close its input" if line is None else f'type "{line}"'
-            raise ProgramFault("ended early", f"{WHO} ended early: we were about to {typing}.")
+            message = f"{WHO} ended early: we were about to {typing}."
+            raise ProgramFault("ended early", message, cause="The program ends before it has read all its input.")
         if line not in turn.following:
             count = len(self._typed)
             as_foretold = self._ahead[: count + 1] == (*self._typed, line)
             more = self._ahead[count:] if as_foretold else (line,)
-            self._dialogues.play(self.launch, self._typed, more, lenient=self._lenient)
+            self._dialogues.play(self.launch, self._turns, self._typed, more, lenient=self._lenient)
         if line not in turn.following:
-            raise ProgramFault("unrepeatable", f"{WHO} did something else when we gave it the same input again.")
+            raise unrepeatable()
         self._typed += (line,)
         self._turns.append(turn.following[line])
 

@@ -1,20 +1,20 @@
 """Every dialogue with one submission so far.
 
-The same program, chance and input always give the same output, so dialogues are remembered as a tree. Five checks
-that play the same game cost one run, and a check that leaves the known paths gets a fresh run that catches up first.
+The same program, chance and input nearly always give the same output, so a quick host's dialogues are remembered as a
+tree. Five checks that play the same game cost one run, and a check that leaves the known paths gets a fresh run that
+catches up first. In a plain host, each dialogue is a run of its own.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.api.extras import Extras
 from grader.host import frames
 from grader.host.chance import Chance
 from grader.host.failures import Blocked, ProgramFault
 from grader.host.run import MAIN, HostSession, Reply, Run
 
 WHO = "Your program"
-MOST_SLOW_RUNAWAYS = 5
-MOST_FLOODS = 400
 
 Typed = str | None
 """None closes the input."""
@@ -38,73 +38,106 @@ class Turn:
     __slots__ = ("ended", "fault", "following", "reply", "waiting")
 
     def __init__(self, reply: Reply) -> None:
+        self.following: dict[Typed, Turn] = {}
+        self.become(reply)
+
+    def become(self, reply: Reply) -> None:
         ending = reply.ending
         self.reply = reply
-        self.following: dict[Typed, Turn] = {}
         self.waiting = type(ending) is frames.Wait
         self.ended = type(ending) in (frames.Value, frames.Exit)
         self.fault = ending if isinstance(ending, ProgramFault) else None
 
 
 class Dialogues:
-    def __init__(self, session: HostSession) -> None:
+    def __init__(self, session: HostSession, extras: Extras) -> None:
+        self.extras = extras
         self._session = session
+        self._remembers = not session.host.budget.plain
         self._openings: dict[Launch, Turn] = {}
         self._run: Run | None = None
-        self._position: tuple[Launch, tuple[Typed, ...]] | None = None
-        self._last_runaway: dict[str, ProgramFault] = {}
+        self._at: Turn | None = None
+        """The last turn of that run."""
 
     def opening(self, launch: Launch, ahead: Sequence[Typed], *, lenient: bool) -> Turn:
-        if launch not in self._openings:
-            self.play(launch, (), ahead, lenient=lenient)
-        return self._openings[launch]
+        if launch in self._openings:
+            return self._openings[launch]
+        run = self._start(launch, ahead, lenient=lenient)
+        turn = Turn(self._hear(run, launch))
+        if self._remembers:
+            self._openings[launch] = turn
+        self._follow(run, launch, turn, ahead)
+        return turn
 
-    def play(self, launch: Launch, typed: tuple[Typed, ...], more: Sequence[Typed], *, lenient: bool = False) -> Run:
-        """Bring a live run to the point after `typed`, then type as much of `more` as it reads, all in one go."""
+    def play(
+        self,
+        launch: Launch,
+        turns: Sequence[Turn],
+        typed: Sequence[Typed],
+        more: Sequence[Typed],
+        *,
+        lenient: bool = False,
+    ) -> Run:
+        """Bring a live run to the last of `turns`, then type as much of `more` as it reads, all in one go."""
+        run = self._run
+        if run and run is self._session.latest and self._at is turns[-1] and (run.alive or not more):
+            if more:
+                run.post("type", list(more))
+            self._follow(run, launch, turns[-1], more)
+        else:
+            run = self._start(launch, [*typed, *more], lenient=lenient)
+            self._compare(turns[0], self._hear(run, launch))
+            self._follow(run, launch, turns[0], [*typed, *more])
+        return run
+
+    def _start(self, launch: Launch, lines: Sequence[Typed], *, lenient: bool) -> Run:
         if lenient:
             self._refuse_more_runaways(launch.site)
-        run, given = self._run, typed
-        if run and run is self._session.latest and self._position == (launch, typed) and (run.alive or not more):
-            lines, turn = list(more), self._known(launch, typed)
-            if lines:
-                run.post("type", lines)
-        else:
-            host_name = self._session.locate_main(launch.main)
-            run = self._run = self._session.start(launch.chance, dict(launch.files), launch.site)
-            lines, given = [*typed, *more], ()
-            run.post("type", lines)
-            run.post("main", host_name, launch.arguments)
-            turn = self._openings.setdefault(launch, self._hear(run, launch))
+        host_name = self._session.locate_main(launch.main)
+        run = self._run = self._session.start(launch.chance, dict(launch.files), launch.site)
+        self._at = None
+        run.post("type", list(lines))
+        run.post("main", host_name, launch.arguments)
+        return run
+
+    def _follow(self, run: Run, launch: Launch, turn: Turn, lines: Sequence[Typed]) -> None:
         for line in lines:
             if not run.alive:
                 break
-            turn = turn.following.setdefault(line, self._hear(run, launch))
-            given += (line,)
-        self._position = (launch, given)
-        return run
+            reply = self._hear(run, launch)
+            if line in turn.following:
+                self._compare(turn.following[line], reply)
+            turn = turn.following.get(line) or turn.following.setdefault(line, Turn(reply))
+        self._at = turn
 
-    def _known(self, launch: Launch, typed: tuple[Typed, ...]) -> Turn:
-        turn = self._openings[launch]
-        for line in typed:
-            turn = turn.following[line]
-        return turn
+    def _compare(self, known: Turn, reply: Reply) -> None:
+        """A transcript is never joined together from runs that differ."""
+        if (known.reply.said, type(known.reply.ending)) == (reply.said, type(reply.ending)):
+            return
+        if self._remembers and not (known.fault and known.fault.ran_away):
+            self._openings.clear()
+            self._remembers, self._at = False, None
+            raise unrepeatable()
+        known.become(reply)
 
-    def _hear(self, run: Run, launch: Launch) -> Turn:
+    def _hear(self, run: Run, launch: Launch) -> Reply:
         reply = run.step(launch.site, WHO)
         if isinstance(reply.ending, frames.Wait):
-            return Turn(reply)
+            return reply
         run.stop()
         if isinstance(reply.ending, (frames.Missing, frames.Callback)):
-            fault = ProgramFault("no main", f"{launch.main} has no main method, so there is nothing to run.")
-            reply = reply._replace(ending=fault)
+            message = f"{launch.main} has no main method, so there is nothing to run."
+            reply = reply._replace(ending=ProgramFault("missing main", message, cause=message))
         if isinstance(reply.ending, ProgramFault) and reply.ending.ran_away:
-            self._last_runaway[launch.site] = reply.ending
-        return Turn(reply)
+            self._session.last_runaways[launch.site] = reply.ending
+        return reply
 
     def _refuse_more_runaways(self, site: str) -> None:
         """A strict dialogue ends its check at the first fault, but a lenient one could go on meeting them."""
-        budget = self._session.host.budget
-        if budget.slow_runaways(site) >= MOST_SLOW_RUNAWAYS or budget.floods(site) >= MOST_FLOODS:
-            raise Blocked(
-                f"We could not run your program often enough to judge this. {self._last_runaway[site].message}"
-            )
+        if self._session.host.budget.is_spent(site) and (last := self._session.last_runaways.get(site)):
+            message = f"We could not run your program often enough to judge this. {last.message}"
+            raise Blocked(message, last.findings, cause=last.cause)
+
+
+def unrepeatable() -> ProgramFault:
+    return ProgramFault("unrepeatable", f"{WHO} did something else when we gave it the same input again.")

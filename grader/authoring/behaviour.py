@@ -50,8 +50,8 @@ class _WatchedRun(Run):
         self._posted.append(json.loads(frames.encode(*request)))
         super().post(*request)
 
-    def step(self, site: str, who: str) -> Reply:
-        reply = super().step(site, who)
+    def step(self, site: str, who: str, *, ours: bool = False) -> Reply:
+        reply = super().step(site, who, ours=ours)
         self._script.requests.append(self._posted)
         self._script.replies.append(reply)
         self._posted = []

@@ -63,6 +63,10 @@ def grade_under(seat: Seat, job: tuple[Submission, str, int]) -> Result:
     return msgspec.structs.replace(seat.engine.grade(submission, language=language, seed=seed), sources=(), classes=())
 
 
+def grade_plainly(seat: Seat, job: tuple[Submission, str]) -> Result:
+    return msgspec.structs.replace(seat.engine.grade(job[0], language=job[1], plain=True), sources=(), classes=())
+
+
 def reference_verdicts(
     assignment: Assignment, references: Sequence[Reference], seeds: int, bench: Bench
 ) -> Iterator[Verdict]:
@@ -70,7 +74,8 @@ def reference_verdicts(
     language = references[0].language
     correct = [one for one in references if one.kind != "faulty"]
     sound = True
-    for verdict in _correct_verdicts(correct, _graded(correct, seeds, bench, f"Correct {language} references")):
+    correct_results = _graded(correct, seeds, bench, f"Correct {language} references")
+    for verdict in _correct_verdicts(correct, correct_results):
         sound = sound and verdict.kind == "sound"
         yield verdict
         if verdict.halts:
@@ -82,6 +87,10 @@ def reference_verdicts(
     if count := len(faulty) - len(faults):
         verb = "fails exactly its checks" if count == 1 else "fail exactly their checks"
         yield Verdict("sound", f"{counted(count, 'faulty reference')} {verb}")
+    whole_runs = [
+        (one, graded[0]) for one, graded in zip([*correct, *faulty], [*correct_results, *results], strict=True)
+    ]
+    yield from _independence_verdicts(whole_runs if seeds > 1 else whole_runs[:1], bench)
     starter = Submission("starter", assignment.starters[language])
     started = bench.map("Starter", grade_under, [(starter, language, 0)])[0] if starter.files else None
     yield _starter_verdict(language, started)
@@ -93,6 +102,19 @@ def _graded(references: Sequence[Reference], seeds: int, bench: Bench, label: st
     jobs = [(one.submission, one.language, seed) for one in references for seed in range(seeds)]
     results = bench.map(label, grade_under, jobs)
     return [results[start : start + seeds] for start in range(0, len(results), seeds)]
+
+
+def _independence_verdicts(whole_runs: Sequence[tuple[Reference, Result]], bench: Bench) -> Iterator[Verdict]:
+    jobs = [(reference.submission, reference.language) for reference, _ in whole_runs]
+    sound = True
+    for (reference, whole), alone in zip(whole_runs, bench.map("Each check alone", grade_plainly, jobs), strict=True):
+        pairs = zip(whole.checks, alone.checks, strict=True)
+        if differing := [one.id for one, other in pairs if one.points != other.points]:
+            sound = False
+            advice = "Something outlives a check, such as a variable in checks.py. Each must stand on its own."
+            yield Verdict("fault", f"{reference} gets another mark for {', '.join(differing)} when run alone", advice)
+    if sound:
+        yield Verdict("sound", "Each check alone, without shortcuts, gives the mark of the whole run")
 
 
 def _correct_verdicts(references: Sequence[Reference], results: Sequence[Sequence[Result]]) -> Iterator[Verdict]:
@@ -179,7 +201,9 @@ def _coverage_verdicts(
     """A check that is only ever blocked has not shown that it can fail."""
 
     def failed(results: Sequence[Result]) -> set[str]:
-        return {check.id for result in results for check in result.checks if check.status in ("failed", "partial")}
+        checks = [check for result in results for check in result.checks]
+        # One that is blocked by a missing member would have failed for it, had it come first.
+        return {one.id for one in checks if one.status in ("failed", "partial") or (one.blocked_by and one.mistake)}
 
     untried = [check.id for check in assignment.checks if check.id not in failed(faulty)]
     never = [name for name in untried if name not in failed([starter] if starter else [])]

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.watch and arguments.json:
         raise UsageError("--json prints one Result, so it cannot be used with --watch.")
-    work = find_work(arguments.assignment, arguments.path, arguments.language)
+    work = find_work(arguments.assignment, arguments.path, arguments.language, arguments.encoding)
     only = tuple(name for names in arguments.only for name in names.split(","))
     with Engine(work.assignment, options_from(arguments, arguments.seed, only)) as engine:
         if arguments.watch:

@@ -22,7 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    work, case = find_work(arguments.assignment, arguments.path), parse_case(arguments.case)
+    work = find_work(arguments.assignment, arguments.path, encoding=arguments.encoding)
+    case = parse_case(arguments.case)
     if find_check(work.assignment, case.check).hidden and not arguments.show_hidden:
         raise UsageError(f"{case.check} is a hidden check. Add --show-hidden to replay it.")
     with Engine(work.assignment, options_from(arguments)) as engine, replay(engine, work.read(), case) as again:

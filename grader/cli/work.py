@@ -12,6 +12,7 @@ from grader.assignment.settings import SettingsFile
 from grader.errors import UsageError
 from grader.grading.case_code import replay_command
 from grader.grading.engine import Options
+from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.intake.submission import Submission
 from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation
@@ -22,13 +23,15 @@ class Work:
     assignment: Assignment
     path: Path
     replay_prefix: str
+    encoding: str | None = None
 
     def read(self) -> Submission:
-        return read_work(self.assignment, self.path)
+        return read_work(self.assignment, self.path, self.encoding)
 
 
 def add_running_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--language", choices=list(LANGUAGES), help="instead of detecting it from the files")
+    parser.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     parser.add_argument("--no-sandbox", action="store_true", help="run the code without isolation")
     parser.add_argument("--show-hidden", action="store_true", help="show the inputs and messages of hidden checks")
 
@@ -38,7 +41,9 @@ def options_from(arguments: argparse.Namespace, seed: int = 0, only: tuple[str, 
     return Options(seed, arguments.language, isolation, only, arguments.debug)
 
 
-def find_work(assignment: str | None, path: str | None, language: str | None = None) -> Work:
+def find_work(
+    assignment: str | None, path: str | None, language: str | None = None, encoding: str | None = None
+) -> Work:
     """In a kit both may be left out, and a lone argument that is no assignment is the path."""
     if kit := kit_around(Path.cwd()):
         top = os.path.relpath(kit)
@@ -54,7 +59,8 @@ def find_work(assignment: str | None, path: str | None, language: str | None = N
     path = path or (assignment if assignment_in(Path(assignment, KIT_FOLDER)) else ".")
     if not Path(path).exists():
         raise UsageError(f"there is no file or folder {path}. Give the path of the work to check.")
-    return Work(loaded, Path(path), replay_command(*(["--language", language] if language else []), assignment, path))
+    flags = [*(["--language", language] if language else []), *(["--encoding", encoding] if encoding else [])]
+    return Work(loaded, Path(path), replay_command(*flags, assignment, path), codec_named(encoding))
 
 
 def _names_the_kit(word: str, kit: Path) -> bool:

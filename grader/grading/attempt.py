@@ -1,13 +1,14 @@
-"""One attempt at a check: its function is run once, under one plan of cases."""
+"""One attempt at a check: its function is run under one plan of cases."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from grader.api.built import BuiltSubmission
 from grader.api.cases import Cases, Plan, Position
 from grader.api.program import Program
 from grader.api.scorecard import CaughtFailure, Scene, Scorecard
 from grader.assignment.model import Check
+from grader.host.failures import Failure
 
 
 @dataclass(frozen=True)
@@ -16,15 +17,47 @@ class CheckAttempt:
     earned: float
     picked: Mapping[Position, int]
     last_scene: Scene | None
+    outer_loops: Mapping[Position, int]
+    tally: str = ""
+    """How many of its cases passed, where they share its points."""
+
+    def points(self, check: Check) -> float:
+        return min(self.earned, check.points) if self.failures else check.points
 
 
 def attempt(check: Check, built: BuiltSubmission, plan: Plan | None = None) -> CheckAttempt:
-    """An exception of the check's own making is passed on."""
-    cases, scorecard = Cases(built.seed, check.id, plan or Plan()), Scorecard()
+    """It ends at its first failure outside a part. An exception of the check's own making is passed on."""
+    cases, scorecard = Cases(built.seed, check.id, plan or Plan(), counted=check.per_case), Scorecard()
+    built.session.host.budget.cpu_used = 0
     try:
         check.function(Program(built, cases, scorecard))
     except Exception as error:
         scorecard.fail(error, cases.position, 0 if scorecard.earned or scorecard.failures else check.points)
     finally:
         built.session.stop()
-    return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scorecard.scene)
+    return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scorecard.scene, cases.outer_loops)
+
+
+def scored_attempt(check: Check, built: BuiltSubmission) -> CheckAttempt:
+    """Where cases share the points, a failure ends one case only: the check is run again from the next."""
+    first = tried = attempt(check, built)
+    if not check.per_case or not first.failures:
+        return first
+    failures: list[CaughtFailure] = []
+    loops: dict[Position, int] = {}
+    lost = 0.0
+    while tried.failures:
+        failure = tried.failures[0]
+        failures.append(failure)
+        loops |= tried.outer_loops
+        if len(failure.position) < 2:  # Outside the loops: it counts as one more case, and no later one can be reached.
+            loops[()], lost = 1, lost + 1
+            break
+        loop, index = failure.position[:1], failure.position[1]
+        lost += 1 - (failure.error.share if isinstance(failure.error, Failure) else 0)
+        rounds = {**dict.fromkeys(loops, ()), loop: tuple(range(index + 1, loops[loop]))}
+        tried = attempt(check, built, Plan(rounds))
+        loops |= tried.outer_loops
+    total = sum(loops.values())
+    tally = f"{total - len(failures)} of {total} cases passed." if 1 < total != len(failures) else ""
+    return replace(first, failures=tuple(failures), earned=check.points * (total - lost) / total, tally=tally)

@@ -1,5 +1,6 @@
 """Grades submissions of one assignment, keeping the compilers warm between them."""
 
+import dataclasses
 import difflib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,14 +14,18 @@ from grader.api.built import BuiltSubmission
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
 from grader.errors import UsageError, cause_of
+from grader.grading.causes import costly_causes
+from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.detection import Detected, detect
 from grader.grading.judging import judge, unjudged
+from grader.grading.renaming import build_as_asked
+from grader.grading.scoring import Scoring
+from grader.grading.supplied import restore_supplied
 from grader.host.connection import Host
 from grader.host.run import HostSession
 from grader.intake.submission import Submission
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
-from grader.languages.launchers import build_with_launcher
-from grader.result import CheckResult, Result, Source, Status, tidy
+from grader.result import Result, Source, Status, tidy
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.source.code import Code
 from grader.version import VERSION
@@ -78,6 +83,7 @@ class Engine:
         self._checks = chosen_checks(assignment, options.only)
         self._toolchains: dict[str, Toolchain] = {}
         self._requests: dict[str, BuildRequest] = {}
+        self._timer = CheckTimer()
 
     def __enter__(self) -> Self:
         return self
@@ -86,11 +92,17 @@ class Engine:
         self.close()
 
     def close(self) -> None:
+        self._timer.close()
         while self._toolchains:
             self._toolchains.popitem()[1].close()
 
-    def grade(self, submission: Submission, *, language: str | None = None, seed: int | None = None) -> Result:
-        """Raises only UsageError, for a missing tool. Any other trouble is the Result's status."""
+    def grade(
+        self, submission: Submission, *, language: str | None = None, seed: int | None = None, plain: bool = False
+    ) -> Result:
+        """With `plain`, every check runs alone and without shortcuts, as otherwise only a failed one does.
+
+        Raises only UsageError, for a missing tool. Any other trouble is the Result's status.
+        """
         seed = self.options.seed if seed is None else seed
         result = replace(blank_result(self.assignment, self.options, submission), seed=seed)
         try:
@@ -103,13 +115,9 @@ class Engine:
                 notes=result.notes + detected.notes,
                 flags=result.flags + detected.notes,
             )
-            for _ in range(2):
-                with self.built(detected, seed) as built:
-                    judged = self._judged(_with_sources(result, built, detected), built)
-                # The machine can kill a host too, when it is short of memory. The student's own doing would repeat.
-                if not built.session.host.died:
-                    return judged
-            return replace(judged, flags=(*judged.flags, "The program's process died abruptly, also on a second try."))
+            with self.built(detected, seed) as built:
+                result = _with_sources(result, built, detected)
+                return self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
         except UsageError:
             raise
         except Exception as error:
@@ -123,14 +131,12 @@ class Engine:
         if language.name not in self._toolchains:
             self._toolchains[language.name] = language.toolchain()
         toolchain, request = self._toolchains[language.name], self._request(language)
-        build = build_with_launcher(toolchain, detected.outlines, request)
-        host = Host(
-            toolchain.host_command(assignment.limits),
-            self.options.isolation,
-            assignment.limits,
-            {**build.payload, "plain": False},
-        )
-        code = Code(build.outlines, request.supplied)
+        restoration = restore_supplied(language, detected.outlines, request.supplied)
+        restored = dataclasses.replace(detected, outlines=restoration.outlines)
+        build, renamed = build_as_asked(toolchain, assignment, restored, request)
+        build = restoration.noted(build)
+        host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
+        code = Code(build.outlines, request.supplied, renamed)
         seed = self.options.seed if seed is None else seed
         session = HostSession(build, language, host, assignment.classes)
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
@@ -149,29 +155,42 @@ class Engine:
             )
         return self._requests[name]
 
-    def _judged(self, result: Result, built: BuiltSubmission) -> Result:
+    def scoring(self, built: BuiltSubmission) -> Scoring:
+        return Scoring(built, self.assignment.checks, self._timer)
+
+    def _is_starter(self, detected: Detected, built: BuiltSubmission) -> bool:
+        starter = {"".join(file.text.split()) for file in self.assignment.starters[detected.language.name]}
+        return all("".join(one.file.text.split()) in starter for one in built.code.outlines or detected.outlines)
+
+    def _judged(self, result: Result, built: BuiltSubmission, *, plain: bool = False) -> Result:
         if _failed(built.session.build, self.assignment.classes):
             return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
-        judged: dict[str, CheckResult] = {}
-        faults: list[str] = []
-        for check in _with_needs(self._checks, self.assignment.checks):
-            if unmet := [judged[need] for need in check.needs if judged[need].status != "passed"]:
-                judged[check.id] = unjudged(check, f'This can be checked once "{unmet[0].title}" passes.', unmet[0].id)
-                continue
-            try:
-                judged[check.id] = judge(check, built)
-            except UsageError:
-                raise
-            except (Exception, SystemExit) as error:
-                if self.options.debug:
-                    raise
-                place = place_of(error, self.assignment.folder, relative=True)
-                faults.append(f"The check {check.id} failed by a fault of its own ({place}): {cause_of(error)}")
-                judged[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
-        checks = tuple(judged[check.id] for check in self._checks)
-        if faults:
-            return replace(result, status="error", score=None, checks=checks, message=faults[0])
-        return replace(result, status="graded", score=tidy(sum(check.points for check in checks)), checks=checks)
+        scoring, chosen = self.scoring(built), _with_needs(self._checks, self.assignment.checks)
+        judged = judge(chosen, scoring, always_plain=plain)
+        checks = tuple(judged.checks[check.id] for check in self._checks)
+        for check in (check for check in chosen if check.id in scoring.faults):
+            message = self._fault_of(check, scoring.faults[check.id], built)
+            return replace(result, status="error", score=None, checks=checks, message=message)
+        costly = () if result.untouched else costly_causes(checks, self.assignment.max_score)
+        return replace(
+            result,
+            status="graded",
+            score=tidy(sum(check.points for check in checks)),
+            checks=checks,
+            notes=result.notes + judged.notes,
+            flags=tuple(dict.fromkeys([*result.flags, *scoring.flags, *costly])),
+        )
+
+    def _fault_of(self, check: Check, error: BaseException, built: BuiltSubmission) -> str:
+        place = place_of(error, self.assignment.folder, relative=True)
+        if isinstance(error, CheckRanAway):
+            return (
+                f"The check {check.id} seems to loop for ever ({place}): its own code ran for more than "
+                f"{seconds_allowed(built.session):g} s. Mend the check, and grade again."
+            )
+        if self.options.debug:
+            raise error
+        return f"The check {check.id} failed by a fault of its own ({place}): {cause_of(error)}"
 
     def _unjudged(self, result: Result, status: Status, message: str, for_each_check: str) -> Result:
         checks = tuple(unjudged(check, for_each_check) for check in self._checks)

@@ -1,11 +1,13 @@
 """Runs one case of one check again."""
 
+import dataclasses
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from grader.api.cases import Plan
 from grader.api.console import Console
 from grader.errors import UsageError
 from grader.grading.attempt import attempt
@@ -32,7 +34,12 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
     detected = detect(engine.assignment, submission, engine.options.language)
     if isinstance(detected, str):
         raise UsageError(detected)
-    with engine.built(detected, case.seed) as built:
+    with engine.built(detected, case.seed) as quick, ExitStack() as stack:
+        scoring = engine.scoring(quick)
+        scoring.first_pass([check])
+        own = next((detour for detour in scoring.detours if detour.check == check.id and case.plan == Plan()), None)
+        built = dataclasses.replace(quick, session=quick.session.plain(), extras=scoring.extras_but(own))
+        stack.callback(built.session.host.close)
         tried = attempt(check, built, case.plan)
         result = verdict(check, tried.failures, tried.earned, None)
         scene = tried.failures[0].scene if tried.failures else tried.last_scene

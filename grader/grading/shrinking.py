@@ -13,7 +13,7 @@ MOST_TRIES = 60
 MOST_STEPS = 1500
 
 
-def mistake_of(failure: CaughtFailure) -> str:
+def kind_of(failure: CaughtFailure) -> str:
     """Equal for two failures of the same kind."""
     error = failure.error
     return error.kind if isinstance(error, ProgramFault) else f"line {failure.line}"
@@ -67,7 +67,7 @@ class Shrinker:
         for failure in tried.failures[:1]:
             if isinstance(failure.error, ProgramFault) and failure.error.ran_away:
                 self._tries_left = 0
-            elif (mistake_of(failure), failure.position) == (mistake_of(self.failure), self.failure.position):
+            elif (kind_of(failure), failure.position) == (kind_of(self.failure), self.failure.position):
                 self.plan, self.failure, self._picked = plan, failure, tried.picked
                 return True
         return False

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 
 from grader.errors import GraderFault
 from grader.host import frames
+from grader.host.budget import Budget
 from grader.host.chance import Chance
 from grader.host.frames import Frame, FrameReader, Garbled
 from grader.host.transport import open_transport
-from grader.host.watchdog import GLANCE_SECONDS, Budget, Watchdog
+from grader.host.watchdog import GLANCE_SECONDS, Watchdog
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import Contained, HostCommand
@@ -75,14 +76,24 @@ class Connection:
 
 
 class Host:
+    """Its process starts with the first run, so a check that only reads the source pays for none."""
+
     def __init__(
-        self, command: HostCommand, isolation: Isolation, limits: Limits, payload: Mapping[str, object]
+        self,
+        command: HostCommand,
+        isolation: Isolation,
+        limits: Limits,
+        payload: Mapping[str, object],
+        budget: Budget | None = None,
     ) -> None:
-        self.budget = Budget(limits)
+        self.budget = budget or Budget(limits)
         self._command, self._isolation, self._payload = command, isolation, payload
         self._connection: Connection | None = None
-        self.died = False
-        """It vanished or spoke nonsense in the middle of a run."""
+
+    def plain(self) -> "Host":
+        """A new host for the same work, which takes no shortcuts and has the full limits."""
+        budget = Budget(self.budget.limits, self.budget.runaways, plain=True)
+        return Host(self._command, self._isolation, budget.limits, self._payload, budget)
 
     def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
@@ -103,7 +114,8 @@ class Host:
         limits = self.budget.limits
         connection = Connection(self._command, self._isolation, limits)
         run_filter = base64.b64encode(connection.process.run_filter).decode()
-        connection.post("load", {**self._payload, "filter": run_filter, "memory_mb": limits.memory_mb})
+        settings = {"filter": run_filter, "memory_mb": limits.memory_mb, "plain": self.budget.plain}
+        connection.post("load", {**self._payload, **settings})
         noise = bytearray()
         try:
             connection.await_ready(Watchdog(connection.process, Budget(START_LIMITS), 1), noise)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from grader.host.budget import Asked
 from grader.result import Finding
 
 
@@ -35,37 +36,43 @@ class Blocked(Failure):
     """This check cannot be judged until something else is put right."""
 
     def __init__(
-        self, message: str, findings: Iterable[Finding] = (), *, by: Callable[..., None] | None = None
+        self, message: str, findings: Iterable[Finding] = (), *, by: Callable[..., None] | None = None, cause: str = ""
     ) -> None:
-        super().__init__(message, findings)
+        super().__init__(message, findings, cause=cause)
         self.by = by.__name__.replace("_", "-") if by else None
 
 
 class ProgramFault(Failure):
     """The program did something that no check accepts: it crashed, ran away, or lacks what was called."""
 
-    def __init__(self, kind: str, message: str, findings: Iterable[Finding] = ()) -> None:
-        super().__init__(message, findings)
+    def __init__(self, kind: str, message: str, findings: Iterable[Finding] = (), *, cause: str = "") -> None:
+        super().__init__(message, findings, cause=cause)
         self.kind = kind
 
     @property
     def ran_away(self) -> bool:
-        return self.kind in (
-            "cpu_seconds",
-            "total_cpu_seconds",
-            "memory_mb",
-            "output_kb",
-            "disk_mb",
-            "threads",
-            "stuck",
-        )
+        return isinstance(self, RanAway)
+
+    @property
+    def is_missing(self) -> bool:
+        return self.kind.startswith("missing")
+
+
+class RanAway(ProgramFault):
+    """The program reached a limit. Its `kind` is a field of Limits, or "stuck"."""
+
+    def __init__(self, kind: str, message: str, findings: Iterable[Finding], cause: str, asked: Asked) -> None:
+        super().__init__(kind, message, findings, cause=cause)
+        self.asked = asked
 
 
 class Thrown(ProgramFault):
     """An exception left the student's code."""
 
-    def __init__(self, types: tuple[str, ...], text: str, message: str, findings: Iterable[Finding]) -> None:
-        super().__init__(types[0], message, findings)
+    def __init__(
+        self, types: tuple[str, ...], text: str, message: str, findings: Iterable[Finding], cause: str = ""
+    ) -> None:
+        super().__init__(types[0], message, findings, cause=cause)
         self.types = types
         """Its class, then that class's ancestors."""
         self.text = text

@@ -2,39 +2,82 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from grader.host.failures import ProgramFault, Thrown
+from grader.host.budget import Asked
+from grader.host.failures import ProgramFault, RanAway, Thrown
 from grader.host.frames import ExceptionReport
+from grader.intake.submission import SourceFile
 from grader.languages.copies import squashed
 from grader.languages.language import Build, Language
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 
+Place = tuple[str, int, str]
+"""A frame of a stack: its origin, its line and its function."""
 MOST_FRAMES_SHOWN = 5
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\w@)[0-9a-f]{1,8}\b(?![.\w])")
 
 
-def over_limit(limit: str, who: str, limits: Limits) -> ProgramFault:
-    """`limit` is a field of Limits, or "stuck"."""
+_CAUSES = {
+    "cpu_seconds": "The program loops for ever, or is far too slow.",
+    "total_cpu_seconds": "The program is too slow.",
+    "output_kb": "The program prints for ever.",
+    "memory_mb": "The program uses more and more memory.",
+    "disk_mb": "The program writes too much to the disk.",
+    "threads": "The program starts too many threads.",
+    "stuck": "The program waits for something that never comes.",
+}
+
+
+def over_limit(
+    limit: str, who: str, limits: Limits, asked: Asked, findings: Iterable[Finding], share: float
+) -> RanAway:
+    """`limit` is a field of Limits, or "stuck". The step had these `limits`, and this `share` of its time."""
     loop = "Look for a loop whose condition never becomes false"
+    grows = "Look for a list or a text that grows in a loop that never ends."
     messages = {
         "cpu_seconds": f"{who} seems to loop for ever: it kept computing until it reached the time limit "
         f"({limits.cpu_seconds:g} s of CPU time for one step). {loop}.",
-        "total_cpu_seconds": f"{who} is too slow: it used up the time limit for all checks together "
+        "total_cpu_seconds": f"{who} is too slow: it used up the time limit for a whole check "
         f"({limits.total_cpu_seconds:g} s of CPU time). Look for work that is done again and again.",
-        "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the output limit is "
-        f"{limits.output_kb} KB). {loop}, or one that prints without reading new input.",
+        "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the limits were "
+        f"{limits.output_kb} KB of output, and {limits.cpu_seconds * share:g} s of CPU time for one step). "
+        f"{loop}, or one that prints without reading new input.",
         "memory_mb": f"{who} seems to use more and more memory for ever: it reached the memory limit "
-        f"({limits.memory_mb} MB). Look for a list or a text that grows in a loop that never ends.",
+        f"({limits.memory_mb} MB). {grows}",
         "disk_mb": f"{who} wrote more than the disk limit allows ({limits.disk_mb} MB). "
         "Look for a loop that writes or makes files and never ends.",
         "threads": f"{who} started more threads than the limit allows ({limits.threads}). "
         "Look for a loop that starts threads and never ends.",
         "stuck": f"{who} is stuck: it neither finished nor asked for input, and was doing no work. "
-        "Look for a wait on a lock, a thread or a window that never comes to an end.",
+        "Look for a wait on a lock, a thread or a window that never comes to an end, or a very long timer.",
     }
-    return ProgramFault(limit, messages[limit])
+    if share < 1:
+        again = f"so this time we stopped it after at most {limits.cpu_seconds * share:g} s of CPU time."
+        messages["cpu_seconds"] = (
+            f"{who} seems to loop for ever: it had already reached the time limit ({limits.cpu_seconds:g} s), "
+            f"{again} {loop}."
+        )
+        messages["memory_mb"] = (
+            f"{who} seems to use more and more memory for ever: it had already reached a limit, {again} {grows}"
+        )
+    return RanAway(limit, messages[limit], findings, _CAUSES[limit], asked)
+
+
+def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Language) -> list[Finding]:
+    """The loop that it was in at every glance. Each stack has its innermost frame first."""
+    own = [kept for stack in stacks if (kept := [place for place in reversed(stack) if place[0] in build.origins])]
+    shared: list[tuple[SourceFile, range]] = []
+    for places in zip(*own[len(own) // 2 :], strict=False):  # At the first glances it may still have been on its way.
+        if len({(origin, function) for origin, _, function in places}) > 1:
+            break
+        lines = [line for _, line, _ in places]
+        shared.append((build.origins[places[0][0]], range(min(lines), max(lines) + 1)))
+    loops = [(file, loop) for file, lines in reversed(shared) for loop in language.loops_around(file, lines)]
+    for file, loop in sorted(loops, key=lambda found: found[1].counted)[:1]:
+        return [file.finding(loop.line, "It was still in this loop when we stopped it")]
+    return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]]
 
 
 def died(who: str) -> ProgramFault:
@@ -42,6 +85,7 @@ def died(who: str) -> ProgramFault:
         "died",
         f"{who} stopped abruptly, with no exception to show. "
         "That happens when a program kills its own process, or closes or writes into its raw standard streams.",
+        cause="The program's process stops abruptly.",
     )
 
 
@@ -58,7 +102,9 @@ def thrown(exception: ExceptionReport, who: str, build: Build, language: Languag
     message = f"{who} crashed with {kind}: {text}" if text else f"{who} crashed with {kind}."
     if not findings and (advice := language.explain_crash(kind, text, "")):
         message += f"\n{advice}"
-    return Thrown(tuple(exception.types), text, message, findings)
+    inside = next((name for origin, _, name in exception.frames if origin in build.origins), "<")
+    cause = f"The program crashes with {kind}{'' if inside.startswith('<') else f' in {inside[:100]}'}."
+    return Thrown(tuple(exception.types), text, message, findings, cause)
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
@@ -77,8 +123,15 @@ def missing(owner: str, noun: str, name: str, usage: str, candidates: Iterable[s
     candidates = sorted({candidate[:200] for candidate in candidates})
     if same := [candidate for candidate in candidates if _bare(candidate) == name]:
         message = f"We tried {usage}, but {owner} has only {' and '.join(same[:4])}, which cannot be used in that way."
+        cause = misdeclared(owner, noun, name)
     else:
         match = nearest(name, candidates)
         advice = f" The nearest match is {match}: check the spelling and the capitals." if match else ""
         message = f"{owner} has no {noun} named {name}.{advice}"
-    return ProgramFault(f"missing {name}", message)
+        cause = f"{'The work' if owner == 'Your work' else owner} has no {noun} named {name}."
+    return ProgramFault(f"missing {name}", message, cause=cause)
+
+
+def misdeclared(owner: str, noun: str, name: str) -> str:
+    member = f"The {owner} constructor" if noun == "constructor" else f"The {noun} {name} of {owner}"
+    return f"{member} is not declared as the task says."

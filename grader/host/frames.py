@@ -77,6 +77,8 @@ class At(_Frame, frozen=True):
     """Where the student's code is, innermost frame first: now and then in a slow step, and just before a Limit."""
 
     frames: Annotated[list[tuple[str, int, str]], msgspec.Meta(max_length=50)]
+    waiting: bool = False
+    """One of its threads is in a wait that will end by itself."""
 
 
 class Died(_Frame, frozen=True):

@@ -1,11 +1,16 @@
 """One fresh start of a program: what it prints, and how each step of it ends."""
 
+import re
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from grader.host import fault_messages, frames
+from grader.host.budget import Asked, Budget
 from grader.host.chance import Chance
-from grader.host.connection import Halted, Host
+from grader.host.connection import START_LIMITS, Halted, Host
 from grader.host.failures import Blocked, ProgramFault
 from grader.host.watchdog import Watchdog
 from grader.languages.language import Build, Language
@@ -16,6 +21,9 @@ MAIN = "main "
 """Opens the site of a console program, whose run is over when the program is."""
 _SAID = (bytes, frames.Stderr, frames.Log, frames.At)
 FLOOD_BYTES = 4096
+MOST_STACKS = 200
+_CLEAR = r"(?:\x1bc|\x1b\[(?:[01]?;?[01]?[Hf]|[0-3]?J)|\f)+"
+_CLEARS_THE_SCREEN = re.compile(rf"^{_CLEAR}\n|{_CLEAR}", re.M)
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
 
@@ -32,7 +40,16 @@ class Reply(NamedTuple):
 class HostSession:
     """A built submission and its host. Only one run is alive in it at a time."""
 
-    def __init__(self, build: Build, language: Language, host: Host, asked_for: tuple[str, ...] = ()) -> None:
+    def __init__(
+        self,
+        build: Build,
+        language: Language,
+        host: Host,
+        asked_for: tuple[str, ...] = (),
+        last_runaways: dict[str, ProgramFault] | None = None,
+    ) -> None:
+        self.last_runaways = {} if last_runaways is None else last_runaways
+        """For each program, the latest limit that it reached in any host."""
         self.asked_for = asked_for
         """The assignment's own classes. None of them is a misspelling of another."""
         self.build = build
@@ -41,6 +58,11 @@ class HostSession:
         self.latest: Run | None = None
         self.steps = 0
         """A measure of work done that, unlike time, is the same on every machine."""
+        self.listening = False
+        """The grader is waiting for the program."""
+
+    def plain(self) -> "HostSession":
+        return HostSession(self.build, self.language, self.host.plain(), self.asked_for, self.last_runaways)
 
     def start(self, chance: Chance, files: Mapping[str, bytes], site: str) -> "Run":
         self.stop()
@@ -58,9 +80,8 @@ class HostSession:
         """The host's name for a class or a program, from `build.names` or `build.mains`."""
         if name in self.build.broken:
             errors = self.build.broken[name]
-            raise Blocked(
-                f"This check needs {name}, which cannot be built until {errors[0].path} compiles.", errors[:3]
-            )
+            message = f"This check needs {name}, which cannot be built until {errors[0].path} compiles."
+            raise Blocked(message, errors[:3], cause=f"{PurePosixPath(errors[0].path).name} does not compile.")
         if name not in known:
             raise fault_messages.missing(
                 "Your work", "class", name, name, set(self.build.declared) - {name, *self.asked_for}
@@ -78,7 +99,10 @@ class HostSession:
 class Run:
     def __init__(self, session: HostSession, chance: Chance, files: Mapping[str, bytes], site: str) -> None:
         self._session = session
-        self._output_left = session.host.budget.output_bytes(site)
+        self._output_kb = session.host.budget.output_kb(site)
+        self._output_left = 1024 * self._output_kb
+        self._arguments: object = None
+        self._stacks: list[list[fault_messages.Place]] = []
         self._once = site.startswith(MAIN)
         self._connection = session.host.start_run(
             chance, {**session.build.files, **files}, self._output_left, once=self._once
@@ -88,24 +112,36 @@ class Run:
         self.millis = 0
 
     def post(self, *request: object) -> None:
+        self._arguments = request[-1]
         self._connection.post(*request)
 
-    def step(self, site: str, who: str) -> Reply:
-        """Send what was posted, and listen until the program needs us. `who` opens the message of a fault."""
-        self._session.steps += 1
-        budget = self._session.host.budget
-        watchdog = Watchdog(self._connection.process, budget, budget.share(site))
+    def step(self, site: str, who: str, *, ours: bool = False) -> Reply:
+        """Send what was posted, and listen until the program needs us. `who` opens the message of a fault.
+
+        A step that is `ours` only carries values, so its time is not the student's.
+        """
+        session = self._session
+        session.steps += 1
+        budget = Budget(START_LIMITS) if ours else session.host.budget
+        share = budget.share(self._asked(site)) if budget.runaways.counts else 1
         said: list[tuple[Stream, bytes]] = []
+        self._stacks = []
+        session.listening = True
         try:
-            ending = self._listen(watchdog, said, site, who)
+            waits = bool(session.build.payload.get("real_time"))
+            ending = self._listen(Watchdog(self._connection.process, budget, share, waits=waits), said, site, who)
+            budget.runaways.answered.add(site)
         except Halted as halted:
             self.alive = False
-            self._session.host.close()
+            session.host.close()
             # Which limit a slow printer meets first depends on the machine, and its message must not.
             floods = halted.reason == "cpu_seconds" and sum(len(data) for _, data in said) > FLOOD_BYTES
-            reason = "output_kb" if floods else halted.reason
-            self._session.host.died |= reason == "died"
-            ending = fault_messages.died(who) if reason == "died" else self._over_limit(reason, site, who)
+            if halted.reason == "died":
+                ending = fault_messages.died(who)
+            else:
+                ending = self._over_limit(halted.reason, site, who, share, printing=floods)
+        finally:
+            session.listening = False
         if not said:
             return Reply((), "", ending, self.millis)
         if len(said) == 1 and said[0][0] == "output":
@@ -119,6 +155,8 @@ class Run:
             raise Halted("total_cpu_seconds")
         while isinstance(item := self._connection.receive(watchdog), _SAID):
             if isinstance(item, frames.At):
+                self._stacks = [*self._stacks[-MOST_STACKS:], item.frames]
+                watchdog.waits |= item.waiting
                 continue
             if isinstance(item, bytes):
                 said.append(("output", item))
@@ -156,9 +194,15 @@ class Run:
         if isinstance(item, frames.Raised) and any(words in item.exception.message for words in _THREADS_REFUSED):
             raise Halted("threads")
 
-    def _over_limit(self, limit: str, site: str, who: str) -> ProgramFault:
-        budget = self._session.host.budget
-        return fault_messages.over_limit(budget.ran_away(site, limit), who, budget.limits)
+    def _asked(self, site: str) -> Asked:
+        return site, repr(self._arguments)
+
+    def _over_limit(self, limit: str, site: str, who: str, share: float = 1, *, printing: bool = False) -> ProgramFault:
+        session, asked = self._session, self._asked(site)
+        limit = session.host.budget.ran_away(asked, limit, share)
+        applied = replace(session.host.budget.limits, output_kb=self._output_kb)
+        findings = fault_messages.where_it_ran(self._stacks, session.build, session.language)
+        return fault_messages.over_limit("output_kb" if printing else limit, who, applied, asked, findings, share)
 
     def file(self, name: str) -> str | None:
         """Valid until the next run starts."""
@@ -173,7 +217,8 @@ class Run:
 
 
 def _text(data: bytes) -> str:
-    return data.decode(errors="replace").replace("\r\n", "\n")
+    text = data.decode(errors="replace").replace("\r\n", "\n")
+    return _CLEARS_THE_SCREEN.sub("", text) if "\x1b" in text or "\f" in text else text
 
 
 def _joined(said: list[tuple[Stream, bytes]]) -> list[tuple[Stream, bytes]]:

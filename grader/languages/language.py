@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from grader.intake.submission import SourceFile
+from grader.languages.notation import Notation
+from grader.languages.tokens import Tokens
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
+from grader.source.slips import Loop, Slip
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ class Language(Protocol):
     level_setting: str
     """The key in assignment.toml that states the language level."""
     default_level: str
+    notation: Notation
 
     def validate_level(self, level: str) -> None:
         """Raises ValueError, saying what is allowed."""
@@ -83,6 +87,9 @@ class Language(Protocol):
 
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]: ...
 
+    def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
+        """For comparing submissions. The `file` of each can be given again, and yields the same."""
+
     def member_name(self, name: str) -> str:
         """As this language spells a member that a check calls `play_turn`."""
 
@@ -95,6 +102,15 @@ class Language(Protocol):
         """What this language raises where a check says `ValueError`."""
 
     def explain_crash(self, exception: str, message: str, source_line: str) -> str: ...
+
+    def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
+        """What beginners write by mistake, and the compiler accepts."""
+
+    def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
+        """Those that hold all these lines, innermost first."""
+
+    def restored(self, supplied: Outline, own: Outline) -> str | None:
+        """If the student's file holds an edited copy of the supplied one: its text, with ours in the copy's place."""
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]: ...
 

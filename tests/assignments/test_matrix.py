@@ -14,7 +14,7 @@ from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.authoring.references import references_of
 from grader.grading.detection import detect
 from grader.grading.engine import blank_result
-from grader.host.watchdog import Budget
+from grader.host.budget import Budget
 from tests.assignments.marks import SLOW_TO_GRADE, kept_marks
 from tests.support import ROOT, grade, write_assignment
 

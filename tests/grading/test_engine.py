@@ -105,11 +105,11 @@ def test_a_host_that_the_machine_kills_costs_nothing(tmp_path):
             console, once = program.run(), pathlib.Path({str(tmp_path / "killed")!r})
             if not once.exists():
                 once.touch()
-                for process in psutil.Process(program._subject.stage.host._connection.process._process.pid).children():
+                for process in psutil.Process(program._built.session.host._connection.process._process.pid).children():
                     process.kill()
             console.send("on")
         """
     result = graded(tmp_path, checks, {"main.py": "input()"})
     assert (result.score, result.flags) == (1, ())
     dying = graded(tmp_path, checks, {"main.py": "import os\ninput()\nos.abort()"})
-    assert (dying.score, len(dying.flags)) == (0, 1)
+    assert dying.score == 0 and "died abruptly, also on a second try" in dying.flags[0]

@@ -1,0 +1,145 @@
+"""Scores one built submission: quickly first, then with a second opinion on everything that would cost a point."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from grader.api.built import BuiltSubmission
+from grader.api.extras import Extras
+from grader.assignment.model import Check
+from grader.errors import UsageError
+from grader.grading.attempt import CheckAttempt, scored_attempt
+from grader.grading.check_timer import CheckRanAway, CheckTimer
+from grader.grading.detours import Detour, DetourFinder, may_be_extra
+from grader.host.failures import ProgramFault, RanAway
+
+T = TypeVar("T")
+MOST_CHECKS_RUN_AWAY = 2
+
+
+@dataclass(frozen=True)
+class Scored:
+    """One check's attempt of record."""
+
+    attempt: CheckAttempt
+    quick: CheckAttempt | None = None
+    """What the quick host made of it."""
+    detours: tuple[tuple[Detour, CheckAttempt], ...] = ()
+    """Those that it pays for, each with an attempt that meets it."""
+
+
+@dataclass
+class Scoring:
+    built: BuiltSubmission
+    checks: Sequence[Check]
+    """All of the assignment's."""
+    timer: CheckTimer
+    flags: list[str] = field(default_factory=list)
+    faults: dict[str, BaseException] = field(default_factory=dict)
+    """The checks that failed by a fault of their own."""
+    detours: list[Detour] = field(default_factory=list)
+    _quick: dict[str, CheckAttempt] = field(default_factory=dict)
+    _doubted: set[str] = field(default_factory=set)
+    _views: dict[Extras, BuiltSubmission] = field(default_factory=dict)
+    _worked_out: dict[Extras, dict[object, Any]] = field(default_factory=dict)
+
+    @property
+    def extras(self) -> Extras:
+        return self.extras_but(None)
+
+    def extras_but(self, left_in: Detour | None) -> Extras:
+        extras = Extras()
+        for detour in self.detours:
+            extras |= Extras() if detour is left_in else detour.extras
+        return extras
+
+    def quick_view(self, extras: Extras) -> BuiltSubmission:
+        if extras not in self._views:
+            self._views[extras] = replace(self.built, extras=extras)
+        return self._views[extras]
+
+    def first_pass(self, chosen: Sequence[Check]) -> None:
+        self._try_quickly(chosen)
+        if any(map(may_be_extra, self._quick.values())):
+            # Which check pays for an extra must not depend on which were asked for.
+            self._try_quickly(self.checks)
+            finder = DetourFinder(self.checks, self._quick, self._quickly)
+            self.detours, self._quick = finder.find(), finder.attempts
+
+    def scored(self, check: Check, *, always_plain: bool) -> Scored | None:
+        """None if the check failed by a fault of its own."""
+        quick = self._quick.get(check.id)
+        if isinstance(self.faults.get(check.id), CheckRanAway):
+            return None
+        stands = quick and not always_plain and self._stands(check, quick)
+        if not (final := quick if stands else self._plainly(check, self.extras)):
+            return None
+        self._compare(check, quick, final)
+        own = [detour for detour in self.detours if detour.check == check.id]
+        met = [(detour, self._plainly(check, self.extras_but(detour))) for detour in own]
+        return Scored(final, quick, tuple((detour, tried) for detour, tried in met if tried and tried.failures))
+
+    def guarded(self, check: Check, built: BuiltSubmission, work: Callable[[], T]) -> T | None:
+        try:
+            with self.timer.watching(built.session):
+                return work()
+        except UsageError:
+            raise
+        except (Exception, SystemExit, CheckRanAway) as error:
+            self.faults[check.id] = error
+            built.session.host.close()
+            return None
+
+    def _try_quickly(self, checks: Sequence[Check]) -> None:
+        for check in checks:
+            untried = check.id not in self._quick and check.id not in self.faults
+            met = all(need in self._quick and not self._quick[need].failures for need in check.needs)
+            if untried and met and (tried := self._quickly(check, Extras())):
+                self._quick[check.id] = tried
+
+    def _quickly(self, check: Check, extras: Extras) -> CheckAttempt | None:
+        if sum(isinstance(fault, CheckRanAway) for fault in self.faults.values()) >= MOST_CHECKS_RUN_AWAY:
+            self.faults.setdefault(check.id, CheckRanAway())
+            return None
+        view, budget = self.quick_view(extras), self.built.session.host.budget
+        cut_short, faults = budget.cut_short, dict(self.faults)
+        tried = self.guarded(check, view, lambda: scored_attempt(check, view))
+        if extras:
+            self.faults = faults  # A check need not cope with a dialogue that we have wrongly tampered with.
+        if budget.cut_short > cut_short:
+            self._doubted.add(check.id)
+            self._views.clear()
+        return tried
+
+    def _stands(self, check: Check, quick: CheckAttempt) -> bool:
+        """A quick attempt may pass a check. It fails one only where a plain host has already seen the same runaway."""
+        if not quick.failures:
+            return check.id not in self._doubted
+        settled = self.built.session.host.budget.runaways.settled
+        errors = [failure.error for failure in quick.failures]
+        return check.id in self._doubted and all(isinstance(one, RanAway) and settled(one.asked) for one in errors)
+
+    def _plainly(self, check: Check, extras: Extras) -> CheckAttempt | None:
+        """Alone, in a new host. It shares only what `program.once` has worked out in other plain hosts."""
+        self.faults.pop(check.id, None)
+        plain = replace(self.built, session=self.built.session.plain(), extras=extras)
+        plain.remembered.update(self._worked_out.get(extras, {}))
+        with closing(plain.session.host):
+            tried = self.guarded(check, plain, lambda: scored_attempt(check, plain))
+        self._worked_out[extras] = plain.remembered
+        return tried
+
+    def _compare(self, check: Check, quick: CheckAttempt | None, final: CheckAttempt) -> None:
+        if _died(final):
+            self.flags.append("The program's process died abruptly, also on a second try.")
+        # The machine can kill a host too, when it is short of memory. That is no news about the work.
+        trusted = quick and check.id not in self._doubted and not _died(quick)
+        if quick and trusted and quick.points(check) != final.points(check):
+            self.flags.append(
+                f'"{check.title}" went differently when it was run again on its own. That second run is the mark.'
+            )
+
+
+def _died(tried: CheckAttempt) -> bool:
+    return any(isinstance(one.error, ProgramFault) and one.error.kind == "died" for one in tried.failures)
