@@ -34,6 +34,7 @@ class Group:
     lost: Points = 0
     """By a member, on average."""
     key: str = ""
+    named: bool = False
     along: Sequence["Group"] = ()
     """What only ever went wrong beside this, and so is most likely the same mistake as other checks see it."""
 
@@ -97,18 +98,11 @@ def mistakes(students: Sequence[Summary]) -> list[Group]:
     for student in students:
         for mistake in student.mistakes:
             made.setdefault(mistake.key, []).append((student, mistake))
-    groups = sorted((_mistake_group(key, cases) for key, cases in made.items()), key=_commonest_first)
-    unbuilt = {key for key, cases in made.items() if cases[0][1].unbuilt}
-    folded = _folded([group for group in groups if group.key not in unbuilt], len(students))
-    return sorted([*folded, *(group for group in groups if group.key in unbuilt)], key=_commonest_first)
-
-
-def _commonest_first(group: Group) -> int:
-    return -len(group.members)
+    groups = [_mistake_group(key, cases) for key, cases in made.items()]
+    return _folded(sorted(groups, key=lambda group: (-len(group.members), not group.named)), len(students))
 
 
 def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
-    """A group goes into an earlier one with the same students, or with all of its own where chance cannot be why."""
     kept: dict[str, Group] = {}
     keys_of: dict[str, list[str]] = {}
     for group in groups:
@@ -116,10 +110,7 @@ def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
         shared = Counter(key for member in group.members for key in keys_of.get(member.student.student, ()))
         around = [kept[key] for key, count in shared.items() if count == size]
         host = min(around, key=lambda other: len(other.members), default=None)
-        if host and (
-            len(host.members) == size
-            or (size > 1 and (len(host.members) / class_size) ** size < _TOO_UNLIKELY_FOR_CHANCE)
-        ):
+        if host and _is_an_echo(group, len(host.members), class_size):
             lost = tidy(round(host.lost + group.lost * size / len(host.members), 1))
             checks = list(dict.fromkeys([*host.checks, *group.checks]))
             kept[host.key] = replace(host, along=(*host.along, group), lost=lost, checks=checks)
@@ -128,6 +119,13 @@ def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
         for member in group.members:
             keys_of.setdefault(member.student.student, []).append(group.key)
     return list(kept.values())
+
+
+def _is_an_echo(group: Group, host_size: int, class_size: int) -> bool:
+    """Of a group that holds all its students. A cause that a check has named needs more proof than a bare failure."""
+    size = len(group.members)
+    unlikely = size > 1 and (host_size / class_size) ** size < _TOO_UNLIKELY_FOR_CHANCE
+    return (size == host_size and unlikely) if group.named else (size == host_size or unlikely)
 
 
 def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) -> Group:
@@ -142,12 +140,14 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
     checks = Counter(
         check.title for student, mistake in cases for check in student.checks if check.id in mistake.checks
     )
+    opening, _, rest = (example if shared else cause).partition("\n")
     return Group(
         title,
         list(members.values()),
-        detail=(example if shared else cause).removeprefix(title).strip("\n"),
+        detail=(rest if title.endswith(opening) else f"{opening}\n{rest}").strip("\n"),
         sample="" if shared else example,
         checks=[name for name, _ in checks.most_common()],
         lost=tidy(round(sum(mistake.lost for _, mistake in cases) / len(members), 1)),
         key=key,
+        named=cases[0][1].named,
     )

@@ -36,6 +36,8 @@ class MistakeSummary(msgspec.Struct, frozen=True, array_like=True):
     """The ids of those that it still costs."""
     unbuilt: str
     """The file, where the mistake is that it does not compile."""
+    named: bool
+    """False where the title only repeats what one check said."""
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
@@ -131,6 +133,7 @@ def _mistake(cause: Cause, checks: dict[str, CheckResult]) -> MistakeSummary:
         lost=tidy(sum(check.max_points - check.points for check in costing)),
         checks=tuple(check.id for check in costing),
         unbuilt=printable(cause.error.path) if cause.error else "",
+        named=bool(cause.error or (first and first.cause and not first.cause.startswith(f"{first.title}: "))),
     )
 
 

@@ -27,11 +27,18 @@ def test_one_mistake_is_one_group_whichever_checks_it_costs():
 
 
 def test_failures_that_only_come_together_are_one_group_unless_chance_explains_it():
-    echo, rare = (replace(FAILED, id=name, mistake=name, cause=name) for name in ("echo", "rare"))
+    echo, rare = (replace(FAILED, id=name, mistake=name, cause=f"{FAILED.title}: {name}") for name in ("echo", "rare"))
     students = [student(f"s{n}", FAILED, echo, *[rare] * (n < 3)) for n in range(4)]
-    assert [[other.title for other in group.along] for group in class_groups.mistakes(students)] == [["echo"], []]
+    assert [[other.title[-4:] for other in group.along] for group in class_groups.mistakes(students)] == [["echo"], []]
     students += [student(f"t{n}", PASSED) for n in range(96)]
-    assert [[other.title for other in group.along] for group in class_groups.mistakes(students)] == [["echo", "rare"]]
+    assert [[other.title[-4:] for other in group.along] for group in class_groups.mistakes(students)] == [
+        ["echo", "rare"]
+    ]
+
+
+def test_one_students_two_named_mistakes_stay_two():
+    typo = replace(FAILED, id="typo", mistake="typo", cause="A word is misspelt.")
+    assert len(class_groups.mistakes([student("a", FAILED, typo)])) == 2
 
 
 def test_without_a_cause_only_the_same_words_make_a_group():
