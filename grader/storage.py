@@ -1,8 +1,10 @@
 """Files that are whole or absent, whenever the grader is stopped, and names that are safe on every system."""
 
+import errno
 import hashlib
 import os
 import re
+import shutil
 import unicodedata
 from collections.abc import Container
 from pathlib import Path
@@ -65,6 +67,44 @@ def write_whole(path: Path, content: bytes, draft: Path, *, precious: bool = Fal
     except OSError as error:
         draft.unlink(missing_ok=True)
         raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+def write_through(path: Path, content: bytes, draft: Path) -> None:
+    """For a file that is the user's: it keeps its links, its owner and its rights."""
+    target = path.resolve()
+    if not target.exists():
+        write_whole(target, content, draft if not path.is_symlink() else _beside(target), precious=True)
+        return
+    status = target.stat()
+    if not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    draft = _beside(target) if path.is_symlink() else draft
+    try:
+        draft.touch(0o600)
+        draft.write_bytes(content)
+        if status.st_nlink > 1 or (status.st_uid, status.st_gid) != (draft.stat().st_uid, draft.stat().st_gid):
+            # No new file could take its place. The draft has shown that there is room.
+            with target.open("r+b") as file:
+                file.write(content)
+                file.truncate()
+        else:
+            shutil.copystat(target, draft)
+            write_whole(target, content, draft, precious=True)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name}.draft")
+
+
+def stamp(path: Path) -> tuple[int, ...] | None:
+    """Differs once the file has been written or replaced. None where there is no such file."""
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def read_stored(path: Path, kind: type[Stored]) -> Stored | None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.classroom.records import Ledger
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile, Submission
-from grader.marking.mends import keep_copy, read_mend
+from grader.marking.mends import keep_copy, new_mend, read_mend
 from grader.marking.policy import Amount
 from grader.storage import folded, read_stored, safe_name
 
@@ -45,10 +45,10 @@ def test_a_newer_format_is_refused_and_damage_is_told_apart(tmp_path):
 def test_a_copy_to_mend_keeps_namesakes_apart_and_never_overwrites_an_edit(tmp_path):
     folder = tmp_path / "mended" / "ada"
     work = Submission("ada", (SourceFile("../a/Main.java", "one"), SourceFile("b/main.java", "two")))
-    copies = keep_copy(folder, work, Amount(5), None, tmp_path)
+    copies = keep_copy(folder, new_mend(work, {}, Amount(5), ""), tmp_path)
     assert copies == [folder / "Main.java", folder / "2-main.java"]
     copies[1].write_text("edited")
-    keep_copy(folder, work, Amount(6), None, tmp_path)
+    keep_copy(folder, new_mend(work, {}, Amount(6), ""), tmp_path)
     assert read_mend(folder).applied_to(work).files == (work.files[0], SourceFile("b/main.java", "edited"))
-    keep_copy(folder, Submission("ada", work.files[:1]), Amount(6), None, tmp_path)
+    keep_copy(folder, new_mend(Submission("ada", work.files[:1]), {}, Amount(6), ""), tmp_path)
     assert (folder.parent / ".earlier" / "ada-1" / "2-main.java").read_text() == "edited"

@@ -13,8 +13,18 @@ _KEY_CAUSES = {
     "language": "another --language",
     "isolation": "another sandbox",
     "grader": "another version of the grader",
+    "tools": "another version of Java or Python",
+    "data": "the submission's data files changed",
 }
-_STEP_CAUSES = {"manual": "manual marks", "override": "overrides", "mercy": "mercy deduction", "late": "late penalty"}
+_STEP_CAUSES = {
+    "manual": "manual marks",
+    "override": "overrides",
+    "mercy": "mercy deduction",
+    "late": "late penalty",
+    "deduction": "deductions",
+    "extra": "extra credit",
+    "adjustment": "adjustment",
+}
 
 
 @dataclass(frozen=True)

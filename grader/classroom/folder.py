@@ -3,22 +3,21 @@
 import contextlib
 import shutil
 import zlib
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+import filelock
 import msgspec
 
-from grader.classroom.records import Ledger, Record
+from grader.classroom.records import Grade, GradeKey, Ledger, Record
 from grader.errors import UsageError
-from grader.marking.mends import Mend, read_mend
-from grader.marking.sheet import read_sheet
-from grader.result import Result
+from grader.marking.mends import TERMS
 from grader.storage import digest, read_if_there, read_stored, write_whole
 
 STATE = ".gradewright"
 # Long enough for the workers of a run that was just killed to end.
 LOCK_WAIT_SECONDS = 2
+WRITE_WAIT_SECONDS = 60
 
 
 class ResultsFolder:
@@ -28,8 +27,12 @@ class ResultsFolder:
         self.dashboard = root / "index.html"
         self.marks = root / "marks.csv"
         self.drafts = root / STATE / "drafts"
-        self._ledger = root / STATE / "class.json"
+        self.history = root / STATE / "history.jsonl"
+        self._copies_seen = root / STATE / "copies.json"
+        self._mend_grades = root / STATE / "mends"
+        self.ledger_file = root / STATE / "class.json"
         self._records = root / STATE / "students"
+        self._pen: filelock.BaseFileLock = filelock.FileLock(root / STATE / "writing")
 
     def result(self, file: str) -> Path:
         return self.root / "results" / f"{file}.json"
@@ -41,7 +44,63 @@ class ResultsFolder:
         return self.root / "mended" / file
 
     def write(self, path: Path, content: bytes, *, precious: bool = False) -> None:
-        write_whole(path, content, self.drafts / "file", precious=precious)
+        with self.writing():
+            write_whole(path, content, self.drafts / "file", precious=precious)
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[None]:
+        """A short turn at writing, which a run of the class, the desk and each of its threads wait for."""
+        try:
+            self._pen.acquire(timeout=WRITE_WAIT_SECONDS, poll_interval=0.004)
+        except filelock.Timeout:
+            raise UsageError(f"Another grader has been writing in {self.root} for a minute. Try again.") from None
+        try:
+            self.drafts.mkdir(exist_ok=True)
+            yield
+        finally:
+            self._pen.release()
+
+    def sheets(self) -> list[Path]:
+        """marks.csv, and the workbooks that it was saved as. Those are read, and never written."""
+        workbooks = (self.marks.with_suffix(suffix) for suffix in (".xlsx", ".ods", ".xls"))
+        return [self.marks, *(path for path in workbooks if path.exists())]
+
+    def unread_sheets(self) -> list[Path]:
+        """Such as marks.numbers, or the `marks (1).csv` of a download."""
+        tables = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".fods", ".numbers")
+        alike = (path for path in self.root.iterdir() if "marks" in path.name.lower() and path.name[0] not in ".~")
+        return sorted(path for path in alike if path.suffix.lower() in tables and path not in self.sheets())
+
+    def copies(self) -> set[str]:
+        return {path.parent.name for path in (self.root / "mended").glob(f"*/{TERMS}")}
+
+    def copies_seen(self) -> dict[str, str]:
+        """A digest of each copy in mended/, as the history last took it in."""
+        with contextlib.suppress(msgspec.DecodeError):
+            return msgspec.json.decode(read_if_there(self._copies_seen) or b"{}", type=dict[str, str])
+        return {}
+
+    def save_copies_seen(self, seen: Mapping[str, str]) -> None:
+        self.write(self._copies_seen, msgspec.json.encode(seen), precious=True)
+
+    def mend_grade(self, key: GradeKey) -> Grade | None:
+        with contextlib.suppress(msgspec.DecodeError):
+            return msgspec.json.decode(read_if_there(self._mend_grades / digest(key)) or b"", type=Grade)
+        return None
+
+    def save_mend_grade(self, grade: Grade) -> None:
+        if grade.result.status != "error":
+            self._mend_grades.mkdir(exist_ok=True)
+            self.write(self._mend_grades / digest(grade.key), msgspec.json.encode(grade))
+
+    def keep_written(self, file: str, documents: Mapping[str, bytes], earlier: Collection[str]) -> None:
+        """`earlier` names what was kept before. Any other file there is the instructor's."""
+        place = self.root / "written" / file
+        for name in set(earlier) - documents.keys():
+            (place / name).unlink(missing_ok=True)
+        for name, content in documents.items():
+            place.mkdir(parents=True, exist_ok=True)
+            self.write(place / name, content)
 
     def refuse_unless_for(self, assignment: str) -> None:
         if self.root.exists() and not self.root.is_dir():
@@ -56,8 +115,6 @@ class ResultsFolder:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """The system holds the lock, so it ends with the run, however that ends."""
-        import filelock
-
         (self.root / STATE).mkdir(parents=True, exist_ok=True)
         lock = filelock.FileLock(self.root / STATE / "lock")
         try:
@@ -65,20 +122,21 @@ class ResultsFolder:
         except filelock.Timeout:
             raise UsageError(f"Another grader is working in {self.root}. Wait for it to end, or stop it.") from None
         try:
-            shutil.rmtree(self.drafts, ignore_errors=True)
-            self.drafts.mkdir(exist_ok=True)
+            with self.writing():
+                shutil.rmtree(self.drafts, ignore_errors=True)
+                self.drafts.mkdir(exist_ok=True)
             yield
         finally:
             lock.release()
 
     def ledger(self) -> Ledger | None:
         try:
-            return read_stored(self._ledger, Ledger)
+            return read_stored(self.ledger_file, Ledger)
         except NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
-            remedy = "Grade into a new folder, with a copy of marks.csv and mended/ in it."
-            raise UsageError(f"{self._ledger} is damaged ({error}). {remedy}") from None
+            remedy = "Grade into a new folder, with a copy of marks.csv, mended/ and .gradewright/history.jsonl in it."
+            raise UsageError(f"{self.ledger_file} is damaged ({error}). {remedy}") from None
 
     def graded_ledger(self) -> Ledger:
         if ledger := self.ledger():
@@ -86,7 +144,7 @@ class ResultsFolder:
         raise UsageError(f"{self.root} is not a results folder. Give the folder that `grader grade --out` wrote.")
 
     def save_ledger(self, ledger: Ledger) -> None:
-        self.write(self._ledger, msgspec.json.encode(ledger), precious=True)
+        self.write(self.ledger_file, msgspec.json.encode(ledger), precious=True)
         for folder in (self._records, self.root / "results", self.root / "reports"):
             folder.mkdir(exist_ok=True)
         # By these three, intake tells a results folder from a student's.
@@ -105,55 +163,19 @@ class ResultsFolder:
                 yield path.stem, record
 
     def publish(self, file: str, result: bytes, report: bytes, record: bytes) -> None:
-        self.write(self.result(file), result)
-        self.write(self.report(file), report)
-        self.write(self._records / f"{file}.json", record)
+        with self.writing():
+            for path in (self.result(file), self.report(file)):
+                path.parent.mkdir(exist_ok=True)
+            self.write(self.result(file), result)
+            self.write(self.report(file), report)
+            self.write(self._records / f"{file}.json", record)
 
     def is_published(self, record: Record) -> bool:
         paths = self.result(record.line.file), self.report(record.line.file)
         return tuple(zlib.crc32(read_if_there(path) or b"") for path in paths) == record.checksums
 
     def remove(self, file: str) -> None:
+        if record := self.record(file):
+            self.keep_written(file, {}, record.hand_in.written)
         for path in (self.result(file), self.report(file), self._records / f"{file}.json"):
             path.unlink(missing_ok=True)
-
-
-@dataclass(frozen=True)
-class GradedStudent:
-    result: Result
-    """With the marks and the policy applied. Its `marking` is None where they add nothing to `score`."""
-    lms_ids: Mapping[str, str]
-    report: Path
-
-
-@dataclass(frozen=True)
-class GradedClass:
-    layout: str
-    assignment_title: str
-    students: tuple[GradedStudent, ...]
-
-
-def mend_digest(mend: Mend | None) -> str:
-    return digest(mend) if mend else ""
-
-
-def read_graded(folder: Path) -> GradedClass:
-    """Refuses a folder whose Results are behind its marks, so that no gradebook misses an edit."""
-    results = ResultsFolder(folder)
-    ledger = results.graded_ledger()
-    remedy = "Run the same `grader grade` command again first: it redoes only what changed."
-    if not ledger.finished:
-        raise UsageError(f"The last grading into {folder} has not finished. {remedy}")
-    sheet = read_sheet(results.marks, ledger.rubric, [line.student for line in ledger.lines], ledger.encoding)
-    if digest(sheet.filled_in()) != ledger.marks:
-        raise UsageError(f"{results.marks} has changed since the class was graded. {remedy}")
-    students = []
-    for line in ledger.lines:
-        if mend_digest(read_mend(results.mended(line.file))) != line.mend:
-            raise UsageError(f"{results.mended(line.file)} has changed since the class was graded. {remedy}")
-        try:
-            result = Result.from_json(results.result(line.file).read_bytes())
-        except (FileNotFoundError, msgspec.DecodeError):
-            raise UsageError(f"{results.result(line.file)} is missing or damaged. {remedy}") from None
-        students.append(GradedStudent(result, line.lms_ids, results.report(line.file)))
-    return GradedClass(ledger.layout, ledger.title, tuple(students))

@@ -4,13 +4,14 @@ from datetime import datetime
 
 import msgspec
 
-from grader.intake.people import Person
+from grader.intake.people import HANDLE, Person
 from grader.intake.submission import Submission
+from grader.marking.fields import Rubric
+from grader.marking.history import Member
 from grader.marking.policy import Policy
-from grader.marking.sheet import Rubric
 from grader.marking.times_file import Time
 from grader.result import Points, Result, Status
-from grader.storage import FORMAT
+from grader.storage import FORMAT, digest
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -23,6 +24,10 @@ class Listing(msgspec.Struct, frozen=True):
     lms_ids: dict[str, str] = {}
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    group: str = ""
+    """The id of the work, for each member of the group that handed it in."""
+    members: tuple[Person, ...] = ()
+    """Of the group, where the download names them."""
 
 
 class HandIn(msgspec.Struct, frozen=True):
@@ -32,10 +37,24 @@ class HandIn(msgspec.Struct, frozen=True):
     """As a download last listed the student. None for somebody who is only on the roster."""
     known: Listing
     """With all that the roster adds."""
+    written: dict[str, str] = {}
+    """A digest of each piece of written work, by its name in the student's folder under written/."""
 
     @property
     def student(self) -> str:
         return self.known.student
+
+    @property
+    def versions(self) -> tuple[str, ...]:
+        """What marks call this work. It changes with the source, the written work, and a new attempt in the LMS.
+
+        The last leaves the written work out, as the marks of releases that did not keep any do.
+        """
+        found = self.found
+        attempt = found and (found.submitted_at, found.late, {k: v for k, v in found.lms_ids.items() if k != HANDLE})
+        texts = sorted(file.text for file in self.submission.files)
+        without = "v" + digest(texts, attempt)[:8]
+        return ("v" + digest(without, sorted(self.written.values()))[:8], without) if self.written else (without,)
 
 
 class GradeKey(msgspec.Struct, frozen=True):
@@ -47,6 +66,10 @@ class GradeKey(msgspec.Struct, frozen=True):
     language: str | None
     isolation: str
     grader: str
+    tools: str = ""
+    """The versions of the compiler or interpreter that the work needs."""
+    data: str = ""
+    """A digest of the student's data files."""
 
 
 class Grade(msgspec.Struct, frozen=True):
@@ -76,6 +99,7 @@ class GradebookRow(msgspec.Struct, frozen=True):
     message: str
     key: GradeKey
     mend: str
+    group: str = ""
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):
@@ -108,5 +132,15 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     encoding: str | None = None
     rubric: Rubric = Rubric()
     marks: str = ""
-    """A digest of the marks that were applied."""
+    """Only in a folder from before the history: a digest of the marks that were applied."""
+    version: int | None = None
+    """Of the history, as far as the class's files show it."""
     lines: tuple[GradebookRow, ...] = ()
+    location: str = ""
+    """The assignment's folder, for grading a mend."""
+    show_hidden: bool = False
+    notes: tuple[str, ...] = ()
+    """For the dashboard, about the download and the roster."""
+
+    def members(self) -> dict[str, Member]:
+        return {line.student: Member(line.name, line.lms_ids, line.group) for line in self.lines}

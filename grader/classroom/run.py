@@ -4,43 +4,40 @@ Every step can be repeated, and the ledger is closed last. So a run that is stop
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 
 import msgspec
 
+from grader.assignment.loading import KIT_FOLDER, shipped_files
 from grader.assignment.model import Assignment
 from grader.classroom.changes import Move, moves
 from grader.classroom.enrolment import Enrolment
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.jobs import Finished, Job, JobRunner
 from grader.classroom.progress import Progress
-from grader.classroom.records import GradebookRow, GradeKey, HandIn, Ledger, Record
-from grader.classroom.sheets import grades_csv, refreshed_marks, work_version
+from grader.classroom.publishing import Published, published, summary_if_current
+from grader.classroom.records import GradebookRow, GradeKey, Ledger
+from grader.classroom.register import Register
+from grader.classroom.sheets import class_files
 from grader.errors import UsageError
 from grader.grading.engine import Options
 from grader.intake.download import Download, read_class
 from grader.intake.people import Person
-from grader.languages.registry import prepare, suffixes
-from grader.marking.mends import read_mend, work_digest
-from grader.marking.policy import Timing
-from grader.marking.sheet import VERSION as VERSION_COLUMN
-from grader.marking.sheet import Entered, Rubric, read_sheet
-from grader.marking.times_file import Time, match_times
+from grader.intake.submission import Submission
+from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, toolchain_versions
+from grader.marking.fields import DAYS_LATE, Rubric
+from grader.marking.mends import work_digest
+from grader.marking.times_file import Time
 from grader.phrasing import listed
-from grader.reports.dashboard import dashboard
 from grader.reports.summary import Summary
-from grader.storage import digest
+from grader.storage import digest, stamp
 from grader.version import VERSION
 from grader.workers.contract import Lost, Workers
 from grader.workers.pool import Pool
-
-MARKED_EARLIER = (
-    "The work has changed since it was marked. The marks still count: "
-    f"check them, then empty the '{VERSION_COLUMN}' cell in marks.csv."
-)
 
 
 @dataclass(frozen=True)
@@ -75,6 +72,7 @@ class ClassReport:
 
 
 def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
+    stamps = {path: stamp(path) for path in shipped_files(assignment.folder)}
     folder = ResultsFolder(request.out)
     folder.refuse_unless_for(assignment.slug)
     # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
@@ -86,7 +84,7 @@ def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
         if not before.finished:
             folder.save_ledger(before)
         run = _Run(assignment, request, folder, before, download or _read(assignment, request))
-        run.grade(workers)
+        run.grade(workers, stamps)
         return run.finish()
 
 
@@ -96,29 +94,41 @@ class _Run:
     ) -> None:
         self._assignment, self._request, self._folder = assignment, request, folder
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
-        self._class = Enrolment(download, self._ledger.roster, folder, request.drop_absent)
-        self._sheet = read_sheet(folder.marks, self._ledger.rubric, self._class.students, self._ledger.encoding)
-        self._marked = {row.student: row for row in self._sheet.rows if row.entered != Entered()}
-        self._times, self._strangers = match_times(self._ledger.times, self._class.people())
-        self._lines: dict[str, GradebookRow] = {}
-        self._summaries: list[Summary] = []
-        self._versions: dict[str, str] = {}
+        wanted = suffixes(assignment.languages)
+        load = partial(download.load, suffixes=wanted, ignore=[KIT_FOLDER], encoding=request.encoding)
+        self._class = Enrolment(download, self._ledger.roster, folder, request.drop_absent, load)
+        self._register = Register(folder, self._ledger, self._class.members(), self._class.last_versions)
+        self._sheet_notes = self._register.read_edits()
+        self._register.touched.clear()
+        self._tools: dict[str, str | None] = {}
+        self._shown: dict[str, tuple[GradebookRow, Summary]] = {}
+        self._versions: dict[str, Sequence[str]] = {}
+        self._first_of_group: dict[str, str] = {}
+        """The file of the member for whom a group's work is run."""
         self._graded = 0
         self._missing_tool = ""
 
-    def grade(self, workers: Workers) -> None:
+    def grade(self, workers: Workers, stamps: Mapping[Path, object]) -> None:
+        """`stamps` are those of the assignment's files when it was loaded."""
         self._folder.save_ledger(self._ledger)
-        with contextlib.closing(Progress(len(self._class.students))) as progress:
-            jobs = self._jobs(progress)
-            jobs = jobs if self._request.scheduler else self._prepared(jobs)
-            with contextlib.closing(workers.answers(JobRunner.do, jobs)) as answers:
-                for job, answer in answers:
-                    finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
-                    self._folder.publish(finished.line.file, finished.result, finished.report, finished.record)
-                    self._count(finished.line, finished.summary)
-                    self._graded += finished.graded
-                    self._missing_tool = self._missing_tool or finished.missing_tool
-                    progress.advance()
+        members = self._register.members
+        firsts = {member.group or student: student for student, member in reversed(list(members.items()))}
+        leading = set(firsts.values())
+        # A group's work is run for one member, and the others then find its grade stored.
+        rounds = [s for s in members if s in leading], [s for s in members if s not in leading]
+        with contextlib.closing(Progress(len(members))) as progress:
+            for students in filter(None, rounds):
+                jobs = self._jobs(students, progress)
+                jobs = jobs if self._request.scheduler else self._prepared(jobs)
+                with contextlib.closing(workers.answers(JobRunner.do, jobs)) as answers:
+                    for job, answer in answers:
+                        finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
+                        if finished.graded:
+                            _refuse_if_changed(stamps)
+                        self._publish(finished.published)
+                        self._graded += finished.graded
+                        self._missing_tool = self._missing_tool or finished.missing_tool
+                        progress.advance()
 
     def _given_up(self, job: Job, lost: Lost) -> Finished:
         fault = f"The grader's workers failed on this submission: {lost.error}"
@@ -126,16 +136,21 @@ class _Run:
 
     def finish(self) -> ClassReport:
         folder, earlier = self._folder, self._ledger.lines
-        lines = tuple(self._lines[student] for student in self._class.students)
         for file in self._class.files_to_remove:
             folder.remove(file)
+        sheet_is_sound = self._take_in_later_changes()
+        lines, summaries = zip(*(self._shown[student] for student in self._class.students), strict=True)
         notes = self._notes()
-        concerns = notes[1:]  # The first only says how the download was read.
-        folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
-        folder.write(folder.dashboard, dashboard(self._summaries, notes=concerns).encode())
-        notes += self._refresh_marks(lines)
-        marks = digest(self._sheet.filled_in())
-        ledger = msgspec.structs.replace(self._ledger, finished=True, lines=lines, marks=marks)
+        # The first only says how the download was read.
+        ledger = msgspec.structs.replace(
+            self._ledger, finished=True, lines=lines, version=self._register.decisions.version, notes=tuple(notes[1:])
+        )
+        for path, content in class_files(folder, ledger, summaries).items():
+            folder.write(path, content)
+        if sheet_is_sound:
+            notes += self._register.write_sheet(
+                self._register.row_views({s: self._versions[s] for s in self._class.students})
+            )
         folder.save_ledger(ledger)
         known = {line.student for line in earlier}
         newcomers = tuple(student for student in self._class.students if earlier and student not in known)
@@ -143,38 +158,51 @@ class _Run:
             ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool
         )
 
-    def _jobs(self, progress: Progress) -> Iterator[Job]:
-        """Those that are needed. A student whose files are already right is only counted."""
-        for file, hand_in, record in self._class.hand_ins(suffixes(self._assignment.languages), self._ledger.encoding):
-            self._versions[hand_in.student] = work_version(hand_in)
-            job = self._job(file, hand_in, record)
-            if record and record.made_from == job.made_from and self._still_good(record):
-                with contextlib.suppress(msgspec.DecodeError):
-                    self._count(record.line, bytes(record.summary))
-                    progress.advance()
-                    continue
-            yield job
+    def _take_in_later_changes(self) -> bool:
+        """People may have gone on marking while the class was graded. False if the sheet can no longer be read."""
+        sound = True
+        try:
+            self._sheet_notes = list(dict.fromkeys((*self._sheet_notes, *self._register.read_edits())))
+        except UsageError as problem:
+            self._sheet_notes.append(f"An edit that was saved during this run is not applied: {problem}")
+            sound = False
+        self._register.catch_up()
+        for student in sorted(self._register.touched):
+            if record := self._folder.record(self._shown[student][0].file):
+                standing = self._register.standing(record.line.file, record.hand_in)
+                self._publish(published(standing, record.grade, self._register.mended_grade(standing, record)))
+        return sound
 
-    def _job(self, file: str, hand_in: HandIn, record: Record | None) -> Job:
-        student, options = hand_in.student, self._request.options
-        row = self._marked.get(student)
-        entered = row.entered if row else Entered()
-        stale = row and entered.judges_the_work and row.version not in ("", self._versions[student])
-        work, isolation = work_digest(hand_in.submission), options.isolation.name
-        submitted_at = self._times.get(student, hand_in.known.submitted_at)
-        return Job(
-            file=file,
-            hand_in=hand_in,
-            key=GradeKey(work, self._assignment.fingerprint, options.seed, options.language, isolation, VERSION),
-            marks=entered.marks,
-            policy=self._ledger.policy,
-            timing=Timing(
-                submitted_at, hand_in.known.late, entered.extension_days, entered.extended_to, entered.days_late
-            ),
-            mend=read_mend(self._folder.mended(file)),
-            flags=(MARKED_EARLIER,) if stale else (),
-            show_hidden=self._request.show_hidden,
-            earlier=tuple(grade for grade in (record.grade, record.mended) if grade) if record else (),
+    def _jobs(self, students: Sequence[str], progress: Progress) -> Iterator[Job]:
+        """Those that are needed. A student whose files are already right is only counted."""
+        for file, hand_in, record in self._class.hand_ins(students):
+            self._versions[hand_in.student] = hand_in.versions
+            first = self._first_of_group.setdefault(hand_in.known.group, file) if hand_in.known.group else file
+            standing, key = self._register.standing(file, hand_in), self._key(hand_in.submission)
+            summary = record and summary_if_current(record, standing.made_from(key))
+            if record and summary and record.line.status != "error" and self._folder.is_published(record):
+                self._shown[hand_in.student] = record.line, summary
+                progress.advance()
+                continue
+            records = [record, self._folder.record(first) if first != file else None]
+            grades = [grade for stored in records if stored for grade in (stored.grade, stored.mended)]
+            if mended_key := standing.mended_key(key):
+                grades.append(self._folder.mend_grade(mended_key))
+            yield Job(standing, key, tuple(filter(None, grades)))
+
+    def _key(self, work: Submission) -> GradeKey:
+        options = self._request.options
+        used = [name for name in self._assignment.languages if files_in(LANGUAGES[name], work.files)]
+        self._tools |= toolchain_versions(name for name in used if name not in self._tools)
+        return GradeKey(
+            work_digest(work),
+            self._assignment.fingerprint,
+            options.seed,
+            options.language,
+            options.isolation.name,
+            VERSION,
+            ", ".join(f"{name} {self._tools[name]}" for name in used),
+            digest(work.data) if work.data else "",
         )
 
     def _prepared(self, jobs: Iterator[Job]) -> Iterator[Job]:
@@ -183,46 +211,33 @@ class _Run:
         waiting = set(suffixes((language,) if language else self._assignment.languages))
         for job in jobs:
             if all(grade.key != job.key for grade in job.earlier):
-                for suffix in waiting & {PurePosixPath(file.path).suffix for file in job.hand_in.submission.files}:
+                files = job.standing.hand_in.submission.files
+                for suffix in waiting & {PurePosixPath(file.path).suffix for file in files}:
                     waiting.remove(suffix)
                     # The engine says so again for the students whom it concerns, and the others are graded.
                     with contextlib.suppress(UsageError):
                         prepare([suffix])
             yield job
 
-    def _still_good(self, record: Record) -> bool:
-        return record.line.status != "error" and self._folder.is_published(record)
-
-    def _count(self, line: GradebookRow, summary: bytes) -> None:
-        self._summaries.append(msgspec.json.decode(summary, type=Summary))
-        self._lines[line.student] = line
+    def _publish(self, made: Published) -> None:
+        self._folder.publish(made.line.file, made.result, made.report, made.record)
+        self._shown[made.line.student] = made.line, made.summary
 
     def _notes(self) -> list[str]:
-        notes = [*self._class.notes, *self._request.notes, *self._sheet.warnings]
+        notes = [*self._class.notes, *self._request.notes, *self._sheet_notes]
         if self._ledger.policy.due:
             notes.append(f"Late policy: {self._ledger.policy}.")
-        elif any(row.entered.days_late for row in self._marked.values()):
+        elif any(self._register.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
             notes.append("marks.csv counts days late, but they cost nothing without --due and --late-penalty.")
-        if self._strangers:
-            notes.append(f"In the times file, but matched to nobody: {listed(self._strangers)}.")
-        for workbook in (self._folder.marks.with_suffix(suffix) for suffix in (".xlsx", ".xls", ".ods", ".numbers")):
-            if workbook.exists():
-                notes.append(f"{workbook.name} is not read. To use its marks, save it as marks.csv.")
+        if strangers := self._register.strangers_with_times:
+            notes.append(f"In the times file, but matched to nobody: {listed(strangers)}.")
         return notes
 
-    def _refresh_marks(self, lines: tuple[GradebookRow, ...]) -> list[str]:
-        """From the sheet as it is now, for the instructor may have been marking while the class was graded."""
-        rubric = self._ledger.rubric
-        try:
-            sheet = read_sheet(self._folder.marks, rubric, self._class.students, self._ledger.encoding)
-            if content := refreshed_marks(sheet, rubric, lines, self._versions):
-                self._folder.write(self._folder.marks, content, precious=True)
-        except UnicodeError:
-            return ["marks.csv is left as it is, and may lack rows. Save it as UTF-8, or name its --encoding."]
-        except (UsageError, PermissionError) as problem:
-            return [f"marks.csv is left as it is, and may lack rows. Close it, and grade again. ({problem})"]
-        edited = sheet.filled_in() != self._sheet.filled_in()
-        return ["marks.csv was edited during this run. Grade again to apply that."] if edited else []
+
+def _refuse_if_changed(stamps: Mapping[Path, object]) -> None:
+    """Checks read their data as they go, so a grade made after a change would be stored under the wrong key."""
+    if changed := next((path for path, then in stamps.items() if stamp(path) != then), None):
+        raise UsageError(f"{changed} changed while the class was being graded. Run the same command again.")
 
 
 def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest) -> Ledger:
@@ -233,6 +248,8 @@ def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest
         ledger,
         title=assignment.title,
         finished=False,
+        location=str(assignment.folder),
+        show_hidden=request.show_hidden,
         policy=policy,
         times=ledger.times if request.times is None else request.times,
         roster=ledger.roster if request.roster is None else request.roster,

@@ -4,14 +4,11 @@ import argparse
 import sys
 from pathlib import Path
 
-from grader.classroom.folder import GradedClass, ResultsFolder, read_graded
+from grader.classroom.exporting import export
+from grader.classroom.folder import ResultsFolder
 from grader.errors import UsageError
 from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
-from grader.reports.gradebooks.blank import new_gradebook
-from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
-from grader.reports.gradebooks.filling import fill_gradebook
-from grader.reports.gradebooks.marks import Export, Graded
 from grader.reports.plain_text import printable
 from grader.storage import write_whole
 
@@ -41,34 +38,21 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.scale and not arguments.into:
         raise UsageError("--scale takes the maximum from the LMS's own file. Give that with --into.")
     out = _destination(arguments)
-    export = _export(read_graded(arguments.folder), arguments)
+    made = export(
+        [arguments.folder],
+        arguments.to,
+        arguments.into,
+        arguments.column,
+        arguments.scale,
+        codec_named(arguments.encoding),
+    )
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, export.content, out.with_name(f".{out.name}.draft"))
-    for note in export.notes:
+    write_whole(out, made.content, out.with_name(f".{out.name}.draft"))
+    for note in made.notes:
         print(printable(note), file=sys.stderr)
     what = "marks" if arguments.to in GRADEBOOKS else arguments.to
-    print(printable(f"Wrote {out}, with the {what} of {counted(export.count, 'student')}."))
+    print(printable(f"Wrote {out}, with the {what} of {counted(made.count, 'student')}."))
     return 0
-
-
-def _export(graded: GradedClass, arguments: argparse.Namespace) -> Export:
-    with_reports = [(Graded(student.result, student.lms_ids), student.report) for student in graded.students]
-    students = [student for student, _ in with_reports]
-    if arguments.to == "feedback":
-        return feedback_zip(graded.layout, with_reports)
-    if arguments.to == "sources":
-        return sources_zip(with_reports)
-    if arguments.into:
-        return fill_gradebook(
-            arguments.to,
-            students,
-            arguments.into,
-            graded.assignment_title,
-            arguments.column,
-            scale=arguments.scale,
-            encoding=codec_named(arguments.encoding),
-        )
-    return new_gradebook(arguments.to, students, arguments.column or graded.assignment_title)
 
 
 def _destination(arguments: argparse.Namespace) -> Path:

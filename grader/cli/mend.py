@@ -5,9 +5,13 @@ import difflib
 from pathlib import Path
 
 from grader.classroom.folder import ResultsFolder
-from grader.classroom.records import Record
+from grader.classroom.markbook import Markbook
+from grader.classroom.records import GradebookRow
+from grader.classroom.register import account_name
 from grader.errors import UsageError
-from grader.marking.mends import keep_copy, set_aside
+from grader.marking.fields import MEND
+from grader.marking.history import Edit
+from grader.marking.mends import Mend, keep_copy, new_mend, read_mend, set_aside, work_digest
 from grader.marking.policy import Amount
 from grader.phrasing import listed
 from grader.reports.plain_text import printable
@@ -23,51 +27,55 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    folder = ResultsFolder(arguments.folder)
-    folder.graded_ledger()
-    with folder.locked():
-        record = _find(folder, arguments.student)
-        lines = _undo(folder, record) if arguments.undo else _keep(folder, record, arguments)
-    for line in lines:
-        print(printable(line))
+    book = Markbook(arguments.folder)
+    with book.folder.locked():
+        line = find_student(book.folder, arguments.student)
+        lines = _undo(book, line) if arguments.undo else _keep(book, line, arguments)
+    for said in lines:
+        print(printable(said))
     return 0
 
 
-def _keep(folder: ResultsFolder, record: Record, arguments: argparse.Namespace) -> list[str]:
-    student, work = record.hand_in.student, record.hand_in.submission
+def _keep(book: Markbook, line: GradebookRow, arguments: argparse.Namespace) -> list[str]:
+    folder, record = book.folder, book.folder.record(line.file)
     try:
         deduction = Amount.parse(arguments.deduct)
     except ValueError as problem:
         raise UsageError(f"--deduct: {problem}.") from None
-    if not work.files:
-        raise UsageError(f"{student} handed in no source to mend. To give a mark, override it in {folder.marks}.")
-    copies = keep_copy(folder.mended(record.line.file), work, deduction, arguments.reason, folder.drafts)
+    if not record or not record.hand_in.submission.files:
+        raise UsageError(f"{line.student} handed in no source to mend. To give a mark, override it in {folder.marks}.")
+    work, texts, reason = record.hand_in.submission, {}, ""
+    earlier = read_mend(folder.mended(line.file)) or book.values(line.student).get(MEND)
+    if isinstance(earlier, Mend) and earlier.terms.work == work_digest(work):
+        texts, reason = earlier.texts, earlier.terms.reason
+    mend = new_mend(work, texts, deduction, reason if arguments.reason is None else arguments.reason)
+    with folder.writing():
+        copies = keep_copy(folder.mended(line.file), mend, folder.drafts)
     return [
-        f"Edit this copy of {student}'s work:",
+        f"Edit this copy of {line.student}'s work:",
         *(f"  {copy}" for copy in copies),
         *(f"{error.where}: {error.message}" for error in record.grade.result.build_errors[:3]),
         f"Then run the same `grader grade` command again. It grades the copy, less {deduction}.",
     ]
 
 
-def _undo(folder: ResultsFolder, record: Record) -> list[str]:
-    kept = set_aside(folder.mended(record.line.file))
-    if kept is None:
-        raise UsageError(f"{record.hand_in.student} has no mended copy, so there is nothing to undo.")
-    return [f"The mended copy is set aside in {kept}. Run the same `grader grade` command again."]
+def _undo(book: Markbook, line: GradebookRow) -> list[str]:
+    removed = book.change([Edit(line.student, MEND, None)], by=account_name(), reason="grader mend --undo")
+    kept = set_aside(book.folder.mended(line.file))
+    if not kept and not removed:
+        raise UsageError(f"{line.student} has no mended copy, so there is nothing to undo.")
+    where = f"is set aside in {kept}" if kept else "is no longer used, and stays in the history"
+    return [f"The mended copy {where}. Run the same `grader grade` command again."]
 
 
-def _find(folder: ResultsFolder, wanted: str) -> Record:
-    ids, alike = [], []
-    for _, record in folder.records():
-        known = record.hand_in.known
-        if known.student == wanted:
-            return record
-        ids.append(known.student)
-        if wanted and wanted.casefold() in (known.student.casefold(), known.name.casefold()):
-            alike.append(record)
+def find_student(folder: ResultsFolder, wanted: str) -> GradebookRow:
+    lines = folder.graded_ledger().lines
+    alike = [line for line in lines if line.student == wanted]
+    alike = alike or [
+        line for line in lines if wanted and wanted.casefold() in map(str.casefold, (line.student, line.name))
+    ]
     if len(alike) == 1:
         return alike[0]
-    near = [record.hand_in.student for record in alike] or difflib.get_close_matches(wanted, ids)
+    near = [line.student for line in alike] or difflib.get_close_matches(wanted, [line.student for line in lines])
     remedy = f"Did you mean {listed(near, joiner='or')}?" if near else f"The ids are in {folder.grades}."
     raise UsageError(f'"{wanted}" is not the id of a student in {folder.root}. {remedy}')

@@ -70,10 +70,17 @@ class Download:
             return Submission(entry.student, (), entry.notes, entry.flags, "Nothing was handed in.")
         layers: list[Submission] = []
         for nodes in reversed(entry.attempts):
-            layers.insert(0, read_nodes(nodes, suffixes, entry.student, ignore=ignore, encoding=encoding))
+            layers.insert(
+                0, read_nodes(nodes, suffixes, entry.student, ignore=ignore, encoding=encoding, keep_written=True)
+            )
             if len(entry.attempts) > 1 and layers[0].files and _is_whole_project(nodes):
                 break
-        read = reduce(overlay, layers)
+        read = replace(
+            reduce(overlay, layers),
+            data={path: content for layer in layers for path, content in layer.data.items()},
+            written={name: content for layer in layers for name, content in layer.written.items()},
+            unopened=next((layer.unopened for layer in layers if layer.unopened), ""),
+        )
         return replace(read, notes=entry.notes + read.notes, flags=entry.flags + read.flags)
 
 

@@ -11,10 +11,16 @@ SOURCE_FILES = 2_000
 FILES = 50_000
 ARCHIVE_DEPTH = 3
 FOLDER_DEPTH = 40
+DATA_FILES, DATA_BYTES = 100, 4 * MB
+WRITTEN_FILES, WRITTEN_BYTES = 20, 50 * MB
 
 
 class Unreadable(Exception):
     """One file or archive cannot be read. The message completes "Did not read NAME: ..."."""
+
+
+class Unopened(Unreadable):
+    """The fault is this machine's, such as a right that the account lacks. The file itself may be sound."""
 
 
 @dataclass

@@ -48,6 +48,11 @@ def pair(submitted: Sequence[Person], listed: Sequence[Person]) -> Pairing:
     return Pairing(pairs, {own: places for own, places in doubts.items() if own not in pairs})
 
 
+def spelt(name: str) -> str:
+    """Equal for one name in any case and word order, with every letter as it is."""
+    return " ".join(sorted(re.findall(r"[^\s,_.\-]+", unicodedata.normalize("NFC", name).casefold())))
+
+
 def same_name(one: str, other: str) -> bool:
     return not _name_keys(one).isdisjoint(_name_keys(other))
 

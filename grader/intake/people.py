@@ -21,6 +21,9 @@ _LAST_NAME = ("Last name", "Surname", "Family name", "Last")
 HEADINGS = (*(name for names in _ID_HEADINGS.values() for name in names), *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME)
 HEADINGS += ("Student",)
 
+HANDLE = "handle"
+"""In `lms_ids`: a login or a number, where the download does not say which."""
+
 _PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)\s*(\d+)")
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 

@@ -3,36 +3,29 @@
 import os
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake import limits
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
 from grader.intake.encoding import Decoded, decode, is_text, unix_lines
-from grader.intake.limits import MB, ReadingQuota, Unreadable
+from grader.intake.extras import BUILD_FOLDERS, KINDS, data_files, written_work
+from grader.intake.limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.submission import SourceFile, Submission
 from grader.intake.tree import Node, on_disk
 from grader.phrasing import listed, shortened
 
 # What an editor or a browser adds after the real suffix, perhaps with a copy's number: Main.java (1).txt
 _DISGUISED = re.compile(r"(.+)(\.\w+)( ?\(\d+\)|-\d+)?\.(?:txt|text|json)", re.IGNORECASE)
-_BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist"})
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 _NOT_TEXT = {
     b"{\\rtf": "it is rich text (RTF), not plain text",
     b"%PDF-": "it is a PDF under another name",
     b"PK\x03\x04": "it is a Word file or a zip under another name",
     b"\xca\xfe\xba\xbe": "it is compiled code, not source code",
-}
-_KINDS = {
-    "compiled code": (".class", ".pyc", ".jar", ".exe"),
-    "a picture": (".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp", ".webp"),
-    "a PDF": (".pdf",),
-    "a Word file": (".doc", ".docx"),
-    "a document": (".odt", ".rtf", ".pages"),
-    "a shortcut": (".lnk", ".url", ".webloc"),
 }
 _MOST_NOTES = 5
 
@@ -51,7 +44,10 @@ def read_submission(
     node = on_disk(os.path.abspath(path), follow_link=True)
     name = node.name if node.is_folder else without_suffix(node.name)
     nodes = [node.named("") if node.is_folder else node]
-    return read_nodes(nodes, suffixes, student or name, ignore=ignore, encoding=encoding)
+    submission = read_nodes(nodes, suffixes, student or name, ignore=ignore, encoding=encoding)
+    if submission.unopened and not submission.files:
+        raise UsageError(submission.unopened)
+    return submission
 
 
 def read_nodes(
@@ -61,15 +57,26 @@ def read_nodes(
     *,
     ignore: Collection[str] = (),
     encoding: str | None = None,
+    keep_written: bool = False,
 ) -> Submission:
     """A folder named "" stands for what it holds."""
     search = _Search(
         frozenset(suffix.lower() for suffix in suffixes), frozenset(path.strip("/") for path in ignore), encoding
     )
     search.folder(nodes, _Place())
+    search.read_sources()
     if not search.found:
         search.last_resorts()
-    return search.submission(student)
+    submission = search.submission(student)
+    others = [(place.prefix + node.name, node) for node, place in search.others]
+    try:
+        written, flags = written_work(others) if keep_written else ({}, [])
+        data = data_files(others) if submission.files else {}
+        submission = replace(submission, data=data, written=written, flags=(*submission.flags, *flags))
+    except Unopened as reason:
+        search.unopened.append(str(reason))
+    remedy = "Give this account the right to read it, then run the command again."
+    return replace(submission, unopened=f"Did not read {search.unopened[0]}. {remedy}" if search.unopened else "")
 
 
 def without_suffix(name: str) -> str:
@@ -112,6 +119,9 @@ class _Search:
     clutter: list[str] = field(default_factory=list)
     refused: dict[str, list[str]] = field(default_factory=dict)
     """Paths, by the reason why they were not read."""
+    unopened: list[str] = field(default_factory=list)
+    sources: list[tuple[Node, str, str]] = field(default_factory=list)
+    """Not read yet. With each, its path, and the path that it was handed in under."""
     source_bytes: int = 0
     visited: int = 0
 
@@ -129,7 +139,27 @@ class _Search:
             try:
                 self._visit(node, place, alone)
             except Unreadable as reason:
-                self.refused.setdefault(str(reason), []).append(path or "the folder")
+                self._refuse(path or "the folder", reason)
+
+    def read_sources(self) -> None:
+        """Those in small folders first, so that a library which was handed in too cannot use up the limits."""
+
+        def folders(path: str) -> list[str]:
+            return [path[:end] for end, letter in enumerate(path) if letter == "/"]
+
+        sizes = Counter(folder for _, path, _ in self.sources for folder in folders(path))
+        for node, path, handed_in_as in sorted(self.sources, key=lambda s: [sizes[f] for f in folders(s[1])]):
+            try:
+                self._source(node, path, handed_in_as)
+            except Unreadable as reason:
+                self._refuse(handed_in_as, reason)
+        order = {handed_in_as: place for place, (_, _, handed_in_as) in enumerate(self.sources)}
+        self.found.sort(key=lambda found: order[found.handed_in_as])
+
+    def _refuse(self, path: str, reason: Unreadable) -> None:
+        self.refused.setdefault(str(reason), []).append(path)
+        if isinstance(reason, Unopened):
+            self.unopened.append(f"{shortened(path)}: {reason}")
 
     def last_resorts(self) -> None:
         """With no source in sight, try what might be an archive: BlueJ exports its sources in a jar."""
@@ -138,8 +168,11 @@ class _Search:
                 trial = _Search(self.suffixes, self.ignore, self.encoding, self.allowance)
                 try:
                     trial._archive(node, place, alone=len(self.others) == 1)
+                except Unopened as reason:
+                    self._refuse(node.name, reason)
                 except Unreadable:
                     continue
+                trial.read_sources()
                 if trial.found:
                     self.found, self.refused = trial.found, trial.refused | self.refused
                     self.others = [other for other in self.others if other[0] is not node] + trial.others
@@ -150,13 +183,13 @@ class _Search:
         if self.visited > limits.FILES:
             raise Unreadable(f"it is past the limit of {limits.FILES:,} files")
         if node.refusal:
-            raise Unreadable(node.refusal)
+            raise (Unopened if node.unopened else Unreadable)(node.refusal)
         if node.is_folder:
             if place.folders > limits.FOLDER_DEPTH:
                 raise Unreadable(f"it is past the limit of {limits.FOLDER_DEPTH} folders inside each other")
             self.folder(node.inside(), place.within(node.name, alone=alone))
         elif name := self._source_name(node.name):
-            self._source(node, place.prefix + name, place.prefix + node.name)
+            self.sources.append((node, place.prefix + name, place.prefix + node.name))
         elif ARCHIVE_SUFFIX.search(node.name):
             self._archive(node, place, alone)
         elif node.size > limits.UNPACKED_BYTES:
@@ -225,12 +258,12 @@ class _Search:
 
 
 def _with_kind(path: str) -> str:
-    return next((f"{path} ({kind})" for kind, endings in _KINDS.items() if path.lower().endswith(endings)), path)
+    return next((f"{path} ({kind})" for kind, endings in KINDS.items() if path.lower().endswith(endings)), path)
 
 
 def _without_build_copies(files: Sequence[_Found]) -> tuple[list[_Found], list[str]]:
     """Leave out `bin/a/X` where `src/a/X` or `a/X` exists. A source that lives only in a build folder stays."""
-    built = [not _BUILD_FOLDERS.isdisjoint(file.path.split("/")[:-1]) for file in files]
+    built = [not BUILD_FOLDERS.isdisjoint(file.path.split("/")[:-1]) for file in files]
     originals = {posixpath.basename(file.path) for file, is_built in zip(files, built, strict=True) if not is_built}
     kept, copies = [], []
     for file, is_built in zip(files, built, strict=True):

@@ -1,6 +1,7 @@
 """One student's work, read into memory."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from grader.result import Finding
 
@@ -30,3 +31,9 @@ class Submission:
     """Why the instructor should take a look."""
     nothing_usable: str = ""
     """With no files: what was found, and what to hand in instead."""
+    data: Mapping[str, bytes] = field(default_factory=dict, hash=False)
+    """Small files beside the sources, which the program may read. Their paths are like those of `files`."""
+    written: Mapping[str, bytes] = field(default_factory=dict, hash=False)
+    """Reports and pictures, by name, for a marker to read. Only a class's download keeps them."""
+    unopened: str = ""
+    """Why this machine could not read part of the work. That is never the student's fault."""

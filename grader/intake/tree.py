@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.intake.encoding import decode
-from grader.intake.limits import FOLDER_DEPTH, Unreadable
+from grader.intake.limits import FOLDER_DEPTH, Unopened
 
 LINK = "it is a link, and links are never followed"
 SPECIAL = "it is not an ordinary file"
@@ -26,6 +26,8 @@ class Node:
     """For a folder: what it holds, sorted by name. May raise Unreadable."""
     refusal: str = ""
     """Why this is never read."""
+    unopened: bool = False
+    """The refusal is this machine's fault."""
 
     @property
     def is_folder(self) -> bool:
@@ -58,7 +60,7 @@ def on_disk(path: str, *, follow_link: bool = False) -> Node:
     try:
         status = os.stat(path, follow_symlinks=follow_link)
     except OSError as error:
-        return Node(name, refusal=_reason(error))
+        return Node(name, refusal=_reason(error), unopened=True)
     if stat.S_ISDIR(status.st_mode):
         return Node(name, children=partial(_list_folder, path))
     if stat.S_ISREG(status.st_mode):
@@ -101,7 +103,7 @@ def _list_folder(path: str) -> Sequence[Node]:
     try:
         nodes = [on_disk(os.path.join(path, name)) for name in sorted(os.listdir(path))]
     except OSError as error:
-        raise Unreadable(_reason(error)) from error
+        raise Unopened(_reason(error)) from error
     if any("\\" in node.name and not node.is_folder for node in nodes):
         # Some unzip tools leave a Windows archive's paths as file names.
         files = from_paths(node for node in nodes if not node.is_folder)
@@ -114,7 +116,7 @@ def _read_file(path: str, size: int) -> bytes:
         with open(path, "rb") as file:
             return file.read(size)
     except OSError as error:
-        raise Unreadable(_reason(error)) from error
+        raise Unopened(_reason(error)) from error
 
 
 def _reason(error: OSError) -> str:

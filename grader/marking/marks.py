@@ -1,12 +1,15 @@
 """From the automatic score to the total, one stated step at a time."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from grader.marking.fields import Deduction
 from grader.marking.policy import Amount, Policy, Timing, lateness, penalty
 from grader.phrasing import counted
-from grader.result import Adjustment, Marking, Points, Result, tidy
+from grader.result import Adjustment, Item, LineNote, Marking, Points, Result, tidy
 
 
 class Marks(msgspec.Struct, frozen=True):
@@ -18,6 +21,11 @@ class Marks(msgspec.Struct, frozen=True):
     total: float | None = None
     """Replaces everything else."""
     comment: str = ""
+    extra_credit: float = 0
+    adjustment: float = 0
+    """One student's own, such as for their share of a group's work."""
+    deductions: tuple[Deduction, ...] = ()
+    line_comments: tuple[LineNote, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -29,9 +37,14 @@ class Mercy:
     diff: str
 
 
-def mark(result: Result, marks: Marks, policy: Policy, timing: Timing, mercy: Mercy | None = None) -> Result:
-    """Add `marking` and flags. With mercy, the checks and the score are those of the mended copy."""
-    full_marks = tidy(result.max_score + sum(item.max_points for item in result.manual))
+def mark(
+    result: Result, marks: Marks, policy: Policy, timing: Timing, mercy: Mercy | None = None, extra_points: Points = 0
+) -> Result:
+    """Add `marking` and flags. With mercy, the checks and the score are those of the mended copy.
+
+    `extra_points` are those of the checks and manual items that are extra credit.
+    """
+    full_marks = tidy(result.max_score + sum(item.max_points for item in result.manual) - extra_points)
     flags: list[str] = []
     steps: list[Adjustment] = []
     diff = ""
@@ -40,8 +53,15 @@ def mark(result: Result, marks: Marks, policy: Policy, timing: Timing, mercy: Me
         steps.append(_mercy(mercy, gain, full_marks))
     steps += _overrides(result, marks)
     for item in result.manual:
-        points = tidy(marks.manual[item.id]) if item.id in marks.manual else None
-        steps.append(Adjustment("manual", item.title, points, item.max_points, item.id))
+        steps += _manual(item, marks)
+    if marks.extra_credit:
+        steps.append(Adjustment("extra", "Extra credit", tidy(marks.extra_credit)))
+    items = {item.id for item in result.manual}
+    general = [deduction for deduction in marks.deductions if deduction.item not in items]
+    steps += _deducted(general, _total(result, steps) or 0, math.inf)
+    if marks.adjustment:
+        points = max(marks.adjustment, -(_total(result, steps) or 0))
+        steps.append(Adjustment("adjustment", "Adjusted by your instructor", tidy(points)))
     if result.status != "no_submission" or _total(result, steps):
         steps += _late(policy, timing, full_marks, _total(result, steps), flags)
     total = _total(result, steps)
@@ -53,13 +73,31 @@ def mark(result: Result, marks: Marks, policy: Policy, timing: Timing, mercy: Me
     if handed_in and (policy.zone or policy.due):
         handed_in = policy.local(handed_in)
     shown = handed_in.isoformat(" ") if handed_in else None
-    marking = Marking(total, full_marks, tuple(steps), marks.comment, shown, diff)
-    says_something = steps or marks.comment or handed_in
+    marking = Marking(total, full_marks, tuple(steps), marks.comment, shown, diff, marks.line_comments)
+    says_something = steps or marks.comment or handed_in or marks.line_comments or extra_points
     return msgspec.structs.replace(result, marking=marking if says_something else None, flags=(*result.flags, *flags))
 
 
 def _total(result: Result, steps: list[Adjustment]) -> Points | None:
     return None if result.score is None else tidy(max(0, result.score + sum(step.points or 0 for step in steps)))
+
+
+def _manual(item: Item, marks: Marks) -> list[Adjustment]:
+    """An item with deductions and no mark of its own starts from full marks."""
+    own = [deduction for deduction in marks.deductions if deduction.item == item.id]
+    points = marks.manual.get(item.id, item.max_points if own else None)
+    step = Adjustment("manual", item.title, None if points is None else tidy(points), item.max_points, item.id)
+    return [step, *_deducted(own, points or 0, item.max_points, item.title)]
+
+
+def _deducted(deductions: Sequence[Deduction], points: float, most: float, item: str = "") -> list[Adjustment]:
+    """Those that give points come first, so that the order in which they were applied changes nothing."""
+    steps = []
+    for deduction in sorted(deductions, key=lambda deduction: deduction.points >= 0):
+        change = min(max(-deduction.points, -points), most - points)
+        points += change
+        steps.append(Adjustment("deduction", deduction.text, tidy(change), comment=item))
+    return steps
 
 
 def _gain(original: Result, mended: Result, flags: list[str]) -> float:

@@ -5,7 +5,7 @@ import difflib
 import itertools
 import os
 import shutil
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 import msgspec
@@ -30,8 +30,7 @@ class Terms(msgspec.Struct, frozen=True, kw_only=True):
     """For each path in the submission, the name of its copy."""
 
 
-@dataclass(frozen=True)
-class Mend:
+class Mend(msgspec.Struct, frozen=True, tag="mend"):
     terms: Terms
     texts: dict[str, str]
     """The copies as they are now, by their paths in the submission."""
@@ -59,6 +58,18 @@ def work_digest(submission: Submission) -> str:
     return digest([(file.path, file.text) for file in submission.files], submission.nothing_usable)
 
 
+def mend_digest(mend: Mend | None) -> str:
+    return digest({"terms": mend.terms, "texts": mend.texts}) if mend else ""
+
+
+def new_mend(work: Submission, texts: Mapping[str, str], deduction: Amount, reason: str) -> Mend:
+    """The files that `texts` does not name stay as they were handed in."""
+    if unknown := texts.keys() - {file.path for file in work.files}:
+        raise UsageError(f"{min(unknown)} was not handed in. A mend can only change the student's own files.")
+    terms = Terms(deduction=deduction, reason=reason, work=work_digest(work), copies=_copy_names(work))
+    return Mend(terms, {file.path: unix_lines(texts.get(file.path, file.text)) for file in work.files})
+
+
 def read_mend(folder: Path) -> Mend | None:
     terms = _read_terms(folder)
     if terms is None:
@@ -67,24 +78,22 @@ def read_mend(folder: Path) -> Mend | None:
     return Mend(terms, {path: _read_copy(copy) for path, copy in copies.items() if copy.is_file()})
 
 
-def keep_copy(folder: Path, work: Submission, deduction: Amount, reason: str | None, drafts: Path) -> list[Path]:
+def keep_copy(folder: Path, mend: Mend, drafts: Path) -> list[Path]:
     """Make the copy, or change the terms of the one that is there. Edits are never overwritten."""
     terms = _read_terms(folder)
-    if terms and terms.work == work_digest(work):
-        terms = msgspec.structs.replace(terms, deduction=deduction, reason=terms.reason if reason is None else reason)
-        write_whole(folder / TERMS, _encode(terms), drafts / TERMS, precious=True)
+    if terms and terms.work == mend.terms.work:
+        write_whole(folder / TERMS, _encode(mend.terms), drafts / TERMS, precious=True)
     else:
-        terms = Terms(deduction=deduction, reason=reason or "", work=work_digest(work), copies=_copy_names(work))
         draft = drafts / "mend"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        for file in work.files:
-            (draft / terms.copies[file.path]).write_bytes(file.text.encode())
-        (draft / TERMS).write_bytes(_encode(terms))
+        for path, text in mend.texts.items():
+            (draft / mend.terms.copies[path]).write_bytes(text.encode())
+        (draft / TERMS).write_bytes(_encode(mend.terms))
         set_aside(folder)
         folder.parent.mkdir(exist_ok=True)
         os.rename(draft, folder)
-    return [folder / name for name in terms.copies.values()]
+    return [folder / mend.terms.copies[path] for path in mend.texts]
 
 
 def set_aside(folder: Path) -> Path | None:

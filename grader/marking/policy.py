@@ -95,13 +95,15 @@ def lateness(policy: Policy, timing: Timing) -> Lateness:
             return Lateness()
         known = "The download marks this as late, but not how late" if timing.marked_late else "Lateness is unknown"
         return Lateness(doubt=f"{known}, so no penalty is taken. Give --times, or fill in 'days late' in marks.csv.")
-    due = policy.local(timing.extended_to or policy.due) + timedelta(days=timing.extension_days or 0)
+    # An extension to a date that the due date has since overtaken takes nothing away.
+    due = max(policy.local(timing.extended_to or policy.due), policy.local(policy.due))
+    due += timedelta(days=timing.extension_days or 0)
     handed_in = policy.local(timing.submitted_at)
     if handed_in.timestamp() <= due.timestamp() + 60 * policy.grace_minutes:
         return Lateness()
     # Times of one zone subtract by the wall clock, so a day on which the clocks change is still one day.
     days = max(1, math.ceil((handed_in - due - timedelta(minutes=policy.grace_minutes)) / DAY))
-    extended = ", with your extension" if timing.extended_to or timing.extension_days else ""
+    extended = ", with your extension" if due != policy.local(policy.due) else ""
     return Lateness(days, f"Handed in {handed_in:%Y-%m-%d %H:%M}; due {due:%Y-%m-%d %H:%M} ({due.tzinfo}){extended}.")
 
 

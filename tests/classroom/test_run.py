@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from grader.classroom.folder import read_graded
+from grader.classroom.graded import read_graded
 from grader.errors import UsageError
 from tests.classroom.course import BROKEN, JAVA, RIGHT, SQUARES
 

@@ -1,15 +1,14 @@
-from datetime import datetime
-
 import pytest
 
 from grader.errors import UsageError
-from grader.marking.marks import Marks
-from grader.marking.sheet import Entered, Rubric, read_sheet, row_key
+from grader.marking import fields
+from grader.marking.fields import Rubric
+from grader.marking.sheet import read_sheet, row_key
 
 RUBRIC = Rubric({"hints": 80}, {"design": 20})
 STUDENTS = ["ada", "007", "20260000000123456", "3-4", "李雷"]
 CLEAN = "student,mark: design (out of 20),override: hints,comment\nada,7.5,,Très bien\n007,,40,\n"
-EXPECTED = {"ada": Entered(Marks({"design": 7.5}, comment="Très bien")), "007": Entered(Marks(overrides={"hints": 40}))}
+EXPECTED = {"ada": {"mark: design": 7.5, "comment": "Très bien"}, "007": {"override: hints": 40}}
 
 
 @pytest.fixture
@@ -42,27 +41,30 @@ def test_however_a_spreadsheet_saves_it(read, text, encoding):
 def test_the_row_key_outlives_an_id_that_a_spreadsheet_ruins(read):
     ruined = {"20260000000123456": "2.026E+16", "3-4": "04-Mar", "李雷": "??"}
     rows = "".join(f"{cell},50,{row_key(student)}\n" for student, cell in ruined.items())
-    assert read("student,total override,row key\n" + rows).filled_in() == dict.fromkeys(
-        ruined, Entered(Marks(total=50))
-    )
+    assert read("student,total override,row key\n" + rows).filled_in() == {s: {"total override": 50} for s in ruined}
 
 
 def test_a_zero_is_a_mark(read):
-    assert read("student,total override,days late\nada,0,0\n").filled_in() == {"ada": Entered(Marks(total=0), 0)}
+    assert read("student,total override,days late\nada,0,0\n").filled_in() == {
+        "ada": {"total override": 0, "days late": 0}
+    }
 
 
 @pytest.mark.parametrize(
     ("cell", "entered"),
     [
-        ("3", Entered(extension_days=3)),
-        ("2 days", Entered(extension_days=2)),
-        ("36h", Entered(extension_days=1.5)),
-        ("1 week", Entered(extension_days=7)),
-        ("08-Oct-26", Entered(extended_to=datetime(2026, 10, 8, 23, 59, 59))),
+        ("3", 3),
+        ("2 days", 2),
+        ("36h", 1.5),
+        ("1 week", 7),
+        ("1 hour", 1 / 24),
+        ("3h", 0.125),
+        ("08-Oct-26", "2026-10-08 23:59:59"),
     ],
 )
 def test_extensions(read, cell, entered):
-    assert read(f"student,extension\nada,{cell}\n").filled_in() == {"ada": entered}
+    assert read(f"student,extension\nada,{cell}\n").filled_in() == {"ada": {"extension": entered}}
+    assert fields.parse("extension", fields.shown("extension", entered, ","), RUBRIC) == entered
 
 
 def test_what_is_not_used_is_named(read):

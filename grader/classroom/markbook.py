@@ -1,0 +1,299 @@
+"""A graded class, open for marking: what the desk and `grader history` work with.
+
+A change is safe once it is in the history. Results, reports and the class's files are made from that, now or later.
+"""
+
+import contextlib
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from grader.classroom.folder import ResultsFolder
+from grader.classroom.mend_trials import MendTrials
+from grader.classroom.publishing import Marked, marked, published, summary_if_current
+from grader.classroom.records import GradebookRow, Ledger, Record
+from grader.classroom.register import Register
+from grader.classroom.sheets import class_files
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.marking import fields
+from grader.marking.checking import checked_value
+from grader.marking.decisions import Entry
+from grader.marking.fields import Deduction, LineComment, Value
+from grader.marking.history import CLASS, Change, Clash, Conflict, Edit
+from grader.marking.mends import Mend, new_mend
+from grader.marking.policy import Amount
+from grader.reports.summary import Summary
+from grader.result import Result
+from grader.storage import stamp
+
+_PUBLISHED_AT_ONCE = 20
+
+
+@dataclass(frozen=True)
+class StudentView:
+    result: Result
+    values: Mapping[str, Value]
+    work: str
+    """The version of the work, for `Edit.work`."""
+    files: tuple[SourceFile, ...]
+    stale: tuple[str, ...]
+    """The fields that were set on other work."""
+    version: int
+    """Of the history."""
+
+
+class Markbook:
+    """Threads may share one. Each call first takes in what other processes have written."""
+
+    _ledger: Ledger
+    _ledger_stamp: object
+    _register: Register
+
+    def __init__(self, root: Path) -> None:
+        self.folder = ResultsFolder(root)
+        self._lock = threading.RLock()
+        self._settling = threading.Lock()
+        self._trials = MendTrials()
+        self._load()
+        if self._ledger.version is None:
+            # Before there was a history, the sheet and the mended copies were all the record there was.
+            self._register.read_edits()
+
+    def close(self) -> None:
+        self._trials.close()
+
+    @property
+    def ledger(self) -> Ledger:
+        with self._current():
+            return self._ledger
+
+    @property
+    def version(self) -> int:
+        with self._current():
+            return self._register.decisions.version
+
+    def rows(self) -> list[GradebookRow]:
+        with self._current():
+            return [line for line, _ in self._shown()]
+
+    def summaries(self) -> list[Summary]:
+        with self._current():
+            return [summary for _, summary in self._shown()]
+
+    def values(self, student: str) -> dict[str, Value]:
+        with self._current():
+            return self._register.decisions.values(student)
+
+    def decided(self, field: str) -> dict[str, Value]:
+        with self._current():
+            latest = ((student, self._register.decisions.latest(student, field)) for student in self._files)
+            return {student: entry.after for student, entry in latest if entry and entry.after is not None}
+
+    def deductions(self) -> dict[str, Deduction]:
+        with self._current():
+            return self._register.decisions.deductions()
+
+    def holders(self, key: str) -> list[str]:
+        with self._current():
+            return self._register.decisions.holders(key)
+
+    def changes(self, student: str | None = None) -> list[Entry]:
+        with self._current():
+            return self._register.decisions.entries(student)
+
+    def student(self, student: str) -> StudentView:
+        with self._current():
+            record, decisions = self._record(student), self._register.decisions
+            versions, files = record.hand_in.versions, record.hand_in.submission.files
+            stale = tuple(decisions.decided(student).stale(versions))
+            result = self._marked(record).result
+            return StudentView(result, decisions.values(student), versions[0], files, stale, decisions.version)
+
+    def change(self, edits: Sequence[Edit], *, by: str, reason: str = "", seen: int | None = None) -> Change | None:
+        """All or nothing. `seen` is the version that the edits were decided on. None if they change nothing."""
+        with self._lock, self.folder.writing(), self._current():
+            decisions = self._register.decisions
+            made = {*decisions.deductions(), *(e.field.removeprefix(fields.DEDUCTION) for e in edits if not e.student)}
+            last = {(edit.student, edit.field): self._checked(edit, made, seen) for edit in edits}
+            decisions.refuse_clashes(last.values(), decisions.version if seen is None else seen)
+            if not (new := [edit for edit in last.values() if self._differs(edit)]):
+                return None
+            return self._saved(self._register.record(new, by, reason))
+
+    def undo(self, number: int, *, by: str, reason: str = "") -> Change:
+        with self._lock, self.folder.writing(), self._current():
+            edits, people = self._register.decisions.undoing(number)
+            return self._saved(self._register.record(edits, by, reason, people=people, undoes=number))
+
+    def try_mend(self, student: str, texts: Mapping[str, str]) -> Result:
+        """The automatic Result of the student's work with these files changed. Other calls go on meanwhile."""
+        with self._current():
+            ledger, record = self._ledger, self._record(student)
+        mend = new_mend(record.hand_in.submission, texts, Amount(0), "")
+        return self._trials.grade(self.folder, ledger, record, mend)
+
+    def mend(
+        self,
+        student: str,
+        texts: Mapping[str, str],
+        deduction: str,
+        *,
+        by: str,
+        reason: str = "",
+        seen: int | None = None,
+    ) -> Change | None:
+        with self._current():
+            ledger, record = self._ledger, self._record(student)
+        try:
+            mend = new_mend(record.hand_in.submission, texts, Amount.parse(deduction), fields.words(reason))
+        except ValueError as problem:
+            raise UsageError(f"The deduction {problem}.") from None
+        if (result := self._trials.grade(self.folder, ledger, record, mend)).status == "error":
+            raise UsageError(f"The mended copy could not be graded, so nothing was changed. {result.message}")
+        edit = Edit(student, fields.MEND, mend, record.hand_in.versions[0])
+        return self.change([edit], by=by, reason=reason, seen=seen)
+
+    def settle(self) -> list[str]:
+        """Reads the edits in the marks sheets, then brings every file up to date. A running `grade` does so itself."""
+        with self._settling:
+            with self._current():
+                if not self._ledger.finished:
+                    return ["The class is being graded, or its last grading was stopped."]
+                register = self._register
+                notes = register.read_edits()
+            while self._publish_one():
+                pass
+            with self._lock, self.folder.writing(), self._current():
+                if register is not self._register:
+                    return ["The class was graded again just now."]
+                self._publish(self._unpublished)
+                shown, views = self._shown(), register.row_views(self._versions)
+                lines = tuple(line for line, _ in shown)
+                for student in self._files.keys() - {line.student for line in lines}:
+                    self._record(student)  # Refuses, for no row may go missing from the class's files.
+                ledger = replace(self._ledger, lines=lines, version=register.decisions.version)
+            files = class_files(self.folder, ledger, [summary for _, summary in shown])
+            notes += register.write_sheet(views)
+            with self._lock, self.folder.writing():
+                if register is self._register and stamp(self.folder.ledger_file) == self._ledger_stamp:
+                    for path, content in files.items():
+                        self.folder.write(path, content)
+                    self.folder.save_ledger(ledger)
+                    self._ledger, self._ledger_stamp = ledger, stamp(self.folder.ledger_file)
+            return notes
+
+    def _load(self) -> None:
+        ledger_stamp = stamp(self.folder.ledger_file)
+        self._ledger = self.folder.graded_ledger()
+        self._files = {line.student: line.file for line in self._ledger.lines}
+        self._versions: dict[str, tuple[str, ...]] = {}
+        self._register = Register(self.folder, self._ledger, self._ledger.members(), self._versions_of)
+        self._cached: dict[str, tuple[GradebookRow, Summary] | None] = {}
+        self._unpublished: set[str] = set()
+        for student, file in self._files.items():
+            if record := self.folder.record(file):
+                self._versions[student] = record.hand_in.versions
+                made_from = self._register.standing(file, record.hand_in).made_from(record.grade.key)
+                summary = summary_if_current(record, made_from)
+                self._cached[student] = (record.line, summary) if summary else None
+                if not summary:
+                    self._unpublished.add(student)
+        self._ledger_stamp = ledger_stamp
+
+    @contextlib.contextmanager
+    def _current(self) -> Iterator[None]:
+        with self._lock:
+            if stamp(self.folder.ledger_file) != self._ledger_stamp:
+                self._load()
+            self._take_in()
+            yield
+
+    def _take_in(self) -> None:
+        self._register.catch_up()
+        touched = self._register.touched & self._cached.keys()
+        self._cached |= dict.fromkeys(touched)
+        self._unpublished |= touched
+        self._register.touched.clear()
+
+    def _versions_of(self, student: str) -> Sequence[str]:
+        return self._versions.get(student, ("",))
+
+    def _record(self, student: str) -> Record:
+        if student not in self._files:
+            raise UsageError(f'"{student}" is not the id of a student in {self.folder.root}.')
+        if record := self.folder.record(self._files[student]):
+            return record
+        raise UsageError(f"What was stored for {student} is missing. Run the same `grader grade` command again.")
+
+    def _marked(self, record: Record) -> Marked:
+        standing = self._register.standing(record.line.file, record.hand_in)
+        made = marked(standing, record.grade, self._register.mended_grade(standing, record))
+        self._cached[record.hand_in.student] = made.line, made.summary
+        return made
+
+    def _shown(self) -> list[tuple[GradebookRow, Summary]]:
+        for student, cached in self._cached.items():
+            if cached is None and (record := self.folder.record(self._files[student])):
+                self._marked(record)
+        return [cached for cached in self._cached.values() if cached]
+
+    def _checked(self, edit: Edit, deductions: set[str], seen: int | None) -> Edit:
+        value = checked_value(edit, self._ledger.rubric, deductions)
+        if edit.student == CLASS:
+            return Edit(CLASS, edit.field, value)
+        if edit.field in (fields.MARKER, fields.LOOKED) and edit.student in self._files:
+            return Edit(edit.student, edit.field, value)
+        record = self._record(edit.student)
+        if edit.work not in ("", *record.hand_in.versions) and edit.field != fields.EXTENSION:
+            raise Conflict([Clash(edit.student, edit.field, value, None, "", None, 0)])
+        if isinstance(value, LineComment):
+            texts = {file.path: file.text for file in record.hand_in.submission.files}
+            texts |= {file.path: file.text for file in self._marked(record).result.sources}
+            lines = texts.get(value.path, "").split("\n")
+            if lines == [""] or not 1 <= value.line <= value.last_line <= len(lines):
+                raise UsageError(
+                    f"{edit.student}'s work has no lines {value.line} to {value.last_line} in {value.path}."
+                )
+            value = replace(value, quoted="\n".join(lines[value.line - 1 : value.last_line]))
+        if isinstance(value, Mend) and value.terms.work != record.grade.key.work:
+            raise Conflict([Clash(edit.student, edit.field, value, None, "", None, 0)])
+        if edit.field == fields.CONFIRMED and value:
+            value = float(self._register.decisions.version if seen is None else seen)
+        return Edit(edit.student, edit.field, value, record.hand_in.versions[0])
+
+    def _differs(self, edit: Edit) -> bool:
+        """The same mark, given again on newer work, is a decision too."""
+        latest = self._register.decisions.latest(edit.student, edit.field)
+        if latest is None or edit.value is None:
+            return edit.value != (latest and latest.after)
+        return edit.value != latest.after or (edit.work != latest.work and edit.field != fields.EXTENSION)
+
+    def _saved(self, change: Change) -> Change:
+        touched = set(self._register.touched)
+        self._take_in()
+        if len(touched) <= _PUBLISHED_AT_ONCE:
+            # The change is safe already, and `settle` tries these again.
+            with contextlib.suppress(OSError, UsageError):
+                self._publish(touched)
+        return change
+
+    def _publish_one(self) -> bool:
+        with self._lock, self.folder.writing(), self._current():
+            self._publish({next(iter(self._unpublished))} if self._unpublished else set())
+            return bool(self._unpublished)
+
+    def _publish(self, students: set[str]) -> None:
+        for student in sorted(students):
+            if record := self.folder.record(self._files[student]):
+                standing = self._register.standing(record.line.file, record.hand_in)
+                mended = self._register.mended_grade(standing, record)
+                if record.mended and record.mended != mended:
+                    self.folder.save_mend_grade(record.mended)
+                made = published(standing, record.grade, mended)
+                self.folder.publish(made.line.file, made.result, made.report, made.record)
+                self._cached[student] = made.line, made.summary
+            self._unpublished.discard(student)

@@ -1,0 +1,158 @@
+"""From a student's stored grade and what people decided to their Result, report and row. No code is run for this."""
+
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import quote
+
+import msgspec
+from msgspec.structs import replace
+
+from grader.classroom.records import Grade, GradebookRow, GradeKey, HandIn, Record
+from grader.marking import fields
+from grader.marking.applying import flags_of, line_notes, marks_of, timing_of
+from grader.marking.decisions import Decided
+from grader.marking.fields import Rubric
+from grader.marking.marks import Mercy, mark
+from grader.marking.mends import Mend, mend_digest, work_digest
+from grader.marking.policy import Policy
+from grader.reports.student_page import student_page
+from grader.reports.summary import Summary, summarise
+from grader.result import Points, Result, Written, tidy
+from grader.storage import digest
+
+MEND_AWAITS = "The mended copy has not been graded yet. Run the same `grader grade` command again."
+
+
+@dataclass(frozen=True)
+class Standing:
+    """All that a student's published files depend on, apart from the automatic grade."""
+
+    file: str
+    hand_in: HandIn
+    decided: Decided
+    policy: Policy
+    rubric: Rubric
+    submitted_at: datetime | None
+    show_hidden: bool
+
+    @property
+    def mend(self) -> Mend | None:
+        mend = self.decided.values.get(fields.MEND)
+        return mend if isinstance(mend, Mend) else None
+
+    def mended_key(self, key: GradeKey) -> GradeKey | None:
+        """Of the grade that the mend needs, if it is of this work and changes it."""
+        mend, work = self.mend, self.hand_in.submission
+        if mend and mend.terms.work == key.work and mend.changes(work):
+            return replace(key, work=work_digest(mend.applied_to(work)))
+        return None
+
+    def made_from(self, key: GradeKey) -> str:
+        return digest(self, key)
+
+
+@dataclass(frozen=True)
+class Marked:
+    result: Result
+    line: GradebookRow
+    summary: Summary
+
+
+@dataclass(frozen=True)
+class Published:
+    """Ready to be written, so that the one process which writes has little to do."""
+
+    line: GradebookRow
+    summary: Summary
+    result: bytes
+    report: bytes
+    record: bytes
+
+
+def marked(standing: Standing, grade: Grade, mended: Grade | None) -> Marked:
+    work, mend, decided = standing.hand_in.submission, standing.mend, standing.decided
+    versions = standing.hand_in.versions
+    flags, mercy = list(flags_of(decided, standing.rubric, versions)), None
+    if mend and mended:
+        diff = mend.diff(work, grade.result, mended.result)
+        mercy = Mercy(_introduced(mended.result, standing), mend.terms.deduction, mend.terms.reason, diff)
+    elif mend and mend.terms.work != grade.key.work:
+        flags.append("The work has changed since it was mended, so the mended copy is not used.")
+    elif mend:
+        unedited = "The copy to mend has not been edited yet, so nothing is deducted."
+        flags.append(MEND_AWAITS if mend.changes(work) else unedited)
+    automatic = mended.result if mended and mended.result.status == "error" else grade.result
+    shown = mended.result if mended and (mended.result.score or 0) > (automatic.score or 0) else automatic
+    texts = {file.path: file.text for file in work.files} | {file.path: file.text for file in shown.sources}
+    marks = replace(marks_of(decided, standing.rubric), line_comments=line_notes(decided, texts, versions))
+    timing = timing_of(decided, standing.submitted_at, standing.hand_in.known.late)
+    result = mark(_introduced(automatic, standing), marks, standing.policy, timing, mercy, standing.rubric.extra_points)
+    result = replace(result, flags=(*result.flags, *flags))
+    summary = summarise(result, f"reports/{quote(standing.file)}.html")
+    return Marked(result, _line(result, standing, grade.key), summary)
+
+
+def published(standing: Standing, grade: Grade, mended: Grade | None) -> Published:
+    made = marked(standing, grade, mended)
+    stored, report = made.result.to_json(), student_page(made.result, show_hidden=standing.show_hidden).encode()
+    record = Record(
+        hand_in=standing.hand_in,
+        grade=grade,
+        mended=mended,
+        made_from=standing.made_from(grade.key),
+        checksums=(zlib.crc32(stored), zlib.crc32(report)),
+        line=made.line,
+        summary=msgspec.Raw(msgspec.json.encode(made.summary)),
+    )
+    return Published(made.line, made.summary, stored, report, msgspec.json.encode(record))
+
+
+def summary_if_current(record: Record, made_from: str) -> Summary | None:
+    """None where the student's files must be made again."""
+    if record.made_from != made_from or MEND_AWAITS in record.line.flags:
+        return None
+    try:
+        return msgspec.json.decode(record.summary, type=Summary)
+    except msgspec.DecodeError:
+        return None
+
+
+def _introduced(result: Result, standing: Standing) -> Result:
+    known, work = standing.hand_in.known, standing.hand_in.submission
+    return replace(
+        result,
+        student=known.student,
+        name=known.name,
+        group=known.group,
+        notes=(*known.notes, *work.notes, *result.notes),
+        flags=(*known.flags, *work.flags, *result.flags),
+        written=tuple(Written(name, quote(f"written/{standing.file}/{name}")) for name in standing.hand_in.written),
+    )
+
+
+def _line(result: Result, standing: Standing, key: GradeKey) -> GradebookRow:
+    steps = result.marking.adjustments if result.marking else ()
+    sums: dict[str, Points] = {}
+    for step in steps:
+        if step.points is not None:
+            sums[step.kind] = tidy(sums.get(step.kind, 0) + step.points)
+    return GradebookRow(
+        student=result.student,
+        file=standing.file,
+        name=result.name,
+        lms_ids=standing.hand_in.known.lms_ids,
+        status=result.status,
+        language=result.language,
+        score=result.score,
+        total=result.marking.total if result.marking else result.score,
+        checks={check.id: check.points for check in result.checks},
+        adjustments=sums,
+        unmarked=sum(step.points is None for step in steps),
+        submitted_at=result.marking.submitted_at if result.marking else None,
+        flags=result.flags,
+        message=result.message if result.status == "error" else "",
+        key=key,
+        mend=mend_digest(standing.mend),
+        group=result.group,
+    )

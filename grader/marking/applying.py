@@ -1,0 +1,76 @@
+"""From what was decided about a student to the marks and the timing of their Result."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import datetime
+
+from grader.marking import fields
+from grader.marking.decisions import Decided
+from grader.marking.fields import LineComment, Rubric
+from grader.marking.marks import Marks
+from grader.marking.policy import Timing
+from grader.phrasing import counted
+from grader.result import LineNote
+
+MARKED_EARLIER = (
+    "The work has changed since it was marked. The marks still count: "
+    "check them, then confirm them on the desk, or empty the 'work version' cell in marks.csv."
+)
+
+
+def marks_of(decided: Decided, rubric: Rubric) -> Marks:
+    """Marks for what is no longer in the assignment stay in the history, and count for nothing."""
+    numbers = _numbers(decided)
+    return Marks(
+        manual={item: numbers[fields.mark(item)] for item in rubric.manual if fields.mark(item) in numbers},
+        overrides={c: numbers[fields.override(c)] for c in rubric.checks if fields.override(c) in numbers},
+        total=numbers.get(fields.TOTAL),
+        comment=str(decided.values.get(fields.COMMENT, "")),
+        extra_credit=numbers.get(fields.EXTRA_CREDIT, 0),
+        adjustment=numbers.get(fields.ADJUSTMENT, 0),
+        deductions=tuple(decided.deductions.values()),
+    )
+
+
+def timing_of(decided: Decided, submitted_at: datetime | None, marked_late: bool | None) -> Timing:
+    numbers, until = _numbers(decided), decided.values.get(fields.EXTENSION)
+    return Timing(
+        submitted_at,
+        marked_late,
+        numbers.get(fields.EXTENSION),
+        datetime.fromisoformat(until) if isinstance(until, str) else None,
+        int(numbers[fields.DAYS_LATE]) if fields.DAYS_LATE in numbers else None,
+    )
+
+
+def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Iterator[str]:
+    yield from decided.flags
+    if decided.stale(versions):
+        yield MARKED_EARLIER
+    for field, number in _numbers(decided).items():
+        if (most := rubric.most(field)) is not None and number > most:
+            yield f'"{field}" is {fields.shown(field, number)}, but it is now worth {counted(most, "point")}.'
+
+
+def line_notes(decided: Decided, texts: Mapping[str, str], versions: Collection[str]) -> tuple[LineNote, ...]:
+    """Each comment goes where its lines are now, in the files as the report shows them."""
+    notes = []
+    for field, comment in decided.values.items():
+        if isinstance(comment, LineComment):
+            reusable = decided.deductions.get(comment.deduction or "")
+            text = "\n".join(filter(None, (reusable.text if reusable else "", comment.text)))
+            line = _found_again(comment, texts.get(comment.path, "").split("\n"))
+            outdated = line is None and (decided.made_on[field] not in versions or comment.path not in texts)
+            first, key = line or comment.line, field.removeprefix(fields.LINE)
+            notes.append(LineNote(comment.path, first, first + comment.last_line - comment.line, text, key, outdated))
+    return tuple(sorted((note for note in notes if note.text), key=lambda note: (note.path, note.line, note.id)))
+
+
+def _found_again(comment: LineComment, lines: Sequence[str]) -> int | None:
+    quoted = [line.strip() for line in comment.quoted.split("\n")]
+    plain = [line.strip() for line in lines]
+    starts = [index + 1 for index in range(len(plain)) if plain[index : index + len(quoted)] == quoted]
+    return comment.line if comment.line in starts else starts[0] if len(starts) == 1 else None
+
+
+def _numbers(decided: Decided) -> dict[str, float]:
+    return {field: value for field, value in decided.values.items() if isinstance(value, float)}

@@ -1,0 +1,183 @@
+"""What can be decided about a student, and how each value is typed and shown. A field's name heads its column."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+import msgspec
+
+from grader.intake.encoding import unix_lines
+from grader.marking.mends import Mend
+from grader.marking.times import DateOrder, parse_deadline
+from grader.phrasing import counted
+from grader.result import Points, tidy
+
+TOTAL, EXTRA_CREDIT, ADJUSTMENT = "total override", "extra credit", "adjustment"
+EXTENSION, DAYS_LATE, COMMENT, MEND = "extension", "days late", "comment", "mend"
+MARKER, LOOKED = "marker", "looked at"
+"""Text by which markers share out their work. It changes no mark."""
+CONFIRMED = "confirmed"
+"""The changes up to this number have been checked against the work."""
+MARK, OVERRIDE, DEDUCTION, LINE = "mark: ", "override: ", "deduction: ", "line: "
+UNAPPLIED = "not applied: "
+"""Before a field: what an older copy of the marks sheet had there, when somebody else had changed it since."""
+
+PLAIN_COLUMNS = (TOTAL, EXTENSION, DAYS_LATE, COMMENT, EXTRA_CREDIT, ADJUSTMENT)
+_BLANK = ("", "-", "–", "—", "n/a")
+
+
+class Deduction(msgspec.Struct, frozen=True, tag="deduction"):
+    """Words and points that are written once and given to many."""
+
+    text: str
+    points: float = 0
+    """Taken off. Below 0, given back."""
+    item: str | None = None
+    """The manual item that they come off, instead of the total."""
+
+
+class LineComment(msgspec.Struct, frozen=True, tag="line"):
+    path: str
+    line: int
+    last_line: int
+    text: str
+    deduction: str | None = None
+    quoted: str = ""
+    """Those lines, by which they are found again in later work."""
+
+
+Value = bool | float | str | Deduction | LineComment | Mend | None
+"""An extension is a number of days, or else the new due date in ISO form."""
+
+
+class Rubric(msgspec.Struct, frozen=True):
+    """The most that each check and each manual item is worth."""
+
+    checks: dict[str, Points] = {}
+    manual: dict[str, Points] = {}
+    extra_credit: tuple[str, ...] = ()
+    """Those that count towards a total, but not towards full marks."""
+
+    @property
+    def extra_points(self) -> Points:
+        return tidy(sum({**self.checks, **self.manual}[name] for name in self.extra_credit))
+
+    @property
+    def full_marks(self) -> Points:
+        return tidy(sum(self.checks.values()) + sum(self.manual.values()) - self.extra_points)
+
+    def most(self, field: str) -> Points | None:
+        """None for a field that holds no points in this assignment."""
+        if field in (TOTAL, EXTRA_CREDIT, ADJUSTMENT):
+            return tidy(self.full_marks + self.extra_points)
+        kind, _, name = field.partition(": ")
+        return {"mark": self.manual, "override": self.checks}.get(kind, {}).get(name)
+
+
+def mark(item: str) -> str:
+    return MARK + item
+
+
+def override(check: str) -> str:
+    return OVERRIDE + check
+
+
+def deduction(key: str) -> str:
+    return DEDUCTION + key
+
+
+def line(key: str) -> str:
+    return LINE + key
+
+
+def is_column(field: str, rubric: Rubric) -> bool:
+    return field in PLAIN_COLUMNS or rubric.most(field) is not None
+
+
+def is_personal(field: str) -> bool:
+    """Every other field is about the work, so a group's members share it."""
+    return field.removeprefix(UNAPPLIED) in (TOTAL, ADJUSTMENT, EXTENSION)
+
+
+def judges_the_work(field: str) -> bool:
+    """Said of one version of the work. A mend keeps track of that by itself."""
+    return field not in (EXTENSION, MEND, MARKER, LOOKED, CONFIRMED) and not field.startswith(UNAPPLIED)
+
+
+def parse(field: str, text: str, rubric: Rubric, order: DateOrder | None = None) -> float | str | None:
+    """A column's value as people type it. Raises ValueError, with the remedy."""
+    text = unicodedata.normalize("NFC", text).strip()
+    if field == COMMENT:
+        return words(text) or None
+    if text.lower() in _BLANK:
+        return None
+    if field == EXTENSION:
+        return _extension(text, order)
+    if field == DAYS_LATE:
+        return _whole_days(text)
+    most = rubric.most(field) or 0
+    return _points(text, -most if field == ADJUSTMENT else 0, most)
+
+
+def words(text: str) -> str:
+    """Without the characters that writing the sheet would spell out, so that doing so changes no comment."""
+    return "".join(c for c in unix_lines(text) if c.isprintable() or c.isspace() or c in "\u200c\u200d").strip()
+
+
+def shown(field: str, value: Value, decimal_mark: str = ".") -> str:
+    """For a column, text that `parse` reads back as this value."""
+    is_extension = field.endswith(EXTENSION)
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes"
+        case float() | int():
+            # Three decimals after a comma would read as thousands.
+            number = re.sub(r"(\.\d{3})$", r"\g<1>0", repr(float(value)).removesuffix(".0"))
+            return number.replace(".", decimal_mark) + (" days" if is_extension else "")
+        case str():
+            # With a word before it, no spreadsheet rewrites the date.
+            return f"until {value}" if is_extension else value
+        case Deduction():
+            return f"{value.text} ({counted(-value.points, 'point')})" if value.points else value.text
+        case LineComment():
+            return f"{value.path}, line {value.line}: {value.text}".removesuffix(": ")
+        case Mend():
+            return f"a mended copy, less {value.terms.deduction}"
+
+
+def _number(text: str) -> float | None:
+    """With a decimal point or a decimal comma. "1,000" could mean two things, so it is no number."""
+    plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+    is_number = re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([Ee][+-]\d\d)?", plain)
+    return float(plain.replace(",", ".")) if is_number and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain) else None
+
+
+def _points(text: str, least: Points, most: Points) -> float:
+    earned, slash, out_of = re.sub(r"(?i)\s*(points?|pts?)$", "", text).partition("/")
+    number = _number(earned)
+    if number is None or (slash and _number(out_of) != most) or not least <= number <= most:
+        raise ValueError(f'"{text}" is not a mark. Write a number from {least} to {most}, or leave it empty')
+    return number
+
+
+def _whole_days(text: str) -> float:
+    number = _number(re.sub(r"(?i)\s*d(ays?)?$", "", text))
+    if number is None or not 0 <= number <= 999 or number != int(number):
+        raise ValueError(f'"{text}" is not a number of days. Write a whole number: 0 takes no penalty')
+    return number
+
+
+def _extension(text: str, order: DateOrder | None) -> float | str:
+    length = re.fullmatch(r"(?i)(.+?)\s*(?:(h)(?:ours?)?|d(?:ays?)?|(w)(?:eeks?)?)?", text)
+    if not length or (number := _number(length[1])) is None:
+        try:
+            until: datetime = parse_deadline(re.sub(r"(?i)^until\s+", "", text), order)
+        except ValueError as problem:
+            raise ValueError(f'{problem}. Or write how long, such as "3 days"') from None
+        return until.isoformat(" ")
+    days = number / 24 if length[2] else number * 7 if length[3] else number
+    if not 0 <= days <= 999:
+        raise ValueError(f'"{text}" is not an extension. Write how long, such as "3 days", or the new due date')
+    return days
