@@ -10,7 +10,8 @@ from grader.languages.tokens import NAME, NUMBER, STRING, VARIABLE, Grammar, Tok
 
 _NUMBERS = ("decimal_integer", "hex_integer", "octal_integer", "binary_integer", "decimal_floating_point")
 _FALSE = re.compile(rb"\(\s*(false|0\s*==\s*1|1\s*==\s*[02]|0\s*>\s*1|1\s*<\s*0|1\s*>\s*2)\s*\)")
-_CALL = re.compile(rb"\.\s*\w+\s*\(|=\s*\w+\s*\(")
+# Making a collection or a text does nothing by itself, but a student's constructor may run the whole program.
+_CALL = re.compile(rb"\b(?!(String|StringBuilder|Object|Random)\b)\w+\s*\(")
 
 
 def _variables(declaration: Node) -> list[Node]:

@@ -1,0 +1,73 @@
+"""Compares the work in a results folder, as the last step of grading or on request."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+
+import msgspec
+
+from grader.assignment.model import Assignment
+from grader.classroom.folder import STATE, ResultsFolder
+from grader.classroom.records import GradebookRow
+from grader.errors import UsageError, cause_of
+from grader.phrasing import listed
+from grader.reports.alike import FOLDER, PAGE, STORED, Alike, read_alike
+from grader.similarity.work import HandedOut, Work
+from grader.storage import FORMAT, digest, read_stored
+
+_HANDED_OUT = f"{STATE}/handed-out.json"
+
+
+class _Remembered(msgspec.Struct, frozen=True, kw_only=True):
+    """So that the folder can be compared again without its assignment."""
+
+    format: int = FORMAT
+    handed_out: HandedOut
+
+
+def compare_graded(
+    folder: ResultsFolder, assignment: Assignment, lines: Sequence[GradebookRow]
+) -> tuple[Alike | None, list[str]]:
+    """With notes for the instructor. It never raises, since no grade may depend on it."""
+    out, version = folder.root / FOLDER, class_version(lines)
+    try:
+        if (alike := read_alike(out)) and alike.made_from == version and (out / PAGE).exists():
+            return alike, []
+        from grader.similarity.comparison import compare
+        from grader.similarity.folder import refuse_unless_ours, write_comparison
+        from grader.similarity.sources import handed_out_with
+
+        refuse_unless_ours(out)
+        handed_out = handed_out_with(assignment)
+        folder.write(folder.root / _HANDED_OUT, msgspec.json.encode(_Remembered(handed_out=handed_out)))
+        return write_comparison(compare(graded_works(folder, lines), handed_out), out, made_from=version), []
+    except Exception as error:
+        # Nothing must link to an older comparison.
+        with contextlib.suppress(OSError):
+            if (out / STORED).exists():
+                (out / STORED).write_bytes(b"")
+        cause = str(error) if isinstance(error, UsageError) else cause_of(error)
+        return None, [f"The submissions were not compared with each other, which affects no grade. ({cause})"]
+
+
+def class_version(lines: Sequence[GradebookRow]) -> str:
+    return digest([(line.student, line.name, line.group, line.status, line.key) for line in lines])
+
+
+def remembered_handout(folder: ResultsFolder) -> HandedOut | None:
+    with contextlib.suppress(msgspec.DecodeError):
+        stored = read_stored(folder.root / _HANDED_OUT, _Remembered)
+        return stored.handed_out if stored else None
+    return None
+
+
+def graded_works(folder: ResultsFolder, lines: Sequence[GradebookRow]) -> Iterator[Work]:
+    """As handed in, before any mending. A group's work comes once, under its first member's id."""
+    groups: dict[tuple[str, str], list[GradebookRow]] = {}
+    for line in lines:
+        groups.setdefault((line.group, "" if line.group else line.student), []).append(line)
+    for members in groups.values():
+        record = folder.record(members[0].file)
+        files, checks = (record.hand_in.submission.files, record.grade.result.checks) if record else ((), ())
+        names = [line.name or line.student for line in members]
+        name = f"the group of {listed(names, 3)}" if members[1:] else members[0].name
+        yield Work(members[0].student, files, name, tuple(line.student for line in members), checks)

@@ -1,0 +1,132 @@
+"""`grader similar`: which submissions of a class are unusually alike."""
+
+import argparse
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.errors import UsageError
+from grader.similarity.work import HandedOut, Work
+
+if TYPE_CHECKING:
+    from grader.similarity.comparison import Comparison
+
+_MOST_PRINTED = 10
+
+
+@dataclass(frozen=True)
+class _Class:
+    works: Iterable[Work]
+    handed_out: HandedOut
+    notes: tuple[str, ...] = ()
+    version: str = ""
+    """Of a results folder. While it holds, `grade` leaves this comparison as it is."""
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", metavar="SOURCE", type=Path, help="an LMS download, a folder of students' work, or a results folder")
+    add("--out", metavar="DIR", type=Path, required=True, help="where index.html and pairs.csv are written")
+    add("--assignment", metavar="ASSIGNMENT", help="its starter and supplied code count for nothing")
+    add(
+        "--earlier",
+        metavar="SOURCE",
+        type=Path,
+        action="append",
+        help="a past term or a public solution; may be repeated",
+    )
+    add("--pair", metavar="ID", nargs=2, action="append", help="also show these two side by side; may be repeated")
+    add("--all-pairs", action="store_true", help="put every pair in pairs.csv, not only each submission's ten closest")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from grader.reports.alike import PAGE
+    from grader.reports.plain_text import printable
+    from grader.similarity import sentences
+    from grader.similarity.comparison import compare
+    from grader.similarity.folder import PAIRS, refuse_unless_ours, write_comparison
+
+    source, out, all_pairs = arguments.source, arguments.out, arguments.all_pairs
+    refuse_unless_ours(out)
+    found = _graded(source, arguments.assignment) or _downloaded(source, arguments.assignment, out)
+    works = chain(list(_earlier(arguments.earlier or (), source)), found.works)
+    comparison = compare(works, found.handed_out, all_pairs=all_pairs, asked_for=arguments.pair or ())
+    _refuse_unless_found(arguments.pair or (), comparison)
+    alike = write_comparison(comparison, out, notes=found.notes, all_pairs=all_pairs, made_from=found.version)
+    lines = [*found.notes, *sentences.cautions(comparison), alike.summary]
+    lines += [f"  {pair.title}: {pair.reason}" for pair in alike.pairs[:_MOST_PRINTED]]
+    for line in (*lines, f"Page:  {out / PAGE}", f"Pairs: {out / PAIRS}"):
+        print(printable(line).replace("\n", " "))
+    return 0
+
+
+def _graded(source: Path, assignment: str | None) -> _Class | None:
+    from grader.assignment.loading import bundled_slugs
+    from grader.classroom.comparing import class_version, graded_works, remembered_handout
+    from grader.classroom.folder import ResultsFolder
+
+    folder = ResultsFolder(source)
+    if not (ledger := folder.ledger()):
+        return None
+    if not ledger.finished:
+        raise UsageError(f"The last grading into {source} has not finished. Run that `grader grade` command again.")
+    remembered = None if assignment else remembered_handout(folder)
+    assignment = assignment or (ledger.assignment if ledger.assignment in bundled_slugs() else None)
+    works = graded_works(folder, ledger.lines)
+    return _Class(works, remembered or _handed_out(assignment), version=class_version(ledger.lines))
+
+
+def _downloaded(source: Path, assignment: str | None, out: Path) -> _Class:
+    from grader.intake.download import read_class
+    from grader.similarity.sources import bundled_assignment_of, works_in
+
+    download = read_class(source)
+    entries = tuple(entry for entry in download.entries if (source / entry.student).resolve() != out.resolve())
+    download, notes = replace(download, entries=entries), download.notes[1:]
+    if not assignment and (assignment := bundled_assignment_of(download)):
+        notes += (f"The work holds files of the starter of {assignment}, so that starter counts for nothing.",)
+    return _Class(works_in(download), _handed_out(assignment), notes)
+
+
+def _handed_out(assignment: str | None) -> HandedOut:
+    from grader.assignment.loading import load_assignment
+    from grader.similarity.sources import handed_out_with
+
+    return handed_out_with(load_assignment(assignment)) if assignment else HandedOut()
+
+
+def _earlier(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
+    """Each id starts with its source's name and a slash, which no student's id holds."""
+    from grader.classroom.comparing import graded_works
+    from grader.classroom.folder import ResultsFolder
+    from grader.similarity.sources import earlier_works
+
+    labels: list[str] = []
+    for source in dict.fromkeys(source.resolve() for source in sources):
+        if source == of_the_class.resolve():
+            raise UsageError(f"--earlier {source} is the class itself. Give a past term, or a public solution.")
+        ledger = ResultsFolder(source).ledger()
+        works = list(graded_works(ResultsFolder(source), ledger.lines)) if ledger else earlier_works(source)
+        if not any(work.files for work in works):
+            raise UsageError(f"--earlier {source} holds no source code. Give a past term, or a public solution.")
+        labels.append(source.name)
+        label = source.name + (f" ({count})" if (count := labels.count(source.name)) > 1 else "")
+        for work in (work for work in works if work.files):
+            name = f"{work.title} (earlier: {label})" if work.id else f"{label} (earlier)"
+            yield replace(work, id=f"{label}/{work.id}" if work.id else f"earlier/{label}", name=name, members=())
+
+
+def _refuse_unless_found(asked_for: Sequence[Sequence[str]], comparison: "Comparison") -> None:
+    found = [
+        {name for one in (pair.first, pair.second) for name in (one.work.id, *one.work.members)}
+        for pair in comparison.pairs
+        if pair.asked_for
+    ]
+    for first, second in asked_for:
+        if not any({first, second} <= names for names in found):
+            raise UsageError(
+                f"--pair: {first} and {second} are not two submissions with code of their own in one language. "
+                "Give their ids as pairs.csv or grades.csv has them."
+            )

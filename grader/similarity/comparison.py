@@ -1,0 +1,193 @@
+"""Compares a class, and decides which likenesses are unusual for it."""
+
+import contextlib
+import gc
+import heapq
+from array import array
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from grader.similarity.features import Starter
+from grader.similarity.profiles import Profile, profiled
+from grader.similarity.scores import FEWEST_FEATURES, Scores
+from grader.similarity.traces import Trace, Traces
+from grader.similarity.work import HandedOut, Work
+
+CLOSEST_KEPT = 10
+"""For each submission. No other pair is remembered, unless all are asked for."""
+FEWEST_FOR_RARITY = 5
+PRECISION = 10_000
+# With fewer features than this, about 40 lines, honest programs come out alike.
+_SMALL = 600
+_FEWEST_FOR_SMALL_PROGRAMS = 10
+_LEAST_BAR, _BAR_AMONG_FEW, _BAR_FOR_SMALL_PROGRAMS = 0.5, 0.7, 0.8
+# The bar lies this far along the way from what chance gives in the class to 1.
+_ABOVE_CHANCE = 0.4
+_FEWEST_RARE_FEATURES = 60
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """The work in one language."""
+
+    language: str
+    profiles: Sequence[Profile]
+    starter: Starter
+    holders: Mapping[int, int]
+    """How many have each feature that more than one has."""
+    few: int
+    """What no more than this many have is rare."""
+    bar: float
+    """The score from which a pair stands out."""
+    closest: Sequence[float]
+    """For each of the class, the score with the most alike other work."""
+    at_least: Sequence[int]
+    """How many pairs reach each whole percent."""
+    scores: Sequence[Sequence[int]]
+    """Where all pairs were asked for: each student's scores with the profiles after it, in 1/PRECISION."""
+
+    @property
+    def small(self) -> bool:
+        return median(len(profile.features) for profile in self.profiles) < _SMALL
+
+
+@dataclass(frozen=True)
+class Pair:
+    cohort: Cohort
+    first: Profile
+    second: Profile
+    score: float
+    same_files: int
+    """How many handed in exactly these files, where the two did. Otherwise 0."""
+    stands_out: bool
+    traces: tuple[Trace, ...]
+    """Looked for only where the score is at least half the bar, or the pair was asked for."""
+    asked_for: bool
+
+
+@dataclass(frozen=True)
+class Comparison:
+    handed_out: HandedOut
+    cohorts: tuple[Cohort, ...]
+    pairs: tuple[Pair, ...]
+    """The highest score first."""
+    left_out: tuple[Work, ...]
+    """Those with no code of their own."""
+
+    @property
+    def standing_out(self) -> list[Pair]:
+        return [pair for pair in self.pairs if pair.stands_out]
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Millions of tokens hold no cycle, and looking for one takes a fifth of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
+def compare(
+    works: Iterable[Work],
+    handed_out: HandedOut,
+    *,
+    all_pairs: bool = False,
+    asked_for: Collection[Collection[str]] = (),
+) -> Comparison:
+    """`asked_for` holds pairs of ids to keep, whatever their score."""
+    found = profiled(works, handed_out)
+    given = "\n".join([handed_out.handout, *(file.text for files in handed_out.starters.values() for file in files)])
+    cohorts, pairs = [], []
+    for language, starter in found.starters.items():
+        profiles = [profile for profile in found.profiles if profile.language == language]
+        profiles.sort(key=lambda profile: (not profile.work.members, profile.work.id))
+        if not any(profile.work.members for profile in profiles):
+            continue
+        places = {name: at for at, one in enumerate(profiles) for name in (one.work.id, *one.work.members)}
+        wanted = [sorted({places[name] for name in names if name in places}) for names in asked_for]
+        asked = {(both[0], both[1]) for both in wanted if len(both) == 2}
+        cohort, kept = _scored(profiles, starter, asked, all_pairs)
+        judge = _Judge(cohort, given)
+        cohorts.append(cohort)
+        pairs += [judge.pair(profiles[a], profiles[b], score, (a, b) in asked) for (a, b), score in kept.items()]
+    pairs.sort(key=lambda pair: (-pair.score, not pair.same_files, pair.first.work.id, pair.second.work.id))
+    return Comparison(handed_out, tuple(cohorts), tuple(pairs), found.left_out)
+
+
+def _scored(
+    profiles: Sequence[Profile], starter: Starter, asked: Collection[tuple[int, int]], all_pairs: bool
+) -> tuple[Cohort, dict[tuple[int, int], float]]:
+    """Earlier work comes last, and is not compared with itself."""
+    scores, count = Scores(profiles), len(profiles)
+    in_class = sum(bool(profile.work.members) for profile in profiles)
+    kept: dict[tuple[int, int], float] = {}
+    closest, by_chance, table, at_least = [], [], [], [0] * 101
+    for one in range(in_class):
+        row = scores.row(one)
+        nearest = heapq.nlargest(CLOSEST_KEPT, range(count), key=row.__getitem__)
+        others = [other for other in nearest if row[other] > 0] + [second for first, second in asked if first == one]
+        for other in others:
+            kept.setdefault((min(one, other), max(one, other)), _rounded(row[other]) / PRECISION)
+        closest.append(_rounded(row[nearest[0]]) / PRECISION)
+        # Those who copy from each other are few, so the fifth closest shows what chance gives.
+        by_chance.append(row[nearest[min(4, count // 2)]])
+        later = sorted(row[one + 1 :])
+        for percent in range(101):
+            at_least[percent] += len(later) - bisect_left(later, percent / 100 - 0.5 / PRECISION)
+        if all_pairs:
+            table.append(array("H", map(_rounded, row[one + 1 :])))
+    chance = sorted(by_chance)[in_class // 3]
+    bar = max(_LEAST_BAR, chance + _ABOVE_CHANCE * (1 - chance)) if count >= FEWEST_FOR_RARITY else _BAR_AMONG_FEW
+    few = min(max(count // 10, 2 if count < FEWEST_FOR_RARITY else 3), 8)
+    language = profiles[0].language
+    return Cohort(language, profiles, starter, scores.holders, few, round(bar, 2), closest, at_least, table), kept
+
+
+def _rounded(score: float) -> int:
+    return min(round(score * PRECISION), PRECISION)
+
+
+class _Judge:
+    def __init__(self, cohort: Cohort, handed_out: str) -> None:
+        self._cohort = cohort
+        self._small = cohort.small
+        self._texts = Counter(profile.text for profile in cohort.profiles)
+        self._traces = Traces([profile.writing for profile in cohort.profiles], handed_out, cohort.few)
+        self._rare = {feature for feature, holders in cohort.holders.items() if holders <= cohort.few}
+
+    def pair(self, first: Profile, second: Profile, score: float, asked_for: bool) -> Pair:
+        same_files = self._texts[first.text] if first.text == second.text else 0
+        near = asked_for or same_files or score >= self._cohort.bar / 2
+        traces = self._traces.shared(first.writing, second.writing) if near else ()
+        stands_out = self._stands_out(first, second, score, same_files, traces)
+        return Pair(self._cohort, first, second, score, same_files, stands_out, traces, asked_for)
+
+    def _stands_out(
+        self, first: Profile, second: Profile, score: float, same_files: int, traces: Sequence[Trace]
+    ) -> bool:
+        cohort, count = self._cohort, len(self._cohort.profiles)
+        size = min(len(first.features), len(second.features))
+        small = self._small or size < _SMALL / 2
+        if size < FEWEST_FEATURES:
+            return False
+        if 0 < same_files <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
+            return True
+        kinds = {trace.kind for trace in traces}
+        personal = kinds & {"spelling", "comment"}
+        if not small:
+            return score >= cohort.bar or (score >= 0.7 * cohort.bar and len(kinds - {"text"}) >= 2)
+        if personal and score >= cohort.bar and (len(traces) >= 2 or score >= _BAR_FOR_SMALL_PROGRAMS):
+            return True
+        return (
+            count >= _FEWEST_FOR_SMALL_PROGRAMS
+            and score >= max(cohort.bar, _BAR_FOR_SMALL_PROGRAMS)
+            and len(self._rare.intersection(first.features).intersection(second.features)) >= _FEWEST_RARE_FEATURES
+        )

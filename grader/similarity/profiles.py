@@ -1,0 +1,101 @@
+"""Each piece of work, boiled down to what is compared."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from zlib import crc32
+
+from grader.intake.submission import SourceFile
+from grader.languages.registry import LANGUAGES, files_in
+from grader.languages.tokens import Tokens
+from grader.similarity.features import Starter, features_of
+from grader.similarity.traces import Writing, plain, writing_in
+from grader.similarity.work import HandedOut, Work
+from grader.storage import digest
+
+MOST_CHARACTERS = 500_000
+"""Of one submission's code. Beyond that it holds a library or data."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    work: Work
+    """With only the files that were compared, a notebook as its code, and no checks."""
+    language: str
+    features: Sequence[int]
+    """Without the starter's."""
+    phrases: Sequence[int]
+    """Every three words in a row of its own comments."""
+    writing: Writing
+    text: str
+    """A digest that is equal for the same files, whatever they are called."""
+    cut_short: bool
+
+
+@dataclass(frozen=True)
+class Profiled:
+    profiles: tuple[Profile, ...]
+    starters: dict[str, Starter]
+    left_out: tuple[Work, ...]
+    """Those with no code of their own."""
+
+
+def profiled(works: Iterable[Work], handed_out: HandedOut) -> Profiled:
+    starters: dict[str, Starter] = {}
+    given_phrases = _phrases([plain(handed_out.handout)])
+    for name in handed_out.starters or LANGUAGES:
+        files = handed_out.starters.get(name, ())
+        tokens = LANGUAGES[name].tokens(files) if files else []
+        starters[name] = Starter.of(tokens)
+        given_phrases |= _phrases(writing_in(tokens).comments)
+    choices, left_out = [], []
+    for work in works:
+        found = [one for name in starters if (one := _profile(work, name, starters[name], given_phrases))]
+        if found:
+            choices.append(found)
+        else:
+            left_out.append(replace(work, files=(), checks=()))
+    # A kit for two languages holds a second starter, which many hand in as it came.
+    holders = Counter(profile.text for found in choices for profile in found)
+    profiles = (max(found, key=lambda one: len(one.features) / holders[one.text]) for found in choices)
+    return Profiled(tuple(profiles), starters, tuple(left_out))
+
+
+def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int]) -> Profile | None:
+    own = [file for file in files_in(LANGUAGES[language], work.files) if file.text not in starter.texts]
+    files, cut_short = _within_the_limit(own, language)
+    features = features_of(passage for file in starter.coded(files) for passage in file) - starter.features
+    if not features:
+        return None
+    writing = writing_in(files, work.checks)
+    return Profile(
+        replace(work, files=tuple(file.file for file in files), checks=()),
+        language,
+        array("q", features),
+        array("q", _phrases(writing.comments) - given_phrases),
+        writing,
+        digest(sorted({file.file.text for file in files})),
+        cut_short,
+    )
+
+
+def _within_the_limit(files: Sequence[SourceFile], language: str) -> tuple[list[Tokens], bool]:
+    """A student's own files lie nearer the top than a library's. A notebook's size is that of its code."""
+    found: list[Tokens] = []
+    size = 0
+    for file in sorted(files, key=lambda file: (file.path.count("/"), file.path)):
+        if size > MOST_CHARACTERS:
+            return found, True
+        for tokens in LANGUAGES[language].tokens([file]):
+            found.append(tokens)
+            size += len(tokens.parsed)
+    return found, False
+
+
+def _phrases(sentences: Iterable[str]) -> set[int]:
+    phrases: set[int] = set()
+    for sentence in sentences:
+        words = list(map(crc32, sentence.encode(errors="replace").split()))
+        phrases.update(map(hash, zip(words, words[1:], words[2:], strict=False)))
+    return phrases
