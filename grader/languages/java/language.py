@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from grader.intake.submission import SourceFile
 from grader.languages.java.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
+from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 from grader.source.slips import Loop, Slip
@@ -54,6 +55,11 @@ class Java:
         from grader.languages.java.outline import outline
 
         return [outline(file) for file in files]
+
+    def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
+        from grader.languages.java.tokens import tokens
+
+        return [tokens(file) for file in files]
 
     def member_name(self, name: str) -> str:
         first, *rest = name.split("_")
