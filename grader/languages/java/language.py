@@ -62,6 +62,8 @@ class Java:
         return [tokens(file) for file in files]
 
     def member_name(self, name: str) -> str:
+        if special := {"__eq__": "equals(Object)", "__hash__": "hashCode", "__str__": "toString"}.get(name):
+            return special
         first, *rest = name.split("_")
         return name if name != name.lower() else first + "".join(word.capitalize() for word in rest)
 
