@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from grader.intake.submission import SourceFile
 from grader.languages.java.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
+from grader.languages.notation import Notation
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
@@ -32,6 +33,7 @@ class Java:
     suffixes: tuple[str, ...] = (".java",)
     level_setting = "java_release"
     default_level = str(OLDEST)
+    notation = Notation("({parameters}) -> {body}", "{}", has_tuples=False, has_keywords=False)
 
     def validate_level(self, level: str) -> None:
         if not (level.isdecimal() and int(level) >= 8):
