@@ -12,7 +12,7 @@ from grader.source.syntax import line, span, walk
 
 GAVE_NOTHING = "No value came from"
 """Opens the line of evidence that names the last call, where that returned nothing."""
-SAME_DRAW = r"(?i)always the same|random|never (came|come|did)|never comes"
+SAME_DRAW = r"(?i)always the same|the same every|never (came|comes?) up"
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,8 @@ def find_slips(outlines: Sequence[Outline]) -> Iterator[Slip]:
         for node in walk(parse(file)):
             if node.type == "cast_expression":
                 yield from _early_cast(file, node)
+            elif node.type == "object_creation_expression":
+                yield from _fixed_seed(file, node)
             elif node.type == "class_declaration":
                 yield from _in_class(file, node)
             elif node.type in ("if_statement", "while_statement"):
@@ -41,6 +43,13 @@ def _early_cast(file: SourceFile, cast: Node) -> Iterator[Slip]:
         advice = f"{draw} is below 1, so the cast always makes it 0. Put brackets round the whole multiplication."
         finding = file.finding(line(cast), "The cast happens before the multiplication", advice)
         yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (SAME_DRAW,))
+
+
+def _fixed_seed(file: SourceFile, made: Node) -> Iterator[Slip]:
+    if part(made, "type").endswith("Random") and re.fullmatch(r"\(\s*\d+[lL]?\s*\)", part(made, "arguments")):
+        advice = "A generator with a fixed seed draws the same numbers in every run. Leave the brackets empty."
+        finding = file.finding(line(made), "This number is a seed, and no limit", advice)
+        yield Slip(finding, "The random generator has a fixed seed.", (SAME_DRAW,), certain=False)
 
 
 def _empty_body(file: SourceFile, statement: Node) -> Iterator[Slip]:
@@ -66,7 +75,7 @@ def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
     if "abstract" in modifiers(declared):
         advice = f"Take the word abstract out, so that `new {owner}(...)` is allowed."
         finding = file.finding(line(declared), f"{owner} is abstract, so no {owner} can be made", advice)
-        yield Slip(finding, f"{owner} is declared abstract.", (making,), certain=False)
+        yield Slip(finding, f"{owner} is declared abstract.", (f"{making}|InstantiationException",), certain=False)
     fields = {
         part(declarator, "name"): declarator
         for member in members

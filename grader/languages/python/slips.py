@@ -46,6 +46,7 @@ def find_slips(outlines: Sequence[Outline]) -> Iterator[Slip]:
                 yield from _main_guard(file, node)
             elif node.type == "call":
                 yield from _early_cast(file, node)
+                yield from _fixed_seed(file, node)
             elif node.type in ("attribute", "identifier"):
                 yield from _not_called(file, node, callables)
             elif node.type in ("import_statement", "import_from_statement"):
@@ -69,6 +70,13 @@ def _early_cast(file: SourceFile, call: Node) -> Iterator[Slip]:
         advice = "random() is below 1, so int() always makes it 0. Put the whole multiplication inside int(...)."
         finding = file.finding(line(call), "int() is applied before the multiplication", advice)
         yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (SAME_DRAW,))
+
+
+def _fixed_seed(file: SourceFile, call: Node) -> Iterator[Slip]:
+    if re.fullmatch(r"(random\.)?(seed|Random)\(\s*\d+\s*\)", text(call)[:60]):
+        advice = "A generator with a fixed seed draws the same numbers in every run. Take the seed out."
+        finding = file.finding(line(call), "This fixes the seed", advice)
+        yield Slip(finding, "The random generator has a fixed seed.", (SAME_DRAW,), certain=False)
 
 
 def _main_guard(file: SourceFile, statement: Node) -> Iterator[Slip]:
@@ -113,7 +121,7 @@ def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
         marked = name.startswith("_") and (name.endswith("_") or bare == "init")
         takes_more = len(parts(method.child_by_field_name("parameters"))) > 1 or "self." in part(method, "body")[:8]
         if bare in _SPECIAL and marked and right not in methods and (name != "__int__" or takes_more):
-            advice = f"Python looks for {right}, with two underscores on each side."
+            advice = f"Write {right} in place of {name}, with two underscores on each side."
             finding = file.finding(line(method), f"Python never calls {name}", advice)
             unmade = rf"has no attribute|has no field|takes no arguments|We tried {re.escape(owner)}\("
             signs = (unmade if bare == "init" else rf"object at|{right}|{word(bare)}",)
