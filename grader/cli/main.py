@@ -19,6 +19,7 @@ COMMANDS = {
     "mend": "Keep a copy of one student's work to mend, with a deduction",
     "review": "Mark a graded class by hand, in the browser",
     "similar": "Show which submissions are unusually alike",
+    "history": "List who changed which mark, or undo a change",
     "export": "Write a gradebook, feedback or tidied sources from a results folder",
     "new": "Start an assignment",
     "verify": "Test an assignment's checks against its references",

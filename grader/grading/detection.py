@@ -1,8 +1,10 @@
 """Which language a submission is in."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from grader.assignment.model import Assignment
+from grader.grading.own_data import own_data
 from grader.intake.submission import Submission
 from grader.languages.copies import plain_stem, squashed
 from grader.languages.language import Language
@@ -15,13 +17,14 @@ class Detected:
     language: Language
     outlines: tuple[Outline, ...]
     notes: tuple[str, ...] = ()
+    data: Mapping[str, bytes] = field(default_factory=dict)
 
 
 def detect(assignment: Assignment, submission: Submission, chosen: str | None) -> Detected | str:
     """With nothing to grade: what was found, and what to hand in instead."""
     languages = [LANGUAGES[name] for name in ([chosen] if chosen else assignment.languages)]
     found = [
-        Detected(language, tuple(language.outlines(files)))
+        Detected(language, tuple(language.outlines(files)), data=own_data(submission.data, assignment.folder))
         for language in languages
         if (files := files_in(language, submission.files))
     ]

@@ -130,7 +130,8 @@ class Engine:
         language, assignment = detected.language, self.assignment
         if language.name not in self._toolchains:
             self._toolchains[language.name] = language.toolchain()
-        toolchain, request = self._toolchains[language.name], self._request(language)
+        toolchain = self._toolchains[language.name]
+        request = dataclasses.replace(self._request(language), data=detected.data)
         restoration = restore_supplied(language, detected.outlines, request.supplied)
         restored = dataclasses.replace(detected, outlines=restoration.outlines)
         build, renamed = build_as_asked(toolchain, assignment, restored, request)

@@ -24,6 +24,8 @@ class BuildRequest:
     level: str
     supplied: tuple[Outline, ...] = ()
     starter_texts: frozenset[str] = frozenset()
+    data: Mapping[str, bytes] = field(default_factory=dict)
+    """The files beside this submission's sources that its program may read."""
 
 
 @dataclass(frozen=True)
