@@ -127,7 +127,8 @@ def _guarded(statement: ast.stmt) -> ast.stmt:
 def _adapt(nodes: Sequence[ast.AST]) -> None:
     """Lets the host's own exception through a bare `except`, and makes annotations as harmless as on Python 3.14."""
     futures = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
-    never_evaluated = any(alias.name == "annotations" for node in futures for alias in node.names)
+    never_evaluated = sys.version_info >= (3, 14)
+    never_evaluated |= any(alias.name == "annotations" for node in futures for alias in node.names)
     for node in nodes:
         if isinstance(node, ast.Try) and any(map(_catches_everything, node.handlers)):
             passes_on = ast.ExceptHandler(ast.Name("__gradewright_unwinding__", ast.Load()), None, [ast.Raise()])
@@ -148,11 +149,8 @@ def _forgiving(annotation: ast.expr) -> ast.expr:
     is_built_in = isinstance(annotation, ast.Name) and hasattr(builtins, annotation.id)
     if is_built_in or isinstance(annotation, ast.Constant | ast.Starred):
         return annotation
-    later = ast.Lambda(ast.arguments([], [], None, [], [], None, []), ast.Constant(None))
-    call = ast.Call(ast.Name("__gradewright_hint__", ast.Load()), [later, ast.Constant(ast.unparse(annotation))], [])
-    _placed(call, annotation)
-    later.body = annotation
-    return call
+    call = ast.Call(ast.Name("__gradewright_hint__", ast.Load()), [ast.Constant(ast.unparse(annotation))], [])
+    return _placed(call, annotation)
 
 
 def _placed(made: Node, at: ast.AST) -> Node:

@@ -39,13 +39,11 @@ class PythonToolchain:
                 f"The assignment is for Python {request.level}. Install the grader on that or a later one."
             )
         if not any(outline.file.path.endswith(".ipynb") for outline in outlines):
-            return self._build(outlines, request, getattr(request, "data", {}))
+            return self._build(outlines, request, request.data)
         from grader.languages.python.notebook_build import settle
 
         settled = settle(outlines, request)
-        return settled.applied_to(
-            self._build(settled.outlines, request, {**getattr(request, "data", {}), **settled.data}), request
-        )
+        return settled.applied_to(self._build(settled.outlines, request, {**request.data, **settled.data}), request)
 
     def _build(self, outlines: Sequence[Outline], request: BuildRequest, data: Mapping[str, bytes]) -> Build:
         selection = select(outlines, request)

@@ -109,6 +109,6 @@ def steer(chance: Chance, random: Any) -> None:
         seed=shared.seed,
         getstate=shared.getstate,
         setstate=shared.setstate,
-        random=lambda: shared.random(),
-        getrandbits=lambda k: shared.getrandbits(k),
+        random=staticmethod(lambda: shared.random()),
+        getrandbits=staticmethod(lambda k: shared.getrandbits(k)),
     )

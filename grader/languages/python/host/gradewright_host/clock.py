@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 TICK_NANOS = 1_000_003
 """Each reading of the virtual clock moves it on, so that a loop that watches it ends."""
+LONG_WORK_SECONDS = 0.01
+"""Work between two readings counts from this much, so that a program can time itself and a short one still repeats."""
 GLANCE_SECONDS = 0.0005
 LONGEST_GLANCE_SECONDS = 0.02
 MOST_GLANCES_TO_SETTLE = 100
@@ -40,6 +42,11 @@ class Clock:
         self._base = nanos
         self._real_since = monotonic_ns() if self._always_real else None
         self._waited = self._work = 0
+        self.begin_step()
+
+    def begin_step(self) -> None:
+        """What the host did for the grader in between is none of the program's work."""
+        self._last_reading: float | None = None
 
     @property
     def millis(self) -> int:
@@ -53,14 +60,23 @@ class Clock:
 
     def read(self) -> int:
         if self._real_since is None:
-            self._base += TICK_NANOS
-            self._waited += TICK_NANOS
+            self._tick()
         return self._now()
+
+    def _tick(self) -> None:
+        before, self._last_reading = self._last_reading, process_time()
+        work = 0 if before is None else self._last_reading - before
+        nanos = round(work * 1e9) if work >= LONG_WORK_SECONDS else TICK_NANOS
+        self._base += nanos
+        self._work += nanos
+        self._waited += TICK_NANOS
 
     def read_work(self) -> int:
         """CPU time, to which sleeping adds nothing."""
-        self._work += TICK_NANOS
-        return self._work if self._real_since is None else int(process_time() * 1e9)
+        if self._real_since is not None:
+            return int(process_time() * 1e9)
+        self._tick()
+        return self._work
 
     def let_real_time_pass(self) -> None:
         if self._real_since is None:
@@ -128,7 +144,7 @@ class Clock:
             self._skip_if_all_rest()
             block()
         finally:
-            del self._resting[me]
+            self._resting.pop(me, None)  # At the end of a program, a pool joins its threads inside another rest.
 
     def rests(self, thread: Any) -> bool:
         return (thread.ident in self._alarms or thread.ident in self._resting) and bool(thread.is_alive())

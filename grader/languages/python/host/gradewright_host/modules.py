@@ -122,7 +122,9 @@ class Modules:
         except SystemExit:
             self._wind_up()
             raise
-        except Exception:
+        except Exception as error:
+            if sys.excepthook is not sys.__excepthook__:
+                sys.excepthook(type(error), error, error.__traceback__)
             _run_exit_handlers()  # A thread that waits for ever would hide the crash.
             raise
         self._wind_up()
@@ -164,12 +166,13 @@ def _run_exit_handlers() -> None:
         sys.modules["atexit"]._run_exitfuncs()
 
 
-def _hint(value: Callable[[], object], text: str) -> object:
-    """An annotation that cannot be worked out yet stops no program on Python 3.14, so it stops none here."""
+def _hint(annotation: str) -> object:
+    """One that cannot be worked out yet stops no program on Python 3.14, so it stops none on an older one."""
+    caller = sys._getframe(1)
     try:
-        return value()
+        return eval(annotation, caller.f_globals, caller.f_locals)
     except Exception:
-        return text
+        return annotation
 
 
 def _wants_arguments(error: BaseException | None) -> bool:

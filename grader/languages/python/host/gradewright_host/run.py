@@ -180,6 +180,7 @@ class Run:
         self._listening = True
         request = self._wire.receive()
         self._listening, self._ticks = False, 0
+        self.clock.begin_step()
         if request[0] == "stop":
             self._end()
         if request[0] == "type":

@@ -73,7 +73,7 @@ class Streams:
 
     def install(self) -> None:
         self.renew()
-        vars(builtins).update(input=_input, open=self._open)
+        vars(builtins)["open"] = self._open
         keyboard, read, write = Input(self._next_line), os.read, os.write
         vars(os).update(
             read=lambda fd, size: keyboard.read(size) if fd == 0 else read(fd, size),
@@ -99,17 +99,8 @@ class Streams:
         return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)
 
 
-def _input(prompt: object = "", /) -> str:
-    if prompt != "":
-        sys.stdout.write(str(prompt))
-    line = sys.stdin.readline()
-    if not line:
-        raise EOFError("EOF when reading a line")
-    return line.removesuffix("\n")
-
-
 def answer_passwords(getpass: Any) -> None:
-    getpass.getpass = lambda prompt="Password: ", stream=None, **_: _input(prompt)
+    getpass.getpass = lambda prompt="Password: ", stream=None, **_: input(prompt)
 
 
 def capture_logging(emit: Callable[[str], None], logging: Any) -> None:

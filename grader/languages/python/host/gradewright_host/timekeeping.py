@@ -25,8 +25,8 @@ def set_time(clock: Clock) -> None:
             lambda when=None, real=replaced[name]: real(clock.read() / 1e9 if when is None else when)
         )
     strftime, asctime, localtime = time.strftime, time.asctime, time.localtime
-    replaced["strftime"] = lambda form, when=None: strftime(form, when or localtime())
-    replaced["asctime"] = lambda when=None: asctime(when or localtime())
+    replaced["strftime"] = staticmethod(lambda form, when=None: strftime(form, when or localtime()))
+    replaced["asctime"] = staticmethod(lambda when=None: asctime(when or localtime()))
     replaced["sleep"] = clock.sleep
 
 

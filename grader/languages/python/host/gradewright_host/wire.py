@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _thread
 import json
-from os import _exit, read, write
+from os import _exit, close, dup, dup2, pipe, read, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,6 +18,12 @@ _encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=
 
 class Wire:
     def __init__(self) -> None:
+        # Descriptor 0 becomes an empty pipe. Were it a terminal, `input` would read from it, and not from `sys.stdin`.
+        self._requests = dup(0)
+        reader, writer = pipe()
+        dup2(reader, 0)
+        close(reader)
+        close(writer)
         self._incoming = b""
         self._outgoing = bytearray()
         self._lock = _thread.allocate_lock()
@@ -27,7 +33,7 @@ class Wire:
         self.flush()
         while b"\n" not in self._incoming:
             try:
-                chunk = read(0, 65536)
+                chunk = read(self._requests, 65536)
             except OSError:
                 chunk = b""
             if not chunk:
