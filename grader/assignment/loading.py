@@ -2,16 +2,19 @@
 
 import difflib
 import hashlib
+import tomllib
 from pathlib import Path
 
 from grader.assignment.importing import import_checks, read_text
 from grader.assignment.model import Assignment, Check
 from grader.assignment.recorded import load_recordings
 from grader.assignment.settings import SettingsFile
+from grader.assignment.suite_checks import read_libraries, suite_checks
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES
 from grader.resources import bundled
+from grader.suites.listing import LIBRARIES, LISTING, TESTS, VERSIONS, paths_under
 
 SETTINGS = "assignment.toml"
 KIT_FOLDER = "gradewright"
@@ -41,23 +44,36 @@ def find_assignment(name_or_path: str) -> Path:
 def shipped_files(folder: Path) -> list[Path]:
     """All that can affect a Result. Downloads and results that lie beside it cannot."""
     nested = [path for name in ("starter", "data") for path in (folder / name).rglob("*")]
-    files = [folder / SETTINGS, *folder.glob("*.py"), *nested]
+    files = [folder / SETTINGS, *folder.glob("*.py"), *nested, *(folder / LIBRARIES).glob("*.jar")]
+    files += [folder / LIBRARIES / VERSIONS]
+    if _has_suite(folder):
+        files += [folder / LISTING, *(folder / TESTS / name for name in paths_under(folder / TESTS))]
     return sorted(path for path in files if path.is_file() and "__pycache__" not in path.relative_to(folder).parts)
 
 
-def load_assignment(name_or_path: str) -> Assignment:
+def _has_suite(folder: Path) -> bool:
+    """Without one, a folder named tests is the author's own affair."""
+    try:
+        return (folder / TESTS).is_dir() and "suite" in tomllib.loads(read_text(folder / SETTINGS))
+    except (OSError, UsageError, tomllib.TOMLDecodeError):
+        return False
+
+
+def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
+    """Without `listed`, a suite's tests are still to be found, and are not among the checks."""
     folder = find_assignment(name_or_path)
     file = SettingsFile(folder / SETTINGS)
     settings = file.settings
-    if not (folder / "checks.py").is_file():
+    if not (written := (folder / "checks.py").is_file()) and not settings.suite:
         raise UsageError(f"{folder} holds no checks.py. Write one, or start again from `grader new`.")
     digest = hashlib.sha256()
     for path in shipped_files(folder):
         digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
-    checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}")
-    _validate(checks, file)
+    checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}") if written else ()
     languages = settings.languages or tuple(name for name in LANGUAGES if (folder / "starter" / name).is_dir())
     languages = languages or tuple(LANGUAGES)
+    suite = suite_checks(file, languages, listed=listed)
+    _validate(checks, tuple(suite.checks.values()), file, listed=listed)
     starters = {name: _starter(folder / "starter" / name, name) for name in languages}
     return Assignment(
         slug=settings.slug or folder.name,
@@ -68,8 +84,8 @@ def load_assignment(name_or_path: str) -> Assignment:
         classes=tuple(dict.fromkeys([*settings.classes, *filter(None, [settings.main])])),
         main=settings.main,
         starters=starters,
-        supplied={name: _supplied(file, name, starters[name]) for name in languages},
-        checks=checks,
+        supplied={name: _supplied(file, name, starters[name]) + suite.model for name in languages},
+        checks=(*suite.checks.values(), *checks),
         withheld=tuple(row.item for row in settings.withheld),
         manual=tuple(row.item for row in settings.manual),
         outcomes=settings.outcomes,
@@ -78,6 +94,9 @@ def load_assignment(name_or_path: str) -> Assignment:
         stated_points=settings.points,
         recordings={name: load_recordings(folder, settings.slug or folder.name, name) for name in languages},
         fingerprint=digest.hexdigest(),
+        libraries=read_libraries(file),
+        suite=suite.suite,
+        from_suite={test.id: test for test in suite.checks},
     )
 
 
@@ -96,11 +115,13 @@ def _supplied(file: SettingsFile, language: str, starter: tuple[SourceFile, ...]
     return tuple(source for source in starter if any(fnmatchcase(source.path, pattern) for pattern in patterns))
 
 
-def _validate(checks: tuple[Check, ...], file: SettingsFile) -> None:
+def _validate(checks: tuple[Check, ...], tests: tuple[Check, ...], file: SettingsFile, *, listed: bool) -> None:
     settings, path = file.settings, file.path.with_name("checks.py")
-    if not checks and not settings.withheld:
+    if settings.suite and listed and not (tests or checks or settings.withheld):
+        raise file.mistake(["suite"], f"there are no tests in {path.with_name(TESTS)}.")
+    if not (checks or settings.withheld or settings.suite):
         raise UsageError(f'{path}, line 1: there are no checks. Put @check("A title", points=5) above a function.')
-    seen: set[str] = set()
+    seen = {test.id for test in tests}
     for check in checks:
         where = f"{path}, line {check.function.__code__.co_firstlineno}"
         if check.id in seen:

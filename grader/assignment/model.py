@@ -1,15 +1,17 @@
 """What an assignment is."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.api.program import Program
 from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.suites import Libraries
 from grader.result import Item, Points, tidy
 from grader.sandbox.limits import Limits
+from grader.suites.listing import Listed, Suite
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,11 @@ class Assignment:
     """For each language, what the reference did in the cases that are compared with it."""
     fingerprint: str
     """Changes whenever a file that can affect a Result does."""
+    libraries: Libraries = field(default_factory=Libraries)
+    suite: Suite | None = None
+    """Tests that run under a framework."""
+    from_suite: Mapping[str, Listed] = field(default_factory=dict)
+    """The checks that are a course's own tests, by id."""
 
     @property
     def max_score(self) -> Points:

@@ -1,5 +1,6 @@
 """Reads assignment.toml."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,9 @@ from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
 
 FORMAT = 1
+SUITES = ("pytest", "unittest", "doctest", "junit", "files", "students")
+NO_PACKAGE = "is not the name of a Python package, such as `numpy` or `pandas>=2`. A jar belongs in libraries/."
+_PACKAGE = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w,. -]+])?( *[<>=!~]=?[\w.*+!]+ *,?)*")
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
 
@@ -24,6 +28,15 @@ class ItemRow(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     @property
     def item(self) -> Item:
         return Item(self.id, self.title, tidy(self.points), self.outcome)
+
+
+class TestRule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    match: Name
+    points: Annotated[float, msgspec.Meta(ge=0, le=1e6)] | None = None
+    title: Name | None = None
+    hidden: bool | None = None
+    hint: str = ""
+    outcome: str | None = None
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -41,6 +54,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     manual: tuple[ItemRow, ...] = ()
     withheld: tuple[ItemRow, ...] = ()
     limits: Limits = Limits()
+    libraries: tuple[Name, ...] = ()
+    """Python packages. Jars lie in libraries/."""
+    suite: str | None = None
+    tests: tuple[TestRule, ...] = ()
 
 
 class SettingsFile(TomlFile):
@@ -84,6 +101,21 @@ class SettingsFile(TomlFile):
         for key, name in [("main", settings.main or ""), *(("classes", name) for name in settings.classes)]:
             if name.endswith(tuple(suffixes(LANGUAGES))):
                 raise self.mistake([key], f"`{key}` takes a name, not a file. Leave `{Path(name).suffix}` out.")
+        self._validate_suite(settings)
         for at, row in self.rows():
             if row.outcome and row.outcome not in settings.outcomes:
                 raise self.mistake([*at, "outcome"], f"`{row.outcome}` is not listed under [outcomes].")
+
+    def _validate_suite(self, settings: Settings) -> None:
+        for name in settings.libraries:
+            if not is_package(name):
+                raise self.mistake(["libraries"], f"`{name}` {NO_PACKAGE}")
+        if settings.suite not in SUITES and (settings.suite is not None or settings.tests):
+            raise self.mistake(["suite" if settings.suite else "tests"], f"`suite` must be one of {', '.join(SUITES)}.")
+        for index, rule in enumerate(settings.tests):
+            if rule.outcome and rule.outcome not in settings.outcomes:
+                raise self.mistake(["tests", index, "outcome"], f"`{rule.outcome}` is not listed under [outcomes].")
+
+
+def is_package(name: str) -> bool:
+    return bool(_PACKAGE.fullmatch(name)) and not name.lower().endswith((".jar", ".whl", ".zip", ".gz", ".py", ".txt"))

@@ -20,24 +20,28 @@ def kinds() -> list[str]:
 
 def new_assignment(folder: Path, kind: str, languages: Sequence[str]) -> None:
     """It is finished elsewhere first, so that a missing tool leaves nothing half made."""
-    if folder.exists() and not (folder.is_dir() and all(path.name == ".git" for path in folder.iterdir())):
-        problem = "is not empty" if folder.is_dir() else "is a file"
-        raise UsageError(f"{folder} {problem}. Name a new or an empty folder.")
+    refuse_unless_empty(folder)
     example = bundled("templates") / "new" / kind
     left_out = {"__pycache__", *LANGUAGES} - set(languages)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch) / "assignment"
-        _copy(example, draft, left_out)
+        copy_contents(example, draft, left_out)
         save_recordings(outdated_recordings(load_assignment(str(draft)), languages, NO_ISOLATION))
         assignment = load_assignment(str(draft))
         for language in languages:
             path = committed_handout(assignment, language)
             path.parent.mkdir(exist_ok=True)
             path.write_text(handout_markdown(assignment, language), encoding="utf-8", newline="\n")
-        _copy(draft, folder, left_out)
+        copy_contents(draft, folder, left_out)
 
 
-def _copy(source: Path, target: Path, left_out: set[str]) -> None:
+def refuse_unless_empty(folder: Path) -> None:
+    if folder.exists() and not (folder.is_dir() and all(path.name == ".git" for path in folder.iterdir())):
+        problem = "is not empty" if folder.is_dir() else "is a file"
+        raise UsageError(f"{folder} {problem}. Name a new or an empty folder.")
+
+
+def copy_contents(source: Path, target: Path, left_out: set[str]) -> None:
     """Contents alone: an installed package may be read-only, and the author's copy must not be."""
     for path in source.rglob("*"):
         relative = path.relative_to(source)

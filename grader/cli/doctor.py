@@ -6,14 +6,14 @@ import platform
 
 from grader.errors import GraderFault, UsageError
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES
+from grader.languages.registry import LANGUAGES, suite_support
 from grader.resources import cache_folder
 from grader.sandbox.isolation import NO_ISOLATION, Isolation, choose_isolation, survey
 from grader.version import VERSION
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    """It takes none."""
+    parser.add_argument("assignment", nargs="?", metavar="ASSIGNMENT", help="also install this assignment's libraries")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -21,6 +21,11 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"Gradewright {VERSION} on {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
     print(f"Cache: {cache_folder()}\n\nLanguages")
     working = [_examine(language, isolation) for language in LANGUAGES.values()]
+    print("\nTest frameworks, for `grader new --tests`")
+    for name, language in LANGUAGES.items():
+        print(f"  {language.title}: {suite_support(name).framework_advice()}")
+    if arguments.assignment:
+        _equip(arguments.assignment)
     print("\nIsolation")
     for mechanism in survey():
         advice = "" if mechanism.works else f": {mechanism.reason}. {mechanism.remedy}"
@@ -29,6 +34,20 @@ def run(arguments: argparse.Namespace) -> int:
     if isolation == NO_ISOLATION:
         print("`grader check` runs without isolation. `grader grade` refuses until you give it --no-sandbox.")
     return 0 if any(working) else UsageError.exit_code
+
+
+def _equip(name: str) -> None:
+    """After this, grading needs no network."""
+    from grader.assignment.equipment import ready_libraries
+    from grader.assignment.loading import load_assignment
+
+    assignment = load_assignment(name)
+    ready_libraries(assignment)
+    names = [
+        *(assignment.libraries.versions or assignment.libraries.packages),
+        *(jar.name for jar in assignment.libraries.jars),
+    ]
+    print(f"\nLibraries of {assignment.slug}\n  ok  {', '.join(names) or 'it has none'}")
 
 
 def _examine(language: Language, isolation: Isolation) -> bool:

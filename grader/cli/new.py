@@ -14,9 +14,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new or an empty folder")
     parser.add_argument("--kind", choices=kinds(), default="console", help="what students write (default: console)")
     parser.add_argument("--language", choices=[*LANGUAGES, "both"], default="both", help="(default: both)")
+    own = parser.add_argument_group("to start from a course's own tests")
+    own.add_argument(
+        "--tests", type=Path, metavar="FOLDER", help="pytest, unittest, doctest, JUnit, or .in and .out files"
+    )
+    own.add_argument("--solution", type=Path, metavar="FOLDER", help="the model answer, which must pass them")
+    own.add_argument(
+        "--library",
+        action="append",
+        default=[],
+        metavar="NAME_OR_JAR",
+        help="a Python package or a jar; repeat it for more",
+    )
+    own.add_argument("--no-sandbox", action="store_true", help="run the tests without isolation")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.tests or arguments.solution or arguments.library:
+        return _adopt(arguments)
     languages = list(LANGUAGES) if arguments.language == "both" else [arguments.language]
     ready = [name for name, version in toolchain_versions(languages).items() if version]
     try:
@@ -26,4 +41,17 @@ def run(arguments: argparse.Namespace) -> int:
             raise UsageError(f"{error} To do without those tools, add --language {ready[0]}.") from error
         raise
     print(render("authoring/started.txt.j2", folder=shlex.quote(str(arguments.folder)), language=languages[0]), end="")
+    return 0
+
+
+def _adopt(arguments: argparse.Namespace) -> int:
+    from grader.authoring.adopting import adopt_course
+    from grader.reports.plain_text import printable
+    from grader.sandbox.isolation import choose_isolation
+
+    if not (arguments.tests and arguments.solution):
+        raise UsageError("give both --tests and --solution. Without tests, name libraries in assignment.toml.")
+    isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
+    made = adopt_course(arguments.folder, arguments.tests, arguments.solution, arguments.library, isolation)
+    print(printable(render("authoring/adopted.txt.j2", made=made, folder=shlex.quote(str(arguments.folder)))), end="")
     return 0

@@ -1,12 +1,15 @@
 """The languages that the grader knows. A new one is a folder beside these, and a line here."""
 
+import importlib
 from collections.abc import Collection, Iterable, Sequence
+from typing import cast
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.java.language import Java
 from grader.languages.language import Language
 from grader.languages.python.language import Python
+from grader.languages.suites import SuiteLanguage
 
 LANGUAGES: dict[str, Language] = {language.name: language for language in (Java(), Python())}
 
@@ -34,3 +37,8 @@ def prepare(file_suffixes: Collection[str]) -> None:
     for language in LANGUAGES.values():
         if any(suffix in file_suffixes for suffix in language.suffixes):
             language.toolchain().close()
+
+
+def suite_support(language: str) -> SuiteLanguage:
+    """Imported on first use, since most assignments have neither libraries nor a suite."""
+    return cast(SuiteLanguage, importlib.import_module(f"grader.languages.{language}.suite"))

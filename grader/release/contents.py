@@ -11,6 +11,7 @@ from grader.assignment.model import Assignment
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
 from grader.languages.registry import LANGUAGES
+from grader.release.hidden_tests import is_withheld
 from grader.release.notebook import starter_notebook
 from grader.release.wheel import WHEEL, engine_wheel, zipped
 from grader.release.withholding import visible_assignment, whole_assignment
@@ -73,7 +74,8 @@ def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, objec
         "oldest": {name: LANGUAGES[name].oldest_tools(level) for name, level in levels.items()},
         "usual": {name: LANGUAGES[name].usual_tools(level) for name, level in levels.items()},
         "languages": [LANGUAGES[name].title for name in languages],
-        "hidden": sum(check.hidden for check in assignment.checks) + len(assignment.withheld),
+        "hidden": sum(is_withheld(check, assignment) for check in assignment.checks) + len(assignment.withheld),
+        "packages": assignment.libraries.packages,
         "folder": KIT_FOLDER,
         "wheel": f"{KIT_FOLDER}/{WHEEL}",
     }

@@ -18,6 +18,7 @@ from grader.assignment.recorded import FOLDER as RECORDED
 from grader.authoring.references import reference_folder, solution_of
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
+from grader.release.hidden_tests import is_withheld, kit_rules, kit_title, without_hidden_tests
 from grader.release.pruning import Entangled, Pruned, prune
 from grader.sandbox.isolation import choose_isolation
 
@@ -36,7 +37,7 @@ def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[s
 
 
 def visible_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[str, bytes]:
-    files = whole_assignment(assignment, languages)
+    files = without_hidden_tests(whole_assignment(assignment, languages), assignment)
     pruned = _pruned(assignment)
     hidden = {check.id for check in assignment.checks if check.hidden}
     visible = {check.id for check in assignment.checks} - hidden
@@ -66,7 +67,8 @@ def _pruned(assignment: Assignment) -> Pruned:
         except (SyntaxError, ValueError):
             continue  # The checks have loaded, so they do not import this file.
         sources[path.stem] = text
-    names = {check.function.__name__: check.hidden for check in assignment.checks}
+    written = [check for check in assignment.checks if check.id not in assignment.from_suite]
+    names = {check.function.__name__: check.hidden for check in written}
     try:
         return prune(sources, [name for name in names if not names[name]], [name for name in names if names[name]])
     except Entangled as error:
@@ -115,11 +117,13 @@ def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: boo
     table = {"format": 1, **table, "slug": assignment.slug, "languages": list(languages)}
     if "supplied" in table:
         table["supplied"] = {name: patterns for name, patterns in table["supplied"].items() if name in languages}
-    if withhold and (hidden := [check for check in assignment.checks if check.hidden]):
+    if withhold and (hidden := [check for check in assignment.checks if is_withheld(check, assignment)]):
         taken = {one.id for one in assignment.checks} | {one.id for one in (*assignment.manual, *assignment.withheld)}
         ids = (f"hidden-{number}" for number in range(1, 2 * len(taken) + 1) if f"hidden-{number}" not in taken)
-        rows = [{"id": next(ids), "title": check.title, "points": check.points} for check in hidden]
+        rows = [{"id": next(ids), "title": kit_title(check, assignment), "points": check.points} for check in hidden]
         table["withheld"] = [*table.get("withheld", []), *rows]
+        if any(check.id in assignment.from_suite for check in hidden):
+            table["tests"] = kit_rules(assignment)
     return tomli_w.dumps(table).encode()
 
 
@@ -137,7 +141,8 @@ def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequen
             cause = str(error).replace(str(folder), KIT_FOLDER)
             raise UsageError(f"the kit's checks do not load on their own ({cause}). {advice}") from None
         rows = [
-            [(one.id, one.title, one.points) for one in each.checks if not one.hidden] for each in (assignment, kit)
+            [(one.id, one.title, one.points) for one in each.checks if not is_withheld(one, each)]
+            for each in (assignment, kit)
         ]
         if rows[0] != rows[1] or any(check.hidden for check in kit.checks):
             raise UsageError(f"the visible checks of {assignment.slug} cannot be told from the rest. {advice}")

@@ -1,0 +1,110 @@
+"""Describes why a test failed: the exception, its way through the course's files, and the two values compared."""
+
+from __future__ import annotations
+
+import ast
+import os
+import re
+import traceback
+from typing import Any
+
+LONGEST = 3000
+MOST_FRAMES = 50
+_COMPARISONS = re.compile(r"assert(Equals?|AlmostEquals?|Is|(List|Dict|Set|Tuple|MultiLine)Equal)")
+_EXPECTED = re.compile(r"expect|want|correct|answer|solution|^exp$", re.IGNORECASE)
+
+
+class WrongExample(AssertionError):
+    """A doctest's example printed something else."""
+
+    def __init__(self, shown: str, expected: str, actual: str) -> None:
+        super().__init__("The example gave something else.")
+        self.shown, self.expected, self.actual = shown, expected, actual
+
+
+class Failures:
+    def __init__(self, work: list[str], tests: list[str]) -> None:
+        self.sides: tuple[object, object] | None = None
+        """Those of the comparison that a plain `assert` last found false."""
+        self._root = os.getcwd() + os.sep
+        self._work, self._tests = set(work), set(tests)
+
+    def describe(self, error: Any) -> dict[str, object]:
+        while type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
+            error = error.__cause__
+        steps = list(traceback.walk_tb(error.__traceback__))
+        frames = [(self._path(frame.f_code.co_filename), line or 0, frame.f_code.co_name) for frame, line in steps]
+        if isinstance(error, SyntaxError):
+            frames.append((self._path(error.filename or ""), error.lineno or 1, "<module>"))
+        frames = [frame for frame in reversed(frames) if frame[0] in self._work or frame[0] in self._tests]
+        types = [kind.__name__ for kind in type(error).__mro__[:-1]] or ["Error"]
+        assertion = isinstance(error, AssertionError) or types[0] == "Failed"
+        described: dict[str, object] = {
+            "exception": {
+                "types": types[:MOST_FRAMES],
+                "message": _safely(str, error).replace(self._root, ""),
+                "frames": list(dict.fromkeys(frames))[:MOST_FRAMES],
+            },
+            "assertion": assertion and not (frames and frames[0][0] in self._work),
+            "timed_out": types[0] == "Failed" and str(error).startswith("Timeout"),
+            "shown": getattr(error, "shown", "") if isinstance(getattr(error, "shown", ""), str) else "",
+        }
+        if isinstance(error, WrongExample):
+            return {**described, "compared": (error.expected[:LONGEST], error.actual[:LONGEST]), "texts": True}
+        return {**described, **self._compared(error, steps, frames[0])} if assertion and frames else described
+
+    def _path(self, path: str) -> str:
+        return path.removeprefix(self._root).replace(os.sep, "/")
+
+    def _compared(self, error: BaseException, steps: list[Any], place: tuple[str, int, str]) -> dict[str, object]:
+        sides, reason = self.sides, re.split(r"(?:^|\n)assert ", _safely(str, error))[0]
+        for frame, _ in steps:
+            if frame.f_globals.get("__name__") == "unittest.case" and frame.f_code.co_name.startswith("assert"):
+                if not _COMPARISONS.fullmatch(frame.f_code.co_name):
+                    return {}
+                first, second = (frame.f_locals[name] for name in frame.f_code.co_varnames[1:3])
+                sides, reason = (first, second), str(frame.f_locals.get("msg") or "")
+                break
+        written = self._operands(*place[:2]) if sides else None
+        if not sides or not written or _expectedness(written[0]) == _expectedness(written[1]):
+            return {}
+        expected, actual = sides if _expectedness(written[0]) > _expectedness(written[1]) else sides[::-1]
+        texts = type(expected) is type(actual) is str
+        spelt = [_safely(str if texts else repr, value) for value in (expected, actual)]
+        return {"compared": spelt, "texts": texts, "reason": reason} if spelt[0] != spelt[1] else {}
+
+    def _operands(self, path: str, line: int) -> list[ast.expr] | None:
+        try:
+            with open(self._root + path, "rb") as file:
+                tree = ast.parse(file.read())
+        except (OSError, SyntaxError, ValueError):
+            return None
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Assert | ast.Call) and node.lineno <= line <= (node.end_lineno or 0):
+                if isinstance(node, ast.Assert):
+                    test = node.test
+                    return (
+                        [test.left, *test.comparators] if isinstance(test, ast.Compare) and len(test.ops) == 1 else None
+                    )
+                if _COMPARISONS.fullmatch(getattr(node.func, "attr", "")) and len(node.args) > 1:
+                    return node.args[:2]
+        return None
+
+
+def _expectedness(operand: ast.expr) -> int:
+    """Authors write the two sides in either order. A literal is what they expect, and a call is what they test."""
+    if isinstance(operand, ast.Call) and ast.unparse(operand.func).endswith("approx"):
+        return 3
+    inner = list(ast.walk(operand))
+    if not any(isinstance(node, ast.Name) for node in inner):
+        return 2
+    if any(isinstance(node, ast.Call) for node in inner):
+        return 0
+    return int(bool(_EXPECTED.search(ast.unparse(operand))))
+
+
+def _safely(spell: Any, value: object) -> str:
+    try:
+        return str(spell(value))[:LONGEST].encode(errors="replace").decode()
+    except Exception:
+        return f"<{type(value).__name__} object>"

@@ -1,0 +1,126 @@
+"""Takes things out of Python source: the bodies from a model answer, and hidden tests from a file of tests."""
+
+import ast
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_DECLARATIONS = (*_FUNCTIONS, ast.ClassDef)
+
+
+def parsed(file: SourceFile) -> ast.Module:
+    try:
+        return ast.parse(file.text)
+    except (SyntaxError, ValueError) as error:
+        line, message = getattr(error, "lineno", 1), getattr(error, "msg", error)
+        raise UsageError(f"{file.path}, line {line}: {message}. Mend that, and try again.") from None
+
+
+def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
+    tree = parsed(file)
+    body = list(_emptied(tree.body, {*kept}, in_class=False))
+    # What the signatures, decorators and base classes name has to stay too.
+    while (needed := _names(body) - {*kept}) and len(
+        more := list(_emptied(tree.body, {*kept, *needed}, in_class=False))
+    ) > len(body):
+        body, kept = more, {*kept, *needed}
+    texts = [("\n\n" if isinstance(node, _DECLARATIONS) else "") + ast.unparse(ast.Module([node], [])) for node in body]
+    return replace(file, text="\n".join(texts).strip("\n") + "\n" * bool(body))
+
+
+def _emptied(body: list[ast.stmt], kept: set[str], *, in_class: bool) -> Iterator[ast.stmt]:
+    for index, node in enumerate(body):
+        if isinstance(node, _FUNCTIONS) and (node.name in kept or (in_class and node.name.startswith("__"))):
+            unwritten = ast.parse(f"raise NotImplementedError('Write {node.name}.')").body
+            yield _with_body(node, [*node.body[: ast.get_docstring(node) is not None], *unwritten])
+        elif isinstance(node, ast.ClassDef) and node.name in kept:
+            yield _with_body(node, list(_emptied(node.body, kept, in_class=True)) or [ast.Pass()])
+        elif isinstance(node, ast.Import | ast.ImportFrom):
+            names = [one for one in node.names if (one.asname or one.name.partition(".")[0]) in kept or one.name == "*"]
+            if names or getattr(node, "module", "") == "__future__":
+                yield node
+        elif isinstance(node, ast.AnnAssign) and node.value is None and in_class:
+            yield node
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+            for name in sorted(_names(targets) & kept, key=ast.unparse(node).find):
+                yield ast.parse(f"{name} = None").body[0]
+        elif index == 0 and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+            yield node
+
+
+def _with_body(node: ast.stmt, body: list[ast.stmt]) -> ast.stmt:
+    return ast.copy_location(type(node)(**{**dict(ast.iter_fields(node)), "body": body}), node)
+
+
+def _names(nodes: Collection[ast.AST]) -> set[str]:
+    return {inner.id for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Name)}
+
+
+def without(file: SourceFile, hidden: Collection[str], visible: Collection[str]) -> str:
+    """With the hidden tests go their comments, and the helpers and data that only they use."""
+    tree, rows = parsed(file), file.text.split("\n")
+    gone, stay = ({_path(name) for name in names} for names in (hidden, visible))
+    statements = dict(_statements(tree.body, ()))
+    removed = {node for node, path in statements.items() if _covers(path, gone) and not _covers(path, stay)}
+    inherited = {test[-1] for test in gone} - {test[-1] for test in stay}
+    removed |= {node for node in statements if isinstance(node, _FUNCTIONS) and node.name in inherited}
+    removed -= {node for node in removed if isinstance(node, ast.ClassDef) and node.name in _words(tree, removed)}
+    while True:
+        only_theirs = {word for node in removed for word in _words(node, ())} - _words(tree, removed)
+        more = {
+            node for node, path in statements.items() if path and path[-1] in only_theirs and not _covers(path, stay)
+        }
+        if more <= removed:
+            break
+        removed |= more
+    for parent in ast.walk(tree):
+        if isinstance(parent, ast.Module | ast.ClassDef):
+            _cut(rows, parent, removed)
+    return "\n".join(row for row in rows if row != "\0")
+
+
+def _path(name: str) -> tuple[str, ...]:
+    return tuple(name.partition("[")[0].replace("::", "/", 1).replace("::", ".").rpartition("/")[2].split("."))
+
+
+def _covers(path: tuple[str, ...], tests: Collection[tuple[str, ...]]) -> bool:
+    return bool(path) and any(test[: len(path)] == path for test in tests)
+
+
+def _statements(body: list[ast.stmt], outer: tuple[str, ...]) -> Iterator[tuple[ast.stmt, tuple[str, ...]]]:
+    for node in body:
+        if isinstance(node, _DECLARATIONS):
+            yield node, (*outer, node.name)
+            if isinstance(node, ast.ClassDef):
+                yield from _statements(node.body, (*outer, node.name))
+        elif isinstance(node, ast.Assign | ast.AnnAssign):
+            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
+            yield node, (*outer, target.id) if isinstance(target, ast.Name) else ()
+
+
+def _words(node: ast.AST, skipped: Collection[ast.AST]) -> set[str]:
+    """The names that it uses, as a variable, an attribute, a fixture or a text."""
+    found = {str(getattr(node, part)) for part in ("attr", "arg") if hasattr(node, part)}
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        found.add(node.id)
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        found.add(node.value)
+    return found.union(*(_words(inner, skipped) for inner in ast.iter_child_nodes(node) if inner not in skipped))
+
+
+def _cut(rows: list[str], parent: ast.Module | ast.ClassDef, removed: Collection[ast.stmt]) -> None:
+    for node in (node for node in parent.body if node in removed):
+        start = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))]) - 1
+        end = node.end_lineno or node.lineno
+        while start and rows[start - 1].strip()[:1] in ("", "#"):
+            start -= 1
+        while end < len(rows) and rows[end].lstrip().startswith("#") and rows[end].index("#") > node.col_offset:
+            end += 1
+        emptied_class = isinstance(parent, ast.ClassDef) and parent not in removed and {*parent.body} <= {*removed}
+        rows[start:end] = ["\0"] * (end - start)
+        if emptied_class and node is parent.body[0]:
+            rows[start] = " " * node.col_offset + "pass"

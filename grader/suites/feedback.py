@@ -1,0 +1,162 @@
+"""What a student is told about a test that did not pass."""
+
+import re
+from collections.abc import Iterator, Sequence
+from textwrap import dedent, indent
+
+from grader.compare.text import difference, lines
+from grader.host import fault_messages
+from grader.host.failures import Failure, ProgramFault
+from grader.host.frames import ExceptionReport
+from grader.languages.suites import UNBUILT
+from grader.result import Finding, Step
+from grader.source.outline import Method, Outline
+from grader.suites.events import End
+from grader.suites.scene import SuiteScene
+from grader.suites.session import WHO, Outcome, Stopped, SuiteSession
+
+MOST_TEST_LINES = 25
+MOST_OUTPUT_LINES = 20
+LONGEST_VALUE = 400
+_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\w@)[0-9a-f]{1,8}\b(?![.\w])|(?<=Lambda)[$/][$/\dxa-f]+")
+_TOLD = [
+    re.compile(pattern, re.DOTALL)
+    for pattern in (
+        r"(?P<reason>.*?)expected:<(?P<expected>.*?)> but was:<(?P<actual>.*)>",
+        r"(?P<reason>.*?)\nexpected: (?P<expected>.*?)\n but was: (?P<actual>.*)",
+        r"(?P<reason>.*?)\nExpecting:\n <(?P<actual>.*?)>\nto be equal to:\n <(?P<expected>.*)>\nbut was not\.",
+    )
+]
+"""How JUnit 4, and AssertJ new and old, say that two values differ."""
+_WALL_TIME = re.compile(r"(?<= ms) by \d+ ms")
+
+
+def explain(
+    outcome: Outcome | None, file: str, session: SuiteSession, tests: Sequence[Outline]
+) -> tuple[Failure, SuiteScene]:
+    """`file` holds the test, and `tests` are the outlines of all such files."""
+    bare = SuiteScene((Step("remark", f"a test in {file}"),), 1)
+    if isinstance(outcome, Stopped):
+        return outcome.fault, bare
+    if outcome is None:
+        if errors := [error for error in session.built.unbuilt if error.path == file] or session.built.unbuilt:
+            return _unbuilt(errors[0]), bare
+        message = "This test was not found with your code in place, though it is with the model answer."
+        return Failure(f"{message} Its cases may come from something that your code provides."), bare
+    if outcome.status == "skipped" or not outcome.exception:
+        reason = f" ({_steady(outcome.reason).rstrip('.')})" if outcome.reason else ""
+        message = f"This test was skipped{reason}. It runs on the model answer, and a skipped test earns no points."
+        return Failure(message, cause="A test was skipped."), bare
+    marked = re.search(f"{UNBUILT}([0-9]{{1,5}})", outcome.exception.message)
+    if marked and (errors := session.built.unbuilt[int(marked[1]) :]):
+        return _unbuilt(errors[0]), bare
+    source, failed_at = _test_lines(outcome, outcome.exception, session, tests)
+    printed = [Step("output", line[:200]) for line in lines(_steady(outcome.output))[:MOST_OUTPUT_LINES]]
+    steps = [*source, *([Step("remark", "it printed")] if printed else []), *printed]
+    failure = _failure(outcome, outcome.exception, session, [step.text for step in source if step.kind == "call"])
+    failure.share = outcome.share or 0
+    return failure, SuiteScene(tuple(steps), failed_at) if source else SuiteScene((*bare.shown, *steps), len(steps) + 1)
+
+
+def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: Sequence[str]) -> Failure:
+    build = session.built.build
+    if end.timed_out:
+        return ProgramFault("timeout", f"{WHO} took longer than this test allows: {_steady(thrown.message)}")
+    if not end.assertion:
+        if any(origin in build.origins for origin, _, _ in thrown.frames):
+            return fault_messages.thrown(thrown, WHO, build, session.language)
+        said = (
+            _steady(thrown.message[:500]).partition(" (")[0]
+            if "Import" in thrown.types[0]
+            else _steady(thrown.message[:500])
+        )
+        message = f"The test could not use your code as it meant to, and stopped with {thrown.types[0][:200]}: {said}"
+        advice = "Compare the names, the parameters and what is returned with what the test uses."
+        cause = f"The tests cannot use the code: {thrown.types[0][:200]}: {said.partition(chr(10))[0]}"
+        return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", _called(source, build.outlines), cause=cause)
+    reason = f"{_steady(end.reason).strip()}\n" if end.reason.strip() else ""
+    told = next(filter(None, (pattern.fullmatch(_steady(thrown.message[:3000])) for pattern in _TOLD)), None)
+    if end.compared:
+        message = reason + _differing(*map(_steady, end.compared), texts=end.texts)
+    elif told and told["expected"] != told["actual"]:
+        message = f"{told['reason'].strip()}\n".lstrip() + _differing(told["expected"], told["actual"], texts=False)
+    else:
+        said = "\n".join(_steady(thrown.message).strip("\n").split("\n")[:30])
+        message = f"The test failed:\n{indent(said, '  ')}" if said else "The test failed on the line that is marked."
+    return Failure(message, _called(source, build.outlines))
+
+
+def _differing(expected: str, actual: str, *, texts: bool) -> str:
+    if texts and expected.strip() and actual.strip() and (found := difference(expected, actual)):
+        return f"The text is not what the test expects. {found.message}".replace("\n  printed: ", "\n  actual:  ")
+    if texts:
+        expected, actual = (f'"{text}"'.replace("\n", "\\n") for text in (expected, actual))
+    same = next((at for at, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), 0)
+    start = max(0, same - 60) if max(len(expected), len(actual)) > LONGEST_VALUE else 0
+    shown = [
+        (
+            "..." * bool(start) + text[start : start + LONGEST_VALUE] + "..." * (len(text) > start + LONGEST_VALUE)
+        ).replace("\n", "\n" + " " * 12)
+        for text in (expected, actual)
+    ]
+    return f"The result is not what the test expects.\n  expected: {shown[0]}\n  actual:   {shown[1]}"
+
+
+def _unbuilt(error: Finding) -> Failure:
+    said = " ".join(error.message.split()[:60])
+    return ProgramFault(
+        "unbuilt",
+        f"This test does not compile with your code.\n  {error.source.strip()}\n{indent(error.message, '  ')}\n"
+        "Check the names, the parameters and the return types of what this line uses, and that none of it is private.",
+        cause=f"A test does not compile with the code: {said.partition(' location:')[0]}",
+    )
+
+
+def _test_lines(
+    end: End, thrown: ExceptionReport, session: SuiteSession, tests: Sequence[Outline]
+) -> tuple[list[Step], int]:
+    if end.shown:
+        steps = [Step("call", line[:200]) for line in end.shown.split("\n")[-MOST_TEST_LINES:]]
+        return steps, max((at for at, step in enumerate(steps) if step.text.startswith(">>>")), default=0)
+    origins = session.built.test_origins
+    places = [(origins[origin], line) for origin, line, _ in thrown.frames if origin in origins]
+    if not places:
+        return [], 0
+    file, line = places[-1]
+    rows = file.text.split("\n")
+    methods = [method for outline in tests if outline.file.path == file.path for method in _methods(outline)]
+    span = min((method.span for method in methods if line in method.span), key=len, default=range(line, line + 1))
+    first, last = max(span.start, line - MOST_TEST_LINES), line
+    while first < line and re.fullmatch(r"\s*@(Test|Disabled|Ignore|DisplayName)\b(\(\".*\))?\s*", rows[first - 1]):
+        first += 1
+    while last + 1 < min(span.stop, line + 8) and _goes_on(rows[line - 1 : last], rows[last]):
+        last += 1
+    shown = dedent("\n".join(rows[first - 1 : last])).split("\n")
+    steps = [Step("remark", f"{file.path}, line {first}"), *(Step("call", row[:200]) for row in shown)]
+    return steps, line - first + 1
+
+
+def _goes_on(statement: Sequence[str], following: str) -> bool:
+    text = "".join(statement)
+    return text.count("(") > text.count(")") or following.lstrip().startswith(".")
+
+
+def _methods(outline: Outline) -> Iterator[Method]:
+    yield from outline.functions
+    yield from (method for declared in outline.classes for method in declared.methods)
+
+
+def _called(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]:
+    """Where no frame is the student's, point at what of theirs the test called last."""
+    own = {method.name: (one.file, method) for one in outlines for method in _methods(one) if not method.constructor}
+    for row in reversed(source):
+        for name in re.findall(r"(\w+)\s*\(", row):
+            if name in own:
+                file, method = own[name]
+                return [file.finding(method.line, f"The test calls {name}")]
+    return []
+
+
+def _steady(text: str) -> str:
+    """Without what differs from one run to the next."""
+    return _WALL_TIME.sub("", _ADDRESS.sub("...", text))

@@ -1,0 +1,43 @@
+"""Opens suite sessions for one language, keeping warm what can serve the next submission too."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+
+from grader.host.connection import Host
+from grader.languages.language import Language
+from grader.languages.registry import suite_support
+from grader.languages.suites import SuiteRequest, SuiteToolchain
+from grader.sandbox.isolation import Isolation
+from grader.sandbox.limits import Limits
+from grader.suites.session import SuiteSession
+
+
+class SuiteHosts:
+    def __init__(self, language: Language, toolchain: SuiteToolchain, isolation: Isolation, limits: Limits) -> None:
+        self.language = language
+        self.toolchain = toolchain
+        self.support = suite_support(language.name)
+        self.outlines = lru_cache(maxsize=4)(lambda files: language.outlines(list(dict.fromkeys(files))))
+        """Of the tests, which are the same for a whole class."""
+        self._isolation = isolation
+        self._limits = limits
+        self._shared: Host | None = None
+
+    @contextmanager
+    def session(self, asked: SuiteRequest, seed: int, keys: Sequence[str] = ()) -> Iterator[SuiteSession]:
+        built, shared = self.toolchain.build_suite(asked), self.toolchain.shares_suite_host
+        payload = built.build.payload
+        host = self._shared or Host(self.toolchain.suite_command(self._limits), self._isolation, self._limits, payload)
+        self._shared = host if shared else None
+        session = SuiteSession(built, self.language, host, seed, keys)
+        try:
+            yield session
+        finally:
+            session.close()
+            if not shared:
+                host.close()
+
+    def close(self) -> None:
+        if self._shared:
+            self._shared.close()

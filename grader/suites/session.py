@@ -1,0 +1,153 @@
+"""Runs a suite on one piece of work: whole and in its own order, as the framework would, but a test at a time."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from grader.errors import GraderFault
+from grader.host import fault_messages, frames
+from grader.host.budget import Budget
+from grader.host.chance import Chance, derive
+from grader.host.connection import Host
+from grader.host.failures import ProgramFault
+from grader.host.run import HostSession, Run
+from grader.languages.language import Language
+from grader.languages.suites import PLANTED, SuiteBuild
+from grader.suites.events import Begin, Drawn, End, Event, decode
+
+WHO = "Your code"
+MOST_FIGURES = 12
+MOST_EVENTS = 100_000
+
+
+@dataclass(frozen=True)
+class Stopped:
+    """The run ended in the middle of this test or group."""
+
+    at: Begin
+    fault: ProgramFault
+
+
+Outcome = End | Stopped
+
+
+class SuiteSession:
+    """A test that ends the run costs itself alone: those after it start again in a new one."""
+
+    def __init__(self, built: SuiteBuild, language: Language, host: Host, seed: int, keys: Sequence[str]) -> None:
+        self.built = built
+        self.language = language
+        self.figures: list[Drawn] = []
+        self.forged = False
+        """A test that cannot pass was reported as passed."""
+        self.slowest_seconds = 0.0
+        """The CPU time of the slowest step, measured coarsely. No verdict depends on it."""
+        self._host = host
+        self._session = HostSession(built.build, language, host)
+        self._chance = Chance(derive(seed, "suite"))
+        self._waiting = dict.fromkeys(keys)
+        self._outcomes: dict[str, Outcome | None] = {}
+        self._progress = self._run_all()
+
+    def outcome(self, key: str) -> Outcome | None:
+        """None if the framework did not find the test."""
+        while key not in self._outcomes and next(self._progress, False):
+            pass
+        return self._outcomes.get(key)
+
+    def finish(self) -> None:
+        """The planted tests and the figures come last, so they are seen only once every test has been asked for."""
+        while not self._waiting and next(self._progress, False):
+            pass
+
+    def explore(self) -> list[Outcome]:
+        """Run whatever tests there are, up to the first that ends the run and is not disabled."""
+        stopped: list[Stopped] = []
+        while True:
+            outcomes = list(self._run({"wanted": None, "unwanted": [one.at.key for one in stopped]}))
+            if not (outcomes and isinstance(last := outcomes[-1], Stopped) and last.at.disabled):
+                return [*outcomes, *stopped]
+            stopped.append(last)
+
+    def draw(self) -> None:
+        """Run the work's programs for their figures."""
+        for _ in self._run({"draw": True}):
+            pass
+
+    def close(self) -> None:
+        self._session.stop()
+
+    def _run_all(self) -> Iterator[bool]:
+        retried: set[str] = set()
+        while self._waiting:
+            for outcome in self._run({"wanted": list(self._waiting)}):
+                at = outcome.at if isinstance(outcome, Stopped) else outcome
+                if _may_be_the_machine(outcome) and at.key not in retried:
+                    retried.add(at.key)
+                    self._host.close()
+                    break
+                covered = [key for key in self._waiting if key.startswith(at.key)] if at.group else [at.key]
+                settled = self._settle(covered, outcome)
+                if isinstance(outcome, Stopped):
+                    if not settled and at.key in retried:  # It stops between tests, so no new start would get further.
+                        self._settle(list(self._waiting), outcome)
+                    retried.add(at.key)
+                    break
+                yield True
+            else:
+                self._settle(list(self._waiting), None)
+
+    def _settle(self, keys: Sequence[str], outcome: Outcome | None) -> bool:
+        keys = [key for key in keys if key in self._waiting]
+        for key in keys:
+            del self._waiting[key]
+            self._outcomes[key] = outcome
+        return bool(keys)
+
+    def _run(self, task: dict[str, object]) -> Iterator[Outcome]:
+        self._host.budget = Budget(self._host.budget.limits, plain=True)
+        run = self._session.start(self._chance, {}, "suite")
+        run.post("suite", json.dumps({**self.built.plan, **task}, separators=(",", ":")))
+        begun = [Begin("", group=True)]
+        for _ in range(MOST_EVENTS):
+            event = self._next(run, begun[-1].key)
+            if event is None:
+                run.stop()
+                return
+            if isinstance(event, ProgramFault):
+                break
+            if isinstance(event, Begin):
+                begun.append(event)
+            elif isinstance(event, Drawn):
+                self.figures += [event] * (len(self.figures) < MOST_FIGURES and event not in self.figures)
+            else:
+                begun[1:] = [one for one in begun[1:] if one.key != event.key]
+                if PLANTED in event.key:
+                    self.forged |= event.status == "passed" and not event.group
+                elif not event.group or event.status != "passed":
+                    yield event
+            run.post("answer", None)
+        run.stop()
+        if PLANTED not in begun[-1].key or self._waiting:
+            yield Stopped(begun[-1], event if isinstance(event, ProgramFault) else fault_messages.died(WHO))
+
+    def _next(self, run: Run, site: str) -> Event | ProgramFault | None:
+        self._host.budget.cpu_used = 0  # Each test has the whole limit, whatever the others took.
+        while isinstance(ending := run.step(site, WHO).ending, frames.Wait):
+            run.post("type", [None])  # Nobody is at the keyboard while tests run.
+        if isinstance(ending, ProgramFault):
+            return ending
+        self.slowest_seconds = max(self.slowest_seconds, self._host.budget.cpu_used)
+        if isinstance(ending, frames.Exit):
+            message = f"{WHO} ended the whole program, with status {ending.status}, in the middle of this test. "
+            return ProgramFault("exit", message + "Return from the method, or throw an exception, instead of exiting.")
+        if isinstance(ending, frames.Callback):
+            return decode(next(iter(ending.arguments), None)) or fault_messages.died(WHO)
+        if isinstance(ending, frames.Value) and isinstance(ending.value, str):
+            raise GraderFault(f"The test framework could not run: {ending.value[:1000]}")
+        return None
+
+
+def _may_be_the_machine(outcome: Outcome) -> bool:
+    """A busy machine can make a test's own timeout pass, or kill a host. The student's own doing would repeat."""
+    return outcome.timed_out if isinstance(outcome, End) else outcome.fault.kind in ("died", "memory_mb")
