@@ -89,7 +89,8 @@ def with_offer(result: Result, assignment: Assignment) -> Result:
     if not assignment.libraries or not any(map(_NOT_FOUND.search, said)):
         return result
     offered = suite_support(language.name).offered(assignment.libraries)
-    note = f"This assignment offers {listed([f'the standard library of {language.title}', *offered], most=20)}. Nothing else can be imported, apart from your own files."
+    names = listed([f"the standard library of {language.title}", *offered], most=20)
+    note = f"This assignment offers {names}. Nothing else can be imported, apart from your own files."
     return replace(result, notes=(*result.notes, note))
 
 
