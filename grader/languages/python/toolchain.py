@@ -111,6 +111,7 @@ class PythonToolchain:
                 "PYTHONHASHSEED": "0",
                 "LC_ALL": "C.UTF-8",
                 "TZ": "UTC",
+                "PATH": os.defpath,
                 "MALLOC_ARENA_MAX": "1",
                 **kept,
             },

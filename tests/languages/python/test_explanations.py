@@ -43,10 +43,12 @@ BUILD = {
     "// note": "starts with #",
     "class = 1": "own words",
     "x = = 1": "cannot read this line",
+    "print('a && b') 1": "cannot read this line",
+    "if a:\n  b\nelif c d:\n  e": "cannot read this line",
 }
 CRASH = {
     "count": "nothing called count",
-    "random.random()": "Add import random",
+    "random.random()": "add import random",
     "x = true": "with a capital",
     "def f(): self.x\nf()": "first parameter",
     "def f(): n += 1\nf()": "before it has a value",
@@ -55,35 +57,55 @@ CRASH = {
     "'a' + 1": "str(number)",
     "None + 1": "is None",
     "[].sort().pop()": "is None",
-    "object() < object()": "__lt__",
-    "class A:\n def f(self): pass\nA.f()": "Make an object first",
+    "class A: pass\nA() < A()": "__lt__",
+    "class A:\n def f(self): pass\nA.f()": "Make one first",
     "class A:\n def f(): pass\nA().f()": "starts with self",
     "class A: pass\nA(1)": "two underscores",
     "def f(a): pass\nf()": "too few",
     "x = 1\nx()": "not a function",
     "x = len\nx[0]": "round brackets",
     "for i in 3: pass": "range(n)",
+    "[] + 1": "use append",
+    "'a'.upper + 'b'": "put () after",
+    "eval('1 +')": "eval was given",
+    "open('/Users/ada/a.txt')": "in its own folder",
+    "int('')": "is empty",
     "range(4 / 2)": "whole number",
     "'a'[0] = 'b'": "cannot be changed",
-    "{[]}": "__hash__",
-    "import collections.abc\nclass A(collections.abc.Sized): pass\nA()": "lacks a method",
-    "int('1.5')": "not a number",
+    "{[]}": "cannot go in a set",
+    "class A:\n def __eq__(a, b): pass\n{A()}": "__hash__",
+    "import collections.abc\nclass A(collections.abc.Sized): pass\nA()": "abstract method",
+    "int('1.5')": "no decimal point",
+    "int('x')": "not a number",
     "a, b = [1]": "number of names",
     "[].remove(1)": "not in the list",
     "import random\nrandom.randint(2, 1)": "lower end",
     "import random\nrandom.randInt": "module random has no randInt",
     "class Game: pass\nGame().guess": "This Game has nothing called guess",
-    "[].pop()": "empty list",
+    "[].pop()": "is empty",
     "[1][1]": "len(...) - 1",
-    "{}['a']": "no such key",
+    "d = {}\nd['a']": "no such key",
     "1 / 0": "divided by zero",
     "def f(): f()\nf()": "keeps calling itself",
     "import randon": "cannot find this module",
     "from random import randInt": "no such name",
-    "open('absent.txt')": "not found",
+    "open('absent.txt')": "no file",
     "d = {1: 1}\nfor k in d: d[k + 1] = 1": "Loop over a copy",
-    "raise NotImplementedError": "placeholder",
 }
+LEFT_OPEN = [
+    "raise ValueError('not in list')",
+    "if True: raise KeyError('a')",
+    "raise NotImplementedError",
+    "cards = []\ncards += 5",
+    "sum(3)",
+    "'a' - 'b'",
+    "'a' + [1]",
+    "[1] < 'a'",
+    "[1]['a']",
+    "import math\nmath.sqrt(-1)",
+    "import pickle\npickle.loads(b'')",
+    "0 ** -1",
+]
 
 
 @pytest.mark.parametrize("source", BUILD)
@@ -101,6 +123,14 @@ def test_crashes(source):
     with pytest.raises(Exception) as caught:
         exec(source, {})
     assert CRASH[source] in explain_crash(caught.typename, str(caught.value), source.split("\n")[-1]), caught.value
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+@pytest.mark.parametrize("source", LEFT_OPEN)
+def test_no_advice_where_the_message_leaves_the_cause_open(source):
+    with pytest.raises(Exception) as caught:
+        exec(source, {})
+    assert explain_crash(caught.typename, str(caught.value), source.split("\n")[-1]) == ""
 
 
 def test_nothing_is_made_up_for_what_is_unknown():

@@ -106,10 +106,10 @@ class Clock:
         bed.acquire()
         self._alarms[me] = alarm, bed
         try:
-            # Sleepers wake in the order of their alarms. Nothing tells us when a thread ends, so they keep looking.
+            # Sleepers wake in the order of their alarms. Nothing tells us when a thread ends, so the first looks.
             while (first := self._skip_if_all_rest()) != me or self._now() < alarm:
                 left = (alarm - self._now()) / 1e9
-                bed.acquire(timeout=max(min(left, glance), 0) if first == me else LONGEST_GLANCE_SECONDS)
+                bed.acquire(timeout=max(min(left, glance), 0) if first == me else 1)
                 glance = min(2 * glance, LONGEST_GLANCE_SECONDS)
         finally:
             with self._skipping:

@@ -52,6 +52,7 @@ class Run:
         self._typed: list[str | None] = []
         self._allowance = self._callbacks = self._reads = self._writes = self._ticks = 0
         self._listening = True
+        self._finalised: list[object] = []
         self._build_class = builtins.__build_class__
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
         vars(os)["_exit"] = lambda status: self._abandon("exit", status & 0xFF, self._millis)
@@ -197,7 +198,7 @@ class Run:
                 value = getattr(self._requests, f"do_{request[0]}")(*self._values.decode(request[1:]))
             finally:
                 if self._one_request and not self._self_contained:
-                    _finalise()
+                    self._finalised = _finalise()
                 self.streams.flush()
             if outermost and not self._one_request:
                 self.clock.settle()
@@ -259,8 +260,8 @@ def _last_line(frame: FrameType) -> int:
     return [0, *(line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)][-1]
 
 
-def _finalise() -> None:
-    """Call each `__del__` that the interpreter would on its way out."""
+def _finalise() -> list[object]:
+    """Call each `__del__` that the interpreter would on its way out. Keep what is returned, or some come again."""
     objects = gc.get_objects()
     kinds = {kind for kind in set(map(type, objects)) if isinstance(getattr(kind, "__del__", None), FunctionType)}
     for one in objects if kinds else ():
@@ -269,3 +270,4 @@ def _finalise() -> None:
                 one.__del__()
             except Exception as error:
                 print(f"Exception ignored in {type(one).__name__}.__del__: {error!r}", file=sys.__stderr__)
+    return objects

@@ -91,12 +91,29 @@ class Streams:
     def _open(self, file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
         descriptor = DEVICES.get(str(file)) if isinstance(file, str | os.PathLike) else file
         if descriptor not in (0, 1, 2):
-            opened = self._real_open(file, mode, *more, **options)
+            try:
+                opened = self._real_open(file, mode, *more, **options)
+            except FileNotFoundError:
+                if not (meant := _as_elsewhere(file)):
+                    raise
+                opened = self._real_open(meant, mode, *more, **options)
             if opened.writable():
                 self._written.add(opened)
             return opened
         raw: Any = Output(descriptor, self._emit) if descriptor else io.BufferedReader(Input(self._next_line))
         return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)
+
+
+def _as_elsewhere(file: Any) -> str:
+    """The file that a name means on Windows or macOS, which ignore its capitals, or in Colab's working folder."""
+    name = os.fsdecode(file).replace("\\", "/").removeprefix("/content/").removeprefix(f"{os.getcwd()}/")
+    found = "."
+    for part in name.split("/"):
+        entries = [".", *os.listdir(found)] if os.path.isdir(found) else []
+        if not (alike := [entry for entry in entries if entry.casefold() == part.casefold()]):
+            return ""
+        found = f"{found}/{min(alike)}"
+    return found
 
 
 def answer_passwords(getpass: Any) -> None:

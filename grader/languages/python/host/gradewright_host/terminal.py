@@ -19,7 +19,8 @@ _SHELL_WORDS = {"cmd", "powershell", "pwsh", "sh", "bash", "zsh", "c", "-c", "-c
 _ESCAPES = ("\033", "\\033", "\\33", "\\e", "\\x1b")
 _NO_PROGRAMS = "the grader does not let a program start another program or process"
 _NO_NETWORK = "the grader does not let a program use the network"
-_REFUSED = {"subprocess": _NO_PROGRAMS, "multiprocessing": _NO_PROGRAMS, "socket": _NO_NETWORK}
+_NO_SCREEN = "the grader has no screen on which to open a window"
+_NOT_PERMITTED = 1
 
 
 def furnish() -> None:
@@ -77,14 +78,23 @@ def spare_the_screen(subprocess: Any) -> None:
 def refusal(error: BaseException | None) -> str:
     """Plain words for an exception that the sandbox caused. Empty for any other."""
     for _ in range(5):
-        if not isinstance(error, OSError):
+        if error is None:
             break
         step = error.__traceback__
         while step:
             package = str(step.tb_frame.f_globals.get("__name__")).partition(".")[0]
-            # Where a sandbox is off, a program that is simply not installed is no refusal.
-            if package in _REFUSED and error.errno and not (package == "subprocess" and error.filename):
-                return _REFUSED[package]
+            if words := _refused(error, package, step.tb_frame.f_code.co_names):
+                return words
             step = step.tb_next
-        error = error.__context__
+        error = error.__context__ if isinstance(error, OSError) else None
     return ""
+
+
+def _refused(error: BaseException, package: str, names: tuple[str, ...]) -> str:
+    if not isinstance(error, OSError):
+        cannot_start = isinstance(error, ImportError) or "display" in str(error) or "init.tcl" in str(error)
+        return _NO_SCREEN if package == "tkinter" and cannot_start else ""
+    is_forbidden = error.errno == _NOT_PERMITTED and not error.filename
+    if package == "multiprocessing" or (is_forbidden and (package == "subprocess" or "fork" in names)):
+        return _NO_PROGRAMS
+    return _NO_NETWORK if package == "socket" and (is_forbidden or type(error).__name__ == "gaierror") else ""
