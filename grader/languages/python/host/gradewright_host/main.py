@@ -63,6 +63,10 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
         "subprocess": terminal.spare_the_screen,
     }
     Patches(changes).install()
+    if "libraries" in build:
+        from .libraries import offer
+
+        offer(build["libraries"])
     for name in build["preload"]:
         try:  # noqa: SIM105
             __import__(name)
@@ -96,6 +100,7 @@ def _confinement(build: dict[str, Any]) -> Callable[[], None]:
 
     install_filter = _filter_installer(binascii.a2b_base64(build["filter"])) if build["filter"] else None
     memory = (build["memory_mb"] + 64) << 20
+    memory += (256 << 20) * bool(build.get("libraries", {}).get("preload"))  # What numpy reserves, and never uses.
 
     def confine() -> None:
         if sys.platform == "linux":
