@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from grader.host.frames import ExceptionReport
+from grader.suites.tables import Table
 
 
 class _Event(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event"):
@@ -40,6 +41,8 @@ class End(_Event, frozen=True):
     """What was expected and what was there instead, where the test makes clear which is which."""
     texts: bool = False
     """Those two are the texts themselves, not their spelling in the language."""
+    tables: tuple[Table, Table, float, float] | None = None
+    """The one expected, the one found, and the relative and the absolute tolerance."""
     shown: str = ""
     """The lines of the test, where they are not those of a method."""
     output: str = ""

@@ -14,6 +14,7 @@ from grader.source.outline import Method, Outline
 from grader.suites.events import End
 from grader.suites.scene import SuiteScene
 from grader.suites.session import WHO, Outcome, Stopped, SuiteSession
+from grader.suites.tables import table_difference
 
 MOST_TEST_LINES = 25
 MOST_OUTPUT_LINES = 20
@@ -76,7 +77,9 @@ def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: S
         return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", _called(source, build.outlines), cause=cause)
     reason = f"{_steady(end.reason).strip()}\n" if end.reason.strip() else ""
     told = next(filter(None, (pattern.fullmatch(_steady(thrown.message[:3000])) for pattern in _TOLD)), None)
-    if end.compared:
+    if end.tables and (in_a_cell := table_difference(*end.tables)):
+        message = in_a_cell
+    elif end.compared:
         message = reason + _differing(*map(_steady, end.compared), texts=end.texts)
     elif told and told["expected"] != told["actual"]:
         message = f"{told['reason'].strip()}\n".lstrip() + _differing(told["expected"], told["actual"], texts=False)

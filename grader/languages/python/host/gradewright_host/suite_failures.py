@@ -5,8 +5,11 @@ from __future__ import annotations
 import ast
 import os
 import re
+import sys
 import traceback
 from typing import Any
+
+from .suite_tables import as_table
 
 LONGEST = 3000
 MOST_FRAMES = 50
@@ -57,8 +60,14 @@ class Failures:
         return path.removeprefix(self._root).replace(os.sep, "/")
 
     def _compared(self, error: BaseException, steps: list[Any], place: tuple[str, int, str]) -> dict[str, object]:
-        sides, reason = self.sides, re.split(r"(?:^|\n)assert ", _safely(str, error))[0]
+        sides: Any = self.sides
+        reason = re.split(r"(?:^|\n)assert ", _safely(str, error))[0]
+        tolerance: list[object] = []
         for frame, _ in steps:
+            if frame.f_globals.get("__name__", "").startswith(("numpy.testing", "pandas._testing")):
+                sides, reason = tuple(frame.f_locals.get(name) for name in frame.f_code.co_varnames[:2]), ""
+                tolerance = [_tolerance(frame.f_locals, name) for name in ("rtol", "atol")]
+                break
             if frame.f_globals.get("__name__") == "unittest.case" and frame.f_code.co_name.startswith("assert"):
                 if not _COMPARISONS.fullmatch(frame.f_code.co_name):
                     return {}
@@ -66,9 +75,17 @@ class Failures:
                 sides, reason = (first, second), str(frame.f_locals.get("msg") or "")
                 break
         written = self._operands(*place[:2]) if sides else None
-        if not sides or not written or _expectedness(written[0]) == _expectedness(written[1]):
+        ranks = [_expectedness(operand) for operand in written or ()] or [0, 0]
+        # numpy and pandas put what is expected second.
+        if not sides or (ranks[0] == ranks[1] and not tolerance):
             return {}
-        expected, actual = sides if _expectedness(written[0]) > _expectedness(written[1]) else sides[::-1]
+        expected, actual = sides if ranks[0] > ranks[1] else sides[::-1]
+        if tolerance:
+            tables = [
+                as_table(sys.modules["numpy"].array(one) if type(one) is list and _flat(one) else one)
+                for one in (expected, actual)
+            ]
+            return {"tables": [*tables, *tolerance]} if all(tables) else {}
         texts = type(expected) is type(actual) is str
         spelt = [_safely(str if texts else repr, value) for value in (expected, actual)]
         return {"compared": spelt, "texts": texts, "reason": reason} if spelt[0] != spelt[1] else {}
@@ -86,14 +103,29 @@ class Failures:
                     return (
                         [test.left, *test.comparators] if isinstance(test, ast.Compare) and len(test.ops) == 1 else None
                     )
-                if _COMPARISONS.fullmatch(getattr(node.func, "attr", "")) and len(node.args) > 1:
+                name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+                if name.startswith("assert") and len(node.args) > 1:
                     return node.args[:2]
         return None
 
 
+def _flat(items: list[Any]) -> bool:
+    """It makes an array, not a ragged one."""
+    return len({len(one) if isinstance(one, list) else -1 for one in items}) == 1
+
+
+def _tolerance(settings: Any, name: str) -> float:
+    """As the test's own comparison has it, so that the cell that we name is one that it refused."""
+    if isinstance(settings.get(name), int | float):
+        return float(settings[name])
+    if "decimal" in settings:
+        return 1.5 * 10.0 ** -int(settings["decimal"]) if name == "atol" else 0
+    return {"rtol": 1e-5, "atol": 1e-8}[name] if name in settings else 0
+
+
 def _expectedness(operand: ast.expr) -> int:
     """Authors write the two sides in either order. A literal is what they expect, and a call is what they test."""
-    if isinstance(operand, ast.Call) and ast.unparse(operand.func).endswith("approx"):
+    if isinstance(operand, ast.Call) and ast.unparse(operand.func).endswith(("approx", "DataFrame", "Series", "array")):
         return 3
     inner = list(ast.walk(operand))
     if not any(isinstance(node, ast.Name) for node in inner):
