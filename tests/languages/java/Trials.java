@@ -27,7 +27,7 @@ public class Trials {
             loader.loadClass("A").getMethod("run").invoke(null);
             return "nothing\n1\n";
         } catch (java.lang.reflect.InvocationTargetException wrapped) {
-            return wrapped.getCause().getClass().getSimpleName() + "\n3\n" + wrapped.getCause().getMessage();
+            return wrapped.getCause().getClass().getSimpleName() + "\n3\n" + Objects.toString(wrapped.getCause().getMessage(), "");
         }
     }
 }
