@@ -8,6 +8,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.copies import plain_stem
 from grader.languages.java.compiler import Compiled, Compiler
 from grader.languages.java.jdk import HOW_TO_GET, Jdk
+from grader.languages.java.layout import working_files
 from grader.languages.java.preparation import ready_tools
 from grader.languages.java.selection import select, uses
 from grader.languages.java.tools import environment
@@ -56,6 +57,7 @@ class JavaToolchain:
             }
         supplied = {id(outline) for outline in request.supplied}
         own_outlines = tuple(outline for outline in selection.outlines if id(outline) not in supplied)
+        opens_files = "FILES" in compiled.payload["traits"]
         return Build(
             outlines=own_outlines,
             payload=compiled.payload,
@@ -64,6 +66,7 @@ class JavaToolchain:
             broken=broken,
             origins=compiled.origins,
             declared=tuple(declared.name for outline in outlines for declared in outline.classes),
+            files=working_files(own_outlines, request.data) if opens_files and own_outlines else {},
             notes=selection.notes + unwritten,
             flags=selection.flags + unwritten,
         )

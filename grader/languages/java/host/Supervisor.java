@@ -9,8 +9,11 @@ final class Supervisor implements Runnable {
     private static final int TICKS_BETWEEN_REPORTS = 4;
     private static final int MOST_TICKS_TO_UNWIND = 50;
 
+    private enum State { WORKING, WAITING_FOR_TIME, STILL }
+
     private final Wire wire;
     private final Threads threads;
+    private State reported;
     private int step;
     private int ticksInStep;
     private int ticksUnwinding;
@@ -45,13 +48,23 @@ final class Supervisor implements Runnable {
         }
         run.clock.skipAhead(null); // Nobody else notices that a thread has ended.
         if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && !run.isUnwinding()) {
-            wire.send("at", whereabouts(run), threads.other(Thread.State.TIMED_WAITING) != null);
+            report(run);
         }
     }
 
-    /** Of a thread that is at work, or else of one that waits in the student's code. */
-    private List<Object> whereabouts(Run run) {
+    /** A program at rest is reported once, since the work of reporting would make it look busy. */
+    private void report(Run run) {
         Thread working = threads.other(Thread.State.RUNNABLE);
+        boolean waitsForTime = threads.other(Thread.State.TIMED_WAITING) != null;
+        State state = working != null ? State.WORKING : waitsForTime ? State.WAITING_FOR_TIME : State.STILL;
+        if (state == State.WORKING || state != reported || ticksInStep == TICKS_BETWEEN_REPORTS) {
+            wire.send("at", whereabouts(run, working), waitsForTime);
+        }
+        reported = state;
+    }
+
+    /** Of a thread that is at work, or else of one that waits in the student's code. */
+    private List<Object> whereabouts(Run run, Thread working) {
         List<Object> frames = working == null ? List.of() : run.ownFrames(working.getStackTrace());
         for (Thread thread : threads.all()) {
             frames = frames.isEmpty() ? run.ownFrames(thread.getStackTrace()) : frames;
