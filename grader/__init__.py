@@ -4,7 +4,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from grader.api.console import Console
     from grader.api.program import Program
-    from grader.api.remote import Remote
+    from grader.api.remote import Remote, unchanged
+    from grader.api.some import some
     from grader.assignment.checks import check
     from grader.compare.text import lines
     from grader.host.chance import Chance
@@ -24,6 +25,8 @@ __all__ = [
     "Thrown",
     "check",
     "lines",
+    "some",
+    "unchanged",
 ]
 
 # Imported on first use, so that `grader --help`, and pytest in other projects, start at once.
@@ -39,6 +42,8 @@ _HOMES = {
     "Thrown": "host.failures",
     "check": "assignment.checks",
     "lines": "compare.text",
+    "some": "api.some",
+    "unchanged": "api.remote",
 }
 
 

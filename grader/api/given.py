@@ -15,6 +15,16 @@ def words(items: Iterable[object], name: str) -> tuple[str, ...]:
     return tuple(map(str, items))
 
 
+def text_of(name: str, files: Files | None, data: Path | None) -> str:
+    """Of one of these files, or else of one in data/."""
+    content = contents(files, data).get(name) if files else None
+    try:
+        text = (contents([name], data)[name] if content is None else content).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise GraderFault(f"{name} is given as `stdin`, so it must be text in UTF-8. Save it again so.") from None
+    return text.replace("\r\n", "\n")
+
+
 def contents(files: Files | None, data: Path | None) -> dict[str, bytes]:
     if isinstance(files, Mapping):
         return {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}

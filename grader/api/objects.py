@@ -5,18 +5,29 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.api import transcript
-from grader.api.remote import Remote
-from grader.api.values import Values, show
+from grader.api.listeners import Listeners
+from grader.api.remote import Remote, Unchanged
+from grader.api.values import Values, settled
+from grader.compare.showing import show, show_call
+from grader.compare.values import mismatch
 from grader.errors import GraderFault
 from grader.host import fault_messages, frames
 from grader.host.chance import Chance
-from grader.host.failures import ProgramFault, Thrown
+from grader.host.failures import Failure, ProgramFault, Thrown
 from grader.host.frames import Garbled
 from grader.host.run import HostSession, Reply, Run
 from grader.result import Step
 
 MOST_CALLBACKS_IN_A_CALL = 5000
+MOST_FUNCTION_CALLS_IN_A_CALL = 50_000
+MOST_ITEMS_IN_A_CALL = 1000
+"""More than this are sent ahead, in a step whose time is not the student's."""
 SITE = "objects"
+_NOUNS = {"text": "text", "hash": "hash", "equal": "equality", "less": "order", "items": "items"}
+_NOUNS |= {"iterator": "items", "next": "next items", "copy": "contents"}
+Keywords = Mapping[str, object]
+Member = tuple[str, str, str]
+"""Its owner, what sort of member it is, and its name."""
 
 
 @dataclass
@@ -48,15 +59,18 @@ class Objects:
         self, session: HostSession, chance: Chance, files: Mapping[str, bytes], touched: Callable[["Objects"], None]
     ) -> None:
         self.run: Run = session.start(chance, files, SITE)
-        self._values = Values(self)
+        self.language = session.language
+        self._listeners = Listeners(session.language)
+        self._values = Values(self, self._listeners.add)
+        self.before: dict[int, object] = {}
+        """The arguments of the latest call that were watched, as the program was given them."""
         self.captures: list[Capture] = []
         self.quiet = False
         self.gave_nothing: _Call | None = None
         """The latest call, if it returned no value."""
         self._session = session
         self._touched = touched
-        self._listeners: list[object] = []
-        self._handlers: dict[tuple[int, str], list[str]] = {}
+        self._given: tuple[object, ...] = ()
         self._gone_on = False
         self._history: list[_Call | Reply | Step] = []
         self._latest = 0
@@ -65,10 +79,9 @@ class Objects:
         self._fatal: BaseException | None = None
         self._answered: set[tuple[str, str, int]] = set()
 
-    def new(self, name: str, arguments: tuple[object, ...]) -> Any:
-        usage = self._usage(name, arguments)
-        request = ("new", self._locate(name), self._encoded(arguments))
-        return self._request(request, usage, f"The {name} constructor", (name, "constructor", name))
+    def new(self, name: str, arguments: tuple[object, ...], keywords: Keywords) -> Any:
+        request, member = ("new", self._locate(name)), (name, "constructor", name)
+        return self._invoke(request, lambda: name, arguments, keywords, f"The {name} constructor", member)
 
     def find_class(self, name: str) -> Any:
         found = self._request(("class", self._locate(name)), None, f"Loading {name}")
@@ -76,15 +89,70 @@ class Objects:
             found._label = name
         return found
 
-    def call(self, subject: Remote, name: str, arguments: tuple[object, ...]) -> Any:
-        name = self._session.language.member_name(name)
-        request = ("call", self._values.encode(subject), name, self._encoded(arguments))
-        usage = self._usage(f"{subject!r}.{name}", arguments)
-        return self._request(request, usage, f"{subject._type}.{name}", (subject._type, "method", name))
+    def call(
+        self, subject: Remote, name: str, arguments: tuple[object, ...], keywords: Keywords, watched: Iterable[int] = ()
+    ) -> Any:
+        target, name = self._values.encode(subject), self.spelt(name)
+        if not name:
+            who = f"The function that {_name_of(subject)} returned" if subject._origin else repr(subject)
+            return self._invoke(("apply", target), lambda: _name_of(subject), arguments, keywords, who, None)
+        who, member = f"{subject._type}.{name}", (subject._type, "method", name)
+        return self._invoke(
+            ("call", target, name), lambda: f"{_name_of(subject)}.{name}", arguments, keywords, who, member, watched
+        )
+
+    def _invoke(
+        self,
+        start: tuple[object, ...],
+        callee: Callable[[], str],
+        arguments: tuple[object, ...],
+        keywords: Keywords,
+        who: str,
+        member: Member | None,
+        watched: Iterable[int] = (),
+    ) -> Any:
+        def usage() -> str:
+            return show_call(callee(), arguments, keywords, self.language)
+
+        given, sent = (*arguments, *keywords.values()), self._values.items_sent
+        encoded = self._encoded(given)
+        if keywords and self.language.notation.has_keywords:
+            encoded[len(arguments) :] = [{"keywords": list(zip(keywords, encoded[len(arguments) :], strict=True))}]
+        guarded = [index for index, one in enumerate(given) if isinstance(one, Unchanged)]
+        request, before, watched = (*start, encoded), {}, {*watched, *guarded}
+        if watched or self._values.items_sent - sent > MOST_ITEMS_IN_A_CALL:
+            self._touched(self)
+            if isinstance(ending := self._carry("prepare", *request), frames.Missing):
+                raise _missing(ending, member, usage())
+            request, before = ("proceed", None), {index: settled(self.argument(index)) for index in watched}
+        try:
+            value = self._request(request, usage, who, member)
+        finally:
+            self._given, self.before = given, before
+        for index in guarded:
+            if mismatch(before[index], now := settled(self.argument(index))):
+                raise Failure(
+                    f"{usage()} should not change what it is given, but it left {self.show(given[index])} "
+                    f"as {self.show(now)}.",
+                    cause=f"{who} changes an argument that it should leave alone.",
+                )
+        if isinstance(value, Remote) and value._like in ("function", "iterator", "iterable"):
+            value._origin = value._origin or usage
+        return value
+
+    def argument(self, index: int) -> Any:
+        """Of the latest call, as it is now."""
+        return self.fetch("argument", index)
+
+    def after(self, argument: object) -> Any:
+        for index, given in enumerate(self._given):
+            if argument is (given.value if isinstance(given, Unchanged) else given):
+                return self.argument(index)
+        raise GraderFault("`after` takes the very object that was an argument of the latest call.")
 
     def call_each(self, subjects: Sequence[Remote], name: str, arguments: tuple[object, ...]) -> Any:
-        name, owner = self._session.language.member_name(name), subjects[0]._type
-        request = ("map", self._encoded(subjects), name, self._encoded(arguments))
+        name, owner = self.spelt(name), subjects[0]._type
+        request, self._given = ("map", self._encoded(subjects), name, self._encoded(arguments)), ()
         return self._request(
             request, self._usage(f"each {owner}: {name}", arguments), f"{owner}.{name}", (owner, "method", name)
         )
@@ -94,9 +162,9 @@ class Objects:
         kinds = [(subject._type, name, len(arguments)) for subject, name, arguments in calls]
         results: list[Any] = []
         while not self._answered.issuperset(kinds[len(results) :]):
-            results.append(self.call(*calls[len(results)]))
+            results.append(self.call(*calls[len(results)], {}))
             self._answered.add(kinds[len(results) - 1])
-        spelt = {name: self._session.language.member_name(name) for _, name, _ in set(kinds)}
+        spelt = {name: self.spelt(name) for _, name, _ in set(kinds)}
         rest = [(subject, spelt[name], arguments) for subject, name, arguments in calls[len(results) :]]
         if not rest:
             return results
@@ -106,11 +174,14 @@ class Objects:
             shown = [self._usage(f"{subject!r}.{name}", arguments)() for subject, name, arguments in rest[:4]]
             return "; ".join(shown) + f"; and {len(rest) - 4} more calls" * (len(rest) > 4)
 
+        self._given = ()
         encoded = [[self._values.encode(subject), name, self._encoded(arguments)] for subject, name, arguments in rest]
         return results + list(self._request(("batch", encoded), usage, who))
 
     def field(self, subject: Remote, name: str, *value: object) -> Any:
-        name = self._session.language.member_name(name)
+        if not isinstance(name, str):
+            raise Failure(f"We expected a list or a tuple, but got {self.show(subject)}.")
+        name = self.spelt(name)
         request = ("set" if value else "get", self._values.encode(subject), name, *self._encoded(value))
 
         def usage() -> str:
@@ -119,14 +190,32 @@ class Objects:
         return self._request(request, usage, f"{subject._type}.{name}", (subject._type, "field", name))
 
     def ask(self, verb: str, subject: Remote, *others: object) -> Any:
-        noun = {"text": "text", "hash": "hash", "equal": "equality", "less": "order", "items": "items"}[verb]
-
         def usage() -> str:
-            return f"the {noun} of {' and '.join(map(self.show, (subject, *others)))}"
+            compared = [_name_of(subject), *map(self.show, others * (verb != "next"))]
+            return f"the {_NOUNS[verb]} of {' and '.join(compared)}"
 
-        return self._request(
-            (verb, *self._encoded((subject, *others))), usage, f"Working out the {noun} of a {subject._type}"
-        )
+        who = f"Working out the {_NOUNS[verb]} of {subject._label if subject._origin else f'a {subject._type}'}"
+        quiet, self.quiet = self.quiet, self.quiet or verb in ("iterator", "copy")
+        try:
+            return self._request((verb, *self._encoded((subject, *others))), usage, who)
+        finally:
+            self.quiet = quiet
+
+    def fetch(self, *request: object) -> Any:
+        ending = self._carry(*request)
+        if isinstance(ending, frames.Missing):
+            raise Garbled
+        return self._values.decode(ending.value)
+
+    def _carry(self, *request: object) -> frames.Value | frames.Missing:
+        self._refuse_if_over()
+        self.run.post(*request)
+        try:
+            return self._converse("Passing a value", ours=True)
+        except ProgramFault as fault:
+            if fault.findings or not (fault.ran_away or isinstance(fault, Thrown)):
+                raise  # The student's own code had a hand in it, as a key's hash can.
+            raise GraderFault(f"A value could not be passed between the check and the program. {fault}") from None
 
     def about_class(self, verb: str, name: str, *subject: object) -> Any:
         return self._request((verb, *self._encoded(subject), self._locate(name)), None, f"Loading {name}")
@@ -134,9 +223,8 @@ class Objects:
     def implement(
         self, interface: str, listener: object, one_way: Iterable[str] = (), unheard: Iterable[str] = ()
     ) -> Any:
-        self._listeners.append(listener)
-        spelt = [list(map(self._session.language.member_name, names)) for names in (one_way, unheard)]
-        request = ("implement", self._locate(interface), len(self._listeners) - 1, *spelt)
+        spelt = [list(map(self.language.member_name, names)) for names in (one_way, unheard)]
+        request = ("implement", self._locate(interface), self._listeners.add(listener), *spelt)
         return self._request(request, None, f"Implementing {interface}")
 
     def main(self, name: str, arguments: Iterable[object]) -> None:
@@ -159,7 +247,14 @@ class Objects:
         self._history.append(Step("remark", text))
 
     def show(self, value: object) -> str:
-        return show(value, self._session.language)
+        return show(value, self.language)
+
+    def spelt(self, name: str) -> str:
+        """In the language's own convention. A check that says `isPrime` also finds it spelt just so."""
+        spelt, outlines = self.language.member_name(name), self._session.build.outlines
+        if name.islower() or spelt == name or any(spelt in one.names for one in outlines):
+            return spelt
+        return name if any(name in one.names for one in outlines) else spelt
 
     def _locate(self, name: str) -> str:
         return self._session.locate(name, self._session.build.names)
@@ -168,21 +263,24 @@ class Objects:
         return [self._values.encode(argument) for argument in arguments]
 
     def _usage(self, callee: str, arguments: Sequence[object]) -> Callable[[], str]:
-        return lambda: f"{callee}({', '.join(map(self.show, arguments))})"
+        return lambda: show_call(callee, arguments, {}, self.language)
 
-    def _request(
-        self,
-        request: tuple[object, ...],
-        usage: Callable[[], str] | None,
-        who: str,
-        member: tuple[str, str, str] | None = None,
-    ) -> Any:
+    def _refuse_if_over(self) -> None:
         if self._fatal:
             raise self._fatal
         if not self.run.alive:
             raise GraderFault("The check used an object from an earlier run. Make it again after `restart` or `run`.")
         if self._gone_on:
             raise GraderFault("A listener's `one_way` method cannot call into the program, which has already gone on.")
+
+    def _request(
+        self,
+        request: tuple[object, ...],
+        usage: Callable[[], str] | None,
+        who: str,
+        member: Member | None = None,
+    ) -> Any:
+        self._refuse_if_over()
         self._touched(self)
         call = _Call(usage, self._depth) if usage else None
         position = len(self._history)
@@ -199,7 +297,10 @@ class Objects:
             self._session.host.close()
             self.run.alive, self._fatal = False, fault_messages.died(who)
             raise self._fatal from None
-        except ProgramFault:
+        except ProgramFault as fault:
+            if member and isinstance(fault, Thrown) and "TypeError" in fault.types and not fault.findings:
+                # None of the student's lines ran, so it is the parameters that do not fit.
+                fault.kind, fault.cause = f"missing {member[2]}", fault_messages.misdeclared(*member)
             if call and (self.quiet or self._depth):
                 self._latest = position
                 self._history.insert(position, call)
@@ -211,18 +312,19 @@ class Objects:
             call.returned = (value,)
         return value
 
-    def _converse(self, who: str, *, is_main: bool) -> frames.Value | frames.Missing:
+    def _converse(self, who: str, *, is_main: bool = False, ours: bool = False) -> frames.Value | frames.Missing:
         """Anything but an answer or an exception leaves the program in mid-stride, and so ends the run."""
+        left = {"listener": MOST_CALLBACKS_IN_A_CALL, "function": MOST_FUNCTION_CALLS_IN_A_CALL}
         try:
-            for _ in range(MOST_CALLBACKS_IN_A_CALL):
-                ending = self._hear(who)
-                if isinstance(ending, (frames.Value, frames.Missing, Thrown)):
-                    break
+            while not isinstance(ending := self._hear(who, ours=ours), frames.Value | frames.Missing | Thrown):
                 if isinstance(ending, frames.Exit) and is_main:
                     return frames.Value(None, ending.millis)
                 self._respond(ending, who)
-            else:
-                raise ProgramFault("callbacks", f"{who} seems to loop for ever: it kept calling our listener.")
+                called = "function" if isinstance(ending, frames.Callback) and not ending.method else "listener"
+                left[called] -= 1
+                if not left[called]:
+                    message = f"{who} seems to loop for ever: it kept calling our {called}."
+                    raise ProgramFault("callbacks", message, cause=message)
         except BaseException as error:
             self._fatal = self._fatal or error
             self.run.stop()
@@ -231,9 +333,9 @@ class Objects:
             raise ending
         return ending
 
-    def _hear(self, who: str) -> Any:
+    def _hear(self, who: str, *, ours: bool) -> Any:
         before = self.run.millis
-        reply = self.run.step(who, who)
+        reply = self.run.step(who, who, ours=ours)
         if reply.said:
             self._history.append(reply)
         for capture in self.captures:
@@ -258,21 +360,13 @@ class Objects:
             raise ProgramFault("wants input", f"{who} was waiting for input, though none should be needed here.")
 
     def _call_listener(self, callback: frames.Callback) -> None:
-        if not 0 <= callback.listener < len(self._listeners):
-            raise Garbled
-        listener, name = self._listeners[callback.listener], callback.method[:100]
-        arguments = [self._values.decode(argument) for argument in callback.arguments]
-        if not self.quiet:
-            self._history.append(_Call(self._usage(f"it calls our {name}", arguments), self._depth + 1))
-        if (key := (callback.listener, name)) not in self._handlers:
-            spelt = self._session.language.member_name
-            self._handlers[key] = [member for member in dir(listener) if member[0] != "_" and spelt(member) == name]
-        own, self._gone_on = self._handlers[key], not callback.waits
+        name, self._gone_on = callback.method[:100], not callback.waits
         self._depth += 1
         try:
-            answer = (
-                getattr(listener, own[0])(*arguments) if own else listener(*arguments) if callable(listener) else None
-            )
+            arguments = [self._values.decode(argument) for argument in callback.arguments]
+            if name and not self.quiet:
+                self._history.append(_Call(self._usage(f"it calls our {name}", arguments), self._depth))
+            answer = self._listeners.answer(callback.listener, name, arguments)
         finally:
             self._depth -= 1
             self._gone_on = False
@@ -293,9 +387,14 @@ class Objects:
         return steps, latest
 
 
-def _missing(missing: frames.Missing, member: tuple[str, str, str] | None, usage: str) -> ProgramFault:
+def _name_of(subject: Remote) -> str:
+    return subject._origin() if subject._origin else repr(subject)
+
+
+def _missing(missing: frames.Missing, member: Member | None, usage: str) -> ProgramFault:
     if member is None:
-        return ProgramFault("missing", f"We needed {usage[:1].lower()}{usage[1:]}, but your class does not allow that.")
+        message = f"We needed {usage[:1].lower()}{usage[1:]}, but your code does not allow that."
+        return ProgramFault("missing", message)
     owner, noun, name = member
     if noun == "constructor" and not any(one.startswith(f"{name}(") for one in missing.candidates):
         owner, noun = "Your work", "class"  # A file of that name is there, but no such class is in it.

@@ -7,18 +7,20 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from grader.api import as_reference
+from grader.api.as_reference import Reference
 from grader.api.built import BuiltSubmission
 from grader.api.cases import Cases, Plan
 from grader.api.console import Console
 from grader.api.dialogues import Launch
-from grader.api.given import Files, contents, words
+from grader.api.given import Files, contents, text_of, words
 from grader.api.objects import Capture, Objects
+from grader.api.printing import Printing, expect_as_recorded, observed_printing
 from grader.api.remote import Remote
+from grader.api.returning import expect_function, expect_object
 from grader.api.scorecard import Scorecard
-from grader.api.values import show
+from grader.api.some import Some
 from grader.compare.expecting import expect_text
-from grader.compare.recordings import Inputs, Observe
+from grader.compare.showing import show
 from grader.errors import GraderFault
 from grader.host import fault_messages
 from grader.host.chance import Chance, Outcome, derive, sweep
@@ -41,6 +43,7 @@ class Program:
         self._cases = cases
         self._scorecard = scorecard
         self._objects: Objects | None = None
+        self._reference = Reference(built, lambda: self._cases, self._start)
 
     # Cases
 
@@ -91,6 +94,7 @@ class Program:
         main: str | None = None,
         args: Iterable[object] = (),
         files: Files | None = None,
+        stdin: str | None = None,
         lenient: bool = False,
         ahead: Iterable[object] = (),
     ) -> Console:
@@ -100,14 +104,21 @@ class Program:
         self._scorecard.show(None)
         console = Console(self._built.dialogues, launch, lenient=lenient, ahead=ahead)
         self._scorecard.show(console)
+        if stdin is not None:
+            console._pour(text_of(stdin, files, self._built.data))
         console.read()
         return console
 
     def output(
-        self, *inputs: object, main: str | None = None, args: Iterable[object] = (), files: Files | None = None
+        self,
+        *inputs: object,
+        main: str | None = None,
+        args: Iterable[object] = (),
+        files: Files | None = None,
+        stdin: str | None = None,
     ) -> str:
         """All that the program prints for these lines of input. It must read them all, and then end."""
-        console = self.run(main=main, args=args, files=files, ahead=inputs)
+        console = self.run(main=main, args=args, files=files, stdin=stdin, ahead=inputs)
         for line in inputs:
             console.send(line)
         console.expect_end()
@@ -133,29 +144,36 @@ class Program:
         main: str | None = None,
         args: Iterable[object] = (),
         files: Files | None = None,
+        stdin: str | None = None,
         writes: Iterable[str] = (),
+        errors: bool = False,
+        exit_code: bool = False,
+        part_marks: bool = False,
     ) -> Console:
         """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did."""
-        args = words(args, "args")
-        start = partial(self.run, main=main, args=args, files=files)
-        given = self._main(main), inputs, args, self._files(files), words(writes, "writes")
-        return as_reference.prints(start, self._recall, self._built.strictness, *given)
+        main, writes = self._main(main), words(writes, "writes")
+        given = [list(inputs), args if isinstance(args, str | Some) else list(args), files]
+        for lines, arguments, held in self._reference.cases({"main": main}, given):
+            typed = tuple(line for one in lines for line in str(one).split("\n"))
+            text = None if stdin is None else text_of(stdin, held, self._built.data)
+            case = Printing(main, typed, words(arguments, "args"), self._files(held), text, writes, errors, exit_code)
+            start = partial(self.run, main=main, args=case.args, files=held, stdin=stdin, ahead=typed)
+            expected = self._reference.recall(case.inputs, partial(observed_printing, case, start), shared=part_marks)
+            console = expect_as_recorded(case, expected, start, self._built.strictness, part_marks=part_marks)
+        return console
 
-    def returns_as_reference(self, owner: str, function: str, *arguments: object, files: Files | None = None) -> Any:
-        """Start afresh, call a static function, and fail unless it returns what the reference's did."""
+    def returns_as_reference(
+        self, owner: str, function: str, *arguments: object, files: Files | None = None, **keywords: object
+    ) -> Any:
+        """Start afresh, call a static function, and fail unless it returns and changes what the reference's did."""
+        return expect_function(self._reference, owner, function, arguments, keywords, self._files(files))
 
-        def call(chance: Chance | None) -> Any:
-            self.restart(chance, files=files)
-            return getattr(self.static(owner), function)(*arguments)
-
-        given = owner, function, arguments, self._files(files)
-        return as_reference.returns(call, self._recall, self._built.strictness, self._built.session.language, *given)
-
-    def _recall(self, case: Inputs, observe: Observe) -> Any:
-        check = self._cases.check
-        if self._cases.picked or not check:
-            raise GraderFault("A recorded case is fixed, so it cannot follow `pick`, or be in `once` or `outcomes`.")
-        return self._built.recordings.answer(check, case, observe)
+    def acts_as_reference(
+        self, name: str, /, *calls: object, new: Iterable[object] = (), after_each: Iterable[object] = ()
+    ) -> None:
+        """Make an object of the arguments `new`, and fail unless it answers each call as the reference's did."""
+        self._declared(name)
+        expect_object(self._reference, name, list(new), calls, list(after_each))
 
     # Objects
 
@@ -164,6 +182,10 @@ class Program:
         self._objects = Objects(self._built.session, chance or self.chance(), self._files(files), self._scorecard.show)
         self._scorecard.show(self._objects)
 
+    def _start(self, chance: Chance | None, files: Files | None) -> Objects:
+        self.restart(chance, files=files)
+        return self._live
+
     @property
     def _live(self) -> Objects:
         if self._objects is None or not self._objects.run.alive:
@@ -171,9 +193,13 @@ class Program:
         assert self._objects
         return self._objects
 
-    def new(self, name: str, *arguments: object) -> Any:
+    def new(self, name: str, /, *arguments: object, **keywords: object) -> Any:
         self._declared(name)
-        return self._live.new(name, arguments)
+        return self._live.new(name, arguments, keywords)
+
+    def after(self, argument: object) -> Any:
+        """An argument of the latest call, as that call left it. The check's own object is never changed."""
+        return self._live.after(argument)
 
     def static(self, name: str) -> Any:
         """A class, for its static members; in Python also a module, for its functions."""
@@ -317,12 +343,14 @@ class Program:
     @contextmanager
     def part(self, points: float) -> Iterator[None]:
         """Earn these of the check's points if nothing inside fails. The check goes on either way."""
+        self._reference.new_part()
         try:
             yield
         except Exception as error:
             self._scorecard.fail(error, self._cases.position, points)
         else:
             self._scorecard.earn(points)
+        self._reference.new_part()
         self._scorecard.show(None)
 
     @contextmanager

@@ -1,37 +1,53 @@
 """The student's objects, as a check holds them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, Protocol
+
+from grader.errors import GraderFault
+
+TAKEN_ONE_BY_ONE = 100
+TAKEN_AT_ONCE = 1000
 
 
 class Reach(Protocol):
-    def call(self, subject: "Remote", name: str, arguments: tuple[object, ...]) -> Any: ...
+    def call(self, subject: "Remote", name: str, arguments: tuple[object, ...], keywords: Mapping[str, object]) -> Any:
+        """With no name, the subject itself is called."""
 
     def field(self, subject: "Remote", name: str, *value: object) -> Any: ...
 
     def ask(self, verb: str, subject: "Remote", *others: object) -> Any: ...
 
+    def fetch(self, *request: object) -> Any:
+        """A request that only carries values. The transcript and the student's limits know nothing of it."""
+
 
 class Remote:
     """An object or a class in the student's program.
 
-    `card.get_suit()` calls a method, and `person["age"]` reads or sets a field. `str`, `==`, `hash`, `<` and
+    `card.get_suit()` calls a method, and `person["age"]` reads or sets a field. `str`, `==`, `hash`, `<`, calling and
     iteration are the student's own; `is` says whether two are the very same object. Every public name is left free
     for the student's members.
     """
 
-    __slots__ = ("_handle", "_label", "_reach", "_type")
+    __slots__ = ("_handle", "_label", "_like", "_origin", "_reach", "_type")
 
-    def __init__(self, reach: Reach, handle: int, type_name: str, label: str) -> None:
+    def __init__(self, reach: Reach, handle: int, type_name: str, label: str, like: str = "") -> None:
         self._reach = reach
         self._handle = handle
         self._type = type_name
         self._label = label
+        self._like = like
+        self._origin: Callable[[], str] | None = None
+        """The call that returned it, by which a function or an iterator is known."""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
-        return lambda *arguments: self._reach.call(self, name, arguments)
+        return lambda *arguments, **keywords: self._reach.call(self, name, arguments, keywords)
+
+    def __call__(self, /, *arguments: object, **keywords: object) -> Any:
+        return self._reach.call(self, "", arguments, keywords)
 
     def __getitem__(self, name: str) -> Any:
         return self._reach.field(self, name)
@@ -40,12 +56,16 @@ class Remote:
         self._reach.field(self, name, value)
 
     def __str__(self) -> str:
-        return str(self._reach.ask("text", self))
+        """A function's or a generator's own text holds an address."""
+        return self._label if self._origin else str(self._reach.ask("text", self))
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
     def __repr__(self) -> str:
+        return self._label
+
+    def _shown(self, show: Callable[[object], str]) -> str:
         return self._label
 
     def __eq__(self, other: object) -> bool:
@@ -58,22 +78,73 @@ class Remote:
         return hash(self._reach.ask("hash", self))
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self._reach.ask("items", self)
+        """An iterator may never end, so it gives only as much as the check takes."""
+        if self._like not in ("iterator", "iterable"):
+            yield from self._reach.ask("items", self)
+            return
+        iterator, taken = self._reach.ask("iterator", self), 0
+        if not isinstance(iterator, Remote):
+            return
+        iterator._origin = iterator._origin or self._origin
+        while items := self._reach.ask("next", iterator, 1 if taken < TAKEN_ONE_BY_ONE else TAKEN_AT_ONCE):
+            taken += len(items)
+            yield from items
+
+    def __next__(self) -> Any:
+        for item in self:
+            return item
+        raise StopIteration
 
 
-class Constant(str):
-    """A member of an enum: its name, with the member itself as `remote`."""
+class NamedTuple(Remote):
+    """An object of the student's class that is a tuple as well."""
 
-    remote: Remote
+    __slots__ = ("_fields", "_items")
+    _fields: list[str]
+    _items: list[Any]
+
+    def __getitem__(self, name: str | int) -> Any:
+        return super().__getitem__(name) if isinstance(name, str) else self._items[name]
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._items)
+
+    def __repr__(self) -> str:
+        return self._shown(repr)
+
+    def _shown(self, show: Callable[[object], str]) -> str:
+        fields = (f"{name}={show(item)}" for name, item in zip(self._fields, self._items, strict=False))
+        return self._label or f"{self._type}({', '.join(fields)})"
 
 
-class Items(list[Any]):
-    """An array, list, set or queue as it was when it was handed over. `remote` is the live one."""
+class Uncarried(Remote):
+    """A value that is too large to bring over. Its methods can be called, but nothing can be said of it."""
 
-    remote: Remote
+    __slots__ = ()
+
+    def _refuse(self, *_: object) -> Any:
+        raise GraderFault("The program gave a value of more than 2,000,000 items, which is too large for a check.")
+
+    __eq__ = __lt__ = __hash__ = __iter__ = __len__ = _refuse
+
+    def __str__(self) -> str:
+        return self._label
 
 
-class Entries(dict[Any, Any]):
-    """A map or dictionary as it was when it was handed over. `remote` is the live one."""
+@dataclass(frozen=True)
+class Unchanged:
+    value: object
 
-    remote: Remote
+    def _shown(self, show: Callable[[object], str]) -> str:
+        return show(self.value)
+
+    def _stored(self, stored: Callable[[object], object]) -> object:
+        return {"unchanged": stored(self.value)}
+
+
+def unchanged(argument: object) -> Any:
+    """Marks an argument that the call must leave as it is."""
+    return Unchanged(argument)

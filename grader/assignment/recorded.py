@@ -1,5 +1,6 @@
 """The files in data/recorded/: one for each check, so that a kit can leave out those of hidden checks."""
 
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from grader.compare.recordings import Recordings, case_key, digest
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES
 
-FORMAT = 1
+FORMAT = 2
 FOLDER = "data/recorded"
 
 
@@ -58,6 +59,19 @@ def read_recorded(path: Path) -> dict[str, Recording]:
     if file.format > FORMAT:
         raise ValueError(f"{FOLDER}/{path.name} was made by a later Gradewright.")
     return file.languages
+
+
+def recorded_text(languages: Mapping[str, Recording]) -> str:
+    """One case on each line, for the author to read and for version control to compare."""
+
+    def block(name: str, recording: Recording) -> str:
+        cases = ",\n".join(
+            f"  {msgspec.json.format(msgspec.json.encode(one), indent=0).decode()}" for one in recording.cases
+        )
+        return f' "{name}": {{"reference": "{recording.reference}", "cases": [\n{cases}\n ]}}'
+
+    blocks = ",\n".join(block(name, languages[name]) for name in sorted(languages))
+    return f'{{"format": {FORMAT}, "languages": {{\n{blocks}\n}}}}\n'
 
 
 def load_recordings(folder: Path, slug: str, language: str) -> Recordings:

@@ -1,17 +1,17 @@
 """Runs the checks on the reference, and keeps what it prints and returns for those that compare with it."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-
-import msgspec
+from typing import Any
 
 from grader.assignment.importing import place_of, read_text
 from grader.assignment.model import Assignment
-from grader.assignment.recorded import FOLDER, FORMAT, Recorded, RecordedFile, Recording, read_recorded, solution_digest
+from grader.assignment.recorded import FOLDER, Recorded, Recording, read_recorded, recorded_text, solution_digest
 from grader.authoring.references import build_reference, solution_of
-from grader.compare.recordings import Inputs, Observe, Recordings, case_key
+from grader.compare.recordings import Draw, Inputs, Observe, Recordings, case_key
 from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.attempt import attempt
 from grader.grading.engine import Engine, Options
@@ -19,24 +19,35 @@ from grader.host.chance import EDGE, Chance, derive
 from grader.host.failures import Failure
 from grader.sandbox.isolation import Isolation
 
+CASES_UNDER_EVERY_CHANCE = 10
 CHANCES = tuple(Chance(derive("record", first), first) for first in (EDGE, 0.3, 0.5, 0.7, 1 - EDGE))
 
 
 @dataclass(frozen=True)
 class _Recorder(Recordings):
+    numbers: Sequence[float] = ()
     taken: dict[str, dict[str, Recorded]] = field(default_factory=dict)
+
+    def drawn(self, check: str, case: Inputs, draw: Draw) -> list[Any]:
+        cases, key = draw(self.numbers), case_key(case)
+        taken = self.taken.setdefault(check, {}).setdefault(key, Recorded(json.loads(key), {"drawn": cases}))
+        if taken.answer["drawn"] != cases:
+            raise GraderFault("the same description gave other cases before. A function in it must not use chance.")
+        return cases
 
     def answer(self, check: str, case: Inputs, observe: Observe) -> object:
         cases, key = self.taken.setdefault(check, {}), case_key(case)
+        # A program that uses chance shows it early, so later cases are played under the two extremes alone.
+        chances = CHANCES if len(cases) < CASES_UNDER_EVERY_CHANCE else (CHANCES[0], CHANCES[-1])
         if key not in cases:
-            cases[key] = Recorded(json.loads(key), _steady_answer(case, observe))
+            cases[key] = Recorded(json.loads(key), _steady_answer(case, observe, chances))
         return cases[key].answer
 
 
-def _steady_answer(case: Inputs, observe: Observe) -> dict[str, object]:
+def _steady_answer(case: Inputs, observe: Observe, chances: Sequence[Chance]) -> dict[str, object]:
     given = ", ".join(f"{name} {json.dumps(value)}" for name, value in case.items() if value)
     try:
-        answers = [json.dumps(observe(chance)) for chance in CHANCES]
+        answers = [json.dumps(observe(chance)) for chance in chances]
     except Failure as failure:
         places = "".join(f" See {finding.where}." for finding in failure.findings[:1])
         raise GraderFault(f"it fails with {given}. {failure}{places}") from None
@@ -50,7 +61,7 @@ def _steady_answer(case: Inputs, observe: Observe) -> dict[str, object]:
 
 
 def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict[str, Recording]:
-    recorder = _Recorder()
+    recorder = _Recorder(solution=assignment.recordings[language].solution, numbers=_numbers_in_solutions(assignment))
     with (
         Engine(assignment, Options(language=language, isolation=isolation)) as engine,
         build_reference(engine, solution_of(assignment, language)) as built,
@@ -66,6 +77,14 @@ def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict
                 raise UsageError(f"{where}: cannot record the {language} reference: {cause_of(error)}") from error
     reference = solution_digest(assignment.folder, assignment.slug, language) or ""
     return {check: Recording(reference, list(cases.values())) for check, cases in recorder.taken.items()}
+
+
+def _numbers_in_solutions(assignment: Assignment) -> list[float]:
+    """Of all languages, so that each gets the same cases."""
+    texts = [file.text for recordings in assignment.recordings.values() for file in recordings.solution()]
+    found = re.findall(r"(?<![\w.])(-?)(\d[\d_]{0,24}(?:\.\d{1,12})?)", "\n".join(texts))
+    numbers = {float(sign + digits.replace("_", "")) for minus, digits in found for sign in ("", minus)}
+    return sorted(numbers, key=lambda number: (abs(number), number))
 
 
 def uses_recordings(assignment: Assignment) -> bool:
@@ -89,8 +108,7 @@ def outdated_recordings(
         if not wanted:
             outdated[path] = None
         elif wanted != stored:
-            file = RecordedFile(FORMAT, dict(sorted(wanted.items())))
-            outdated[path] = msgspec.json.format(msgspec.json.encode(file), indent=1).decode() + "\n"
+            outdated[path] = recorded_text(wanted)
     return outdated
 
 

@@ -22,6 +22,10 @@ _SLIPS: dict[str, Callable[[str], object]] = {
 }
 
 
+def numbers_in(line: str) -> list[str]:
+    return _NUMBER.findall(line)
+
+
 def slip(expected: str, actual: str) -> str | None:
     """How two lines differ, if their words and numbers are the same. A line of symbols has only those to go by."""
     has_words = any(map(str.isalnum, expected))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from grader.compare.stored import older_case
 from grader.errors import GraderFault
 from grader.host.chance import Chance
 from grader.intake.submission import SourceFile
@@ -13,6 +14,8 @@ from grader.intake.submission import SourceFile
 Inputs = Mapping[str, object]
 Observe = Callable[[Chance], Any]
 """Plays the case under one chance, and says in plain JSON values what happened."""
+Draw = Callable[[Sequence[float]], list[Any]]
+"""Draws cases as plain JSON values, given the numbers that occur in the model answer."""
 RECORD = "Run `grader verify --record` on the assignment."
 
 
@@ -36,11 +39,23 @@ class Recordings:
     solution: Callable[[], Sequence[SourceFile]] = tuple
     """Reads the model answer, which is empty where that is not at hand, as in a kit."""
 
+    def drawn(self, check: str, case: Inputs, draw: Draw) -> list[Any]:
+        """Only a recorder calls `draw`, so that every student gets the same cases."""
+        cases: list[Any] = self.answer(check, case, lambda _: None)["drawn"]
+        return cases
+
+    def answers_to(self, check: str, name: str, value: str) -> list[Any]:
+        """In every case of this check that has such an entry, as all the calls of one function do."""
+        entry = case_key({name: value})[1:-1]
+        return [answer for key, answer in self.answers.get(check, {}).items() if entry in key and "drawn" not in answer]
+
     def answer(self, check: str, case: Inputs, observe: Observe) -> Any:
         """Only a recorder calls `observe`: here the program is a student's."""
         if check in self.unusable:
             raise GraderFault(f"{self.unusable[check]} {RECORD}")
-        try:
-            return self.answers[check][case_key(case)]
-        except KeyError:
-            raise GraderFault(f"There is no recording of what the reference does in this case. {RECORD}") from None
+        answers = self.answers.get(check, {})
+        if found := answers.get(case_key(case)):
+            return found
+        if "value" in (found := answers.get(case_key(older_case(case)), {})):
+            return found
+        raise GraderFault(f"There is no recording of what the reference does in this case. {RECORD}")

@@ -4,9 +4,10 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import SequenceMatcher
+from functools import lru_cache
 from itertools import zip_longest
 
 from grader.compare.causes import differs, quoted
@@ -17,7 +18,9 @@ _NUMBER = re.compile(
     r"((?:(?<![0-9A-Za-z])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![0-9A-Za-z.])\.[0-9]+)"
     r"(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)"
 )
-_DEFAULT_TOLERANCE = Decimal("1e-9")
+_ANY_BREAKS = "words"
+_NOISE = Decimal("1e-9")
+_NOISE_OF_LARGE = Decimal("1e-14")
 _CONTEXT = 40
 _MARKS = {
     ".": "full stop",
@@ -58,6 +61,8 @@ class _Token:
 class _Rule:
     level: int
     tolerance: Decimal | None
+    any_breaks: bool = False
+    """It does not matter where lines break."""
 
     def tokens(self, line: str) -> list[_Token]:
         """What counts in a line at this strictness: single characters, and whole numbers where those may vary."""
@@ -106,7 +111,7 @@ class _Rule:
             return abs(one - other) <= self.tolerance
         # Only the noise of floating point is forgiven, so whole numbers of any size must be equal.
         whole = one == one.to_integral_value() and other == other.to_integral_value()
-        return not whole and abs(one - other) <= _DEFAULT_TOLERANCE
+        return not whole and abs(one - other) <= max(_NOISE * min(abs(one) or 1, 1), _NOISE_OF_LARGE * abs(one))
 
 
 _EXACT = _Rule(0, None)
@@ -121,7 +126,15 @@ def validate_strictness(value: str) -> None:
     _rule(value)
 
 
+def tolerance_of(strictness: str) -> Decimal | None:
+    return _rule(strictness).tolerance
+
+
+@lru_cache(maxsize=64)
 def _rule(value: str) -> _Rule:
+    first, plus, rest = str(value).partition("+")
+    if first == _ANY_BREAKS and rest != "exact":
+        return replace(_rule(rest if plus else "spacing"), any_breaks=True)
     name, colon, amount = str(value).partition(":")
     if name in _LEVELS and not colon:
         return _Rule(_LEVELS.index(name), None)
@@ -132,7 +145,7 @@ def _rule(value: str) -> _Rule:
         pass
     raise ValueError(
         f'{value!r} is not a strictness. Use "exact", "spacing", "case", "numbers", '
-        'or "numbers:0.01" with a tolerance of your own.'
+        'or "numbers:0.01" with a tolerance of your own. To ignore where lines break, use "words" or "words+case".'
     )
 
 
@@ -148,12 +161,43 @@ def difference(expected: str, actual: str, strictness: str = "exact") -> Differe
     wanted = [row for row in lines(expected) if not rule.level or row.strip()]
     numbered = [(index, row) for index, row in enumerate(all_found) if not rule.level or row.strip()]
     found = [row for _, row in numbered]
+    if rule.any_breaks:
+        return _difference_in_words(wanted, numbered, len(all_found), rule)
     for index in range(max(len(wanted), len(found))):
         if index >= len(wanted) or index >= len(found) or rule.parting(wanted[index], found[index]):
             kind, cause, shown = _explained(wanted[index:], found[index:], rule)
             at = numbered[index][0] if index < len(found) else len(all_found)
             return Difference(at, f"{kind}\n\n{shown}", kind, cause)
     return None
+
+
+def _difference_in_words(
+    wanted: list[str], numbered: list[tuple[int, str]], end: int, rule: _Rule
+) -> Difference | None:
+    found = [row for _, row in numbered]
+    expected, actual = " ".join(wanted), " ".join(found)
+    if expected.split() == actual.split():
+        return None
+    expected, actual = " ".join(expected.split()), " ".join(actual.split())
+    if not (parting := rule.parting(expected, actual)):
+        return None
+    (_, row, at), (other, actual_row, at_actual) = _place(wanted, parting[0]), _place(found, parting[1])
+    if row and actual_row:
+        kind = _named(row, actual_row, at, at_actual, rule)
+    else:
+        kind = "The output stops too early." if row else "There is extra text at the end."
+    cause = f"The output first differs in the line {quoted(row)}." if row else kind
+    shown = _aligned(row or None, actual_row or None, at, at_actual)
+    return Difference(numbered[other][0] if actual_row else end, f"{kind}\n\n{shown}", kind, cause)
+
+
+def _place(rows: list[str], at: int) -> tuple[int, str, int]:
+    """For an offset in all the words, joined by single spaces: its row's index, that row, and the offset in there."""
+    for index, row in enumerate(" ".join(row.split()) for row in rows):
+        if at < len(row):
+            return index, row, max(at, 0)
+        at -= len(row) + 1
+    return len(rows), "", 0
 
 
 def _explained(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str, str]:

@@ -37,7 +37,7 @@ def test_grading_needs_no_reference_and_marks_the_wrong_line(greeter):
     ("source", "said"),
     [
         ('name = input()\nprint("Name: Hello")\nprint(name)', "before the first input"),
-        (GREETER + "input()", "waiting for more input"),
+        (GREETER + "input()", "waits for input"),
         (GREETER + "1 / 0", "ZeroDivisionError"),
         ('print("Name:")', "ended early"),
     ],
@@ -75,7 +75,17 @@ def test_arguments_and_files_at_the_assignments_strictness(tmp_path):
         ("True", "1 == 1", "1"),
         ("float('nan')", "float('nan')", "None"),
         ("{0, 8}", "{8, 0}", "{0, 9}"),
-        ("[1, ['a ']]", "(1, ('a ',))", "[1, ['a']]"),
+        ("[1, ['a ']]", "[1, ['a ']]", "[1, ['a']]"),
+        ("[1, 2]", "[1.0, 2]", "(1, 2)"),
+        ("[1, 2]", "sorted({2, 1})", "{1, 2}"),
+        ("[0, 1]", "[0, 1]", "iter([0, 1])"),
+        ("(1, 2)", "__import__('collections').namedtuple('P', 'a b')(1, 2)", "[1, 2]"),
+        ("3.337e-10", "5 * 6.674e-11", "0"),
+        ("[0.1 + 0.2 - 0.3, 1.0]", "[0, 1]", "[1e-6, 1]"),
+        ("7**9000", "7**9000", "7**9000 + 1"),
+        ("__import__('fractions').Fraction(1, 3)", "__import__('fractions').Fraction(2, 6)", "1 / 3"),
+        ("__import__('itertools').count()", "(i for i in range(10**9))", "iter(range(500))"),
+        ("{((0, 0), frozenset([1])): 2}", "{((0, 0), frozenset([1])): 2}", "{((0, 0), (1,)): 2}"),
         ("{'a': 1, (1, 2): 2}", "{(1, 2): 2, 'a': 1}", "{'a': 1, (1, 2): 3}"),
     ],
 )
@@ -92,7 +102,7 @@ def test_returned_values(tmp_path, expected, right, wrong):
         ("checks.py", "Ada", "Tom", "no recording"),
         ("reference/python/solution/main.py", "Hello", "Hi", "reference has changed"),
         ("data/recorded/same.json", "{", "<", "damaged"),
-        ("data/recorded/same.json", '"format": 1', '"format": 2', "later Gradewright"),
+        ("data/recorded/same.json", '"format": 2', '"format": 3', "later Gradewright"),
     ],
 )
 def test_a_bad_recording_is_an_error_until_it_is_made_again(greeter, path, old, new, said):

@@ -52,7 +52,7 @@ def test_what_no_host_sends_is_refused(line):
 
 def test_values_are_bounded_in_depth():
     value = 1
-    for handle in range(50):
+    for handle in range(100):
         value = {"ref": handle, "type": "list", "items": [value]}
     with pytest.raises(Garbled):
-        Values(None).decode(value)
+        Values(None, None).decode(value)

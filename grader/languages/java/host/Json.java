@@ -63,7 +63,9 @@ final class Json {
         out.append('"');
         // The round trip replaces half of a surrogate pair, which JSON cannot carry.
         for (char c : new String(string.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8).toCharArray()) {
-            if (c < ' ' || c > '~' || c == '"' || c == '\\') {
+            if (c == '"' || c == '\\') {
+                out.append('\\').append(c);
+            } else if (c < ' ' || c > '~') {
                 out.append("\\u").append(Integer.toHexString(0x10000 | c), 1, 5);
             } else {
                 out.append(c);

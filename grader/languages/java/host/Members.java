@@ -1,5 +1,6 @@
 package gradewright;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
@@ -65,29 +66,82 @@ final class Members {
         return found;
     }
 
+    /** A call with its member chosen and its arguments converted, so that all that is left is the student's work. */
+    static final class Call {
+        final Executable member;
+        final Shape owner;
+        private final Object subject;
+        private final Object[] converted;
+        private final boolean gathered;
+
+        private Call(Executable member, Object subject, Shape owner, List<Object> arguments)
+                throws ReflectiveOperationException {
+            this.member = member;
+            this.owner = owner;
+            this.subject = subject;
+            List<Object> given = gather(member, arguments);
+            gathered = given != arguments;
+            converted = given.toArray();
+            Type[] types = parameterTypes(member);
+            for (int i = 0; i < converted.length; i++) {
+                converted[i] = Fit.convert(converted[i], owner.resolve(types[i]));
+            }
+        }
+
+        Object make() throws ReflectiveOperationException {
+            return member instanceof Method method
+                    ? method.invoke(subject, converted)
+                    : ((Constructor<?>) member).newInstance(converted);
+        }
+
+        /** The very object that the student's code is given. */
+        Object argument(int index) {
+            int last = converted.length - 1;
+            return gathered && index >= last ? Array.get(converted[last], index - last) : converted[index];
+        }
+    }
+
     static Object construct(Class<?> type, List<Object> arguments) throws ReflectiveOperationException {
+        return constructor(type, arguments).make();
+    }
+
+    static Call constructor(Class<?> type, List<Object> arguments) throws ReflectiveOperationException {
         List<Constructor<?>> constructors = Arrays.asList(type.getDeclaredConstructors());
-        Constructor<?> chosen = best(constructors, arguments);
+        Constructor<?> chosen = best(constructors, Shape.of(type), arguments);
         if (chosen == null) {
             throw missing(constructors);
         }
-        return chosen.newInstance(convert(chosen, arguments));
+        return new Call(chosen, null, Shape.of(type), arguments);
     }
 
-    static Object call(Object subject, String name, List<Object> arguments) throws ReflectiveOperationException {
+    /** `declared` is the type that the subject was returned as, if that says more than its class does. */
+    static Call method(Object subject, Shape declared, String name, List<Object> arguments)
+            throws ReflectiveOperationException {
         List<Method> all = METHODS.get(typeOf(subject));
         List<Method> named = new ArrayList<>();
         for (Method method : all) {
             boolean needsInstance = subject instanceof Class && !Modifier.isStatic(method.getModifiers());
-            if (method.getName().equals(name) && !needsInstance) {
+            boolean erased = method.getDeclaringClass().isSynthetic(); // A lambda's types are its interface's.
+            if (method.getName().equals(name) && !needsInstance && !erased) {
                 named.add(method);
             }
         }
-        Method chosen = best(named, arguments);
+        Shape owner = declared != null ? declared : Shape.of(typeOf(subject));
+        Method chosen = best(named, owner, arguments);
         if (chosen == null) {
             throw missing(all);
         }
-        return chosen.invoke(subject, convert(chosen, arguments));
+        return new Call(chosen, subject, owner, arguments);
+    }
+
+    /** The method by which an object of this class is used as a function; null if there is none. */
+    static Method function(Class<?> type) {
+        for (Class<?> parent : type.getInterfaces()) {
+            if (Shape.soleMethod(parent) != null) {
+                return Shape.soleMethod(parent);
+            }
+        }
+        return type.getSuperclass() == null ? null : function(type.getSuperclass());
     }
 
     static Field field(Object subject, String name) {
@@ -115,22 +169,47 @@ final class Members {
         return subject instanceof Class<?> type ? type : subject.getClass();
     }
 
-    private static <T extends Executable> T best(List<T> overloads, List<Object> arguments) {
+    private static <T extends Executable> T best(List<T> overloads, Shape owner, List<Object> arguments) {
         T best = null;
         int lowest = Fit.NEVER;
         for (T overload : overloads) {
-            Class<?>[] types = overload.getParameterTypes();
+            Type[] types = parameterTypes(overload);
             List<Object> given = gather(overload, arguments);
             int cost = types.length != given.size() ? Fit.NEVER : given == arguments ? 0 : 100;
             for (int i = 0; cost < Fit.NEVER && i < types.length; i++) {
-                cost += Fit.cost(given.get(i), types[i]);
+                cost += Fit.cost(given.get(i), owner.resolve(types[i]));
             }
-            if (cost < lowest && overload.trySetAccessible()) {
+            boolean better = cost < lowest || cost == lowest && best != null && precedes(overload, best);
+            if (better && overload.trySetAccessible()) {
                 best = overload;
                 lowest = cost;
             }
         }
         return best;
+    }
+
+    /** Of two that fit alike: the more specific, or else by their text, since reflection lists them in no set order. */
+    private static boolean precedes(Executable one, Executable other) {
+        if (accepts(one, other) || accepts(other, one)) {
+            return !accepts(one, other);
+        }
+        return Arrays.toString(one.getParameterTypes()).compareTo(Arrays.toString(other.getParameterTypes())) < 0;
+    }
+
+    private static boolean accepts(Executable wider, Executable narrower) {
+        Class<?>[] wide = wider.getParameterTypes();
+        Class<?>[] narrow = narrower.getParameterTypes();
+        boolean all = wide.length == narrow.length;
+        for (int i = 0; all && i < wide.length; i++) {
+            all = wide[i].isAssignableFrom(narrow[i]);
+        }
+        return all;
+    }
+
+    /** The generic ones leave out what the compiler adds to an inner class's constructor. */
+    private static Type[] parameterTypes(Executable member) {
+        Type[] generic = member.getGenericParameterTypes();
+        return generic.length == member.getParameterCount() ? generic : member.getParameterTypes();
     }
 
     /** Packs the trailing arguments of a method that takes any number. */
@@ -147,23 +226,13 @@ final class Members {
         return gathered;
     }
 
-    private static Object[] convert(Executable chosen, List<Object> arguments) {
-        Object[] converted = gather(chosen, arguments).toArray();
-        Type[] types = chosen.getGenericParameterTypes();
-        types = types.length == converted.length ? types : chosen.getParameterTypes();
-        for (int i = 0; i < converted.length; i++) {
-            converted[i] = Fit.convert(converted[i], types[i]);
-        }
-        return converted;
-    }
-
     private static Missing missing(List<? extends Executable> members) {
         List<String> candidates = new ArrayList<>();
         for (Executable member : members) {
             if (member.getDeclaringClass() != Object.class) {
                 List<String> types = new ArrayList<>();
-                for (Class<?> type : member.getParameterTypes()) {
-                    types.add(type.getSimpleName());
+                for (Type type : parameterTypes(member)) {
+                    types.add(type.getTypeName().replaceAll("[\\w.$]*[.$]", ""));
                 }
                 String name = member instanceof Method ? member.getName() : member.getDeclaringClass().getSimpleName();
                 candidates.add(name + "(" + String.join(", ", types) + ")");

@@ -4,19 +4,27 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** Does what the grader asks of the student's classes and objects. */
 final class Requests {
-    final Values values = new Values();
+    final Values values;
     private final Run run;
+    /** The generic type that each object was returned as, which its class no longer knows. */
+    private final Map<Object, Shape> declared = new IdentityHashMap<>();
+    private Members.Call latest;
 
     Requests(Run run) {
         this.run = run;
+        values = new Values(run);
     }
 
     Object perform(List<Object> request) throws Throwable {
@@ -25,56 +33,83 @@ final class Requests {
         Object second = request.size() > 2 ? values.decode(request.get(2)) : null;
         Object third = request.size() > 3 ? values.decode(request.get(3)) : null;
         return switch (verb) {
-            case "main" -> launch(load(subject), Json.list(second).toArray(new String[0]));
+            case "main" -> run.life.launch(load(subject), Json.list(second).toArray(new String[0]));
+            case "suite" -> Suite.run(run, (String) subject);
             case "class" -> load(subject);
-            case "new" -> Members.construct(load(subject), Json.list(second));
-            case "call" -> Members.call(subject, (String) second, Json.list(third));
+            case "new", "call", "apply" -> make(prepare(verb, subject, second, third));
+            case "prepare" -> {
+                latest = prepare((String) subject, second, third, request.size() > 4 ? values.decode(request.get(4)) : null);
+                yield null;
+            }
+            case "proceed" -> make(latest);
+            case "argument" -> latest.argument(((Long) subject).intValue());
+            case "piece" -> ((Values.Parcel) subject).nextPiece();
+            case "copy" -> Encoder.plainCopy(subject);
+            case "iterator" -> Values.iterator(subject);
+            case "next" -> take((Iterator<?>) subject, (Long) second);
             case "get" -> Members.field(subject, (String) second).get(subject);
             case "set" -> assign(subject, Members.field(subject, (String) second), third);
             case "text" -> text(subject);
             case "hash" -> subject.hashCode();
-            case "equal" -> subject.equals(second);
+            case "equal" -> subject.equals(Fit.convert(second, Shape.ANY));
             case "less" -> compare(subject, second) < 0;
             case "items" -> Values.items(subject);
             case "isa" -> load(second).isInstance(subject);
             case "implement" -> implement(load(subject), (Long) second, names(request, 3), names(request, 4));
             case "watch" -> run.loader.watch((String) subject);
             case "instances" -> instances(load(subject));
-            case "linger" -> linger();
+            case "linger" -> run.life.linger();
             case "map" -> map(Json.list(subject), (String) second, Json.list(third));
             case "batch" -> batch(Json.list(subject));
             default -> throw new IllegalStateException("unknown request " + verb);
         };
     }
 
+    private Members.Call prepare(String verb, Object subject, Object second, Object third) throws Throwable {
+        if (verb.equals("new")) {
+            return Members.constructor(load(subject), Json.list(second));
+        }
+        if (verb.equals("call")) {
+            return Members.method(subject, declared.get(subject), (String) second, Json.list(third));
+        }
+        Method function = Members.function(subject.getClass());
+        if (function == null) {
+            throw new Members.Missing(List.of());
+        }
+        return Members.method(subject, declared.get(subject), function.getName(), Json.list(second));
+    }
+
+    private Object make(Members.Call call) throws ReflectiveOperationException {
+        try {
+            Object result = call.make();
+            if (call.member instanceof Method method && method.getGenericReturnType() instanceof ParameterizedType type) {
+                declared.put(result, call.owner.resolve(type));
+            }
+            return result;
+        } finally {
+            latest = call;
+        }
+    }
+
+    private static List<Object> take(Iterator<?> iterator, long most) {
+        List<Object> items = new ArrayList<>();
+        while (items.size() < most && iterator.hasNext()) {
+            items.add(iterator.next());
+        }
+        return items;
+    }
+
     private Class<?> load(Object name) throws ClassNotFoundException {
         return Class.forName((String) name, false, run.loader);
     }
 
-    /** As the launcher of JDK 25 does: with or without arguments, static or not. */
-    private Object launch(Class<?> type, String[] arguments) throws Throwable {
-        Method main = Members.main(type);
-        Object instance = Modifier.isStatic(main.getModifiers()) ? null : Members.construct(type, List.of());
-        main.invoke(instance, main.getParameterCount() == 0 ? new Object[0] : new Object[] {arguments});
-        for (boolean waiting = true; waiting; ) {
-            waiting = false;
-            for (Thread thread : run.threads.others()) {
-                waiting |= !thread.isDaemon();
-            }
-            if (waiting) {
-                run.ensureLive();
-                Clock.glance();
-            }
-        }
-        return null;
-    }
-
-    private Object assign(Object owner, Field field, Object value) throws IllegalAccessException {
+    private Object assign(Object owner, Field field, Object value) throws ReflectiveOperationException {
         boolean constant = Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers());
-        if (constant || Fit.cost(value, field.getType()) == Fit.NEVER) {
+        Shape shape = Shape.of(owner.getClass()).resolve(field.getGenericType());
+        if (constant || Fit.cost(value, shape) >= Fit.NEVER) {
             throw new Members.Missing(List.of(Members.signature(field)));
         }
-        field.set(owner, Fit.convert(value, field.getGenericType()));
+        field.set(owner, Fit.convert(value, shape));
         return null;
     }
 
@@ -95,7 +130,7 @@ final class Requests {
     private List<Object> map(List<Object> subjects, String method, List<Object> arguments) throws Throwable {
         List<Object> results = new ArrayList<>();
         for (Object subject : subjects) {
-            results.add(Members.call(subject, method, arguments));
+            results.add(make(prepare("call", subject, method, arguments)));
         }
         return results;
     }
@@ -104,7 +139,7 @@ final class Requests {
         List<Object> results = new ArrayList<>();
         for (Object each : calls) {
             List<Object> call = Json.list(each);
-            results.add(Members.call(call.get(0), (String) call.get(1), Json.list(call.get(2))));
+            results.add(make(prepare("call", call.get(0), call.get(1), call.get(2))));
         }
         return results;
     }
@@ -119,14 +154,6 @@ final class Requests {
         return found;
     }
 
-    private boolean linger() {
-        boolean anyLeft = !run.threads.others().isEmpty();
-        if (anyLeft) {
-            Clock.glance();
-        }
-        return anyLeft;
-    }
-
     private static List<Object> names(List<Object> request, int index) {
         return index < request.size() ? Json.list(request.get(index)) : List.of();
     }
@@ -137,14 +164,10 @@ final class Requests {
         }
         return Proxy.newProxyInstance(run.loader, new Class<?>[] {type}, new InvocationHandler() {
             @Override
-            public Object invoke(Object self, Method method, Object[] given) {
+            public Object invoke(Object self, Method method, Object[] given) throws ReflectiveOperationException {
                 List<Object> arguments = given == null ? List.of() : Arrays.asList(given);
                 if (method.getDeclaringClass() == Object.class) {
-                    return switch (method.getName()) {
-                        case "equals" -> self == given[0];
-                        case "hashCode" -> (int) listener;
-                        default -> "listener" + listener;
-                    };
+                    return Values.asObject(self, method, arguments, listener);
                 }
                 boolean returns = method.getReturnType() != void.class;
                 if (!returns && unheard.contains(method.getName())) {
@@ -152,7 +175,8 @@ final class Requests {
                 }
                 boolean waits = returns || !oneWay.contains(method.getName());
                 Object answer = run.callBack(listener, method.getName(), values.encodeAll(arguments), waits);
-                return returns ? Fit.convert(values.decode(answer), method.getGenericReturnType()) : null;
+                Shape result = Shape.of(type).resolve(method.getGenericReturnType());
+                return returns ? Fit.convert(values.decode(answer), result) : null;
             }
         });
     }

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import builtins
-import sys
 from types import FunctionType
 
 from .clock import Clock
 from .modules import Modules
+from .values import Keywords, Parcel, plain_copy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,13 +32,11 @@ class Requests:
         self._clock = clock
         self._call_back = call_back
         self._instances: list[object] = []
+        self._prepared: tuple[Any, ...] = ()
+        self._given: list[Any] = []
 
     def do_main(self, name: str, arguments: list[str]) -> None:
         self._modules.run_main(name, arguments)
-        if "threading" in sys.modules:
-            sys.modules["threading"]._shutdown()
-        if "atexit" in sys.modules:
-            sys.modules["atexit"]._run_exitfuncs()
 
     def do_class(self, name: str) -> Any:
         return self._modules.find(name)
@@ -52,13 +50,47 @@ class Requests:
         for own in classes:
             if getattr(own, "__abstractmethods__", None) and not any(map(_is_abstract, vars(own).values())):
                 own.__abstractmethods__ = frozenset()
-        return kind(*arguments)
+        return self.do_apply(kind, arguments)
 
     def do_call(self, subject: object, name: str, arguments: list[Any]) -> object:
         method = getattr(subject, name if hasattr(type(subject), name) else _spelling(subject, name))
         if not callable(method) or _is_abstract(method):
             raise Missing(subject)
-        return method(*arguments)
+        return self.do_apply(method, arguments)
+
+    def do_apply(self, function: Any, arguments: list[Any]) -> object:
+        if not callable(function):
+            raise Missing(function)
+        try:
+            if arguments and type(arguments[-1]) is Keywords:
+                return function(*arguments[:-1], **arguments[-1])
+            return function(*arguments)
+        finally:
+            self._given = arguments
+
+    def do_prepare(self, verb: str, *request: Any) -> None:
+        """Takes in a call's arguments, which is our work. `proceed` then makes the call."""
+        self._prepared, self._given = (verb, request), request[-1]
+
+    def do_proceed(self, _: None) -> object:
+        (verb, request), self._prepared = self._prepared, ()
+        return getattr(self, f"do_{verb}")(*request)
+
+    def do_argument(self, index: int) -> object:
+        *first, last = self._given
+        return [*first, *(last.values() if type(last) is Keywords else [last])][index]
+
+    def do_piece(self, parcel: Parcel) -> str:
+        return parcel.next_piece()
+
+    def do_copy(self, subject: object) -> object:
+        return plain_copy(subject)
+
+    def do_iterator(self, subject: Any) -> object:
+        return iter(subject)
+
+    def do_next(self, iterator: Any, most: int) -> list[object]:
+        return [item for _, item in zip(range(most), iterator, strict=False)]
 
     def do_map(self, subjects: list[object], name: str, arguments: list[Any]) -> list[object]:
         return [self.do_call(subject, name, arguments) for subject in subjects]

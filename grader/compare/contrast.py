@@ -1,0 +1,61 @@
+"""Two values that differ, in words that make the difference plain."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from grader.compare.kinds import kind_of, order
+from grader.compare.showing import noun, show
+from grader.compare.text import difference
+from grader.compare.values import Mismatch
+from grader.languages.language import Language
+
+SHORT = 24
+"""In a value whose text is no longer, the difference needs no pointing out."""
+
+
+class Contrast(NamedTuple):
+    expected: str
+    actual: str
+    detail: str
+    """Empty, or further sentences with a space before them."""
+    cause: str
+    """What the function does, as in "returns a wrong value"."""
+
+
+def contrast(expected: object, actual: object, found: Mismatch, language: Language) -> Contrast:
+    shown = show(expected, language), show(actual, language)
+    inner = show(found.expected, language), show(found.actual, language)
+    nouns = noun(found.expected, language), noun(found.actual, language)
+    place = "".join(f"[{show(step, language)}]" for step in found.path)
+    cause = "returns nothing" if actual is None else "returns a wrong value"
+    if kind_of(found.expected) != kind_of(found.actual) and all(nouns):
+        at = f"At {place}, that" if place else "That"
+        detail = f" {at} is {nouns[1]} where {nouns[0]} should be."
+        return Contrast(*shown, detail, f"returns {nouns[1]} where {nouns[0]} should be")
+    if max(map(len, shown)) <= SHORT and kind_of(expected) != "text":
+        return Contrast(*shown, "", cause)
+    detail = _inside(found.expected, found.actual, language)
+    if place:
+        detail = f" At {place} there is {inner[1]} where {inner[0]} should be.{detail}"
+    return Contrast(*shown, detail, cause)
+
+
+def _inside(expected: Any, actual: Any, language: Language) -> str:
+    """Long values are shown cut short, and may then look the same."""
+    kind = kind_of(expected)
+    if kind != kind_of(actual):
+        return ""
+    if kind == "text":
+        found = difference(expected, actual)
+        return (
+            f" {found.message.replace('  printed:  ', '  returned: ')}"
+            if found
+            else " Look at the spaces and line breaks."
+        )
+    if kind == "set" or isinstance(expected, Mapping):
+        wanted, held = ({repr(order(one)): one for one in side} for side in (expected, actual))
+        what = "" if kind == "set" else "the key "
+        missing = [f" It lacks {what}{show(one, language)}." for key, one in wanted.items() if key not in held]
+        extra = [f" It should not hold {what}{show(one, language)}." for key, one in held.items() if key not in wanted]
+        return "".join(missing[:1] + extra[:1])
+    return f" Its length should be {len(expected)}, not {len(actual)}." if isinstance(expected, list) else ""

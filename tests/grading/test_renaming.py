@@ -1,0 +1,66 @@
+import pytest
+
+from grader.assignment.loading import load_assignment
+from tests.authoring.drafts import write
+from tests.support import grade, write_assignment
+
+CHECKS = """
+    @check("It counts", points=1)
+    def counts(program):
+        counter = program.new("Counter")
+        counter.click()
+        assert counter.get_count() == 1, "It should count."
+
+    @check("No loops", points=1)
+    def no_loops(program):
+        assert not program.code.only("Counter").uses("loop"), "It has a loop."
+    """
+COUNTERS = {
+    "java": "class {} {{ int n; void click() {{ while (n < 1) n++; }} int getCount() {{ return n; }} }}",
+    "py": "class {}:\n n = 0\n def click(self):\n  while self.n < 1: self.n += 1\n def get_count(self): return self.n",
+}
+
+
+@pytest.fixture
+def counter(tmp_path):
+    return write_assignment(tmp_path, CHECKS, 'classes = ["Counter"]')
+
+
+@pytest.mark.parametrize("suffix", COUNTERS)
+def test_a_class_is_found_by_its_members_and_its_design_is_judged(counter, suffix):
+    result = grade(counter, {f"Clicker.{suffix}": COUNTERS[suffix].format("Clicker")})
+    assert [check.message for check in result.checks] == ["", "It has a loop."]
+    assert result.flags == ("Checked Clicker in place of Counter.",) and "rename" in result.notes[0]
+
+
+def test_of_two_that_fit_alike_neither_is_taken(counter):
+    result = grade(counter, {f"{name}.py": COUNTERS["py"].format(name) for name in ("Clicker", "Tally")})
+    assert result.score == 0 and not result.flags
+    assert "no class named Counter" in result.checks[0].message
+
+
+def test_a_class_is_found_by_its_interface_beside_the_empty_starter(tmp_path):
+    files = {
+        "clicking.py": "import abc\nclass Clicking(abc.ABC):\n @abc.abstractmethod\n def click(self): ...",
+        "counter.py": "from clicking import Clicking\nclass Counter(Clicking):\n def click(self): pass",
+    }
+    write(tmp_path / "starter/python", files)
+    assignment = write_assignment(tmp_path, CHECKS, 'classes = ["Counter"]\n[supplied]\npython = ["clicking.py"]')
+    mine = "from clicking import Clicking\n" + COUNTERS["py"].format("Mine(Clicking)")
+    result = grade(assignment, {**files, "mine.py": mine, "other.py": COUNTERS["py"].format("Other")})
+    assert (result.score, result.flags) == (1, ("Checked Mine in place of Counter.",))
+
+
+def test_a_module_is_found_by_its_functions(tmp_path):
+    checks = '@check("Twice", points=1)\ndef twice(program): assert program.static("Solution").twice(2) == 4, "No."'
+    assignment = write_assignment(tmp_path, checks, 'classes = ["Solution"]')
+    result = grade(assignment, {"sol.py": "def twice(n): return 2 * n", "try_it.py": "def test_twice(): pass"})
+    assert (result.score, result.flags) == (1, ("Checked sol.py in place of solution.py.",))
+
+
+def test_a_name_that_the_model_answer_lacks_is_the_authors_error(tmp_path):
+    write_assignment(tmp_path, CHECKS.replace('only("Counter")', 'only("Counter.clik")'), 'classes = ["Counter"]')
+    work = {"counter.py": COUNTERS["py"].format("Counter")}
+    write(tmp_path / "reference/python/solution", work)
+    result = grade(load_assignment(str(tmp_path)), work)
+    assert result.status == "error" and "model answer has nothing of that name" in result.message
