@@ -1,12 +1,18 @@
 package gradewright;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.AbstractMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -246,5 +252,91 @@ final class Fit {
             }
         }
         return null;
+    }
+}
+
+/** A type whose variables and wildcards have given way to what is known of them. An array's argument is its item. */
+final class Shape {
+    static final Shape ANY = new Shape(Object.class, List.of());
+    /** A bound can name its own variable, as `T extends Comparable<T>` does. */
+    private static final int DEEPEST = 8;
+
+    final Class<?> raw;
+    private final List<Shape> arguments;
+
+    private Shape(Class<?> raw, List<Shape> arguments) {
+        this.raw = raw;
+        this.arguments = arguments;
+    }
+
+    static Shape of(Class<?> type) {
+        return new Shape(type, type.isArray() ? List.of(of(type.getComponentType())) : List.of());
+    }
+
+    Shape argument(int index) {
+        return index < arguments.size() ? arguments.get(index) : ANY;
+    }
+
+    /** The type of a member's parameter or result, for an object of this shape. */
+    Shape resolve(Type type) {
+        return resolve(type, 0);
+    }
+
+    private Shape resolve(Type type, int depth) {
+        if (type instanceof Class<?> plain) {
+            return of(plain);
+        }
+        if (type instanceof GenericArrayType array) {
+            Shape item = resolve(array.getGenericComponentType(), depth);
+            return new Shape(item.raw.arrayType(), List.of(item));
+        }
+        if (type instanceof WildcardType wildcard) {
+            Type[] lower = wildcard.getLowerBounds();
+            return resolve(lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0], depth);
+        }
+        if (type instanceof TypeVariable<?> variable) {
+            Shape given = bound(variable);
+            return given != null ? given : resolve(variable.getBounds()[0], depth + 1);
+        }
+        ParameterizedType generic = (ParameterizedType) type;
+        List<Shape> resolved = new ArrayList<>();
+        for (Type argument : generic.getActualTypeArguments()) {
+            resolved.add(depth < DEEPEST ? resolve(argument, depth + 1) : ANY);
+        }
+        return new Shape((Class<?>) generic.getRawType(), resolved);
+    }
+
+    /** What this type, or one above it, puts in the variable's place. Null if nothing does. */
+    private Shape bound(TypeVariable<?> variable) {
+        if (!(variable.getGenericDeclaration() instanceof Class<?> owner) || !owner.isAssignableFrom(raw)) {
+            return null;
+        }
+        if (owner == raw) {
+            Shape given = argument(Arrays.asList(raw.getTypeParameters()).indexOf(variable));
+            return given.raw == Object.class ? null : given;
+        }
+        List<Type> parents = new ArrayList<>(Arrays.asList(raw.getGenericInterfaces()));
+        parents.add(raw.getGenericSuperclass());
+        for (Type parent : parents) {
+            Shape found = parent == null ? null : resolve(parent, 1).bound(variable);
+            if (found != null) {
+                return found;
+            }
+        }
+        return null;
+    }
+
+    /** The one method of an interface that a lambda can stand for; null for any other type. */
+    static Method soleMethod(Class<?> type) {
+        Method found = null;
+        for (Method method : type.isInterface() ? type.getMethods() : new Method[0]) {
+            if (Modifier.isAbstract(method.getModifiers()) && !List.of("equals", "hashCode", "toString").contains(method.getName())) {
+                if (found != null && !found.getName().equals(method.getName())) {
+                    return null;
+                }
+                found = method;
+            }
+        }
+        return found;
     }
 }

@@ -5,17 +5,23 @@ import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.stream.BaseStream;
 
 /** Plain values cross by value, objects by handle, and the JDK's collections both ways at once. */
@@ -215,5 +221,160 @@ final class Values {
         }
         MethodHandles.Lookup inside = MethodHandles.privateLookupIn(owner, MethodHandles.lookup());
         return inside.unreflectSpecial(method, owner).bindTo(self).invokeWithArguments(arguments);
+    }
+}
+
+/** Writes one value as JSON's lists and maps, within a number of items. */
+final class Encoder {
+    static final class TooLarge extends RuntimeException {}
+
+    private static final int DEEPEST = 64;
+    private static final int CHARACTERS_IN_AN_ITEM = 25;
+
+    private final Values values;
+    private final List<Object> around = new ArrayList<>();
+    private long room;
+
+    Encoder(Values values, int room) {
+        this.values = values;
+        this.room = room;
+    }
+
+    Object encode(Object value) {
+        if ((value instanceof Double || value instanceof Float) && !Double.isFinite(((Number) value).doubleValue())) {
+            return Map.of("float", value.toString()); // JSON has no NaN and no infinity.
+        }
+        if (value == null || value instanceof Boolean || value instanceof Integer || value instanceof Long
+                || value instanceof Double || value instanceof Float || value instanceof Short || value instanceof Byte) {
+            return value;
+        }
+        if (value instanceof String || value instanceof Character) {
+            return text(value.toString());
+        }
+        if (value instanceof BigInteger whole) {
+            use(whole.bitLength() / 4 / CHARACTERS_IN_AN_ITEM);
+            String digits = HexFormat.of().formatHex(whole.abs().toByteArray());
+            return Map.of("int", whole.signum() < 0 ? "-".concat(digits) : digits);
+        }
+        if (value instanceof BigDecimal number) {
+            use(number.precision() / CHARACTERS_IN_AN_ITEM);
+            return Map.of("decimal", value.toString());
+        }
+        return object(value);
+    }
+
+    /** Half of a surrogate pair, as `charAt` can give, has no place in JSON. */
+    private Object text(String text) {
+        use(text.length() / CHARACTERS_IN_AN_ITEM);
+        for (int at = 0; at < text.length(); at += Character.charCount(text.codePointAt(at))) {
+            if (Character.getType(text.codePointAt(at)) == Character.SURROGATE) {
+                StringBuilder digits = new StringBuilder();
+                for (char unit : text.toCharArray()) {
+                    digits.append(HexFormat.of().toHexDigits(unit));
+                }
+                return Map.of("utf16", digits.toString());
+            }
+        }
+        return text;
+    }
+
+    private Object object(Object value) {
+        use(1);
+        Map<String, Object> encoded = values.reference(value);
+        if (value instanceof Enum<?> constant) {
+            encoded.put("enum", constant.name());
+        } else if (size(value) < 0) {
+            String like = likeness(value);
+            if (like != null) {
+                encoded.put("like", like);
+            }
+        } else if (around.size() < DEEPEST && !isAround(value)) {
+            use(size(value));
+            around.add(value);
+            boolean unordered = value instanceof Set || value instanceof PriorityQueue;
+            encoded.put("kind", value instanceof Map ? "map" : unordered ? "set" : "list");
+            encoded.put("items", all(Values.items(value)));
+            if (value instanceof Map<?, ?> map) {
+                encoded.put("values", all(map.values()));
+            }
+            around.remove(around.size() - 1);
+        }
+        return encoded;
+    }
+
+    private boolean isAround(Object value) {
+        for (Object outer : around) {
+            if (outer == value) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private List<Object> all(Collection<?> items) {
+        List<Object> encoded = new ArrayList<>(items.size());
+        for (Object item : items) {
+            encoded.add(encode(item));
+        }
+        return encoded;
+    }
+
+    private void use(int items) {
+        room -= items;
+        if (room < 0) {
+            throw new TooLarge();
+        }
+    }
+
+    /** Below 0 for what crosses by handle alone. A student's class does so even if it extends a collection. */
+    private static int size(Object value) {
+        if (value.getClass().isArray()) {
+            return Array.getLength(value);
+        }
+        if (value.getClass().getClassLoader() != null) {
+            return -1;
+        }
+        return value instanceof Map<?, ?> map ? map.size() : value instanceof Collection<?> items ? items.size() : -1;
+    }
+
+    /** What an object that crosses by handle can be compared as. */
+    private static String likeness(Object value) {
+        Class<?> type = value.getClass();
+        if (value instanceof Iterator || value instanceof BaseStream) {
+            return "iterator";
+        }
+        if (value instanceof Collection || value instanceof Map || value instanceof CharSequence || value instanceof Map.Entry) {
+            return "value";
+        }
+        if (value instanceof Optional || type.isRecord()) {
+            return "record";
+        }
+        if (value instanceof Iterable) {
+            return type.isSynthetic() || type.isAnonymousClass() ? "iterable" : null;
+        }
+        return type.isSynthetic() || type.isAnonymousClass() && Members.function(type) != null ? "function" : null;
+    }
+
+    static Object plainCopy(Object value) throws ReflectiveOperationException {
+        if (value instanceof Collection<?> items) {
+            return value instanceof Set ? new LinkedHashSet<>(items) : new ArrayList<>(items);
+        }
+        if (value instanceof Map<?, ?> map) {
+            return new LinkedHashMap<>(map);
+        }
+        if (value instanceof Map.Entry<?, ?> entry) {
+            return Arrays.asList(entry.getKey(), entry.getValue());
+        }
+        if (value instanceof CharSequence) {
+            return value.toString();
+        }
+        if (value instanceof Optional<?> optional) {
+            return optional.isPresent() ? Map.of("value", optional.get()) : Map.of();
+        }
+        Map<String, Object> fields = new LinkedHashMap<>();
+        for (RecordComponent component : value.getClass().getRecordComponents()) {
+            fields.put(component.getName(), Members.field(value, component.getName()).get(value));
+        }
+        return fields;
     }
 }
