@@ -47,12 +47,15 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.similarity import sentences
     from grader.similarity.comparison import compare
     from grader.similarity.folder import PAIRS, refuse_unless_ours, write_comparison
+    from grader.workers.pool import usable_cores
 
     source, out, all_pairs = arguments.source, arguments.out, arguments.all_pairs
     refuse_unless_ours(out)
     found = _graded(source, arguments.assignment) or _downloaded(source, arguments.assignment, out)
     works = chain(list(_earlier(arguments.earlier or (), source)), found.works)
-    comparison = compare(works, found.handed_out, all_pairs=all_pairs, asked_for=arguments.pair or ())
+    comparison = compare(
+        works, found.handed_out, jobs=usable_cores(), all_pairs=all_pairs, asked_for=arguments.pair or ()
+    )
     _refuse_unless_found(arguments.pair or (), comparison)
     alike = write_comparison(comparison, out, notes=found.notes, all_pairs=all_pairs, made_from=found.version)
     lines = [*found.notes, *sentences.cautions(comparison), alike.summary]

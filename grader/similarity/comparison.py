@@ -99,11 +99,12 @@ def compare(
     works: Iterable[Work],
     handed_out: HandedOut,
     *,
+    jobs: int = 1,
     all_pairs: bool = False,
     asked_for: Collection[Collection[str]] = (),
 ) -> Comparison:
     """`asked_for` holds pairs of ids to keep, whatever their score."""
-    found = profiled(works, handed_out)
+    found = profiled(works, handed_out, jobs)
     given = "\n".join([handed_out.handout, *(file.text for files in handed_out.starters.values() for file in files)])
     cohorts, pairs = [], []
     for language, starter in found.starters.items():

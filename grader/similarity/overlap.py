@@ -6,8 +6,9 @@ The answer comes one row at a time, so a table of all pairs is never held.
 import math
 import sys
 from array import array
+from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 _UNIT = 256
 """Weights are whole numbers of 1/_UNIT, so that sums are exact in any order."""
@@ -16,6 +17,7 @@ _LANE_BYTES = array(_LANE).itemsize
 # One addition of two packed rows takes as long as a loop over this share of a row.
 _WORTH_PACKING = 1 / 60
 _MOST_PACKED_BYTES = 200_000_000
+_FEATURES_AT_ONCE = 100_000
 
 
 def rarity(holders: int, among: int) -> float:
@@ -26,13 +28,15 @@ def rarity(holders: int, among: int) -> float:
 
 class Overlap:
     def __init__(self, features: Sequence[Sequence[int]]) -> None:
+        """Each set is sorted, and holds numbers of 64 bits."""
         self._count = count = len(features)
-        holders = _holders(features)
-        self.holders = {feature: len(those) for feature, those in holders.items()}
+        self.holders: dict[int, int] = {}
         """How many have each feature that more than one has."""
         # Features with the same holders are added up once, together.
-        together = Counter(map(tuple, holders.values()))
-        del holders
+        together: Counter[tuple[int, ...]] = Counter()
+        for holders in _holders(features):
+            self.holders.update(zip(holders, map(len, holders.values()), strict=True))
+            together.update(map(tuple, holders.values()))
         self._loose: list[list[tuple[tuple[int, ...], int]]] = [[] for _ in features]
         self._packed: list[list[int]] = [[] for _ in features]
         discounts, room = [0] * count, _MOST_PACKED_BYTES
@@ -70,16 +74,15 @@ class Overlap:
         return [weight / _UNIT for weight in row]
 
 
-def _holders(features: Sequence[Sequence[int]]) -> dict[int, list[int]]:
-    """Most features belong to one set alone, and get no list."""
-    seen: set[int] = set()
-    repeated: set[int] = set()
-    for own in features:
-        repeated.update(seen.intersection(own))
-        seen.update(own)
-    del seen
-    holders = defaultdict(list)
-    for one, own in enumerate(features):
-        for feature in repeated.intersection(own):
-            holders[feature].append(one)
-    return holders
+def _holders(features: Sequence[Sequence[int]]) -> Iterator[dict[int, list[int]]]:
+    """Of each feature that more than one has, for one range of features at a time, which keeps the tables small."""
+    ranges = 1 + sum(map(len, features)) // _FEATURES_AT_ONCE
+    starts = [0] * len(features)
+    for number in range(1, ranges + 1):
+        end = -(2**63) + 2**64 * number // ranges
+        holders = defaultdict(list)
+        for one, own in enumerate(features):
+            start, starts[one] = starts[one], bisect_left(own, end, starts[one])
+            for feature in own[start : starts[one]]:
+                holders[feature].append(one)
+        yield {feature: those for feature, those in holders.items() if len(those) > 1}

@@ -1,9 +1,16 @@
 """Each piece of work, boiled down to what is compared."""
 
+import multiprocessing
+import os
+import signal
+import threading
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
 from zlib import crc32
 
 from grader.intake.submission import SourceFile
@@ -16,6 +23,7 @@ from grader.storage import digest
 
 MOST_CHARACTERS = 500_000
 """Of one submission's code. Beyond that it holds a library or data."""
+_BATCH, _MOST_JOBS = 96, 6
 
 
 @dataclass(frozen=True)
@@ -41,7 +49,7 @@ class Profiled:
     """Those with no code of their own."""
 
 
-def profiled(works: Iterable[Work], handed_out: HandedOut) -> Profiled:
+def profiled(works: Iterable[Work], handed_out: HandedOut, jobs: int = 1) -> Profiled:
     starters: dict[str, Starter] = {}
     given_phrases = _phrases([plain(handed_out.handout)])
     for name in handed_out.starters or LANGUAGES:
@@ -50,8 +58,7 @@ def profiled(works: Iterable[Work], handed_out: HandedOut) -> Profiled:
         starters[name] = Starter.of(tokens)
         given_phrases |= _phrases(writing_in(tokens).comments)
     choices, left_out = [], []
-    for work in works:
-        found = [one for name in starters if (one := _profile(work, name, starters[name], given_phrases))]
+    for work, found in _each(partial(_profiles, starters, given_phrases), iter(works), jobs):
         if found:
             choices.append(found)
         else:
@@ -62,8 +69,42 @@ def profiled(works: Iterable[Work], handed_out: HandedOut) -> Profiled:
     return Profiled(tuple(profiles), starters, tuple(left_out))
 
 
+def _each(
+    read: Callable[[Work], list[Profile]], works: Iterator[Work], jobs: int
+) -> Iterator[tuple[Work, list[Profile]]]:
+    """A batch at a time, since notebooks are large until they are read. A small class is not worth a process."""
+    batch = list(islice(works, _BATCH))
+    if jobs == 1 or len(batch) < _BATCH:
+        yield from ((work, read(work)) for work in chain(batch, works))
+        return
+    with ProcessPoolExecutor(min(jobs, _MOST_JOBS), initializer=_serve) as pool:
+        while batch:
+            answers = pool.map(read, batch, chunksize=8)
+            following = list(islice(works, _BATCH))
+            yield from zip(batch, answers, strict=True)
+            batch = following
+
+
+def _serve() -> None:
+    """A worker leaves Ctrl-C to the grader, and does not outlive it."""
+
+    def end_with_grader() -> None:
+        if grader := multiprocessing.parent_process():
+            grader.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_grader, daemon=True).start()
+
+
+def _profiles(starters: dict[str, Starter], given_phrases: set[int], work: Work) -> list[Profile]:
+    return [one for name, starter in starters.items() if (one := _profile(work, name, starter, given_phrases))]
+
+
 def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int]) -> Profile | None:
     own = [file for file in files_in(LANGUAGES[language], work.files) if file.text not in starter.texts]
+    if not own:
+        return None
     files, cut_short = _within_the_limit(own, language)
     features = features_of(passage for file in starter.coded(files) for passage in file) - starter.features
     if not features:
@@ -72,8 +113,8 @@ def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int
     return Profile(
         replace(work, files=tuple(file.file for file in files), checks=()),
         language,
-        array("q", features),
-        array("q", _phrases(writing.comments) - given_phrases),
+        array("q", sorted(features)),
+        array("q", sorted(_phrases(writing.comments) - given_phrases)),
         writing,
         digest(sorted({file.file.text for file in files})),
         cut_short,

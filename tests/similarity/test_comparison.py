@@ -110,3 +110,10 @@ def test_code_past_the_limit_is_left_out_and_said():
     comparison = compare([replace(first, files=(*library, *first.files)), second], HandedOut())
     assert any("up to the limit" in note and "solution" in note for note in sentences.cautions(comparison))
     assert comparison.pairs[0].score > 0
+
+
+def test_several_processes_give_what_one_does():
+    designs = honest("random-guess-game", "python")
+    works = [work(f"s{number}", disguised(designs[number % len(designs)].files, number)) for number in range(110)]
+    alone, together = (compare(works, HandedOut(), jobs=jobs).pairs for jobs in (1, 2))
+    assert [(ids(pair), pair.score) for pair in alone] == [(ids(pair), pair.score) for pair in together]
