@@ -85,6 +85,12 @@ class Console:
         self._type(None)
         return self.read()
 
+    def _pour(self, text: str) -> None:
+        """As `< file` does: all of the text is there to be read, and then the input ends."""
+        for piece in [text.removesuffix("\n"), None] if text else [None]:
+            if self.waiting:
+                self._enter(piece)
+
     def expect_end(self) -> None:
         if self.fault:
             raise self.fault.with_traceback(None)
@@ -139,7 +145,9 @@ class Console:
         steps += transcript.printed(self._turns[0].reply)
         latest = len(steps) - len(transcript.printed(self._turns[0].reply))
         for line, turn in zip(self._typed, self._turns[1:], strict=True):
-            steps.append(Step("remark", "we closed the input") if line is None else Step("input", line))
+            typed = [] if line is None else [Step("input", row[:200]) for row in line.split("\n")]
+            steps += typed[:20] or [Step("remark", "we closed the input")]
+            steps += [Step("remark", f"and {len(typed) - 20} more lines of input")] * (len(typed) > 20)
             latest = len(steps)
             steps += transcript.printed(turn.reply)
         if (not self.waiting or latest == len(steps)) and not (steps and steps[-1] == transcript.CUT_SHORT):

@@ -9,8 +9,9 @@ from grader.api.console import Console
 from grader.api.objects import Objects
 from grader.host.failures import Failure, ProgramFault, Thrown
 from grader.result import Step
+from grader.suites.scene import SuiteScene
 
-Scene = Console | Objects
+Scene = Console | Objects | SuiteScene
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Scorecard:
         scene, failure = self.scene, _as_failure(error, self.scene)
         steps: tuple[Step, ...] = ()
         about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
-        if scene and not about_source:
+        if scene and (isinstance(scene, SuiteScene) or not about_source):
             every, latest = scene.steps()
             if isinstance(failure, ProgramFault) and isinstance(scene, Console):
                 latest = len(every) - 1

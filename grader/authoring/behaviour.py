@@ -221,7 +221,9 @@ def _shown(value: object) -> str:
     if not isinstance(value, dict):
         return json.dumps(value)
     parts = [
-        value[key] for key in ("decimal", "float", "enum", "items", "values", "tuple", "set", "pairs") if key in value
+        value[key]
+        for key in ("int", "decimal", "fraction", "float", "enum", "items", "values", "tuple", "set", "pairs")
+        if key in value
     ]
     return " ".join(_shown(part) if isinstance(part, list) else str(part) for part in parts) or "<object>"
 
@@ -239,7 +241,7 @@ def _contrast(reference: Sequence[str], mutant: Sequence[str]) -> str:
 
 def _asked(batches: Sequence[list[Posted]]) -> str:
     words = []
-    for verb, *rest in (request for batch in batches for request in batch):
+    for verb, *rest in (request[request[0] == "prepare" :] for batch in batches for request in batch):
         if verb == "type" and rest[0]:
             words.append(f"the input {' '.join(map(json.dumps, rest[0][: len(batches) - 1][-8:])) or 'is awaited'}")
         elif verb == "main" and rest[1]:

@@ -207,12 +207,15 @@ def _coverage_verdicts(
 
     untried = [check.id for check in assignment.checks if check.id not in failed(faulty)]
     never = [name for name in untried if name not in failed([starter] if starter else [])]
+    if unproven := [name for name in never if name in assignment.from_suite]:
+        yield Verdict("note", f"The starter already passes {', '.join(unproven)}", "Such points are free.")
+    untried, never = ([name for name in names if name not in assignment.from_suite] for names in (untried, never))
     advice = f"Add a faulty reference for each to {language}/faulty.toml among the references."
     if never:
         yield Verdict(
             "fault", f"Nothing fails {', '.join(never)}", f"Being blocked does not show that a check can fail. {advice}"
         )
-    else:
+    elif not unproven:
         yield Verdict("sound", "Every check is failed by something")
     if weak := [name for name in untried if name not in never]:
         yield Verdict("note", f"Only the starter fails {', '.join(weak)}", f"That proves little. {advice}")

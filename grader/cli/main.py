@@ -84,4 +84,6 @@ def _report(error: Exception) -> int:
 def _never_fail_on_encoding() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file an old code page, which has no tick and few alphabets.
+            legacy = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
+            stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")

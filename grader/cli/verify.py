@@ -9,6 +9,7 @@ from contextlib import closing
 from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
 from grader.authoring.bench import Bench
+from grader.authoring.listing import record_suite
 from grader.authoring.mutation import mutation_verdicts, survivors_path
 from grader.authoring.recording import uses_recordings
 from grader.authoring.references import Reference, references_of
@@ -45,6 +46,8 @@ def run(arguments: argparse.Namespace) -> int:
     for name in ("seeds", "jobs"):
         if getattr(arguments, name) is not None and getattr(arguments, name) < 1:
             raise UsageError(f"--{name} must be 1 or more.")
+    if arguments.record:
+        record_suite(arguments.assignment, choose_isolation(required=False, disabled=arguments.no_sandbox))
     assignment = load_assignment(arguments.assignment)
     languages = assignment.chosen_languages(arguments.language)
     references = {language: references_of(assignment, language) for language in languages}

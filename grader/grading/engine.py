@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Self
@@ -11,6 +11,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.api.built import BuiltSubmission
+from grader.assignment.equipment import Equipment, completed
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
 from grader.errors import UsageError, cause_of
@@ -24,7 +25,7 @@ from grader.grading.supplied import restore_supplied
 from grader.host.connection import Host
 from grader.host.run import HostSession
 from grader.intake.submission import Submission
-from grader.languages.language import Build, BuildRequest, Language, Toolchain
+from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Result, Source, Status, tidy
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.source.code import Code
@@ -81,7 +82,7 @@ class Engine:
         self.assignment = assignment
         self.options = options
         self._checks = chosen_checks(assignment, options.only)
-        self._toolchains: dict[str, Toolchain] = {}
+        self._equipment: dict[str, Equipment] = {}
         self._requests: dict[str, BuildRequest] = {}
         self._timer = CheckTimer()
 
@@ -93,8 +94,8 @@ class Engine:
 
     def close(self) -> None:
         self._timer.close()
-        while self._toolchains:
-            self._toolchains.popitem()[1].close()
+        while self._equipment:
+            self._equipment.popitem()[1].close()
 
     def grade(
         self, submission: Submission, *, language: str | None = None, seed: int | None = None, plain: bool = False
@@ -117,7 +118,8 @@ class Engine:
             )
             with self.built(detected, seed) as built:
                 result = _with_sources(result, built, detected)
-                return self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
+                result = self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
+                return completed(result, built.suite, self.assignment)
         except UsageError:
             raise
         except Exception as error:
@@ -128,10 +130,10 @@ class Engine:
     @contextmanager
     def built(self, detected: Detected, seed: int | None = None) -> Iterator[BuiltSubmission]:
         language, assignment = detected.language, self.assignment
-        if language.name not in self._toolchains:
-            self._toolchains[language.name] = language.toolchain()
-        toolchain = self._toolchains[language.name]
-        request = dataclasses.replace(self._request(language), data=detected.data)
+        if language.name not in self._equipment:
+            self._equipment[language.name] = Equipment(assignment, language, self.options.isolation)
+        equipment = self._equipment[language.name]
+        toolchain, request = equipment.toolchain, dataclasses.replace(self._request(language), data=detected.data)
         restoration = restore_supplied(language, detected.outlines, request.supplied)
         restored = dataclasses.replace(detected, outlines=restoration.outlines)
         build, renamed = build_as_asked(toolchain, assignment, restored, request)
@@ -141,10 +143,9 @@ class Engine:
         seed = self.options.seed if seed is None else seed
         session = HostSession(build, language, host, assignment.classes)
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
-        try:
-            yield BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
-        finally:
-            host.close()
+        built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
+        with closing(host), equipment.suite_work(build, restored.outlines, request, seed) as suite:
+            yield dataclasses.replace(built, suite=suite)
 
     def _request(self, language: Language) -> BuildRequest:
         assignment, name = self.assignment, language.name

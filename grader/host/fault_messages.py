@@ -16,6 +16,10 @@ from grader.sandbox.limits import Limits
 Place = tuple[str, int, str]
 """A frame of a stack: its origin, its line and its function."""
 MOST_FRAMES_SHOWN = 5
+_NO_WINDOW = re.compile(
+    r"HeadlessException|TclError|(Import|ModuleNotFound)Error: .*(tkinter|turtle'|lib(tk|tcl|X|BLT))"
+)
+_LIBRARY_FILE = re.compile(r" \((/|[A-Z]:\\)[^()]*\.(py|so|pyd)\)")
 _ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\w@)[0-9a-f]{1,8}\b(?![.\w])")
 
 
@@ -91,6 +95,11 @@ def died(who: str) -> ProgramFault:
 
 def thrown(exception: ExceptionReport, who: str, build: Build, language: Language) -> Thrown:
     kind, text = exception.types[0][:200], _ADDRESS.sub("...", exception.message[:500])
+    text = _LIBRARY_FILE.sub("", text)
+    if _NO_WINDOW.match(f"{kind}: {text}"):
+        place = [file.finding(line, "Here") for one, line, _ in exception.frames if (file := build.origins.get(one))]
+        message = f"{who} needs a window, and there is no screen where it is graded."
+        return Thrown(tuple(exception.types), "", message, place[:1], "The program needs a window.")
     findings: list[Finding] = []
     for origin, line, function in dict.fromkeys(exception.frames):
         if (file := build.origins.get(origin)) and len(findings) < MOST_FRAMES_SHOWN:
