@@ -12,7 +12,7 @@ from statistics import median
 
 from grader.similarity.features import Starter
 from grader.similarity.profiles import Profile, profiled
-from grader.similarity.scores import FEWEST_FEATURES, Scores
+from grader.similarity.scores import Scores
 from grader.similarity.traces import Trace, Traces
 from grader.similarity.work import HandedOut, Work
 
@@ -22,8 +22,10 @@ FEWEST_FOR_RARITY = 5
 PRECISION = 10_000
 # With fewer features than this, about 40 lines, honest programs come out alike.
 _SMALL = 600
+# About five lines, which two may well type to the letter.
+_TOO_SMALL_TO_NAME = 150
 _FEWEST_FOR_SMALL_PROGRAMS = 10
-_LEAST_BAR, _BAR_AMONG_FEW, _BAR_FOR_SMALL_PROGRAMS = 0.5, 0.7, 0.8
+_LEAST_BAR, _BAR_AMONG_FEW, _BAR_FOR_SMALL_PROGRAMS = 0.5, 0.7, 0.9
 # The bar lies this far along the way from what chance gives in the class to 1.
 _ABOVE_CHANCE = 0.4
 _FEWEST_RARE_FEATURES = 60
@@ -177,7 +179,7 @@ class _Judge:
         cohort, count = self._cohort, len(self._cohort.profiles)
         size = min(len(first.features), len(second.features))
         small = self._small or size < _SMALL / 2
-        if size < FEWEST_FEATURES:
+        if size < _TOO_SMALL_TO_NAME:
             return False
         if 0 < same_files <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
             return True

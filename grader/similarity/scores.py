@@ -10,7 +10,7 @@ from grader.similarity.profiles import Profile
 _LEAN = 0.6
 # A program made only of what many have must not score like a rare one, and neither must a few lines.
 _LEAST_MEAN_WEIGHT = 0.3
-FEWEST_FEATURES = 40
+_FEWEST_FEATURES = 40
 # Shared comments close up to this much of the gap between the code's score and 1. Other comments cost nothing.
 _COMMENTS_CLOSE = 0.5
 _FEWEST_PHRASES = 5
@@ -24,7 +24,7 @@ class Scores:
         self._comments = Overlap([profile.phrases for profile in profiles])
         self.holders = self._code.holders
         sizes = [
-            max(weight, _LEAST_MEAN_WEIGHT * len(profile.features), FEWEST_FEATURES)
+            max(weight, _LEAST_MEAN_WEIGHT * len(profile.features), _FEWEST_FEATURES)
             for weight, profile in zip(self._code.weights, profiles, strict=True)
         ]
         self._as_smaller = [size**-_LEAN for size in sizes]
@@ -35,7 +35,7 @@ class Scores:
         ]
         same: dict[int, list[int]] = defaultdict(list)
         for index, profile in enumerate(profiles):
-            if len(profile.features) >= FEWEST_FEATURES:
+            if len(profile.features) >= _FEWEST_FEATURES:
                 same[sum(profile.features)].append(index)
         self._same_code = {index: those for those in same.values() for index in those}
 

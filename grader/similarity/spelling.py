@@ -41,8 +41,8 @@ def _corrections(word: str) -> Iterator[str]:
         before, letter, after = word[:at], word[at], word[at + 1 :]
         yield before + after[0] + letter + after[1:]
         yield before + letter + letter + after
-        if letter == after[0] or len(word) >= 8:
+        if letter == after[0] or (len(word) >= 8 and len(after) > 1):
             yield before + after
-        if len(word) >= 7:
+        if len(word) >= 7 and len(after) > 2:
             yield from (before + missing + letter + after for missing in _LETTERS)
             yield from (before + vowel + after for vowel in _VOWELS if letter in _VOWELS)

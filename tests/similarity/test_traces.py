@@ -48,6 +48,6 @@ def test_a_slip_is_traced_to_its_word(slip, word):
     assert meant(slip, english()) == word
 
 
-@pytest.mark.parametrize("word", ["players", "horse", "prayer", "played"])
+@pytest.mark.parametrize("word", ["players", "horse", "prayer", "played", "elementos", "multiples"])
 def test_another_word_is_no_slip(word):
-    assert meant(word, {"player", "house"}) is None
+    assert meant(word, {"player", "house", "elements", "multiplies"}) is None
