@@ -75,6 +75,9 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
     suite = suite_checks(file, languages, listed=listed)
     _validate(checks, tuple(suite.checks.values()), file, listed=listed)
     starters = {name: _starter(folder / "starter" / name, name) for name in languages}
+    libraries = read_libraries(file, starters, suite.suite)
+    for jar in (jar for jar in libraries.jars if not jar.is_relative_to(folder)):
+        digest.update(jar.read_bytes())
     return Assignment(
         slug=settings.slug or folder.name,
         title=settings.title,
@@ -94,7 +97,7 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
         stated_points=settings.points,
         recordings={name: load_recordings(folder, settings.slug or folder.name, name) for name in languages},
         fingerprint=digest.hexdigest(),
-        libraries=read_libraries(file),
+        libraries=libraries,
         suite=suite.suite,
         from_suite={test.id: test for test in suite.checks},
     )

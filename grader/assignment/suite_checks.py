@@ -1,7 +1,7 @@
 """Makes a check of each test of the assignment's suite, with the points and titles that assignment.toml gives."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from grader.assignment.model import Check
 from grader.assignment.settings import SettingsFile, TestRule
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.registry import LANGUAGES
+from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import Libraries
 from grader.result import tidy
 from grader.suites.listing import LIBRARIES, TESTS, VERSIONS, Listed, Suite, files_under, read_listing
@@ -31,11 +31,19 @@ class SuiteChecks:
     """What students' own tests are built with."""
 
 
-def read_libraries(file: SettingsFile) -> Libraries:
+def read_libraries(file: SettingsFile, starters: Mapping[str, Sequence[SourceFile]], suite: Suite | None) -> Libraries:
+    """With the test frameworks of this machine, where the assignment holds none of its own."""
     folder = file.path.parent / LIBRARIES
     versions = read_text(folder / VERSIONS).splitlines() if (folder / VERSIONS).is_file() else []
     pins = tuple(line.strip() for line in versions if line.strip() and not line.startswith("#"))
-    return Libraries(file.settings.libraries, pins, tuple(sorted(folder.glob("*.jar"))))
+    jars = sorted(folder.glob("*.jar"))
+    for language, starter in starters.items() if suite else ():
+        texts = [
+            *(one.text for one in starter),
+            *(data.decode(errors="replace") for data in (suite.files.values() if suite else ())),
+        ]
+        jars += suite_support(language).borrowed(texts, jars)
+    return Libraries(file.settings.libraries, pins, tuple(jars))
 
 
 def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool) -> SuiteChecks:

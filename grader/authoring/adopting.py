@@ -12,7 +12,7 @@ import msgspec
 from grader.assignment.loading import SETTINGS, load_assignment
 from grader.assignment.model import Assignment
 from grader.assignment.settings import NO_PACKAGE, is_package
-from grader.authoring.listing import find_tests, record_versions
+from grader.authoring.listing import ModelFails, find_tests, record_versions
 from grader.authoring.new import copy_contents, refuse_unless_empty
 from grader.authoring.references import solution_of
 from grader.errors import UsageError
@@ -29,7 +29,7 @@ from grader.reports.terminal import check_text, status_text
 from grader.result import Result
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
-from grader.suites.listing import CLUTTER, LIBRARIES, LISTING, TESTS
+from grader.suites.listing import CLUTTER, LIBRARIES, LISTING, TESTS, Listing
 from grader.suites.pairs import pairs_in
 
 MOST_FILES = 5000
@@ -38,6 +38,7 @@ TIME_MARGIN = 5
 """A student's work may take so many times as long as the model answer."""
 LEAST_SECONDS = 4
 """A test's time includes what the framework spends on it."""
+ROOMY = {"threads": 4096, "memory_mb": 2048, "disk_mb": 512}
 _NOT_THE_COURSES = CLUTTER | {"build", "target", "node_modules", "venv", "gradle"}
 _PROSE = (".md", ".pdf", ".docx", ".html", ".j2", ".toml", ".gradle", ".iml", ".jar", ".class", ".pyc")
 
@@ -154,24 +155,36 @@ def _write(draft: Path, course: Course, language: Language, data: Mapping[str, b
         (draft / name).write_bytes(content)
 
 
-def _finished(draft: Path, course: Course, language: Language, isolation: Isolation) -> Adopted:
-    def settle(seconds: float) -> None:
-        longest = (
-            max((len(pair.printed) for pair in pairs_in(course.tests)), default=0) if course.framework == "files" else 0
-        )
-        limits = {"cpu_seconds": seconds, "memory_mb": 512, "output_kb": max(Limits().output_kb, longest // 256)}
-        title = re.sub(r"[-_\s]+", " ", draft.name).strip().capitalize() or "Assignment"
-        text = render("authoring/adopted.toml.j2", course=course, language=language, title=title, limits=limits)
-        (draft / SETTINGS).write_text(text, encoding="utf-8", newline="\n")
+def _write_settings(draft: Path, course: Course, language: Language, limits: Mapping[str, int]) -> None:
+    title = re.sub(r"[-_\s]+", " ", draft.name).strip().capitalize() or "Assignment"
+    text = render("authoring/adopted.toml.j2", course=course, language=language, title=title, limits=limits)
+    (draft / SETTINGS).write_text(text, encoding="utf-8", newline="\n")
 
-    settle(LEAST_SECONDS)
-    record_versions(load_assignment(str(draft), listed=False))
-    left_out: Mapping[str, str] = {}
-    if course.framework != "files":
+
+def _list_tests(
+    draft: Path, course: Course, language: Language, limits: dict[str, int], isolation: Isolation
+) -> Listing:
+    """The limits are set to what the model answer needs."""
+    try:
         found = find_tests(load_assignment(str(draft), listed=False), isolation)
-        (draft / LISTING).write_bytes(found.listing.to_json())
-        settle(max(LEAST_SECONDS, math.ceil(TIME_MARGIN * found.slowest_seconds)))
-        left_out = found.listing.left_out
+    except ModelFails as error:
+        if error.limit not in ROOMY or limits.get(error.limit) == ROOMY[error.limit]:
+            raise
+        _write_settings(draft, course, language, limits := {**limits, error.limit: ROOMY[error.limit]})
+        return _list_tests(draft, course, language, limits, isolation)
+    seconds = max(LEAST_SECONDS, math.ceil(TIME_MARGIN * found.slowest_seconds))
+    _write_settings(draft, course, language, {**limits, "cpu_seconds": seconds})
+    (draft / LISTING).write_bytes(found.listing.to_json())
+    return found.listing
+
+
+def _finished(draft: Path, course: Course, language: Language, isolation: Isolation) -> Adopted:
+    limits, by_files = {"cpu_seconds": LEAST_SECONDS, "memory_mb": 512}, course.framework == "files"
+    if by_files and (needed := max(map(len, course.tests.values())) // 256) > Limits().output_kb:
+        limits["output_kb"] = needed
+    _write_settings(draft, course, language, limits)
+    record_versions(load_assignment(str(draft), listed=False))
+    left_out = {} if by_files else _list_tests(draft, course, language, limits, isolation).left_out
     assignment = load_assignment(str(draft))
     with Engine(assignment, Options(isolation=isolation, seed=1)) as engine:
         _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission))

@@ -16,6 +16,7 @@ from grader.assignment.model import Assignment
 from grader.assignment.suite_checks import slug
 from grader.authoring.references import solution_of
 from grader.errors import UsageError
+from grader.host.failures import RanAway
 from grader.intake.submission import SourceFile
 from grader.languages.language import BuildRequest
 from grader.languages.registry import LANGUAGES, suite_support
@@ -31,6 +32,11 @@ PATIENT_SECONDS = 20
 _VERSIONS_HEADING = (
     "# Exactly what the libraries are built from. To upgrade, delete this and run `grader verify --record`.\n"
 )
+
+
+class ModelFails(UsageError):
+    limit = ""
+    """The field of Limits that it passed, if that is why."""
 
 
 @dataclass(frozen=True)
@@ -113,10 +119,12 @@ def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[En
         said = "\n".join([failure.message, *(f"{one.where}: {one.source.strip()}" for one in failure.findings[:1])])
         said = said.replace("Your code", "It").replace("your code", "it")
         library = " Name each package that they import with --library." * ("No module named" in said)
-        raise UsageError(
+        error = ModelFails(
             f"the model answer fails {_name(failed[0])}{more}.\n{indent(said, '  ')}\n"
             f"Mend the test or the answer, and try again.{library}"
         )
+        error.limit = failure.kind if isinstance(failure, RanAway) else ""
+        raise error
     if not passed:
         why = "".join(f" {name} does not count: {reason}." for name, reason in list(left_out.items())[:1])
         raise UsageError(f"no test ran on the model answer.{why} Check how the tests are named and marked.")

@@ -98,6 +98,9 @@ class SuiteLanguage(Protocol):
     def offered(self, libraries: Libraries) -> list[str]:
         """Those of the libraries that are for this language, as a student would name them."""
 
+    def borrowed(self, tests: Collection[str], held: Sequence[Path]) -> list[Path]:
+        """The files of this machine that these tests need, beside those that the assignment holds."""
+
     def is_test(self, file: SourceFile) -> bool: ...
 
     def examine(self, jars: Sequence[Path]) -> None:

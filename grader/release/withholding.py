@@ -21,6 +21,7 @@ from grader.grading.engine import Engine, Options
 from grader.release.hidden_tests import is_withheld, kit_rules, kit_title, without_hidden_tests
 from grader.release.pruning import Entangled, Pruned, prune
 from grader.sandbox.isolation import choose_isolation
+from grader.suites.listing import LIBRARIES
 
 _CLUTTER = frozenset({".DS_Store", "Thumbs.db", ".ipynb_checkpoints", ".git", ".venv"})
 
@@ -32,6 +33,7 @@ def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[s
         parts = path.relative_to(assignment.folder).parts
         if _CLUTTER.isdisjoint(parts) and (parts[0] != "starter" or parts[1] in languages):
             files["/".join(parts)] = path.read_bytes()
+    files |= {f"{LIBRARIES}/{jar.name}": jar.read_bytes() for jar in assignment.libraries.jars}
     files[SETTINGS] = _settings(assignment, languages, withhold=False)
     return files
 
@@ -53,6 +55,7 @@ def visible_assignment(assignment: Assignment, languages: Sequence[str]) -> dict
         if leaves:
             del files[path]
     files |= {f"{module}.py": text.encode() for module, text in pruned.sources.items()}
+    files.setdefault("checks.py", b'"""The checks are in tests/. An editor finds them through this file."""\n')
     files[SETTINGS] = _settings(assignment, languages, withhold=True)
     _prove(files, assignment, languages)
     return files

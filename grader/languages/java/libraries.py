@@ -75,7 +75,10 @@ def installed(framework: Framework) -> list[Path]:
 
 
 def how_to_get(framework: Framework) -> str:
-    return f"`apt install {framework.debian}`, or download the jar of {framework.download} and give it with --library"
+    return (
+        f"`apt install {framework.debian}`, or download {framework.download} from junit.org or the library's own site, "
+        "and give the jar to `grader new` with --library, or put it in the assignment's libraries/"
+    )
 
 
 def entries(jar: Path) -> list[str]:

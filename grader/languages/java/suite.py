@@ -1,7 +1,7 @@
 """Java's libraries and test suites, as the rest of the grader sees them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -32,6 +32,7 @@ from grader.source.outline import Outline
 
 __all__ = [
     "adopt",
+    "borrowed",
     "draws",
     "emptied",
     "equip",
@@ -149,6 +150,10 @@ def versions(libraries: Libraries) -> tuple[str, ...]:
 
 def offered(libraries: Libraries) -> list[str]:
     return [jar.name for jar in libraries.jars]
+
+
+def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
+    return [] if any("junit" in jar.name.lower() for jar in held) else frameworks_for(tests, held)
 
 
 def examine(jars: Sequence[Path]) -> None:

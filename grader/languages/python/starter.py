@@ -1,8 +1,11 @@
 """Takes things out of Python source: the bodies from a model answer, and hidden tests from a file of tests."""
 
 import ast
+import json
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
@@ -12,6 +15,8 @@ _DECLARATIONS = (*_FUNCTIONS, ast.ClassDef)
 
 
 def parsed(file: SourceFile) -> ast.Module:
+    if file.path.endswith(".ipynb"):
+        return ast.Module([node for cell in _cells(file)[1] for node in _cell_tree(cell).body], [])
     try:
         return ast.parse(file.text)
     except (SyntaxError, ValueError) as error:
@@ -20,6 +25,8 @@ def parsed(file: SourceFile) -> ast.Module:
 
 
 def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
+    if file.path.endswith(".ipynb"):
+        return _emptied_notebook(file, kept)
     tree = parsed(file)
     body = list(_emptied(tree.body, {*kept}, in_class=False))
     # What the signatures, decorators and base classes name has to stay too.
@@ -29,6 +36,34 @@ def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
         body, kept = more, {*kept, *needed}
     texts = [("\n\n" if isinstance(node, _DECLARATIONS) else "") + ast.unparse(ast.Module([node], [])) for node in body]
     return replace(file, text="\n".join(texts).strip("\n") + "\n" * bool(body))
+
+
+def _cells(file: SourceFile) -> tuple[Any, list[Any]]:
+    try:
+        notebook = json.loads(file.text)
+        return notebook, [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    except (ValueError, LookupError, TypeError):
+        raise UsageError(f"{file.path} is not a notebook that we can read. Save it again from Jupyter.") from None
+
+
+def _cell_tree(cell: Any) -> ast.Module:
+    """Without Jupyter's own commands."""
+    try:
+        return ast.parse(re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", "".join(cell["source"])))
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def _emptied_notebook(file: SourceFile, kept: Collection[str]) -> SourceFile:
+    """Its text and its imports stay. Its outputs would give the answers away."""
+    notebook, cells = _cells(file)
+    for cell in cells:
+        tree = _cell_tree(cell)
+        imports = [node for node in tree.body if isinstance(node, ast.Import | ast.ImportFrom)]
+        names = {one.asname or one.name.partition(".")[0] for node in imports for one in node.names}
+        text = emptied(SourceFile("cell.py", ast.unparse(tree)), {*kept, *names}).text.strip() or "# Your code"
+        cell.update(source=text.splitlines(keepends=True), outputs=[], execution_count=None)
+    return replace(file, text=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
 
 
 def _emptied(body: list[ast.stmt], kept: set[str], *, in_class: bool) -> Iterator[ast.stmt]:

@@ -32,6 +32,7 @@ from grader.source.outline import Outline, imports_any
 
 __all__ = [
     "adopt",
+    "borrowed",
     "draws",
     "emptied",
     "equip",
@@ -123,6 +124,10 @@ def equip(libraries: Libraries) -> EquippedPython:
 
 def offered(libraries: Libraries) -> list[str]:
     return [re.split(r"[^\w.-]", name)[0] for name in libraries.packages]
+
+
+def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
+    return []
 
 
 def examine(jars: Sequence[Path]) -> None:

@@ -14,7 +14,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
-    "MPLBACKEND": "module://gradewright_host.suite_figures",
+    "MPLBACKEND": "module://gradewright_host.suite_backend",
 }
 
 

@@ -1,4 +1,4 @@
-"""matplotlib's backend where there is no screen: showing a figure hands it to whoever is watching."""
+"""Where there is no screen, showing or closing a figure hands it to whoever is watching."""
 
 from __future__ import annotations
 
@@ -10,18 +10,19 @@ import sys
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
-    from typing import Any
+    from typing import Any, ClassVar
 
 MOST_FIGURES = 12
 WIDEST_PIXELS = 720
-_watchers: list[Callable[[str, str], None]] = []
 
 
-def __getattr__(name: str) -> Any:
-    """matplotlib asks for this, and only then is it worth importing."""
-    if name != "FigureCanvas":
-        raise AttributeError(name)
-    return __import__("matplotlib.backends.backend_agg", fromlist=["*"]).FigureCanvasAgg
+class _Audience:
+    """matplotlib calls a backend's functions by name, so what they share has to live here."""
+
+    watcher: Callable[[str, str], None] | None = None
+    room = 0
+    closes = False
+    seen: ClassVar[dict[int, object]] = {}
 
 
 def use_font_list(folder: str) -> None:
@@ -32,21 +33,46 @@ def use_font_list(folder: str) -> None:
 
 
 def watch(watcher: Callable[[str, str], None]) -> None:
-    _watchers[:] = [watcher] * MOST_FIGURES
+    _Audience.watcher, _Audience.room = watcher, MOST_FIGURES
+
+
+def close_when_shown(closes: bool) -> None:
+    """As in Jupyter, or once a window is shut. Otherwise a figure stays open, so that a test can look at it."""
+    _Audience.closes = closes
 
 
 def show(*_: object, **__: object) -> None:
-    """As under another backend with no screen, the figures stay open, so that a test can look at them."""
-    if "matplotlib.pyplot" not in sys.modules:
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        for manager in sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers():
+            hand_over(manager.canvas.figure)
+        if _Audience.closes:
+            pyplot.close("all")
+
+
+def hand_over(figure: Any) -> None:
+    if not (_Audience.watcher and _Audience.room and figure.axes) or (
+        id(figure) in _Audience.seen and not figure.stale
+    ):
         return
-    for manager in sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers():
-        figure = manager.canvas.figure
-        if _watchers and figure.axes and figure.stale:
-            picture = io.BytesIO()
-            try:
-                figure.savefig(picture, format="png", dpi=min(80, WIDEST_PIXELS / max(figure.get_size_inches())))
-            except Exception:
-                continue  # A figure that cannot be drawn costs nothing.
-            figure.stale = False
-            title = figure.get_suptitle() or figure.axes[0].get_title()
-            _watchers.pop()(title, binascii.b2a_base64(picture.getvalue(), newline=False).decode())
+    picture = io.BytesIO()
+    try:
+        dots = min(80, WIDEST_PIXELS / max(figure.get_size_inches()))
+        figure.savefig(picture, format="png", dpi=dots, pil_kwargs={"compress_level": 3})
+        title = str(figure.get_suptitle() or figure.axes[0].get_title())
+    except Exception:
+        return  # A figure that cannot be drawn costs nothing.
+    figure.stale, _Audience.seen[id(figure)] = False, figure
+    _Audience.room -= 1
+    _Audience.watcher(title, binascii.b2a_base64(picture.getvalue(), newline=False).decode())
+
+
+def rehearse() -> None:
+    """So that a fork finds the fonts loaded."""
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        figure, axes = pyplot.subplots()
+        axes.plot([0, 1], label="line")
+        axes.set_title("Title")
+        if pandas := sys.modules.get("pandas"):
+            pandas.Series([1.0], ["a"]).plot.bar(ax=axes)
+        figure.savefig(io.BytesIO(), format="png", dpi=80)
+        pyplot.close("all")

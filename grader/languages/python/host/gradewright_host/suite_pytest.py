@@ -26,6 +26,7 @@ def rehearse() -> None:
 
     import pytest
 
+    figures.rehearse()
     kept = dict(os.environ), sys.stdout
     with open(os.devnull, "w") as sys.stdout:
         pytest.main([*OPTIONS, "--capture=no", "--assert=plain", "-c", os.devnull, "--collect-only", "."])
@@ -60,6 +61,7 @@ def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
 def _draw(paths: list[str], tell: Tell) -> None:
     for path in paths:
         tell(event="begin", key=path)
+        figures.close_when_shown(True)
         try:  # noqa: SIM105
             runpy.run_path(path, run_name="__main__")
         except BaseException:
