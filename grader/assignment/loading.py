@@ -91,6 +91,7 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
         checks=(*suite.checks.values(), *checks),
         withheld=tuple(row.item for row in settings.withheld),
         manual=tuple(row.item for row in settings.manual),
+        extra_credit=tuple(dict.fromkeys(settings.extra_credit)),
         outcomes=settings.outcomes,
         limits=settings.limits,
         strictness=settings.strictness,
@@ -138,3 +139,5 @@ def _validate(checks: tuple[Check, ...], tests: tuple[Check, ...], file: Setting
         if row.id in seen:
             raise file.mistake([*at, "id"], f"the id `{row.id}` is used twice. Rename one.")
         seen.add(row.id)
+    if unknown := set(settings.extra_credit) - seen:
+        raise file.mistake(["extra_credit"], f"`{min(unknown)}` is not the id of a check or of a manual item.")

@@ -45,6 +45,8 @@ class Assignment:
     checks: tuple[Check, ...]
     withheld: tuple[Item, ...]
     manual: tuple[Item, ...]
+    extra_credit: tuple[str, ...]
+    """The ids of the checks and manual items that do not count towards full marks."""
     outcomes: Mapping[str, str]
     limits: Limits
     strictness: str

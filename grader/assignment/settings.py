@@ -52,6 +52,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     supplied: dict[str, tuple[str, ...]] = {}
     outcomes: dict[str, str] = {}
     manual: tuple[ItemRow, ...] = ()
+    extra_credit: tuple[str, ...] = ()
+    """The ids of the checks and manual items that add to a total, but not to full marks."""
     withheld: tuple[ItemRow, ...] = ()
     limits: Limits = Limits()
     libraries: tuple[Name, ...] = ()
