@@ -1,19 +1,22 @@
-"""What checks on objects expect again and again, each with the message that a student reads."""
+"""What checks on objects do again and again, each with the message that a student reads."""
 
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 from grader.api.objects import Capture
+from grader.api.overhearing import PLACES, Audience, Heard
 from grader.api.remote import Remote
 from grader.compare.text import lines, nearest_difference
-from grader.host.failures import Failure
+from grader.host.failures import Blocked, Failure, ProgramFault, Thrown
 from grader.result import Finding
+from grader.source.code import Code
 
 MOST_ITEMS_NAMED = 4
+MOST_ITEMS_TAKEN = 200
 NEARLY_RIGHT = 0.5
 """The share that a log message earns if it is only printed, or differs only in its capitals and spaces."""
 _ADDRESS = re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b|(?<=<)[\w.]*\.(?=\w+ object at)| at 0x[0-9a-f]+(?=>)")
@@ -21,7 +24,9 @@ _ADDRESS = re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b|(?<=<)[\w.]*\.(?=\w+ object at)|
 
 
 class Expectations(ABC):
-    """The part of `Program` that needs nothing but its public methods."""
+    """The part of `Program` that is built on its public methods alone."""
+
+    code: Code
 
     @abstractmethod
     def show(self, value: object) -> str: ...
@@ -30,32 +35,111 @@ class Expectations(ABC):
     def spell(self, member: str) -> str: ...
 
     @abstractmethod
+    def call_each(self, subjects: Iterable[Remote], method: str, *arguments: object) -> list[Any]: ...
+
+    @abstractmethod
+    def call_all(self, calls: Iterable[Sequence[Any]]) -> list[Any]: ...
+
+    @abstractmethod
+    def implement(self, interface: str, listener: object, *, one_way: Iterable[str] = ()) -> Any: ...
+
+    @abstractmethod
     def capture(self) -> AbstractContextManager[Capture]: ...
 
     @abstractmethod
     def expect_text(self, actual: str, expected: str | Sequence[str], what: str = ...) -> None: ...
+
+    @abstractmethod
+    def fault_in(self, work: Callable[..., object], *arguments: Hashable) -> AssertionError | None: ...
+
+    @property
+    @abstractmethod
+    def elapsed_ms(self) -> int: ...
+
+    # Reading
+
+    def items(self, collection: object, method: str) -> list[Any]:
+        """What is in the array, list, set or other collection that `method` returned."""
+        if not isinstance(collection, list | Remote):
+            raise self._wrong_kind(method, "a collection", collection)
+        return list(collection)
+
+    def objects(self, collection: object, method: str) -> list[Any]:
+        """The same, where each must be an object on which to call methods, if only a member of an enum."""
+        found = [
+            one if isinstance(one, Remote) else getattr(one, "remote", one) for one in self.items(collection, method)
+        ]
+        if not found or not all(isinstance(one, Remote) for one in found):
+            raise self._wrong_kind(method, "a collection with objects in it", found)
+        return found
+
+    def numbers(self, subjects: Iterable[Remote], method: str) -> list[Any]:
+        """As `call_each`, for a method that must return a number."""
+        found = self.call_each(subjects, method)
+        for value in found:
+            if isinstance(value, bool) or not isinstance(value, int | float):
+                raise self._wrong_kind(method, "a number", value)
+        return found
+
+    def take_all(self, subject: Remote, method: str, *, sure_of: int = 0) -> list[Remote]:
+        """Call `method` until it throws or gives no object. The first `sure_of` calls go in one round trip."""
+        taken = [one for one in self.call_all([(subject, method)] * sure_of) if isinstance(one, Remote)]
+        with suppress(Thrown):
+            while len(taken) < MOST_ITEMS_TAKEN and isinstance(one := self.call_all([(subject, method)])[0], Remote):
+                taken.append(one)
+        return taken
+
+    def listeners(
+        self,
+        interface: str,
+        methods: Iterable[str],
+        count: int = 1,
+        *,
+        one_way: Iterable[str] = (),
+        then: Callable[[Heard], object] = bool,
+    ) -> Audience:
+        """Objects of the student's interface that write down each call. `then` is told of those of the first."""
+        made = Audience(self.spell, lambda: self.elapsed_ms, then)
+        # They are made in another order than that of their names, so that a hash set cannot keep it by luck.
+        objects = {
+            name: self.implement(interface, made.ears(name, methods), one_way=one_way)
+            for name in sorted(PLACES[:count])
+        }
+        for name in PLACES[:count]:
+            made[name] = objects[name]
+            made[name]._label = f"{name}Listener"
+        return made
+
+    def _wrong_kind(self, method: str, wanted: str, value: object) -> Failure:
+        name = self.spell(method)
+        message = f"{name} should return {wanted}, but it returned {self.show(value)}."
+        return Failure(message, cause=f"{name} does not return {wanted}.")
+
+    # Expecting
 
     def expect_call(self, subject: Remote, method: str, *arguments: object, gives: object, because: str) -> None:
         """Call a method, and fail unless it returns `gives`. `because` opens the message."""
         self.expect_answer(getattr(subject, method)(*arguments), method, *arguments, gives=gives, because=because)
 
     def expect_answer(self, actual: object, method: str, *arguments: object, gives: object, because: str) -> None:
-        """The same for a call that has been made, as by `call_all`."""
-        by_identity = any(one is None or isinstance(one, bool | Remote) for one in (actual, gives))
-        if actual is not gives and (by_identity or actual != gives):
+        """The same for a call that has been made."""
+        if not _same(actual, gives):
             call = f"{self.spell(method)}({', '.join(map(self.show, arguments))})"
             raise Failure(
                 f"{because}, so {call} should return {self.show(gives)}, but it returned {self.show(actual)}."
             )
 
-    def items(self, collection: object, method: str) -> list[Any]:
-        """What is in the array, list, set or other collection that `method` returned."""
-        if not isinstance(collection, list | Remote):
-            raise Failure(
-                f"{self.spell(method)} should return a collection, but it returned {self.show(collection)}.",
-                cause=f"{self.spell(method)} does not return a collection.",
-            )
-        return list(collection)
+    def state(self, subject: Remote, questions: Iterable[tuple[Any, ...]]) -> dict[tuple[Any, ...], Any]:
+        """The answer to each question, which is a method and its arguments."""
+        asked = list(questions)
+        return dict(zip(asked, self.call_all((subject, *question) for question in asked), strict=True))
+
+    def expect_state(self, subject: Remote, state: Mapping[tuple[Any, ...], object], because: str) -> None:
+        """Fail unless each question has that answer. Only a call that shows a mistake reaches the transcript."""
+        for question, actual in self.state(subject, state).items():
+            if not _same(actual, state[question]):
+                getattr(subject, question[0])(*question[1:])
+                self.expect_answer(actual, *question, gives=state[question], because=because)
 
     def expect_items(self, actual: Iterable[object], expected: Iterable[object], message: str) -> None:
         """Fail unless both hold the same plain values equally often. The message goes on to name the difference."""
@@ -63,15 +147,28 @@ class Expectations(ABC):
         if held != wanted:
             raise Failure(message + _named("Missing", wanted - held) + _named("Extra", held - wanted))
 
-    def expect_equality(self, one: Remote, other: object, equal: bool, what: str) -> None:
-        """Fail unless the student's class finds the two equal and gives them one hash, or finds them unequal."""
+    def expect_equality(self, objects: Mapping[str, Remote], twins: Mapping[str, Remote]) -> None:
+        """Each object equals its twin and has its hash. None equals the first, a text or nothing."""
+        (first_name, first), *others = objects.items()
+        for name, twin in twins.items():
+            if name in objects:
+                self._expect_equal(objects[name], twin, True, f"{name} with another such")
+                if hash(objects[name]) != hash(twin):
+                    raise Failure(
+                        f"Equal objects must have equal hashes, but {self.spell('__hash__')} differs between "
+                        f"{name} and another such."
+                    )
+        for name, other in [*others, *((self.show(stranger), stranger) for stranger in (None, "text"))]:
+            self._expect_equal(first, other, False, f"{first_name} with {name}")
+        if others and len(set(map(hash, objects.values()))) == 1:
+            raise Failure(f"{self.spell('__hash__')} gives {len(objects)} different objects one and the same hash.")
+
+    def _expect_equal(self, one: Remote, other: object, equal: bool, what: str) -> None:
         if (one == other) != equal:
             raise Failure(
                 f"We compared {what}, so {self.spell('__eq__')} should return {self.show(equal)}, "
                 f"but it returned {self.show(not equal)}."
             )
-        if equal and hash(one) != hash(other):
-            raise Failure(f"Equal objects must have equal hashes, but {self.spell('__hash__')} differs for {what}.")
 
     def expect_log(self, subject: Remote, method: str, *arguments: object, text: str | Sequence[str]) -> None:
         """Call a method, and fail unless it logs the text, or one of several, in one record or more."""
@@ -98,6 +195,26 @@ class Expectations(ABC):
         if findings:
             raise Failure(message, findings, cause=cause)
 
+    # Charging a mistake once
+
+    @contextmanager
+    def passing_on(
+        self, caller: str, callee: str, judge: Callable[..., object], *arguments: Hashable
+    ) -> Iterator[None]:
+        """Forgive a failure inside if `caller` leaves the work to `callee`, and `judge` finds fault with that.
+
+        `caller` is "Class.method", a class for any of its methods, or a Python module for its main block.
+        """
+        try:
+            yield
+        except AssertionError as error:
+            owner, _, method = caller.partition(".")
+            declared = self.code.find_class(owner)
+            starts = [one.name for one in declared.methods] if declared and not method else [method]
+            calls = any(self.code.reaches(declared, start or None, callee) for start in starts)
+            if not (calls and _follows_from(error, self.fault_in(judge, *arguments))):
+                raise
+
 
 def with_cause(error: Exception, cause: str) -> Exception:
     """A failed `assert`, or a Failure that names no cause, gets this one."""
@@ -106,6 +223,18 @@ def with_cause(error: Exception, cause: str) -> Exception:
     if type(error) is Failure:
         error.cause = error.cause or cause
     return error
+
+
+def _follows_from(error: AssertionError, fault: AssertionError | None) -> bool:
+    """A wrong answer may follow from any fault. A crash must be the very same one."""
+    if isinstance(error, ProgramFault):
+        return isinstance(fault, ProgramFault) and bool(error.findings) and error.findings[0] in fault.findings[:1]
+    return fault is not None and not isinstance(error, Blocked)
+
+
+def _same(actual: object, expected: object) -> bool:
+    by_identity = any(one is None or isinstance(one, bool | Remote) for one in (actual, expected))
+    return actual is expected or (not by_identity and actual == expected)
 
 
 def _named(title: str, counts: Counter[str]) -> str:
