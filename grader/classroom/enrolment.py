@@ -1,97 +1,133 @@
 """Who is in the class this time: the download, the roster, and everybody whose work an earlier run kept."""
 
-import dataclasses
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import msgspec
 
 from grader.classroom.folder import ResultsFolder
-from grader.classroom.records import HandIn, Listing, Record
+from grader.classroom.records import HandIn, Ledger, Listing
 from grader.intake.download import Download, Entry
-from grader.intake.people import Person
-from grader.intake.roster import Roster, match_roster
+from grader.intake.enrolling import match_roster
+from grader.intake.inferring import gather_loose_files
+from grader.intake.people import FORMERLY
 from grader.intake.submission import Submission
 from grader.marking.history import Member
 from grader.phrasing import listed
-from grader.storage import digest, folded, safe_name
+from grader.storage import digest, folded, read_if_there, safe_name
 
 ABSENT = "No longer in the download, so the work that was graded before is kept."
+
+
+@dataclass(frozen=True)
+class Loaded:
+    hand_in: HandIn
+    written: Mapping[str, bytes]
 
 
 class Enrolment:
     def __init__(
         self,
         download: Download,
-        roster: Sequence[Person],
+        ledger: Ledger,
         folder: ResultsFolder,
         drop_absent: bool,
         load: Callable[[Entry], Submission],
     ) -> None:
-        self._load = load
-        self._folder = folder
+        self._load, self._folder = load, folder
+        download = gather_loose_files(download, ledger.roster) if ledger.roster else download
         self._present = {entry.student: entry for entry in download.entries}
-        self._absent: dict[str, Listing] = {}
-        self._files: dict[str, str] = {}
+        renamed = {old for entry in download.entries for old in entry.lms_ids.get(FORMERLY, "").split("/")}
+        gone = renamed | set(download.formerly)
+        self._absent: dict[str, tuple[HandIn, str]] = {}
+        """By the id of the work, with the file of a student who was graded on it."""
+        self.files: dict[str, str] = {}
         for file, record in folder.records():
-            student, found = record.hand_in.student, record.hand_in.found
-            self._files[student] = file
-            if found and student not in self._present and not drop_absent:
-                self._absent[student] = found
-        everybody = dataclasses.replace(download, entries=(*download.entries, *map(_entry, self._absent.values())))
-        if roster:
-            everybody = match_roster(everybody, Roster(tuple(roster)))
-        self.entries = sorted(everybody.entries, key=lambda entry: entry.student)
+            self.files[record.hand_in.student] = file
+            found = record.hand_in.found
+            if found and found.student not in self._present and found.student not in gone and not drop_absent:
+                self._absent.setdefault(found.student, (record.hand_in, file))
+        entries = (*download.entries, *(_entry(kept.found) for kept, _ in self._absent.values() if kept.found))
+        everybody = match_roster(replace(download, entries=entries), ledger.roster, ledger.groups)
+        self._entries = {entry.student: entry for entry in sorted(everybody.entries, key=lambda entry: entry.student)}
         self.notes = list(everybody.notes)
         if self._absent:
             remedy = "Their earlier work is kept; --drop-absent removes them."
             self.notes.append(f"No longer in the download: {listed(sorted(self._absent))}. {remedy}")
-        self.students = [entry.student for entry in self.entries]
-        self._by_id = {entry.student: entry for entry in self.entries}
-        self.files_to_remove = [self._files[student] for student in self._files.keys() - set(self.students)]
+        self.students = list(self._entries)
+        self.files_to_remove = [self.files[student] for student in self.files.keys() - self._entries.keys()]
         self._name_new_files()
 
     def members(self) -> dict[str, Member]:
-        return {entry.student: Member(entry.name, _listing(entry).lms_ids) for entry in self.entries}
+        return {s: Member(entry.name, _listing(entry).lms_ids, entry.group) for s, entry in self._entries.items()}
 
     def last_versions(self, student: str) -> Sequence[str]:
         """Of the work as it was last graded, or else as it is now."""
-        if record := self._folder.record(self._files.get(student, "")):
+        if record := self._folder.record(self.files.get(student, "")):
             return record.hand_in.versions
-        entry = self._by_id.get(student)
-        return self._hand_in(entry, None)[0].versions if entry else ("",)
+        of_group = (entry.student for entry in self._entries.values() if entry.group == student)
+        member = student if student in self._entries else next(of_group, None)
+        return self.attempts(member)[0].hand_in.versions if member else ("",)
 
-    def hand_ins(self, students: Iterable[str]) -> Iterator[tuple[str, HandIn, Record | None]]:
-        """One at a time, so that memory does not grow with the class. With each, its file's name and last record."""
-        for student in students:
-            file = self._files[student]
-            record = self._folder.record(file)
-            hand_in, written = self._hand_in(self._by_id[student], record)
-            if written is not None:
-                self._folder.keep_written(file, written, record.hand_in.written if record else ())
-            yield file, hand_in, record
+    def attempts(self, student: str) -> list[Loaded]:
+        """Read only when asked for, so that memory does not grow with the class. Several where the best counts."""
+        entry = self._entries[student]
+        work = entry.group or student
+        if work in self._absent:
+            hand_in, file = self._absent[work]
+            paths = {name: self._folder.written(file) / name for name in hand_in.written}
+            written = {name: content for name, path in paths.items() if (content := read_if_there(path))}
+            return [Loaded(msgspec.structs.replace(hand_in, known=_listing(entry)), written)]
+        found = self._present.get(work)
+        loaded = [self._loaded(entry, found)]
+        for then in found.earlier if found else ():
+            ids = {
+                key: then.lms_ids.get(key, value) if key == "feedback_prefix" else value
+                for key, value in entry.lms_ids.items()
+            }
+            loaded.append(
+                self._loaded(replace(entry, submitted_at=then.submitted_at, attempts=then.attempts, lms_ids=ids), then)
+            )
+        return loaded
 
-    def _hand_in(self, entry: Entry, record: Record | None) -> tuple[HandIn, Mapping[str, bytes] | None]:
-        if record and entry.student in self._absent:
-            return msgspec.structs.replace(record.hand_in, known=_listing(entry)), None
-        present = self._present.get(entry.student)
-        work = self._load(dataclasses.replace(entry, notes=(), flags=()))
+    def _loaded(self, entry: Entry, found: Entry | None) -> Loaded:
+        work = self._load(replace(entry, notes=(), flags=()))
         digests = {name: digest(content) for name, content in work.written.items()}
-        found = _listing(present) if present else None
-        return HandIn(dataclasses.replace(work, written={}), found, _listing(entry), digests), work.written
+        hand_in = HandIn(replace(work, written={}), _listing(found) if found else None, _listing(entry), digests)
+        return Loaded(hand_in, work.written)
 
     def _name_new_files(self) -> None:
-        taken = {folded(file) for file in self._files.values()}
+        taken = {folded(file) for file in self.files.values()}
         for student in self.students:
-            if student not in self._files:
-                self._files[student] = safe_name(student, taken)
-                taken.add(folded(self._files[student]))
+            if student not in self.files:
+                self.files[student] = safe_name(student, taken)
+                taken.add(folded(self.files[student]))
 
 
 def _listing(entry: Entry) -> Listing:
     ids = dict(sorted(entry.lms_ids.items()))
-    return Listing(entry.student, entry.name, entry.submitted_at, entry.late, ids, entry.notes, entry.flags)
+    return Listing(
+        entry.student,
+        entry.name,
+        entry.submitted_at,
+        entry.late,
+        ids,
+        entry.notes,
+        entry.flags,
+        entry.group,
+        entry.members,
+    )
 
 
 def _entry(found: Listing) -> Entry:
     flags = (*found.flags, ABSENT)
-    return Entry(found.student, found.name, found.submitted_at, found.late, found.lms_ids, found.notes, flags)
+    return Entry(
+        found.student,
+        found.name,
+        found.submitted_at,
+        found.late,
+        found.lms_ids,
+        found.notes,
+        flags,
+        members=found.members,
+    )

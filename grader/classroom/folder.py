@@ -40,6 +40,9 @@ class ResultsFolder:
     def report(self, file: str) -> Path:
         return self.root / "reports" / f"{file}.html"
 
+    def written(self, file: str) -> Path:
+        return self.root / "written" / file
+
     def mended(self, file: str) -> Path:
         return self.root / "mended" / file
 
@@ -95,7 +98,7 @@ class ResultsFolder:
 
     def keep_written(self, file: str, documents: Mapping[str, bytes], earlier: Collection[str]) -> None:
         """`earlier` names what was kept before. Any other file there is the instructor's."""
-        place = self.root / "written" / file
+        place = self.written(file)
         for name in set(earlier) - documents.keys():
             (place / name).unlink(missing_ok=True)
         for name, content in documents.items():

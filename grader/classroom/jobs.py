@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.assignment.model import Assignment
-from grader.classroom.publishing import Published, Standing, published
+from grader.classroom.publishing import Published, Standing, marked, published
 from grader.classroom.records import Grade, GradeKey
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options, blank_result
@@ -17,8 +17,8 @@ from grader.result import Result
 
 @dataclass(frozen=True)
 class Job:
-    standing: Standing
-    key: GradeKey
+    attempts: tuple[tuple[Standing, GradeKey], ...]
+    """Of several, the first with the best total counts."""
     earlier: tuple[Grade, ...] = ()
     """Stored grades, which are used if their keys still fit."""
     fault: str = ""
@@ -28,6 +28,8 @@ class Job:
 @dataclass(frozen=True)
 class Finished:
     published: Published
+    chosen: int
+    """Which attempt it is of."""
     graded: bool
     """The engine was asked, rather than a stored grade marked again."""
     missing_tool: str
@@ -49,12 +51,24 @@ class JobRunner:
 
     def do(self, job: Job) -> Finished:
         self._missing_tool = ""
-        work, mend = job.standing.hand_in.submission, job.standing.mend
-        grade, mended = self._grade(job, job.key, work), None
-        if mend and (key := job.standing.mended_key(job.key)):
-            mended = self._grade(job, key, mend.applied_to(work))
-        graded = any(made and (made not in job.earlier or made.result.status == "error") for made in (grade, mended))
-        return Finished(published(job.standing, grade, mended), graded, self._missing_tool)
+        grades = [self._grades(job, standing, key) for standing, key in job.attempts]
+        chosen = 0
+        if len(grades) > 1:
+            totals = [
+                marked(standing, *made).line.total for (standing, _), made in zip(job.attempts, grades, strict=True)
+            ]
+            # While one attempt has no score, nobody knows which is the best.
+            chosen = max(range(len(totals)), key=lambda index: (totals[index] is None, totals[index] or 0))
+        every = [grade for made in grades for grade in made if grade]
+        others = tuple(grade for grade in every if grade not in grades[chosen])
+        graded = any(grade not in job.earlier or grade.result.status == "error" for grade in every)
+        return Finished(published(job.attempts[chosen][0], *grades[chosen], others), chosen, graded, self._missing_tool)
+
+    def _grades(self, job: Job, standing: Standing, key: GradeKey) -> tuple[Grade, Grade | None]:
+        """Of the work, and of its mended copy."""
+        work, mend, mended_key = standing.hand_in.submission, standing.mend, standing.mended_key(key)
+        grade = self._grade(job, key, work)
+        return grade, self._grade(job, mended_key, mend.applied_to(work)) if mend and mended_key else None
 
     def grade(self, work: Submission) -> Result:
         if self._engine is None:

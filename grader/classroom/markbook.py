@@ -105,6 +105,11 @@ class Markbook:
         with self._current():
             return self._register.decisions.entries(student)
 
+    def work(self, student: str) -> str:
+        """The version of the student's work, for `Edit.work`."""
+        with self._current():
+            return self._versions_of(student)[0]
+
     def student(self, student: str) -> StudentView:
         with self._current():
             record, decisions = self._record(student), self._register.decisions
@@ -293,7 +298,7 @@ class Markbook:
                 mended = self._register.mended_grade(standing, record)
                 if record.mended and record.mended != mended:
                     self.folder.save_mend_grade(record.mended)
-                made = published(standing, record.grade, mended)
+                made = published(standing, record.grade, mended, record.others)
                 self.folder.publish(made.line.file, made.result, made.report, made.record)
                 self._cached[student] = made.line, made.summary
             self._unpublished.discard(student)

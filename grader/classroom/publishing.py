@@ -93,7 +93,7 @@ def marked(standing: Standing, grade: Grade, mended: Grade | None) -> Marked:
     return Marked(result, _line(result, standing, grade.key), summary)
 
 
-def published(standing: Standing, grade: Grade, mended: Grade | None) -> Published:
+def published(standing: Standing, grade: Grade, mended: Grade | None, others: tuple[Grade, ...] = ()) -> Published:
     made = marked(standing, grade, mended)
     stored, report = made.result.to_json(), student_page(made.result, show_hidden=standing.show_hidden).encode()
     record = Record(
@@ -104,6 +104,7 @@ def published(standing: Standing, grade: Grade, mended: Grade | None) -> Publish
         checksums=(zlib.crc32(stored), zlib.crc32(report)),
         line=made.line,
         summary=msgspec.Raw(msgspec.json.encode(made.summary)),
+        others=others,
     )
     return Published(made.line, made.summary, stored, report, msgspec.json.encode(record))
 

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from grader.intake.people import HANDLE, Person
+from grader.intake.people import FORMERLY, HANDLE, Person
 from grader.intake.submission import Submission
 from grader.marking.fields import Rubric
 from grader.marking.history import Member
@@ -51,7 +51,11 @@ class HandIn(msgspec.Struct, frozen=True):
         The last leaves the written work out, as the marks of releases that did not keep any do.
         """
         found = self.found
-        attempt = found and (found.submitted_at, found.late, {k: v for k, v in found.lms_ids.items() if k != HANDLE})
+        attempt = found and (
+            found.submitted_at,
+            found.late,
+            {k: v for k, v in found.lms_ids.items() if k not in (HANDLE, FORMERLY)},
+        )
         texts = sorted(file.text for file in self.submission.files)
         without = "v" + digest(texts, attempt)[:8]
         return ("v" + digest(without, sorted(self.written.values()))[:8], without) if self.written else (without,)
@@ -116,6 +120,8 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     line: GradebookRow
     summary: msgspec.Raw
     """The dashboard's Summary, which can be made again if its shape changes."""
+    others: tuple[Grade, ...] = ()
+    """Of the other attempts, where the best one counts."""
 
 
 class Ledger(msgspec.Struct, frozen=True, kw_only=True):
@@ -129,6 +135,7 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     policy: Policy = Policy()
     times: tuple[Time, ...] = ()
     roster: tuple[Person, ...] = ()
+    groups: tuple[Person, ...] = ()
     encoding: str | None = None
     rubric: Rubric = Rubric()
     marks: str = ""

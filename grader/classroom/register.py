@@ -15,6 +15,7 @@ from grader.intake.people import Person
 from grader.marking import fields
 from grader.marking.decisions import Decisions
 from grader.marking.history import Change, Edit, History, Member
+from grader.marking.identity import former_ids
 from grader.marking.mends import Mend, mend_digest, read_mend, set_aside
 from grader.marking.sheet import Sheet, read_sheet
 from grader.marking.sheet_edits import RowView, SheetEdits, refreshed_rows, row_view
@@ -47,8 +48,9 @@ class Register:
         self.decisions = Decisions(History(folder.history), members)
         self.members = members
         people = [Person(member.name, {**member.ids, "submission": student}) for student, member in members.items()]
-        self._times, self.strangers_with_times = match_times(ledger.times, people)
+        self._times, self.notes_on_times = match_times(ledger.times, people)
         known = {member.group: Member() for member in members.values() if member.group}
+        known |= {former: Member() for member in members.values() for former in former_ids(member)}
         for change in self.decisions.history.changes:
             known |= change.people
         known |= {**members, **ledger.members()}

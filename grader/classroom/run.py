@@ -8,31 +8,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
+from grader.assignment.equipment import ready_libraries
 from grader.assignment.loading import KIT_FOLDER, shipped_files
 from grader.assignment.model import Assignment
 from grader.classroom.changes import Move, moves
-from grader.classroom.enrolment import Enrolment
+from grader.classroom.comparing import compare_graded
+from grader.classroom.enrolment import Enrolment, Loaded
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.jobs import Finished, Job, JobRunner
 from grader.classroom.progress import Progress
 from grader.classroom.publishing import Published, published, summary_if_current
 from grader.classroom.records import GradebookRow, GradeKey, Ledger
 from grader.classroom.register import Register
-from grader.classroom.sheets import class_files
+from grader.classroom.sheets import class_files, grades_csv
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.intake.download import Download, read_class
+from grader.intake.download import AttemptRule, Download, read_class
 from grader.intake.people import Person
 from grader.intake.submission import Submission
 from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, toolchain_versions
 from grader.marking.fields import DAYS_LATE, Rubric
 from grader.marking.mends import work_digest
 from grader.marking.times_file import Time
-from grader.phrasing import listed
+from grader.reports.alike import Alike
 from grader.reports.summary import Summary
 from grader.storage import digest, stamp
 from grader.version import VERSION
@@ -47,14 +49,15 @@ class ClassRequest:
     options: Options
     jobs: int = 1
     scheduler: str | None = None
-    attempt: Literal["latest", "first"] = "latest"
+    attempt: AttemptRule = "latest"
     show_hidden: bool = False
     drop_absent: bool = False
     policy: Mapping[str, Any] = field(default_factory=dict)
     """The fields of the remembered Policy to change."""
     roster: tuple[Person, ...] | None = None
+    groups: tuple[Person, ...] | None = None
     times: tuple[Time, ...] | None = None
-    """For this and the roster, None keeps what is remembered."""
+    """For this, the roster and the groups, None keeps what is remembered."""
     encoding: str | None = None
     notes: tuple[str, ...] = ()
     """From reading the roster and the times."""
@@ -69,6 +72,7 @@ class ClassReport:
     moves: tuple[Move, ...]
     newcomers: tuple[str, ...]
     missing_tool: str
+    alike: Alike | None
 
 
 def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
@@ -78,6 +82,8 @@ def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
     # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
     _with_settings(folder.ledger() or Ledger(assignment=assignment.slug), assignment, request)
     download = None if _lies_in_source(folder, request.source) else _read(assignment, request)
+    if not request.scheduler:
+        ready_libraries(assignment)
     with contextlib.closing(_workers(assignment, request)) as workers, folder.locked():
         folder.refuse_unless_for(assignment.slug)
         before = folder.ledger() or Ledger(assignment=assignment.slug)
@@ -96,13 +102,15 @@ class _Run:
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
         wanted = suffixes(assignment.languages)
         load = partial(download.load, suffixes=wanted, ignore=[KIT_FOLDER], encoding=request.encoding)
-        self._class = Enrolment(download, self._ledger.roster, folder, request.drop_absent, load)
+        self._class = Enrolment(download, self._ledger, folder, request.drop_absent, load)
         self._register = Register(folder, self._ledger, self._class.members(), self._class.last_versions)
         self._sheet_notes = self._register.read_edits()
         self._register.touched.clear()
         self._tools: dict[str, str | None] = {}
         self._shown: dict[str, tuple[GradebookRow, Summary]] = {}
         self._versions: dict[str, Sequence[str]] = {}
+        self._waiting: dict[str, tuple[list[Loaded], tuple[str, ...]]] = {}
+        """While a student is graded: their attempts, and the names of the written work that was kept before."""
         self._first_of_group: dict[str, str] = {}
         """The file of the member for whom a group's work is run."""
         self._graded = 0
@@ -125,6 +133,7 @@ class _Run:
                         finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
                         if finished.graded:
                             _refuse_if_changed(stamps)
+                        self._keep(finished.published.line.student, finished.chosen)
                         self._publish(finished.published)
                         self._graded += finished.graded
                         self._missing_tool = self._missing_tool or finished.missing_tool
@@ -140,7 +149,9 @@ class _Run:
             folder.remove(file)
         sheet_is_sound = self._take_in_later_changes()
         lines, summaries = zip(*(self._shown[student] for student in self._class.students), strict=True)
-        notes = self._notes()
+        folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
+        alike, not_compared = compare_graded(folder, self._assignment, lines)
+        notes = [*self._notes(), *not_compared]
         # The first only says how the download was read.
         ledger = msgspec.structs.replace(
             self._ledger, finished=True, lines=lines, version=self._register.decisions.version, notes=tuple(notes[1:])
@@ -155,7 +166,7 @@ class _Run:
         known = {line.student for line in earlier}
         newcomers = tuple(student for student in self._class.students if earlier and student not in known)
         return ClassReport(
-            ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool
+            ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool, alike
         )
 
     def _take_in_later_changes(self) -> bool:
@@ -170,25 +181,36 @@ class _Run:
         for student in sorted(self._register.touched):
             if record := self._folder.record(self._shown[student][0].file):
                 standing = self._register.standing(record.line.file, record.hand_in)
-                self._publish(published(standing, record.grade, self._register.mended_grade(standing, record)))
+                mended = self._register.mended_grade(standing, record)
+                self._publish(published(standing, record.grade, mended, record.others))
         return sound
 
     def _jobs(self, students: Sequence[str], progress: Progress) -> Iterator[Job]:
         """Those that are needed. A student whose files are already right is only counted."""
-        for file, hand_in, record in self._class.hand_ins(students):
-            self._versions[hand_in.student] = hand_in.versions
-            first = self._first_of_group.setdefault(hand_in.known.group, file) if hand_in.known.group else file
-            standing, key = self._register.standing(file, hand_in), self._key(hand_in.submission)
-            summary = record and summary_if_current(record, standing.made_from(key))
+        for student in students:
+            file, loaded = self._class.files[student], self._class.attempts(student)
+            record, group = self._folder.record(file), loaded[0].hand_in.known.group
+            first = self._first_of_group.setdefault(group, file) if group else file
+            attempts = [
+                (self._register.standing(file, one.hand_in), self._key(one.hand_in.submission)) for one in loaded
+            ]
+            self._waiting[student] = loaded, tuple(record.hand_in.written if record else ())
+            standing, key = attempts[0]
+            summary = summary_if_current(record, standing.made_from(key)) if record and len(loaded) == 1 else None
             if record and summary and record.line.status != "error" and self._folder.is_published(record):
-                self._shown[hand_in.student] = record.line, summary
+                self._keep(student, 0)
+                self._shown[student] = record.line, summary
                 progress.advance()
                 continue
-            records = [record, self._folder.record(first) if first != file else None]
-            grades = [grade for stored in records if stored for grade in (stored.grade, stored.mended)]
-            if mended_key := standing.mended_key(key):
-                grades.append(self._folder.mend_grade(mended_key))
-            yield Job(standing, key, tuple(filter(None, grades)))
+            records = filter(None, [record, self._folder.record(first) if first != file else None])
+            grades = [grade for stored in records for grade in (stored.grade, stored.mended, *stored.others)]
+            mended_keys = filter(None, (standing.mended_key(key) for standing, key in attempts))
+            yield Job(tuple(attempts), tuple(filter(None, (*grades, *map(self._folder.mend_grade, mended_keys)))))
+
+    def _keep(self, student: str, chosen: int) -> None:
+        loaded, written_before = self._waiting.pop(student)
+        self._versions[student] = loaded[chosen].hand_in.versions
+        self._folder.keep_written(self._class.files[student], loaded[chosen].written, written_before)
 
     def _key(self, work: Submission) -> GradeKey:
         options = self._request.options
@@ -210,8 +232,9 @@ class _Run:
         language = self._request.options.language
         waiting = set(suffixes((language,) if language else self._assignment.languages))
         for job in jobs:
-            if all(grade.key != job.key for grade in job.earlier):
-                files = job.standing.hand_in.submission.files
+            standing, key = job.attempts[0]
+            if all(grade.key != key for grade in job.earlier):
+                files = standing.hand_in.submission.files
                 for suffix in waiting & {PurePosixPath(file.path).suffix for file in files}:
                     waiting.remove(suffix)
                     # The engine says so again for the students whom it concerns, and the others are graded.
@@ -229,9 +252,7 @@ class _Run:
             notes.append(f"Late policy: {self._ledger.policy}.")
         elif any(self._register.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
             notes.append("marks.csv counts days late, but they cost nothing without --due and --late-penalty.")
-        if strangers := self._register.strangers_with_times:
-            notes.append(f"In the times file, but matched to nobody: {listed(strangers)}.")
-        return notes
+        return [*notes, *self._register.notes_on_times]
 
 
 def _refuse_if_changed(stamps: Mapping[Path, object]) -> None:
@@ -253,8 +274,9 @@ def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest
         policy=policy,
         times=ledger.times if request.times is None else request.times,
         roster=ledger.roster if request.roster is None else request.roster,
+        groups=ledger.groups if request.groups is None else request.groups,
         encoding=request.encoding,
-        rubric=Rubric(checks, {item.id: item.max_points for item in assignment.manual}),
+        rubric=Rubric(checks, {item.id: item.max_points for item in assignment.manual}, assignment.extra_credit),
     )
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import GradebookRow, Ledger
 from grader.marking.fields import Rubric
-from grader.reports.alike import read_alike
+from grader.reports.alike import FOLDER, read_alike
 from grader.reports.dashboard import dashboard
 from grader.reports.spreadsheet import CellValue, write_csv
 from grader.reports.summary import Summary
@@ -33,5 +33,5 @@ def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
 
 
 def class_files(folder: ResultsFolder, ledger: Ledger, summaries: Sequence[Summary]) -> dict[Path, bytes]:
-    page = dashboard(summaries, notes=ledger.notes, alike=read_alike(folder.root / "similar"))
+    page = dashboard(summaries, notes=ledger.notes, alike=read_alike(folder.root / FOLDER))
     return {folder.grades: grades_csv(ledger.lines, ledger.rubric), folder.dashboard: page.encode()}

@@ -1,10 +1,10 @@
-"""`grader export`: from a results folder to the file that an LMS or a similarity checker takes."""
+"""`grader export`: from results folders to the file that an LMS or a similarity checker takes."""
 
 import argparse
 import sys
 from pathlib import Path
 
-from grader.classroom.exporting import export
+from grader.classroom.exporting import GRADEBOOKS, TABLE, ZIPS, export
 from grader.classroom.folder import ResultsFolder
 from grader.errors import UsageError
 from grader.intake.encoding import ENCODING_HELP, codec_named
@@ -12,56 +12,62 @@ from grader.phrasing import counted
 from grader.reports.plain_text import printable
 from grader.storage import write_whole
 
-GRADEBOOKS = ("canvas", "moodle", "blackboard", "brightspace")
-ZIPS = ("feedback", "sources")
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="the folder that `grader grade --out` wrote")
-    parser.add_argument(
+    add = parser.add_argument
+    add("folders", nargs="+", metavar="DIR", type=Path, help="what `grader grade --out` wrote; several for a term")
+    add(
         "--to",
         required=True,
         type=str.lower,
-        choices=GRADEBOOKS + ZIPS,
-        help="an LMS's gradebook, a zip of reports to hand back, or a zip of sources for JPlag or MOSS",
+        choices=(*GRADEBOOKS, TABLE, *ZIPS),
+        help="an LMS's gradebook, a plain table, a zip of reports to hand back, or a zip of sources for JPlag or MOSS",
     )
-    parser.add_argument("--into", metavar="FILE", type=Path, help="the LMS's own gradebook, to fill in a copy of")
-    parser.add_argument("--column", metavar="NAME", help="the gradebook's column (default: the assignment's title)")
-    parser.add_argument("--scale", action="store_true", help="convert marks to the maximum of the --into column")
-    parser.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
-    parser.add_argument("--out", metavar="FILE", type=Path, help="where to write (default: in DIR/export/)")
+    add("--into", metavar="FILE", type=Path, help="the LMS's own gradebook, to fill in a copy of")
+    add(
+        "--column",
+        metavar="NAME",
+        action="append",
+        help="the gradebook's column, once for each DIR (default: by title)",
+    )
+    add("--scale", action="store_true", help="convert marks to the maximum of the --into column")
+    add("--encoding", metavar="NAME", help=ENCODING_HELP)
+    add("--out", metavar="FILE", type=Path, help="where to write (default: in the first DIR's export/)")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.to in ZIPS and (arguments.into or arguments.column or arguments.scale):
-        raise UsageError(f"--into, --column and --scale are for gradebooks. Leave them out with --to {arguments.to}.")
-    if arguments.scale and not arguments.into:
+    to, into = arguments.to, arguments.into
+    if to not in GRADEBOOKS and (into or arguments.scale or (arguments.column and to != TABLE)):
+        raise UsageError(f"--into, --column and --scale are for gradebooks. Leave them out with --to {to}.")
+    if arguments.scale and not into:
         raise UsageError("--scale takes the maximum from the LMS's own file. Give that with --into.")
-    out = _destination(arguments)
-    made = export(
-        [arguments.folder],
-        arguments.to,
-        arguments.into,
-        arguments.column,
-        arguments.scale,
-        codec_named(arguments.encoding),
-    )
+    if arguments.out and arguments.out.suffix.lower() in (".xlsx", ".ods"):
+        raise UsageError("The export is not a workbook, since an LMS imports CSV. Give --out a name that ends in .csv.")
+    made = export(arguments.folders, to, into, arguments.column, arguments.scale, codec_named(arguments.encoding))
+    out: Path = arguments.out or arguments.folders[0] / "export"
+    if not arguments.out or out.is_dir():
+        out /= to + made.suffix
+    table = out.with_name(f"{out.stem}-table.csv")
+    files = {out: made.content, **({table: made.table} if made.table else {})}
+    for path in files:
+        _refuse_to_replace(path, arguments)
     out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, made.content, out.with_name(f".{out.name}.draft"))
+    for path, content in files.items():
+        write_whole(path, content, path.with_name(f".{path.name}.draft"))
     for note in made.notes:
         print(printable(note), file=sys.stderr)
-    what = "marks" if arguments.to in GRADEBOOKS else arguments.to
-    print(printable(f"Wrote {out}, with the {what} of {counted(made.count, 'student')}."))
+    print(printable(f"Wrote {out}, with the {to if to in ZIPS else 'marks'} of {counted(made.count, 'student')}."))
+    if made.table:
+        print(printable(f"Wrote {table}, a plain table of students by assignments."))
     return 0
 
 
-def _destination(arguments: argparse.Namespace) -> Path:
-    suffix = ".zip" if arguments.to in ZIPS else arguments.into.suffix if arguments.into else ".csv"
-    out: Path = arguments.out or arguments.folder / "export"
-    if not arguments.out or out.is_dir():
-        out /= f"{arguments.to}{suffix}"
-    results = ResultsFolder(arguments.folder)
-    precious = [path.resolve() for path in (arguments.into, results.marks, results.grades) if path]
-    if out.resolve() in precious or out.is_symlink() or (out.exists() and not out.is_file()):
+def _refuse_to_replace(out: Path, arguments: argparse.Namespace) -> None:
+    folders = [ResultsFolder(folder) for folder in arguments.folders]
+    precious = [arguments.into, *(path for one in folders for path in (*one.sheets(), one.grades, one.history))]
+    if (
+        out.resolve() in [path.resolve() for path in precious if path]
+        or out.is_symlink()
+        or (out.exists() and not out.is_file())
+    ):
         raise UsageError(f"The export would replace {out}. Give --out another file.")
-    return out

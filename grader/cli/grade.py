@@ -30,19 +30,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--seed", metavar="N", type=int, default=0, help="the seed for chance (default: 0, as in `grader check`)")
     add("--jobs", metavar="N", type=int, help="how many submissions to grade at once (default: one for each core)")
     add("--language", help="grade only this language's files (default: detected for each student)")
-    add("--attempt", choices=("latest", "first"), default="latest", help="which attempt counts (default: latest)")
+    add(
+        "--attempt",
+        choices=("latest", "first", "best"),
+        default="latest",
+        help="which attempt counts (default: latest)",
+    )
     add("--show-hidden", action="store_true", help="put hidden checks' messages in the students' reports")
     add("--drop-absent", action="store_true", help="remove the students who are no longer in the download")
     add("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://127.0.0.1:8786")
     add("--no-sandbox", action="store_true", help="run the students' programs with all your rights")
     add = parser.add_argument_group("remembered in DIR", f"Give one again to change it, or as `{FORGET}`.").add_argument
-    add("--roster", metavar="FILE", help="a CSV of the class, so that missing students get a row")
+    add("--roster", metavar="FILE", help="a table of the class, so that missing students get a row")
+    add("--groups", metavar="FILE", help="a table with the columns `group` and `student`: each member gets the mark")
     add("--due", metavar="TIME", help='the due date, such as "2026-10-05 23:59"')
     add("--time-zone", metavar="ZONE", help="of the due date and of the download's times, such as America/New_York")
     add("--late-penalty", metavar="AMOUNT", help="for each day or part of one: points (5), or of full marks (10%%)")
     add("--late-cap", metavar="AMOUNT", help="the most that lateness can cost")
     add("--grace", metavar="MINUTES", help="how long after the due date work still counts as on time")
-    add("--times", metavar="FILE", help="a CSV with the columns `student` and `submitted at`")
+    add("--times", metavar="FILE", help="a table with the columns `student` and `submitted at`")
     add("--encoding", metavar="NAME", help=ENCODING_HELP)
 
 
@@ -69,6 +75,7 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     from grader.classroom.folder import ResultsFolder
     from grader.classroom.run import ClassRequest
     from grader.grading.engine import Options
+    from grader.intake.groups import read_groups
     from grader.intake.roster import Roster, read_roster
     from grader.marking.times_file import read_times
     from grader.sandbox.isolation import choose_isolation
@@ -81,6 +88,7 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     remembered = ledger.encoding if ledger else None
     encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or remembered)
     roster = read_roster(Path(arguments.roster), encoding) if _names_a_file(arguments.roster) else Roster(())
+    groups = read_groups(Path(arguments.groups), encoding) if _names_a_file(arguments.groups) else Roster(())
     times, guess = read_times(Path(arguments.times), encoding) if _names_a_file(arguments.times) else ((), "")
     return ClassRequest(
         source=arguments.source,
@@ -93,9 +101,10 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
         drop_absent=arguments.drop_absent,
         policy=_policy_changes(arguments),
         roster=None if arguments.roster is None else roster.people,
+        groups=None if arguments.groups is None else groups.people,
         times=None if arguments.times is None else times,
         encoding=encoding,
-        notes=tuple(filter(None, (roster.guess, guess))),
+        notes=tuple(filter(None, (roster.guess, groups.guess, guess))),
     )
 
 
@@ -153,6 +162,10 @@ def _account(outcome: "ClassReport", out: Path) -> Iterator[str]:
         yield f"Flagged for a look on the dashboard: {counted(flagged, 'student')}."
     if unmarked := sum(bool(line.unmarked) and line.status != "no_submission" for line in lines):
         yield f"Manual marks are still missing for {counted(unmarked, 'student')}: fill in {out / 'marks.csv'}."
+    if outcome.alike:
+        yield outcome.alike.summary
     yield f"Grades:    {out / 'grades.csv'}"
     yield f"Reports:   {out / 'reports'}"
     yield f"Dashboard: {out / 'index.html'}"
+    if outcome.alike:
+        yield f"Similar:   {out / 'similar' / 'index.html'}"

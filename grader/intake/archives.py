@@ -1,7 +1,8 @@
-"""Zip and tar files, opened in memory. The format is told by the first bytes, since names lie."""
+"""Zip, tar, 7-Zip and RAR files, opened in memory. The format is told by the first bytes, since names lie."""
 
 import importlib
 import io
+import os
 import re
 import stat
 import struct
@@ -18,7 +19,7 @@ from grader.intake.tree import LINK, SPECIAL, Node, from_paths, tidy_name
 
 ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
-_UNSUPPORTED = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip"}
+_FOR_LIBARCHIVE = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _DAMAGED = "the archive is damaged"
 _DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, struct.error)
 _DAMAGE_OR_WORSE = (*_DAMAGE, OSError, EOFError, ValueError, OverflowError, RuntimeError, IndexError)
@@ -26,9 +27,9 @@ _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 
 
 def open_archive(name: str, data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
-    for magic, kind in _UNSUPPORTED.items():
+    for magic, kind in _FOR_LIBARCHIVE.items():
         if data.startswith(magic):
-            raise Unreadable(f"it is a {kind} archive, and only zip and tar archives can be opened")
+            return _libarchive_nodes(kind, data, allowance)
     if not data:
         raise Unreadable("it is empty")
     try:
@@ -85,6 +86,40 @@ def _tar_nodes(data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
                 nodes.append(Node(name, len(content), content.tobytes))
             else:
                 nodes.append(Node(name, refusal=LINK if member.issym() or member.islnk() else SPECIAL))
+    return from_paths(nodes)
+
+
+def _libarchive_nodes(kind: str, data: bytes, allowance: ReadingQuota) -> Sequence[Node]:
+    """These formats can only be read from start to end, so all is unpacked at once, and counted as it comes."""
+    try:
+        import libarchive
+    except (ImportError, OSError, AttributeError, TypeError):
+        raise Unreadable(f"it is a {kind} archive, and this machine lacks the libarchive library to open it") from None
+    nodes = []
+    try:
+        with libarchive.memory_reader(data) as archive:
+            for member in archive:
+                allowance.take_files(1)
+                name = tidy_name(os.fsdecode(member.pathname or "unnamed"))
+                if member.isdir:
+                    nodes.append(Node(name, children=tuple))
+                elif member.isreg and not member.islnk:
+                    content = bytearray()
+                    for block in member.get_blocks(MB // 16):
+                        allowance.take_bytes(len(block))
+                        content += block
+                    nodes.append(Node(name, len(content), partial(bytes, content)))
+                else:
+                    nodes.append(Node(name, refusal=LINK if member.issym or member.islnk else SPECIAL))
+    except libarchive.ArchiveError as error:
+        why = (
+            "is encrypted with a password"
+            if "ncrypt" in str(error)
+            else "is damaged, or of a kind that cannot be opened"
+        )
+        raise Unreadable(f"the {kind} archive {why}") from error
+    if not nodes:
+        raise Unreadable(f"the {kind} archive is empty or damaged")
     return from_paths(nodes)
 
 

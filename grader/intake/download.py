@@ -13,20 +13,26 @@ from typing import Literal
 
 from grader.errors import UsageError
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive, open_large_zip
-from grader.intake.layouts import blackboard, brightspace, canvas, folders, moodle
+from grader.intake.layouts import blackboard, brightspace, canvas, folders, gradescope, ilias, moodle, sakai
 from grader.intake.layouts.attempt import Attempt, Layout, is_paperwork
 from grader.intake.limits import ReadingQuota, Unreadable
 from grader.intake.overlay import overlay
+from grader.intake.people import Person
 from grader.intake.reading import read_nodes, without_suffix
 from grader.intake.submission import Submission
 from grader.intake.tree import Node, on_disk
 from grader.phrasing import listed
+
+AttemptRule = Literal["latest", "first", "best"]
 
 _TITLES = {
     "canvas": "a Canvas download",
     "moodle": "a Moodle download",
     "blackboard": "a Blackboard download",
     "brightspace": "a Brightspace download",
+    "gradescope": "Gradescope's export",
+    "sakai": "a Sakai download",
+    "ilias": "an ILIAS download",
     "github": "a folder of git clones",
     "folder": "a plain folder with one entry for each student",
 }
@@ -40,7 +46,7 @@ class Entry:
     """Unique in the class, even on a disk that ignores case, and the same in the next download."""
     name: str = ""
     submitted_at: datetime | None = None
-    """Without a time zone, and only ever from the names in the download."""
+    """Only ever what the download states, with a time zone if it states one."""
     late: bool | None = None
     """Canvas's own marker. None for every other layout."""
     lms_ids: Mapping[str, str] = field(default_factory=dict)
@@ -48,16 +54,24 @@ class Entry:
     flags: tuple[str, ...] = ()
     attempts: tuple[tuple[Node, ...], ...] = field(default=(), compare=False, repr=False)
     """The files to grade. Where there are several sets, each is laid over the one before."""
+    members: tuple[Person, ...] = ()
+    """Of the group that handed it in, where the download names them."""
+    group: str = ""
+    """Once each member of a group has an entry: the id of the work that they share."""
+    earlier: tuple["Entry", ...] = ()
+    """Where the best attempt counts: the work as it stood after each attempt before the latest, newest first."""
 
 
 @dataclass(frozen=True)
 class Download:
     layout: str
-    """canvas, moodle, blackboard, brightspace, github or folder."""
+    """An LMS's name in lower case, github or folder."""
     entries: tuple[Entry, ...]
     notes: tuple[str, ...] = ()
     unmatched: tuple[str, ...] = ()
     """Files that belong to nobody."""
+    formerly: tuple[str, ...] = ()
+    """Ids that an earlier reading of this download took for students."""
 
     def load(
         self, entry: Entry, suffixes: Collection[str], *, ignore: Collection[str] = (), encoding: str | None = None
@@ -84,7 +98,7 @@ class Download:
         return replace(read, notes=entry.notes + read.notes, flags=entry.flags + read.flags)
 
 
-def read_class(source: Path, *, attempt: Literal["latest", "first"] = "latest", slug: str = "") -> Download:
+def read_class(source: Path, *, attempt: AttemptRule = "latest", slug: str = "") -> Download:
     """`slug` is the assignment's, and helps to tell where a login starts in the name of a git clone."""
     try:
         layout, notes = _recognise(*_open(source), slug, zipped=not source.is_dir())
@@ -102,11 +116,11 @@ def read_class(source: Path, *, attempt: Literal["latest", "first"] = "latest", 
     notes.insert(0, f"Read as {_TITLES[layout.name]}.")
     if any(len(held) > 1 for held in students.values()):
         notes.append(f"Where a student made several attempts, the {attempt} is graded.")
-    elif attempt == "first" and layout.name in ("canvas", "moodle"):
-        notes.append("This download holds only each student's latest attempt, so the first cannot be graded.")
+    elif attempt != "latest" and layout.name not in ("blackboard", "brightspace"):
+        notes.append(f"This download holds only one attempt of each student, so the {attempt} cannot be chosen.")
     if layout.unmatched:
         notes.append(f"Not graded, as belonging to no student: {listed(layout.unmatched)}.")
-    return Download(layout.name, entries, tuple(notes), tuple(layout.unmatched))
+    return Download(layout.name, entries, tuple(notes), tuple(layout.unmatched), layout.formerly)
 
 
 def with_unique_ids(entries: Sequence[Entry], taken: Collection[str] = ()) -> list[Entry]:
@@ -160,7 +174,7 @@ def _recognise(everything: Sequence[Node], name: str, slug: str, *, zipped: bool
         return plain, []
     outer_name = outer.name if outer.is_folder else without_suffix(outer.name)
     inner = [node for node in held if not node.is_clutter]
-    layout = _known_layout(inner, outer_name, slug)
+    layout = _known_layout(inner, outer_name, slug) or _known_layout_deeper(inner, slug)
     if not layout and _wraps_a_class(outer_name, held, name, zipped):
         # Only a folder can wrap again: an archive might hold itself.
         again = len(inner) == 1 and inner[0].is_folder and outer.is_folder
@@ -171,10 +185,19 @@ def _recognise(everything: Sequence[Node], name: str, slug: str, *, zipped: bool
 
 
 def _known_layout(nodes: Sequence[Node], name: str, slug: str) -> Layout | None:
-    for recognise in (moodle.recognise, blackboard.recognise, brightspace.recognise, canvas.recognise):
-        if layout := recognise(nodes):
+    for lms in (gradescope, moodle, blackboard, brightspace, canvas, sakai, ilias):
+        layout: Layout | None = lms.recognise(nodes)
+        if layout:
             return layout
     return folders.recognise_clones(nodes, name, slug)
+
+
+def _known_layout_deeper(nodes: Sequence[Node], slug: str) -> Layout | None:
+    """ILIAS wraps its download twice."""
+    work = [node for node in nodes if not is_paperwork(node)]
+    if len(work) != 1 or not folders.names_inside(work[0]):
+        return None
+    return _known_layout([node for node in work[0].inside() if not node.is_clutter], work[0].name, slug)
 
 
 def _wraps_a_class(name: str, held: Sequence[Node], source_name: str, zipped: bool) -> bool:
@@ -189,19 +212,22 @@ def _wraps_a_class(name: str, held: Sequence[Node], source_name: str, zipped: bo
 
 
 def _entry(attempts: Sequence[Attempt], rule: str, layout: Layout) -> Entry:
-    ordered = sorted(attempts, key=lambda attempt: attempt.submitted_at or datetime.min)
+    ordered = sorted(attempts, key=lambda attempt: attempt.submitted_at.timestamp() if attempt.submitted_at else 0)
     # An attempt that is only a comment replaces nobody's files.
     candidates = [attempt for attempt in ordered if attempt.nodes] or ordered
     chosen = candidates[0 if rule == "first" else -1]
-    graded = candidates if layout.partial_attempts and rule == "latest" else [chosen]
+    graded = candidates if layout.partial_attempts and rule != "first" else [chosen]
     choice: tuple[str, ...] = ()
     if len(attempts) > 1:
         with_files = " that has files" if len(candidates) < len(ordered) else ""
-        if chosen.submitted_at and all(attempt.submitted_at for attempt in attempts):
+        if rule == "best":
+            choice = (f"Of {len(attempts)} attempts, graded the one with the best total.",)
+        elif chosen.submitted_at and all(attempt.submitted_at for attempt in attempts):
             when = f"{chosen.submitted_at:%Y-%m-%d %H:%M}"
             choice = (f"Of {len(attempts)} attempts, graded the {rule}{with_files}: {when}.",)
         else:
             choice = (f"The order of {len(attempts)} attempts is unknown, so they were taken in order of name.",)
+    before = range(len(candidates) - 1, 0, -1) if rule == "best" else ()
     return Entry(
         chosen.student,
         chosen.name,
@@ -209,8 +235,10 @@ def _entry(attempts: Sequence[Attempt], rule: str, layout: Layout) -> Entry:
         chosen.late,
         chosen.lms_ids,
         choice + chosen.notes,
-        choice + chosen.flags,
+        (choice if rule != "best" else ()) + chosen.flags,
         tuple(attempt.nodes for attempt in graded),
+        chosen.members,
+        earlier=tuple(_entry(candidates[:count], "latest", layout) for count in before),
     )
 
 

@@ -9,11 +9,12 @@ from grader.intake.tables import Row, Table
 # Keys of `lms_ids`, which results folders store, and the headings that give them.
 _ID_HEADINGS = {
     "submission": ("Submission",),
-    "username": ("Username", "SIS Login ID", "Login", "Login ID", "NetID", "User"),
+    "username": ("Username", "SIS Login ID", "Login", "Login ID", "NetID", "User", "Display ID"),
     "student_id": ("SIS User ID", "OrgDefinedId", "Student ID", "ID number", "Student number", "Student no", "SID"),
     "id": ("ID", "Identifier", "User ID", "Number"),
-    "github": ("GitHub", "GitHub username", "GitHub login"),
-    "email": ("Email", "Email address"),
+    "github": ("GitHub", "GitHub username", "GitHub login", "GitHub handle"),
+    "email": ("Email", "Email address", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo"),
+    "canvas_user_id": ("Canvas user ID",),
 }
 _FULL_NAME = ("Name", "Full name", "Student name")
 _FIRST_NAME = ("First name", "Given name", "Forename", "First")
@@ -21,6 +22,22 @@ _LAST_NAME = ("Last name", "Surname", "Family name", "Last")
 HEADINGS = (*(name for names in _ID_HEADINGS.values() for name in names), *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME)
 HEADINGS += ("Student",)
 
+GROUP_HEADINGS: tuple[str, ...] = (
+    "Group",
+    "Group name",
+    "Team",
+    "Team name",
+    "Gruppe",
+    "Groupe",
+    "Grupo",
+    "Gruppo",
+    "Groep",
+    "Grupa",
+)
+GROUP_HEADINGS += ("Grupp", "Skupina", "Ryhmä", "Grup", "Группа", "Група", "グループ", "小组", "그룹")
+
+FORMERLY = "formerly"
+"""In `lms_ids`: the ids that this work has when it is read as a plain folder's, parted by slashes."""
 HANDLE = "handle"
 """In `lms_ids`: a login or a number, where the download does not say which."""
 
@@ -50,7 +67,10 @@ def people_in(table: Table) -> list[tuple[Row, Person]]:
         full = _worksheet_names(table) if full is None else full
     if full is None and last is None and not moodle and all(column is None for column in columns.values()):
         table.require("Name")
-    group = table.column("Group")
+    group = table.column(*GROUP_HEADINGS)
+    if moodle and group is None and full is not None and (grade := worksheet_grades(table)):
+        # In any other language, it comes just before the grade. Without groups that is a status, which names no work.
+        group = grade - 1
     people = []
     for row in table.rows:
         ids = {key: text for key, column in columns.items() if (text := row.text(column).removeprefix("#"))}
@@ -73,6 +93,18 @@ def is_moodle_worksheet(table: Table) -> bool:
     words = {participant[1] for participant in found if participant}
     bracketed = any(re.search(r"[(（]\D+[)）]\s*$", heading) for heading in table.header.cells)
     return len(words) == 1 and all(found) and (bracketed or words == {"Participant"})
+
+
+def worksheet_grades(table: Table) -> int | None:
+    """The column of Moodle's grades, in any language."""
+    named = (named_in_brackets(table, index) for index in reversed(range(len(table.header.cells))))
+    return table.column("Grade") or next((index for index in named if index is not None), None)
+
+
+def named_in_brackets(table: Table, index: int) -> int | None:
+    """From "Zuletzt geändert (Bewertung)" to the column "Bewertung"."""
+    found = re.search(r"[(（](.+)[)）]$", table.header.text(index))
+    return table.column(found[1]) if found else None
 
 
 def _worksheet_names(table: Table) -> int | None:

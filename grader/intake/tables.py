@@ -1,4 +1,4 @@
-"""One reader for CSV as people and spreadsheets save it."""
+"""One reader for CSV files and workbooks, as people and spreadsheets save it."""
 
 import csv
 import io
@@ -6,15 +6,15 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake.encoding import decode, is_text, unix_lines
+from grader.intake.workbooks import MAGIC, read_workbook
 from grader.phrasing import listed
 
 _DELIMITERS = (",", ";", "\t", "|")
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _HEADER_WITHIN = 30
 
 
@@ -47,6 +47,11 @@ class Table:
     quote_all: bool = False
     guess: str = ""
     """The note for the user, where the encoding was guessed."""
+    above: tuple[Row, ...] = ()
+    """The title rows."""
+    is_workbook: bool = False
+    """It is then written as CSV in UTF-8."""
+    has_percentages: bool = False
 
     def column(self, *names: str) -> int | None:
         """The column with the first of these headings that is present. Case, spaces and punctuation do not count."""
@@ -89,10 +94,22 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
         data = path.read_bytes()
     except OSError as error:
         raise UsageError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    expected = {heading_key(name) for name in expect}
+    if not data.startswith(MAGIC):
+        return _read_csv(path, data, expected, encoding)
+    workbook = read_workbook(path, data)
+    sheets = [_numbered(records) for records in workbook.sheets] or [[]]
+    rows = max(sheets, key=lambda rows: max((_known(row.cells, expected) for row in rows[:_HEADER_WITHIN]), default=-1))
+    return replace(_table(path, rows, expected, ","), is_workbook=True, has_percentages=workbook.has_percentages)
+
+
+def _read_csv(path: Path, data: bytes, expected: set[str], encoding: str | None) -> Table:
+    # Moodle puts a student's whole online text in one cell.
+    csv.field_size_limit(max(csv.field_size_limit(), len(data)))
     decoded = decode(data, encoding)
     text = unix_lines(decoded.text).lstrip("\ufeff").rstrip("\0\x1a")
-    if data.startswith(_WORKBOOKS) or not is_text(text):
-        raise UsageError(f"{path} is a workbook or some other file that is not text. Save it as CSV, and give that.")
+    if not is_text(text):
+        raise UsageError(f"{path} is neither text nor a workbook. Save it as CSV or .xlsx, and give that.")
     try:
         data.decode(decoded.codec)
     except UnicodeDecodeError:
@@ -101,9 +118,18 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
     delimiters: Sequence[str] = _DELIMITERS
     if stated := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
         delimiters, text = [stated[1]], text[stated.end() :]
-    expected = {heading_key(name) for name in expect}
     delimiter = max(delimiters, key=lambda delimiter: _fit(text, delimiter, expected))
-    rows = _rows(path, text, delimiter)
+    table = _table(path, _rows(path, text, delimiter), expected, delimiter)
+    return replace(
+        table,
+        encoding=decoded.codec,
+        newline="\r\n" if "\r\n" in decoded.text else "\n",
+        quote_all=delimiter.join(f'"{cell}"' for cell in table.header.cells) in text,
+        guess=decoded.note(path.name) if decoded.guessed else "",
+    )
+
+
+def _table(path: Path, rows: Sequence[Row], expected: set[str], delimiter: str) -> Table:
     if not rows:
         raise UsageError(f"{path} is empty. It needs a row of headings, then a row for each student.")
     header = _header(rows, expected)
@@ -116,10 +142,8 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
                 f"Put double quotes around any cell that holds {delimiter!r}."
             )
     padded = tuple(Row(row.number, (row.cells + ("",) * width)[:width]) for row in body)
-    newline = "\r\n" if "\r\n" in decoded.text else "\n"
-    quote_all = delimiter.join(f'"{cell}"' for cell in header.cells) in text
-    guess = decoded.note(path.name) if decoded.guessed else ""
-    return Table(path, header, padded, decoded.codec, delimiter, newline, quote_all, guess)
+    above = tuple(row for row in rows if row.number < header.number)
+    return Table(path, header, padded, "utf-8-sig", delimiter, above=above)
 
 
 def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
@@ -133,9 +157,13 @@ def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
             f"{path}, row {len(records) + 1}: a double quote is not closed where its cell ends. "
             "Put it right before the next delimiter, or save the file again from a spreadsheet."
         ) from error
-    return [
-        Row(number, tuple(cells)) for number, cells in enumerate(records, 1) if any(map(str.isalnum, "".join(cells)))
-    ]
+    return _numbered(records)
+
+
+def _numbered(records: Iterable[Sequence[str]]) -> list[Row]:
+    """Without the rows that are blank or only a rule."""
+    rows = (Row(number, tuple(cells)) for number, cells in enumerate(records, 1))
+    return [row for row in rows if any(map(str.isalnum, "".join(row.cells)))]
 
 
 def _fit(text: str, delimiter: str, expected: set[str]) -> tuple[int, int, int]:

@@ -60,7 +60,7 @@ class Rubric(msgspec.Struct, frozen=True):
 
     @property
     def extra_points(self) -> Points:
-        return tidy(sum({**self.checks, **self.manual}[name] for name in self.extra_credit))
+        return tidy(sum({**self.checks, **self.manual}.get(name, 0) for name in self.extra_credit))
 
     @property
     def full_marks(self) -> Points:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.intake.matching import spelt
+from grader.intake.names import spelt
+from grader.intake.people import FORMERLY
 from grader.marking.fields import is_personal
 from grader.marking.history import Member
 
@@ -21,7 +22,9 @@ class People:
         self.members = members
         self._groups: dict[str, tuple[str, ...]] = {}
         self._by_key: dict[tuple[str, str], list[str]] = {}
+        self._renamed: dict[str, str] = {}
         for student, member in members.items():
+            self._renamed |= dict.fromkeys(former_ids(member), member.group or student)
             if member.group:
                 self._groups[member.group] = (*self._groups.get(member.group, ()), student)
             for key in (*_ids(member).items(), ("name", spelt(member.name))):
@@ -29,6 +32,8 @@ class People:
 
     def reached_by(self, student: str, then: Member, field: str) -> Found:
         """`then` is who the id stood for when the field was set."""
+        if student not in self.members and student in self._renamed:
+            student = self._renamed[student]
         work = then.group or student
         if work in self._groups and (not is_personal(field) or (work == student and student not in self.members)):
             return Found(self._groups[work])
@@ -58,6 +63,10 @@ class People:
             sure = not renamed and (best[0] == student or not (ids or _ids(now)))
         who = ", ".join(dict.fromkeys(filter(None, (then.name, student, *ids.values()))))
         return Found((best[0],), "" if sure else f"Some of these marks were entered for {who}. Is that this student?")
+
+
+def former_ids(member: Member) -> list[str]:
+    return member.ids[FORMERLY].split("/") if FORMERLY in member.ids else []
 
 
 def _ids(member: Member) -> dict[str, str]:

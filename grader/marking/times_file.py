@@ -10,7 +10,8 @@ from grader.errors import UsageError
 from grader.intake.matching import pair
 from grader.intake.people import HEADINGS, Person, people_in
 from grader.intake.tables import read_table
-from grader.marking.times import date_order, parse_moment
+from grader.marking.times import date_order, parse_moment, time_zone
+from grader.phrasing import listed
 
 _WHEN = (
     "submitted at",
@@ -42,6 +43,7 @@ def read_times(path: Path, encoding: str | None = None) -> tuple[tuple[Time, ...
     """With the note on a guessed encoding."""
     table = read_table(path, (*HEADINGS, *_WHEN, "date", "time"), encoding)
     student, clock = table.column("student"), table.column("time")
+    zone = table.column("time zone", "tz", "zone", "utc offset")
     when = table.column(*_WHEN, "date", "time")
     when = table.require(*_WHEN) if when is None else when
     if table.column(*HEADINGS) is None:
@@ -57,6 +59,8 @@ def read_times(path: Path, encoding: str | None = None) -> tuple[tuple[Time, ...
             raise table.error(row, f'"{text}" belongs to no student. Fill in the student, or delete the row.')
         try:
             moment = parse_moment(text if ":" in text or clock == when else f"{text} {row.text(clock)}".strip(), order)
+            if row.text(zone) and not moment.tzinfo:
+                moment = moment.replace(tzinfo=time_zone(row.text(zone)))
         except ValueError as problem:
             raise table.error(row, f"{problem}.") from None
         person = people[row.number]
@@ -71,8 +75,14 @@ def read_times(path: Path, encoding: str | None = None) -> tuple[tuple[Time, ...
 
 
 def match_times(times: Sequence[Time], students: Sequence[Person]) -> tuple[dict[str, datetime], list[str]]:
-    """The times by student, and who else the file names. Students are matched as on a roster."""
-    pairs = pair(students, [Person(time.name, time.ids) for time in times]).pairs if times else {}
-    matched = {students[own].ids["submission"]: times[place].submitted_at for own, place in pairs.items()}
-    used = set(pairs.values())
-    return matched, [time.who for place, time in enumerate(times) if place not in used]
+    """The times by student, and notes on the rows that match nobody exactly. Students are matched as on a roster."""
+    if not times:
+        return {}, []
+    pairing = pair(students, [Person(time.name, time.ids) for time in times])
+    matched = {students[own].ids["submission"]: times[place].submitted_at for own, place in pairing.pairs.items()}
+    used, notes = set(pairing.pairs.values()), []
+    if strangers := [time.who for place, time in enumerate(times) if place not in used]:
+        notes.append(f"In the times file, but matched to nobody: {listed(strangers)}.")
+    if inexact := [f"{times[pairing.pairs[own]].who} as {students[own].ids['submission']}" for own in pairing.inexact]:
+        notes.append(f"In the times file, and matched inexactly: {listed(inexact)}.")
+    return matched, notes

@@ -10,12 +10,13 @@ from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result
 
 _LONGEST_OUTPUT = 50_000
+_STAND_IN = "Gradescope needs a number, so it shows 0 for now. Ask your instructor to run the autograder again."
 
 
 def gradescope_results(result: Result, *, replay_prefix: str) -> str:
     """Students read this file, so hidden checks show only their marks, and only once grades are published.
 
-    A fault of ours has no `score` anywhere: any number there would go into the gradebook as the student's mark.
+    Gradescope requires a score, so a fault of ours has a 0 there, with words that say it is no mark.
     """
     shown = for_student(result)
     parts = [status_text(shown), *shown.notes, feedback.withheld_sentence(shown)]
@@ -25,7 +26,8 @@ def gradescope_results(result: Result, *, replay_prefix: str) -> str:
     for_staff = {"isolation": result.isolation}
     if shown.status == "error":
         fault = {"name": "Not graded: the grader had a fault", "status": "failed", "visibility": "visible"}
-        results["tests"] = [{**fault, **_output(status_text(shown))}]
+        results["score"] = 0
+        results["tests"] = [{**fault, **_output(f"{status_text(shown)}\n\n{_STAND_IN}")}]
         for_staff |= {"status": "error", "message": printable(result.message)}
     else:
         results["score"] = shown.score

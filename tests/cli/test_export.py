@@ -49,7 +49,7 @@ def test_the_lms_own_file_is_filled_in_as_a_copy(tmp_path, capsys):
 
 def test_a_rosters_logins_serve_another_lms(tmp_path):
     assert main(["export", "results", "--to", "blackboard", "--column", "Hello |7", "--out", "new/marks.csv"]) == 0
-    assert (tmp_path / "new/marks.csv").read_text() == "Username,Hello |7\nca,0\naq,10\nbr,10\n"
+    assert (tmp_path / "new/marks.csv").read_text() == '"Username","Hello |7"\n"ca","0"\n"aq","10"\n"br","10"\n'
 
 
 def test_feedback_holds_the_reports(tmp_path):

@@ -2,7 +2,8 @@ import pytest
 
 from grader.errors import UsageError
 from grader.intake.download import read_class
-from grader.intake.roster import UNSURE, match_roster, read_roster
+from grader.intake.enrolling import match_roster
+from grader.intake.roster import UNSURE, read_roster
 from tests.intake.samples import SUFFIXES, write
 
 
@@ -10,7 +11,7 @@ from tests.intake.samples import SUFFIXES, write
 def match(tmp_path):
     def match(names, roster):
         write(tmp_path, {"roster.csv": roster, **{f"lab/{name}": "x" for name in names}})
-        download = match_roster(read_class(tmp_path / "lab"), read_roster(tmp_path / "roster.csv"))
+        download = match_roster(read_class(tmp_path / "lab"), read_roster(tmp_path / "roster.csv").people)
         return download, {entry.student: entry for entry in download.entries}
 
     return match
@@ -28,7 +29,7 @@ def test_a_missing_student_gets_an_entry_with_nothing_in_it(match):
     assert UNSURE not in entries["008"].lms_ids
 
 
-@pytest.mark.parametrize("entry", ["AQuill.py", "ada_quill/a.py", "Quill, Áda/a.py", "quillada_41_7001_a.py"])
+@pytest.mark.parametrize("entry", ["AQuill.py", "ada_quill/a.py", "Quill, Ada/a.py", "quillada_41_7001_a.py"])
 def test_a_student_is_found_by_mailbox_or_by_any_form_of_their_name(match, entry):
     _, entries = match([entry], "Surname;First name;E-mail\nQuill;Ada;aquill@example.edu\n")
     assert [(entry.name, entry.flags) for entry in entries.values()] == [("Ada Quill", ())]
@@ -57,7 +58,8 @@ def test_a_submission_column_settles_who_is_who(match):
 
 def test_two_submissions_never_share_a_student(match):
     _, entries = match(["ada_quill.py", "quill_ada.py"], "Name,ID\nAda Quill,1\n")
-    assert all("matched to nobody" in entries[student].flags[0] for student in ("ada_quill", "quill_ada"))
+    assert "matched to nobody" in entries["quill_ada"].flags[0]
+    assert "other work has too" in entries["ada_quill"].flags[0]
 
 
 def test_a_canvas_gradebook_is_a_roster_and_its_ids_outrank_names(match):

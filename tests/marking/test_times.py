@@ -99,9 +99,12 @@ def test_students_are_found_by_id_by_name_and_without_their_zeros(tmp_path):
         Person("", {"submission": "007"}),
         Person("", {"submission": "unlisted"}),
     ]
-    matched, strangers = match_times(times(tmp_path, "student,submitted at\n" + rows), students)
+    matched, notes = match_times(times(tmp_path, "student,submitted at\n" + rows), students)
     assert matched == dict.fromkeys(["quillada_41", "breed", "007"], AFTERNOON)
-    assert strangers == ["nobody"]
+    assert notes == [
+        "In the times file, but matched to nobody: nobody.",
+        "In the times file, and matched inexactly: 7 as 007.",
+    ]
 
 
 @pytest.mark.parametrize(

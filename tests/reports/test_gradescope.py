@@ -32,9 +32,10 @@ def test_work_that_never_ran_scores_zero_and_says_why(result, cause):
     assert sum(test["max_score"] for test in results["tests"]) == 100
 
 
-def test_our_fault_has_no_score_anywhere():
+def test_our_fault_has_the_score_that_gradescope_requires_and_says_that_it_is_no_mark():
     results = results_of(ERROR)
-    assert not any("score" in part for part in [results, *results["tests"]])
+    assert (results["score"], results["extra_data"]["status"]) == (0, "error")
+    assert "needs a number" in results["tests"][0]["output"]
     assert "not a zero" in results["output"]
 
 

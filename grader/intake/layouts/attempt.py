@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 
+from grader.intake.people import Person
 from grader.intake.tree import Node
 
 TYPED_TEXT = "Text or a link was typed into the LMS. It is not graded."
@@ -22,6 +23,8 @@ class Attempt:
     late: bool | None = None
     notes: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
+    members: tuple[Person, ...] = ()
+    """Of the group that handed it in, where the download names them."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,8 @@ class Layout:
     unmatched: Sequence[str] = ()
     partial_attempts: bool = False
     """A later attempt may hold only the files that changed."""
+    formerly: tuple[str, ...] = ()
+    """What would be students if this were read as a plain folder, and is nobody."""
 
 
 def student_id(name: str, number: str) -> str:

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from grader.intake.layouts.attempt import Attempt, Layout, is_most, strangers, student_id
+from grader.intake.people import FORMERLY, HANDLE
+from grader.intake.reading import without_suffix
 from grader.intake.tree import Node
 
 _NAME = re.compile(
-    r"(?P<folder>(?P<id>\d+)-\d+ - (?P<person>.+?) - "
-    r"(?P<day>(?:(?! - ).){0,24}?\d{4}(?:-\d\d-\d\d)?),?\s(?P<hour>\d{1,2})[:_.h]?(?P<minute>\d\d)"
+    r"(?P<folder>(?P<id>\d+)-\d+ - (?P<person>.+?)(?P<parting> ?- |_)"
+    r"(?P<day>(?:(?!- )[^_]){0,24}?\d{4}(?:-\d\d-\d\d)?),?\s(?P<hour>\d{1,2})[:_.h]?(?P<minute>\d\d)"
     r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?(?![a-z]))?)(?:(?: - |[-_ ])(?P<file>.+))?"
 )
+# What some institutions put before the name: a login in lower case, or a number.
+_HANDLE = re.compile(r"(?P<handle>[a-z][a-z0-9.@-]*|[A-Za-z]{0,3}\d{4,}[A-Za-z]?)(?: - |[ _])(?P<name>[^a-z].*)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
@@ -27,19 +31,25 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     if not is_most(len(nodes) - len(rest), strangers(rest)):
         return None
     unmatched = [node.name for node in rest if node.name != "index.html"]
-    return Layout("brightspace", [_attempt(held) for held in attempts.values()], unmatched, partial_attempts=True)
+    handles = sum(bool(_HANDLE.fullmatch(held[0][1]["person"])) for held in attempts.values()) * 2 > len(attempts)
+    return Layout("brightspace", [_attempt(held, handles) for held in attempts.values()], unmatched, True)
 
 
-def _attempt(held: Sequence[tuple[Node, re.Match[str]]]) -> Attempt:
+def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attempt:
     first = held[0][1]
     # A group's folders are named `Team - Member`, after whoever handed that attempt in.
     owner = first["person"].split(" - ")[0]
-    time = _time(first)
+    time, name = _time(first), first["person"]
+    ids = {"brightspace_id": first["id"], "feedback_prefix": first["folder"] + "/"}
+    if handles and (parts := _HANDLE.fullmatch(name) or re.fullmatch(r"(?P<handle>[^ _]+)[ _-]+(?P<name>.+)", name)):
+        ids[HANDLE], name = parts["handle"], parts["name"]
+    if first["parting"] != " - ":
+        ids[FORMERLY] = "/".join(node.name if node.is_folder else without_suffix(node.name) for node, _ in held)
     return Attempt(
         student_id(owner, first["id"]),
-        first["person"],
+        name.replace("_", " "),
         tuple(node.named(found["file"] or "") for node, found in held),
-        {"brightspace_id": first["id"], "feedback_prefix": first["folder"] + "/"},
+        ids,
         time,
         flags=() if time else (f'The date in "{first["folder"]}" could not be read.',),
     )

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from grader.intake.layouts.attempt import Attempt, Layout, is_paperwork, shared_start
 from grader.intake.limits import Unreadable
+from grader.intake.people import FORMERLY
 from grader.intake.reading import without_suffix
 from grader.intake.tree import Node
 
@@ -29,7 +30,8 @@ def recognise_clones(nodes: Sequence[Node], outer_name: str, slug: str) -> Layou
         # A folder without the prefix may be called what another's login is.
         if login == node.name and any(other.name == prefix + login for other in folders):
             login += "-other"
-        attempts.append(Attempt(login, "", (node.named(""),), {"github": login}))
+        longer = [node.name[start:] for start in range(len(prefix)) if start == 0 or prefix[start - 1] == "-"]
+        attempts.append(Attempt(login, "", (node.named(""),), {"github": login, FORMERLY: "/".join(longer)}))
     cloned = {node.name for node in folders}
     return Layout("github", attempts, [node.name for node in nodes if node.name not in cloned])
 
@@ -68,9 +70,9 @@ def _clone_prefix(folders: Sequence[Node], outer_name: str, slug: str) -> str:
     def most_start_with(prefix: str) -> bool:
         return sum(node.name.startswith(prefix) for node in folders) * 2 > len(folders)
 
-    named = re.match(r"(.+-)submissions", outer_name)
-    if named and most_start_with(named[1]):
-        return named[1]
+    named = re.match(r"(.+)[-_]submissions", outer_name)
+    if named and most_start_with(f"{named[1]}-"):
+        return f"{named[1]}-"
     clones = [node.name for node in folders if "-" in node.name and ".git" in names_inside(node)]
     if len(clones) * 2 <= len(folders):
         return ""

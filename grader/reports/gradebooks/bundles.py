@@ -24,6 +24,9 @@ _ADVICE = {
 def feedback_zip(layout: str, students: Sequence[tuple[Graded, Path]]) -> Export:
     """Each student comes with their report, whose file name is safe and unique."""
     files, failed, nameless = [], [], []
+    students, personal = (
+        _one_for_each_group(students) if layout in ("canvas", "moodle", "brightspace") else (students, [])
+    )
     for student, report in students:
         prefix = student.lms_ids.get("feedback_prefix")
         if student.result.status == "error" and student.mark is None:
@@ -37,12 +40,28 @@ def feedback_zip(layout: str, students: Sequence[tuple[Graded, Path]]) -> Export
     notes = [_ADVICE[layout]] if layout in _ADVICE else []
     notes += about(failed, "Left out, as grading failed")
     notes += about(nameless, "Left out, as the LMS holds no file of theirs to attach feedback to")
+    notes += about(personal, "Hand these back yourself, as a group gets one report and theirs has a mark of their own")
     first_line = _RENAME_ME if layout == "canvas" else b""
     return Export(_zip((name, first_line + report.read_bytes()) for name, report in files), len(files), tuple(notes))
 
 
+def _one_for_each_group(students: Sequence[tuple[Graded, Path]]) -> tuple[list[tuple[Graded, Path]], list[Graded]]:
+    """An LMS attaches feedback to the work, where every member can read it."""
+    kept: dict[tuple[str, str], tuple[Graded, Path]] = {}
+    personal = []
+    for student, report in students:
+        group, marking = student.result.group, student.result.marking
+        steps = marking.adjustments if marking and group else ()
+        if any(step.kind == "adjustment" or (step.kind == "override" and not step.item) for step in steps):
+            personal.append(student)
+        else:
+            kept.setdefault((group, "" if group else student.result.student), (student, report))
+    return list(kept.values()), personal
+
+
 def sources_zip(students: Sequence[tuple[Graded, Path]]) -> Export:
-    """A folder for each student, named like their report."""
+    """A folder for each student, named like their report. A group's work comes once, lest it match itself."""
+    students = list({s.result.group or report: (s, report) for s, report in students[::-1]}.values())[::-1]
     empty = [student for student, _ in students if not student.result.sources]
     files = (file for student, report in students for file in _sources(student, report.stem))
     return Export(_zip(files), len(students) - len(empty), tuple(about(empty, "Left out, as having no source code")))

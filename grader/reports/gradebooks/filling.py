@@ -3,14 +3,17 @@
 import html
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.matching import pair, same_name
-from grader.intake.people import HEADINGS, people_in
+from grader.intake.matching import pair
+from grader.intake.names import spelt
+from grader.intake.people import HEADINGS, is_moodle_worksheet, people_in
 from grader.intake.tables import Row, Table, read_table
-from grader.reports.gradebooks.columns import GradeColumn, decimal_mark, grade_column, moodle_comments
-from grader.reports.gradebooks.marks import Export, Graded, about, gaps, number
+from grader.phrasing import listed
+from grader.reports.gradebooks.columns import GradeColumn, grade_column, moodle_comments
+from grader.reports.gradebooks.marks import Column, Export, Graded, about, number
 from grader.reports.spreadsheet import text_cell
 
 _EXCUSED = ("EX", "N/A", "EXEMPT", "EXEMPTED")
@@ -19,62 +22,60 @@ _END_OF_LINE = "End-of-Line Indicator"
 
 
 def fill_gradebook(
-    lms: str,
-    students: Sequence[Graded],
-    own_file: Path,
-    title: str,
-    column: str | None = None,
-    *,
-    scale: bool = False,
-    encoding: str | None = None,
+    lms: str, columns: Sequence[Column], own_file: Path, *, scale: bool = False, encoding: str | None = None
 ) -> Export:
-    """With `scale`, marks are converted to the column's own maximum."""
+    """With `scale`, marks are converted to each column's own maximum."""
     table = read_table(own_file, HEADINGS, encoding)
-    target = grade_column(lms, table, column, title)
-    if scale and not target.out_of:
+    targets = [grade_column(lms, table, one.chosen, one.title, alone=len(columns) == 1) for one in columns]
+    if len({target.index for target in targets}) < len(targets):
+        raise UsageError("Two results folders would fill the same column. Give --column once for each folder.")
+    if scale and not all(target.out_of for target in targets):
         raise UsageError(f"{own_file} does not say what the column is out of, so --scale cannot be used.")
-    placed, notes = _place([student for student in students if not student.is_unsure], table, lms)
     rows = {row.number: list(row.cells) for row in (table.header, *table.rows)}
-    decimal = decimal_mark(table)
-    comments = moodle_comments(table) if lms == "moodle" else None
-    excused, above, count = [], [], 0
-    for row, student in placed:
-        if row.text(target.index).upper() in _EXCUSED:
-            excused.append(student)
-            continue
-        mark = student.mark
-        if scale and mark and target.out_of and student.out_of:
-            mark *= target.out_of / student.out_of
-        if mark and target.out_of is not None and round(mark, 2) > target.out_of:
-            above.append(student)
-        count += mark is not None
-        rows[row.number][target.index] = number(mark, decimal)
-        if comments is not None and student.result.marking and student.result.marking.comment:
-            # Moodle's old comment stays where we have none: a blank would erase it.
-            markup = html.escape(student.result.marking.comment).replace("\n", "<br>")
-            fitting = "ascii" if table.guess else table.encoding
-            rows[row.number][comments] = markup.encode(fitting, "xmlcharrefreplace").decode(fitting)
-    notes = [f'Filled in the column "{table.header.text(target.index)}".', *gaps(students), *notes]
+    comments = moodle_comments(table) if lms == "moodle" and is_moodle_worksheet(table) else None
+    notes, marked = [], set()
+    for column, target in zip(columns, targets, strict=True):
+        placed, unplaced = _place([student for student in column.students if not student.is_unsure], table, lms)
+        excused = [student for row, student in placed if row.text(target.index).upper() in _EXCUSED]
+        placed = [(row, student) for row, student in placed if row.text(target.index).upper() not in _EXCUSED]
+        for row, student in placed:
+            rows[row.number][target.index] = number(_mark(student, target, scale), target.decimal_mark)
+            if comments is not None and student.result.marking and student.result.marking.comment:
+                # Moodle's old comment stays where we have none: a blank would erase it.
+                rows[row.number][comments] = _as_html(student.result.marking.comment, table)
+        marked |= {row.number for row, student in placed if student.mark is not None}
+        notes += [f'Filled in the column "{table.header.text(target.index)}".', *unplaced]
+        notes += about(excused, "Left as excused or not assigned")
+        notes += _column_notes(table, column, target, placed, scale)
     notes += [table.guess] if table.guess else []
-    notes += about(excused, "Left as excused or not assigned")
-    notes += _maximum_notes(students, target, scale)
-    notes += about(above, "Above the column's maximum, which Moodle skips and Brightspace caps")
-    if lms == "moodle" and (changeable := table.column("Grade can be changed")) is not None:
-        notes += about([s for row, s in placed if row.text(changeable) == "No"], "Locked, so Moodle will skip")
     safe = [[_as_text(cell, index == comments) for index, cell in enumerate(cells)] for cells in rows.values()]
-    return Export(table.encode(_for_import(lms, table, safe, decimal)), count, tuple(notes))
+    if lms == "blackboard" and table.delimiter == ",":
+        table = replace(table, quote_all=True)
+    content = table.encode(_for_import(lms, table, safe, targets[0].decimal_mark))
+    return Export(content, len(marked), tuple(notes), ".csv" if table.is_workbook else own_file.suffix)
+
+
+def _mark(student: Graded, target: GradeColumn, scale: bool) -> float | None:
+    if scale and student.mark and target.out_of and student.out_of:
+        return student.mark * target.out_of / student.out_of
+    return student.mark
+
+
+def _as_html(comment: str, table: Table) -> str:
+    fitting = "ascii" if table.guess else table.encoding
+    return html.escape(comment).replace("\n", "<br>").encode(fitting, "xmlcharrefreplace").decode(fitting)
 
 
 def _place(students: Sequence[Graded], table: Table, lms: str) -> tuple[list[tuple[Row, Graded]], list[str]]:
     """The row of each student, and a note about those who have none."""
-    listed = people_in(table)
-    pairing = pair([student.person for student in students], [person for _, person in listed])
+    people = people_in(table)
+    pairing = pair([student.person for student in students], [person for _, person in people])
     places = {place: own for own, place in pairing.pairs.items()}
     if lms == "moodle":
         # A group hands in once, and the worksheet names each member's group.
         for own, student in enumerate(students):
             if own not in pairing.pairs and student.result.name:
-                members = [place for place, (_, p) in enumerate(listed) if same_name(p.group, student.result.name)]
+                members = [place for place, (_, p) in enumerate(people) if spelt(p.group) == spelt(student.result.name)]
                 places |= {place: own for place in members if place not in places}
     if students and not places:
         raise UsageError(
@@ -84,18 +85,26 @@ def _place(students: Sequence[Graded], table: Table, lms: str) -> tuple[list[tup
     unplaced = sorted(set(range(len(students))) - set(places.values()))
     notes = about([students[own] for own in unplaced if own in pairing.doubts], "Enter by hand, as the name is shared")
     notes += about([students[own] for own in unplaced if own not in pairing.doubts], "Not found in the LMS's file")
-    if untouched := len(listed) - len(places):
+    if inexact := [f"{students[o].result.student} as {people[pairing.pairs[o]][1].name}" for o in pairing.inexact]:
+        notes.append(f"Matched to the LMS's file inexactly, so check who they are: {listed(inexact, 10)}.")
+    notes += [f"Most students were found in the LMS's file {how}." for how in pairing.habits]
+    if untouched := len(people) - len(places):
         notes.append(f"Rows left as they were, having no result here: {untouched}.")
-    return [(listed[place][0], students[own]) for place, own in sorted(places.items())], notes
+    return [(people[place][0], students[own]) for place, own in sorted(places.items())], notes
 
 
-def _maximum_notes(students: Sequence[Graded], target: GradeColumn, scale: bool) -> list[str]:
-    ours = max((student.out_of for student in students), default=None)
-    if target.out_of is None or ours in (None, target.out_of):
-        return []
-    if scale:
-        return [f"Scaled the marks from {number(ours)} points to {number(target.out_of)}."]
-    return [f"Take care: marks are out of {number(ours)}, but the column of {number(target.out_of)}. See --scale."]
+def _column_notes(
+    table: Table, column: Column, target: GradeColumn, placed: Sequence[tuple[Row, Graded]], scale: bool
+) -> list[str]:
+    changeable, most, ours = table.column("Grade can be changed"), target.out_of, number(column.out_of)
+    notes = about([student for row, student in placed if row.text(changeable) == "No"], "Locked, so Moodle will skip")
+    if most is None:
+        return notes
+    if column.out_of not in (None, most):
+        warning = f"Take care: marks are out of {ours}, but the column of {number(most)}. See --scale."
+        notes.append(f"Scaled the marks from {ours} points to {number(most)}." if scale else warning)
+    above = [student for _, student in placed if round(_mark(student, target, scale) or 0, 2) > most]
+    return notes + about(above, "Above the column's maximum, which Moodle skips and Brightspace caps")
 
 
 def _as_text(cell: str, is_html: bool) -> str:
@@ -112,6 +121,9 @@ def _for_import(lms: str, table: Table, rows: list[list[str]], decimal: str) -> 
     if lms == "canvas" and decimal == ".":
         thousands = re.compile(r"\d{1,3}(,\d{3})+(\.\d+)?")
         return [[cell.replace(",", "") if thousands.fullmatch(cell) else cell for cell in cells] for cells in rows]
+    if lms == "sakai":
+        # Its import passes over three lines: the title, an empty one, and the headings.
+        return [[*map(text_cell, table.above[0].cells)] if table.above else ["", ""], [""], *rows]
     if lms == "brightspace":
         dropped = {table.column(heading) for heading in (*_BRIGHTSPACE_REJECTS, _END_OF_LINE)}
         kept = [[cell for index, cell in enumerate(cells) if index not in dropped] for cells in rows]

@@ -3,10 +3,24 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.intake.enrolling import INEXACT
 from grader.intake.people import Person
 from grader.intake.roster import UNSURE
+from grader.marking.applying import MARKED_EARLIER
 from grader.phrasing import listed
 from grader.result import Points, Result, tidy
+
+# By the words of each flag.
+_OPEN_FLAGS = {
+    MARKED_EARLIER: "The marks were made on older work, and have not been checked since, for",
+    INEXACT: "Matched to the roster inexactly, so check who they are",
+    "were entered for": "Some marks were entered under another name or id for",
+    "An older copy of": "An entry in an older copy of the marks sheet is not used for",
+    "it is now worth": "A mark is above its item's maximum for",
+    "mended copy is not used": "The mended copy is of older work, and is not used, for",
+    "no penalty is taken": "Lateness is unknown, and costs nothing, for",
+    "The group handed in": "The group handed in more than once, so check the work of",
+}
 
 
 @dataclass(frozen=True)
@@ -34,11 +48,28 @@ class Graded:
 
 
 @dataclass(frozen=True)
+class Column:
+    """One assignment's marks."""
+
+    title: str
+    students: Sequence[Graded]
+    chosen: str | None = None
+    """Its heading in the gradebook, where that is not found by the title."""
+
+    @property
+    def out_of(self) -> Points | None:
+        return max((student.out_of for student in self.students), default=None)
+
+
+@dataclass(frozen=True)
 class Export:
     content: bytes
     count: int
     """Of the students who have a mark, a report or sources in it."""
     notes: tuple[str, ...] = ()
+    suffix: str = ".csv"
+    table: bytes = b""
+    """The plain table that comes with a gradebook of several assignments."""
 
 
 def number(points: float | None, decimal_mark: str = ".") -> str:
@@ -51,7 +82,12 @@ def about(students: Sequence[Graded], remark: str) -> list[str]:
     return [f"{remark}: {listed([student.result.student for student in students], 10)}."] if students else []
 
 
-def gaps(students: Sequence[Graded]) -> list[str]:
+def cautions(students: Sequence[Graded]) -> list[str]:
+    """An export is the last step, so it names whatever is still open about these marks."""
+
+    def flagged(words: str) -> list[Graded]:
+        return [student for student in students if any(words in flag for flag in student.result.flags)]
+
     unmarked = [
         student
         for student in students
@@ -63,4 +99,5 @@ def gaps(students: Sequence[Graded]) -> list[str]:
         *about([student for student in students if student.mark is None], "Left empty, as there is no mark yet"),
         *about([s for s in students if s.is_unsure], "Given no 0, as an unmatched or group submission may be theirs"),
         *about(unmarked, "Manual items are not marked yet for"),
+        *(note for words, remark in _OPEN_FLAGS.items() for note in about(flagged(words), remark)),
     ]

@@ -1,6 +1,7 @@
 import pytest
 
 from grader.reports.gradebooks.blank import new_gradebook
+from grader.reports.gradebooks.marks import Column, cautions
 from grader.result import Adjustment, Marking
 from tests.reports.gradebooks.samples import graded
 
@@ -27,23 +28,24 @@ STUDENTS = [
             "moodle",
             ["Identifier,Full name,Grade,Last modified (grade)", "Participant 7,'=Ada,85.5,", "Participant 8,Bo,,"],
         ),
-        ("blackboard", ["Username,Lab [Total Pts: 100 Score]", "aq,85.5", "br,"]),
+        ("blackboard", ['"Username","Lab [Total Pts: 100 Score]"', '"aq","85.5"', '"br",""']),
         ("brightspace", ["Username,Lab Points Grade,End-of-Line Indicator", "aq,85.5,#", "br,,#"]),
     ],
 )
 def test_the_total_is_exported_and_an_error_is_empty(lms, lines):
-    export = new_gradebook(lms, STUDENTS, "Lab")
+    export = new_gradebook(lms, [Column("Lab", STUDENTS)])
     assert (export.content.decode().splitlines(), export.count) == (lines, 1)
-    assert export.notes[0] == "Left empty, as there is no mark yet: b."
+    assert cautions(STUDENTS)[0] == "Left empty, as there is no mark yet: b."
 
 
 def test_blackboard_needs_the_columns_id():
-    assert "worth 0 points" in new_gradebook("blackboard", STUDENTS, "Lab").notes[-1]
-    assert new_gradebook("blackboard", STUDENTS, "Lab |12").content.startswith(b"Username,Lab |12\r\n")
+    assert "worth 0 points" in new_gradebook("blackboard", [Column("Lab", STUDENTS)]).notes[-1]
+    assert new_gradebook("blackboard", [Column("Lab |12", STUDENTS)]).content.startswith(b'"Username","Lab |12"\r\n')
 
 
 def test_unknown_ids_and_unmarked_items_are_pointed_out():
     marking = Marking(50, 110, (Adjustment("manual", "Style", None),))
-    notes = " ".join(new_gradebook("moodle", [graded("ada", 50, marking=marking)], "Lab").notes)
+    students = [graded("ada", 50, marking=marking)]
+    notes = " ".join([*new_gradebook("moodle", [Column("Lab", students)]).notes, *cautions(students)])
     assert "not marked yet for: ada" in notes
     assert "may not recognise: ada" in notes

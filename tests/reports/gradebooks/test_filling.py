@@ -2,6 +2,7 @@ import pytest
 
 from grader.errors import UsageError
 from grader.reports.gradebooks.filling import fill_gradebook
+from grader.reports.gradebooks.marks import Column
 from grader.result import Marking
 from tests.reports.gradebooks.samples import graded
 
@@ -10,7 +11,7 @@ from tests.reports.gradebooks.samples import graded
 def fill(tmp_path):
     def fill(lms, own, students, column=None, encoding="utf-8", **options):
         (tmp_path / "own.csv").write_bytes(own.encode(encoding))
-        export = fill_gradebook(lms, students, tmp_path / "own.csv", "Lab 1", column, **options)
+        export = fill_gradebook(lms, [Column("Lab 1", students, column)], tmp_path / "own.csv", **options)
         assert export.content == export.content.decode(encoding).encode(encoding)
         return export.content.decode(encoding), " ".join(export.notes)
 
