@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
+from typing import Any
 
 from markupsafe import Markup
 
@@ -58,7 +59,7 @@ def dashboard(summaries: Iterable[Summary], *, notes: Sequence[str] = (), alike:
     return printable(page)
 
 
-def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> dict[str, object]:
+def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> dict[str, Any]:
     """All that `pages/overview.html.j2` shows, on the dashboard and on the marking desk."""
     students = sorted(summaries, key=by_name)
     max_score = max((each.max_score for each in students), default=0)

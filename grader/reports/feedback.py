@@ -201,10 +201,23 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
 
 
+def item_points(result: Result) -> dict[str, Points]:
+    """Of each manual item that is marked, after the deductions that come off it. Those follow it, and name it."""
+    points: dict[str, Points] = {}
+    item = None
+    for step in result.marking.adjustments if result.marking else ():
+        if step.kind == "manual" and step.item and step.points is not None:
+            item, points[step.item] = step, step.points
+        elif step.kind == "deduction" and item and item.item and step.comment == item.title:
+            points[item.item] = tidy(points[item.item] + (step.points or 0))
+    return points
+
+
 def outcome_totals(result: Result) -> list[OutcomeTotal]:
     """Each learning outcome's points, with the instructor's manual marks and overrides of single checks."""
     adjustments = result.marking.adjustments if result.marking else ()
     added = {step.item: step.points for step in adjustments if step.item and step.points is not None}
+    added |= item_points(result)
     rows = [(check.outcome, check.points + added.get(check.id, 0), check.max_points, 0.0) for check in result.checks]
     for item in result.manual:
         marked = item.id in added

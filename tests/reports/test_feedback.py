@@ -37,6 +37,12 @@ def test_outcomes_count_manual_items_only_once_they_are_marked():
     assert [(t.points, t.max_points, t.unjudged) for t in outcome_totals(MARKED)] == [(48, 50, 0), (0, 30, 0)]
 
 
+def test_outcomes_count_the_deductions_that_come_off_an_item():
+    item = MARKED.marking.adjustments[0]
+    steps = (item, Adjustment("deduction", "Vague", -3, comment=item.title), Adjustment("deduction", "Untidy", -1))
+    assert outcome_totals(replace(GRADED, marking=Marking(51.5, 110, steps)))[0].points == 45
+
+
 def test_outcomes_follow_an_override():
     marking = Marking(52.5, 100, (Adjustment("override", "Hints", 5, 15, "hints"),))
     assert outcome_totals(replace(GRADED, marking=marking))[1].points == 5

@@ -1,0 +1,56 @@
+"""Marking without names: a key that stands for a student, and their own name taken out of their work."""
+
+import functools
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from grader.storage import digest
+
+Shown = TypeVar("Shown")
+
+_BLANK = "▒▒▒▒"
+_SHORTEST_PART = 3
+# These fields are looked up by their values, and hold nothing that a student wrote.
+_KEPT = {"id", "item", "key", "kind", "status", "blocked_by", "mistake", "outcome", "language", "href", "png"}
+
+
+@functools.lru_cache(maxsize=20_000)
+def student_key(student: str) -> str:
+    """What an address holds in place of the id, which may be a name and may hold any character."""
+    return digest(student)[:12]
+
+
+def alias(student: str) -> str:
+    return f"Student {student_key(student)[:6].upper()}"
+
+
+def without_name(value: Shown, student: str, name: str) -> Shown:
+    """A Struct or a text, with this student's id and name blanked wherever they stand as words."""
+    pattern = _pattern(student, name)
+
+    def blanked(part: Any) -> Any:
+        if isinstance(part, str):
+            return pattern.sub(_BLANK, part)
+        if isinstance(part, tuple):
+            return tuple(map(blanked, part))
+        if isinstance(part, msgspec.Struct):
+            names = (field for field in part.__struct_fields__ if field not in _KEPT)
+            return msgspec.structs.replace(part, **{field: blanked(getattr(part, field)) for field in names})
+        return part
+
+    shown: Shown = blanked(value)
+    return shown
+
+
+@functools.lru_cache(maxsize=20_000)
+def _pattern(student: str, name: str) -> re.Pattern[str]:
+    """The whole name goes however it is typed. A part goes only with its capitals, so `max` stays for a Max."""
+    words = [re.escape(word) for word in re.findall(r"[^\W_]+", name or student)]
+    wholes = [r"[ ,._'-]*".join(order) for order in (words, words[::-1], words[1:] + words[:1]) if len(words) > 1]
+    if len(student) >= _SHORTEST_PART:
+        wholes.append(re.escape(student))
+    parts = [word for word in words if name and (len(word) >= _SHORTEST_PART or not word.isascii())]
+    choices = [*(f"(?i:{whole})" for whole in wholes), *parts, *(part.upper() for part in parts)]
+    return re.compile(rf"(?<![^\W_])(?:{'|'.join(choices) or '(?!)'})(?![^\W_])")

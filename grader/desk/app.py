@@ -1,0 +1,82 @@
+"""Puts the desk's pages behind the markers' links, and turns every failure into a sentence."""
+
+import traceback
+from collections.abc import Collection
+from typing import Any
+
+from flask import Blueprint, Flask, Response, abort, g, jsonify, request
+from werkzeug.exceptions import HTTPException
+
+from grader.desk import class_pages, files, guard, marking_forms, mend_pages, student_pages, team_pages
+from grader.desk.assets import ASSETS, asset
+from grader.desk.state import Desk
+from grader.desk.visit import Visit, current
+from grader.errors import UsageError, cause_of
+from grader.marking.history import Conflict
+from grader.reports.plain_text import printable
+from grader.reports.templating import render
+
+LARGEST_REQUEST = 32 * 2**20
+_NO_SECRET = "This link does not open the desk. Use the whole link that `grader review` printed, or ask for a new one."
+
+
+def desk_app(desk: Desk, host_names: Collection[str] = guard.LOOPBACK_NAMES) -> Flask:
+    app = Flask(__name__, static_folder=None)
+    app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
+    private = Blueprint("private", __name__, url_prefix="/<secret>")
+    for module in (class_pages, student_pages, marking_forms, mend_pages, team_pages, files):
+        private.register_blueprint(module.routes)
+    private.add_url_rule("/assets/<name>", view_func=_asset)
+    app.register_blueprint(private)
+    app.add_url_rule("/file/<ticket>/<key>/<int:number>", view_func=files.written_file)
+
+    @app.before_request
+    def admit() -> None:
+        guard.refuse_strangers(host_names, desk.public_url)
+        arguments: dict[str, Any] = request.view_args or {}
+        if "ticket" in arguments:
+            marker = files.holder_of(desk, arguments.pop("ticket"), **arguments)
+        else:
+            arguments.pop("secret", None)
+            marker = desk.markers.with_secret(request.path.lstrip("/").partition("/")[0])
+        g.visit = Visit(desk, marker or abort(403, _NO_SECRET))
+
+    app.after_request(guard.protected)
+    app.register_error_handler(Exception, _failed)
+    return app
+
+
+def _asset(name: str) -> Response:
+    if name not in ASSETS:
+        abort(404)
+    return Response(asset(name), mimetype=ASSETS[name][0], headers={"Cache-Control": "private, max-age=86400"})
+
+
+def _failed(error: Exception) -> tuple[Response, int]:
+    if isinstance(error, Conflict):
+        return _conflict(error), 409
+    if isinstance(error, HTTPException):
+        message, code = error.description or error.name, error.code or 400
+    elif isinstance(error, UsageError):
+        message, code = str(error), 422
+    elif isinstance(error, OSError):
+        message, code = f"{error.strerror or error}. Put that right on the desk's machine, then try again.", 507
+    else:
+        traceback.print_exception(error)
+        message, code = f"The desk had a fault of its own: {cause_of(error)}", 500
+    if request.method == "POST":
+        return jsonify(message=printable(message)), code
+    home = current().base if "visit" in g and request.blueprint else ""
+    page = render("desk/refusal.html.j2", message=message, home=home)
+    return Response(printable(page), mimetype="text/html"), code
+
+
+def _conflict(conflict: Conflict) -> Response:
+    """With what the form must send to insist."""
+    visit, message = current(), str(conflict)
+    students = {clash.student for clash in conflict.clashes} & visit.students.keys()
+    for student in students:
+        message = visit.discreet(message, student)
+    key = (request.view_args or {}).get("key")
+    work = visit.book.student(visit.student_at(key)).work if key else ""
+    return jsonify(message=printable(message), conflict=True, seen=visit.version, work=work)

@@ -1,0 +1,98 @@
+"""All that the desk gives out as a file: written work, the comparison of alike work, and the downloads."""
+
+import io
+import json
+import tempfile
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from flask import Blueprint, Response, abort, request, send_file
+
+from grader.classroom.exporting import export
+from grader.desk.markers import Marker, same_secret
+from grader.desk.state import Desk
+from grader.desk.visit import Visit, current, typed
+from grader.errors import UsageError
+from grader.reports import alike
+from grader.result import Written
+from grader.storage import safe_name
+
+routes = Blueprint("files", __name__)
+
+GRADEBOOKS = ("canvas", "moodle", "blackboard", "brightspace")
+# By its suffix alone, and never a type that a browser runs. All else is only offered for saving.
+_SHOWN_AS = {
+    ".pdf": "application/pdf",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+    ".txt": "text/plain",
+    ".md": "text/plain",
+}
+_INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
+
+
+def shown_as(file: Written) -> str | None:
+    return _SHOWN_AS.get(PurePosixPath(file.href).suffix.lower())
+
+
+def written_url(visit: Visit, key: str, number: int) -> str:
+    return f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}"
+
+
+def holder_of(desk: Desk, ticket: str, key: str, number: int) -> Marker | None:
+    return next((one for one in desk.markers.all if same_secret(one.ticket(f"{key}/{number}"), ticket)), None)
+
+
+def written_file(key: str, number: int) -> Response:
+    visit = current()
+    written = visit.book.student(visit.student_at(key)).result.written
+    if number >= len(written):
+        abort(404)
+    path = _inside(visit.desk.folder, unquote(written[number].href))
+    kind = shown_as(written[number])
+    name = f"written{path.suffix}" if visit.marker.hides_names else path.name
+    response = send_file(path, kind or "application/octet-stream", as_attachment=not kind, download_name=name)
+    # A browser's PDF viewer has a sandbox of its own, and will not start inside another.
+    response.headers["Content-Security-Policy"] = _INERT if kind == "application/pdf" else f"sandbox; {_INERT}"
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response
+
+
+@routes.get("/alike")
+def alike_page() -> Response:
+    page = _inside(current().desk.folder, f"{alike.FOLDER}/{alike.PAGE}").read_bytes()
+    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": f"sandbox; {_INERT}"})
+
+
+@routes.post("/download")
+def download() -> Response:
+    visit, to, upload = current(), typed("to"), request.files.get("into")
+    if to not in (*GRADEBOOKS, "feedback", "grades"):
+        abort(400, "There is no such download.")
+    if to == "grades":
+        visit.book.settle()
+        return _attachment(_inside(visit.desk.folder, "grades.csv").read_bytes(), "grades.csv", [])
+    with tempfile.TemporaryDirectory(prefix="gradewright-") as folder:
+        into = Path(folder, safe_name(upload.filename)) if upload and upload.filename else None
+        if upload and into:
+            upload.save(into)
+        elif typed("scale"):
+            raise UsageError("Scaling takes the maximum from the LMS's own gradebook. Choose that file too.")
+        made = export([visit.desk.folder], to, into=into, column=typed("column") or None, scale=bool(typed("scale")))
+    suffix = ".zip" if to == "feedback" else into.suffix if into else ".csv"
+    return _attachment(made.content, f"{to}{suffix}", [note[:400] for note in made.notes[:10]])
+
+
+def _attachment(content: bytes, name: str, notes: list[str]) -> Response:
+    response = send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
+    response.headers["Desk-Download"] = json.dumps({"name": name, "notes": notes})
+    return response
+
+
+def _inside(folder: Path, relative: str) -> Path:
+    """Links are followed first, so none leads out of the results folder."""
+    path = (folder / relative).resolve()
+    return path if path.is_relative_to(folder.resolve()) and path.is_file() else abort(404, "This file is not there.")

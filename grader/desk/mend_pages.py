@@ -1,0 +1,136 @@
+"""Mercy in place: edit the kept copy, see the diff and the new mark, and accept it with a deduction."""
+
+import difflib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flask import Blueprint, Response, jsonify, request
+
+from grader.classroom.markbook import StudentView
+from grader.desk.visit import Visit, current, seen, typed
+from grader.errors import UsageError, cause_of
+from grader.marking import fields
+from grader.marking.history import Edit
+from grader.marking.mends import Mend
+from grader.reports.plain_text import printable
+from grader.reports.templating import render
+from grader.result import Result
+
+routes = Blueprint("mends", __name__)
+
+_CHANGED = "The work has changed since this page was opened. Copy your edit, and load the page again."
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A proposed mend, as far as it is known yet."""
+
+    pending: bool = False
+    problem: str = ""
+    reason: str = ""
+    diff: str = ""
+    result: Result | None = None
+
+
+def offer(visit: Visit, who: str, view: StudentView) -> Offer | None:
+    future = visit.desk.mender.proposal(who, view)
+    if future is None:
+        return None
+    if not future.done() or future.cancelled():
+        return Offer(pending=True)
+    if error := future.exception():
+        return Offer(problem=str(error) if isinstance(error, UsageError) else cause_of(error))
+    if proposal := future.result():
+        reason, diff = visit.discreet((proposal.reason, _diff(view, proposal.texts)), who)
+        return Offer(reason=reason, diff=diff, result=proposal.result)
+    return Offer(problem="Putting in what the compiler names was not enough to raise the score.")
+
+
+@routes.get("/students/<key>/mend")
+def editor(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    view = visit.book.student(who)
+    mend = stored if isinstance(stored := view.values.get(fields.MEND), Mend) else None
+    future = visit.desk.mender.proposal(who, view)
+    proposal = future.result() if future and future.done() and not (future.cancelled() or future.exception()) else None
+    # An edit of earlier work would undo what the student has changed since.
+    made_on = next((line.work for line in reversed(visit.book.changes(who)) if line.field == fields.MEND), "")
+    start = mend if mend and made_on in ("", view.work) else proposal
+    texts = {file.path: file.text for file in view.files} | (start.texts if start else {})
+    errors = {error.path: error for error in reversed(view.result.build_errors)}
+    files = [(number, file.path, texts[file.path], errors.get(file.path)) for number, file in enumerate(view.files)]
+    return visit.page(
+        "mend",
+        verbatim=True,
+        student=who,
+        here=visit.url(who),
+        view=view,
+        files=sorted(files, key=lambda file: file[3] is None),
+        deduction=str(mend.terms.deduction) if mend else "",
+        reason=mend.terms.reason if mend else proposal.reason if proposal else "",
+        printable=printable,
+    )
+
+
+@routes.post("/students/<key>/mend/try")
+def try_mend(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    view = visit.book.student(who)
+    texts = _edited(view)
+    tried = visit.desk.mender.run(lambda: visit.book.try_mend(who, texts))
+    diff, tried = visit.discreet((_diff(view, texts), tried), who)
+    return jsonify(html=printable(render("desk/trial.html.j2", before=view.result, tried=tried, diff=diff)))
+
+
+@routes.post("/students/<key>/mend")
+def accept_mend(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    view = visit.book.student(who)
+    texts = _proposed(visit, who, view) if typed("proposed") else _edited(view)
+    deduction = typed("deduction", needed="Say what the mend costs: points such as 5, a share such as 10%, or 0.")
+    by, reason, known = visit.marker.name, typed("reason"), seen()
+    change = visit.desk.mender.run(lambda: visit.book.mend(who, texts, deduction, by=by, reason=reason, seen=known))
+    return visit.saved(change)
+
+
+@routes.post("/students/<key>/mend/remove")
+def remove_mend(key: str) -> Response:
+    visit = current()
+    return visit.save([Edit(visit.student_at(key), fields.MEND, None)])
+
+
+def _proposed(visit: Visit, who: str, view: StudentView) -> dict[str, str]:
+    if typed("work") != view.work:
+        raise UsageError("The work has changed since this mend was proposed. Load the page again.")
+    future = visit.desk.mender.proposal(who, view)
+    if not (proposal := future.result() if future else None):
+        raise UsageError("Another marker has mended this work meanwhile. Load the page again to see how.")
+    return proposal.texts
+
+
+def _edited(view: StudentView) -> dict[str, str]:
+    """A browser changes line ends, so a file that differs in nothing else is taken as it was handed in."""
+    if typed("work") != view.work:
+        raise UsageError(_CHANGED)
+    texts = {}
+    for number, file in enumerate(view.files):
+        text = _with_plain_line_ends(request.form.get(f"file-{number}", file.text))
+        texts[file.path] = file.text if text == _with_plain_line_ends(file.text) else text
+    if not _diff(view, texts):
+        raise UsageError("Nothing is edited yet.")
+    return texts
+
+
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _diff(view: StudentView, texts: Mapping[str, str]) -> str:
+    lines: list[str] = []
+    for file in view.files:
+        old, new = (_with_plain_line_ends(text).rstrip("\n").split("\n") for text in (file.text, texts[file.path]))
+        lines += difflib.unified_diff(old, new, file.path, f"{file.path} (mended)", n=1, lineterm="")
+    return "\n".join(lines)

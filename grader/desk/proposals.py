@@ -1,0 +1,97 @@
+"""Where a compiler names a missing token, the mend that puts it in. The compiler itself judges each try."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from pygments.lexers import get_lexer_by_name
+from pygments.token import Comment, String, is_token_subtype
+
+from grader.phrasing import listed
+from grader.result import Finding, Result
+
+_MOST_TRIES = 12
+_NAMED = re.compile(r"^'([;:(){}\]])'(?:,? (?:or )?'.')* expected|\bexpected '([;:(){}\]])'")
+_UNCLOSED = re.compile(r"'([(\[{])' was never closed")
+_ENDS_EARLY = "reached end of file while parsing"
+_PARTNERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class Proposal:
+    texts: dict[str, str]
+    """Every file, by its path."""
+    reason: str
+    result: Result
+
+
+def missing_token(error: Finding) -> str | None:
+    """None in a notebook too, whose lines are not those of its file."""
+    said = error.message.partition("\n")[0]
+    if error.place:
+        return None
+    if named := _NAMED.search(said):
+        return named[1] or named[2]
+    if unclosed := _UNCLOSED.search(said):
+        return _PARTNERS[unclosed[1]]
+    return "}" if _ENDS_EARLY in said else None
+
+
+def propose(result: Result, texts: Mapping[str, str], grade: Callable[[dict[str, str]], Result]) -> Proposal | None:
+    """None unless putting in the named tokens raises the score."""
+    mended, latest, tries = dict(texts), result, 0
+    added: list[str] = []
+    hopeless: set[str] = set()
+    while error := _next_error(latest, mended.keys() - hopeless):
+        token = missing_token(error) or ""
+        for text in _with_token(mended[error.path], error, token, result.language or "text"):
+            if (tries := tries + 1) > _MOST_TRIES:
+                continue
+            tried = grade({**mended, error.path: text})
+            if tried.status != "error" and _got_past(error, tried):
+                mended[error.path], latest = text, tried
+                added.append(f"{token} ({error.where})")
+                break
+        else:
+            hopeless.add(error.path)
+    if (latest.score or 0) <= (result.score or 0):
+        return None
+    return Proposal(mended, f"Added the missing {listed(added)}.", latest)
+
+
+def _next_error(result: Result, paths: set[str]) -> Finding | None:
+    """Only a file's first error is to be trusted."""
+    firsts = {error.path: error for error in reversed(result.build_errors)}
+    return next((error for path, error in sorted(firsts.items()) if path in paths and missing_token(error)), None)
+
+
+def _got_past(error: Finding, tried: Result) -> bool:
+    return all((other.path, other.line) != (error.path, error.line) for other in tried.build_errors)
+
+
+def _with_token(text: str, error: Finding, token: str, language: str) -> Iterator[str]:
+    """The likeliest place first: the end of the line's code, then each gap before that."""
+    if _ENDS_EARLY in error.message:
+        yield f"{text.rstrip()}\n{token}\n"
+        return
+    lines = text.split("\n")
+    if not 0 < error.line <= len(lines):
+        return
+    line = lines[error.line - 1]
+    ends = _token_ends(line, language)
+    if token in ")]" and len(ends) > 1 and line[ends[-1] - 1] in ";:{":
+        ends.pop()
+    for end in reversed(ends):
+        yield "\n".join([*lines[: error.line - 1], line[:end] + token + line[end:], *lines[error.line :]])
+
+
+def _token_ends(line: str, language: str) -> list[int]:
+    tokens = list(get_lexer_by_name(language).get_tokens_unprocessed(line + "\n"))
+    return [
+        start + len(word.rstrip())
+        for (start, kind, word), (_, following, _) in pairwise(tokens)
+        if word.strip()
+        and not is_token_subtype(kind, Comment)
+        and not (is_token_subtype(kind, String) and is_token_subtype(following, String))
+    ]

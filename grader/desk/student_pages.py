@@ -1,0 +1,176 @@
+"""One student on one screen, and the ways from one student to another."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, redirect, request
+from werkzeug import Response as Redirect
+
+from grader.desk import queues
+from grader.desk.files import shown_as, written_url
+from grader.desk.highlighting import highlighted
+from grader.desk.history_list import history_list
+from grader.desk.mend_pages import offer
+from grader.desk.visit import Visit, current
+from grader.marking import fields
+from grader.marking.history import Deduction, LineComment
+from grader.reports import feedback, source_listing
+from grader.reports.alike import FOLDER, read_alike
+from grader.reports.class_diagram import class_diagram
+from grader.reports.class_groups import concerns_of
+from grader.reports.student_page import student_page
+from grader.storage import digest
+
+routes = Blueprint("students", __name__)
+
+_KEYS = "1234567890"
+_MOST_FOUND = 12
+_REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+
+
+@dataclass(frozen=True)
+class DeductionRow:
+    id: str
+    deduction: Deduction
+    applied: bool
+    key: str
+
+
+@routes.get("/students/<key>")
+def student(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    view = visit.book.student(who)
+    visit.desk.arrive(visit.marker.name, who)
+    result = visit.discreet(view.result, who)
+    summary = visit.listed(visit.students[who])
+    # Folder names may be blanked, so forms name a file by its place among the sources.
+    numbers = {source.path: number for number, source in enumerate(result.sources)}
+    files = source_listing.listings(result)
+    members = [one for one in visit.students if one in visit.queue.members]
+    alike = None if visit.marker.hides_names else read_alike(visit.desk.folder / FOLDER)
+    history = history_list(visit, who)
+    steps = result.marking.adjustments if result.marking else ()
+    return visit.page(
+        "student",
+        student=who,
+        here=visit.url(who),
+        view=view,
+        result=result,
+        summary=summary,
+        fields=fields,
+        entries=feedback.entries(result),
+        steps=steps,
+        item_points=feedback.item_points(result),
+        files=[(file, numbers[file.path], highlighted(file.lines, result.language or "text")) for file in files],
+        anchors=source_listing.anchors(files),
+        unplaced=source_listing.unplaced_comments(result, files),
+        diagram=class_diagram(result.classes),
+        concerns=list(concerns_of(summary)),
+        concern_keys=" ".join(queues.concern_keys(visit.students[who])),
+        looked_at=who not in visit.queues[queues.NEEDS_A_LOOK].waiting,
+        deductions=_deduction_rows(visit, view.values),
+        group_sizes=_group_sizes(visit, who),
+        position=members.index(who) + 1 if who in members else None,
+        company=_company(visit, who),
+        pulse=_pulse(visit, who),
+        written=[(file, written_url(visit, key, number), shown_as(file)) for number, file in enumerate(result.written)],
+        pairs=alike.of(who) if alike else [],
+        history=history,
+        reasons={line.field: line.reason for change in reversed(history) for line in change.lines},
+        offer=offer(visit, who, view),
+    )
+
+
+@routes.get("/students/<key>/report")
+def report(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    page = student_page(visit.discreet(visit.book.student(who).result, who), show_hidden=visit.book.ledger.show_hidden)
+    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+
+
+@routes.get("/students/<key>/<any(next, previous, waiting):way>")
+def move(key: str, way: str) -> Redirect:
+    visit = current()
+    who, queue = visit.student_at(key), visit.queue
+    if way == "waiting":
+        return _to_next_waiting(visit, who)
+    other = queues.following(list(visit.students), who, queue.members, -1 if way == "previous" else 1)
+    return redirect(visit.url(other or who, queue=queue.id))
+
+
+@routes.get("/students/<key>/pulse")
+def pulse(key: str) -> Response:
+    visit = current()
+    who = visit.student_at(key)
+    visit.desk.arrive(visit.marker.name, who)
+    return Response(_pulse(visit, who), mimetype="text/plain")
+
+
+@routes.get("/start")
+def start() -> Redirect:
+    return _to_next_waiting(current(), None)
+
+
+@routes.get("/find")
+def find() -> Response:
+    visit, words = current(), _folded(request.args.get("q", "")).split()
+    found = []
+    for who in visit.students:
+        name = visit.name_of(who)
+        label = name if visit.marker.hides_names or name == who else f"{name} ({who})"
+        if all(word in _folded(label) for word in words):
+            found.append({"label": label, "url": visit.url(who, queue=request.args.get("queue", ""))})
+        if len(found) == _MOST_FOUND:
+            break
+    return jsonify(found)
+
+
+def _to_next_waiting(visit: Visit, who: str | None) -> Redirect:
+    """Those whom another marker has open come last."""
+    order, queue = list(visit.students), visit.queue
+    free = set(queue.waiting) - set(visit.desk.others(visit.marker.name).values())
+    other = queues.following(order, who, free) or queues.following(order, who, queue.waiting)
+    if other is None:
+        other = (who if who in queue.waiting else None) if who else queues.following(order, None, queue.members)
+    return redirect(visit.url(other, queue=queue.id) if other else f"{visit.base}/?done={queue.id.partition(':')[0]}")
+
+
+def _deduction_rows(visit: Visit, values: Mapping[str, Any]) -> list[DeductionRow]:
+    """The number keys go by age, so a new one never moves them. One item's queue gives them to that item's alone."""
+    on_lines = {value.deduction for value in values.values() if isinstance(value, LineComment)}
+    keys = iter(_KEYS)
+    return [
+        DeductionRow(
+            name,
+            deduction,
+            fields.deduction(name) in values or name in on_lines,
+            next(keys, "") if not visit.queue.item or deduction.item in (None, visit.queue.item) else "",
+        )
+        for name, deduction in visit.book.deductions().items()
+    ]
+
+
+def _group_sizes(visit: Visit, who: str) -> dict[str, tuple[str, int]]:
+    """For the first check of each of this student's mistakes: its key, and how many made it."""
+    made = {mistake.key: 0 for mistake in visit.students[who].mistakes}
+    for each in visit.students.values() if made else ():
+        for key in made.keys() & {mistake.key for mistake in each.mistakes}:
+            made[key] += 1
+    return {mistake.checks[0]: (mistake.key, made[mistake.key]) for mistake in visit.students[who].mistakes}
+
+
+def _company(visit: Visit, who: str) -> list[str]:
+    return [name for name, student in visit.desk.others(visit.marker.name).items() if student == who]
+
+
+def _pulse(visit: Visit, who: str) -> str:
+    """An open page asks for this every few seconds, and refreshes itself when it has changed."""
+    return digest(visit.version, visit.book.work(who), visit.students[who], _company(visit, who))
+
+
+def _folded(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()

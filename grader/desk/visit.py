@@ -1,0 +1,130 @@
+"""One request of one marker: the class as they see it, the form that they sent, and the page that they get."""
+
+import functools
+from collections.abc import Sequence
+from typing import TypeVar
+from urllib.parse import quote
+
+from flask import Response, abort, g, jsonify, request
+from msgspec.structs import replace
+
+from grader.desk import queues
+from grader.desk.anonymity import alias, student_key, without_name
+from grader.desk.assets import assets_version
+from grader.desk.markers import Marker
+from grader.desk.queues import Queue
+from grader.desk.state import Desk
+from grader.errors import UsageError
+from grader.marking import fields
+from grader.marking.history import Change, Edit
+from grader.reports.dashboard import by_name
+from grader.reports.plain_text import printable
+from grader.reports.summary import Summary
+from grader.reports.templating import render
+
+Shown = TypeVar("Shown")
+
+LONGEST_TEXT = 20_000
+
+
+class Visit:
+    def __init__(self, desk: Desk, marker: Marker) -> None:
+        self.desk = desk
+        self.book = desk.book
+        self.marker = marker
+        self.base = f"/{marker.secret}"
+        # Read before all else: a page may show more than it claims to have seen, but never less.
+        self.version = desk.book.version
+
+    @functools.cached_property
+    def students(self) -> dict[str, Summary]:
+        """In the order of their names, or of their aliases."""
+        order = (lambda each: student_key(each.student)) if self.marker.hides_names else by_name
+        return {each.student: each for each in sorted(self.book.summaries(), key=order)}
+
+    @functools.cached_property
+    def items(self) -> dict[str, str]:
+        """The manual items' titles, by id."""
+        first = next(iter(self.students), None)
+        return {item.id: item.title for item in self.book.student(first).result.manual} if first else {}
+
+    @functools.cached_property
+    def queues(self) -> dict[str, Queue]:
+        looked, shares = (
+            {who: str(value) for who, value in self.book.decided(field).items()}
+            for field in (fields.LOOKED, fields.MARKER)
+        )
+        return queues.queues(list(self.students.values()), self.items, looked, shares)
+
+    @functools.cached_property
+    def queue(self) -> Queue:
+        """The one that the address names."""
+        wanted = request.args.get("queue", "")
+        if wanted.startswith(queues.MISTAKE):
+            return queues.mistake_queue(list(self.students.values()), wanted.removeprefix(queues.MISTAKE))
+        return self.queues.get(wanted) or self.queues[queues.EVERYONE]
+
+    def student_at(self, key: str) -> str:
+        found = next((each.student for each in self.book.summaries() if student_key(each.student) == key), None)
+        return found or abort(404, "This student is not in the class any more.")
+
+    def name_of(self, student: str) -> str:
+        if self.marker.hides_names:
+            return alias(student)
+        return (self.students[student].name if student in self.students else "") or student
+
+    def discreet(self, value: Shown, student: str) -> Shown:
+        if not self.marker.hides_names or student not in self.students:
+            return value
+        return without_name(value, student, self.students[student].name)
+
+    def listed(self, student: Summary, queue: str = "") -> Summary:
+        """For the lists that the desk shares with the dashboard."""
+        student = replace(student, href=self.url(student.student, queue=queue), written=())
+        if not self.marker.hides_names:
+            return student
+        flags, message, mistakes = self.discreet((student.flags, student.message, student.mistakes), student.student)
+        mistakes = tuple(replace(new, checks=old.checks) for old, new in zip(student.mistakes, mistakes, strict=True))
+        name = alias(student.student)
+        return replace(student, student=name, name=name, flags=flags, message=message, mistakes=mistakes)
+
+    def url(self, student: str, page: str = "", queue: str = "") -> str:
+        path = f"{self.base}/students/{student_key(student)}{page}"
+        return f"{path}?queue={quote(queue)}" if queue and queue != queues.EVERYONE else path
+
+    def page(self, template: str, *, verbatim: bool = False, **values: object) -> Response:
+        """`verbatim` is for a page that holds a file to edit, which must come back as it went."""
+        text = render(f"desk/{template}.html.j2", visit=self, base=self.base, assets=assets_version(), **values)
+        return Response((text if verbatim else printable(text)).encode(errors="replace"), mimetype="text/html")
+
+    def save(self, edits: Sequence[Edit], reason: str = "") -> Response:
+        return self.saved(self.book.change(edits, by=self.marker.name, reason=reason, seen=seen()))
+
+    def saved(self, change: Change | None = None, **more: object) -> Response:
+        """With `seen` for the form's next change. It is never later than this one, for others may have followed."""
+        return jsonify(seen=change.number if change else request.form.get("seen"), **more)
+
+
+def current() -> Visit:
+    visit: Visit = g.visit
+    return visit
+
+
+def typed(name: str, *, needed: str = "") -> str:
+    """A field of the form. `needed` is what to say if it is empty."""
+    text = request.form.get(name, "").replace("\r\n", "\n").strip()
+    if len(text) > LONGEST_TEXT:
+        raise UsageError(f"That is {len(text):,} characters long. Shorten it to {LONGEST_TEXT:,}.")
+    if needed and not text:
+        raise UsageError(needed)
+    return text
+
+
+def whole_number(name: str) -> int:
+    number = request.form.get(name, type=int)
+    return abort(400, f"The form lacks its {name}. Load the page again.") if number is None else number
+
+
+def seen() -> int:
+    """The last change that the marker's form knew of."""
+    return whole_number("seen")
