@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby, takewhile
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
@@ -14,30 +16,51 @@ _LONGEST_COMPARED = 600
 _SHORTEST_LIKENESS = 3
 
 
+class _Row(NamedTuple):
+    label: str
+    text: Markup
+
+
 def prose(text: str) -> Markup:
     """Indented lines are set in a fixed-width font. Above a caret, the differing characters are marked instead."""
     lines = text.strip("\n").split("\n")
-    pieces: list[Markup] = []
+    rows: list[_Row] = []
     for index, line in enumerate(lines):
         pair = lines[max(index - 2, 0) : index]
         if _CARET.fullmatch(line) and len(pair) == 2 and all(map(_LABEL.match, pair)):
-            pieces[-2:] = [_compared(pair, line.index("^"))]
+            rows[-2:] = _compared(pair, line.index("^"))
+        elif margin := _margin(lines, index):
+            rows.append(_Row(line[:margin].strip(), escape(line[margin:])))
         else:
-            ending = "\n" if index + 1 < len(lines) else ""
-            pieces.append((Markup("<code>%s</code>") % line if line[:1] in (" ", "\t") else escape(line)) + ending)
+            rows.append(_Row("", Markup("<code>%s</code>") % line if line[:1] in (" ", "\t") else escape(line)))
+    pieces = []
+    for labelled, run in groupby(rows, key=lambda row: bool(row.label)):
+        if labelled:
+            cells = Markup().join(Markup("<code>%s</code><code>%s</code>") % row for row in run)
+            pieces.append(Markup('<span class="compared">%s</span>') % cells)
+        else:
+            pieces.append(Markup("\n").join(row.text for row in run))
     return Markup('<p class="prose">%s</p>') % Markup().join(pieces)
 
 
-def _compared(pair: Sequence[str], column: int) -> Markup:
+def _margin(lines: Sequence[str], index: int) -> int:
+    """Where the values start, if this line is one of several with a label each. They then wrap beside their labels."""
+    before = takewhile(bool, map(_LABEL.match, reversed(lines[:index])))
+    from_here = list(takewhile(bool, map(_LABEL.match, lines[index:])))
+    labels = [label for label in (*before, *from_here) if label]
+    if not from_here or len(labels) < 2:
+        return 0
+    margin = min(label.end() for label in labels)
+    return margin if all(len(label[0].rstrip()) < margin for label in labels) else 0
+
+
+def _compared(pair: Sequence[str], column: int) -> Iterator[_Row]:
     starts = [_index_at(line, column) for line in pair]
     margin = min(*starts, *(label.end() for label in map(_LABEL.match, pair) if label))
-    rests = [line[start:] for line, start in zip(pair, starts, strict=True)]
-    runs = list(_runs(*rests))
-    rows = []
+    runs = list(_runs(*(line[start:] for line, start in zip(pair, starts, strict=True))))
     for side, (line, start) in enumerate(zip(pair, starts, strict=True)):
         rest = Markup().join(Markup("<mark>%s</mark>" if differs else "%s") % run[side] for differs, run in runs)
-        rows.append(Markup("<code>%s</code><code>%s%s</code>") % (line[:margin].strip(), line[margin:start], rest))
-    return Markup('<span class="compared">%s</span>') % Markup().join(rows)
+        yield _Row(line[:margin].strip(), line[margin:start] + rest)
 
 
 def _index_at(line: str, column: int) -> int:

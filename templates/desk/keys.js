@@ -11,7 +11,7 @@ function press(key) {
     else control.setSelectionRange(control.value.length, control.value.length);
   } else if (control?.matches("summary")) {
     control.click();
-    if (!control.parentNode.open) return document.activeElement.blur();
+    if (!control.parentNode.open) return rest();
     reveal(control.parentNode);
     (one(`${TYPED}, a`, control.parentNode) ?? control).focus();
   } else if (control?.matches("a, [type=button]")) {
@@ -32,7 +32,7 @@ function escape(target) {
   const lineBox = target.closest("aside[data-own]");
   if (lineBox && !hasTypedText(lineBox)) return closeLineForm(one("form", lineBox));
   for (const menu of all(".menu[open]")) menu.open = false;
-  target.blur();
+  rest();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -58,6 +58,10 @@ document.addEventListener("keydown", (event) => {
     // The code has taken it.
   } else if (key === "l" && one(".listing[data-file]")) {
     enterCode();
+  } else if ((key === "[" || key === "]") && one("#tabs")) {
+    const tabs = all("[data-tab]");
+    const at = Math.max(0, tabs.findIndex((tab) => tab.dataset.tab === sessionStorage.getItem("tab")));
+    openTab(tabs.at((at + (key === "]" ? 1 : -1)) % tabs.length));
   } else if ((event.repeat && /^[\du]$/.test(key)) || press(key) === false) {
     return;
   }

@@ -112,3 +112,22 @@ for (const editor of all("textarea[data-line]")) {
   editor.setSelectionRange(end, end);
   editor.scrollTop = (line - 8) * parseFloat(getComputedStyle(editor).lineHeight);
 }
+
+// A marker who reads one part of the work, such as the design note, finds the next student open at the same part.
+function openTab(tab) {
+  const part = document.getElementById(tab.hash.slice(1));
+  part.scrollIntoView();
+  const scroller = [one("#code"), one("#reading")].find((pane) => pane.scrollHeight > pane.clientHeight);
+  scroller?.scrollBy(0, part.getBoundingClientRect().top - one("#tabs").getBoundingClientRect().bottom);
+  rest();
+  sessionStorage.setItem("tab", tab.dataset.tab);
+}
+document.addEventListener("click", (event) => {
+  const tab = event.target.closest("[data-tab]");
+  if (!tab) return;
+  event.preventDefault();
+  openTab(tab);
+});
+const lastTab = all("[data-tab]").find((tab) => tab.dataset.tab === sessionStorage.getItem("tab"));
+if (lastTab && !one("#concerns.partial")) openTab(lastTab);
+else if (one("#code")) rest();

@@ -8,6 +8,12 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+// With the focus on the work, letters are commands again, and the arrows and the space bar scroll it.
+function rest() {
+  document.activeElement.blur();
+  one("#code")?.focus({ preventScroll: true });
+}
+
 function reveal(target) {
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   target.scrollIntoView({ block: "nearest" });
@@ -114,7 +120,7 @@ function go(url) {
 // Whatever is still being saved goes first, and a failure keeps the marker here.
 function leaveFor(url) {
   leaving = true;
-  document.activeElement.blur();
+  rest();
   inTurn(() => {
     leaving = false;
     const problem = one(".problem[role=alert]");
@@ -133,14 +139,14 @@ document.addEventListener("submit", (event) => {
   if (form.matches("[data-onward]")) leaveFor(one("#onward").href);
   else if (form.matches(".mark")) nextMark(form);
   else if (form.dataset.then === "remove") form.closest(".listing").focus({ preventScroll: true });
-  else if (one("#panes") && document.activeElement.matches(`${TYPED}, select, form[data-then] button`)) document.activeElement.blur();
+  else if (one("#panes") && document.activeElement.matches(`${TYPED}, select, form[data-then] button`)) rest();
 });
 
 function nextMark(form) {
   const marks = all("form.mark");
   const next = marks[marks.indexOf(form) + 1]?.elements.value;
   if (next) next.select();
-  else document.activeElement.blur();
+  else rest();
 }
 
 document.addEventListener("focusout", (event) => {
