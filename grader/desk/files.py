@@ -3,16 +3,20 @@
 import io
 import json
 import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from flask import Blueprint, Response, abort, request, send_file
 
 from grader.classroom.exporting import export
+from grader.desk.anonymity import student_key
 from grader.desk.markers import Marker, same_secret
 from grader.desk.state import Desk
 from grader.desk.visit import Visit, current, typed
 from grader.errors import UsageError
+from grader.intake.encoding import decode, unix_lines
 from grader.reports import alike
 from grader.result import Written
 from grader.storage import safe_name
@@ -31,15 +35,30 @@ _SHOWN_AS = {
     ".txt": "text/plain",
     ".md": "text/plain",
 }
+_MOST_TEXT_BYTES = 100_000
+_GONE = "This file is not in the results folder."
 _INERT = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
-def shown_as(file: Written) -> str | None:
-    return _SHOWN_AS.get(PurePosixPath(file.href).suffix.lower())
+@dataclass(frozen=True)
+class WrittenWork:
+    name: str
+    url: str
+    kind: str | None
+    text: str
+    """Of a plain text, which is shown in the page itself."""
 
 
-def written_url(visit: Visit, key: str, number: int) -> str:
-    return f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}"
+def written_work(visit: Visit, student: str, written: Sequence[Written]) -> Iterator[WrittenWork]:
+    key = student_key(student)
+    for number, file in enumerate(written):
+        text = ""
+        if _kind(file) == "text/plain" and (path := _inside(visit.desk.folder, unquote(file.href))):
+            with path.open("rb") as content:
+                text = unix_lines(decode(content.read(_MOST_TEXT_BYTES)).text)
+                text += "\n\n… Open it in a tab to read the rest." if content.read(1) else ""
+        name, text = visit.discreet((file.name, text), student)
+        yield WrittenWork(name, f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}", _kind(file), text)
 
 
 def holder_of(desk: Desk, ticket: str, key: str, number: int) -> Marker | None:
@@ -51,8 +70,8 @@ def written_file(key: str, number: int) -> Response:
     written = visit.book.student(visit.student_at(key)).result.written
     if number >= len(written):
         abort(404)
-    path = _inside(visit.desk.folder, unquote(written[number].href))
-    kind = shown_as(written[number])
+    path = _inside(visit.desk.folder, unquote(written[number].href)) or abort(404, _GONE)
+    kind = _kind(written[number])
     name = f"written{path.suffix}" if visit.marker.hides_names else path.name
     response = send_file(path, kind or "application/octet-stream", as_attachment=not kind, download_name=name)
     # A browser's PDF viewer has a sandbox of its own, and will not start inside another.
@@ -63,7 +82,7 @@ def written_file(key: str, number: int) -> Response:
 
 @routes.get("/alike")
 def alike_page() -> Response:
-    page = _inside(current().desk.folder, f"{alike.FOLDER}/{alike.PAGE}").read_bytes()
+    page = (_inside(current().desk.folder, f"{alike.FOLDER}/{alike.PAGE}") or abort(404, _GONE)).read_bytes()
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": f"sandbox; {_INERT}"})
 
 
@@ -73,8 +92,9 @@ def download() -> Response:
     if to not in (*GRADEBOOKS, "feedback", "grades"):
         abort(400, "There is no such download.")
     if to == "grades":
-        visit.book.settle()
-        return _attachment(_inside(visit.desk.folder, "grades.csv").read_bytes(), "grades.csv", [])
+        notes = visit.book.settle()
+        grades = _inside(visit.desk.folder, visit.book.folder.grades.name) or abort(404, _GONE)
+        return _attachment(grades.read_bytes(), grades.name, notes)
     with tempfile.TemporaryDirectory(prefix="gradewright-") as folder:
         into = Path(folder, safe_name(upload.filename)) if upload and upload.filename else None
         if upload and into:
@@ -83,16 +103,20 @@ def download() -> Response:
             raise UsageError("Scaling takes the maximum from the LMS's own gradebook. Choose that file too.")
         made = export([visit.desk.folder], to, into=into, column=typed("column") or None, scale=bool(typed("scale")))
     suffix = ".zip" if to == "feedback" else into.suffix if into else ".csv"
-    return _attachment(made.content, f"{to}{suffix}", [note[:400] for note in made.notes[:10]])
+    return _attachment(made.content, f"{to}{suffix}", made.notes)
 
 
-def _attachment(content: bytes, name: str, notes: list[str]) -> Response:
+def _attachment(content: bytes, name: str, notes: Sequence[str]) -> Response:
     response = send_file(io.BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name)
-    response.headers["Desk-Download"] = json.dumps({"name": name, "notes": notes})
+    response.headers["Desk-Download"] = json.dumps({"name": name, "notes": [note[:400] for note in notes[:10]]})
     return response
 
 
-def _inside(folder: Path, relative: str) -> Path:
+def _inside(folder: Path, relative: str) -> Path | None:
     """Links are followed first, so none leads out of the results folder."""
     path = (folder / relative).resolve()
-    return path if path.is_relative_to(folder.resolve()) and path.is_file() else abort(404, "This file is not there.")
+    return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
+
+
+def _kind(file: Written) -> str | None:
+    return _SHOWN_AS.get(PurePosixPath(file.href).suffix.lower())

@@ -46,7 +46,7 @@ def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
 def _words(line: Entry) -> str:
     if line.field == fields.LOOKED:
         return "looked at" if line.after else "needs a look again"
-    return line.words.replace(" -> ", " → ")
+    return line.words.replace(": (empty) -> ", ": ").replace(" -> ", " → ")
 
 
 def _reached(visit: Visit, line: Entry) -> list[str]:

@@ -6,7 +6,6 @@ import secrets
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from grader.desk.anonymity import student_key
 from grader.desk.visit import Visit, current, seen, typed, whole_number
 from grader.errors import UsageError
 from grader.marking import fields
@@ -98,9 +97,9 @@ def deduct_from_group() -> Response:
     chosen = dict(entry.partition(" ")[::2] for entry in request.form.getlist("students"))
     if not chosen:
         raise UsageError("Tick at least one student.")
+    students = {visit.student_at(key): work for key, work in chosen.items()}
     field = fields.deduction(_made_or_found(visit))
-    students = {student_key(student): student for student in visit.students}
-    return visit.save([Edit(students[key], field, True, work) for key, work in chosen.items() if key in students])
+    return visit.save([Edit(student, field, True, work) for student, work in students.items()])
 
 
 @routes.post("/students/<key>/lines")

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import logging
 import socket
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,8 @@ from grader.errors import UsageError
 USUAL_PORT = 8642
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 _THREADS = 12
+# While the sheets are being rewritten, a request waits this long for Python after each of its many system calls.
+_TURN_SECONDS = 0.0002
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ def open_desk(folder: Path, host: str, port: int | None, public_url: str = "") -
         names.append(_public_name(public_url))
     with contextlib.closing(Desk(folder, public_url)) as desk, _listening(host, port) as listener:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+        sys.setswitchinterval(_TURN_SECONDS)
         server = create_server(
             desk_app(desk, names), sockets=[listener], threads=_THREADS, max_request_body_size=LARGEST_REQUEST
         )

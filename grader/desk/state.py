@@ -6,6 +6,7 @@ from pathlib import Path
 
 from grader.classroom.folder import STATE
 from grader.classroom.markbook import Markbook
+from grader.desk.class_list import ClassList
 from grader.desk.markers import Markers
 from grader.desk.mending import Mender
 from grader.errors import UsageError
@@ -25,6 +26,7 @@ class Desk:
         self.mender = Mender(self.book)
         self.notes: list[str] = []
         """Why marks.csv or the other files of the folder may differ from the desk."""
+        self._class: ClassList | None = None
         self._places: dict[str, tuple[str, float]] = {}
         self._settled: object = None
         self._settling = threading.Lock()
@@ -38,6 +40,10 @@ class Desk:
         self._settler.join()
         self.settle()
         self.mender.close()
+
+    def class_list(self) -> ClassList:
+        self._class = current = ClassList.current(self.book, self._class)
+        return current
 
     def arrive(self, marker: str, student: str) -> None:
         self._places[marker] = student, time.monotonic()

@@ -9,7 +9,7 @@ from flask import Blueprint, Response, jsonify, redirect, request
 from werkzeug import Response as Redirect
 
 from grader.desk import queues
-from grader.desk.files import shown_as, written_url
+from grader.desk.files import written_work
 from grader.desk.highlighting import highlighted
 from grader.desk.history_list import history_list
 from grader.desk.mend_pages import offer
@@ -49,7 +49,7 @@ def student(key: str) -> Response:
     # Folder names may be blanked, so forms name a file by its place among the sources.
     numbers = {source.path: number for number, source in enumerate(result.sources)}
     files = source_listing.listings(result)
-    members = [one for one in visit.students if one in visit.queue.members]
+    members = list(filter(visit.queue.members.__contains__, visit.students))
     alike = None if visit.marker.hides_names else read_alike(visit.desk.folder / FOLDER)
     history = history_list(visit, who)
     steps = result.marking.adjustments if result.marking else ()
@@ -76,7 +76,7 @@ def student(key: str) -> Response:
         position=members.index(who) + 1 if who in members else None,
         company=_company(visit, who),
         pulse=_pulse(visit, who),
-        written=[(file, written_url(visit, key, number), shown_as(file)) for number, file in enumerate(result.written)],
+        written=list(written_work(visit, who, view.result.written)),
         pairs=alike.of(who) if alike else [],
         history=history,
         reasons={line.field: line.reason for change in reversed(history) for line in change.lines},
@@ -97,9 +97,9 @@ def move(key: str, way: str) -> Redirect:
     visit = current()
     who, queue = visit.student_at(key), visit.queue
     if way == "waiting":
-        return _to_next_waiting(visit, who)
+        return _open(visit, _next_waiting(visit, who) or (who if who in queue.waiting else None))
     other = queues.following(list(visit.students), who, queue.members, -1 if way == "previous" else 1)
-    return redirect(visit.url(other or who, queue=queue.id))
+    return _open(visit, other or who)
 
 
 @routes.get("/students/<key>/pulse")
@@ -110,9 +110,21 @@ def pulse(key: str) -> Response:
     return Response(_pulse(visit, who), mimetype="text/plain")
 
 
+@routes.get("/students/<key>/ahead")
+def prepare_the_next(key: str) -> Response:
+    """Colouring is the slowest part of a page, so it is done while the marker reads the one before."""
+    visit = current()
+    if other := _next_waiting(visit, visit.student_at(key)):
+        result = visit.discreet(visit.book.student(other).result, other)
+        for file in source_listing.listings(result):
+            highlighted(file.lines, result.language or "text")
+    return Response(status=204)
+
+
 @routes.get("/start")
 def start() -> Redirect:
-    return _to_next_waiting(current(), None)
+    visit = current()
+    return _open(visit, _next_waiting(visit, None) or queues.following(list(visit.students), None, visit.queue.members))
 
 
 @routes.get("/find")
@@ -129,14 +141,15 @@ def find() -> Response:
     return jsonify(found)
 
 
-def _to_next_waiting(visit: Visit, who: str | None) -> Redirect:
+def _next_waiting(visit: Visit, who: str | None) -> str | None:
     """Those whom another marker has open come last."""
     order, queue = list(visit.students), visit.queue
     free = set(queue.waiting) - set(visit.desk.others(visit.marker.name).values())
-    other = queues.following(order, who, free) or queues.following(order, who, queue.waiting)
-    if other is None:
-        other = (who if who in queue.waiting else None) if who else queues.following(order, None, queue.members)
-    return redirect(visit.url(other, queue=queue.id) if other else f"{visit.base}/?done={queue.id.partition(':')[0]}")
+    return queues.following(order, who, free) or queues.following(order, who, queue.waiting)
+
+
+def _open(visit: Visit, who: str | None) -> Redirect:
+    return redirect(visit.url(who, queue=visit.queue.id) if who else f"{visit.base}/?done")
 
 
 def _deduction_rows(visit: Visit, values: Mapping[str, Any]) -> list[DeductionRow]:

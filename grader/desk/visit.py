@@ -15,9 +15,7 @@ from grader.desk.markers import Marker
 from grader.desk.queues import Queue
 from grader.desk.state import Desk
 from grader.errors import UsageError
-from grader.marking import fields
 from grader.marking.history import Change, Edit
-from grader.reports.dashboard import by_name
 from grader.reports.plain_text import printable
 from grader.reports.summary import Summary
 from grader.reports.templating import render
@@ -33,28 +31,20 @@ class Visit:
         self.book = desk.book
         self.marker = marker
         self.base = f"/{marker.secret}"
-        # Read before all else: a page may show more than it claims to have seen, but never less.
-        self.version = desk.book.version
+        self._class = desk.class_list()
+        self.version = self._class.version
 
-    @functools.cached_property
+    @property
     def students(self) -> dict[str, Summary]:
-        """In the order of their names, or of their aliases."""
-        order = (lambda each: student_key(each.student)) if self.marker.hides_names else by_name
-        return {each.student: each for each in sorted(self.book.summaries(), key=order)}
+        return self._class.by_alias if self.marker.hides_names else self._class.by_name
 
-    @functools.cached_property
+    @property
     def items(self) -> dict[str, str]:
-        """The manual items' titles, by id."""
-        first = next(iter(self.students), None)
-        return {item.id: item.title for item in self.book.student(first).result.manual} if first else {}
+        return self._class.items
 
-    @functools.cached_property
+    @property
     def queues(self) -> dict[str, Queue]:
-        looked, shares = (
-            {who: str(value) for who, value in self.book.decided(field).items()}
-            for field in (fields.LOOKED, fields.MARKER)
-        )
-        return queues.queues(list(self.students.values()), self.items, looked, shares)
+        return self._class.queues
 
     @functools.cached_property
     def queue(self) -> Queue:
@@ -65,8 +55,7 @@ class Visit:
         return self.queues.get(wanted) or self.queues[queues.EVERYONE]
 
     def student_at(self, key: str) -> str:
-        found = next((each.student for each in self.book.summaries() if student_key(each.student) == key), None)
-        return found or abort(404, "This student is not in the class any more.")
+        return self._class.at_key.get(key) or abort(404, "This student is not in the class any more.")
 
     def name_of(self, student: str) -> str:
         if self.marker.hides_names:

@@ -100,3 +100,4 @@ async function takePulse() {
 document.addEventListener("refreshed", awaitPulse);
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 awaitPulse();
+if (one("[data-ahead]")) setTimeout(() => fetch(one("[data-ahead]").dataset.ahead).catch(() => {}), 100);

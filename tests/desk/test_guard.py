@@ -106,6 +106,7 @@ def test_no_path_leaves_the_results_folder(desk, course):
     for path in [*(course.out / "written").rglob("*.*"), course.out / "similar" / "index.html"]:
         path.unlink(missing_ok=True)
         path.symlink_to(outside)
+    assert "PRIVATE" not in desk.get(at(EVE)).text
     ways_out = [
         "alike",
         "../outside.txt",

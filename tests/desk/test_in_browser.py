@@ -171,8 +171,10 @@ def test_every_page_is_labelled_fits_a_tablet_and_runs_no_students_text(start, v
     link = start().link
     page = visit(link + at(EVE))
     page.set_viewport_size({"width": 768, "height": 1024})
-    page.locator("iframe.text").scroll_into_view_if_needed()
-    expect(page.frame_locator("iframe.text").locator("body")).to_contain_text(SCRIPT)
+    expect(page.locator("#written .prose")).to_have_text(SCRIPT)
+    with page.expect_popup() as opened:
+        page.get_by_role("link", name="Open in a tab").first.click()
+    expect(opened.value.locator("body")).to_have_text(SCRIPT)
     for path in ("", "deductions", "history", "markers", "finish", at(EVE), at(EVE, "/mend")):
         page.goto(link + path)
         assert page.evaluate(UNNAMED) == []

@@ -1,0 +1,49 @@
+"""The class in order, with its queues. Every page needs them, so they are made again only after a change."""
+
+import functools
+from dataclasses import dataclass
+
+from grader.classroom.markbook import Markbook
+from grader.desk.anonymity import student_key
+from grader.desk.queues import Queue, queues
+from grader.marking import fields
+from grader.reports.dashboard import by_name
+from grader.reports.summary import Summary
+
+
+@dataclass
+class ClassList:
+    book: Markbook
+    version: int
+    """Read before all else: a page may show more than it claims to have seen, but never less."""
+    summaries: list[Summary]
+
+    @staticmethod
+    def current(book: Markbook, earlier: "ClassList | None") -> "ClassList":
+        now = ClassList(book, book.version, book.summaries())
+        return earlier if earlier and earlier == now else now
+
+    @functools.cached_property
+    def by_name(self) -> dict[str, Summary]:
+        return {each.student: each for each in sorted(self.summaries, key=by_name)}
+
+    @functools.cached_property
+    def by_alias(self) -> dict[str, Summary]:
+        return {each.student: each for each in sorted(self.summaries, key=lambda each: student_key(each.student))}
+
+    @functools.cached_property
+    def at_key(self) -> dict[str, str]:
+        return {student_key(each.student): each.student for each in self.summaries}
+
+    @functools.cached_property
+    def items(self) -> dict[str, str]:
+        """The manual items' titles, by id."""
+        manual = self.book.student(self.summaries[0].student).result.manual if self.summaries else ()
+        return {item.id: item.title for item in manual}
+
+    @functools.cached_property
+    def queues(self) -> dict[str, Queue]:
+        return queues(self.summaries, self.items, self._texts(fields.LOOKED), self._texts(fields.MARKER))
+
+    def _texts(self, field: str) -> dict[str, str]:
+        return {student: str(value) for student, value in self.book.decided(field).items()}
