@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if not all(map(find_spec, ("flask", "waitress"))):
-        raise UsageError('The marking desk is an extra. Install it with: pip install "gradewright[desk]"')
+        raise UsageError('The marking desk is an extra. In a checkout, install it with: pip install ".[desk]"')
     if not 0 <= (arguments.port or 0) < 2**16:
         raise UsageError("--port must be from 0 to 65535.")
     from grader.desk.guard import LOOPBACK_NAMES

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from flask import Blueprint, Response, jsonify, request
 
 from grader.classroom.markbook import StudentView
+from grader.desk.editing import as_files, editable, line_of
 from grader.desk.visit import Visit, current, seen, typed
 from grader.errors import UsageError, cause_of
+from grader.intake.encoding import unix_lines
+from grader.intake.submission import SourceFile
 from grader.marking import fields
 from grader.marking.history import Edit
 from grader.marking.mends import Mend
@@ -56,8 +59,9 @@ def editor(key: str) -> Response:
     proposal = future.result() if future and future.done() and not (future.cancelled() or future.exception()) else None
     # An edit of earlier work would undo what the student has changed since.
     made_on = next((line.work for line in reversed(visit.book.changes(who)) if line.field == fields.MEND), "")
-    start = mend if mend and made_on in ("", view.work) else proposal
-    texts = {file.path: file.text for file in view.files} | (start.texts if start else {})
+    texts = proposal.texts if proposal else editable(view.files)
+    if mend and made_on in ("", view.work):
+        texts |= editable([SourceFile(path, text) for path, text in mend.texts.items()])
     errors = {error.path: error for error in reversed(view.result.build_errors)}
     files = [(number, file.path, texts[file.path], errors.get(file.path)) for number, file in enumerate(view.files)]
     return visit.page(
@@ -70,6 +74,7 @@ def editor(key: str) -> Response:
         deduction=str(mend.terms.deduction) if mend else "",
         reason=mend.terms.reason if mend else proposal.reason if proposal else "",
         printable=printable,
+        line_of=line_of,
     )
 
 
@@ -79,7 +84,7 @@ def try_mend(key: str) -> Response:
     who = visit.student_at(key)
     view = visit.book.student(who)
     texts = _edited(view)
-    tried = visit.desk.mender.run(lambda: visit.book.try_mend(who, texts))
+    tried = visit.desk.mender.tried(who, view, texts)
     diff, tried = visit.discreet((_diff(view, texts), tried), who)
     return jsonify(html=printable(render("desk/trial.html.j2", before=view.result, tried=tried, diff=diff)))
 
@@ -89,7 +94,7 @@ def accept_mend(key: str) -> Response:
     visit = current()
     who = visit.student_at(key)
     view = visit.book.student(who)
-    texts = _proposed(visit, who, view) if typed("proposed") else _edited(view)
+    texts = as_files(view.files, _proposed(visit, who, view) if typed("proposed") else _edited(view))
     deduction = typed("deduction", needed="Say what the mend costs: points such as 5, a share such as 10%, or 0.")
     by, reason, known = visit.marker.name, typed("reason"), seen()
     change = visit.desk.mender.run(lambda: visit.book.mend(who, texts, deduction, by=by, reason=reason, seen=known))
@@ -112,25 +117,18 @@ def _proposed(visit: Visit, who: str, view: StudentView) -> dict[str, str]:
 
 
 def _edited(view: StudentView) -> dict[str, str]:
-    """A browser changes line ends, so a file that differs in nothing else is taken as it was handed in."""
     if typed("work") != view.work:
         raise UsageError(_CHANGED)
-    texts = {}
-    for number, file in enumerate(view.files):
-        text = _with_plain_line_ends(request.form.get(f"file-{number}", file.text))
-        texts[file.path] = file.text if text == _with_plain_line_ends(file.text) else text
+    before = editable(view.files).items()
+    texts = {path: unix_lines(request.form.get(f"file-{number}", text)) for number, (path, text) in enumerate(before)}
     if not _diff(view, texts):
         raise UsageError("Nothing is edited yet.")
     return texts
 
 
-def _with_plain_line_ends(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
 def _diff(view: StudentView, texts: Mapping[str, str]) -> str:
     lines: list[str] = []
-    for file in view.files:
-        old, new = (_with_plain_line_ends(text).rstrip("\n").split("\n") for text in (file.text, texts[file.path]))
-        lines += difflib.unified_diff(old, new, file.path, f"{file.path} (mended)", n=1, lineterm="")
+    for path, before in editable(view.files).items():
+        old, new = (text.rstrip("\n").split("\n") for text in (before, texts[path]))
+        lines += difflib.unified_diff(old, new, path, f"{path} (mended)", n=1, lineterm="")
     return "\n".join(lines)

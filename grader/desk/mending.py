@@ -1,14 +1,17 @@
 """Grades mended copies, one at a time, on one thread that lasts as long as the desk: a sandbox ends with its thread."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
 from grader.classroom.markbook import Markbook, StudentView
+from grader.classroom.records import GradeKey
+from grader.desk.editing import as_files, editable
 from grader.desk.proposals import Proposal, missing_token, propose
 from grader.marking import fields
+from grader.result import Result
 
 Answer = TypeVar("Answer")
 
@@ -18,7 +21,10 @@ class Mender:
         self._book = book
         self._thread = ThreadPoolExecutor(1, "mends")
         self._lock = threading.Lock()
-        self._proposals: dict[tuple[str, str], Future[Proposal | None]] = {}
+        self._proposals: dict[tuple[str, GradeKey], Future[Proposal | None]] = {}
+
+    def tried(self, student: str, view: StudentView, texts: Mapping[str, str]) -> Result:
+        return self.run(partial(self._grade, student, view, texts))
 
     def run(self, job: Callable[[], Answer]) -> Answer:
         """A marker is waiting for this, so it goes before the proposals, which their pages ask for again."""
@@ -31,17 +37,21 @@ class Mender:
         """None where the compiler names no missing token, or the work is mended already."""
         if fields.MEND in view.values or not any(map(missing_token, view.result.build_errors)):
             return None
+        graded_as = next(row.key for row in self._book.rows() if row.student == student)
         with self._lock:
-            if (student, view.work) not in self._proposals:
+            if (student, graded_as) not in self._proposals:
                 self._drop_unstarted()
-                texts = {file.path: file.text for file in view.files}
-                grade = partial(self._book.try_mend, student)
-                self._proposals[student, view.work] = self._thread.submit(propose, view.result, texts, grade)
-            return self._proposals[student, view.work]
+                self._proposals[student, graded_as] = self._thread.submit(
+                    propose, view.result, editable(view.files), partial(self._grade, student, view)
+                )
+            return self._proposals[student, graded_as]
 
     def close(self) -> None:
         self.run(self._book.close)
         self._thread.shutdown()
+
+    def _grade(self, student: str, view: StudentView, texts: Mapping[str, str]) -> Result:
+        return self._book.try_mend(student, as_files(view.files, texts))
 
     def _drop_unstarted(self) -> None:
         self._proposals = {key: future for key, future in self._proposals.items() if not future.cancel()}

@@ -8,6 +8,7 @@ from itertools import pairwise
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String, is_token_subtype
 
+from grader.desk.editing import line_of
 from grader.phrasing import listed
 from grader.result import Finding, Result
 
@@ -21,16 +22,13 @@ _PARTNERS = {"(": ")", "[": "]", "{": "}"}
 @dataclass(frozen=True)
 class Proposal:
     texts: dict[str, str]
-    """Every file, by its path."""
+    """Every file as it is edited, by its path."""
     reason: str
     result: Result
 
 
 def missing_token(error: Finding) -> str | None:
-    """None in a notebook too, whose lines are not those of its file."""
     said = error.message.partition("\n")[0]
-    if error.place:
-        return None
     if named := _NAMED.search(said):
         return named[1] or named[2]
     if unclosed := _UNCLOSED.search(said):
@@ -76,14 +74,14 @@ def _with_token(text: str, error: Finding, token: str, language: str) -> Iterato
         yield f"{text.rstrip()}\n{token}\n"
         return
     lines = text.split("\n")
-    if not 0 < error.line <= len(lines):
+    if not (number := line_of(error, text)):
         return
-    line = lines[error.line - 1]
+    line = lines[number - 1]
     ends = _token_ends(line, language)
     if token in ")]" and len(ends) > 1 and line[ends[-1] - 1] in ";:{":
         ends.pop()
     for end in reversed(ends):
-        yield "\n".join([*lines[: error.line - 1], line[:end] + token + line[end:], *lines[error.line :]])
+        yield "\n".join([*lines[: number - 1], line[:end] + token + line[end:], *lines[number:]])
 
 
 def _token_ends(line: str, language: str) -> list[int]:

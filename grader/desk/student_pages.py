@@ -182,7 +182,7 @@ def _company(visit: Visit, who: str) -> list[str]:
 
 def _pulse(visit: Visit, who: str) -> str:
     """An open page asks for this every few seconds, and refreshes itself when it has changed."""
-    return digest(visit.version, visit.book.work(who), visit.students[who], _company(visit, who))
+    return f"{visit.book.work(who)} {digest(visit.version, visit.students[who], _company(visit, who))}"
 
 
 def _folded(text: str) -> str:

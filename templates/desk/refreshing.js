@@ -90,10 +90,12 @@ function awaitPulse() {
   if (one("[data-pulse]")) pulseTimer = setTimeout(takePulse, one("[data-pending]") ? PENDING_MILLISECONDS : PULSE_MILLISECONDS);
 }
 
+// New work is never slipped under a marker who has read the old: until they reload, their changes are conflicts.
 async function takePulse() {
-  const bar = one("[data-pulse]");
-  const pulse = document.hidden ? null : await fetch(bar.dataset.url).then((response) => response.text(), () => null);
-  if (pulse && (pulse !== bar.dataset.pulse || one("[data-pending]"))) await inTurn(refresh);
+  const { url, pulse } = one("[data-pulse]").dataset;
+  const answer = document.hidden ? null : await fetch(url).then((response) => response.ok && response.text(), () => null);
+  if (answer && answer.split(" ")[0] !== pulse.split(" ")[0]) say("New work: reload", "partial");
+  else if (answer && (answer !== pulse || one("[data-pending]"))) await inTurn(refresh);
   awaitPulse();
 }
 

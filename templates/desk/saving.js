@@ -14,13 +14,18 @@ function rest() {
   one("#code")?.focus({ preventScroll: true });
 }
 
+function retype(field) {
+  field.focus();
+  field.select();
+}
+
 function reveal(target) {
   for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   target.scrollIntoView({ block: "nearest" });
 }
 
 function showProblem(form, button, answer) {
-  const box = element("div", { className: "problem", role: "alert" }, element("p", { className: "prose" }, `Not saved. ${answer.message}`));
+  const box = element("div", { className: answer.conflict ? "problem conflict" : "problem", role: "alert", tabIndex: -1 }, element("p", { className: "prose" }, `Not saved. ${answer.message}`));
   const choices = box.appendChild(element("div", { className: "buttons" }));
   const offer = (words, onclick) => choices.append(element("button", { type: "button", onclick }, words));
   if (answer.conflict && form.elements.seen) {
@@ -44,6 +49,7 @@ function showProblem(form, button, answer) {
   (button?.closest(".side") ?? form).append(box);
   reveal(box);
   say("Not saved", "failed");
+  if (answer.refused && form.matches(".mark, .decision") && !document.activeElement.matches(TYPED)) retype(form.elements.value);
 }
 
 async function send(form, button) {
@@ -126,7 +132,7 @@ function leaveFor(url) {
     const problem = one(".problem[role=alert]");
     if (!problem) return go(url);
     reveal(problem);
-    one("button", problem).focus();
+    problem.focus();
   });
 }
 
@@ -135,6 +141,10 @@ document.addEventListener("submit", (event) => {
   if (form.method === "dialog") return;
   event.preventDefault();
   if (event.submitter?.dataset.asks && !confirm(event.submitter.dataset.asks)) return;
+  if (form.matches(".decision") && form.elements.value.value && !form.elements.reason.value.trim()) {
+    say("Give a reason", "partial");
+    return form.elements.reason.focus();
+  }
   save(form, event.submitter);
   if (form.matches("[data-onward]")) leaveFor(one("#onward").href);
   else if (form.matches(".mark")) nextMark(form);
@@ -145,7 +155,7 @@ document.addEventListener("submit", (event) => {
 function nextMark(form) {
   const marks = all("form.mark");
   const next = marks[marks.indexOf(form) + 1]?.elements.value;
-  if (next) next.select();
+  if (next) retype(next);
   else rest();
 }
 
@@ -154,7 +164,10 @@ document.addEventListener("focusout", (event) => {
   if (form && event.target.matches(TYPED) && hasTypedText(form) && !one(".problem", form)) save(form);
 });
 
-document.addEventListener("input", (event) => delete event.target.dataset.offered);
+document.addEventListener("input", ({ target }) => {
+  delete target.dataset.offered;
+  if (target.form) one(".problem:not(.conflict)", target.form)?.remove();
+});
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");
@@ -162,7 +175,7 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     const form = document.getElementById(link.getAttribute("href").slice(1));
     reveal(form);
-    one(TYPED, form).select();
+    retype(one(TYPED, form));
   } else if (link && !link.hash && !link.target && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     event.preventDefault();
     leaveFor(link.href);

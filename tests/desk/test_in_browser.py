@@ -68,11 +68,14 @@ def test_a_class_is_marked_from_the_keyboard_and_survives_kill_9(start, visit, c
     keys(page, "l", "ArrowDown", "Shift+ArrowDown", "Enter", ["One line will do."], "Control+Enter")
     expect(page.locator("#line-0-3 + .comment summary")).to_contain_text("One line will do. lines 2 to 3")
     leave(page, "Escape", "c", ["Well done."], "Escape", "n", to="Ben Elm")
-    keys(page, "m", ["5"], "Enter", ["3"], "Enter", "1")
+    keys(page, "m", ["55"], "Enter", ["3"], "Enter", "n")
+    expect(page.get_by_role("alert")).to_be_focused()
+    page.get_by_label("Mark for Design").fill("5")
+    keys(page, "Escape", "1")
     total_is(page, 76)
     keys(page, "u")
     total_is(page, 78)
-    keys(page, "o", ["2 days"], "Tab", ["Was ill"], "Enter")
+    keys(page, "o", ["2 days"], "Enter", ["Was ill"], "Enter")
     expect(page.locator("#history")).to_contain_text("Was ill")
     leave(page, "q", *["ArrowDown"] * 3, "Enter", to="Cy Ash")
     leave(page, "m", ["5"], "Enter", to="Dee Fir")
@@ -182,3 +185,28 @@ def test_every_page_is_labelled_fits_a_tablet_and_runs_no_students_text(start, v
         keys(page, "Tab")
         assert page.evaluate("getComputedStyle(document.activeElement).outlineStyle") == "solid"
     assert SCRIPT in page.get_by_label("main.py").input_value()
+
+
+@pytest.mark.full
+def test_lines_are_chosen_by_mouse_and_new_work_is_not_marked_unseen(start, visit, course):
+    page = visit(start().link + at("Ada Oak"))
+    number = {"x": 20, "y": 8}
+    page.locator("#line-0-2").drag_to(page.locator("#line-0-4"), source_position=number, target_position=number)
+    page.get_by_label("Comment on lines 2 to 4").fill("Too long")
+    page.locator(".listing").get_by_label("Points off").fill("1")
+    keys(page, "Enter")
+    total_is(page, 95)
+    page.get_by_label("Edit “Too long”").click()
+    page.get_by_label("Words").fill("Shorten this")
+    page.get_by_role("button", name="Change for everybody").click()
+    expect(page.locator(".comment summary")).to_contain_text("Shorten this")
+
+    course.hand_in("Ada Oak", {"main.py": "print(int(input()) * 2)\n"})
+    course.grade()
+    expect(page.locator("#status")).to_have_text("New work: reload")
+    keys(page, "f")
+    expect(page.get_by_role("alert")).to_contain_text("has changed since you opened it")
+    page.get_by_role("button", name="Drop mine").click()
+    expect(page.locator("#unplaced")).to_contain_text("Shorten this")
+    page.get_by_role("button", name="They still fit").click()
+    expect(page.locator("#stale")).to_have_count(0)
