@@ -1,9 +1,9 @@
 """A student's program, as a check sees it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -12,12 +12,13 @@ from grader.api.built import BuiltSubmission
 from grader.api.cases import Cases, Plan
 from grader.api.console import Console
 from grader.api.dialogues import Launch
+from grader.api.expectations import Expectations, with_cause
 from grader.api.given import Files, contents, text_of, words
 from grader.api.objects import Capture, Objects
 from grader.api.printing import Printing, expect_as_recorded, observed_printing
 from grader.api.remote import Remote
 from grader.api.returning import expect_function, expect_object
-from grader.api.scorecard import Scorecard
+from grader.api.scorecard import Scene, Scorecard
 from grader.api.some import Some
 from grader.compare.expecting import expect_text
 from grader.compare.showing import show
@@ -33,7 +34,14 @@ T = TypeVar("T")
 MOST_LINGERS = 4000
 
 
-class Program:
+class _Failed(NamedTuple):
+    """What `once` remembers of work that failed."""
+
+    error: AssertionError
+    scene: Scene | None
+
+
+class Program(Expectations):
     """A student's built program, which a check runs, calls and reads. Each check gets one of its own."""
 
     def __init__(self, built: BuiltSubmission, cases: Cases, scorecard: Scorecard) -> None:
@@ -68,9 +76,22 @@ class Program:
             self._once((observe, tuple(expected)), lambda: sweep(seed, lambda one: observe(self, one), expected))
         )
 
-    def once(self, work: Callable[["Program"], T]) -> T:
-        """Work something out once for all checks. Return plain values: objects end with their run."""
-        return self._once(work, lambda: work(self))
+    def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
+        """Do `work(program, *arguments)` once for all checks. Return plain values: objects end with their run."""
+        return self._once((work, *arguments), lambda: work(self, *arguments))
+
+    def fault_in(self, work: Callable[..., object], *arguments: Hashable) -> AssertionError | None:
+        """The first failure of another check, or of `work(program, *arguments)`. It costs this check nothing."""
+
+        def first_failure() -> AssertionError | None:
+            scorecard, cases = Scorecard(), Cases(self._built.seed, work.__name__.replace("_", "-"), Plan())
+            try:
+                work(Program(self._built, cases, scorecard), *arguments)
+            except Exception as error:
+                scorecard.fail(error, cases.position, 0)
+            return scorecard.failures[0].error if scorecard.failures else None
+
+        return self._once(("fault in", work, *arguments), first_failure)
 
     def _once(self, key: object, work: Callable[[], T]) -> T:
         if key not in self._built.remembered:
@@ -80,8 +101,13 @@ class Program:
             try:
                 self._built.remembered[key] = work()
                 self._scorecard.show(saved[1])
+            except AssertionError as error:
+                self._built.remembered[key] = _Failed(error, self._scorecard.scene)
             finally:
                 self._cases = saved[0]
+        if isinstance(failed := self._built.remembered[key], _Failed):
+            self._scorecard.show(failed.scene)
+            raise failed.error
         found: T = self._built.remembered[key]
         return found
 
@@ -341,13 +367,16 @@ class Program:
     # Feedback
 
     @contextmanager
-    def part(self, points: float) -> Iterator[None]:
-        """Earn these of the check's points if nothing inside fails. The check goes on either way."""
+    def part(self, points: float, cause: str = "") -> Iterator[None]:
+        """Earn these of the check's points if nothing inside fails. The check goes on either way.
+
+        `cause` is for a failure inside that names none. A crash keeps its own.
+        """
         self._reference.new_part()
         try:
             yield
         except Exception as error:
-            self._scorecard.fail(error, self._cases.position, points)
+            self._scorecard.fail(with_cause(error, cause), self._cases.position, points)
         else:
             self._scorecard.earn(points)
         self._reference.new_part()
