@@ -1,6 +1,6 @@
 """A run in which a check makes objects and calls them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,8 +23,10 @@ MOST_FUNCTION_CALLS_IN_A_CALL = 50_000
 MOST_ITEMS_IN_A_CALL = 1000
 """More than this are sent ahead, in a step whose time is not the student's."""
 SITE = "objects"
-_NOUNS = {"text": "text", "hash": "hash", "equal": "equality", "less": "order", "items": "items"}
-_NOUNS |= {"iterator": "items", "next": "next items", "copy": "contents"}
+_NOUNS = {"text": "text", "hash": "hash", "equal": "equality", "less": "order", "copy": "contents"}
+TAKEN_ONE_BY_ONE = 64
+TAKEN_AT_ONCE = 1000
+MOST_TAKEN = 200_000
 Keywords = Mapping[str, object]
 Member = tuple[str, str, str]
 """Its owner, what sort of member it is, and its name."""
@@ -191,15 +193,42 @@ class Objects:
 
     def ask(self, verb: str, subject: Remote, *others: object) -> Any:
         def usage() -> str:
-            compared = [_name_of(subject), *map(self.show, others * (verb != "next"))]
+            compared = [_name_of(subject), *map(self.show, others)]
             return f"the {_NOUNS[verb]} of {' and '.join(compared)}"
 
-        who = f"Working out the {_NOUNS[verb]} of {subject._label if subject._origin else f'a {subject._type}'}"
-        quiet, self.quiet = self.quiet, self.quiet or verb in ("iterator", "copy")
-        try:
-            return self._request((verb, *self._encoded((subject, *others))), usage, who)
-        finally:
-            self.quiet = quiet
+        who = f"Working out the {_NOUNS[verb]} of a {subject._type}"
+        return self._request((verb, *self._encoded((subject, *others))), usage, who)
+
+    def iterate(self, subject: Remote) -> Iterator[Any]:
+        """One entry of the transcript grows with the items that are taken."""
+        who = f"Going through {subject._label if subject._origin else f'a {subject._type}'}"
+
+        def usage() -> str:
+            return f"the items of {_name_of(subject)}"
+
+        def quietly(*request: object) -> Any:
+            quiet, self.quiet = self.quiet, True
+            try:
+                return self._request(request, usage, who)
+            finally:
+                self.quiet = quiet
+
+        def items(iterator: object, taken: list[Any]) -> Iterator[Any]:
+            while more := quietly("next", iterator, 1 if len(taken) < TAKEN_ONE_BY_ONE else TAKEN_AT_ONCE):
+                if len(taken) > MOST_TAKEN:
+                    message = f"{who} seems to go on for ever: we stopped after {MOST_TAKEN:,} items."
+                    raise ProgramFault("endless iterator", message, cause=message)
+                taken += more
+                yield from more
+
+        iterator = quietly("iterator", self._values.encode(subject))
+        so_far: list[Any] = []
+        if iterator is None:
+            raise Failure(f"{who} is not possible: its iterator is {self.show(None)}.")
+        if not self.quiet and not self._depth:
+            self._latest = len(self._history)
+            self._history.append(_Call(usage, 0, (so_far,)))
+        return items(self._values.encode(iterator), so_far)
 
     def fetch(self, *request: object) -> Any:
         ending = self._carry(*request)

@@ -6,9 +6,6 @@ from typing import Any, Protocol
 
 from grader.errors import GraderFault
 
-TAKEN_ONE_BY_ONE = 100
-TAKEN_AT_ONCE = 1000
-
 
 class Reach(Protocol):
     def call(self, subject: "Remote", name: str, arguments: tuple[object, ...], keywords: Mapping[str, object]) -> Any:
@@ -17,6 +14,8 @@ class Reach(Protocol):
     def field(self, subject: "Remote", name: str, *value: object) -> Any: ...
 
     def ask(self, verb: str, subject: "Remote", *others: object) -> Any: ...
+
+    def iterate(self, subject: "Remote") -> Iterator[Any]: ...
 
     def fetch(self, *request: object) -> Any:
         """A request that only carries values. The transcript and the student's limits know nothing of it."""
@@ -79,21 +78,10 @@ class Remote:
 
     def __iter__(self) -> Iterator[Any]:
         """An iterator may never end, so it gives only as much as the check takes."""
-        if self._like not in ("iterator", "iterable"):
-            yield from self._reach.ask("items", self)
-            return
-        iterator, taken = self._reach.ask("iterator", self), 0
-        if not isinstance(iterator, Remote):
-            return
-        iterator._origin = iterator._origin or self._origin
-        while items := self._reach.ask("next", iterator, 1 if taken < TAKEN_ONE_BY_ONE else TAKEN_AT_ONCE):
-            taken += len(items)
-            yield from items
+        return self._reach.iterate(self)
 
     def __next__(self) -> Any:
-        for item in self:
-            return item
-        raise StopIteration
+        return next(iter(self))
 
 
 class NamedTuple(Remote):

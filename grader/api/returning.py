@@ -93,7 +93,7 @@ def expect_object(
 ) -> None:
     template = [new, list(calls)]
     for arguments, asked in reference.cases({"class": name}, template):
-        steps = [*after_each, *(step for call in asked for step in (call, *after_each))]
+        steps = [step for call in asked for step in (call, *after_each)] or list(after_each)
         case = {
             "class": name,
             "new": stored(list(arguments)),

@@ -117,7 +117,11 @@ class _Kinds:
             return [drawn(item, drawing) for _ in range(max(shortest, min(length, longest)))]
 
         def edges(drawing: Drawing) -> list[Any]:
-            ends, few, many = edges_of(item, drawing)[:8], of_length(2, drawing), of_length(longest, drawing)
+            ends, few, many = (
+                edges_of(item, drawing)[:MOST_COMBINED],
+                of_length(2, drawing),
+                of_length(longest, drawing),
+            )
             mixed = of_length(5, drawing)
             shapes = [[], *([end] for end in ends), few, few[::-1], few[:1] * 2, mixed[:1] * 3, mixed, many]
             shapes += [mixed[:2] + mixed[1::-1], mixed[:3] + mixed[1::-1], (ends + many)[:longest]]

@@ -167,8 +167,7 @@ def _settled_key(key: object, depth: int) -> object:
 
 def _contents(remote: Remote) -> object:
     if remote._like in ("iterator", "iterable"):
-        iterator = remote._reach.ask("iterator", remote)
-        return items_of("iterator", list(remote._reach.ask("next", iterator, MOST_ITEMS_DRAWN)))
+        return items_of("iterator", list(islice(remote, MOST_ITEMS_DRAWN)))
     if remote._like not in ("record", "value"):
         return remote
     copy = remote._reach.ask("copy", remote)

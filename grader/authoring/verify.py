@@ -8,6 +8,7 @@ import msgspec
 
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
+from grader.authoring.advice import older_recordings
 from grader.authoring.bench import Bench, Seat
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown
 from grader.authoring.recording import outdated_recordings, save_recordings
@@ -47,6 +48,8 @@ def recordings_verdict(
     if not outdated:
         return Verdict("sound", "The recordings are up to date")
     names = ", ".join(path.stem for path in outdated)
+    if not save and (note := older_recordings(outdated)):
+        return note
     if not save:
         advice = "The reference or the checks have changed. Run this command again with --record."
         return Verdict("fault", f"The recordings are missing or stale for {names}", advice)

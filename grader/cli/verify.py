@@ -8,6 +8,7 @@ from contextlib import closing
 
 from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
+from grader.authoring.advice import case_advice
 from grader.authoring.bench import Bench
 from grader.authoring.listing import record_suite
 from grader.authoring.mutation import mutation_verdicts, survivors_path
@@ -65,7 +66,10 @@ def run(arguments: argparse.Namespace) -> int:
     with closing(Bench(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
         for language in languages:
             print(f"\n{LANGUAGES[language].title}", flush=True)
-            faults += _verify_language(assignment, references[language], bench, arguments)
+            found = _verify_language(assignment, references[language], bench, arguments)
+            if not found and language == languages[-1]:
+                _show(case_advice(recorded, language, isolation))
+            faults += found
     print(f"\nFound {counted(faults, 'fault')}." if faults else "\nFound no faults.")
     return 1 if faults else 0
 

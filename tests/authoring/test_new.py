@@ -7,6 +7,7 @@ from tests.support import run_grader
     ("kind", "language"),
     [
         ("class", "python"),
+        pytest.param("function", "both", marks=pytest.mark.full),
         *(
             pytest.param(kind, name, marks=pytest.mark.full)
             for kind in ("console", "class")

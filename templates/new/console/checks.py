@@ -1,4 +1,4 @@
-from grader import Program, check
+from grader import Program, check, some
 
 # Each line of input is an argument of prints_as_reference.
 # After changing these or the reference, run `grader verify --record`.
@@ -14,7 +14,7 @@ def child(program: Program) -> None:
     program.prints_as_reference("Tom", 7)
 
 
-@check("The price changes at the right age", points=2, hidden=True)
+@check("The price is right at every age", points=2, hidden=True)
 def boundary(program: Program) -> None:
-    for age in program.each([17, 18]):
-        program.prints_as_reference("Mary Ann", age)
+    # Recording draws the cases, starting with the ends of each range and the numbers in the model answer.
+    program.prints_as_reference(some.one_of("Bo", "Mary Ann"), some.integer(0, 120))

@@ -53,7 +53,6 @@ final class Requests {
             case "hash" -> subject.hashCode();
             case "equal" -> subject.equals(Fit.convert(second, Shape.ANY));
             case "less" -> compare(subject, second) < 0;
-            case "items" -> Values.items(subject);
             case "isa" -> load(second).isInstance(subject);
             case "implement" -> implement(load(subject), (Long) second, names(request, 3), names(request, 4));
             case "watch" -> run.loader.watch((String) subject);

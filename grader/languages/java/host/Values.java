@@ -90,6 +90,9 @@ final class Values {
         if ((value instanceof Map<?, ?> map ? map.keySet() : value) instanceof Iterable<?> iterable) {
             return iterable.iterator();
         }
+        if (value.getClass().isArray()) {
+            return items(value).iterator();
+        }
         if (value instanceof BaseStream<?, ?> stream) {
             return stream.iterator();
         }

@@ -123,9 +123,6 @@ class Requests:
     def do_less(self, left: Any, right: Any) -> bool:
         return bool(left < right)
 
-    def do_items(self, subject: Any) -> list[object]:
-        return list(subject)
-
     def do_isa(self, subject: object, name: str) -> bool:
         return isinstance(subject, self.do_class(name))
 

@@ -1,0 +1,5 @@
+public class Marks {
+    public static int countPasses(int[] marks) {
+        return -1;
+    }
+}
