@@ -11,6 +11,7 @@ from typing import Any
 from grader.api.remote import NamedTuple, Reach, Remote, Uncarried, Unchanged
 from grader.compare.functions import arity
 from grader.compare.kinds import Constant, Entries, Huge, Items, as_key, items_of, kind_of, order
+from grader.compare.tables import Table, table_from
 from grader.errors import GraderFault
 from grader.host.frames import Garbled
 
@@ -34,7 +35,7 @@ class Values:
 
     def encode(self, value: Any) -> object:
         self.items_sent += 1 + (len(value) // 25 if isinstance(value, str | bytes) else 0)
-        if isinstance(value, Constant | Items | Entries) and value.remote is not None:
+        if isinstance(value, Constant | Items | Entries | Table) and value.remote is not None:
             value = value.remote
         if isinstance(value, Remote):
             if value._reach is not self._reach:
@@ -119,6 +120,8 @@ class Values:
             constant = Constant(value["enum"])
             constant.remote = remote
             return constant
+        if "table" in value:
+            return table_from(value["table"], remote)
         if "items" not in value:
             return remote
         items = [self.decode(item, depth + 1) for item in value["items"]]

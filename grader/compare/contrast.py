@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from grader.compare.kinds import kind_of, order
 from grader.compare.showing import noun, show
+from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
 from grader.compare.values import Mismatch
 from grader.languages.language import Language
@@ -28,6 +29,8 @@ def contrast(expected: object, actual: object, found: Mismatch, language: Langua
     nouns = noun(found.expected, language), noun(found.actual, language)
     place = "".join(f"[{show(step, language)}]" for step in found.path)
     cause = "returns nothing" if actual is None else "returns a wrong value"
+    if isinstance(found.expected, Table) and isinstance(found.actual, Table):
+        return Contrast(*shown, f" {table_difference(found.expected, found.actual)}", cause)
     if kind_of(found.expected) != kind_of(found.actual) and all(nouns):
         at = f"At {place}, that" if place else "That"
         detail = f" {at} is {nouns[1]} where {nouns[0]} should be."

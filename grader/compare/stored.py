@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.compare.functions import written
 from grader.compare.kinds import Entries, Huge, as_key, items_of, kind_of
+from grader.compare.tables import Table, table_from
 from grader.compare.values import AnyObject
 from grader.errors import GraderFault
 
@@ -52,7 +53,7 @@ def _stored_number(value: Any) -> Stored:
 
 
 def _stored_object(value: Any, *, objects: bool) -> Stored:
-    if objects:
+    if objects and not isinstance(value, Table):
         return {"object": True}
     if hasattr(type(value), "_stored"):
         return value._stored(stored)
@@ -72,6 +73,7 @@ _PLAIN: dict[str, Callable[[Any], object]] = {
     "complex": lambda parts: complex(*loaded(parts)),
     "utf16": lambda digits: bytes.fromhex(digits).decode("utf-16-be", "surrogatepass"),
     "bytes": bytes.fromhex,
+    "table": table_from,
     "object": lambda _: AnyObject(),
 }
 

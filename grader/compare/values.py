@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from grader.compare.kinds import kind_of, order
+from grader.compare.tables import ABSOLUTE, Table, table_difference
 from grader.compare.text import difference, tolerance_of
 
 NOISE = Fraction(1, 10**9)
@@ -42,6 +43,9 @@ class AnyObject:
 
 def mismatch(expected: Any, actual: Any, likeness: Likeness = Likeness()) -> Mismatch | None:
     kind, here = kind_of(expected), Mismatch((), expected, actual)
+    if isinstance(expected, Table) or isinstance(actual, Table):
+        allowed = float(tolerance_of(likeness.strictness) or ABSOLUTE)
+        return here if table_difference(expected, actual, absolute=allowed) else None
     if kind != kind_of(actual) and not (likeness.older and isinstance(expected, list) and isinstance(actual, list)):
         return here
     if kind in _PLAIN:

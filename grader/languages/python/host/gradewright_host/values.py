@@ -125,6 +125,14 @@ class Encoder:
             return {"decimal": str(value)}
         if kind.__module__ == "fractions":
             return {"fraction": self._all((value.numerator, value.denominator))}
+        if "numpy" in sys.modules:
+            from .suite_tables import as_scalar, as_table
+
+            if (plain := as_scalar(value)) is not value and type(plain) is not kind:
+                return self.encode(plain)
+            if table := as_table(value):
+                self._use(value.size)
+                return {**self._values.reference(value), "table": table}
         return self._object(value)
 
     def _object(self, value: Any) -> object:
