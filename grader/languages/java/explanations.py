@@ -283,7 +283,7 @@ _CRASH = (
     Advice("IllegalArgumentException", "A method refused the value that it was given. Check the values passed on "
            "this line against what it allows."),
     Advice("FileNotFoundException", "This is the name of a folder, not of a file.", r"Is a directory"),
-    Advice("FileNotFoundException NoSuchFileException", _OWN_FOLDER, r"^(?:[A-Za-z]:[\\/]|/Users/|/home/|\.\.[\\/])"),
+    Advice("FileNotFoundException NoSuchFileException", _OWN_FOLDER, r"^(?:[A-Za-z]:[\\/]|/|\.\.[\\/])"),
     Advice("FileNotFoundException NoSuchFileException", "The file was not found. A backslash separates folders only on "
            "Windows, while / works everywhere.", r"^[\w. -]+\\\w"),
     Advice("FileNotFoundException NoSuchFileException", "The file or its folder was not found. Check the name, "

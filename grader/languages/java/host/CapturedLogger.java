@@ -46,6 +46,14 @@ public final class CapturedLogger extends Logger {
     }
 
     @Override
+    public void addHandler(Handler handler) {
+        super.addHandler(handler);
+        if (handler.getClass() != ConsoleHandler.class) {
+            Run.current.life.atEnd(handler::close);
+        }
+    }
+
+    @Override
     public Logger getParent() {
         String name = getName() == null ? "." : getName();
         synchronized (CapturedLogger.class) {

@@ -13,7 +13,9 @@ public final class Disguise implements Thread.UncaughtExceptionHandler {
     /** Reports the end of a thread as the JVM does. */
     @Override
     public void uncaughtException(Thread thread, Throwable thrown) {
-        if (!(thrown instanceof Run.Unwind)) {
+        if (thrown.getClass().getName().equals("java.awt.HeadlessException")) {
+            Run.current.crash(thrown); // Swing opens its windows on a thread of its own, whose end nobody would notice.
+        } else if (!(thrown instanceof Run.Unwind)) {
             tidy(thrown);
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");
             thrown.printStackTrace();

@@ -13,6 +13,8 @@ public final class Host {
     /** Files that are left open add up, until the system allows no more. */
     private static final int MOST_RUNS_WITH_FILES = 32;
 
+    static final String FOLDER = System.getProperty("user.dir");
+
     /** Let go of when memory is full, to make room for saying where. */
     static byte[] reserve = new byte[1 << 19];
 
@@ -29,8 +31,8 @@ public final class Host {
 
     private static void serve(Program program, Wire wire) {
         Internals.fixIterationOrder();
-        System.setProperty("user.home", System.getProperty("user.dir"));
-        System.setProperty("java.io.tmpdir", System.getProperty("user.dir"));
+        System.setProperty("user.home", FOLDER);
+        System.setProperty("java.io.tmpdir", FOLDER);
         System.setProperty("java.class.path", ".");
         Properties properties = (Properties) System.getProperties().clone();
         Locale.setDefault(Locale.US);

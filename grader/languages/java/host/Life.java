@@ -14,6 +14,7 @@ final class Life {
     private final Run run;
     private final List<Thread> hooks = new ArrayList<>();
     private final List<File> doomed = new ArrayList<>();
+    private final List<Runnable> chores = new ArrayList<>();
     /** Held by the thread that is ending the program. Any other that tries waits, as in the JVM. */
     private final Object ending = new Object();
     private boolean isEnding;
@@ -122,6 +123,9 @@ final class Life {
                 await(hook);
             }
             synchronized (this) {
+                while (!chores.isEmpty()) {
+                    chores.remove(0).run();
+                }
                 while (!doomed.isEmpty()) {
                     doomed.remove(doomed.size() - 1).delete();
                 }
@@ -148,6 +152,11 @@ final class Life {
     synchronized boolean removeHook(Thread hook) {
         refuseIfEnding();
         return hooks.remove(hook);
+    }
+
+    /** For what the JDK does in a shutdown hook of its own. */
+    synchronized void atEnd(Runnable chore) {
+        chores.add(chore);
     }
 
     synchronized void deleteOnExit(File file) {

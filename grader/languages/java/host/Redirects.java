@@ -183,6 +183,8 @@ final class Redirects {
             body.replace(at, Code.INVOKE_STATIC, file.addCall(new Call(call.owner(), "now", "(" + CLOCK + result)));
         } else if (makesDateOfNow(call)) {
             body.callAfter(at, Code.DUP, ours("Times", "setToNow", "(" + OBJECT + ")V"));
+        } else if (call.fullName().startsWith("javax/swing/JOptionPane.show")) {
+            body.callBefore(at, Code.NOP, ours("Screen$Dialogs", "refuse", "()V"));
         } else if (body.opcode(at) == Code.INVOKE_VIRTUAL) {
             disguise(body, at, call);
         }

@@ -119,6 +119,11 @@ final class Run {
         return abandon(Wire.frame("exit", status & 0xFF, clock.elapsedMillis()));
     }
 
+    /** From a thread other than the one that is answering the grader. */
+    void crash(Throwable thrown) {
+        abandon(Wire.frame("thrown", describe(thrown), clock.elapsedMillis()));
+    }
+
     Unwind passLimit(String limit) {
         ensureLive();
         wire.send("at", ownFrames(new Throwable().getStackTrace()));
@@ -227,6 +232,7 @@ final class Run {
         }
         List<Object> frames = ownFrames(thrown.getStackTrace());
         String message = thrown.getMessage() == null ? "" : Disguise.text(thrown.getMessage());
+        message = message.replace(Host.FOLDER + java.io.File.separator, ""); // Its name differs from run to run.
         return Map.of("types", types, "message", message, "frames", frames);
     }
 

@@ -52,6 +52,13 @@ public final class Screen {
         return true;
     }
 
+    public static final class Dialogs {
+        /** Swing would say the same, but only after it has looked for fonts, of which the sandbox has none. */
+        public static void refuse() {
+            throw new java.awt.HeadlessException();
+        }
+    }
+
     private static final class Finished extends Process {
         @Override public OutputStream getOutputStream() { return OutputStream.nullOutputStream(); }
         @Override public InputStream getInputStream() { return InputStream.nullInputStream(); }

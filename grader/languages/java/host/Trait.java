@@ -66,8 +66,8 @@ enum Trait {
             case SETTINGS -> owner.equals("java/lang/System") && startsWithAny(name, "setProp", "clearProp", "getProperties")
                     || name.equals("setDefault") || owner.startsWith("java/lang/reflect/") || name.equals("findStatic");
             case FILES -> startsWithAny(owner, "java/io/File", "java/io/RandomAccessFile", "java/nio/file/", "java/net/UR",
-                            "java/util/zip/", "java/util/jar/", "javax/", "java/util/ResourceBundle",
-                            "java/util/logging/FileHandler")
+                            "java/util/zip/", "java/util/jar/", "java/util/ResourceBundle",
+                            "java/util/logging/FileHandler", "javax/xml/", "javax/swing/ImageIcon")
                     || name.startsWith("getResource") || name.equals("getProtectionDomain")
                     || name.equals("<init>") && parameters.startsWith("Ljava/lang/String;")
                             && holdsAny(owner, "java/io/Print", "java/util/Formatter");
