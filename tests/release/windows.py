@@ -1,0 +1,95 @@
+"""A student's Windows machine: conda-forge's Windows builds of Python and the JDK, under Wine.
+
+It takes minutes to set up, so it is kept in build/windows.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import filelock
+
+from tests.support import ROOT
+
+HOME = ROOT / "build" / "windows"
+# Under Wine 8, Python 3.12 crashes in platform.uname, and JDK 21 hangs.
+PYTHON, JDK = "3.11", "17"
+# pip judges a requirement's markers by the machine that it runs on.
+ONLY_ON_WINDOWS = ("colorama", "tzdata")
+
+
+def windows_path(path):
+    return "Z:" + str(path).replace("/", "\\")
+
+
+def wine(*command, cwd=None):
+    """Its output comes through pipes, as in a CI job or after `>`."""
+    assert shutil.which("wine"), "Install wine."
+    settings = {
+        "WINEPREFIX": str(HOME / "prefix"),
+        "WINEDEBUG": "-all",
+        "WINEDLLOVERRIDES": "mscoree,mshtml=",
+        "WINEPATH": ";".join(windows_path(HOME / "tools" / folder) for folder in ("", "Library/bin")),
+        "JAVA_HOME": windows_path(HOME / "tools/Library/lib/jvm"),
+        "GRADER_CACHE": windows_path(HOME / "cache"),
+        "LC_ALL": "C.UTF-8",
+        **{name: os.environ[name] for name in ("PATH", "HOME")},
+    }
+    return subprocess.run(["wine", *map(str, command)], cwd=cwd, env=settings, input=b"", capture_output=True)
+
+
+def in_terminal(line, cwd):
+    """As typed at a command prompt, after the kit's README has had the environment activated."""
+    return wine("cmd", "/c", f"{windows_path(HOME / 'venv/Scripts/activate.bat')} && {line}", cwd=cwd)
+
+
+def install(wheel):
+    HOME.mkdir(parents=True, exist_ok=True)
+    with filelock.FileLock(HOME / "lock"):
+        _once("machine", f"{PYTHON} {JDK}", _set_up_machine)
+        with zipfile.ZipFile(wheel) as archive:
+            requirements = next(archive.read(name) for name in archive.namelist() if name.endswith("/METADATA"))
+        _once("environment", hashlib.sha256(requirements).hexdigest(), lambda: _set_up_environment(wheel))
+        _once(
+            "grader", hashlib.sha256(wheel.read_bytes()).hexdigest(), lambda: _pip(wheel, "--force-reinstall --no-deps")
+        )
+
+
+def stop():
+    """Wine's server would stay for some seconds after the last program."""
+    subprocess.run(["wineserver", "--wait"], env={**os.environ, "WINEPREFIX": str(HOME / "prefix")}, check=True)
+
+
+def _once(name, version, work):
+    stamp = HOME / f"{name}.done"
+    if not stamp.exists() or stamp.read_text() != version:
+        work()
+        stamp.write_text(version)
+
+
+def _succeed(done):
+    assert done.returncode == 0, (done.stdout + done.stderr).decode(errors="replace")
+
+
+def _set_up_machine():
+    assert shutil.which("micromamba"), "Install micromamba, to fetch the Windows builds of Python and the JDK."
+    create = ["micromamba", "create", "--quiet", "--yes", "--prefix", HOME / "tools", "--platform", "win-64"]
+    packages = ["--channel", "conda-forge", "--override-channels", f"python={PYTHON}", f"openjdk={JDK}"]
+    _succeed(subprocess.run([*create, *packages], env={**os.environ, "CONDA_OVERRIDE_WIN": "10"}, capture_output=True))
+    _succeed(wine("winecfg", "-v", "win10"))
+
+
+def _set_up_environment(wheel):
+    download = [sys.executable, "-m", "pip", "download", "--dest", HOME / "wheels", "--only-binary", ":all:"]
+    target = ["--platform", "win_amd64", "--python-version", PYTHON]
+    _succeed(subprocess.run([*download, *target, wheel, *ONLY_ON_WINDOWS], capture_output=True))
+    _succeed(wine(HOME / "tools/python.exe", "-m", "venv", "--clear", windows_path(HOME / "venv")))
+    _pip(wheel, f"--find-links {windows_path(HOME / 'wheels')}")
+    (HOME / "grader.done").write_text(hashlib.sha256(wheel.read_bytes()).hexdigest())
+
+
+def _pip(wheel, options):
+    _succeed(in_terminal(f"python -m pip install --no-index --no-compile {options} ./{wheel.name}", wheel.parent))
