@@ -8,36 +8,18 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import dropwhile, zip_longest
+from operator import not_
 
 from grader.compare.causes import differs, quoted
+from grader.compare.naming import NUMBER, is_invisible, named
 
 _LEVELS = ("exact", "spacing", "case", "numbers")
-# A dash after a letter or digit is no sign, as in "3-4"; nor is "1.2.3" one number.
-_NUMBER = re.compile(
-    r"((?:(?<![0-9A-Za-z])-)?(?:[0-9]+(?:\.[0-9]+)?|(?<![0-9A-Za-z.])\.[0-9]+)"
-    r"(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)"
-)
 _ANY_BREAKS = "words"
 _NOISE = Decimal("1e-9")
 _NOISE_OF_LARGE = Decimal("1e-14")
 _CONTEXT = 40
-_MARKS = {
-    ".": "full stop",
-    ",": "comma",
-    "!": "exclamation mark",
-    "?": "question mark",
-    ":": "colon",
-    ";": "semicolon",
-    "'": "straight apostrophe",
-    '"': "straight double quote",
-    "-": "hyphen",
-    "/": "slash",
-    "\\": "backslash",
-    "(": "opening bracket",
-    ")": "closing bracket",
-    "_": "underscore",
-}
+_BLANK_FOR_TEXT = "There is a blank line where text should be."
 
 
 @dataclass(frozen=True)
@@ -68,7 +50,7 @@ class _Rule:
         """What counts in a line at this strictness: single characters, and whole numbers where those may vary."""
         tokens: list[_Token] = []
         at = 0
-        for index, piece in enumerate(_NUMBER.split(line) if self.level == 3 else [line]):
+        for index, piece in enumerate(NUMBER.split(line) if self.level == 3 else [line]):
             if index % 2:
                 tokens.append(_Token(at, Decimal(piece)))
             else:
@@ -183,7 +165,7 @@ def _difference_in_words(
         return None
     (_, row, at), (other, actual_row, at_actual) = _place(wanted, parting[0]), _place(found, parting[1])
     if row and actual_row:
-        kind = _named(row, actual_row, at, at_actual, rule)
+        kind = named(expected, actual, *parting, rule.tolerance)
     else:
         kind = "The output stops too early." if row else "There is extra text at the end."
     cause = f"The output first differs in the line {quoted(row)}." if row else kind
@@ -203,22 +185,37 @@ def _place(rows: list[str], at: int) -> tuple[int, str, int]:
 def _explained(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str, str]:
     """The difference, its cause, and the two lines one above the other."""
     expected, actual = next(iter(wanted), None), next(iter(found), None)
-    if expected and actual:
-        at, at_actual = rule.parting(expected, actual) or (0, 0)
-        return *_between_lines(wanted, found, at, at_actual, rule), _aligned(expected, actual, at, at_actual)
-    if actual is None:
-        kind = "The output stops too early: a line is missing." if expected else "A blank line is missing at the end."
-    elif expected is None:
-        kind = "There is an extra line at the end." if actual else "There is an extra blank line at the end."
-    elif expected:
-        kind = "There is an extra blank line." if any(found) else "There is a blank line where text should be."
-    else:
-        kind = "A blank line is missing before this line."
+    text, text_actual = list(dropwhile(not_, wanted)), list(dropwhile(not_, found))
+    if not (text and text_actual and (parting := rule.parting(text[0], text_actual[0]))):
+        if not (wanted and found):  # What is missing or extra is the text, whatever blank lines come before it.
+            expected, actual = next(iter(text), expected), next(iter(text_actual), actual)
+        return *_about_blanks(wanted, found), _aligned(expected, actual)
+    if not actual and len(wanted) > 1 and found[1:2] == wanted[1:2]:
+        return _BLANK_FOR_TEXT, _missing(text[0]), _aligned(expected, actual)
+    kind, cause = _between_lines(text, text_actual, *parting, rule)
+    if not (expected and actual):
+        kind += " There is also an extra blank line before it." if expected else " A blank line is missing too."
+    return kind, cause, _aligned(text[0], text_actual[0], *parting)
+
+
+def _about_blanks(wanted: list[str], found: list[str]) -> tuple[str, str]:
+    """One side has ended or has a blank line, and the text after it, if both have any, is right."""
+    expected, actual = next(iter(wanted), None), next(iter(found), None)
+    if expected and any(found):
+        return "There is an extra blank line.", f"There is a blank line before {quoted(expected)}."
+    if actual is None and any(wanted):
+        return "The output stops too early: a line is missing.", _missing(next(filter(None, wanted)))
     if expected:
-        cause = f"There is a blank line before {quoted(expected)}." if any(found) else _missing(expected)
+        return _BLANK_FOR_TEXT, _missing(expected)
+    if actual is None:
+        kind = "A blank line is missing at the end."
+    elif expected is None:
+        kind = "There is an extra line at the end." if any(found) else "There is an extra blank line at the end."
+    elif any(wanted):
+        return "A blank line is missing before this line.", "A blank line is missing."
     else:
-        cause = kind.replace(" before this line", "")
-    return kind, cause, _aligned(expected, actual)
+        kind = "There is text where a blank line should be."
+    return kind, kind
 
 
 def _between_lines(wanted: list[str], found: list[str], at: int, at_actual: int, rule: _Rule) -> tuple[str, str]:
@@ -237,7 +234,7 @@ def _between_lines(wanted: list[str], found: list[str], at: int, at_actual: int,
         return "A line break is missing: two lines have run together.", f"A line break is missing after {line}."
     if at_actual == len(actual) and _starts(expected[at:], found[1:]):
         return "There is an extra line break: this line is split in two.", f"The line {line} is split in two."
-    return _named(expected, actual, at, at_actual, rule), differs(expected, actual)
+    return named(expected, actual, at, at_actual, rule.tolerance), differs(expected, actual)
 
 
 def _missing(line: str) -> str:
@@ -248,78 +245,8 @@ def _starts(rest: str, following: list[str]) -> bool:
     return bool(following and following[0].strip()) and rest.strip().startswith(following[0].strip())
 
 
-def _named(expected: str, actual: str, at: int, at_actual: int, rule: _Rule) -> str:
-    rest, rest_actual = expected[at:], actual[at_actual:]
-    want, got = rest[:1], rest_actual[:1]
-    if got and _is_invisible(got):
-        if want and rest[1:2] == rest_actual[1:2] and not rest_actual[1:].startswith(want):
-            return f"There is an invisible character, {_character(got)}, where {_character(want)} should be."
-        return f"There is an extra invisible character, {_character(got)}."
-    if want and _is_invisible(want):
-        return f"An invisible character, {_character(want)}, is missing."
-    if want and got and want != got and want.casefold() == got.casefold():
-        size = "capital" if want.isupper() else "small"
-        return f'Capital and small letters differ: "{got}" should be a {size} "{want}".'
-    if spacing := _spacing(rest, rest_actual):
-        return spacing
-    if got and not got.isascii() and want:
-        return f"There is {_character(got)} where {_character(want)} should be. They may look alike, but they differ."
-    number, number_actual = _number_at(expected, at), _number_at(actual, at_actual)
-    if number and number_actual and number != number_actual:
-        within = f", to within {rule.tolerance.normalize():f}" if rule.tolerance else ""
-        return f"The number {number_actual} should be {number}{within}."
-    if _is_mark(want) and _is_mark(got) and not rest[1:].startswith(got) and not rest_actual[1:].startswith(want):
-        return f"The punctuation differs: there is {_character(got)} where {_character(want)} should be."
-    if _is_mark(got) and (rest_actual[1:].startswith(rest[:3]) if rest else all(map(_is_mark, rest_actual))):
-        return f"The punctuation differs: {_character(got)} is extra."
-    if _is_mark(want) and (rest[1:].startswith(rest_actual[:3]) if rest_actual else all(map(_is_mark, rest))):
-        return f"The punctuation differs: {_character(want)} is missing."
-    if not got or not want:
-        return "The line stops too early." if want else "There is extra text at the end of the line."
-    if not want.isascii():
-        return f"There is {_character(got)} where {_character(want)} should be."
-    return "The wording differs."
-
-
-def _spacing(rest: str, rest_actual: str) -> str:
-    bare, bare_actual = rest.lstrip(" \t"), rest_actual.lstrip(" \t")
-    gap, gap_actual = rest[: len(rest) - len(bare)], rest_actual[: len(rest_actual) - len(bare_actual)]
-    if gap == gap_actual or bare[:2].casefold() != bare_actual[:2].casefold():
-        return ""
-    if "\t" in gap_actual and "\t" not in gap:
-        return "There is a tab where a space should be." if gap else "There is an extra tab."
-    if "\t" in gap:
-        return "There are spaces where a tab should be." if gap_actual else "A tab is missing."
-    if gap:
-        return "A space is missing." if len(gap) == 1 else f"{len(gap)} spaces are missing."
-    return "There is an extra space." if len(gap_actual) == 1 else f"There are {len(gap_actual)} extra spaces."
-
-
-def _number_at(line: str, at: int) -> str:
-    return next((found[0] for found in _NUMBER.finditer(line) if found.start() <= at <= found.end()), "")[:60]
-
-
-def _is_mark(letter: str) -> bool:
-    return bool(letter) and unicodedata.category(letter)[0] in "PS"
-
-
-def _is_invisible(letter: str) -> bool:
-    return letter not in " \t" and (unicodedata.category(letter)[0] in "CZ" or letter in "\ufe0e\ufe0f\u3164\u2800")
-
-
-def _character(letter: str) -> str:
-    if letter in " \t":
-        return "a space" if letter == " " else "a tab"
-    if letter in _MARKS:
-        return f"{'an' if _MARKS[letter][0] in 'aeiou' else 'a'} {_MARKS[letter]} ({letter})"
-    if letter.isascii() and letter.isprintable():
-        return f'"{letter}"'
-    name = f"{unicodedata.name(letter, 'a control code')} (U+{ord(letter):04X})"
-    return name if _is_invisible(letter) or unicodedata.combining(letter) else f'"{letter}", {name},'
-
-
 def _visible(text: str) -> str:
-    return "".join("\\t" if one == "\t" else f"<U+{ord(one):04X}>" if _is_invisible(one) else one for one in text)
+    return "".join("\\t" if one == "\t" else f"<U+{ord(one):04X}>" if is_invisible(one) else one for one in text)
 
 
 def _width(text: str) -> int:

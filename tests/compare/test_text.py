@@ -59,6 +59,45 @@ def test_the_kind_is_named(expected, actual, line, said):
 
 
 @pytest.mark.parametrize(
+    ("expected", "actual", "kind"),
+    [
+        ("Total: 5", "Résultat 5", "The wording differs."),
+        ("Done", "Échec", "The wording differs."),
+        ("Done", "✓ finished", "The wording differs."),
+        ("Total: 5", "the sum is 5", "The wording differs."),
+        ("Enter a number:", " Enough, goodbye", "The wording differs."),
+        ("3 apples", "10 is the total", "The wording differs."),
+        ("Name: Ada", "Name, please, and then your age", "The wording differs."),
+        ("1 item left", "2 items left", "The number 2 should be 1. The wording differs too."),
+        ("Café", "Cafe", 'There is "e" where "é", LATIN SMALL LETTER E WITH ACUTE (U+00E9), should be.'),
+        ("[1, 2]", "12", "This line is different."),
+        ("Hello", "\nBye", "The wording differs. There is also an extra blank line before it."),
+        ("\nHello", "Bye", "The wording differs. A blank line is missing too."),
+        ("a\nb\nc", "a\n\nc", "There is a blank line where text should be."),
+        ("a\n\nb", "a", "The output stops too early: a line is missing."),
+        ("a", "a\n\nb", "There is an extra line at the end."),
+        ("a\n\n", "a\nb", "There is text where a blank line should be."),
+    ],
+)
+def test_no_small_slip_is_blamed_for_a_large_difference(expected, actual, kind):
+    assert difference(expected, actual).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("expected", "actual", "alike"), [("5 - 3", "5 – 3", True), ("é", "e\u0301", True), ("5 $", "5 €", False)]
+)
+def test_only_what_looks_alike_is_said_to(expected, actual, alike):
+    assert ("look alike" in difference(expected, actual).kind) == alike
+
+
+def test_where_lines_break_can_be_ignored():
+    assert not difference("1 2\nand three", "1\n2 and\n\nthree\n", "words")
+    assert difference("1 2", "12", "words") and not difference("a\nB", "A b", "words+case")
+    found = difference("one two\nthree four", "one\ntwo Three\nfour", "words")
+    assert (found.line, found.kind) == (1, 'Capital and small letters differ: "T" should be a small "t".')
+
+
+@pytest.mark.parametrize(
     ("expected", "actual", "first_to_accept"),
     [
         ("a\nb\n", "a \r\nb", "exact"),
