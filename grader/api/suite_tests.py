@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from grader.api.program import Program
 from grader.compare.text import lines
@@ -10,9 +9,7 @@ from grader.host.failures import Failure
 from grader.intake.submission import SourceFile
 from grader.suites.listing import Listed
 from grader.suites.pairs import Pair
-
-if TYPE_CHECKING:
-    from grader.suites.work import SuiteWork, Verdict
+from grader.suites.work import SuiteWork, Verdict
 
 
 def passes(test: Listed, program: Program) -> None:
@@ -53,7 +50,7 @@ def prints(pair: Pair, files: Mapping[str, bytes], program: Program) -> None:
 
 
 @contextmanager
-def _suite_of(program: Program) -> Iterator["SuiteWork"]:
+def _suite_of(program: Program) -> Iterator[SuiteWork]:
     """The time that the suite takes is not the check's own."""
     built = program._built
     assert built.suite
@@ -64,7 +61,7 @@ def _suite_of(program: Program) -> Iterator["SuiteWork"]:
         built.session.listening = False
 
 
-def _deliver(verdict: "Verdict", program: Program) -> None:
+def _deliver(verdict: Verdict, program: Program) -> None:
     if verdict:
         program._scorecard.show(verdict[1])
         raise verdict[0]

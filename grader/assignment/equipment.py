@@ -5,7 +5,6 @@ import binascii
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -17,10 +16,8 @@ from grader.phrasing import listed
 from grader.result import Figure, Result
 from grader.sandbox.isolation import Isolation
 from grader.source.outline import Outline
-
-if TYPE_CHECKING:
-    from grader.suites.hosts import SuiteHosts
-    from grader.suites.work import SuiteWork
+from grader.suites.hosts import SuiteHosts
+from grader.suites.work import SuiteWork
 
 _NOT_FOUND = re.compile(r"No module named|package \S+ does not exist")
 FORGED = "A test that we planted, and that cannot pass, was reported as passed. This work may tamper with the tests."
@@ -31,21 +28,17 @@ class Equipment:
         self._assignment = assignment
         self.hosts: SuiteHosts | None = None
         if assignment.libraries or assignment.suite:
-            from grader.suites import hosts
-
             equipped = suite_support(language.name).equip(assignment.libraries)
-            self.hosts = hosts.SuiteHosts(language, equipped, isolation, assignment.limits)
+            self.hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
         self.toolchain: Toolchain = self.hosts.toolchain if self.hosts else language.toolchain()
 
     @contextmanager
     def suite_work(
         self, build: Build, outlines: Sequence[Outline], request: BuildRequest, seed: int
-    ) -> Iterator["SuiteWork | None"]:
+    ) -> Iterator[SuiteWork | None]:
         if not self.hosts:
             yield None
             return
-        from grader.suites.work import SuiteWork
-
         suite = self._assignment.suite
         asked = SuiteRequest(
             build, outlines, request, suite.files if suite else self._data(), suite.layout if suite else {}
@@ -72,7 +65,7 @@ def ready_libraries(assignment: Assignment) -> None:
             suite_support(language).equip(assignment.libraries).close()
 
 
-def completed(result: Result, work: "SuiteWork | None", assignment: Assignment) -> Result:
+def completed(result: Result, work: SuiteWork | None, assignment: Assignment) -> Result:
     """With the figures, and with what only the end of a suite shows."""
     result = with_offer(result, assignment) if result.language and result.score != result.max_score else result
     if result.status != "graded" or not work or not (session := work.ending):

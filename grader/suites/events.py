@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
+from grader.compare.tables import Table
 from grader.host.frames import ExceptionReport
-from grader.suites.tables import Table
 
 
 class _Event(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event"):

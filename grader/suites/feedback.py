@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import dedent, indent
 
+from grader.compare.tables import table_difference
 from grader.compare.text import difference, lines
 from grader.host import fault_messages
 from grader.host.failures import Failure, ProgramFault
@@ -14,7 +15,6 @@ from grader.source.outline import Method, Outline
 from grader.suites.events import End
 from grader.suites.scene import SuiteScene
 from grader.suites.session import WHO, Outcome, Stopped, SuiteSession
-from grader.suites.tables import table_difference
 
 MOST_TEST_LINES = 25
 MOST_OUTPUT_LINES = 20
