@@ -181,6 +181,8 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     group: str = ""
     """The id of the work, where a group handed it in. Equal for its members."""
     written: tuple[Written, ...] = ()
+    extra_credit: tuple[str, ...] = ()
+    """The ids of the checks and manual items that full marks do not need."""
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

@@ -5,6 +5,7 @@ import difflib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from types import TracebackType
 from typing import Self
 
@@ -14,6 +15,7 @@ from grader.api.built import BuiltSubmission
 from grader.assignment.equipment import Equipment, completed
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment, Check
+from grader.assignment.unserved import unserved_request
 from grader.errors import UsageError, cause_of
 from grader.grading.causes import costly_causes
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
@@ -60,6 +62,7 @@ def blank_result(assignment: Assignment, options: Options, submission: Submissio
         outcomes=dict(assignment.outcomes),
         manual=assignment.manual,
         withheld=assignment.withheld,
+        extra_credit=assignment.extra_credit,
     )
 
 
@@ -85,6 +88,7 @@ class Engine:
         self._equipment: dict[str, Equipment] = {}
         self._requests: dict[str, BuildRequest] = {}
         self._timer = CheckTimer()
+        self._model_results: dict[str, Result | None] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -173,7 +177,15 @@ class Engine:
         for check in (check for check in chosen if check.id in scoring.faults):
             message = self._fault_of(check, scoring.faults[check.id], built)
             return replace(result, status="error", score=None, checks=checks, message=message)
+<<<<<<< ours
+        language = built.session.language.name
+        if fault := unserved_request(self.assignment, language, checks, partial(self._model_result, language)):
+            return replace(result, status="error", score=None, checks=checks, message=fault)
         costly = () if result.untouched else costly_causes(checks, self.assignment.max_score)
+=======
+        required = [check for check in checks if check.id not in result.extra_credit]
+        costly = () if result.untouched else costly_causes(required, self.assignment.max_score)
+>>>>>>> theirs
         return replace(
             result,
             status="graded",
@@ -182,6 +194,13 @@ class Engine:
             notes=result.notes + judged.notes,
             flags=tuple(dict.fromkeys([*result.flags, *scoring.flags, *costly])),
         )
+
+    def _model_result(self, language: str, solution: Submission) -> Result | None:
+        """None while it is being graded."""
+        if language not in self._model_results:
+            self._model_results[language] = None
+            self._model_results[language] = self.grade(solution, language=language)
+        return self._model_results[language]
 
     def _fault_of(self, check: Check, error: BaseException, built: BuiltSubmission) -> str:
         place = place_of(error, self.assignment.folder, relative=True)
