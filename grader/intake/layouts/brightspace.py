@@ -15,7 +15,7 @@ _NAME = re.compile(
     r"(?:\s?(?P<half>[AaPp])\.?[Mm]\.?(?![a-z]))?)(?:(?: - |[-_ ])(?P<file>.+))?"
 )
 # What some institutions put before the name: a login in lower case, or a number.
-_HANDLE = re.compile(r"(?P<handle>[a-z][a-z0-9.@-]*|[A-Za-z]{0,3}\d{4,}[A-Za-z]?)(?: - |[ _])(?P<name>[^a-z].*)")
+_HANDLE = re.compile(r"(?P<handle>[a-z][a-z0-9._@-]*|[A-Za-z]{0,3}\d{4,}[A-Za-z]?)(?: - |[ _])(?P<name>[^a-z].*)")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

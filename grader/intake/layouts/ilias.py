@@ -7,7 +7,7 @@ from grader.intake.layouts.attempt import Attempt, Layout, is_most, strangers
 from grader.intake.people import HANDLE
 from grader.intake.tree import Node
 
-_NAME = re.compile(r"(?P<person>.+_[A-Z].*)_(?P<login>[^_]+)_(?P<number>[1-9]\d+)")
+_NAME = re.compile(r"(?P<person>\D+_[A-Z]\D*)_(?P<login>[^_]+)_(?P<number>[1-9]\d+)")
 
 
 def recognise(nodes: Sequence[Node]) -> Layout | None:

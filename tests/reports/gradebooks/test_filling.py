@@ -115,3 +115,41 @@ def test_brightspace_is_matched_by_name_and_loses_its_name_columns(fill):
     text, notes = fill("brightspace", own, students)
     assert text == f"OrgDefinedId,{heading},End-of-Line Indicator\n#007,85,#\n#7,,#\n#9,,#\n"
     assert "as the name is shared: bo_3" in notes
+
+
+FINNISH = "Tunniste,Koko nimi,Tila,Tiimi,Arviointi,Maksimi,Muokattu (arviointi),Teksti\n"
+
+
+def test_moodle_groups_and_scales_in_a_language_that_we_know_no_word_of(fill):
+    own = FINNISH + 'Osallistuja 7,Ada Quill,Ok,Red,{0},"20,000",-,\nOsallistuja 8,Bo Reed,Ok,Red,{0},"20,000",-,\n'
+    team = graded("t", 62.5, "Red", moodle_id="7")
+    assert fill("moodle", own.format(""), [team], scale=True)[0] == own.format('"12,5"')
+    with pytest.raises(UsageError, match="graded on a scale"):
+        fill("moodle", own.format("").replace("20,000", "ei\nkyllä"), [team])
+
+
+def test_moodle_with_three_decimals_and_a_very_long_online_text(fill):
+    own = (
+        "Identifier,Full name,Grade,Maximum grade,Online text\nParticipant 7,Ada Quill,{},100.000,"
+        + "a" * 200_000
+        + "\n"
+    )
+    assert fill("moodle", own.format(""), [graded("a", 15, "Ada Quill", moodle_id="7")], scale=True)[0] == own.format(
+        15
+    )
+
+
+def test_moodles_gradebook_and_sakais_sheet(fill):
+    own = "First name,Last name,Email address,Assignment: Lab 1 (Real),Course total (Real)\nAda,Quill,a@example.edu,{},-\n"
+    assert fill("moodle", own.format("-"), [graded("a", 15, "Ada Quill")])[0] == own.format(15)
+    own = '"Lab 1","Points"\n""\n"Display ID","ID","Last Name","First Name","grade"\n"aq","u1","Quill","Ada","{}"\n'
+    assert fill("sakai", own.format(""), [graded("aq", 15, username="aq")])[0] == own.format(15)
+
+
+def test_a_name_without_its_accents_is_pointed_out_and_another_accent_is_another_person(fill):
+    own = "OrgDefinedId,Name,Lab 1 Points Grade\n#1,Jan Möller,\n#2,Zoë Reed,\n"
+    text, notes = fill(
+        "brightspace", own, [graded("j", 50, "Jan Müller"), graded("z", 60, "Zoe Reed")], encoding="cp1252"
+    )
+    assert text.splitlines()[1:] == ["#1,Jan Möller,,#", "#2,Zoë Reed,60,#"]
+    assert ("check who they are: z as Zoë Reed" in notes, "which is a guess" in notes) == (True, True)
