@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import UsageError
+from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.similarity.work import HandedOut, Work
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--pair", metavar="ID", nargs=2, action="append", help="also show these two side by side; may be repeated")
     add("--all-pairs", action="store_true", help="put every pair in pairs.csv, not only each submission's ten closest")
+    add("--encoding", metavar="NAME", help=ENCODING_HELP)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -51,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     source, out, all_pairs = arguments.source, arguments.out, arguments.all_pairs
     refuse_unless_ours(out)
-    found = _graded(source, arguments.assignment) or _downloaded(source, arguments.assignment, out)
+    found = _graded(source, arguments.assignment) or _downloaded(arguments)
     works = chain(list(_earlier(arguments.earlier or (), source)), found.works)
     comparison = compare(
         works, found.handed_out, jobs=usable_cores(), all_pairs=all_pairs, asked_for=arguments.pair or ()
@@ -81,16 +83,17 @@ def _graded(source: Path, assignment: str | None) -> _Class | None:
     return _Class(works, remembered or _handed_out(assignment), version=class_version(ledger.lines))
 
 
-def _downloaded(source: Path, assignment: str | None, out: Path) -> _Class:
+def _downloaded(arguments: argparse.Namespace) -> _Class:
     from grader.intake.download import read_class
     from grader.similarity.sources import bundled_assignment_of, works_in
 
+    source, out, assignment = arguments.source, arguments.out, arguments.assignment
     download = read_class(source)
     entries = tuple(entry for entry in download.entries if (source / entry.student).resolve() != out.resolve())
     download, notes = replace(download, entries=entries), download.notes[1:]
     if not assignment and (assignment := bundled_assignment_of(download)):
         notes += (f"The work holds files of the starter of {assignment}, so that starter counts for nothing.",)
-    return _Class(works_in(download), _handed_out(assignment), notes)
+    return _Class(works_in(download, codec_named(arguments.encoding)), _handed_out(assignment), notes)
 
 
 def _handed_out(assignment: str | None) -> HandedOut:

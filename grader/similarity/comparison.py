@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from statistics import median
 
 from grader.similarity.features import Starter
@@ -24,7 +25,7 @@ PRECISION = 10_000
 _SMALL = 600
 # About five lines, which two may well type to the letter.
 _TOO_SMALL_TO_NAME = 150
-_FEWEST_FOR_SMALL_PROGRAMS = 10
+_HANDFUL = 10
 _LEAST_BAR, _BAR_AMONG_FEW, _BAR_FOR_SMALL_PROGRAMS = 0.5, 0.7, 0.9
 # The bar lies this far along the way from what chance gives in the class to 1.
 _ABOVE_CHANCE = 0.4
@@ -51,9 +52,16 @@ class Cohort:
     scores: Sequence[Sequence[int]]
     """Where all pairs were asked for: each student's scores with the profiles after it, in 1/PRECISION."""
 
-    @property
+    @cached_property
     def small(self) -> bool:
         return median(len(profile.features) for profile in self.profiles) < _SMALL
+
+    @property
+    def mostly_common(self) -> bool:
+        """Most of a typical program is code that over half of the class has."""
+        common = {feature for feature, holders in self.holders.items() if 2 * holders > len(self.profiles)}
+        sample = self.profiles[:: 1 + len(self.profiles) // 50]
+        return median(len(common.intersection(one.features)) / len(one.features) for one in sample) > 0.7
 
 
 @dataclass(frozen=True)
@@ -147,11 +155,19 @@ def _scored(
             at_least[percent] += len(later) - bisect_left(later, percent / 100 - 0.5 / PRECISION)
         if all_pairs:
             table.append(array("H", map(_rounded, row[one + 1 :])))
-    chance = sorted(by_chance)[in_class // 3]
-    bar = max(_LEAST_BAR, chance + _ABOVE_CHANCE * (1 - chance)) if count >= FEWEST_FOR_RARITY else _BAR_AMONG_FEW
+    bar = _bar(by_chance, count)
     few = min(max(count // 10, 2 if count < FEWEST_FOR_RARITY else 3), 8)
     language = profiles[0].language
-    return Cohort(language, profiles, starter, scores.holders, few, round(bar, 2), closest, at_least, table), kept
+    return Cohort(language, profiles, starter, scores.holders, few, bar, closest, at_least, table), kept
+
+
+def _bar(by_chance: Sequence[float], count: int) -> float:
+    if count < FEWEST_FOR_RARITY:
+        return _BAR_AMONG_FEW
+    chance = sorted(by_chance)[len(by_chance) // 3]
+    bar = round(max(_LEAST_BAR, chance + _ABOVE_CHANCE * (1 - chance)), 2)
+    # In a handful, one ring of copies can be most of the class, and would pass for chance.
+    return min(bar, _BAR_AMONG_FEW) if count < _HANDFUL else bar
 
 
 def _rounded(score: float) -> int:
@@ -161,7 +177,6 @@ def _rounded(score: float) -> int:
 class _Judge:
     def __init__(self, cohort: Cohort, handed_out: str) -> None:
         self._cohort = cohort
-        self._small = cohort.small
         self._texts = Counter(profile.text for profile in cohort.profiles)
         self._traces = Traces([profile.writing for profile in cohort.profiles], handed_out, cohort.few)
         self._rare = {feature for feature, holders in cohort.holders.items() if holders <= cohort.few}
@@ -178,7 +193,7 @@ class _Judge:
     ) -> bool:
         cohort, count = self._cohort, len(self._cohort.profiles)
         size = min(len(first.features), len(second.features))
-        small = self._small or size < _SMALL / 2
+        small = cohort.small or size < _SMALL / 2
         if size < _TOO_SMALL_TO_NAME:
             return False
         if 0 < same_files <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
@@ -190,7 +205,7 @@ class _Judge:
         if personal and score >= cohort.bar and (len(traces) >= 2 or score >= _BAR_FOR_SMALL_PROGRAMS):
             return True
         return (
-            count >= _FEWEST_FOR_SMALL_PROGRAMS
+            count >= _HANDFUL
             and score >= max(cohort.bar, _BAR_FOR_SMALL_PROGRAMS)
             and len(self._rare.intersection(first.features).intersection(second.features)) >= _FEWEST_RARE_FEATURES
         )

@@ -76,6 +76,11 @@ def cautions(comparison: Comparison) -> Iterator[str]:
             yield f"With only {count} submissions in {language}, there is no telling what is rare."
         if cohort.small and not all(other.small for other in comparison.cohorts):
             yield f"The programs in {language} are {_TOO_SMALL}, so only what is truly rare is named."
+        if count >= FEWEST_FOR_RARITY and not cohort.small and cohort.mostly_common:
+            yield (
+                f"Over half of the submissions in {language} have most of their code in common, so it counts for "
+                "little. If you did not hand that code out, look at the closest pairs."
+            )
         named = {pair.first.text for pair in comparison.standing_out if pair.same_files}
         for text, holders in Counter(profile.text for profile in cohort.profiles).most_common(3):
             if holders > cohort.few and text not in named:

@@ -37,9 +37,10 @@ def bundled_assignment_of(download: Download) -> str | None:
     return None
 
 
-def works_in(download: Download) -> Iterator[Work]:
+def works_in(download: Download, encoding: str | None = None) -> Iterator[Work]:
     for entry in download.entries:
-        yield Work(entry.student, download.load(entry, suffixes(LANGUAGES)).files, entry.name, (entry.student,))
+        files = download.load(entry, suffixes(LANGUAGES), encoding=encoding).files
+        yield Work(entry.student, files, entry.name, (entry.student,))
 
 
 def earlier_works(source: Path) -> list[Work]:

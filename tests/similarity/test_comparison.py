@@ -61,6 +61,14 @@ def test_what_most_of_the_class_has_counts_for_little():
     comparison = compare([*crowd, rare, work("copy", disguised(rare.files, 99)), *others], CARDS)
     assert [ids(pair) for pair in comparison.standing_out] == [{rare.id, "copy"}]
     assert comparison.pairs[1].score < 0.6 * comparison.pairs[0].score
+    assert any("most of their code in common" in note for note in sentences.cautions(comparison))
+
+
+def test_a_ring_that_is_most_of_a_handful_is_named():
+    original, *others = honest("high-card", "java")
+    ring = [original, *(work(f"copy{seed}", disguised(original.files, seed)) for seed in range(4))]
+    (cluster,) = clusters(compare([*ring, *others[:2]], CARDS).standing_out)
+    assert {one.id for one in cluster.works} == {one.id for one in ring}
 
 
 def test_the_same_files_are_named_even_in_a_small_assignment():

@@ -1,0 +1,73 @@
+"""The comparison as the last step of `grader grade`."""
+
+import zipfile
+
+import pytest
+
+from grader.reports.alike import read_alike
+from tests.classroom.course import RIGHT, SQUARES, Course
+from tests.similarity.classes import rows
+
+ODD = """# my own way, do not ask
+number = int(input())
+total = 0
+for step in range(number):
+    total += 2 if step % 7 != 9 else 3
+while total > 1000 and not str(total).endswith("0"):
+    total = max(total - len(str(number)), abs(number) // 3)
+print("The lenght is", total + 1, end="?")
+"""
+
+
+@pytest.fixture
+def course(tmp_path):
+    course = Course(tmp_path)
+    course.hand_in(ada=ODD, benjamin=ODD, cy=RIGHT, di=SQUARES, ed=RIGHT)
+    return course
+
+
+def test_the_dashboard_links_to_the_pair_and_no_student_hears_of_it(course):
+    assert "1 pair is unusually alike" in course.grade().out
+    (pair,) = read_alike(course.out / "similar").pairs
+    assert (pair.first, pair.second) == (("ada",), ("benjamin",))
+    assert f"similar/index.html#{pair.anchor}" in (course.out / "index.html").read_text(encoding="utf-8")
+    page = (course.out / "similar" / "index.html").read_text(encoding="utf-8")
+    assert f'id="{pair.anchor}"' in page and "The same comment" in page and "The same spelling" in page
+
+    for kind in ("feedback", "sources"):
+        assert course.command("export", course.out, "--to", kind, "--out", course.root / f"{kind}.zip").code == 0
+    with_a_twin = course.files()
+    course.hand_in(benjamin=RIGHT)
+    course.grade()
+    assert read_alike(course.out / "similar").pairs == ()
+    for name in ("results/ada.json", "reports/ada.html"):
+        assert course.files()[name] == with_a_twin[name]
+    handed_back = [with_a_twin["grades.csv"], with_a_twin["marks.csv"]]
+    for kind in ("feedback", "sources"):
+        with zipfile.ZipFile(course.root / f"{kind}.zip") as archive:
+            handed_back += [name.encode() + archive.read(name) for name in archive.namelist()]
+    assert not any(word in content for content in handed_back for word in (b"alike", b"similar", b"ikeness"))
+
+
+def test_a_failed_comparison_costs_no_grade(course, monkeypatch):
+    course.grade()
+    course.hand_in(di=RIGHT)
+    with monkeypatch.context() as patch:
+        patch.setattr("grader.similarity.comparison.Scores", None)
+        assert "were not compared with each other" in course.grade().out
+    assert course.column("score")["di"] == "90"
+    assert "similar/index.html" not in (course.out / "index.html").read_text(encoding="utf-8")
+    assert "1 pair is unusually alike" in course.grade().out
+
+
+def test_a_results_folder_is_compared_again_with_its_starter_and_earlier_work(course):
+    (course.assignment / "starter" / "python").mkdir(parents=True)
+    (course.assignment / "starter" / "python" / "main.py").write_text(SQUARES)
+    course.grade()
+    (course.root / "web.py").write_text(ODD)
+    out = course.out / "similar"
+    said = course.command("similar", course.out, "--out", out, "--earlier", course.root / "web.py").out
+    assert "no code of their own: di." in said
+    course.grade()
+    assert {row["second"] for row in rows(out) if row["stands_out"] == "yes"} == {"benjamin", "earlier/web.py"}
+    assert course.command("similar", course.out, "--out", course.out).code == 2
