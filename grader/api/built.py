@@ -3,16 +3,14 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from grader.api.dialogues import Dialogues
 from grader.api.extras import Extras
 from grader.compare.recordings import Recordings
 from grader.host.run import HostSession
 from grader.source.code import Code
-
-if TYPE_CHECKING:
-    from grader.suites.work import SuiteWork
+from grader.suites.work import SuiteWork
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class BuiltSubmission:
     recordings: Recordings
     data: Path
     extras: Extras = field(default_factory=Extras)
-    suite: "SuiteWork | None" = None
+    suite: SuiteWork | None = None
     """The course's own tests, which run in a host of their own and without shortcuts."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""

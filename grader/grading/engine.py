@@ -177,15 +177,11 @@ class Engine:
         for check in (check for check in chosen if check.id in scoring.faults):
             message = self._fault_of(check, scoring.faults[check.id], built)
             return replace(result, status="error", score=None, checks=checks, message=message)
-<<<<<<< ours
         language = built.session.language.name
         if fault := unserved_request(self.assignment, language, checks, partial(self._model_result, language)):
             return replace(result, status="error", score=None, checks=checks, message=fault)
-        costly = () if result.untouched else costly_causes(checks, self.assignment.max_score)
-=======
         required = [check for check in checks if check.id not in result.extra_credit]
         costly = () if result.untouched else costly_causes(required, self.assignment.max_score)
->>>>>>> theirs
         return replace(
             result,
             status="graded",
