@@ -8,6 +8,7 @@ from grader.desk.anonymity import student_key
 from grader.desk.queues import Queue, queues
 from grader.marking import fields
 from grader.reports.dashboard import by_name
+from grader.reports.feedback import title_of
 from grader.reports.summary import Summary
 
 
@@ -36,10 +37,19 @@ class ClassList:
         return {student_key(each.student): each.student for each in self.summaries}
 
     @functools.cached_property
+    def groups(self) -> dict[str, list[str]]:
+        """The members of each, by the id of its work."""
+        members: dict[str, list[str]] = {}
+        for each in self.by_name.values():
+            if each.group:
+                members.setdefault(each.group, []).append(each.student)
+        return members
+
+    @functools.cached_property
     def items(self) -> dict[str, str]:
         """The manual items' titles, by id."""
-        manual = self.book.student(self.summaries[0].student).result.manual if self.summaries else ()
-        return {item.id: item.title for item in manual}
+        result = self.book.student(self.summaries[0].student).result if self.summaries else None
+        return {item.id: title_of(item, result) for item in result.manual} if result else {}
 
     @functools.cached_property
     def queues(self) -> dict[str, Queue]:

@@ -10,6 +10,7 @@ from grader.desk.visit import Visit, current, seen, typed, whole_number
 from grader.errors import UsageError
 from grader.marking import fields
 from grader.marking.history import CLASS, Clash, Conflict, Deduction, Edit, LineComment
+from grader.phrasing import listed
 from grader.result import tidy
 
 routes = Blueprint("marking", __name__)
@@ -98,6 +99,10 @@ def deduct_from_group() -> Response:
     if not chosen:
         raise UsageError("Tick at least one student.")
     students = {visit.student_at(key): work for key, work in chosen.items()}
+    for student in students:
+        if not students.keys() >= set(members := visit.sharing_with(student)):
+            names = listed([visit.name_of(member) for member in members])
+            raise UsageError(f"{names} handed in together, and share their marks. Tick all of them, or none.")
     field = fields.deduction(_made_or_found(visit))
     return visit.save([Edit(student, field, True, work) for student, work in students.items()])
 
@@ -157,6 +162,9 @@ def _made_or_found(visit: Visit) -> str:
     Making it is a change of its own, so that undoing its first use does not take it from all who got it later.
     """
     wanted = _typed_deduction(visit)
+    if not wanted.points:
+        # On an item, a mere comment would count as marking it in full.
+        wanted = replace(wanted, item=None)
     for name, known in visit.book.deductions().items():
         if known == wanted or (known.text == wanted.text and not typed("points")):
             return name

@@ -74,6 +74,7 @@ def student(key: str) -> Response:
         deductions=_deduction_rows(visit, view.values),
         group_sizes=_group_sizes(visit, who),
         position=members.index(who) + 1 if who in members else None,
+        partners=[member for member in visit.sharing_with(who) if member != who],
         company=_company(visit, who),
         pulse=_pulse(visit, who),
         written=list(written_work(visit, who, view.result.written)),
@@ -142,9 +143,10 @@ def find() -> Response:
 
 
 def _next_waiting(visit: Visit, who: str | None) -> str | None:
-    """Those whom another marker has open come last."""
+    """Work that somebody has open comes last."""
     order, queue = list(visit.students), visit.queue
-    free = set(queue.waiting) - set(visit.desk.others(visit.marker.name).values())
+    taken = (member for other in visit.desk.others(visit.marker.name).values() for member in visit.sharing_with(other))
+    free = set(queue.waiting).difference(taken, visit.sharing_with(who) if who else ())
     return queues.following(order, who, free) or queues.following(order, who, queue.waiting)
 
 
@@ -177,7 +179,9 @@ def _group_sizes(visit: Visit, who: str) -> dict[str, tuple[str, int]]:
 
 
 def _company(visit: Visit, who: str) -> list[str]:
-    return [name for name, student in visit.desk.others(visit.marker.name).items() if student == who]
+    return [
+        name for name, student in visit.desk.others(visit.marker.name).items() if student in visit.sharing_with(who)
+    ]
 
 
 def _pulse(visit: Visit, who: str) -> str:

@@ -37,7 +37,7 @@ def share_out() -> Response:
     if not waiting:
         raise UsageError("Nobody is left to mark.")
     # A group's members are marked together, so they count once and go to one marker.
-    groups = {row.student: row.group or row.student for row in visit.book.rows()}
+    groups = {who: visit.sharing_with(who)[0] for who in waiting}
     works = {work: index for index, work in enumerate(dict.fromkeys(groups[who] for who in waiting))}
     return visit.save(
         [Edit(who, fields.MARKER, names[works[groups[who]] * len(names) // len(works)]) for who in waiting]

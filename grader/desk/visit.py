@@ -62,10 +62,17 @@ class Visit:
             return alias(student)
         return (self.students[student].name if student in self.students else "") or student
 
+    def sharing_with(self, student: str) -> list[str]:
+        """All who share this student's work and its marks, the student too."""
+        summary = self.students.get(student)
+        return self._class.groups[summary.group] if summary and summary.group else [student]
+
     def discreet(self, value: Shown, student: str) -> Shown:
         if not self.marker.hides_names or student not in self.students:
             return value
-        return without_name(value, student, self.students[student].name)
+        for member in self.sharing_with(student):
+            value = without_name(value, member, self.students[member].name)
+        return value
 
     def listed(self, student: Summary, queue: str = "") -> Summary:
         """For the lists that the desk shares with the dashboard."""
@@ -74,8 +81,8 @@ class Visit:
             return student
         flags, message, mistakes = self.discreet((student.flags, student.message, student.mistakes), student.student)
         mistakes = tuple(replace(new, checks=old.checks) for old, new in zip(student.mistakes, mistakes, strict=True))
-        name = alias(student.student)
-        return replace(student, student=name, name=name, flags=flags, message=message, mistakes=mistakes)
+        name, group = alias(student.student), student.group and student_key(f"group {student.group}")[:6].upper()
+        return replace(student, student=name, name=name, group=group, flags=flags, message=message, mistakes=mistakes)
 
     def url(self, student: str, page: str = "", queue: str = "") -> str:
         path = f"{self.base}/students/{student_key(student)}{page}"

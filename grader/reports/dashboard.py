@@ -73,7 +73,8 @@ def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> di
         if each.status != "no_submission" or each.total_is_set
     ]
     scores = [mark for mark in marks if mark is not None]
-    most = max_total if of_totals and max_total is not None else max_score
+    extra = max((each.extra_points for each in students), default=0)
+    most = max_total if of_totals and max_total is not None else tidy(max_score - extra)
     graded = [each for each in students if each.status == "graded"]
     concerns = class_groups.concerns([each for each in students if each.student not in looked_at])
     return {
@@ -90,6 +91,7 @@ def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> di
         "mean": tidy(round(fmean(scores), 1)) if scores else None,
         "most": most,
         "max_score": max_score,
+        "extra": extra,
         "max_total": max_total,
         "full_marks": sum(score >= most for score in scores),
         "bands": _histogram(scores, most),

@@ -1,11 +1,13 @@
 """What every report of one Result says, in which order and in which words, before any layout."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import msgspec
 
 from grader.phrasing import counted
 from grader.reports.causes import Cause, causes
-from grader.result import CheckResult, Finding, Points, Result, Step, tidy
+from grader.result import CheckResult, Finding, Item, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}
 VERDICTS = {
@@ -17,7 +19,7 @@ VERDICTS = {
 }
 HIDDEN = "This is a hidden check, so its details are not shown."
 
-_URGENCY = {"failed": 0, "partial": 0, "blocked": 1, "passed": 2}
+_URGENCY = {"failed": 0, "partial": 0, "blocked": 1, "extra credit": 2, "passed": 3}
 _LONGEST_DIALOGUE = 60
 _LONGEST_LINE = 1000
 
@@ -75,7 +77,7 @@ def entries(result: Result) -> list[CheckEntry]:
     cause_of = {check.id: cause for cause in causes(result) for check in cause.checks}
     explained: dict[tuple[str, tuple[Finding, ...]], CheckResult] = {}
     found = []
-    for check in sorted(result.checks, key=lambda each: _urgency(each, cause_of.get(each.id))):
+    for check in sorted(result.checks, key=lambda each: _urgency(each, cause_of.get(each.id), result)):
         cause = cause_of.get(check.id)
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
             found.append(CheckEntry(check))
@@ -93,7 +95,27 @@ def entries(result: Result) -> list[CheckEntry]:
             )
         else:
             found.append(full_entry(check))
-    return list(_waiting_together(found))
+    return [
+        replace(entry, check=msgspec.structs.replace(entry.check, title=title_of(entry.check, result)))
+        for entry in _waiting_together(found)
+    ]
+
+
+def title_of(row: CheckResult | Item, result: Result) -> str:
+    return f"{row.title} (extra credit)" if row.id in result.extra_credit else row.title
+
+
+def extra_points(result: Result) -> Points:
+    """The part of `max_score` that full marks do not need."""
+    return tidy(sum(check.max_points for check in result.checks if check.id in result.extra_credit))
+
+
+def is_adjusted(result: Result) -> bool:
+    """Whether the total says anything that the automatic score does not."""
+    marking = result.marking
+    if marking is None:
+        return False
+    return bool(marking.adjustments) or (marking.total, marking.max_total) != (result.score, result.max_score)
 
 
 def _waiting_together(found: Sequence[CheckEntry]) -> Iterator[CheckEntry]:
@@ -108,8 +130,10 @@ def _waiting_together(found: Sequence[CheckEntry]) -> Iterator[CheckEntry]:
         yield from (CheckEntry(entry.check) for entry in others)
 
 
-def _urgency(check: CheckResult, cause: Cause | None) -> tuple[int, bool]:
+def _urgency(check: CheckResult, cause: Cause | None, result: Result) -> tuple[int, bool]:
     """A blocked check that explains its own cause is as urgent as a failure, and goes first if it holds up others."""
+    if cause and all(other.id in result.extra_credit for other in cause.checks):
+        return _URGENCY["extra credit"], cause.checks[0] is not check
     if cause and not cause.error and cause.checks[0] is check and not is_sealed(check):
         holds_up_others = any(other.status == "blocked" for other in cause.checks[1:])
         return -1 if holds_up_others else 0, False

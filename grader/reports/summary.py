@@ -4,7 +4,7 @@ import msgspec
 from msgspec.structs import replace
 
 from grader.reports.causes import Cause, causes
-from grader.reports.feedback import outcome_totals, shortened
+from grader.reports.feedback import extra_points, is_adjusted, outcome_totals, shortened, title_of
 from grader.reports.plain_text import printable
 from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, Written, tidy
 from grader.storage import digest
@@ -67,25 +67,27 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     outcomes: tuple[OutcomeSummary, ...]
     mistakes: tuple[MistakeSummary, ...]
     written: tuple[Written, ...] = ()
+    extra_points: Points = 0
+    group: str = ""
 
 
 def summarise(result: Result, report_href: str) -> Summary:
     """`report_href` is a relative URL, already percent-encoded: `reports/Ada%20Quill.html`."""
-    marking = result.marking
-    if marking and not marking.adjustments and marking.total == result.score:
-        marking = None
+    marking = result.marking if is_adjusted(result) else None
     steps = marking.adjustments if marking else ()
     changes = {step.item: step.points or 0 for step in steps if step.kind == "override"}
     total_is_set = None in changes
     checks = {check.id: _overridden(check, changes.get(check.id)) for check in result.checks}
     score = overridden_score = None if result.status == "error" else result.score
     if total_is_set and marking and marking.total is not None and marking.max_total:
-        overridden_score = tidy(marking.total * result.max_score / marking.max_total)
+        overridden_score = tidy(marking.total * (result.max_score - extra_points(result)) / marking.max_total)
     elif score is not None:
         overridden_score = tidy(score + sum(changes.values()))
     waits = not total_is_set and result.status != "no_submission"
-    # An untouched starter fails nearly everything, and none of that is a mistake to teach again.
-    mistakes = [] if result.untouched else [_mistake(cause, checks) for cause in causes(result)]
+    # An untouched starter fails nearly everything, and extra credit may be left: neither is a mistake to teach again.
+    costing = {c.id: c for c in checks.values() if c.status != "passed" and c.id not in result.extra_credit}
+    mistakes = [] if result.untouched else [_mistake(cause, costing) for cause in causes(result)]
+    listed = checks.values() if result.status == "graded" else ()
     return Summary(
         student=printable(result.student),
         name=printable(result.name),
@@ -103,10 +105,12 @@ def summarise(result: Result, report_href: str) -> Summary:
         untouched=result.untouched,
         flags=tuple(map(printable, result.flags)),
         message=_example(result.message),
-        checks=tuple(CheckSummary(c.id, c.title, c.status) for c in checks.values() if result.status == "graded"),
+        checks=tuple(CheckSummary(check.id, title_of(check, result), check.status) for check in listed),
         outcomes=tuple(OutcomeSummary(o.id, o.description, o.points, o.max_points) for o in outcome_totals(result)),
         mistakes=tuple(mistake for mistake in mistakes if mistake.checks),
         written=result.written,
+        extra_points=extra_points(result),
+        group=printable(result.group),
     )
 
 
@@ -119,13 +123,13 @@ def _overridden(check: CheckResult, change: Points | None) -> CheckResult:
     )
 
 
-def _mistake(cause: Cause, checks: dict[str, CheckResult]) -> MistakeSummary:
+def _mistake(cause: Cause, not_passed: dict[str, CheckResult]) -> MistakeSummary:
     first = cause.checks[0] if cause.checks else None
     if cause.error or not first:
         example = _finding_text(cause.error) if cause.error else ""
     else:
         example = "\n".join([first.message, *map(_finding_text, first.findings[:1])])
-    costing = [checks[check.id] for check in cause.checks if checks[check.id].status != "passed"]
+    costing = [not_passed[check.id] for check in cause.checks if check.id in not_passed]
     return MistakeSummary(
         key=digest(printable(cause.key))[:16],
         title=_example(cause.title),

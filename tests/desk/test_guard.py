@@ -16,7 +16,7 @@ MARK = {"field": fields.mark("design"), "value": "5"}
 
 
 def written_urls(desk):
-    return dict.fromkeys(re.findall(r'"(/file/[^"]+)"', desk.get(at(EVE)).text))
+    return dict.fromkeys(re.findall(r'"(/file/[^"#]+)"', desk.get(at(EVE)).text))
 
 
 def test_it_listens_on_the_loopback_alone_unless_told_otherwise(start):
@@ -103,7 +103,7 @@ def test_no_path_leaves_the_results_folder(desk, course):
     outside = course.root / "outside.txt"
     outside.write_text("PRIVATE")
     (course.out / "similar").mkdir(exist_ok=True)
-    for path in [*(course.out / "written").rglob("*.*"), course.out / "similar" / "index.html"]:
+    for path in [*(course.out / "written").glob("*/*"), course.out / "similar" / "index.html"]:
         path.unlink(missing_ok=True)
         path.symlink_to(outside)
     assert "PRIVATE" not in desk.get(at(EVE)).text

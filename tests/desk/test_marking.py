@@ -2,11 +2,16 @@
 
 import io
 import re
+import shutil
 import zipfile
+
+import msgspec
 
 from grader.desk.anonymity import alias, student_key
 from grader.marking import fields
-from tests.desk.course import EVE, RIGHT, STUDENTS, at
+from grader.reports import alike
+from grader.reports.alike import Alike, AlikePair
+from tests.desk.course import EVE, RIGHT, SETTINGS, STUDENTS, at
 
 DESIGN = fields.mark("design")
 
@@ -168,3 +173,51 @@ def test_the_downloads_hold_the_latest_marks(desk):
         assert re.search(r"Ada Oak.*\b95\b", desk.post("download", to=to).text)
     own = (io.BytesIO(b"Student,ID,SIS User ID,Doubling (7)\nPoints Possible,,,10\nAda Oak,1,,\n"), "Grades.csv")
     assert "Ada Oak,1,,9.5" in desk.post("download", to="canvas", into=own, scale="yes").text
+
+
+def test_a_reusable_comment_does_not_mark_an_item(desk):
+    desk.act("Ada Oak", "/deductions", text="Nicely put", points="", item="design")
+    desk.act("Ada Oak", "/lines", file=0, first=2, last=2, text="Good name", points="0", item="style")
+    assert (desk.total("Ada Oak"), desk.goes_to("start?queue=item:design")) == (90, "Ada Oak")
+    assert len(desk.book.deductions()) == 2
+
+
+def test_a_group_is_marked_together(desk, course):
+    (course.root / "groups.csv").write_text("group,student\nOwls,Ada Oak\nOwls,Al Box\nBats,Ben Elm\nBats,Bo Yew\n")
+    course.grade("--groups", course.root / "groups.csv")
+    assert re.search(r'id="partners">with <a.*?>Al Box</a></span>', desk.get(at("Ada Oak")).text)
+    ann = desk.colleague("Ann")
+    ann.get(at("Ben Elm"))
+    assert desk.goes_to(at("Ada Oak", "/waiting")) == "Cy Ash"
+    assert "Ann also here" in desk.get(at("Bo Yew")).text
+
+    desk.act("Al Box", "/value", field=DESIGN, value="5")
+    desk.act("Al Box", "/value", field=fields.ADJUSTMENT, value="-2", reason="Did less of it")
+    assert (desk.total("Ada Oak"), desk.total("Al Box")) == (95, 93)
+    assert "on your group’s work" in course.report("Ada Oak")
+    half = desk.post("groups", students=student_key("Ben Elm"), text="The handout was unclear.", points="+1")
+    assert (half.status_code, "Ben Elm and Bo Yew" in half.json["message"]) == (422, True)
+
+    ann.post("names", hidden="yes")
+    assert not re.search("Ada|Al Box", ann.get(at("Al Box")).text + ann.get("").text)
+
+
+def test_extra_credit_is_named_and_is_no_part_of_full_marks(desk, course):
+    course.assignment = shutil.copytree(course.assignment, course.root / "doubling")
+    (course.assignment / "assignment.toml").write_text(f'extra_credit = ["doubles-more", "style"]{SETTINGS}')
+    course.grade()
+    page = desk.get(at("Ben Elm")).text
+    assert all(words in page for words in ("<b>70</b> / 76", "It doubles more (extra credit)", "Style (extra credit)"))
+    assert re.findall(r'name="items" value="(\w+)"', page) == ["design"]
+    assert "Extra credit is worth 20 of these." in course.report("Ben Elm")
+    assert "squared" not in desk.get("").text
+
+
+def test_a_student_links_to_work_that_is_alike(desk, course):
+    pair = AlikePair(("Ben Elm",), ("Cy Ash",), "Ben Elm and Cy Ash", "They share a rare line.", "pair-1")
+    (course.out / alike.FOLDER).mkdir(exist_ok=True)
+    (course.out / alike.FOLDER / alike.STORED).write_bytes(msgspec.json.encode(Alike(summary="One.", pairs=(pair,))))
+    (course.out / alike.FOLDER / alike.PAGE).write_text("<p>The comparison</p>")
+    link = f'href="{desk.base}alike#pair-1"'
+    assert [link in desk.get(page).text for page in ("", at("Cy Ash"), at("Ada Oak"))] == [True, True, False]
+    assert "The comparison" in desk.get("alike").text

@@ -82,3 +82,9 @@ def test_a_total_that_was_set_settles_the_student():
     steps = (*UNMARKED.adjustments, Adjustment("override", "Total set", 40.5))
     page = overview([student("a", FAILED, BLOCKED, marking=Marking(88, 110, steps))])
     assert (page["concerns"], page["unmarked"], page["median"], page["most"]) == ([], [], 88, 110)
+
+
+def test_extra_credit_that_was_left_is_no_mistake_and_no_bar_to_full_marks():
+    left = student("a", PASSED, FAILED, score=85, extra_credit=("hints",), marking=Marking(85, 85))
+    page = overview([left])
+    assert (page["mistakes"], page["full_marks"], page["most"], page["max_total"]) == ([], 1, 85, 85)

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 from grader.reports.disclosure import for_student
 from grader.reports.feedback import entries, first_step, outcome_totals, shown_steps, unbuilt_files
 from grader.result import Adjustment, Finding, Marking, Step
-from tests.reports.samples import BLOCKED, FAILED, GRADED, MARKED
+from tests.reports.samples import BLOCKED, FAILED, GRADED, MARKED, PARTIAL, PASSED
 
 
 def test_failures_come_before_blocked_and_passed_checks():
@@ -77,3 +77,9 @@ def test_checks_that_one_cause_blocks_say_it_once_and_first():
     twin = replace(lacking, id="twin", message="We could not call deal.")
     first, _, second = entries(replace(GRADED, checks=(FAILED, lacking, twin)))
     assert (first.message, second.message) == ("Deck has no deal.", f"Waits for the same fix as “{BLOCKED.title}”.")
+
+
+def test_extra_credit_is_named_and_comes_after_all_that_is_required():
+    result = replace(GRADED, checks=(PASSED, FAILED, PARTIAL), extra_credit=("hints",))
+    titles = [entry.check.title for entry in entries(result)]
+    assert titles == [PARTIAL.title, f"{FAILED.title} (extra credit)", PASSED.title]
