@@ -9,8 +9,9 @@ from grader.assignment.model import Assignment
 from grader.classroom.folder import STATE, ResultsFolder
 from grader.classroom.records import GradebookRow
 from grader.errors import UsageError, cause_of
-from grader.phrasing import listed
+from grader.intake.people import Person
 from grader.reports.alike import FOLDER, PAGE, STORED, Alike, read_alike
+from grader.similarity.groups import one_work_a_group
 from grader.similarity.work import HandedOut, Work
 from grader.storage import FORMAT, digest, read_stored
 
@@ -28,8 +29,10 @@ def compare_graded(
     folder: ResultsFolder, assignment: Assignment, lines: Sequence[GradebookRow]
 ) -> tuple[Alike | None, list[str]]:
     """With notes for the instructor. It never raises, since no grade may depend on it."""
-    out, version = folder.root / FOLDER, class_version(lines)
+    out = folder.root / FOLDER
     try:
+        groups = ledger.groups if (ledger := folder.ledger()) else ()
+        version = class_version(lines, groups)
         if (alike := read_alike(out)) and alike.made_from == version and (out / PAGE).exists():
             return alike, []
         from grader.similarity.comparison import compare
@@ -39,7 +42,8 @@ def compare_graded(
         refuse_unless_ours(out)
         handed_out = handed_out_with(assignment)
         folder.write(folder.root / _HANDED_OUT, msgspec.json.encode(_Remembered(handed_out=handed_out)))
-        return write_comparison(compare(graded_works(folder, lines), handed_out), out, made_from=version), []
+        comparison = compare(graded_works(folder, lines, groups), handed_out)
+        return write_comparison(comparison, out, made_from=version), []
     except Exception as error:
         # Nothing must link to an older comparison.
         with contextlib.suppress(OSError):
@@ -49,8 +53,8 @@ def compare_graded(
         return None, [f"The submissions were not compared with each other, which affects no grade. ({cause})"]
 
 
-def class_version(lines: Sequence[GradebookRow]) -> str:
-    return digest([(line.student, line.name, line.group, line.status, line.key) for line in lines])
+def class_version(lines: Sequence[GradebookRow], groups: Sequence[Person]) -> str:
+    return digest([(line.student, line.name, line.group, line.status, line.key) for line in lines], groups)
 
 
 def remembered_handout(folder: ResultsFolder) -> HandedOut | None:
@@ -60,14 +64,12 @@ def remembered_handout(folder: ResultsFolder) -> HandedOut | None:
     return None
 
 
-def graded_works(folder: ResultsFolder, lines: Sequence[GradebookRow]) -> Iterator[Work]:
-    """As handed in, before any mending. A group's work comes once, under its first member's id."""
-    groups: dict[tuple[str, str], list[GradebookRow]] = {}
-    for line in lines:
-        groups.setdefault((line.group, "" if line.group else line.student), []).append(line)
-    for members in groups.values():
-        record = folder.record(members[0].file)
-        files, checks = (record.hand_in.submission.files, record.grade.result.checks) if record else ((), ())
-        names = [line.name or line.student for line in members]
-        name = f"the group of {listed(names, 3)}" if members[1:] else members[0].name
-        yield Work(members[0].student, files, name, tuple(line.student for line in members), checks)
+def graded_works(folder: ResultsFolder, lines: Sequence[GradebookRow], groups: Sequence[Person]) -> Iterator[Work]:
+    """As handed in, before any mending."""
+
+    def read(line: GradebookRow) -> Work:
+        if not (record := folder.record(line.file)):
+            return Work(line.student, ())
+        return Work(line.student, record.hand_in.submission.files, checks=record.grade.result.checks)
+
+    return one_work_a_group(lines, groups, read)

@@ -12,6 +12,7 @@ from grader.intake.encoding import ENCODING_HELP, codec_named
 from grader.similarity.work import HandedOut, Work
 
 if TYPE_CHECKING:
+    from grader.intake.people import Person
     from grader.similarity.comparison import Comparison
 
 _MOST_PRINTED = 10
@@ -38,12 +39,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="a past term or a public solution; may be repeated",
     )
+    add("--groups", metavar="FILE", type=Path, help="as for `grade`: members of one group are not paired")
     add("--pair", metavar="ID", nargs=2, action="append", help="also show these two side by side; may be repeated")
     add("--all-pairs", action="store_true", help="put every pair in pairs.csv, not only each submission's ten closest")
     add("--encoding", metavar="NAME", help=ENCODING_HELP)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from grader.intake.groups import read_groups
+    from grader.intake.roster import Roster
     from grader.reports.alike import PAGE
     from grader.reports.plain_text import printable
     from grader.similarity import sentences
@@ -53,21 +57,23 @@ def run(arguments: argparse.Namespace) -> int:
 
     source, out, all_pairs = arguments.source, arguments.out, arguments.all_pairs
     refuse_unless_ours(out)
-    found = _graded(source, arguments.assignment) or _downloaded(arguments)
+    groups = read_groups(arguments.groups, codec_named(arguments.encoding)) if arguments.groups else Roster(())
+    found = _graded(source, arguments.assignment, groups.people) or _downloaded(arguments, groups.people)
+    notes = (*found.notes, *filter(None, [groups.guess]))
     works = chain(list(_earlier(arguments.earlier or (), source)), found.works)
     comparison = compare(
         works, found.handed_out, jobs=usable_cores(), all_pairs=all_pairs, asked_for=arguments.pair or ()
     )
     _refuse_unless_found(arguments.pair or (), comparison)
-    alike = write_comparison(comparison, out, notes=found.notes, all_pairs=all_pairs, made_from=found.version)
-    lines = [*found.notes, *sentences.cautions(comparison), alike.summary]
+    alike = write_comparison(comparison, out, notes=notes, all_pairs=all_pairs, made_from=found.version)
+    lines = [*notes, *sentences.cautions(comparison), alike.summary]
     lines += [f"  {pair.title}: {pair.reason}" for pair in alike.pairs[:_MOST_PRINTED]]
     for line in (*lines, f"Page:  {out / PAGE}", f"Pairs: {out / PAIRS}"):
         print(printable(line).replace("\n", " "))
     return 0
 
 
-def _graded(source: Path, assignment: str | None) -> _Class | None:
+def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) -> _Class | None:
     from grader.assignment.loading import bundled_slugs
     from grader.classroom.comparing import class_version, graded_works, remembered_handout
     from grader.classroom.folder import ResultsFolder
@@ -79,11 +85,11 @@ def _graded(source: Path, assignment: str | None) -> _Class | None:
         raise UsageError(f"The last grading into {source} has not finished. Run that `grader grade` command again.")
     remembered = None if assignment else remembered_handout(folder)
     assignment = assignment or (ledger.assignment if ledger.assignment in bundled_slugs() else None)
-    works = graded_works(folder, ledger.lines)
-    return _Class(works, remembered or _handed_out(assignment), version=class_version(ledger.lines))
+    works = graded_works(folder, ledger.lines, groups or ledger.groups)
+    return _Class(works, remembered or _handed_out(assignment), version=class_version(ledger.lines, ledger.groups))
 
 
-def _downloaded(arguments: argparse.Namespace) -> _Class:
+def _downloaded(arguments: argparse.Namespace, groups: Sequence["Person"]) -> _Class:
     from grader.intake.download import read_class
     from grader.similarity.sources import bundled_assignment_of, works_in
 
@@ -93,7 +99,7 @@ def _downloaded(arguments: argparse.Namespace) -> _Class:
     download, notes = replace(download, entries=entries), download.notes[1:]
     if not assignment and (assignment := bundled_assignment_of(download)):
         notes += (f"The work holds files of the starter of {assignment}, so that starter counts for nothing.",)
-    return _Class(works_in(download, codec_named(arguments.encoding)), _handed_out(assignment), notes)
+    return _Class(works_in(download, groups, codec_named(arguments.encoding)), _handed_out(assignment), notes)
 
 
 def _handed_out(assignment: str | None) -> HandedOut:
@@ -113,8 +119,8 @@ def _earlier(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
     for source in dict.fromkeys(source.resolve() for source in sources):
         if source == of_the_class.resolve():
             raise UsageError(f"--earlier {source} is the class itself. Give a past term, or a public solution.")
-        ledger = ResultsFolder(source).ledger()
-        works = list(graded_works(ResultsFolder(source), ledger.lines)) if ledger else earlier_works(source)
+        ledger = (folder := ResultsFolder(source)).ledger()
+        works = list(graded_works(folder, ledger.lines, ledger.groups)) if ledger else earlier_works(source)
         if not any(work.files for work in works):
             raise UsageError(f"--earlier {source} holds no source code. Give a past term, or a public solution.")
         labels.append(source.name)

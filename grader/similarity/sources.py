@@ -7,12 +7,15 @@ from pathlib import Path
 from grader.assignment.loading import bundled_slugs
 from grader.assignment.model import Assignment
 from grader.intake.archives import ARCHIVE_SUFFIX
-from grader.intake.download import Download, read_class
+from grader.intake.download import Download, Entry, read_class
+from grader.intake.enrolling import match_roster
+from grader.intake.people import Person
 from grader.intake.reading import read_submission
 from grader.intake.submission import SourceFile
 from grader.languages.copies import plain_stem
 from grader.languages.registry import LANGUAGES, files_in, suffixes
 from grader.resources import bundled
+from grader.similarity.groups import one_work_a_group
 from grader.similarity.work import HandedOut, Work
 
 _SAMPLE, _TELLING_LENGTH = 20, 200
@@ -37,10 +40,11 @@ def bundled_assignment_of(download: Download) -> str | None:
     return None
 
 
-def works_in(download: Download, encoding: str | None = None) -> Iterator[Work]:
-    for entry in download.entries:
-        files = download.load(entry, suffixes(LANGUAGES), encoding=encoding).files
-        yield Work(entry.student, files, entry.name, (entry.student,))
+def works_in(download: Download, groups: Sequence[Person] = (), encoding: str | None = None) -> Iterator[Work]:
+    def read(entry: Entry) -> Work:
+        return Work(entry.student, download.load(entry, suffixes(LANGUAGES), encoding=encoding).files)
+
+    return one_work_a_group(match_roster(download, (), groups).entries, groups, read)
 
 
 def earlier_works(source: Path) -> list[Work]:

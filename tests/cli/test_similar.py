@@ -106,3 +106,12 @@ def test_wrong_calls_name_their_cause_and_lose_nothing(similar, tmp_path):
     code, said = similar(source)
     assert code == 2 and "is in the way" in said
     assert (tmp_path / "out" / "index.html").read_text() == "A dashboard"
+
+
+@pytest.mark.parametrize("table", ["group,student\nA,solution\nA,copy\nA,absent\n", "Members\ncopy; solution\n"])
+def test_partners_who_both_hand_in_are_not_paired_but_an_outsider_is(similar, tmp_path, table):
+    source = write(tmp_path / "class", [*DESIGNS, COPY, work("outsider", disguised(DESIGNS[0].files, 1))])
+    (tmp_path / "groups.csv").write_text(table)
+    _, said = similar(source, "--groups", tmp_path / "groups.csv", "--all-pairs")
+    assert "1 pair is unusually alike" in said and "copy and solution) and outsider" in said
+    assert not any({row["first"], row["second"]} == {"copy", "solution"} for row in rows(tmp_path / "out"))

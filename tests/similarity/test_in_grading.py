@@ -71,3 +71,24 @@ def test_a_results_folder_is_compared_again_with_its_starter_and_earlier_work(co
     course.grade()
     assert {row["second"] for row in rows(out) if row["stands_out"] == "yes"} == {"benjamin", "earlier/web.py"}
     assert course.command("similar", course.out, "--out", course.out).code == 2
+
+
+@pytest.mark.parametrize(
+    ("roster", "groups"),
+    [
+        ("", "group,student\nA,ada\nA,benjamin\n"),
+        ("Name,Username\nAda Oak,ada\nBen Elm,benjamin\n", "Group,Name\nA,Ada Oak\nA,Ben Elm\n"),
+    ],
+    ids=["by id", "by the roster's names"],
+)
+def test_partners_who_both_hand_in_are_not_paired(course, roster, groups):
+    options = []
+    for option, table in (("groups", groups), ("roster", roster)):
+        if table:
+            (course.root / f"{option}.csv").write_text(table)
+            options += [f"--{option}", course.root / f"{option}.csv"]
+    assert "No pair is unusually alike" in course.grade(*options).out
+    course.hand_in(cy=ODD)
+    course.grade()
+    (pair,) = read_alike(course.out / "similar").pairs
+    assert (pair.first, pair.second) == (("ada", "benjamin"), ("cy",))
