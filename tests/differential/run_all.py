@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.core.magics import osm
+from IPython.core.magics import execution, osm
 from traitlets.config import Config
 
 cells = Path(sys.argv[1]).read_text(encoding="utf-8").split("# %%\n")
@@ -13,6 +13,7 @@ shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False
 shell.ast_node_interactivity = "none"
 shell.showtraceback = shell.showsyntaxerror = shell.display_pub.clear_output = osm.print = lambda *_, **__: None
 shell.displayhook.write_format_data = shell.displayhook.write_output_prompt = lambda *_: None
+execution.print = osm.print
 sys.path.insert(0, "")
 for cell in cells:
     shell.run_cell(cell)

@@ -11,7 +11,11 @@ from tests.languages.python.notebooks import notebook
 from tests.languages.python.programs import engine, program_of  # noqa: F401
 
 HERE = Path(__file__).parent
-PROGRAMS = [one for course in ("first", "second") for one in samples(HERE / f"python/{course}_course.txt", "main.py")]
+PROGRAMS = [
+    one
+    for kind in ("first_course", "second_course", "own_ideas")
+    for one in samples(HERE / f"python/{kind}.txt", "main.py")
+]
 NOTEBOOKS = samples(HERE / "python/notebooks.txt", "cells.txt")
 
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MOST_CHARACTERS = 1_000_000
 """Of code, in a file or a notebook. A syntax tree takes some hundred times the memory of its text."""
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+_OF_JUPYTER = re.compile(r"get_ipython|IPython|google\.colab")
 Node = TypeVar("Node", bound=ast.AST)
 
 
@@ -30,6 +31,8 @@ class Compiled:
     """As the student wrote them, parents first. A notebook has none."""
     code: str
     """Marshalled, in base64."""
+    in_jupyter: bool = True
+    """It is a notebook, or a script that takes for granted what a notebook has."""
 
 
 def compile_module(file: SourceFile, level: str) -> Compiled | Finding:
@@ -72,7 +75,21 @@ def _compile_file(file: SourceFile, level: str) -> Compiled:
         code = _code(ast.Module([_guarded(statement) for statement in tree.body], []), file.path)
     except RecursionError:  # Python takes a longer chain of `elif` or `+` as text than as a tree.
         code = _code(file.text, file.path)
-    return Compiled(nodes, base64.b64encode(marshal.dumps(code)).decode())
+    in_jupyter = bool(_OF_JUPYTER.search(file.text)) and _counts_on_jupyter(tree)
+    return Compiled(nodes, base64.b64encode(marshal.dumps(code)).decode(), in_jupyter)
+
+
+def _counts_on_jupyter(tree: ast.Module) -> bool:
+    """A script that only tries its names is asking where it runs, and the answer is: in a terminal."""
+    pending: list[ast.AST] = [tree]
+    while pending:
+        node = pending.pop()
+        names = (getattr(node, field, None) or "" for field in ("id", "module", "name"))
+        if any(isinstance(name, str) and _OF_JUPYTER.match(name) for name in names):
+            return True
+        if not (isinstance(node, ast.Try) and node.handlers):
+            pending += ast.iter_child_nodes(node)
+    return False
 
 
 def _compile_notebook(path: str, cells: Sequence["Cell"], level: str) -> Compiled:
@@ -149,8 +166,9 @@ def _forgiving(annotation: ast.expr) -> ast.expr:
     is_built_in = isinstance(annotation, ast.Name) and hasattr(builtins, annotation.id)
     if is_built_in or isinstance(annotation, ast.Constant | ast.Starred):
         return annotation
-    call = ast.Call(ast.Name("__gradewright_hint__", ast.Load()), [ast.Constant(ast.unparse(annotation))], [])
-    return _placed(call, annotation)
+    work_out = ast.Lambda(ast.arguments([], [], None, [], [], None, []), annotation)
+    arguments = [ast.Constant(ast.unparse(annotation)), work_out]
+    return _placed(ast.Call(ast.Name("__gradewright_hint__", ast.Load()), arguments, []), annotation)
 
 
 def _placed(made: Node, at: ast.AST) -> Node:

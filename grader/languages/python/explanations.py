@@ -86,7 +86,6 @@ _NUMBER = "'(?:int|float)'"
 _OF_THE_GRADER = (
     Advice("", "Do the work in Python itself. Threads are allowed.", "does not let a program start"),
     Advice("", "Read the data from a file that you hand in.", "does not let a program use the network"),
-    Advice("", "Keep the window's code in a file of its own, which the rest does not import.", "has no screen"),
     Advice("OSError PermissionError FileNotFoundError", "When it is graded, a program can use only the files in its "
            "own folder. Give the file's name without the folders above that one.", r"\] [^:]+: '(?:/|\.\.|[A-Z]:|~)"),
     Advice("ModuleNotFoundError", "{0} exists only on Windows, and your work may be graded elsewhere. Do without it.",

@@ -22,13 +22,13 @@ def working_files(
     selection: Selection, own: Sequence[Outline], supplied: Sequence[Outline], data: Mapping[str, bytes]
 ) -> dict[str, bytes]:
     """Each module under its name; then what a program may open, or import by a computed name."""
-    modules = [(file_of(name, one.file), _bytes(one)) for name, one in selection.modules.items()]
+    modules = [(file_of(name, one.file), on_disk(one.file)) for name, one in selection.modules.items()]
     used = {one.file.path for one in selection.modules.values()}
     root = "".join(f"{folder}/" for folder in selection.root)
     spare = [(one.file.path, one) for one in supplied]
     spare += [(one.file.path.removeprefix(root), one) for one in own if one.file.path.startswith(root)]
     importable = [
-        (path, _bytes(one))
+        (path, on_disk(one.file))
         for path, one in spare
         if one.file.path not in used and path.endswith(".py") and not _hides_a_standard_module(path)
     ]
@@ -41,5 +41,5 @@ def _hides_a_standard_module(path: str) -> bool:
     return path.removesuffix(".py").removesuffix("/__init__") in sys.stdlib_module_names
 
 
-def _bytes(outline: Outline) -> bytes:
-    return outline.file.text.encode(errors="replace")
+def on_disk(file: SourceFile) -> bytes:
+    return file.text.encode(errors="replace")

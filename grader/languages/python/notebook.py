@@ -11,14 +11,17 @@ from typing import Any
 
 from grader.intake.encoding import unix_lines
 from grader.intake.submission import SourceFile
+from grader.languages.copies import plain_stem
 from grader.languages.python.compiler import MOST_CHARACTERS
 from grader.result import Finding
 
 SUFFIX = ".ipynb"
 _WRITES = re.compile(r"%%(?:writefile|file)\s+(-a\s+|--append\s+)?[\"']?(.+?)[\"']?(\s+-a|\s+--append)?\s*")
 _RUNS_ITS_BODY = re.compile(r"%%(time|capture|prun)\b")
-_RUN = re.compile(r"(\s*)%run\s+(.+)")
-_TIMED = re.compile(r"(\s*)%time\s+(.+)")
+_RUNS_A_NOTEBOOK = re.compile(r"%run\s+(?:.*/)?[\"']?(.+)\.ipynb\b")
+_CARRIED_OUT = re.compile(r"(\s*)(?:%|!(?=mkdir))(run|env|cd|mkdir)\s+(.*[^\\])$")
+_TIMED = re.compile(r"([\w, ]+=\s*|\s*)%time\s+(.+)")
+_PROMPT = re.compile(r"^(?:>>>|\.\.\.)(?: |$)")
 _MAGIC = re.compile(
     r"(\s*)(?:([\w, ]+=)\s*[%!]|[%!?]|[\w.*]+\?\??\s*$|(?:pip|conda|cd|ls|cat|mkdir|run|matplotlib|load_ext) )"
 )
@@ -141,14 +144,18 @@ def _as_python(source: Sequence[str]) -> tuple[str, ...]:
     lines = list(source) or [""]
     if next((line for line in lines if line.strip()), "")[:1].isspace():
         lines = textwrap.dedent("\n".join(lines)).split("\n")
+    if next((line for line in lines if line.strip()), "").startswith(">>> "):
+        lines = [_PROMPT.sub("", line) for line in lines]
     for _ in range(min(_MOST_MAGICS, MOST_CHARACTERS // (1 + sum(map(len, lines))))):
         index = _unreadable_line("\n".join(lines)) - 1
         if not 0 <= index < len(lines):
             break
         if timed := _TIMED.match(lines[index]):
             lines[index] = timed[1] + timed[2]
-        elif run := _RUN.match(lines[index]):
-            lines[index] = f'{run[1]}get_ipython().run_line_magic("run", {run[2]!r})'
+        elif other := _RUNS_A_NOTEBOOK.match(lines[index]):
+            lines[index] = f"from {_module_of(other[1])} import *"
+        elif command := _CARRIED_OUT.match(lines[index]):
+            lines[index] = f"{command[1]}get_ipython().run_line_magic({command[2]!r}, {command[3]!r})"
         elif magic := _MAGIC.match(lines[index]):
             last = index
             while lines[last].endswith("\\") and last + 1 < len(lines):
@@ -157,6 +164,11 @@ def _as_python(source: Sequence[str]) -> tuple[str, ...]:
         else:
             break
     return tuple(lines)
+
+
+def _module_of(stem: str) -> str:
+    """A name by which an import finds the notebook, since that goes by letters and digits alone."""
+    return "_" + re.sub(r"\W", "_", plain_stem(f"{stem}{SUFFIX}"))
 
 
 def _unreadable_line(text: str) -> int:

@@ -1,5 +1,6 @@
 """Builds Python submissions, leaving out what does not compile, and says how to start their host."""
 
+import binascii
 import compileall
 import os
 import sys
@@ -11,7 +12,7 @@ from grader.errors import UsageError
 from grader.languages.copies import plain_stem
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.compiler import Compiled, compile_module
-from grader.languages.python.layout import file_of, working_files
+from grader.languages.python.layout import file_of, on_disk, working_files
 from grader.languages.python.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.self_contained import is_self_contained
 from grader.result import Finding
@@ -86,6 +87,8 @@ class PythonToolchain:
         nodes = [node for compiled in code.values() for node in compiled.nodes]
         return {
             "modules": {name: (file_of(name, file), file.path, code[name].code) for name, file in files.items()},
+            "checksums": {name: binascii.crc32(on_disk(file)) for name, file in files.items()},
+            "in_jupyter": any(compiled.in_jupyter for compiled in code.values()),
             "self_contained": all(compiled.nodes for compiled in code.values())
             and is_self_contained(nodes, [*code, *selection.aliases]),
             "aliases": selection.aliases,

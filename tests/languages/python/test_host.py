@@ -1,5 +1,7 @@
 """Where the host differs from a terminal on purpose. tests/differential holds where it must not."""
 
+from textwrap import indent
+
 import psutil
 import pytest
 
@@ -13,7 +15,8 @@ from tests.support import grade, write_assignment
 
 
 def each_of(alternatives):
-    return f"import os, subprocess, sys\nexec({alternatives!r}[int(sys.argv[1])])"
+    branches = [f"if sys.argv[1] == '{index}':\n{indent(code, '  ')}" for index, code in enumerate(alternatives)]
+    return "\n".join(["import os, subprocess, sys", *branches])
 
 
 CLEARING = [
@@ -43,9 +46,11 @@ def test_clearing_the_screen_is_harmless_however_it_is_spelt(program_of):
 FORBIDDEN = {
     "subprocess.run(['ls'])": "start another program",
     "os.fork()": "start another program",
+    "os.execl(sys.executable, sys.executable, *sys.argv)": "start another program",
+    "import concurrent.futures as f; f.ProcessPoolExecutor(2).submit(abs, 1).result()": "start another program",
+    "import locale; locale.setlocale(locale.LC_ALL, ''); locale.currency(1)": "regional settings",
     "import multiprocessing; multiprocessing.Pool(2)": "start another program",
     "import socket; socket.socket()": "use the network",
-    "import turtle; turtle.forward(1)": "no screen",
     "open('../notes.txt', 'w')": "only the files in its own folder",
     "open('C:\\\\Users\\\\ada\\\\notes.txt')": "only the files in its own folder",
     "import msvcrt": "only on Windows",
@@ -61,6 +66,11 @@ def test_what_is_forbidden_is_said_in_plain_words(program_of):
         assert advice and words in f"{thrown.value.message} {advice}"
 
 
+def test_a_window_is_said_to_have_no_screen(program_of):
+    with pytest.raises(Thrown, match="there is no screen"):
+        program_of("import turtle\nturtle.forward(1)").run()
+
+
 def test_a_shell_command_is_not_run_and_says_so(program_of):
     console = program_of("import os\nprint(os.system('mkdir out') != 0, os.path.exists('out'))").run()
     assert (console.output, "not run" in console.errors) == ("True False\n", True)
@@ -71,7 +81,10 @@ def test_a_message_does_not_name_the_working_folder(program_of):
         program_of("import os\nopen(os.path.abspath('absent.txt'))").run()
 
 
-@pytest.mark.parametrize("name", ["Data/Words.TXT", "data\\words.txt", "/content/data/words.txt"])
+@pytest.mark.parametrize(
+    "name",
+    ["Data/Words.TXT", "data\\words.txt", "/content/data/words.txt", "/content/drive/MyDrive/Lab 1/data/words.txt"],
+)
 def test_a_file_opens_by_the_name_that_works_on_the_students_machine(program_of, name):
     assert program_of({"main.py": f"print(open({name!r}).read())", "data/words.txt": "tea"}).output() == "tea\n"
 

@@ -133,6 +133,26 @@ def test_ways_to_lay_out_a_class_and_its_demo(counter, cells):
     assert result.score == 2, (result.sources, result.checks)
 
 
+@pytest.mark.parametrize("command", ["%run ./set_up.ipynb", '%run "My Set-up.ipynb"'])
+def test_a_notebook_may_run_another_for_its_names(counter, command):
+    other = command.removeprefix("%run ").strip('"').removeprefix("./")
+    assert grade(counter, {other: notebook("START = 5"), "lab.ipynb": notebook(command, COUNTER, DEMO)}).score == 2
+
+
+def test_colabs_folders_are_the_working_folder(counter):
+    drive = """
+        import os
+        from google.colab import drive
+        drive.mount("/content/drive")
+        os.chdir("/content/drive/MyDrive/lab")
+        %cd /content/drive/MyDrive/lab
+        with open("/content/drive/MyDrive/lab/start.txt", "w") as file:
+            file.write("5")
+        START = int(open("start.txt").read())
+    """
+    assert grade(counter, {"lab.ipynb": notebook(drive, COUNTER, DEMO)}).score == 2
+
+
 def test_a_source_file_may_import_the_class_that_a_notebook_holds(counter):
     demo = f"from counter import Counter\n{DEMO}"
     assert grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER, DEMO), "counter_demo.py": demo}).score == 2
@@ -163,7 +183,8 @@ def test_a_class_whose_definition_fails_says_why(counter):
 
 def test_a_misspelt_class_is_named(counter):
     result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER.replace("Counter", "Countr"), "print(1)")})
-    assert "Countr" in check_named(result, "counts").message
+    assert not_passed(result) == {"demo"}
+    assert "Countr" in " ".join(result.notes)
 
 
 def test_a_crash_in_the_class_names_its_cell(counter):

@@ -105,10 +105,7 @@ def steer(chance: Chance, random: Any) -> None:
     for name, answer in answers.items():
         setattr(system, name, staticmethod(answer))
     shared.seed()
-    vars(random).update(
-        seed=shared.seed,
-        getstate=shared.getstate,
-        setstate=shared.setstate,
-        random=staticmethod(lambda: shared.random()),
-        getrandbits=staticmethod(lambda k: shared.getrandbits(k)),
-    )
+    vars(random).update(seed=shared.seed, getstate=shared.getstate, setstate=shared.setstate)
+    for name, draw in (("random", lambda: shared.random()), ("getrandbits", lambda k: shared.getrandbits(k))):
+        draw.__name__ = name
+        vars(random)[name] = staticmethod(draw)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import _thread
 import binascii
 import gc
 import os
 import sys
 from os import _exit
 
-from . import chance, streams, terminal, timekeeping
+from . import chance, streams, terminal, threads, timekeeping
 from .jupyter import Jupyter
 from .patching import Patches
 from .run import Over, Run
@@ -52,11 +53,18 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     timekeeping.set_time(run.clock)
     terminal.furnish()
     run.streams.install()
-    Jupyter().install()
+    if build["in_jupyter"]:
+        Jupyter().install()
+
+    def prepare_threads(threading: Any) -> None:
+        timekeeping.watch_threads(run.clock, threading)
+        threads.size_stacks(threading)
+
     changes: dict[str, Callable[[Any], None]] = {
         "random": lambda module: chance.steer(run.chance, module),
         "datetime": lambda module: timekeeping.set_dates(run.clock, module),
-        "threading": lambda module: timekeeping.watch_threads(run.clock, module),
+        "threading": prepare_threads,
+        "multiprocessing.pool": threads.pool_without_shared_memory,
         "asyncio.base_events": lambda module: timekeeping.watch_event_loops(run.clock, module),
         "logging": lambda module: streams.capture_logging(run.log, module),
         "getpass": streams.answer_passwords,
@@ -108,7 +116,7 @@ def _confinement(build: dict[str, Any]) -> Callable[[], None]:
         if install_filter:
             install_filter()
 
-    __import__("_thread").stack_size(1 << 20)
+    _thread.stack_size(threads.SMALL_STACK)
     return confine
 
 

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+_IN_A_FUNCTION = 0x1
+
 
 class Unwinding(BaseException):
     """Leaves the student's code. The compiler sees to it that no `except` there can catch this."""
@@ -52,6 +54,7 @@ class Modules:
         self._files: dict[str, str] = {}
         self.paths: dict[str, str] = {}
         """From each file on disk to the one that was handed in."""
+        self._checksums: dict[str, int] = build["checksums"]
         for name, (file, origin, code) in build["modules"].items():
             self._files[name] = path = os.path.join(self.folder, *file.split("/"))
             self._code[name] = code = marshal.loads(binascii.a2b_base64(code))
@@ -151,7 +154,7 @@ class Modules:
             sys.modules[name] = sys.modules[self._aliases[name]]
             return
         if isinstance(code := self._code[name], CodeType):
-            exec(code, vars(module))
+            exec(self._rewritten(name) or code, vars(module))
         else:
             before, self.importing_for_check = self.importing_for_check, True
             try:
@@ -160,17 +163,28 @@ class Modules:
                 self.importing_for_check = before
         self._fresh.append(module)
 
+    def _rewritten(self, name: str) -> CodeType | None:
+        """A program may save its data as a module, and import that."""
+        loader = SourceFileLoader(name, self._files[name])
+        try:
+            source = loader.get_data(loader.path)
+        except OSError:
+            return None
+        return None if binascii.crc32(source) == self._checksums[name] else loader.source_to_code(source, loader.path)
+
 
 def _run_exit_handlers() -> None:
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
 
 
-def _hint(annotation: str) -> object:
+def _hint(annotation: str, work_out: Callable[[], object]) -> object:
     """One that cannot be worked out yet stops no program on Python 3.14, so it stops none on an older one."""
     caller = sys._getframe(1)
     try:
-        return eval(annotation, caller.f_globals, caller.f_locals)
+        if caller.f_code.co_flags & _IN_A_FUNCTION:
+            return work_out()
+        return eval(annotation, caller.f_globals, caller.f_locals)  # A lambda would not see the names of a class.
     except Exception:
         return annotation
 

@@ -8,7 +8,7 @@ import gc
 import os
 import sys
 from os import _exit
-from types import FunctionType
+from types import FunctionType, GeneratorType
 
 from .chance import Chance
 from .clock import Clock
@@ -21,7 +21,7 @@ from .wire import Wire
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
+    from collections.abc import Container, Iterable, Iterator
     from types import FrameType
     from typing import Any, NoReturn
 
@@ -198,7 +198,7 @@ class Run:
                 value = getattr(self._requests, f"do_{request[0]}")(*self._values.decode(request[1:]))
             finally:
                 if self._one_request and not self._self_contained:
-                    self._finalised = _finalise()
+                    self._finalised = _finalise(self.modules.paths)
                 self.streams.flush()
             if outermost and not self._one_request:
                 self.clock.settle()
@@ -260,12 +260,17 @@ def _last_line(frame: FrameType) -> int:
     return [0, *(line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)][-1]
 
 
-def _finalise() -> list[object]:
-    """Call each `__del__` that the interpreter would on its way out. Keep what is returned, or some come again."""
+def _finalise(own_files: Container[str]) -> list[object]:
+    """Finish objects and generators as the interpreter does on its way out. Keep the result, or some come again."""
     objects = gc.get_objects()
-    kinds = {kind for kind in set(map(type, objects)) if isinstance(getattr(kind, "__del__", None), FunctionType)}
+    kinds = {
+        kind
+        for kind in set(map(type, objects))
+        if kind is GeneratorType or isinstance(getattr(kind, "__del__", None), FunctionType)
+    }
     for one in objects if kinds else ():
-        if type(one) in kinds and not gc.is_finalized(one):
+        is_the_hosts = type(one) is GeneratorType and (one.gi_running or one.gi_code.co_filename not in own_files)
+        if type(one) in kinds and not is_the_hosts and not gc.is_finalized(one):
             try:
                 one.__del__()
             except Exception as error:

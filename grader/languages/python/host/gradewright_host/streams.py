@@ -8,6 +8,8 @@ import os
 import sys
 from _weakrefset import WeakSet
 
+from .jupyter import COLAB_FOLDER
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -84,9 +86,16 @@ class Streams:
 
     def flush(self) -> None:
         """As the interpreter would on its way out: students seldom close their files."""
-        for file in (sys.stdout, *self._written):
-            if not getattr(file, "closed", True):
+        for stream in (sys.stdout, sys.stderr):
+            try:  # noqa: SIM105
+                stream.flush()
+            except Exception:
+                pass  # It is closed, or an object of the student's own that cannot be flushed.
+        for file in list(self._written):
+            try:  # noqa: SIM105
                 file.flush()
+            except ValueError:
+                pass  # It is closed or detached.
 
     def _open(self, file: Any, mode: str = "r", *more: Any, **options: Any) -> Any:
         descriptor = DEVICES.get(str(file)) if isinstance(file, str | os.PathLike) else file
@@ -94,7 +103,7 @@ class Streams:
             try:
                 opened = self._real_open(file, mode, *more, **options)
             except FileNotFoundError:
-                if not (meant := _as_elsewhere(file)):
+                if not (meant := _as_elsewhere(os.fsdecode(file), creates="r" not in mode)):
                     raise
                 opened = self._real_open(meant, mode, *more, **options)
             if opened.writable():
@@ -104,11 +113,18 @@ class Streams:
         return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)
 
 
-def _as_elsewhere(file: Any) -> str:
-    """The file that a name means on Windows or macOS, which ignore its capitals, or in Colab's working folder."""
-    name = os.fsdecode(file).replace("\\", "/").removeprefix("/content/").removeprefix(f"{os.getcwd()}/")
+def _as_elsewhere(name: str, *, creates: bool) -> str:
+    """The file that a name means on Windows or macOS, or in Colab's folders, for which the working folder stands."""
+    parts = name.replace("\\", "/").removeprefix(f"{os.getcwd()}/").split("/")
+    if not name.startswith(f"{COLAB_FOLDER}/"):
+        return _in_any_capitals(parts)
+    endings = (_in_any_capitals(parts[start:]) for start in range(2, len(parts)))
+    return next(filter(None, endings), parts[-1] if creates else "")
+
+
+def _in_any_capitals(parts: list[str]) -> str:
     found = "."
-    for part in name.split("/"):
+    for part in parts:
         entries = [".", *os.listdir(found)] if os.path.isdir(found) else []
         if not (alike := [entry for entry in entries if entry.casefold() == part.casefold()]):
             return ""

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import _sitebuiltins
 import builtins
 import io
 import os
+import site
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import FrameType
     from typing import Any
 
 HOST_FRAMES = 25
@@ -19,15 +20,17 @@ _SHELL_WORDS = {"cmd", "powershell", "pwsh", "sh", "bash", "zsh", "c", "-c", "-c
 _ESCAPES = ("\033", "\\033", "\\33", "\\e", "\\x1b")
 _NO_PROGRAMS = "the grader does not let a program start another program or process"
 _NO_NETWORK = "the grader does not let a program use the network"
-_NO_SCREEN = "the grader has no screen on which to open a window"
 _NOT_PERMITTED = 1
+_STARTS_A_PROGRAM = ("fork", "execl", "execv", "posix_spawn")
 
 
 def furnish() -> None:
-    helper: Any = _sitebuiltins
-    vars(builtins).update(exit=sys.exit, quit=sys.exit, help=helper._Helper())
+    site.sethelper()
+    site.setcopyright()
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The usual ones close the input, which a later call may need.
     vars(os).update(
         system=_system,
+        truncate=_truncate,
         getlogin=lambda: os.environ["USER"],
         get_terminal_size=lambda descriptor=1: os.terminal_size((80, 24)),
     )
@@ -59,6 +62,12 @@ def _system(command: Any) -> int:
     return 127 << 8
 
 
+def _truncate(path: Any, length: int) -> None:
+    """The sandbox lets only an open file be cut short."""
+    with open(path, "r+b", closefd=not isinstance(path, int)) as file:
+        file.truncate(length)
+
+
 def spare_the_screen(subprocess: Any) -> None:
     start = subprocess.Popen.__init__
 
@@ -78,23 +87,21 @@ def spare_the_screen(subprocess: Any) -> None:
 def refusal(error: BaseException | None) -> str:
     """Plain words for an exception that the sandbox caused. Empty for any other."""
     for _ in range(5):
-        if error is None:
+        if not isinstance(error, OSError):
             break
         step = error.__traceback__
-        while step:
-            package = str(step.tb_frame.f_globals.get("__name__")).partition(".")[0]
-            if words := _refused(error, package, step.tb_frame.f_code.co_names):
-                return words
+        while step and step.tb_next:
             step = step.tb_next
-        error = error.__context__ if isinstance(error, OSError) else None
+        if step and (words := _refused(error, step.tb_frame)):
+            return words
+        error = error.__context__
     return ""
 
 
-def _refused(error: BaseException, package: str, names: tuple[str, ...]) -> str:
-    if not isinstance(error, OSError):
-        cannot_start = isinstance(error, ImportError) or "display" in str(error) or "init.tcl" in str(error)
-        return _NO_SCREEN if package == "tkinter" and cannot_start else ""
-    is_forbidden = error.errno == _NOT_PERMITTED and not error.filename
-    if package == "multiprocessing" or (is_forbidden and (package == "subprocess" or "fork" in names)):
+def _refused(error: OSError, frame: FrameType) -> str:
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    is_forbidden = error.errno == _NOT_PERMITTED
+    starts = package == "subprocess" or any(name.startswith(_STARTS_A_PROGRAM) for name in frame.f_code.co_names)
+    if package == "multiprocessing" or (is_forbidden and starts):
         return _NO_PROGRAMS
     return _NO_NETWORK if package == "socket" and (is_forbidden or type(error).__name__ == "gaierror") else ""

@@ -27,6 +27,10 @@ def set_time(clock: Clock) -> None:
     strftime, asctime, localtime = time.strftime, time.asctime, time.localtime
     replaced["strftime"] = staticmethod(lambda form, when=None: strftime(form, when or localtime()))
     replaced["asctime"] = staticmethod(lambda when=None: asctime(when or localtime()))
+    if real := replaced.get("clock_gettime_ns"):
+        ours = {time.CLOCK_REALTIME, time.CLOCK_MONOTONIC}
+        replaced["clock_gettime_ns"] = lambda which: clock.read() if which in ours else real(which)
+        replaced["clock_gettime"] = lambda which: replaced["clock_gettime_ns"](which) / 1e9
     replaced["sleep"] = clock.sleep
 
 
