@@ -161,7 +161,7 @@ GREED = {
     ),
     "output": Greed(
         Act('System.out.println("succeeded ".repeat(3000));', "print('succeeded ' * 3000)"),
-        *("output_kb", 8, 64, "output limit.*8 KB"),
+        *("output_kb", 8, 64, "limits were 8 KB of output"),
     ),
     "disk": Greed(
         Act('Files.write(Path.of("big"), new byte[3 << 20]);', "open('big', 'wb').write(bytes(3 << 20))"),

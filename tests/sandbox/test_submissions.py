@@ -74,9 +74,9 @@ def test_inherits_no_variable_and_finds_nothing_from_the_last_run(language, grad
     monkeypatch.setenv("COURSE_TOKEN", SECRET)
     files = Act(
         """
-        seen = System.getenv().containsKey("COURSE_TOKEN") + " " + new File(".").list().length;
+        seen = System.getenv().containsKey("COURSE_TOKEN") + " " + (new File(".").list().length - 1);
         Files.writeString(Files.createDirectory(Path.of("kept")).resolve("note"), "7");
-        seen += " " + new File(".").list().length;
+        seen += " " + (new File(".").list().length - 1);
         """,
         """
         seen = f"{'COURSE_TOKEN' in os.environ} {len(os.listdir()) - 1}".lower()
