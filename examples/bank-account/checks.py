@@ -1,4 +1,4 @@
-from grader import Program, Remote, check
+from grader import Program, Remote, check, some
 
 
 def expect_balance(program: Program, account: Remote, cents: int) -> None:
@@ -8,8 +8,7 @@ def expect_balance(program: Program, account: Remote, cents: int) -> None:
 
 @check("Money is written as dollars and cents", points=4)
 def money_text(program: Program) -> None:
-    for cents in program.each([1250, 5, 0, 100, 123456789]):
-        program.returns_as_reference("Money", "format_cents", cents)
+    program.returns_as_reference("Money", "format_cents", some.integer(0, 200_000_000))
 
 
 @check("Deposits and withdrawals change the balance", points=5)

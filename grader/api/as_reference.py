@@ -12,6 +12,7 @@ from grader.api.objects import Objects
 from grader.api.remote import Unchanged
 from grader.api.some import Drawing, drawn, edges_of, is_drawn, leaves
 from grader.compare.functions import written
+from grader.compare.kinds import native
 from grader.compare.recordings import Inputs, Observe
 from grader.compare.stored import Stored, loaded, stored
 from grader.errors import GraderFault
@@ -78,7 +79,8 @@ class Reference:
                 raise GraderFault(f"A function cannot be made by `map`, as {text} is. List them in `some.one_of`.")
             return functions[text]
 
-        return (loaded(case, {"function": function, "unchanged": Unchanged}) for case in self._cases().each(recorded))
+        others = {"function": function, "unchanged": Unchanged}
+        return (native(loaded(case, others)) for case in self._cases().each(recorded))
 
 
 def _draw(template: list[Any], numbers: Sequence[float]) -> list[Stored]:

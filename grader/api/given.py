@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
+from grader.compare.kinds import kind_of
 from grader.errors import GraderFault
 
 Files = Mapping[str, str | bytes] | list[str] | tuple[str, ...]
@@ -13,6 +15,14 @@ def words(items: Iterable[object], name: str) -> tuple[str, ...]:
     if isinstance(items, str):
         raise GraderFault(f"`{name}` is a list, as in {name}={items.split()}.")
     return tuple(map(str, items))
+
+
+def typed_lines(inputs: Iterable[Any], *, drawn: bool) -> tuple[str, ...]:
+    """In a drawn case a tuple is several lines, such as a command and the number that it asks for."""
+    found: list[str] = []
+    for one in inputs:
+        found += typed_lines(one, drawn=True) if drawn and kind_of(one) == "tuple" else str(one).split("\n")
+    return tuple(found)
 
 
 def text_of(name: str, files: Files | None, data: Path | None) -> str:

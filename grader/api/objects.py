@@ -180,9 +180,15 @@ class Objects:
         encoded = [[self._values.encode(subject), name, self._encoded(arguments)] for subject, name, arguments in rest]
         return results + list(self._request(("batch", encoded), usage, who))
 
-    def field(self, subject: Remote, name: str, *value: object) -> Any:
+    def field(self, subject: Remote, name: str | int, *value: object) -> Any:
         if not isinstance(name, str):
-            raise Failure(f"We expected a list or a tuple, but got {self.show(subject)}.")
+            try:
+                return self.call(subject, "__setitem__" if value else "__getitem__", (name, *value), {})
+            except ProgramFault as fault:
+                if not fault.is_missing:
+                    raise
+                message = f"We expected a list or a tuple, but got {self.show(subject)}."
+                raise Failure(message if subject._like else f"{message} {fault}") from None
         name = self.spelt(name)
         request = ("set" if value else "get", self._values.encode(subject), name, *self._encoded(value))
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, overload
 
 from msgspec.structs import replace
 
@@ -13,13 +13,13 @@ from grader.api.cases import Cases, Plan
 from grader.api.console import Console
 from grader.api.dialogues import Launch
 from grader.api.expectations import Expectations, with_cause
-from grader.api.given import Files, contents, text_of, words
+from grader.api.given import Files, contents, text_of, typed_lines, words
 from grader.api.objects import Capture, Objects
 from grader.api.printing import Printing, expect_as_recorded, observed_printing
 from grader.api.remote import Remote
 from grader.api.returning import expect_function, expect_object
 from grader.api.scorecard import Scene, Scorecard
-from grader.api.some import Some
+from grader.api.some import Some, is_drawn
 from grader.compare.expecting import expect_text
 from grader.compare.showing import show
 from grader.errors import GraderFault
@@ -55,8 +55,19 @@ class Program(Expectations):
 
     # Cases
 
-    def each(self, items: Iterable[T]) -> Iterator[T]:
-        """Loop over cases. To shrink a failure the grader skips rounds, so no round may count on another's."""
+    @overload
+    def each(self, items: Some) -> Iterator[Any]: ...
+
+    @overload
+    def each(self, items: Iterable[T]) -> Iterator[T]: ...
+
+    def each(self, items: Iterable[Any]) -> Iterator[Any]:
+        """Loop over cases. To shrink a failure the grader skips rounds, so no round may count on another's.
+
+        Given a description from `some`, or a tuple that holds one, it loops over the cases recorded for that.
+        """
+        if isinstance(items, Some | tuple) and is_drawn(items):
+            return (case for [case] in self._reference.cases({"each": True}, [items]))
         return self._cases.each(items)
 
     def pick(self, options: Sequence[T]) -> T:
@@ -175,12 +186,15 @@ class Program(Expectations):
         errors: bool = False,
         exit_code: bool = False,
         part_marks: bool = False,
-    ) -> Console:
-        """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did."""
-        main, writes = self._main(main), words(writes, "writes")
+    ) -> Any:
+        """Fail unless it prints what the reference printed, turn by turn, and writes the files named as that did.
+
+        Gives the `Console` of the last case that was played.
+        """
+        main, writes, console = self._main(main), words(writes, "writes"), None
         given = [list(inputs), args if isinstance(args, str | Some) else list(args), files]
         for lines, arguments, held in self._reference.cases({"main": main}, given):
-            typed = tuple(line for one in lines for line in str(one).split("\n"))
+            typed = typed_lines(lines, drawn=is_drawn(given))
             text = None if stdin is None else text_of(stdin, held, self._built.data)
             case = Printing(main, typed, words(arguments, "args"), self._files(held), text, writes, errors, exit_code)
             start = partial(self.run, main=main, args=case.args, files=held, stdin=stdin, ahead=typed)

@@ -11,7 +11,7 @@ class Reach(Protocol):
     def call(self, subject: "Remote", name: str, arguments: tuple[object, ...], keywords: Mapping[str, object]) -> Any:
         """With no name, the subject itself is called."""
 
-    def field(self, subject: "Remote", name: str, *value: object) -> Any: ...
+    def field(self, subject: "Remote", name: str | int, *value: object) -> Any: ...
 
     def ask(self, verb: str, subject: "Remote", *others: object) -> Any: ...
 
@@ -21,12 +21,16 @@ class Reach(Protocol):
         """A request that only carries values. The transcript and the student's limits know nothing of it."""
 
 
+def _operator(name: str) -> Callable[..., Any]:
+    return lambda self, *others: self._reach.call(self, name, others, {})
+
+
 class Remote:
     """An object or a class in the student's program.
 
-    `card.get_suit()` calls a method, and `person["age"]` reads or sets a field. `str`, `==`, `hash`, `<`, calling and
-    iteration are the student's own; `is` says whether two are the very same object. Every public name is left free
-    for the student's members.
+    `card.get_suit()` calls a method, and `person["age"]` reads or sets a field. `str`, `==`, `hash`, `<`, arithmetic,
+    calling and iteration are the student's own; `is` says whether two are the very same object. Every public name is
+    left free for the student's members.
     """
 
     __slots__ = ("_handle", "_label", "_like", "_origin", "_reach", "_type")
@@ -41,17 +45,18 @@ class Remote:
         """The call that returned it, by which a function or an iterator is known."""
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        if name.startswith("_"):
+        # Were these two defined here, Python would call them unasked: for `list(deck)`, and for `card in deck`.
+        if name.startswith("_") and name not in ("__len__", "__contains__"):
             raise AttributeError(name)
         return lambda *arguments, **keywords: self._reach.call(self, name, arguments, keywords)
 
     def __call__(self, /, *arguments: object, **keywords: object) -> Any:
         return self._reach.call(self, "", arguments, keywords)
 
-    def __getitem__(self, name: str) -> Any:
+    def __getitem__(self, name: str | int) -> Any:
         return self._reach.field(self, name)
 
-    def __setitem__(self, name: str, value: object) -> None:
+    def __setitem__(self, name: str | int, value: object) -> None:
         self._reach.field(self, name, value)
 
     def __str__(self) -> str:
@@ -75,6 +80,9 @@ class Remote:
 
     def __hash__(self) -> int:
         return hash(self._reach.ask("hash", self))
+
+    __add__, __sub__, __mul__ = map(_operator, ("__add__", "__sub__", "__mul__"))
+    __truediv__, __neg__, __abs__ = map(_operator, ("__truediv__", "__neg__", "__abs__"))
 
     def __iter__(self) -> Iterator[Any]:
         """An iterator may never end, so it gives only as much as the check takes."""

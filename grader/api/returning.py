@@ -16,7 +16,7 @@ from grader.api.objects import Capture, Objects
 from grader.api.remote import Remote, Uncarried
 from grader.api.some import is_drawn
 from grader.api.values import settled
-from grader.compare.contrast import contrast
+from grader.compare.contrast import Contrast, contrast
 from grader.compare.expecting import expect_text
 from grader.compare.functions import written
 from grader.compare.kinds import kind_of
@@ -68,8 +68,8 @@ def expect_function(
     keywords: Mapping[str, object],
     files: Mapping[str, bytes],
 ) -> Any:
-    """Gives what the student's returned, in the last case."""
-    subject = {"call": f"{owner}.{function}"}
+    """Gives what the student's returned, in the last case that was played."""
+    subject, actual = {"call": f"{owner}.{function}"}, None
 
     def started(given: Sequence[object], named: Mapping[str, object], chance: Chance | None) -> tuple[Objects, Call]:
         objects = reference.start(chance, files)
@@ -79,7 +79,7 @@ def expect_function(
         start = partial(started, given, named)
         case = subject | {"arguments": stored(list(given)), "files": {name: digest(one) for name, one in files.items()}}
         case |= {"keywords": stored(dict(named))} if named else {}
-        expected = reference.recall(case, lambda chance, start=start: _observed(*start(chance), objects_too=False))  # type: ignore[misc]
+        expected = reference.recall(case, partial(_observed_function, start))
         habits = reference.summary("call", subject["call"], _habits)
         # In a function that works in place, a result is neither asked for nor a fault.
         actual = _expect(
@@ -180,6 +180,10 @@ def _observed(objects: Objects, call: Call, *, objects_too: bool) -> Answer:
     return {"returns": keep(result)} | {name: value for name, value in more.items() if value}
 
 
+def _observed_function(start: Callable[[Chance], tuple[Objects, Call]], chance: Chance) -> Answer:
+    return _observed(*start(chance), objects_too=False)
+
+
 def _observed_object(
     play: Callable[..., Iterator[tuple[Objects, Call]]], names: Sequence[str], chance: Chance, *, may_skip: bool
 ) -> Answer:
@@ -227,26 +231,16 @@ def _expect(
         actual = settled(result)
     wanted = loaded(expected["value" if likeness.older else "returns"])
     if (habits.returns or not ignores_result) and (found := mismatch(wanted, actual, likeness)):
-        printed = actual is None and heard.output.strip()
-        said = contrast(wanted, actual, found, objects.language)
-        raise Failure(
-            f"{call.usage()} should {'give' if ' ' in call.name else 'return'} {said.expected}, but it "
-            f"{'gave' if ' ' in call.name else 'returned'} {said.actual}.{said.detail}"
-            + " It printed something, but printing a value does not return it."
-            * bool(printed),
-            cause=f"{call.name} {'prints instead of returning' if printed else said.cause}.",
-        )
+        raise _wrong_result(call, contrast(wanted, actual, found, objects.language), actual, heard.output)
     for index, now in after.items():
         wanted = loaded(expected["changes"][str(index)]) if str(index) in expected.get("changes", {}) else before[index]
         if found := mismatch(wanted, now, likeness):
             said = contrast(wanted, now, found, objects.language)
             which = "its argument" if len(call.arguments) == 1 else f"argument number {index + 1}"
-            raise Failure(
-                f"{call.usage()} should leave {which} as {said.expected}, but it left it as {said.actual}.{said.detail}"
-                + " Change the one that you are given, instead of returning a new one."
-                * (not habits.returns and not mismatch(wanted, actual, likeness)),
-                cause=f"{call.name} does not leave {which} as it should.",
-            )
+            message = f"{call.usage()} should leave {which} as {said.expected}, but it left it as {said.actual}."
+            if not habits.returns and not mismatch(wanted, actual, likeness):
+                message += " Change the one that you are given, instead of returning a new one."
+            raise Failure(message + said.detail, cause=f"{call.name} does not leave {which} as it should.")
     if "prints" in expected:
         try:
             expect_text(heard.output, expected["prints"], strictness, f"What {call.usage()} prints")
@@ -254,6 +248,16 @@ def _expect(
             failure.expected = None
             raise
     return result
+
+
+def _wrong_result(call: Call, said: Contrast, actual: object, printed: str) -> Failure:
+    is_method = call.name.isidentifier()
+    should, did = ("return", "returned") if is_method else ("give", "gave")
+    message = f"{call.usage()} should {should} {said.expected}, but it {did} {said.actual}.{said.detail}"
+    if actual is None and printed.strip():
+        message += " It printed something, but printing a value does not return it."
+        return Failure(message, cause=f"{call.name} prints instead of returning.")
+    return Failure(message, cause=f"{call.name} {said.cause if is_method else 'gives a wrong value'}.")
 
 
 def _expect_throw(objects: Objects, call: Call, name: str) -> None:

@@ -73,7 +73,7 @@ class Some:
         return self.description
 
     def __str__(self) -> str:
-        raise GraderFault(f"{self!r} has no value here. Give it to a call that ends in `_as_reference`, or use `map`.")
+        raise GraderFault(f"{self!r} has no value here. Give it to `each` or to an `_as_reference` call, or use `map`.")
 
     def _stored(self, _: object) -> object:
         return {"some": self.description}

@@ -88,7 +88,7 @@ def _numbers_in_solutions(assignment: Assignment) -> list[float]:
 
 
 def uses_recordings(assignment: Assignment) -> bool:
-    mentioned = any("_as_reference" in read_text(path) for path in assignment.folder.glob("*.py"))
+    mentioned = any(re.search(r"_as_reference|\bsome\.\w", read_text(path)) for path in assignment.folder.glob("*.py"))
     return mentioned or any((assignment.folder / FOLDER).glob("*.json"))
 
 

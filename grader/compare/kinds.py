@@ -81,6 +81,15 @@ def as_key(value: Any) -> Hashable:
     return key
 
 
+def native(value: Any) -> Any:
+    """With Python's own tuples and sets, so that a check's `pair + (1,)` and `seen - {0}` work."""
+    if isinstance(value, Items) and value.kind in ("tuple", "set"):
+        return tuple(map(native, value)) if value.kind == "tuple" else set(map(as_key, value))
+    if type(value) is list:
+        return list(map(native, value))
+    return {key: native(item) for key, item in value.items()} if kind_of(value) == "map" else value
+
+
 def order(value: Any) -> tuple[Any, ...]:
     """Sorts values of any kinds alike on every run, and runs none of the student's code."""
     kind = kind_of(value)

@@ -30,7 +30,7 @@ ALIKE = 0.7
 LETTERS_COMPARED = 200
 _WORDING = "The wording differs."
 _LOOK_ALIKES = str.maketrans(
-    "аеорсухіјѕАВЕКМНОРСТХІοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’´′“”„″‐‑‒–—−⁄",  # noqa: RUF001
+    "аеорсухіјѕАВЕКМНОРСТХІοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’´′“”„″‐‑‒–—−⁄",
     "aeopcyxijsABEKMHOPCTXIoABEZHIKMNOPTYX''''\"\"\"\"------/",
 )
 

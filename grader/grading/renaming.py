@@ -21,8 +21,8 @@ T = TypeVar("T")
 def build_as_asked(
     toolchain: Toolchain, assignment: Assignment, detected: Detected, request: BuildRequest
 ) -> tuple[Build, dict[str, str]]:
-    """Also gives the student's own name for each that differs."""
-    found = _stand_ins(assignment, detected, request)
+    """Also gives the student's own name for each that differs, and "" for each class that the work lacks."""
+    found, lacking = _stand_ins(assignment, detected, request)
     own = {name: unit.name for name, unit in found.items()}
     classes = tuple(own.get(name, name) for name in request.classes)
     main = request.main and own.get(request.main, request.main)
@@ -44,10 +44,11 @@ def build_as_asked(
         broken=also_as_asked(build.broken),
         notes=(*build.notes, *notes),
         flags=(*build.flags, *flags),
-    ), own
+    ), {**dict.fromkeys(lacking, ""), **own}
 
 
-def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest) -> dict[str, Unit]:
+def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest) -> tuple[dict[str, Unit], list[str]]:
+    """Also gives the classes that nothing can stand for."""
     language = detected.language
     work = [one for one in detected.outlines if not _is_empty_starter(one, request)]
     declared = {cls.name for outline in work for cls in outline.classes}
@@ -59,22 +60,32 @@ def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest
         if (unit.name not in taken if unit.is_class else squashed(plain_stem(unit.name)) not in files)
     ]
     absent = [name for name in request.classes if name not in declared]
-    if not (spare and absent):
-        return {}
+    if not absent:
+        return {}, []
     starters = language.outlines(assignment.starters[language.name])
     given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
     described = {squashed(unit.name): unit for unit in given}
     checks = "\n".join(map(read_text, assignment.folder.glob("*.py")))
     called = set(map(squashed, re.findall(r"""(?<=\.)\w+|(?<=["'])\w+(?=["'])""", checks)))
     found: dict[str, Unit] = {}
+    lacking = []
     for name in sorted(absent, key=lambda name: name == request.main):
         starter = described.get(squashed(name))
+        if not starter and re.search(rf"""\b(new|acts_as_reference)\(\s*["']{re.escape(name)}["']""", checks):
+            starter = Unit(name, frozenset())  # All that is known is that it is a class.
         if unit := _search(name, starter, called, _open_to(name, starter, spare, work, request), request):
             found[name] = unit
             spare = [other for other in spare if other.name != unit.name]
+        elif starter and starter.is_class and not any(_may_serve(outline, name) for outline in work):
+            lacking.append(name)
     # A notebook may have any name, and the language finds its functions by itself.
     notebooks = {outline.stem for outline in work if not outline.file.path.endswith(language.suffixes[0])}
-    return {name: unit for name, unit in found.items() if unit.is_class or unit.name not in notebooks}
+    return {name: unit for name, unit in found.items() if unit.is_class or unit.name not in notebooks}, lacking
+
+
+def _may_serve(outline: Outline, name: str) -> bool:
+    """A file of that name may hold the class unseen, or be a script or a module that does its work."""
+    return _stem(outline) == squashed(name) and (outline.broken or outline.compact or not outline.classes)
 
 
 def _open_to(

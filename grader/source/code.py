@@ -22,11 +22,12 @@ class Code:
     def __init__(
         self, outlines: Sequence[Outline], supplied: Sequence[Outline] = (), renamed: Mapping[str, str] | None = None
     ) -> None:
-        """`renamed` gives the student's own name for each class that was asked for under another."""
+        """`renamed` gives the student's own name for each class that was asked for under another, or "" for none."""
         self.outlines = tuple(outlines)
         self.supplied = tuple(supplied)
         self._parts = scope.own_parts(self.outlines, self.supplied)
-        self._renamed = renamed or {}
+        self._renamed = {name: theirs for name, theirs in (renamed or {}).items() if theirs}
+        self._lacking = {name for name, theirs in (renamed or {}).items() if not theirs}
         self._whole = WholeProgram(self.outlines, self.supplied)
         self._graph = CallGraph(self.outlines)
         self._absent: tuple[str, ...] = ()
@@ -34,10 +35,11 @@ class Code:
 
     def only(self, *names: str) -> "Code":
         """The same questions, asked of these classes, methods, functions or files, and the helpers that they use."""
-        asked = {self._theirs(name): name for name in names}
+        lacking = [name for name in names if name.partition(".")[0] in self._lacking]
+        asked = {self._theirs(name): name for name in names if name not in lacking}
         narrower = copy(self)
         narrower._parts, absent = scope.narrowed(self._parts, list(asked), self._graph)
-        narrower._absent = (*self._absent, *(asked[name] for name in absent))
+        narrower._absent = (*self._absent, *lacking, *(asked[name] for name in absent))
         return narrower
 
     def has(self, name: str) -> bool:
@@ -201,7 +203,7 @@ class Code:
     def _answer(self, findings: Iterable[Finding]) -> list[Finding]:
         """Finding nothing is a clean bill only for code that was there to be read."""
         found = _in_order(findings)
-        if not found and (self._absent or not self._parts):
+        if not found and (self._absent or all(part.is_empty() for part in self._parts)):
             raise self._refusal(self._absent[0] if self._absent else "")
         return found
 

@@ -19,6 +19,8 @@ class Unit:
     is_class: bool = True
     starts: bool = False
     """It has a `main`."""
+    fields: frozenset[str] = frozenset()
+    """Those of its members."""
 
 
 def units(outlines: Iterable[Outline], everything: Sequence[Outline]) -> Iterator[Unit]:
@@ -33,8 +35,10 @@ def units(outlines: Iterable[Outline], everything: Sequence[Outline]) -> Iterato
 
 def _class_unit(cls: Class, known: Sequence[Class]) -> Unit:
     above, _ = ancestors(cls, known)
-    members = _names(member for one in (cls, *above) for member in (*one.methods, *one.fields))
-    return Unit(cls.name, members, frozenset(one.name for one in above), starts=bool(cls.method("main")))
+    methods = _names(method for one in (cls, *above) for method in one.methods)
+    fields = _names(field for one in (cls, *above) for field in one.fields) - methods
+    parents = frozenset(one.name for one in above)
+    return Unit(cls.name, methods | fields, parents, starts=bool(cls.method("main")), fields=fields)
 
 
 def _names(members: Iterable[Method | Field]) -> frozenset[str]:
@@ -52,7 +56,8 @@ def stand_in(name: str, starter: Unit | None, called: Collection[str], spare: Se
             enough = 2 * shared > len(starter.members)
         else:
             shared = sum(member in called for member in unit.members)
-            enough = 2 * shared > len(unit.members) or shared > 2
+            methods = unit.members - unit.fields or unit.members
+            enough = 2 * sum(method in called for method in methods) > len(methods) or shared > 2
         return squashed(unit.name) == squashed(name), implements, shared if enough else 0
 
     fitting = [unit for unit in spare if any(evidence(unit)) and (unit.is_class or not (starter and starter.is_class))]

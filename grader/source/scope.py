@@ -26,6 +26,9 @@ class Part:
     def classes(self) -> list[Class]:
         return [cls for cls in self.outline.classes if self.methods is None and self.holds(cls.line)]
 
+    def is_empty(self) -> bool:
+        return not self.classes() and not any(body.name or body.statements for body in self.bodies())
+
     def bodies(self) -> list[Body]:
         """A script's top level is among them only where the whole file is in question."""
         is_whole = not self.left_out and self.methods is None

@@ -22,6 +22,13 @@ SOURCES = {
         """
         interface Rule { boolean allows(int n); default boolean bars(int n) { return !allows(n); } }
         record Point(int x, int y) {}
+        record Cents(int n) {
+            Cents add(Cents other) { return new Cents(n + other.n); }
+            Cents negate() { return new Cents(-n); }
+            int get(int place) { return n + place; }
+            int size() { return n; }
+        }
+        static Cents cents(int n) { return new Cents(n); }
         static int limit = 7;
         static Object echo(Object value) { return value; }
         static void order(int[] all) { Arrays.sort(all); }
@@ -56,6 +63,14 @@ SOURCES = {
         Pair = collections.namedtuple("Pair", "low high")
         @dataclasses.dataclass
         class Point: x: int; y: int
+        @dataclasses.dataclass
+        class Cents:
+            n: int
+            def __add__(self, other): return Cents(self.n + other.n)
+            def __neg__(self): return Cents(-self.n)
+            def __getitem__(self, place): return self.n + place
+            def __len__(self): return self.n
+        def cents(n): return Cents(n)
         def echo(value): return value
         def order(every): every.sort()
         def best(every): every.sort(); return every[-1]
@@ -127,6 +142,16 @@ def test_an_argument_can_be_seen_after_the_call_and_ours_is_untouched(program):
 def test_keywords_and_variables(program):
     main = program.static("Main")
     assert (main.pad("a", width=2), main["limit"]) == ("  a", 7)
+
+
+def test_operators_are_the_students_own(program):
+    cents = program.static("Main").cents
+    total = cents(5) + -cents(2)
+    assert (total == cents(3), total[1], total.__len__()) == (True, 4, 3)
+    with pytest.raises(Failure, match="Cents has no method named (multiply|__mul__)"):
+        total * 2
+    with pytest.raises(Failure, match="We expected a list or a tuple, but got point1"):
+        program.static("Main").point()[0]
 
 
 def test_functions_cross_both_ways(program):

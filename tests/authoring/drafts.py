@@ -9,7 +9,7 @@ from grader.assignment.loading import load_assignment
 from grader.authoring.recording import outdated_recordings, save_recordings
 from grader.errors import UsageError
 from grader.sandbox.isolation import NO_ISOLATION
-from tests.support import write_assignment
+from tests.support import grade, write_assignment
 
 
 def write(folder, files):
@@ -34,6 +34,12 @@ def draft(folder, body, solution, settings=""):
 def recorded(assignment):
     save_recordings(outdated_recordings(assignment, assignment.languages, NO_ISOLATION))
     return load_assignment(str(assignment.folder))
+
+
+def verdict(assignment, source):
+    result = grade(assignment, {"main.py": source})
+    assert result.status == "graded", result.message
+    return result.checks[0]
 
 
 @contextmanager

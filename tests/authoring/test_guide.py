@@ -88,7 +88,7 @@ def test_the_manuals_checks_pass(tmp_path, language):
     assignment = recorded(load_assignment(str(tmp_path)))
     with Engine(assignment, Options(debug=True)) as engine:
         result = engine.grade(solution_of(assignment, language).submission)
-    assert len(result.checks) == 7 and not not_passed(result), [check.message for check in result.checks]
+    assert len(result.checks) == 8 and not not_passed(result), [check.message for check in result.checks]
     assert assignment.limits == Limits()
 
 

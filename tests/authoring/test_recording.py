@@ -6,17 +6,11 @@ from grader.assignment.loading import load_assignment
 from grader.authoring.recording import outdated_recordings
 from grader.errors import UsageError
 from grader.sandbox.isolation import NO_ISOLATION
-from tests.authoring.drafts import draft, edit, recorded, write
+from tests.authoring.drafts import draft, edit, recorded, verdict, write
 from tests.support import grade
 
 GREETER = 'name = input("Name: ")\nprint("Hello")\nprint(name)\n'
 GREETING = 'program.prints_as_reference("Ada")'
-
-
-def verdict(assignment, source):
-    result = grade(assignment, {"main.py": source})
-    assert result.status == "graded", result.message
-    return result.checks[0]
 
 
 @pytest.fixture

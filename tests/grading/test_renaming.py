@@ -30,12 +30,22 @@ def counter(tmp_path):
 def test_a_class_is_found_by_its_members_and_its_design_is_judged(counter, suffix):
     result = grade(counter, {f"Clicker.{suffix}": COUNTERS[suffix].format("Clicker")})
     assert [check.message for check in result.checks] == ["", "It has a loop."]
-    assert result.flags == ("Checked Clicker in place of Counter.",) and "rename" in result.notes[0]
+    assert result.flags[0] == "Checked Clicker in place of Counter." and "rename" in result.notes[0]
+
+
+def test_a_class_with_more_fields_than_methods_is_found_in_the_file_of_the_right_name(counter):
+    source = COUNTERS["py"].format("Clicker").replace("n = 0", "n = 0\n step = 1\n limit = 9")
+    assert grade(counter, {"counter.py": source}).flags[0] == "Checked Clicker in place of Counter."
+
+
+def test_a_helper_is_not_taken_for_a_class_that_is_missing(counter):
+    result = grade(counter, {"counter.py": "class Node:\n def __init__(self): self.click = 0\n def link(self): pass"})
+    assert [check.status for check in result.checks] == ["failed", "blocked"] and "in place" not in str(result.flags)
 
 
 def test_of_two_that_fit_alike_neither_is_taken(counter):
     result = grade(counter, {f"{name}.py": COUNTERS["py"].format(name) for name in ("Clicker", "Tally")})
-    assert result.score == 0 and not result.flags
+    assert result.score == 0 and "in place" not in str(result.flags)
     assert "no class named Counter" in result.checks[0].message
 
 
@@ -48,7 +58,7 @@ def test_a_class_is_found_by_its_interface_beside_the_empty_starter(tmp_path):
     assignment = write_assignment(tmp_path, CHECKS, 'classes = ["Counter"]\n[supplied]\npython = ["clicking.py"]')
     mine = "from clicking import Clicking\n" + COUNTERS["py"].format("Mine(Clicking)")
     result = grade(assignment, {**files, "mine.py": mine, "other.py": COUNTERS["py"].format("Other")})
-    assert (result.score, result.flags) == (1, ("Checked Mine in place of Counter.",))
+    assert (result.score, result.flags[0]) == (1, "Checked Mine in place of Counter.")
 
 
 def test_a_module_is_found_by_its_functions(tmp_path):

@@ -181,6 +181,12 @@ def test_code_that_was_not_found_gets_no_clean_bill(path, name):
         code.only(name, "sum").uses("loop")
 
 
+def test_a_file_without_code_gets_no_clean_bill():
+    with pytest.raises(AssertionError, match="any code of your own"):
+        python("# To do.").uses("loop")
+    assert python("print(1)").uses("loop") == []
+
+
 def test_a_students_own_sort_is_not_the_librarys():
     code = python("""
         def order(xs):
