@@ -148,7 +148,7 @@ def test_operators_are_the_students_own(program):
     cents = program.static("Main").cents
     total = cents(5) + -cents(2)
     assert (total == cents(3), total[1], total.__len__()) == (True, 4, 3)
-    with pytest.raises(Failure, match="Cents has no method named (multiply|__mul__)"):
+    with pytest.raises(Failure, match=r"Cents has no method named (multiply|__mul__)"):
         total * 2
     with pytest.raises(Failure, match="We expected a list or a tuple, but got point1"):
         program.static("Main").point()[0]
