@@ -25,6 +25,21 @@ _EXCEPTIONS = {
     "FileNotFoundError": ("FileNotFoundException", "NoSuchFileException"),
     "OSError": ("IOException", "UncheckedIOException"),
 }
+_SPECIAL_METHODS = {
+    "__eq__": "equals(Object)",
+    "__hash__": "hashCode",
+    "__str__": "toString",
+    "__len__": "size",
+    "__contains__": "contains",
+    "__getitem__": "get",
+    "__setitem__": "set",
+    "__add__": "add",
+    "__sub__": "subtract",
+    "__mul__": "multiply",
+    "__truediv__": "divide",
+    "__neg__": "negate",
+    "__abs__": "abs",
+}
 
 
 class Java:
@@ -64,7 +79,7 @@ class Java:
         return [tokens(file) for file in files]
 
     def member_name(self, name: str) -> str:
-        if special := {"__eq__": "equals(Object)", "__hash__": "hashCode", "__str__": "toString"}.get(name):
+        if special := _SPECIAL_METHODS.get(name):
             return special
         first, *rest = name.split("_")
         return name if name != name.lower() else first + "".join(word.capitalize() for word in rest)
