@@ -41,7 +41,7 @@ def queues(
 ) -> dict[str, Queue]:
     """`items` are the manual items' titles by id, and `shares` says whose each student is."""
     everyone = {each.student for each in students}
-    handed_in = {each.student for each in students if each.status != "no_submission"}
+    handed_in = {each.student for each in students if each.status != "no_submission" or each.written}
     unmarked = {each.student for each in students if each.unmarked}
     flagged = {each.student for each in students if needs_a_look(each, looked.get(each.student, ""))}
     found = [

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from flask import Blueprint, Response, jsonify, redirect, request
+from msgspec.structs import replace
 from werkzeug import Response as Redirect
 
+from grader.classroom.markbook import StudentView
 from grader.desk import queues
+from grader.desk.editing import editable
 from grader.desk.files import written_work
 from grader.desk.highlighting import highlighted
 from grader.desk.history_list import history_list
@@ -20,13 +23,16 @@ from grader.reports import feedback, source_listing
 from grader.reports.alike import FOLDER, read_alike
 from grader.reports.class_diagram import class_diagram
 from grader.reports.class_groups import concerns_of
+from grader.reports.source_listing import SourceListing
 from grader.reports.student_page import student_page
+from grader.result import Source
 from grader.storage import digest
 
 routes = Blueprint("students", __name__)
 
 _KEYS = "1234567890"
 _MOST_FOUND = 12
+_MOST_UNUSED = 20
 _REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
 
 
@@ -65,6 +71,7 @@ def student(key: str) -> Response:
         steps=steps,
         item_points=feedback.item_points(result),
         files=[(file, numbers[file.path], highlighted(file.lines, result.language or "text")) for file in files],
+        unused=_unused_files(visit, who, view),
         anchors=source_listing.anchors(files),
         unplaced=source_listing.unplaced_comments(result, files),
         diagram=class_diagram(result.classes),
@@ -152,6 +159,14 @@ def _next_waiting(visit: Visit, who: str | None) -> str | None:
 
 def _open(visit: Visit, who: str | None) -> Redirect:
     return redirect(visit.url(who, queue=visit.queue.id) if who else f"{visit.base}/?done")
+
+
+def _unused_files(visit: Visit, who: str, view: StudentView) -> list[SourceListing]:
+    """Source that no check needed. The student's report leaves it out, but it may bear on a design mark."""
+    graded = {source.path for source in view.result.sources}
+    unused = editable([file for file in view.files if file.path not in graded][:_MOST_UNUSED])
+    sources = visit.discreet(tuple(Source(path, text) for path, text in unused.items()), who)
+    return source_listing.listings(replace(view.result, sources=sources, checks=(), build_errors=(), marking=None))
 
 
 def _deduction_rows(visit: Visit, values: Mapping[str, Any]) -> list[DeductionRow]:

@@ -83,7 +83,7 @@ def summarise(result: Result, report_href: str) -> Summary:
         overridden_score = tidy(marking.total * (result.max_score - extra_points(result)) / marking.max_total)
     elif score is not None:
         overridden_score = tidy(score + sum(changes.values()))
-    waits = not total_is_set and result.status != "no_submission"
+    waits = not total_is_set and (result.status != "no_submission" or bool(result.written))
     # An untouched starter fails nearly everything, and extra credit may be left: neither is a mistake to teach again.
     costing = {c.id: c for c in checks.values() if c.status != "passed" and c.id not in result.extra_credit}
     mistakes = [] if result.untouched else [_mistake(cause, costing) for cause in causes(result)]

@@ -14,6 +14,8 @@ function press(key) {
     if (!control.parentNode.open) return rest();
     reveal(control.parentNode);
     (one(`${TYPED}, a`, control.parentNode) ?? control).focus();
+  } else if (control?.matches(".pane")) {
+    control.focus();
   } else if (control?.matches("a, [type=button]")) {
     control.click();
   } else if (control || /^[\du]$/.test(key)) {

@@ -24,7 +24,7 @@ function choose(listing, number, extend = false) {
 function enter(listing) {
   if (!listing) return;
   const lines = linesOf(listing);
-  const inView = lines.filter((line) => line.getBoundingClientRect().top > one("#panes").getBoundingClientRect().top + 40);
+  const inView = lines.filter((line) => line.getBoundingClientRect().top > (one("#tabs")?.getBoundingClientRect().bottom ?? one("#code").getBoundingClientRect().top));
   const start = inView.find((line) => line.matches(".marked")) ?? inView[0] ?? lines[0];
   choose(listing, lines.indexOf(start) + 1).scrollIntoView({ block: "nearest" });
   listing.focus({ preventScroll: true });
@@ -32,7 +32,8 @@ function enter(listing) {
 
 function enterCode() {
   const listings = all(".listing[data-file]");
-  enter(listings.find((listing) => listing.getBoundingClientRect().bottom > innerHeight / 3) ?? listings[0]);
+  const { top, height } = one("#code").getBoundingClientRect();
+  enter(listings.find((listing) => listing.getBoundingClientRect().bottom > top + height / 4) ?? listings[0]);
 }
 
 function lineForm() {
@@ -116,9 +117,9 @@ for (const editor of all("textarea[data-line]")) {
 // A marker who reads one part of the work, such as the design note, finds the next student open at the same part.
 function openTab(tab) {
   const part = document.getElementById(tab.hash.slice(1));
+  if (part.matches("details")) part.open = true;
   part.scrollIntoView();
-  const scroller = [one("#code"), one("#reading")].find((pane) => pane.scrollHeight > pane.clientHeight);
-  scroller?.scrollBy(0, part.getBoundingClientRect().top - one("#tabs").getBoundingClientRect().bottom);
+  one("#code").scrollBy(0, part.getBoundingClientRect().top - one("#tabs").getBoundingClientRect().bottom);
   rest();
   sessionStorage.setItem("tab", tab.dataset.tab);
 }

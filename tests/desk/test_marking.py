@@ -221,3 +221,12 @@ def test_a_student_links_to_work_that_is_alike(desk, course):
     link = f'href="{desk.base}alike#pair-1"'
     assert [link in desk.get(page).text for page in ("", at("Cy Ash"), at("Ada Oak"))] == [True, True, False]
     assert "The comparison" in desk.get("alike").text
+
+
+def test_all_that_was_handed_in_can_be_read_and_marked(desk, course):
+    course.hand_in("Ada Oak", {"first_try.py": "print('Unfinished')\n"})
+    course.hand_in("Flo Yew", {"design.txt": "Only my design."})
+    course.grade()
+    assert "Unfinished" in desk.get(at("Ada Oak")).text
+    assert desk.goes_to(at(EVE, "/waiting?queue=unmarked")) == "Flo Yew"
+    assert "Only my design." in desk.get(at("Flo Yew")).text
