@@ -1,283 +1,203 @@
-"""Plays until everything that matters has come up, and keeps the first round that breaks each rule."""
+"""The rounds that the checks share. Their chances are fixed, so even a rare fault gets the same mark in every run."""
 
-import random
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import Any
 
-from grader import Failure, Program
+from grader import Blocked, Chance, Failure, Program
 
 from . import rules
-from .rules import BUST_LEVEL, DECK, EVERY_RULE, Round, Rule
-from .table import CARDS, NAMES, RESULTS, Table, card_names, new_deck, numbers
+from .rules import DECK, SCORES, Hand
+from .table import Table, card_names, new_deck
 
-ON_41 = {"a player on 41", "the house on 41"}
-ON_43 = "a hand on 43"
-AT_THE_LIMIT = ON_41 | {ON_43}
-OUTCOMES = {"a win", "a loss", "a draw"}
-ON_42 = {"a player on 42", "the house on 42"}
+Round = list[Hand]
+Rule = Callable[[Program, Hand], None]
 
-POINTS = {"Ada": 1000, "Ben": 500, "Cleo": 75}
-BETS = {"Ada": 100, "Ben": 30, "Cleo": 75}
-
-FEWEST_ROUNDS = 16
-MOST_ROUNDS = 1300
-"""The rarest situation, 43, is in one round of 47. A right engine misses it this often less than once in a billion."""
-LOWEST_ODDS_OF_42 = 0.02
-"""For one hand. With the right deck they are 0.036."""
+SITUATIONS = {*rules.GAINS, "a player on 41", "the house on 41", "a player on 42", "the house on 42"}
+FEWEST_ROUNDS = 8
+MOST_ROUNDS = 220
+"""A right engine shows every situation in so many rounds, but for once in a billion."""
+MOST_ROUNDS_WITH_OTHER_ODDS = 60
 
 
-@dataclass
-class Findings:
-    """What single rounds show. Each has a new engine, so none of them reaches the end of a deck."""
-
-    broken: dict[Rule, Failure] = field(default_factory=dict)
-    broken_at_42: dict[Rule, Failure] = field(default_factory=dict)
-    seen: set[str] = field(default_factory=set)
-    rounds: int = 0
-    fewest_rounds: int = FEWEST_ROUNDS
-    finished_rounds: int = 0
-    stopped_by: Failure | None = None
-    """What made it impossible to play on."""
-    deck_fault: str = ""
-    """What the cards that were dealt give away about the deck."""
-    right_deck: bool = True
-    can_make_42: bool = True
-    same_cards: bool = False
-
-    @property
-    def fair(self) -> bool:
-        """Whether every situation has its usual odds."""
-        return self.right_deck and not self.same_cards and not self.deck_fault and rules.dealing not in self.broken
-
-    @property
-    def mistake_at_42(self) -> Failure | None:
-        """A rule that other rounds break too has nothing to do with 42."""
-        return next((failure for rule, failure in self.broken_at_42.items() if rule not in self.broken), None)
-
-    def require(self, rule: Rule, situations: Iterable[str] = ()) -> None:
-        if failure := self.broken.get(rule) or self.stopped_by:
-            raise failure
-        missed = sorted(set(situations) - self.seen) if self.fair else []
-        assert not missed, f"We played {self.rounds} rounds and expected to see {missed[0]}, but that never came up."
-
-    def judge(self, program: Program, played: Round) -> None:
-        self.rounds += 1
-        special = played.touches_42
-        broken = self.broken_at_42 if special else self.broken
-        for rule in (rules.ends_at_42, *EVERY_RULE):
-            if rule not in broken and isinstance(failure := program.excuse(rule, played), Failure):
-                broken[rule] = failure
-        self.seen |= {situation for situation in played.situations() if not special or situation in ON_42}
-        self.finished_rounds += played.finished and not special
+def first_rounds(program: Program) -> dict[tuple[Chance, int], Round]:
+    """Each is the first round of a new engine, by its chance and its number of players. None can use up a deck."""
+    played: dict[tuple[Chance, int], Round] = {}
+    seen: set[str] = set()
+    for seed in range(MOST_ROUNDS):
+        players = 3
+        while players:
+            hands = played[Chance(seed), players] = Table(program, Chance(seed), players=players).play()
+            seen |= situations(hands)
+            # Where a player made 42, play again without that player, so that the house gets those cards.
+            on_42 = [place for place, hand in enumerate(hands[:-1]) if hand.may_be_42]
+            players = max(on_42, default=0) * ("the house on 42" not in seen)
+        if seed + 1 >= FEWEST_ROUNDS and (seen >= SITUATIONS or _hopeless(program, list(played.values()))):
+            break
+    return played
 
 
-def single_rounds(program: Program) -> Findings:
-    """For `program.once`: several checks share these rounds."""
-    found = Findings()
+def situations(hands: Round) -> set[str]:
+    whose = [("a player" if hand.house else "the house", hand) for hand in hands]
+    if has_42(hands):
+        return {f"{who} on 42" for who, hand in whose if 42 in (*hand.totals, hand.result)}
+    outcomes = {rules.outcome(hand.result, hands[-1].result) for hand in hands[:-1]}
+    return outcomes | {f"{who} on 41" for who, hand in whose if 41 in hand.totals}
+
+
+def _hopeless(program: Program, rounds: list[Round]) -> bool:
+    if not any(map(finished, rounds)) or same_cards(rounds):
+        return True
+    return len(rounds) >= MOST_ROUNDS_WITH_OTHER_ODDS and not _usual_odds(program, rounds)
+
+
+def _usual_odds(program: Program, rounds: list[Round]) -> bool:
+    hands = [hand for hand in hands_of(rounds) if not hand.may_be_42]
+    right_scores = all(card.score == SCORES.get(card.name.split()[0]) for hand in hands for card in hand.cards)
+    return right_scores and not first_failure(program, rules.ends_at_the_limit, hands)
+
+
+def crowded_rounds(program: Program) -> list[Round]:
+    """First rounds that need more than one deck, until the rarest total, 43, has come up (in 1 hand of 188)."""
+    played: list[Round] = []
+    for seed, players in enumerate([5, 5, *[20] * 60]):
+        played.append(Table(program, Chance(seed), players=players).play())
+        seen = any(43 in hand.totals for hand in hands_of(played))
+        if players == 20 and (seen or same_cards(played) or not _usual_odds(program, played)):
+            break
+    return played
+
+
+def has_42(hands: Round) -> bool:
+    return any(hand.may_be_42 for hand in hands)
+
+
+def finished(hands: Round) -> bool:
+    return all(hand.cards and not hand.crash for hand in hands)
+
+
+def same_cards(rounds: list[Round]) -> bool:
+    return len(rounds) > 1 and len({tuple((card.name, card.score) for card in one[0].cards) for one in rounds}) == 1
+
+
+def hands_of(rounds: Iterable[Round]) -> list[Hand]:
+    return [hand for hands in rounds for hand in hands]
+
+
+def ordinary_rounds(program: Program) -> list[Round]:
+    """What goes wrong only where a hand makes 42 is for one check alone."""
+    rounds = list(program.once(first_rounds).values())
+    return [one for one in rounds if not has_42(one)] or rounds
+
+
+def ordinary_table(program: Program, *, listeners: int = 1) -> Table:
+    """A table for one player, whose first round has no hand of 42."""
+    played = program.once(first_rounds)
+    chances = [chance for (chance, _), hands in played.items() if not has_42(hands)]
+    return Table(program, next(iter(chances), Chance(0)), listeners=listeners)
+
+
+def first_failure(program: Program, rule: Rule, hands: Iterable[Hand]) -> Failure | None:
     try:
-        _look_at_the_deck(program, found)
-        _play_single_rounds(program, found)
+        for hand in hands:
+            rule(program, hand)
     except Failure as failure:
-        found.stopped_by = failure
-    except AssertionError as error:
-        found.stopped_by = Failure(str(error))
+        return failure
+    return None
+
+
+def every_hand(program: Program, rule: Rule, hands: list[Hand], *, halves: bool = False) -> None:
+    """With `halves`, a rule that holds for the players alone, or for the house alone, earns half."""
+    sides = [hand for hand in hands if hand.house], [hand for hand in hands if not hand.house]
+    if failures := [failure for side in sides if (failure := first_failure(program, rule, side))]:
+        failures[0].share = 0.5 if halves and all(sides) and len(failures) == 1 else 0
+        raise failures[0]
+
+
+def still_hold(program: Program, those: Iterable[Rule], hands: list[Hand], when: str, cause: str = "") -> None:
+    """Fail on a mistake that ordinary first rounds do not show, and that no other check has charged."""
+    usual = hands_of(ordinary_rounds(program))
+    for rule in those:
+        known = first_failure(program, rule, usual)
+        for hand in hands:
+            failure = first_failure(program, rule, [hand])
+            if failure and not (known and (type(known), known.cause) == (type(failure), failure.cause)):
+                raise Failure(f"{when} {failure}", failure.findings, cause=cause or failure.cause)
+
+
+def decks(program: Program) -> list[tuple[str, list[str]]]:
+    """Decks from several runs, until every place has held two different cards. Each comes with when we asked for it."""
+    found: list[tuple[str, list[str]]] = []
+    for seed in range(10):
+        program.restart(Chance(seed))
+        with program.quietly():
+            engine = program.new("GameEngineImpl")
+            found += [(when, card_names(program, new_deck(program, engine))) for when in ("At first", "A second time")]
+            if not seed and not program.excuse(engine.deal_house, 1):
+                found.append(("After a hand has been dealt", card_names(program, new_deck(program, engine))))
+        if seed and all(len(set(cards)) > 1 for cards in zip(*(names for _, names in found), strict=False)):
+            break
     return found
 
 
-def _look_at_the_deck(program: Program, found: Findings) -> None:
-    program.restart()
-    engine = program.new("GameEngineImpl")
-    scores = program.excuse(lambda: numbers(program, new_deck(program, engine), "get_score"))
-    orders = program.excuse(lambda: {tuple(card_names(program, new_deck(program, engine))) for _ in range(2)})
-    found.right_deck = isinstance(orders, Failure) or len(orders) == 2
-    if not isinstance(scores, Failure) and sorted(scores) != sorted(DECK.values()):
-        found.right_deck = False
-        # Worked out rather than found by dealing, so that the verdict is the same under any seed.
-        shuffler, tries = random.Random(0), 4000
-        hands = (shuffler.sample(sorted(scores), min(len(scores), 28)) for _ in range(tries))
-        found.can_make_42 = sum(BUST_LEVEL in accumulate(hand) for hand in hands) / tries >= LOWEST_ODDS_OF_42
+def settled(program: Program, result: int, house_result: int) -> int:
+    """How the points change when a bet of 70 is settled."""
+    table = Table(program, Chance(0), listeners=0)
+    with program.quietly():
+        ada = table.players["Ada"]
+        table.bet("Ada", 70)
+        ada.set_result(result)
+        if ada.get_bet() != 70:
+            raise Blocked("This needs a bet, and we could not place one.")
+        (before,) = program.numbers([ada], "get_points")
+        table.engine.apply_win_loss(ada, house_result)
+        return program.numbers([ada], "get_points")[0] - before
 
 
-def _play_single_rounds(program: Program, found: Findings) -> None:
-    patience, orders, highest, shortcut = 1000, set(), [0, 0], True
-    tables: list[tuple[Table, int]] = []
-    while found.rounds < MOST_ROUNDS and not _enough(found, min(highest)):
-        if shortcut and found.rounds >= found.fewest_rounds and found.seen >= ON_41 | OUTCOMES | ON_42:
-            shortcut = False
-            if _deals_43_rightly(program):
-                found.seen.add(ON_43)
-                return
-            program.restart()
-            tables.clear()
-        # Old engines may hold on to threads, or pass their listeners on through a static field.
-        if len(tables) == 40 or any(len(table.calls) > heard for table, heard in tables[:1]):
-            program.restart()
-            tables.clear()
-        with program.quietly():
-            table, bets = Table(program, patience), _bets(found)
-            for name in bets:
-                table.sit(name, POINTS[name])
-            table.listen("first")
-            played = table.play(bets)
-            found.judge(program, played)
-            if found.rounds <= found.fewest_rounds:
-                names = played.house.name_cards([card.remote for hand in played.hands for card in hand.cards])
-                orders.add(tuple(names))
-                found.same_cards = found.rounds >= FEWEST_ROUNDS and len(orders) == 1 and len(min(orders)) > 9
-                _look_for_doubles(found, played, names)
-        patience = table.patience
-        tables.append((table, len(table.calls)))
-        highest = [max([best, *hand.totals]) for best, hand in zip(highest, played.hands[-2:], strict=True)]
+def lost_to_the_house(program: Program, listeners: int) -> int:
+    """How the points change in a round that Ada loses with a bet of 100."""
+    ada = ordinary_table(program, listeners=listeners).play(result=1)[0]
+    return ada.read("points", "after") - ada.read("points", "dealt")
 
 
-class _Endings:
-    """A listener that keeps the result of each hand, with its bust card if it had one."""
-
-    def __init__(self) -> None:
-        self.hands: list[tuple[Any, Any]] = []
-        self._bust: Any = None
-
-    def house_bust_card(self, card: Any, *_: object) -> None:
-        self._bust = card
-
-    def house_result(self, result: Any, *_: object) -> None:
-        self.hands.append((result, self._bust))
-        self._bust = None
-
-    def bust_card(self, _: object, *told: Any) -> None:
-        self.house_bust_card(*told)
-
-    def result(self, _: object, *told: Any) -> None:
-        self.house_result(*told)
-
-
-def _deals_43_rightly(program: Program) -> bool:
-    """A quick way to the rarest situation: one engine deals on. Any trouble is left for single rounds to find."""
-    with suppress(AssertionError), program.quietly():
-        table, heard = Table(program), _Endings()
-        ada, engine = table.sit("Ada", 1000), table.engine
-        unheard = ("next_card", "next_house_card")
-        engine.add_game_engine_callback(
-            program.implement("GameEngineCallback", heard, one_way=CARDS + RESULTS, unheard=unheard)
-        )
-        for _ in range(100):
-            heard.hands.clear()
-            program.call_each([engine] * 10, "deal_player", ada, 1)
-            program.call_each([engine] * 10, "deal_house", 1)
-            assert program.wait_until(lambda: len(heard.hands) == 20, 1000)
-            assert all(type(result) is int and result <= BUST_LEVEL for result, _ in heard.hands)
-            busts = [(result, card) for result, card in heard.hands if card is not None]
-            scores = numbers(program, [card for _, card in busts], "get_score")
-            if any(result + score == 43 for (result, _), score in zip(busts, scores, strict=True)):
-                return True
-    return False
-
-
-def _bets(found: Findings) -> dict[str, int]:
-    only_the_house = ON_41 | OUTCOMES | {"a player on 42"}
-    if found.rounds >= FEWEST_ROUNDS and "the house on 42" not in found.seen and found.seen >= only_the_house:
-        return {"Ada": BETS["Ada"]}
-    # In three rounds of every eight, one of them has no bet.
-    return {name: 0 if place == found.rounds % 8 else bet for place, (name, bet) in enumerate(BETS.items())}
-
-
-def _enough(found: Findings, highest_total: int) -> bool:
-    if found.rounds < found.fewest_rounds or (found.fair and not found.seen >= AT_THE_LIMIT | OUTCOMES):
-        return False
-    falls_short = found.rounds >= 60 and highest_total < 40
-    hopeless = found.same_cards or not found.can_make_42 or not found.finished_rounds or falls_short
-    return hopeless or found.seen >= ON_42 or found.mistake_at_42 is not None
-
-
-def _look_for_doubles(found: Findings, played: Round, dealt: list[str]) -> None:
-    """A deck may run out in one hand of a short round, if it was left over from another engine. Never in two."""
-    names, doubles = iter(dealt), []
-    for hand in played.hands:
-        # A bust card that is also announced as an ordinary one is for `dealing` to judge.
-        held = [(next(names), card.bust) for card in hand.cards]
-        kept = [name for name, bust in held if not bust and name != "A card"]
-        doubles += [hand] * (len(set(kept)) < len(kept))
-    if doubles and found.right_deck and not found.deck_fault:
-        found.fewest_rounds = 100  # Enough to be sure, either way.
-        if len(doubles) > 1 and len(dealt) <= len(DECK):
-            found.fewest_rounds = FEWEST_ROUNDS
-            found.deck_fault = (
-                f"A card that is dealt should leave the deck, but hands hold the same card twice.\n{doubles[0]}"
-            )
-
-
-def long_game(program: Program, found: Findings) -> None:
-    """One engine plays on. Whatever held in single rounds must go on holding, also where the deck runs out."""
-    table = Table(program)
-    for name in NAMES:
-        table.sit(name, 10_000)
-    table.listen("first")
-    holding = [rule for rule in EVERY_RULE if rule not in found.broken]
-    dealt: list[object] = []
-    unseen = {(whose, since) for whose in ("player", "house") for since in ("round", "game")}
-    for index in range(200):
-        names = NAMES[: (5, 7, 1, 2)[index % 4]]
-        played = table.play({name: 5 + index % 7 + 3 * place for place, name in enumerate(names)})
-        in_this_round = 0
-        for hand in played.hands:
-            # Whether a deck lasts into the next round is the student's choice, so count both ways.
-            for since, count in (("round", in_this_round), ("game", len(dealt))):
-                ran_out = any(at and at % len(DECK) == 0 for at in range(count, count + len(hand.cards)))
-                if ran_out and not hand.may_have_made_42:
-                    unseen.discard(("house" if hand is played.house else "player", since))
-            in_this_round += len(hand.cards)
-            dealt += [card.remote for card in hand.cards]
-        _judge_later_round(program, played, holding, f"In round {index + 1} of one game")
-        if index >= 7 and not (unseen and found.fair):
-            break
-    assert len(dealt) > 2 * len(DECK) and not (unseen and found.fair), (
-        f"We played {index + 1} rounds and expected the deck to run out, but only {len(dealt)} cards were dealt."
-    )
-    if found.fair:
-        _never_the_same_order(program, dealt)
-
-
-def _judge_later_round(program: Program, played: Round, holding: list[Rule], when: str) -> None:
-    if any(hand.made_42 for hand in played.hands):
-        return
-    for rule in holding:
-        if played.touches_42 and rule is not rules.no_crash:
-            continue
-        if isinstance(failure := program.excuse(rule, played), Failure):
-            raise Failure(
-                f"{when}, your engine got something wrong that it gets right when new. {failure}", failure.findings
-            )
-
-
-def _never_the_same_order(program: Program, dealt: list[object]) -> None:
-    names = program.excuse(card_names, program, dealt)
-    if isinstance(names, Failure) or set(names) != set(DECK):
-        return
-    runs: dict[tuple[str, ...], int] = {}
-    for start in range(len(names) - 14):
-        first = runs.setdefault(tuple(names[start : start + 15]), start)
-        assert first == start, (
-            f"An empty deck should be replaced by a newly shuffled one. But from card {start + 1} on, your engine "
-            f"dealt the same cards as from card {first + 1} on: {', '.join(names[start : start + 4])} and so on."
+def _outlasts_the_deck(program: Program, hands: Round) -> None:
+    names: list[str] = []
+    for hand in hands:
+        names += [card.name for card in hand.cards]
+        if not {42, 43} & set(hand.totals) and (hand.crash or not hand.may_be_42):
+            when, cause = f"We played a round with {len(hands) - 1} players, which needs more than one deck.", ""
+            if len(names) == len(DECK):
+                when = f"{when} After {len(names)} cards the deck is empty, and a new one should take its place."
+                cause = "The deck is not replaced when it is empty."
+            still_hold(program, [rules.ends_at_the_limit], [hand], when, cause)
+    if names[:14] == names[28:42] and len(set(names[:14])) == 14 and not same_cards(ordinary_rounds(program)):
+        raise Failure(
+            "An empty deck should be replaced by a newly shuffled one. But from card 29 on, your engine dealt the same "
+            f"cards as from card 1 on: {', '.join(names[:4])} and so on.",
+            cause="The deck that replaces an empty one is not newly shuffled.",
         )
 
 
-def use_the_whole_model(program: Program) -> None:
-    """Everything that might tempt a model to print: refusals, strangers, every outcome and an empty deck."""
-    table = Table(program)
-    players = [table.sit(name, 1000) for name in ("Ada", *NAMES)]
-    table.listen("first")
-    for amount in (0, 5000):
-        table.bet("Ada", amount)
-    table.play(dict.fromkeys(NAMES, 10) | {"Ben": 0})
-    for house in (38, 39, 40):
-        program.excuse(players[-1].set_result, 39)
-        table.bet(NAMES[-1], 10)
-        program.excuse(table.engine.apply_win_loss, players[-1], house)
-    for _ in range(2):
-        program.excuse(table.engine.remove_player, players[-1])
-        program.excuse(table.engine.get_player, str(len(NAMES)))
-        program.excuse(table.engine.remove_game_engine_callback, table.listeners["first"])
+def outlasts_every_deck(program: Program) -> None:
+    for hands in program.once(crowded_rounds):
+        _outlasts_the_deck(program, hands)
+
+
+def all_that_the_model_says(program: Program) -> str:
+    """In all that might tempt it to print: refusals, strangers, every outcome and an empty deck."""
+    program.restart(Chance(0))
+    with program.quietly(), program.capture() as heard, suppress(AssertionError):
+        table = Table(program, None, players=7)
+        engine, ada = table.engine, table.players["Ada"]
+        program.excuse(engine.add_player, ada)
+        for amount in (0, 5000):
+            table.bet("Ada", amount)
+        table.play()
+        for house in (38, 39, 40):
+            program.excuse(ada.set_result, 39)
+            table.bet("Ada", 10)
+            program.excuse(engine.apply_win_loss, ada, house)
+        for _ in range(2):
+            program.excuse(engine.remove_player, ada)
+            program.excuse(engine.get_player, "1")
+            program.excuse(engine.remove_game_engine_callback, table.listeners["first"])
+    return "\n".join([heard.output, heard.errors, *heard.logs])

@@ -1,38 +1,33 @@
-"""The rules of the game. Each looks at a round that was played, and fails if the round breaks it.
+"""The rules of the game. Each looks at one hand that was dealt, and fails if the hand breaks it.
 
 A rule takes for granted whatever another rule judges: totals use the student's own scores, and bets are settled by the
 results that the engine announced. That is how one mistake costs once.
 """
 
-from collections.abc import Callable, Iterator
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import Any
+from itertools import accumulate, groupby
+from typing import NamedTuple
 
-from grader import Failure
+from grader import Failure, Program
 
-BUST_LEVEL = 42
 SUITS = ("Hearts", "Spades", "Clubs", "Diamonds")
 SCORES = {"Eight": 8, "Nine": 9, "Ten": 10, "Jack": 10, "Queen": 10, "King": 10, "Ace": 11}
-DECK = {f"{value} of {suit}": score for suit in SUITS for value, score in SCORES.items()}
+DECK = [f"{value} of {suit}" for suit in SUITS for value in SCORES]
 HOUSE = "the house"
-
-Reading = int | Failure
-"""A number from one of the student's getters, or why there is none. Only a rule that needs it fails."""
-
-
-def number(reading: Reading) -> int:
-    if isinstance(reading, Failure):
-        raise reading
-    return reading
+GAINS = {"a win": 1, "a loss": -1, "a draw": 0}
+"""In bets."""
 
 
-@dataclass
-class Card:
-    remote: Any
+def outcome(result: int, house_result: int) -> str:
+    return "a win" if result > house_result else "a loss" if result < house_result else "a draw"
+
+
+class Card(NamedTuple):
+    name: str
+    score: int
     bust: bool
     dealt_at_ms: int
-    score: int = 0
 
 
 @dataclass
@@ -40,194 +35,182 @@ class Hand:
     """What our listener was told during one call of `deal_player` or `deal_house`."""
 
     owner: str
-    name_cards: Callable[[list[Any]], list[str]]
+    house: "Hand | None" = None
+    """The hand that a player is up against."""
     cards: list[Card] = field(default_factory=list)
     results: list[int] = field(default_factory=list)
     crash: Failure | None = None
-    slip: str = ""
-    """The first thing wrong with how the listener was called."""
+    wrong_call: Failure | None = None
+    readings: dict[tuple[str, str], int | Failure] = field(default_factory=dict)
+
+    def read(self, what: str, moment: str) -> int:
+        """The player's points, bet or result at that moment. A broken getter fails only the rules that need it."""
+        if isinstance(reading := self.readings[what, moment], Failure):
+            raise reading
+        return reading
 
     @property
     def totals(self) -> list[int]:
         return list(accumulate(card.score for card in self.cards))
 
     @property
+    def kept(self) -> int:
+        return sum(card.score for card in self.cards if not card.bust)
+
+    @property
     def result(self) -> int:
-        return self.results[-1] if self.results else sum(card.score for card in self.cards if not card.bust)
+        return self.results[-1] if self.results else self.kept
 
     @property
-    def made_42(self) -> bool:
-        return BUST_LEVEL in self.totals
-
-    @property
-    def may_have_made_42(self) -> bool:
+    def may_be_42(self) -> bool:
         """An engine that goes wrong at 42 may keep quiet about the card that got there."""
-        if self.made_42 or not self.cards or any(card.bust for card in self.cards):
-            return self.made_42
-        return BUST_LEVEL - self.totals[-1] in SCORES.values()
+        return 42 in self.totals or (not any(card.bust for card in self.cards) and 42 - self.kept in SCORES.values())
 
-    def __str__(self) -> str:
-        names = self.name_cards([card.remote for card in self.cards])
+    def failure(self, message: str, cause: str) -> Failure:
         rows = [
-            f"  {name} scores {card.score}, total {total}" + card.bust * ", announced as the bust card"
-            for name, card, total in zip(names, self.cards, self.totals, strict=True)
+            f"  {card.name} scores {card.score}, total {total}" + card.bust * ", announced as the bust card"
+            for card, total in zip(self.cards[:12], self.totals, strict=False)
         ]
-        ending = [f"  result {result}" for result in self.results] or ["  no result"]
-        return "\n".join([f"The hand of {self.owner}:", *rows[:12], *["  and so on"] * (len(rows) > 12), *ending])
+        ending = ["  and so on"] * (len(self.cards) > 12) + [f"  result {result}" for result in self.results[:3]]
+        return Failure("\n".join([message, *[f"The hand of {self.owner}:"] * bool(rows), *rows, *ending]), cause=cause)
 
 
-@dataclass
-class Seat:
-    """One player's round. Points, bet and stored result are each read at several moments."""
-
-    name: str
-    hand: Hand
-    points: dict[str, Reading] = field(default_factory=dict)
-    bet: dict[str, Reading] = field(default_factory=dict)
-    stored: dict[str, Reading] = field(default_factory=dict)
-
-
-@dataclass
-class Round:
-    seats: list[Seat]
-    house: Hand
-    spell: Callable[[str], str]
-
-    @property
-    def hands(self) -> list[Hand]:
-        return [*(seat.hand for seat in self.seats), self.house]
-
-    @property
-    def finished(self) -> bool:
-        return all(hand.cards and not hand.crash for hand in self.hands)
-
-    @property
-    def touches_42(self) -> bool:
-        return any(hand.may_have_made_42 for hand in self.hands)
-
-    def whom(self, hand: Hand) -> str:
-        no_bet = any(seat.hand is hand and seat.bet.get("placed") == 0 for seat in self.seats)
-        return f"{hand.owner} (who had no bet)" if no_bet else hand.owner
-
-    def situations(self) -> Iterator[str]:
-        for hand in self.hands:
-            whose = "the house" if hand is self.house else "a player"
-            yield from (f"{whose} on {total}" for total in (41, 42) if total in hand.totals)
-            yield from ["a hand on 43"] * (43 in hand.totals)
-        for seat in self.seats:
-            if self.finished and seat.bet.get("placed"):
-                yield outcome(seat.hand.result, self.house.result)
-
-
-def outcome(result: int, house_result: int) -> str:
-    return "a win" if result > house_result else "a loss" if result < house_result else "a draw"
-
-
-def gain(result: int, house_result: int, bet: int) -> int:
-    return {"a win": bet, "a loss": -bet, "a draw": 0}[outcome(result, house_result)]
-
-
-def no_crash(played: Round) -> None:
-    for hand in played.hands:
-        if hand.crash:
-            so_far = f"\n{hand}" if hand.cards else ""
-            raise Failure(f"We dealt to {played.whom(hand)}. {hand.crash.message}{so_far}", hand.crash.findings)
-
-
-def dealing(played: Round) -> None:
-    no_crash(played)
-    for hand, seat in zip(played.hands, [*played.seats, None], strict=True):
-        method = played.spell("deal_player" if seat else "deal_house")
-        assert hand.cards, (
-            f"We called {method} for {played.whom(hand)}, and expected cards. But our listener was told of none."
+def ends_at_the_limit(program: Program, hand: Hand) -> None:
+    if hand.crash:
+        raise hand.crash
+    if not hand.cards:
+        call = program.spell("deal_player" if hand.house else "deal_house")
+        message = f"We called {call} for {hand.owner}, but our listener was told of no card."
+        raise hand.failure(message, "No card is announced to the listeners.")
+    for place, (card, total) in enumerate(zip(hand.cards, hand.totals, strict=True), 1):
+        what = f"Card {place} took the total to {total}"
+        if total > 42 and not card.bust:
+            message = f"{what}, which passes 42. It should be announced as the bust card, and in no other way."
+            raise hand.failure(message, "A card that passes 42 is announced as an ordinary card.")
+        if total <= 42 and card.bust:
+            cause = f"A card that {'makes exactly' if total == 42 else 'stays below'} 42 is announced as the bust card."
+            raise hand.failure(f"{what}, which does not pass 42, so it is no bust card.", cause)
+        if total >= 42 and place < len(hand.cards):
+            cause = f"The hand goes on after {'it has made exactly 42' if total == 42 else 'the bust card'}."
+            raise hand.failure(f"{what}, so the hand should end there, but another card followed.", cause)
+    if hand.totals[-1] < 42 == hand.result:
+        message = (
+            f"The result is 42, but the cards that were announced make {hand.totals[-1]}. Announce the last one too."
         )
-        _stops_at_the_limit(hand)
-        kept = sum(card.score for card in hand.cards if not card.bust)
-        assert hand.results, f"{method} should end by announcing the result, {kept}, but it announced none.\n{hand}"
-        assert hand.result == kept, (
-            f"The result should be {kept}, the total without a bust card, but it was {hand.result}.\n{hand}"
-        )
-        assert not seat or number(seat.stored.get("after", kept)) == kept, (
-            f"After this hand {played.spell('get_result')} should give {kept}, but it gave {seat.stored['after']}. "
-            f"Store the result in the player.\n{hand}"
+        raise hand.failure(message, "The card that makes exactly 42 is not announced.")
+    if hand.totals[-1] < 42:
+        raise hand.failure(
+            f"The cards that were announced stop at {hand.totals[-1]}. They should go on until the total is 42 or "
+            "passes it, and the last card must be announced too.",
+            "The cards that are announced stop short of 42.",
         )
 
 
-def _stops_at_the_limit(hand: Hand) -> None:
-    for position, (card, total) in enumerate(zip(hand.cards, hand.totals, strict=True), 1):
-        what = f"Card {position} took the total to {total}"
-        assert card.bust or total <= BUST_LEVEL, (
-            f"{what}, which passes 42. It should be announced as the bust card, and in no other way.\n{hand}"
-        )
-        assert total > BUST_LEVEL or not card.bust, f"{what}, which does not pass 42, so it is no bust card.\n{hand}"
-        assert total < BUST_LEVEL or card is hand.cards[-1], (
-            f"{what}, so the hand should end there, but another card followed.\n{hand}"
-        )
-    assert hand.totals[-1] >= BUST_LEVEL, (
-        f"The cards that were announced stop at {hand.totals[-1]}. They should go on until the total is 42 or passes "
-        f"it, and the last card must be announced too.\n{hand}"
-    )
-
-
-def ends_at_42(played: Round) -> None:
-    for hand in played.hands:
-        if hand.made_42:
-            _stops_at_the_limit(hand)
-            assert hand.result == BUST_LEVEL, f"The result should be 42, but it was {hand.result}.\n{hand}"
-
-
-def points_wait_for_the_house(played: Round) -> None:
-    for seat in played.seats:
-        before, now = number(seat.points["before"]), number(seat.points["dealt"])
-        assert now == before, (
-            f"{seat.name} had {before} points, bet {seat.bet['placed']} and was dealt a hand. The points should stay "
-            f"at {before} until the house has dealt, but they were {now}.\n{seat.hand}"
+def result_is_announced(program: Program, hand: Hand) -> None:
+    if not hand.results:
+        message = f"The hand should end with a call of {program.spell('result' if hand.house else 'house_result')}."
+        raise hand.failure(f"{message} Our listener got none.", "The result of a hand is not announced.")
+    by_the_rules = max((total for total in hand.totals if total <= 42), default=0)
+    if hand.result not in (by_the_rules, hand.kept) and not (hand.result == 42 and hand.may_be_42):
+        message = f"The result should be {by_the_rules}, the total without a bust card, but it was {hand.result}."
+        counted = hand.result == hand.totals[-1]
+        raise hand.failure(
+            message, "The bust card counts in the result." if counted else "The result is not the total."
         )
 
 
-def settlement(played: Round) -> None:
-    for seat in played.seats if played.finished else ():
-        bet, after = number(seat.bet["placed"]), number(seat.points["after"])
-        result, house = seat.hand.result, played.house.result
-        expected = [number(seat.points[moment]) + gain(result, house, bet) for moment in ("before", "dealt")]
-        others = ", ".join(f"{other.name} scored {other.hand.result}" for other in played.seats if other is not seat)
-        assert after in expected, (
-            f"{seat.name} had {seat.points['before']} points, bet {bet} and scored {result} against the house's "
-            f"{house}. That is {outcome(result, house)}, so we expected {expected[0]} points after "
-            f"{played.spell('deal_house')}, but there were {after}.{f' ({others}.)' if others else ''}"
-            f"\n{seat.hand}\n{played.house}"
+def result_is_42(program: Program, hand: Hand) -> None:
+    if 42 in hand.totals and hand.results and hand.result != 42:
+        message = f"The cards make exactly 42, so the result should be 42, but it was {hand.result}."
+        raise hand.failure(message, "A hand of exactly 42 has another result.")
+
+
+def result_is_stored(program: Program, hand: Hand) -> None:
+    if hand.house and (stored := hand.read("result", "dealt")) not in (hand.result, hand.kept):
+        message = (
+            f"After this hand {program.spell('get_result')} should return {hand.result}, but it returned {stored}."
+        )
+        raise hand.failure(message, "The result of a hand is not stored in the player.")
+
+
+def points_wait_for_the_house(program: Program, hand: Hand) -> None:
+    if hand.house and (now := hand.read("points", "dealt")) != (before := hand.read("points", "before")):
+        raise Failure(
+            f"{hand.owner} had {before} points, bet {hand.read('bet', 'placed')} and was dealt a hand. The points "
+            f"should stay at {before} until the house has dealt, but they were {now}.",
+            cause="A player's points change before the house has dealt.",
         )
 
 
-def announcements(played: Round) -> None:
-    for hand in played.hands:
-        assert not hand.slip, f"{hand.slip}\n{hand}"
-    for seat in played.seats if played.finished else ():
-        if seat.hand.results and number(seat.stored["after"]) == seat.hand.result:
-            assert seat.stored["result"] == seat.hand.result, (
-                f"When result was called, {seat.name}'s {played.spell('get_result')} should already give "
-                f"{seat.hand.result}, but it gave {seat.stored['result']}. Store the result first.\n{seat.hand}"
-            )
-        if "house result" in seat.points:
-            when = f"When {played.spell('house_result')} was called, {seat.name}'s bet of {seat.bet['placed']}"
-            assert number(seat.points["house result"]) == number(seat.points["after"]), (
-                f"{when} should already be settled. But the points were still {seat.points['house result']}, and "
-                f"became {seat.points['after']} only afterwards."
-            )
-            assert number(seat.bet["house result"]) == number(seat.bet["placed"]), (
-                f"{when} should still be there for listeners to show, but it was {seat.bet['house result']}. "
-                "Reset the bets afterwards."
+def bet_is_settled(program: Program, hand: Hand, own_gains: dict[str, float] = GAINS) -> None:
+    """`own_gains` is what the student's `apply_win_loss` pays, for which `deal_house` is not to blame."""
+    if hand.house:
+        bet, before, after = hand.read("bet", "placed"), hand.read("points", "before"), hand.read("points", "after")
+        ending = outcome(hand.result, hand.house.result)
+        starts = (before, hand.read("points", "dealt"))
+        if after not in [start + gains[ending] * bet for start in starts for gains in (GAINS, own_gains)]:
+            raise Failure(
+                f"{hand.owner} had {before} points, bet {bet} and scored {hand.result} against the house's "
+                f"{hand.house.result}. That is {ending}, so we expected {before + GAINS[ending] * bet} points after "
+                f"{program.spell('deal_house')}, but there were {after}.",
+                cause="The end of a round does not settle every bet against the house.",
             )
 
 
-def bets_are_reset(played: Round) -> None:
-    for seat in played.seats if played.finished else ():
-        assert number(seat.bet["after"]) == 0, (
-            f"{seat.name} bet {seat.bet['placed']} and scored {seat.hand.result} against the house's "
-            f"{played.house.result}. After {played.spell('deal_house')} the bet should be back at 0, but it was "
-            f"{seat.bet['after']}."
+def bet_is_reset(program: Program, hand: Hand) -> None:
+    if hand.house and (left := hand.read("bet", "after")):
+        raise Failure(
+            f"{hand.owner} bet {hand.read('bet', 'placed')} and scored {hand.result} against the house's "
+            f"{hand.house.result}. After {program.spell('deal_house')} the bet should be back at 0, but it was {left}.",
+            cause="Bets are not reset at the end of a round.",
         )
 
 
-Rule = Callable[[Round], None]
-EVERY_RULE: tuple[Rule, ...] = (no_crash, dealing, points_wait_for_the_house, settlement, announcements, bets_are_reset)
+def listener_is_called_rightly(program: Program, hand: Hand) -> None:
+    if hand.wrong_call:
+        raise hand.wrong_call
+
+
+def result_is_stored_first(program: Program, hand: Hand) -> None:
+    if ("result", "announced") in hand.readings and hand.read("result", "announced") != hand.read(
+        "result", "dealt"
+    ) == hand.result:
+        raise Failure(
+            f"When result was called, {hand.owner}'s {program.spell('get_result')} should already return "
+            f"{hand.result}, but it returned {hand.read('result', 'announced')}. Store the result first.",
+            cause="The result is announced before it is stored in the player.",
+        )
+
+
+def house_result_comes_between(program: Program, hand: Hand) -> None:
+    if ("points", "house result") in hand.readings:
+        bet, points = hand.read("bet", "placed"), hand.read("points", "house result")
+        when = f"When {program.spell('house_result')} was called, {hand.owner}'s bet of {bet}"
+        if points != (after := hand.read("points", "after")):
+            message = f"{when} should already be settled. But the points were {points}, and became {after} afterwards."
+            raise Failure(message, cause="Points still change after the house's result is announced.")
+        if (left := hand.read("bet", "house result")) != bet:
+            message = f"{when} should still be there for listeners to show, but it was {left}. Reset bets afterwards."
+            raise Failure(message, cause="Bets are reset before the house's result is announced.")
+
+
+def cards_leave_the_deck(hands: list[Hand], deck: Counter[str]) -> None:
+    """This one is about a whole round. A card that is announced twice running is for `ends_at_the_limit`."""
+    dealt: Counter[str] = Counter()
+    for hand in hands:
+        for name, _ in groupby(card.name for card in hand.cards):
+            dealt[name] += 1
+            if dealt[name] > deck[name] > 0 and dealt.total() <= deck.total():
+                message = (
+                    f"The {name} was dealt twice in the first {dealt.total()} cards of a new engine, the second time "
+                    f"to {hand.owner}. A card that is dealt, even a bust card, should leave the deck, and a new deck "
+                    "is taken only when that one is empty."
+                )
+                raise hand.failure(message, "The same card is dealt twice before the deck is used up.")
+
+
+AFTER_THE_CARDS = (
+    *(result_is_announced, result_is_stored, points_wait_for_the_house, bet_is_settled, bet_is_reset),
+    *(listener_is_called_rightly, result_is_stored_first, house_result_comes_between),
+)
+EVERY_RULE = (ends_at_the_limit, *AFTER_THE_CARDS)

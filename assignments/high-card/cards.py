@@ -1,123 +1,96 @@
-"""Handles a student's cards and piles. Cards are read leniently, so that a mistake in Card costs `card` alone."""
+"""Makes and reads a student's cards by whichever way works, so that a mistake in Card costs `card` alone."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import takewhile
+from itertools import product
+from typing import Any, NamedTuple
 
-from grader import Blocked, Failure, Program, Remote, Thrown
+from grader import Blocked, Chance, Failure, Program, Remote
 
-from .rules import PACK, Card
+from .rules import PACK
 
-MOST_CARDS = 110
-"""More than two packs: a pile that gives so many never runs out."""
-
-
-def make(program: Program, numbers: Iterable[int] = range(52)) -> list[Remote]:
-    with program.quietly():
-        return [program.new("Card", number) for number in numbers]
-
-
-def readings(program: Program, cards: Sequence[Remote], way: str) -> list[tuple[object, ...]]:
-    with program.quietly():
-        if way == "text":
-            return [(str(card),) for card in cards]
-        columns = [program.call_each(cards, getter) for getter in ("get_face_value", "get_suit")]
-    return [tuple(one if isinstance(one, int | str) else None for one in pair) for pair in zip(*columns, strict=True)]
+CHANCES = [Chance(seed) for seed in range(3)]
+"""Fixed, so that even a poor shuffle gets the same mark in every run."""
+WHOLE_PACK = list(map(str, PACK))
+BY_NUMBER, BY_FACE_AND_SUIT = [(number,) for number in range(52)], PACK
+BY_SUIT_AND_FACE = [(card.suit, card.face) for card in PACK]
 
 
-def key(program: Program) -> tuple[str, dict[tuple[object, ...], Card]]:
-    """A way to tell this student's 52 cards apart, and the card that each reading means."""
-    usual = {"getters": {tuple(card): card for card in PACK}, "text": {(str(card),): card for card in PACK}}
-    for way, meanings in usual.items():
-        with suppress(Failure):
-            program.restart()
-            seen = readings(program, make(program), way)
-            if len(set(seen)) == 52:
-                return way, meanings if set(seen) == set(meanings) else dict(zip(seen, PACK, strict=True))
-    with suppress(Failure):  # Card(int) may be the only thing that is wrong.
+def getters(program: Program, cards: Sequence[Any]) -> list[str]:
+    faces, suits = (program.call_each(cards, getter) for getter in ("get_face_value", "get_suit"))
+    return [f"face {program.show(face)}, suit {program.show(suit)}" for face, suit in zip(faces, suits, strict=True)]
+
+
+def texts(program: Program, cards: Sequence[Any]) -> list[str]:
+    return [str(card) for card in cards]
+
+
+class Key(NamedTuple):
+    arguments: Sequence[tuple[int, ...]]
+    read: Callable[[Program, Sequence[Any]], list[str]]
+    meanings: dict[str, str]
+
+
+def key(program: Program) -> Key | None:
+    """The best way to make the 52 cards and to tell them apart, with the card that each reading means."""
+    usual, found = {getters: [f"face {face}, suit {suit}" for face, suit in PACK], texts: WHOLE_PACK}, []
+    for arguments, read in product((BY_NUMBER, BY_FACE_AND_SUIT, BY_SUIT_AND_FACE), usual):
         program.restart()
-        pack = take_all(program, program.new("Cards", True), 52)
-        if set(readings(program, pack, "getters")) == set(usual["getters"]):
-            return "getters", usual["getters"]
-    return "", {}
+        with suppress(Failure):
+            seen = read(program, [program.new("Card", *given) for given in arguments])
+            meanings = dict(zip(usual[read] if set(seen) == set(usual[read]) else seen, WHOLE_PACK, strict=True))
+            found += [Key(arguments, read, meanings)] * (len(meanings) == 52)
+            if seen == usual[read]:
+                return found[-1]
+    return next(iter(found), None)
 
 
-def misspelt(program: Program) -> bool:
-    program.restart()
-    return set(readings(program, make(program), "text")) != {(str(card),) for card in PACK}
-
-
-def prepare(program: Program) -> None:
-    """Call before making any object, since working out the key restarts the program."""
-    if not program.once(key)[0]:
+def start(program: Program, chance: Chance = CHANCES[0]) -> None:
+    """Start afresh, ready to name cards."""
+    if not program.once(key):
         program.new("Card", 0)
         raise Blocked("We cannot tell your 52 cards apart yet. Get Card right first, and then this can be checked.")
+    program.restart(chance)
 
 
-def identify(program: Program, cards: Sequence[object]) -> list[str]:
-    """The name of each card, such as "Q of Hearts"."""
-    way, meanings = program.once(key)
-    for card in cards:
-        assert isinstance(card, Remote), f"We expected a Card, but got {program.show(card)}."
-    names = []
-    for card, reading in zip(cards, readings(program, cards, way), strict=True):
-        names.append(str(meanings.get(reading) or f"a card that is not in a pack {program.show(reading)}"))
-        program.label(card, f"<{names[-1]}>")
-    return names
+def make(program: Program, arguments: Sequence[tuple[int, ...]] = ()) -> list[Remote]:
+    best = program.once(key)
+    with program.quietly():
+        made = {given: program.new("Card", *given) for given in arguments or (best.arguments if best else BY_NUMBER)}
+    for given, card in made.items():
+        program.label(card, f"Card({', '.join(map(str, given))})")
+    return list(made.values())
 
 
-def take_all(program: Program, pile: Remote, likely: int, method: str = "get_top_card") -> list[object]:
-    """Empties a pile or a hand. What an empty one does is for `pack` and `player` to judge."""
-    cards = program.call_all([(pile, method)] * likely)
-    with program.quietly(), suppress(Thrown):
-        while len(cards) < MOST_CARDS and all(isinstance(card, Remote) for card in cards):
-            cards.append(getattr(pile, method)())
-    return list(takewhile(lambda card: isinstance(card, Remote), cards))
+def names(program: Program, cards: Sequence[Remote]) -> list[str]:
+    """Such as "Q of Hearts"."""
+    _, read, meanings = program.once(key)
+    with program.quietly():
+        found = [meanings.get(reading, f"an unknown card ({reading})") for reading in read(program, cards)]
+    for card, name in zip(cards, found, strict=True):
+        program.label(card, f"<{name}>")
+    return found
 
 
-def count(cards: Sequence[object]) -> str:
-    return f"{len(cards)} and still had more" if len(cards) >= MOST_CARDS else str(len(cards))
+def take_all(program: Program, pile: Remote) -> list[str]:
+    return names(program, program.take_all(pile, "get_top_card"))
 
 
-def difference(expected: Iterable[object], found: Iterable[object]) -> str:
-    """Empty if both hold the same cards, in any order."""
-    wanted, held = Counter(map(str, expected)), Counter(map(str, found))
-    lists = {"Missing": list((wanted - held).elements()), "Extra": list((held - wanted).elements())}
-    return " ".join(
-        f"{title}: {', '.join(names[:4])}{f' and {len(names) - 4} more' * (len(names) > 4)}."
-        for title, names in lists.items()
-        if names
-    )
+def expect_to_take(program: Program, pile: Remote, expected: list[str], what: str) -> None:
+    taken = program.call_all([(pile, "get_top_card")] * len(expected))
+    for count, card in enumerate(taken):
+        assert isinstance(card, Remote), (
+            f"{what}, so {program.spell('get_top_card')} should give {len(expected)} cards. "
+            f"But call {count + 1} returned {program.show(card)}."
+        )
+    found = names(program, taken) + take_all(program, pile)
+    program.expect_items(found, expected, f"{what}, and took all the cards. No card should be lost or doubled.")
 
 
-def works_at_the_top(program: Program, pile: Remote, other: Remote, add: str, take: str) -> None:
-    made = make(program, [11, 14, 0, 51, 30])
-    names = dict(zip(identify(program, made), made, strict=True))
-    first, second, third, fourth, fifth = names
-    expect_top(program, pile, take, None, "We have added no card yet")
-    for name in (first, second, third):
-        getattr(pile, add)(names[name])
-    expect_top(program, other, take, None, f"We added cards only to {pile!r}, not to {other!r}")
-    expect_top(program, pile, take, third, f"The last card that we added is the {third}")
-    getattr(pile, add)(names[fourth])
-    for name in (fourth, second, first):
-        expect_top(program, pile, take, name, f"Of the cards still there, the last that we added is the {name}")
-    for _ in range(2):
-        expect_top(program, pile, take, None, "We have taken every card")
-    getattr(pile, add)(names[fifth])
-    expect_top(program, pile, take, fifth, f"The only card there is the {fifth}")
-
-
-def expect_top(program: Program, pile: Remote, take: str, expected: str | None, why: str) -> None:
-    top = getattr(pile, take)()
-    name = identify(program, [top])[0] if isinstance(top, Remote) else None
-    assert name == expected and (name or top is None), (
-        f"{why}, so {program.spell(take)} should return {'that card' if expected else program.show(None)}, "
-        f"but it returned {f'the {name}' if name else program.show(top)}."
-    )
-
-
-def shuffled(program: Program, pile: Remote, size: int) -> list[str]:
-    pile.shuffle()
-    return identify(program, take_all(program, pile, size))
+def stacked_by_hand(program: Program, size: int, chance: Chance = CHANCES[0]) -> tuple[Remote, list[str]]:
+    """A pile, and its cards from the top down."""
+    start(program, chance)
+    pile, chosen = program.new("Cards", False), make(program)[:size]
+    program.call_all((pile, "add_top_card", card) for card in chosen)
+    program.remark(f"we added {size} different cards")
+    return pile, names(program, chosen)[::-1]

@@ -1,396 +1,421 @@
-import re
-from contextlib import suppress
-from itertools import chain
+from collections import Counter
+from itertools import chain, product
 
-from grader import Blocked, Failure, Program, Thrown, check, lines
+from grader import Blocked, Failure, Program, Remote, check, lines
 
-from . import cards, rules, table
-from .cards import expect_top, shuffled, works_at_the_top
-from .rules import NAMES, PACK, ROUNDS, SEATS, Game, by_seat, named
-from .table import CHANCES, ORDINARY_GAME, ROUNDS_OF_TURN_ORDER, Table
+from . import cards, printout, rules, table
+from .cards import CHANCES, WHOLE_PACK
+from .rules import NAMES, PACK, SEATS, by_seat, won_by
+from .table import stacked
 
-PLAIN_GAMES = [rules.game_ending([4, 3, 3, 3]), rules.game_ending([2, 3, 4, 4]), rules.ladder(0), rules.ladder(2)]
-TIED_GAMES = rules.tied_games(2)
-ENDINGS = [[4, 3, 3, 3], [1, 10, 2, 0], [2, 4, 5, 2], [3, 3, 3, 4], [5, 2, 1, 5], [0, 6, 6, 1], [4, 4, 1, 4]]
-FINISHED_GAMES = [*map(rules.game_ending, ENDINGS), rules.game_that_all_win()]
-CARD_IN_TEXT = re.compile(rf"\b({'|'.join(rules.FACES)})\s+of\s+({'|'.join(rules.SUITS)})")
+PILE, HAND = ("Cards", False, "add_top_card", "get_top_card"), ("Player", "Ada", "add", "play_card")
+"""A class, an argument for its constructor, and its methods that add and take."""
+NOT_THE_TOP = "The card that is taken is not the last one that was added."
+NOT_NOTHING = "Taking a card where there is none does not give null or None."
 
 
 @check("Each card has the right face value, suit and text", points=8)
 def card(program: Program) -> None:
-    by_number, by_face_and_suit = [(number,) for number in range(52)], PACK
-    for arguments in (by_number, by_face_and_suit) if program.language == "java" else (by_number,):
-        with program.quietly():
-            made = [program.new("Card", *given) for given in arguments]
-            for one, given in zip(made, arguments, strict=True):
-                program.label(one, f"Card({', '.join(map(str, given))})")
-            faces, suits = program.call_each(made, "get_face_value"), program.call_each(made, "get_suit")
-            texts = [str(one) for one in made]
-        for one, right, *found in zip(made, PACK, faces, suits, texts, strict=True):
-            for what, expected, actual in zip(("face value", "suit", "text"), (*right, str(right)), found, strict=True):
-                assert actual == expected, (
-                    f"We made all 52 cards. {one!r} is the {right}, so its {what} should be "
-                    f"{program.show(expected)}, but it is {program.show(actual)}."
+    made, java = cards.make(program), program.language == "java"
+    for column, method, what in ((0, "get_face_value", "face value"), (1, "get_suit", "suit")):
+        with program.part(2 if java else 3, f"A card has the wrong {what}."), program.quietly():
+            for one, right, answer in zip(made, PACK, program.call_each(made, method), strict=True):
+                program.expect_answer(answer, method, gives=right[column], because=f"{one!r} is the {right}")
+    with program.part(2), program.quietly():
+        for one, right in zip(made, WHOLE_PACK, strict=True):
+            program.expect_text(str(one), right, f"The text of {one!r}")
+    if java:
+        with program.part(2, "The two constructors of Card do not make the same cards."):
+            cards.start(program)
+            ones, others = (cards.names(program, cards.make(program, way)) for way in (cards.BY_NUMBER, PACK))
+            for number, (one, other) in enumerate(zip(ones, others, strict=True)):
+                assert one == other, (
+                    f"Card({number}) and Card({number % 13}, {number // 13}) should be the same card, but the first "
+                    f"is the {one} and the second is the {other}."
                 )
 
 
 @check("A full pack has 52 cards, and cards come and go at the top", points=8)
 def pack(program: Program) -> None:
-    cards.prepare(program)
-    program.restart()
+    with program.part(3, "A full pack does not give each of the 52 cards once."):
+        cards.start(program)
+        for what in ("We made a full pack", "We made a second full pack"):
+            cards.expect_to_take(program, program.new("Cards", True), WHOLE_PACK, what)
+    with program.part(3, NOT_THE_TOP):
+        last_in_first_out(program, *PILE)
+    with program.part(2, NOT_NOTHING):
+        nothing_when_empty(program, *PILE)
+
+
+def last_in_first_out(program: Program, kind: str, argument: object, add: str, take: str) -> None:
+    cards.start(program)
+    first, second, third, fourth = cards.make(program)[11::13]
+    pile, other = program.new(kind, argument), program.new(kind, argument)
+    for adding, taking in (([first, second, third], [third]), ([fourth], [fourth, second, first]), ([third], [third])):
+        for one in adding:
+            getattr(pile, add)(one)
+        getattr(other, add)(second)  # Two piles must not share their cards.
+        for one in taking:
+            top = getattr(pile, take)()
+            if not isinstance(top, Remote) or len(set(cards.names(program, [top, one]))) > 1:
+                program.expect_answer(top, take, gives=one, because=f"The top card of {pile!r} is the last one added")
+
+
+def nothing_when_empty(program: Program, kind: str, argument: object, add: str, take: str) -> None:
+    cards.start(program)
+    pile = program.new(kind, argument)
+    program.expect_call(pile, take, gives=None, because="We have added no card yet")
+    getattr(pile, add)(cards.make(program)[11])
+    if not isinstance(getattr(pile, take)(), Remote):
+        raise Blocked(f"The rest can be checked once {program.spell(take)} gives back a card that was added.")
     for _ in range(2):
-        full = program.new("Cards", True)
-        taken = cards.take_all(program, full, 52)
-        assert len(taken) == 52, (
-            f"A full pack should give 52 cards before it is empty, but it gave {cards.count(taken)}."
-        )
-        wrong = cards.difference(PACK, cards.identify(program, taken))
-        assert not wrong, f"A full pack should hold each of the 52 cards once, but it does not. {wrong}"
-        expect_top(program, full, "get_top_card", None, "We took all 52 cards")
-    program.restart()
-    works_at_the_top(program, program.new("Cards", False), program.new("Cards", False), "add_top_card", "get_top_card")
+        program.expect_call(pile, take, gives=None, because="We have taken every card")
 
 
 @check("Shuffling keeps every card, and leaves their order to chance", points=8)
 def shuffle(program: Program) -> None:
-    cards.prepare(program)
-    program.restart()
-    whole = cards.identify(program, cards.take_all(program, program.new("Cards", True), 52))
-    if not 12 < len(whole) < cards.MOST_CARDS:
+    cards.start(program)
+    whole = cards.take_all(program, program.new("Cards", True))
+    if not 13 < len(whole) < 200:
         raise Blocked("This can be checked once we can take the cards out of a full pack.", by=pack)
-    for taken_first in (0, 12):
-        pile = program.new("Cards", True)
-        with program.quietly():
-            gone = cards.identify(program, program.call_each([pile] * taken_first, "get_top_card"))
-        what = f"We took {taken_first} cards from a full pack, and shuffled the rest" if gone else "We shuffled a pack"
-        program.remark(f"it holds {len(whole) - taken_first} cards, after we took {taken_first}")
-        wrong = cards.difference(whole, gone + shuffled(program, pile, len(whole) - taken_first))
-        assert not wrong, f"{what}. No card should be lost or doubled, but some were. {wrong}"
+    with program.part(2, "Shuffling a full pack loses or doubles cards."):
+        keeps_every_card(program, 0, *whole)
+    with program.part(3, "Shuffling a pile that is not full loses or doubles cards."):
+        keeps_every_card(program, 12, *whole)
+        keeps_a_hand(program)
+    with program.part(3):
+        random_order(program)
 
-    # A full pack may start in any order, so these piles are stacked by hand.
-    orders = []
-    for chance in CHANCES[:3]:
-        program.restart(chance)
-        pile, made = program.new("Cards", False), cards.make(program, range(0, 52, 4))
-        program.call_all((pile, "add_top_card", one) for one in made)
-        stacked = cards.identify(program, made)
-        program.remark(f"we added {len(made)} different cards")
-        orders.append(shuffled(program, pile, len(made)))
-        wrong = cards.difference(stacked, orders[-1])
-        assert not wrong, f"We shuffled a pile of 13 cards. No card should be lost or doubled, but some were. {wrong}"
-    assert any(order != orders[0] for order in orders), (
-        "We shuffled the same pile in 3 separate runs of your program. The order should depend on chance, but "
-        + (
-            "no card moved."
-            if orders[0] == stacked[::-1]
-            else f"it always began {', '.join(orders[0][:3])}. A generator with a fixed seed always gives one order."
-        )
-    )
+
+def keeps_every_card(program: Program, taken: int, *whole: str) -> None:
+    cards.start(program)
+    pile = program.new("Cards", True)
+    gone = cards.names(program, program.call_all([(pile, "get_top_card")] * taken))
+    pile.shuffle()
+    what = f"We took {taken} cards from a full pack and shuffled the rest" if taken else "We shuffled a full pack"
+    cards.expect_to_take(program, pile, list((Counter(whole) - Counter(gone)).elements()), what)
+
+
+def keeps_a_hand(program: Program) -> None:
+    pile, held = cards.stacked_by_hand(program, 13)
+    pile.shuffle()
+    cards.expect_to_take(program, pile, held, "We shuffled a pile of 13 cards")
+
+
+def random_order(program: Program) -> None:
+    size, orders = 52 if program.fault_in(keeps_a_hand) else 13, []
+    for chance in CHANCES:
+        pile, before = cards.stacked_by_hand(program, size, chance)  # A full pack may start in any order.
+        pile.shuffle()
+        orders.append(cards.take_all(program, pile))
+    if orders[0] == orders[1] == orders[2]:
+        tried = f"We shuffled the same {size} cards in 3 separate runs. Their order should depend on chance, but"
+        if orders[0] == before:
+            raise Failure(f"{tried} no card moved.", cause="Shuffling moves no card.")
+        message = f"{tried} it always began {', '.join(orders[0][:3])}."
+        raise Failure(message, cause="Shuffling gives the same order in every run.")
 
 
 @check("A player has a name and a hand", points=5)
 def player(program: Program) -> None:
-    cards.prepare(program)
-    program.restart()
-    players = {name: program.new("Player", name) for name in ("Mina Oak", "bo")}
-    for name, one in players.items():
-        got = one.get_name()
-        assert got == name, (
-            f'We made Player("{name}"), so {program.spell("get_name")} should return that name, '
-            f"but it returned {program.show(got)}."
-        )
-    works_at_the_top(program, *players.values(), "add", "play_card")
+    with program.part(2, "A player does not keep its name."):
+        for name, one in {name: program.new("Player", name) for name in ("Mina Oak", "bo")}.items():
+            program.expect_call(one, "get_name", gives=name, because=f'We made Player("{name}")')
+    for points, cause, rule in ((2, NOT_THE_TOP, last_in_first_out), (1, NOT_NOTHING, nothing_when_empty)):
+        with program.part(points, cause), program.passing_on("Player.play_card", "get_top_card", rule, *PILE):
+            rule(program, *HAND)
 
 
 @check("A score card adds up points, and reports ties", points=8)
 def score_card(program: Program) -> None:
-    in_update, in_score, in_winners = program.once(table.score_card_bases)
+    for points, question, cause in (
+        (4, "scores", "The score card does not add up the points."),
+        (2, "one leader", "The score card does not name the one player who leads."),
+        (2, "a shared lead", "The score card does not name all who share the lead."),
+    ):
+        with program.part(points, cause):
+            keep_score(program, 4, question)
+            for size in (2, 6, 1):
+                if fault := program.fault_in(keep_score, size, question):
+                    message = f"With 4 players this works, but not with {size}. {fault}"
+                    cause = "The score card works only for four players."
+                    raise Failure(message, getattr(fault, "findings", ()), cause=cause, share=0.5)
+
+
+def keep_score(program: Program, size: int, question: str) -> None:
+    in_update, in_score, in_winners = program.once(table.score_card_firsts)
     program.restart()
-    # Each pair is a player and an amount. The lead passes through every seat, alone and shared.
-    sheets = {
-        4: [(2, 1), (2, 2), (0, 3), (3, 1), (3, 2), (1, 3), (1, 0), (3, 4), (0, 5), (1, 500), (2, 500), (1, 1)],
-        2: [(1, 2), (0, 1), (0, 1), (0, 1)],
-        6: [(5, 1), (4, 1), (0, 2), (4, 7)],
-        1: [(0, 3)],
-    }
-    for size, updates in sheets.items():
-        sheet, scores = program.new("ScoreCard", size), [0] * size
-        for update in [None, *updates]:
-            if update:
-                sheet.update(update[0] + in_update, update[1])
-                scores[update[0]] += update[1]
-            why = f"After these updates the scores should be {scores}" if update else "A new score card is all zeros"
-            found = program.call_all((sheet, "get_score", seat + in_score) for seat in range(size))
-            for seat in [seat for seat in range(size) if found[seat] != scores[seat]]:
-                sheet.get_score(seat + in_score)
-                raise Failure(f"{why}, but yours are {program.show(found)}.")
-            expected, got = [seat + in_winners for seat in rules.leaders(scores)], sheet.get_winners()
-            listed = table.items(program, got)
-            assert listed is not None and sorted(map(repr, listed)) == list(map(repr, expected)), (
-                f"The scores are {scores}, so {program.spell('get_winners')} should return {expected}, "
-                f"but it returned {program.show(got if listed is None else listed)}."
+    sheet, scores = program.new("ScoreCard", size), [0] * size
+    # The lead passes through every seat, alone and shared.
+    for seat, amount in [(0, 0), (2, 1), (2, 2), (0, 3), (3, 3), (1, 3), (3, 4), (0, 5), (5, 500), (2, 500), (1, 1)]:
+        if amount:
+            sheet.update(seat % size + in_update, amount)
+            scores[seat % size] += amount
+        asked = {("get_score", one + in_score): score for one, score in enumerate(scores)}
+        if question == "scores":
+            program.expect_state(sheet, asked, f"The scores should now be {scores}")
+        elif (question == "one leader") == (len(rules.leaders(scores)) == 1):
+            right = [leader + in_winners for leader in rules.leaders(scores)]
+            named = program.items(sheet.get_winners(), "get_winners")
+            if (
+                sorted(named, key=repr) != right
+                and program.excuse(program.state, sheet, asked) != asked
+                and any(scores)
+            ):
+                return  # Its scores are wrong by now, which is charged once.
+            assert sorted(named, key=repr) == right, (
+                f"The scores are {scores}, so {program.spell('get_winners')} should return {right}, "
+                f"but it returned {program.show(named)}."
             )
 
 
-@check("Each player is dealt 13 cards from a shuffled pack", points=8, hint="Get the pack and its shuffle right first.")
+@check("Each player is dealt 13 cards from a shuffled pack", points=8)
 def deal(program: Program) -> None:
-    for hands in program.once(table.first_deals):
-        sizes = by_seat(map(cards.count, hands))
-        assert all(len(hand) == 13 for hand in hands), (
-            f"We made a CardGame and counted the hands. Each player should hold 13 cards, but we got: {sizes}."
+    hands, by_the_constructor = program.once(table.first_deal, CHANCES[0])
+    if not any(hands):
+        if program.fault_in(last_in_first_out, *HAND):
+            raise Blocked("We can see the deal once a Player gives back the cards that it is given.", by=player)
+        raise Failure("We made a CardGame, but no player had a card.", cause="No cards are dealt.")
+    with program.part(2, "The constructor of CardGame does not deal."):
+        assert by_the_constructor, (
+            f"We made a CardGame, but no player had a card until we called {program.spell('init_game')} ourselves. "
+            "The constructor should call it."
         )
-        wrong = cards.difference(PACK, chain(*hands))
-        assert not wrong, f"In a new game the four hands should hold each card once, but they do not. {wrong}"
-    assert table.deals_vary(program), (
-        "We made a CardGame in 3 separate runs of your program. The pack should be shuffled before it is dealt, "
-        "but every player got the same cards each time."
-    )
+    with program.part(4, "The hands are not 13 different cards each."):
+        for chance in CHANCES:
+            expect_fair_deal(program, program.once(table.first_deal, chance)[0], "We made a CardGame")
+    with program.part(2, "The pack is dealt unshuffled."), program.passing_on("CardGame", "shuffle", random_order):
+        assert table.deals_vary(program), (
+            "We made a CardGame in 3 separate runs of your program. The pack should be shuffled before it is dealt, "
+            "but every player got the same cards each time."
+        )
+
+
+def expect_fair_deal(program: Program, hands: list[list[str]], what: str) -> None:
+    sizes = list(map(len, hands))
+    wrong_sizes = f"{what}, so each player should hold 13 cards, but we got: {by_seat(sizes)}."
+    with program.passing_on("CardGame", "Cards", keeps_every_card, 0, *WHOLE_PACK):
+        assert sizes == [13] * 4, wrong_sizes
+        program.expect_items(chain(*hands), WHOLE_PACK, f"{what}, so the four hands should hold each card once.")
+    assert max(sizes) == 13, wrong_sizes  # No pack is to blame for that.
 
 
 @check("Turns go round, and a turn out of order changes nothing", points=10)
 def turn_order(program: Program) -> None:
-    questions, game = program.once(table.questions), ORDINARY_GAME[:ROUNDS_OF_TURN_ORDER]
-    at, states = Table(program), []
-    base = int(at.ask("get_turn_of_player_no") == 1)
-    at.restack(ORDINARY_GAME)
-    for number, round_ in enumerate(game, 1):
-        for seat in SEATS:
-            why = f"In round {number} it is {NAMES[seat]}'s turn"
-            at.expect(why, *((("is_turn_of", one), one is at.players[seat]) for one in at.players))
-            at.expect(why, (("get_turn_of_player_no",), seat + base))
-            states.append(at.state(questions))
-            expect_turn(program, at.turn(seat, round_[seat]), True, why)
+    with program.part(2):
+        expect_accepted(program, range(5))
+    with program.part(2, "The game does not know whose turn it is."):
+        at = stacked(program)
+        for _, seat in at.turns(range(2)):
+            for one in at.players:
+                at.expect("is_turn_of", one, gives=one is at.players[seat], because=f"It is {NAMES[seat]}'s turn")
+    with program.part(2, "The game does not give the number of the next player."):
+        at = stacked(program)
+        first = int(at.game.get_turn_of_player_no() == 1)
+        for _, seat in at.turns(range(3)):
+            at.expect("get_turn_of_player_no", gives=seat + first, because=f"It is {NAMES[seat]}'s turn")
+    with program.part(2, "A turn out of order does not return false."):
+        at = stacked(program)
+        for _, seat in at.turns(range(2)):
+            for other in set(SEATS) - {seat}:
+                turn = ("play_turn", at.players[other], at.rounds[12][other])
+                program.expect_call(at.game, *turn, gives=False, because=f"It is {NAMES[seat]}'s turn")
+            if at.refused:
+                raise table.refusal()
+    with program.part(2, "A turn out of order changes the game."):
+        # The same game twice, but the second time everyone tries to jump in. It must pass through the same states.
+        questions, at = program.once(table.questions), stacked(program)
+        states = [program.state(at.game, questions) for _ in at.turns(range(5))]
+        if states.count(states[0]) == len(states):
+            raise Blocked("Turns out of order can be checked once a turn in order changes the game.")
+        at = stacked(program)
+        for (number, seat), state in zip(at.turns(range(5)), states, strict=True):
+            program.expect_state(at.game, state, "The turns out of order should have made no difference")
+            for other in set(SEATS) - {seat}:
+                at.game.play_turn(at.players[other], at.rounds[12 - number][other])
+                program.expect_state(at.game, state, f"{NAMES[other]} played out of order, which changes nothing")
 
-    # The same game again, but now everyone tries to jump in. It must pass through the same states.
-    at = Table(program)
-    at.restack(ORDINARY_GAME)
-    for count, state in enumerate(states[:13]):
-        number, seat = divmod(count, 4)
-        at.expect("The refused turns should have made no difference to the game", *state)
-        for other in [other for other in SEATS if other != seat]:
-            why = f"It was {NAMES[seat]}'s turn, and {NAMES[other]} tried to play"
-            expect_turn(program, at.turn_out_of_order(other, game[number + (other < seat)][other]), False, why)
-            at.expect(f"{why}. That should change nothing", *state)
-        expect_turn(program, at.turn(seat, game[number][seat]), True, f"It was still {NAMES[seat]}'s turn")
 
-
-def expect_turn(program: Program, answer: object, accepted: bool, why: str) -> None:
-    assert answer is accepted, (
-        f"{why}, so {program.spell('play_turn')} should return {program.show(accepted)}, "
-        f"but it returned {program.show(answer)}."
-    )
+def expect_accepted(program: Program, rounds: range) -> None:
+    answers = stacked(program).play(range(rounds.stop))
+    for number, seat in product(rounds, SEATS):
+        if (answer := answers[4 * number + seat]) is not True:
+            raise Failure(
+                f"In round {number + 1} of 13 it was {NAMES[seat]}'s turn, so {program.spell('play_turn')} should "
+                f"return {program.show(True)}, but it returned {program.show(answer)}.",
+                cause=table.REFUSED if answer is False else "A turn does not say whether it was accepted.",
+            )
 
 
 @check("The highest card scores a point", points=12, hint="Only face values count, and the ace is the lowest.")
 def round_scoring(program: Program) -> None:
-    base = program.once(table.score_base)
-    for game in program.each(PLAIN_GAMES):
-        expect_points(program, game, tied=False)
-    at = Table(program)
-    at.restack(ORDINARY_GAME)
-    for number, round_ in enumerate(ORDINARY_GAME[:4], 1):
-        before = at.state([("get_score", seat + base) for seat in SEATS])
-        for seat in SEATS:
-            at.expect(f"Round {number} has had only {seat} of its 4 cards", *before)
-            at.turn(seat, round_[seat])
+    every = program.once(table.scored_rounds, False)
+    wrong = [one for one in every if one.gains != rules.points(one.cards)]
+    if not any(any(one.gains) for one in every):
+        raise wrong[0].failure("No round is scored.")
+    with program.part(10):
+        for explains, cause, share in (
+            (lambda one: min(one.cards).face == 0, "Rounds with an ace are scored wrongly.", 0.7),
+            (lambda one: one.number == 13, "The last round is scored wrongly.", 0.7),
+            (lambda one: list(map(bool, one.gains)) == rules.points(one.cards), "A round is not worth one point.", 0.6),
+            (lambda one: True, "The point does not go to the highest card.", 0),
+        ):
+            if wrong and all(map(explains, wrong)):
+                raise wrong[0].failure(cause, share)
+    with program.part(2, "The scores do not start at 0, or change before a round's fourth card."):
+        first, at = program.once(table.first_player), stacked(program)
+        state = {("get_score", seat + first): 0 for seat in SEATS}
+        for number, seat in at.turns(range(3)):
+            state = program.state(at.game, state) if number and not seat else state
+            program.expect_state(at.game, state, f"Round {number + 1} is not over yet")
 
 
 @check("All who tie for the highest card score", points=8, hint="Find the highest face first, then all who played it.")
 def tied_rounds(program: Program) -> None:
-    for game in program.each(TIED_GAMES):
-        expect_points(program, game, tied=True)
-
-
-def expect_points(program: Program, game: Game, *, tied: bool) -> None:
-    """Each round is judged from the scores before it, so a wrong round of the other kind does not count here."""
-    base = program.once(table.score_base)
-    at = Table(program)
-    before = whole_scores(at, base)
-    assert tied or not any(before), f"Before the first round every score should be 0, but we got: {by_seat(before)}."
-    for number, round_ in at.play(game):
-        scorers, after = rules.scorers(round_), whole_scores(at, base)
-        expected = [score + (seat in scorers) for seat, score in enumerate(before)]
-        if (len(scorers) > 1) == tied and after != expected:
-            at.game.get_score(next(seat for seat in SEATS if after[seat] != expected[seat]) + base)
-            raise at.failure(
-                f"In round {number}, {'a point each' if tied else 'the point'} should go to {named(scorers)}.\n"
-                f"  cards:         {by_seat(round_)}\n"
-                f"  scores before: {by_seat(before)}\n"
-                f"  expected:      {by_seat(expected)}\n"
-                f"  your scores:   {by_seat(after)}"
-            )
-        before = after
-
-
-def whole_scores(at: Table, base: int) -> list[int]:
-    scores, program = at.scores(base), at.program
-    assert all(isinstance(score, int | float) for score in scores), (
-        f"{program.spell('get_score')} should return a number for each player, but we got {program.show(scores)}."
-    )
-    return scores
+    wrong = [one for one in program.once(table.scored_rounds, True) if one.gains != rules.points(one.cards)]
+    if wrong and program.fault_in(round_scoring):  # Then it is enough that cards of one face score alike.
+        wrong = [one for one in wrong if not rules.treats_alike(one.cards, one.gains)]
+    if wrong:
+        share = 1 - len({sum(rules.points(one.cards)) for one in wrong}) / 3  # For ties of two, three and four.
+        raise wrong[0].failure("A round with a tie for the highest card is scored wrongly.", share)
 
 
 @check("The game ends after 13 rounds, and refuses further turns", points=6)
 def game_over(program: Program) -> None:
-    scores = [question for question in program.once(table.questions) if question[0] == "get_score"]
-    at = Table(program)
-    at.restack(ORDINARY_GAME)
-    accepted = []
-    for number, round_ in enumerate(ORDINARY_GAME):
-        at.expect(f"We have played {number} of the 13 rounds", (("is_game_over",), False))
-        program.remark(f"round {number + 1}: {by_seat(round_)}")
-        if number < ROUNDS - 1:
-            answers = at.turns(round_)
-        else:
-            answers = []
-            for seat in SEATS:
-                at.expect(f"The last round has had only {seat} of its 4 cards", (("is_game_over",), False))
-                answers.append(at.turn(seat, round_[seat]))
-        if number < ROUNDS_OF_TURN_ORDER:
-            accepted += answers
-        elif all(answer is True for answer in accepted):  # Otherwise what it returns has cost `turn-order` already.
-            for name, answer in zip(NAMES, answers, strict=True):
-                expect_turn(program, answer, True, f"In round {number + 1} of 13 it was {name}'s turn")
-    if any(answer is False for answer in accepted) and not at.is_over():
-        raise Blocked("This can be checked once your game accepts turns that are in order.", by=turn_order)
-    at.expect("We have played all 13 rounds", (("is_game_over",), True))
-    final = at.state([*scores, ("is_game_over",)])
-    # An empty hand gives null, so that is what a 53rd turn usually brings.
-    for late_cards in ([at.cards[str(one)] for one in ORDINARY_GAME[0]], [None] * 4):
-        for one, late in zip(at.players, late_cards, strict=True):
+    with program.part(3, "The game is not over after exactly 13 rounds."):
+        at = stacked(program)
+        for number in range(12):
+            at.expect("is_game_over", gives=False, because=f"We have played {number} of the 13 rounds")
+            at.play(range(number, number + 1))
+        for _, seat in at.turns(range(12, 13)):
+            at.expect("is_game_over", gives=False, because=f"We have played {48 + seat} of the 52 turns")
+        at.expect("is_game_over", gives=True, because="We have played all 13 rounds")
+    with program.part(3, "A turn after the end of the game is not refused."):
+        answers_rightly = not program.fault_in(expect_accepted, range(5))  # If not, that has cost `turn-order`.
+        questions = [one for one in program.once(table.questions) if one[0] in ("get_score", "is_game_over")]
+        at = stacked(program)
+        at.play(range(13))
+        if at.refused and not at.is_over():
+            raise table.refusal()
+        final = program.state(at.game, questions)
+        for one, late in zip(at.players * 2, [*at.rounds[0], *[None] * 4], strict=True):  # An empty hand gives None.
             answer = at.game.play_turn(one, late)
-            if accepted[0] is True:
-                expect_turn(program, answer, False, "The game is over")
-            at.expect("A turn after the end of the game should change nothing", *final)
+            if answers_rightly:
+                program.expect_answer(answer, "play_turn", one, late, gives=False, because="All 13 rounds are played")
+            program.expect_state(at.game, final, "A turn after the end of the game changes nothing")
+        if answers_rightly and (early := program.fault_in(expect_accepted, range(5, 13))):
+            raise Failure(str(early), cause="A turn is refused before the game has had 13 rounds.", share=2 / 3)
 
 
 @check("All who have the top score win", points=6)
 def winners(program: Program) -> None:
-    has_scores = any(one[0] == "get_score" for one in program.once(table.questions))
-    for game in program.each(FINISHED_GAMES):
-        at = Table(program)
-        at.play_out(game)
-        # If the scoring is wrong, that has its own checks, so the game's own scores count too.
-        own = at.scores(program.once(table.score_base)) if has_scores else []
-        by_rules = rules.scores_after(game)
-        scores = own if all(isinstance(score, int) for score in own) and any(own) else by_rules
-        got = at.game.get_winners()
-        listed = table.items(program, got)
-        seats = sorted((at.seat_of(one) for one in listed or []), key=str)
-        assert seats in (rules.leaders(scores), rules.leaders(by_rules)), (
+    with program.part(3, "The one player on the top score is not named as the winner."):
+        for seats in ("0123012301230", "1211101112111", "3023133203103"):
+            expect_winners(program, won_by(seats), "one leader")
+    with program.part(3, "Not all who share the top score are named as winners."):
+        for game in (won_by("0303103031203"), won_by("1212121212123"), rules.ALL_WIN):
+            expect_winners(program, game, "a shared lead")
+
+
+def expect_winners(program: Program, game: rules.Game, kind: str) -> None:
+    first, at = program.once(table.first_player), stacked(program, game)
+    at.play(range(13))
+    own, by_the_rules = program.excuse(at.scores, first), rules.scores_after(game)
+    scores = by_the_rules if isinstance(own, Failure) else own  # Wrong scoring has its own checks.
+    if at.refused and not at.is_over():
+        raise table.refusal()
+    if not any(scores):
+        raise Blocked("This can be checked once rounds are scored.", by=round_scoring)
+    with program.passing_on("CardGame.get_winners", "get_winners", keep_score, 4, kind):
+        named = program.items(at.game.get_winners(), "get_winners")
+        right = [[at.players[seat] for seat in rules.leaders(one)] for one in (scores, by_the_rules)]
+        assert any(sorted(map(id, named)) == sorted(map(id, one)) for one in right), (
             f"The game ended with the scores {by_seat(scores)}, so {program.spell('get_winners')} should return the "
-            f"Player objects {program.show([at.players[seat] for seat in rules.leaders(scores)])}, "
-            f"but it returned {program.show(got if listed is None else listed)}."
+            f"Player objects {program.show(right[0])}, but it returned {program.show(named)}."
         )
 
 
 @check("Players and rounds are numbered from 0", points=3, hint="Only the printed rounds are counted from 1.")
 def numbering(program: Program) -> None:
-    from_one = []
-    with suppress(Failure):  # Here and below: a method that does not work at all has a check of its own.
-        at = Table(program)
-        if at.game.get_turn_of_player_no() == 1 and at.game.is_turn_of(at.players[0]):
-            from_one.append(f"CardGame.{program.spell('get_turn_of_player_no')}")
-    with suppress(Failure):
-        from_one += [f"CardGame.{program.spell('get_score')}"] * program.once(table.score_base)
-    with suppress(Failure):
-        bases = zip(("update", "get_score", "get_winners"), program.once(table.score_card_bases), strict=True)
-        from_one += [f"ScoreCard.{program.spell(method)}" for method, base in bases if base]
-    program.restart()
-    assert not from_one, f"The first player should be number 0, but these count from 1: {', '.join(from_one)}."
-    at = Table(program)
-    for seat, name in enumerate(NAMES):
-        with program.quietly(), suppress(Failure):
-            name = at.players[seat].get_name()
-        try:
-            at.expect(f"{NAMES[seat]} is player {seat}", (("get_name", seat), name))
-        except Thrown as crash:
-            raise Failure(f"{NAMES[seat]} should be player {seat}, but {crash.message}", crash.findings) from None
-    at.expect("The first round is number 0", (("get_round_no",), 0))
-    at.restack(ORDINARY_GAME)
-    for seat in SEATS:
-        at.expect(f"The first round has had only {seat} of its 4 cards", (("get_round_no",), 0))
-        at.turn(seat, ORDINARY_GAME[0][seat])
-    for number in range(1, ROUNDS):
-        if at.refused or (number > ROUNDS_OF_TURN_ORDER and at.is_over()):
-            break  # That is for `turn-order` or `game-over`.
-        at.expect(f"We have played {number} of the 13 rounds", (("get_round_no",), number))
-        at.turns(ORDINARY_GAME[number])
+    from_one = program.once(table.counting_from_one)
+    with program.part(1, "Players are numbered from 1."):
+        spelt = ", ".join(f"{owner}.{program.spell(method)}" for owner, method in from_one)
+        assert not from_one, f"The first player should be number 0, but these count from 1: {spelt}."
+    with program.part(0.5, "The game does not give a player's name."):
+        at, first = table.Table(program), int(("CardGame", "get_name") in from_one)
+        for seat, name in enumerate(program.call_each(at.players, "get_name")):
+            at.expect("get_name", seat + first, gives=name, because=f"{NAMES[seat]} is player {seat + first}")
+    with program.part(1.5, "The round number does not go up by one after each round."):
+        at = stacked(program)
+        first = int(at.game.get_round_no() == 1)
+        for number, seat in at.turns(range(13)):
+            if number < 2 or not (seat or at.is_over()):  # Ending early is for `game-over`.
+                because = f"The first round is number {first}, and we have played {4 * number + seat} turns"
+                at.expect("get_round_no", gives=number + first, because=because)
+        if first:
+            stacked(program).game.get_round_no()
+            message = f"The first round is number 0, so {program.spell('get_round_no')} should start at 0, not at 1."
+            raise Failure(message, cause="Rounds are numbered from 1.", share=1 / 3)
 
 
 @check("A game can be started afresh", points=2)
 def new_game(program: Program) -> None:
     # A restarted game is compared with a brand-new one, whose own mistakes have other checks.
-    questions, init_game = program.once(table.questions), program.spell("init_game")
-    first_deal, should_vary = program.once(table.first_deals)[0], table.deals_vary(program)
-    progress = [question for question in questions if question[0] in ("get_score", "is_game_over")]
-    at = Table(program)
-    start = at.state(questions)
-    later = [at.state(progress) for _ in at.play(PLAIN_GAMES[0])]
-    deals = []
-    for chance, turns in ((CHANCES[1], 52), (CHANCES[0], 52), (CHANCES[0], 6)):
-        at = Table(program, chance)
-        at.play_out(ORDINARY_GAME, turns)
-        at.game.init_game()
-        why = f"After {'a whole game' if turns == 52 else f'{turns} turns'} we called {init_game}"
-        at.expect(why, *start)
-        hands = at.take_hands()
-        deals.append([sorted(cards.identify(program, hand)) for hand in hands])
-        if not cards.difference(PACK, chain(*first_deal)) or not any(hands):
-            sizes = by_seat(map(cards.count, hands))
-            assert list(map(len, hands)) == list(map(len, first_deal)) and any(hands), (
-                f"{why}, so each player should hold 13 cards, but we got: {sizes}."
-            )
-            wrong = cards.difference(PACK, chain(*deals[-1]))
-            assert not wrong, f"{why}, so the four hands should hold each card once, but they do not. {wrong}"
-        if chance is CHANCES[0]:
-            at.give(hands)
-            for (number, _), state in zip(at.play(PLAIN_GAMES[0]), later, strict=False):
-                at.expect(f"{why}, and played {number} of the 13 rounds again", *state)
-    # A program that reads the clock may seed from it, and then two deals within one second are alike.
-    assert not should_vary or (deals[0] != deals[1] and (deals[1] != first_deal or program.elapsed_ms)), (
-        f"{init_game} should shuffle a new pack, but it dealt the same hands again."
-    )
+    init_game, questions, at = program.spell("init_game"), program.once(table.questions), stacked(program)
+    states = [program.state(at.game, questions) for _ in at.turns(range(3))]
+    with program.part(1, "Starting afresh does not reset the scores, the round and the turn."):
+        for turns in (6, 52):
+            at = table.restarted(program, turns, CHANCES[0])
+            at.take_hands()
+            at.stack(rules.ORDINARY_GAME)
+            for count, (_, state) in enumerate(zip(at.turns(range(3)), states, strict=True)):
+                program.expect_state(
+                    at.game, state, f"After {turns} turns we called {init_game}, and played {count} more"
+                )
+    with program.part(1, "Starting afresh does not deal new hands from a shuffled pack."):
+        first_deal, should_vary = program.once(table.first_deal, CHANCES[0])[0], table.deals_vary(program)
+        deals = {6: table.restarted(program, 6, CHANCES[0]).take_hands()}
+        deals[52] = table.restarted(program, 52, CHANCES[1]).take_hands()
+        for turns, hands in deals.items():
+            same_size = any(hands) and list(map(len, hands)) == list(map(len, first_deal))
+            if not (same_size and sorted(chain(*first_deal)) != sorted(WHOLE_PACK)):
+                expect_fair_deal(program, hands, f"After {turns} turns we called {init_game}")
+        # A program that reads the clock may seed from it, and then two deals within one second are alike.
+        assert not should_vary or (deals[6] != deals[52] and (deals[6] != first_deal or program.elapsed_ms)), (
+            f"{init_game} should shuffle a new pack, but it dealt the same hands again."
+        )
 
 
-@check("The program prints a whole game, exactly", points=8, hint="If a check on your classes fails too, start there.")
+@check("The program prints a whole game, exactly", points=8)
 def console_game(program: Program) -> None:
-    games, shared_win = [], False
-    for chance in CHANCES:
-        console = program.run(chance)
-        console.expect_end()
-        games.append(game := shown_game(program, console.output))
-        printed, expected = lines(console.output), rules.printout(game)
-        first = next((at for at, line in enumerate(printed[:26]) if line != expected[at]), 0)
-        if first % 2:  # Many rounds have the same second line, so point at the one that holds the cards.
-            message = f'After "{printed[first - 1]}" the next line should be "{expected[first]}"'
-            raise Failure(f"{message}, but it is {program.show(printed[first])}.", wrong_line=printed[first - 1])
-        program.expect_text(console.output, "\n".join(expected) + "\n", "For the cards that it shows, the output")
-        wrong = cards.difference(PACK, chain(*game))
-        assert not wrong, f"The 13 rounds should show each card of the pack once, but they do not. {wrong}"
-        shared_win |= len(rules.leaders(rules.scores_after(game))) > 1
-        if shared_win and len(games) >= 8:
-            break
-    if all(game == games[0] for game in games):
-        assert not table.deals_vary(program), (
-            f"We ran HighCard {len(games)} times. It should play a newly dealt CardGame, but it showed the same cards."
+    chances = program.once(printout.chances)
+    for points, kind, sources in (
+        (2, "Round", (card, player, numbering)),
+        (2, "Point", (player, round_scoring, tied_rounds)),
+        (1, "Score", (player, round_scoring, tied_rounds)),
+        (1, "Winner", (player, round_scoring, tied_rounds, score_card, winners)),
+    ):
+        with program.part(points, f'The "{kind}" lines are not as the handout shows them.'):
+            for console in (program.run(chance, lenient=True) for chance in chances):
+                try:
+                    printout.expect_lines(program, console, kind)
+                except AssertionError:  # A line that passes on what a faulty class says need only have the right form.
+                    if not (printout.is_well_formed(console, kind) and any(map(program.fault_in, sources))):
+                        raise
+    with program.part(1, "The program prints lines that the handout does not have."):
+        for console in map(program.run, chances):
+            console.expect_end()
+            known = list(chain(*printout.printed_lines(console).values()))
+            assert known, "The program should print a game, but we found none of its lines."
+            for line in (line for line in lines(console.output) if line not in known):
+                raise Failure(f'There should be no other lines, but we found "{line[:200]}".', wrong_line=line)
+    with program.part(1, "The program does not play one whole, newly dealt game."):
+        consoles = list(map(program.run, chances))
+        rounds, game = len(printout.printed_lines(consoles[-1])["Round"]), printout.shown_game(consoles[-1])
+        assert rounds == 13 or (rounds and program.fault_in(game_over)), f"We expected 13 rounds, but found {rounds}."
+        doubled = len(set(chain(*game))) < 4 * len(game)
+        if doubled and not any(map(program.fault_in, (card, pack, shuffle, deal))):
+            program.expect_items(chain(*game), PACK, "The 13 rounds should show each card of the pack once.")
+        assert not game or len({console.output for console in consoles}) > 1 or not table.deals_vary(program), (
+            f"We ran the program {len(consoles)} times. It should play a newly dealt game, but it showed the same cards."
         )
-
-
-def shown_game(program: Program, output: str) -> Game:
-    """The cards on each line that shows four, however the rest of that line is worded."""
-    found = [CARD_IN_TEXT.findall(line) for line in lines(output)]
-    game = [
-        [rules.Card(rules.FACES.index(face), rules.SUITS.index(suit)) for face, suit in line]
-        for line in found
-        if len(line) == 4
-    ]
-    if len(game) != ROUNDS:
-        odd = [line for line in lines(output) if line.startswith("Round") and len(CARD_IN_TEXT.findall(line)) != 4]
-        message = (
-            f'HighCard should print 13 lines such as "{rules.printout(ORDINARY_GAME)[0]}", but we found {len(game)}.'
-        )
-        if odd and program.once(cards.misspelt):
-            raise Blocked("We cannot read the cards that HighCard prints until their text is right.", by=card)
-        raise Failure(message, wrong_line=next(iter(odd), None))
-    return game

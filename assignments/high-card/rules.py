@@ -1,15 +1,13 @@
 """The rules of the game, and the games that the checks play. Nothing here touches a student's program."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import combinations, cycle
-from random import Random
 from typing import NamedTuple
 
 FACES = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 SUITS = ["Hearts", "Diamonds", "Spades", "Clubs"]
 NAMES = ["North", "East", "South", "West"]
 SEATS = range(4)
-ROUNDS = 13
 
 
 class Card(NamedTuple):
@@ -20,100 +18,58 @@ class Card(NamedTuple):
         return f"{FACES[self.face]} of {SUITS[self.suit]}"
 
 
-Round = Sequence[Card]
-"""One card from each seat."""
-Game = list[Round]
-
+Game = list[list[Card]]
+"""Each round has one card from each seat."""
 PACK = [Card(number % 13, number // 13) for number in range(52)]
 
 
 def leaders(values: Sequence[int]) -> list[int]:
-    """The seats that have the highest value."""
     return [seat for seat, value in enumerate(values) if value == max(values)]
 
 
-def scorers(cards: Round) -> list[int]:
-    return leaders([card.face for card in cards])
+def points(cards: Sequence[Card]) -> list[int]:
+    return [int(card.face == max(one.face for one in cards)) for card in cards]
 
 
-def scores_after(rounds: Iterable[Round]) -> list[int]:
-    points = [seat for cards in rounds for seat in scorers(cards)]
-    return [points.count(seat) for seat in SEATS]
+def scores_after(game: Game) -> list[int]:
+    return [sum(points(cards)[seat] for cards in game) for seat in SEATS]
 
 
-def named(seats: Iterable[int]) -> str:
-    return ", ".join(NAMES[seat] for seat in seats)
+def treats_alike(cards: Sequence[Card], gains: Sequence[int]) -> bool:
+    """Whether somebody scored, and cards of one face scored the same."""
+    faces = [card.face for card in cards]
+    return any(gains) and len(set(zip(faces, gains, strict=True))) == len(set(faces))
+
+
+def best(values: Sequence[int]) -> str:
+    return ", ".join(NAMES[seat] for seat in leaders(values))
 
 
 def by_seat(values: Iterable[object]) -> str:
     return ", ".join(f"{name} {value}" for name, value in zip(NAMES, values, strict=True))
 
 
-def printout(game: Game) -> list[str]:
-    """The lines that HighCard prints."""
-    text = []
-    for number, cards in enumerate(game, 1):
-        text += [f"Round {number}: {by_seat(cards)}", f"Point to: {named(scorers(cards))}"]
-    scores = scores_after(game)
-    return [*text, f"Scores: {by_seat(scores)}", f"Winner: {named(leaders(scores))}"]
+def game(faces: str) -> Game:
+    """Each word is a round, and T is a ten. Every game uses each card of the pack once."""
+    used: Counter[int] = Counter()
+
+    def card(face: int) -> Card:
+        used[face] += 1
+        return Card(face, (face + used[face]) % 4)
+
+    return [[card("A23456789TJQK".index(letter)) for letter in word] for word in faces.split()]
 
 
-# Every game uses each card of the pack once. They come from fixed seeds, so that a fault which shows in one round
-# out of hundreds still gets the same mark in every run.
+ORDINARY_GAME = game("6A4J 5T9A J4T9 4AKQ 94K3 82Q8 K8T5 J329 7J66 Q7K3 572A 2387 Q5T6")
+PLAIN_GAMES = [ORDINARY_GAME, game("AKKK 2AAA 2322 3343 4445 6555 6766 7787 8889 T999 TJTT JJQJ QQQK")]
+TIED_GAMES = [
+    game("AAAA KK28 K2K8 8228 6996 5959 5566 QQQQ 7774 7444 JJ3J T3TT 3J3T"),
+    game("AAAA JJ39 J3J9 9339 7887 6868 6677 KKKK 4QQQ 44Q4 TTT2 5525 225T"),
+]
+ALL_WIN = game("7777 QA85 9Q42 JJK5 A59K Q83J TJT8 9AT2 365T K463 694A 84K2 263Q")
 
 
-def seated(cards: Round, seats: Sequence[int]) -> Round:
-    """The same round, with its highest cards moved to these seats."""
-    high = [cards[seat] for seat in scorers(cards)]
-    low = [card for card in cards if card not in high]
-    return [high.pop() if seat in seats else low.pop() for seat in SEATS]
-
-
-def plain_rounds(pack: Sequence[Card], seed: int) -> Game:
-    """Random rounds, none with a tie for the highest card."""
-    random = Random(seed)
-    while True:
-        cards = random.sample(pack, len(pack))
-        game = [cards[start : start + 4] for start in range(0, len(cards), 4)]
-        if all(len(scorers(one)) == 1 for one in game):
-            return game
-
-
-def game_ending(scores: Sequence[int]) -> Game:
-    """A game without tied rounds that ends on these scores, which add up to 13."""
-    seed = int("".join(map(str, scores)))
-    seats = Random(seed).sample(SEATS, ROUNDS, counts=scores)
-    return [seated(cards, [seat]) for cards, seat in zip(plain_rounds(PACK, seed), seats, strict=True)]
-
-
-def game_that_all_win() -> Game:
-    sevens = [card for card in PACK if FACES[card.face] == "7"]
-    rounds = plain_rounds([card for card in PACK if card not in sevens], 0)
-    return [sevens, *(seated(cards, [number % 4]) for number, cards in enumerate(rounds))]
-
-
-def ladder(turn: int) -> Game:
-    """Each face against three of the face just below it: 2 against aces, 3 against 2s, and so on."""
-    game = []
-    for face in range(ROUNDS):
-        suit, next_suit = (face + turn) % 4, (face + turn + 1) % 4 if face < 12 else turn % 4
-        cards = [Card((face + 1) % 13, next_suit), *(Card(face, other) for other in SEATS if other != suit)]
-        game.append(seated(cards, [(face + turn) % 4]) if face < 12 else cards)
-    return game
-
-
-def tied_games(count: int) -> list[Game]:
-    """Games full of ties, for every choice of two, three and four seats."""
-    # Each shape spends three faces on three rounds; "c" is the highest of them.
-    shapes = ["ccba ccba bbaa", "ccca bbba cbaa", "cccc bbba baaa", "ccbb ccaa bbaa"]
-    seats = {size: cycle(combinations(SEATS, size)) for size in range(1, 5)}
-    random, games = Random(0), []
-    for _ in range(count):
-        faces, game = random.sample(range(1, 13), 12), []
-        for index, shape in enumerate(shapes):
-            three = dict(zip("abc", sorted(faces[3 * index : 3 * index + 3]), strict=True))
-            suits = {letter: random.sample(range(4), 4) for letter in three}
-            game += [[Card(three[letter], suits[letter].pop()) for letter in word] for word in shape.split()]
-        game.insert(random.randrange(1, 12), [card for card in PACK if card.face == 0])
-        games.append([seated(cards, next(seats[len(scorers(cards))])) for cards in game])
-    return games
+def won_by(seats: str) -> Game:
+    """The ordinary game, with each round turned so that its highest card is at that seat."""
+    turns = [points(cards).index(1) - int(seat) for cards, seat in zip(ORDINARY_GAME, seats, strict=True)]
+    return [cards[turn:] + cards[:turn] for cards, turn in zip(ORDINARY_GAME, turns, strict=True)]

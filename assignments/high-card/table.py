@@ -1,207 +1,200 @@
 """Plays games with a student's CardGame, whether it counts from 0 or from 1."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import cycle, product
+from itertools import chain, islice, product
+from typing import Any, NamedTuple
 
-from grader import Blocked, Chance, Failure, Program, Remote, Thrown
+from grader import Blocked, Chance, Failure, Program
 
 from . import cards, rules
-from .rules import NAMES, PACK, SEATS, Card, Game, Round
+from .cards import CHANCES, WHOLE_PACK
+from .rules import NAMES, ORDINARY_GAME, SEATS, Card, Game
 
-Question = tuple[object, ...]
-"""A method of CardGame, and its arguments."""
-
-ROUNDS_OF_TURN_ORDER = 5
-"""`turn-order` judges whether turns are accepted in so many rounds, and `game-over` in the rest."""
-ORDINARY_GAME = rules.game_ending([4, 3, 5, 1])
-NORTH_WINS_ALL = rules.game_ending([13, 0, 0, 0])
-CHANCES = [Chance(seed) for seed in range(40)]
-"""Fixed, so that even a poor shuffle gets the same mark in every run."""
+REFUSED = "A turn that is played in order is refused."
 
 
 class Table:
-    """Four players and their game, in a fresh run. Only the calls that show a mistake reach the transcript."""
+    """Four players and their game, in a fresh run."""
 
     def __init__(self, program: Program, chance: Chance = CHANCES[0]) -> None:
-        cards.prepare(program)
-        program.restart(chance)
-        self.program = program
+        cards.start(program, chance)
+        self.program, self.refused = program, False
         with program.quietly():
             self.players = [program.new("Player", name) for name in NAMES]
-        for player, name in zip(self.players, NAMES, strict=True):
-            program.label(player, name.lower())
-        self.game = program.new("CardGame", *self.players)
-        program.label(self.game, "game")
-        self.cards: dict[str, Remote] = {}
-        self.refused = False
+            self.game = program.new("CardGame", *self.players)
+        for one, name in zip([*self.players, self.game], [*NAMES, "game"], strict=True):
+            program.label(one, name.lower())
 
-    def take_hands(self) -> list[list[object]]:
-        return [cards.take_all(self.program, player, 13, "play_card") for player in self.players]
+    def take_hands(self, sure_of: int = 0) -> list[list[str]]:
+        hands = [self.program.take_all(player, "play_card", sure_of=sure_of) for player in self.players]
+        self.taken = list(chain(*hands))
+        return [sorted(cards.names(self.program, hand)) for hand in hands]
 
-    def give(self, hands: Iterable[Sequence[object]]) -> None:
-        """The first card of each hand ends up on top."""
-        pairs = zip(self.players, hands, strict=True)
-        self.program.call_all((player, "add", card) for player, hand in pairs for card in reversed(hand))
+    def stack(self, game: Game) -> None:
+        """Fill the emptied hands, so that ordinary turns play this game. A bad deal has a check of its own."""
+        held = dict(zip(cards.names(self.program, self.taken), self.taken, strict=True))
+        if set(held) != set(WHOLE_PACK):
+            held = dict(zip(cards.names(self.program, made := cards.make(self.program)), made, strict=True))
+        self.rounds = [[held[str(card)] for card in one] for one in game]
+        self.program.call_all((self.players[seat], "add", one[seat]) for one in self.rounds[::-1] for seat in SEATS)
 
-    def restack(self, game: Game) -> None:
-        """Take back the dealt cards, and stack the hands so that ordinary turns play this game."""
-        program = self.program
-        with suppress(Thrown):
-            dealt = [card for hand in self.take_hands() for card in hand]
-            self.cards = dict(zip(cards.identify(program, dealt), dealt, strict=True))
-        if cards.difference(PACK, self.cards):  # A bad deal has a check of its own.
-            made = cards.make(program)
-            self.cards = dict(zip(map(str, PACK), made, strict=True))
-            self.cards |= dict(zip(cards.identify(program, made), made, strict=True))
-        self.give([self.cards[str(round_[seat])] for round_ in game] for seat in SEATS)
-        program.remark("we restacked the hands, to choose the cards of each round")
+    def turns(self, numbers: range) -> Iterator[tuple[int, int]]:
+        """Yields the round and the seat before each turn, and then plays it."""
+        for number, seat in product(numbers, SEATS):
+            yield number, seat
+            self.program.call_all([(self.players[seat], "play_card")])
+            self.refused |= self.game.play_turn(self.players[seat], self.rounds[number][seat]) is False
 
-    def turn(self, seat: int, card: Card) -> object:
-        """`play_turn(p, p.play_card())`, with the card that should be on top even if the hand muddles its order."""
-        with self.program.quietly():
-            self.players[seat].play_card()
-        answer = self.game.play_turn(self.players[seat], self.cards[str(card)])
-        self.refused |= answer is False
-        return answer
-
-    def turns(self, played: Iterable[Card]) -> list[object]:
-        """The same quietly, for each player in turn from the start of a round."""
+    def play(self, numbers: range) -> list[Any]:
+        """Whole rounds, quietly and in one go. Returns what each turn returned."""
         calls = []
-        for player, card in zip(cycle(self.players), played):
-            calls += [(player, "play_card"), (self.game, "play_turn", player, self.cards[str(card)])]
+        for number, seat in product(numbers, SEATS):
+            player = self.players[seat]
+            calls += [(player, "play_card"), (self.game, "play_turn", player, self.rounds[number][seat])]
         answers = self.program.call_all(calls)[1::2]
         self.refused |= any(answer is False for answer in answers)
         return answers
 
-    def turn_out_of_order(self, seat: int, card: Card) -> object:
-        """Leaves the hand as it was, whether or not the game gives the card back."""
-        program, player, held = self.program, self.players[seat], self.cards[str(card)]
-        answer = self.turn(seat, card)
-        (top,) = program.call_all([(player, "play_card")])
-        program.call_all((player, "add", one) for one in ([held] if top is held else [top, held]) if one is not None)
-        return answer
-
-    def play(self, game: Game) -> Iterator[tuple[int, Round]]:
-        """Restack, and yield each round, counted from 1, once it is played. Ending early is for `game-over`."""
-        self.restack(game)
-        for number, round_ in enumerate(game, 1):
-            self.program.remark(f"round {number}: {rules.by_seat(round_)}")
-            self.turns(round_)
-            if self.refused and number > ROUNDS_OF_TURN_ORDER and self.is_over():
-                return
-            yield number, round_
+    def expect(self, *question: Any, gives: object, because: str) -> None:
+        try:
+            self.program.expect_state(self.game, {question: gives}, because)
+        except Failure as failure:
+            raise refusal() if self.refused and type(failure) is Failure else failure from None
 
     def is_over(self) -> bool:
-        with self.program.quietly(), suppress(Failure):
-            return self.game.is_game_over() is True
-        return False
+        return self.program.excuse(self.program.call_all, [(self.game, "is_game_over")]) == [True]
 
-    def play_out(self, game: Game, turns: int = 52) -> None:
-        self.restack(game)
-        self.turns([card for round_ in game for card in round_][:turns])
-        self.program.remark(f"we played {turns} turns")
-
-    def failure(self, message: str) -> Failure:
-        """After a turn that was wrongly refused, the scores mean nothing."""
-        if self.refused:
-            return Blocked("Your game refused a turn that was played in order. Put that right, and check again.")
-        return Failure(message)
-
-    def scores(self, base: int) -> list[object]:
-        return self.program.call_all((self.game, "get_score", seat + base) for seat in SEATS)
-
-    def state(self, questions: Sequence[Question]) -> list[tuple[Question, object]]:
-        answers = self.program.call_all((self.game, *question) for question in questions)
-        return list(zip(questions, answers, strict=True))
-
-    def ask(self, method: str, *arguments: object) -> object:
-        return getattr(self.game, method)(*arguments)
-
-    def expect(self, why: str, *state: tuple[Question, object]) -> None:
-        """Each pair is a call and its right answer."""
-        show = self.program.show
-        for (question, right), (_, answer) in zip(state, self.state([one for one, _ in state]), strict=True):
-            if show(answer) != show(right):
-                self.ask(*question)
-                call = f"{self.program.spell(question[0])}({', '.join(map(show, question[1:]))})"
-                raise Failure(f"{why}, so {call} should return {show(right)}, but it returned {show(answer)}.")
-
-    def seat_of(self, player: object) -> int | None:
-        for seat, one in enumerate(self.players):
-            if one is player:
-                return seat
-        with self.program.quietly(), suppress(Failure, ValueError):  # A copy of a player will do.
-            return NAMES.index(player.get_name()) if isinstance(player, Remote) else None
-        return None
+    def scores(self, first: int) -> list[Any]:
+        scores = self.program.call_all((self.game, "get_score", seat + first) for seat in SEATS)
+        if not all(isinstance(score, int | float) for score in scores):
+            message = f"{self.program.spell('get_score')} should return a number for each player, but we got"
+            raise Failure(f"{message} {self.program.show(scores)}.", cause="The game does not return its scores.")
+        return scores
 
 
-def items(program: Program, value: object) -> list[object] | None:
-    """What is in an array, a list, a set or anything else that can be looped over."""
-    with program.quietly(), suppress(Failure):
-        return list(value) if isinstance(value, list | Remote) else None
-    return None
+def refusal() -> Blocked:
+    """After a turn that was wrongly refused, the state of the game means nothing."""
+    return Blocked("Your game refused a turn that was played in order. Put that right first.", cause=REFUSED)
 
 
-# What follows is worked out once for each submission, with `program.once`. Each restarts the program.
+def stacked(program: Program, game: Game = ORDINARY_GAME, chance: Chance = CHANCES[0]) -> Table:
+    """A table at which ordinary turns play this game."""
+    hands, by_the_constructor = program.once(first_deal, CHANCES[0])
+    table = Table(program, chance)
+    if not by_the_constructor:
+        program.excuse(program.call_all, [(table.game, "init_game")])
+    table.take_hands(sure_of=min(13, *map(len, hands)))
+    table.stack(game)
+    return table
 
 
-def first_deals(program: Program) -> list[list[list[str]]]:
-    """The four hands of a few games, each in a run of its own."""
-    tables = (Table(program, chance) for chance in CHANCES[:3])
-    return [[sorted(cards.identify(program, hand)) for hand in table.take_hands()] for table in tables]
+def restarted(program: Program, turns: int, chance: Chance) -> Table:
+    """A table at which `init_game` was called after so many turns."""
+    table = stacked(program, chance=chance)
+    table.play(range(turns // 4))
+    list(islice(table.turns(range(turns // 4, 13)), turns % 4 + 1))
+    table.game.init_game()
+    return table
+
+
+def first_deal(program: Program, chance: Chance) -> tuple[list[list[str]], bool]:
+    """The hands, and whether the constructor dealt them. If it deals nothing, we try `init_game`."""
+    table = Table(program, chance)
+    if any(hands := table.take_hands()):
+        return hands, True
+    program.excuse(table.game.init_game)
+    return table.take_hands(), False
 
 
 def deals_vary(program: Program) -> bool:
-    deals = program.once(first_deals)
-    return any(deal != deals[0] for deal in deals)
+    return any(program.once(first_deal, chance) != program.once(first_deal, CHANCES[0]) for chance in CHANCES)
 
 
-def score_base(program: Program) -> int:
-    """The number by which CardGame's get_score knows the first player."""
-    table = Table(program)
-    table.play_out(NORTH_WINS_ALL, turns=8)
-    answers = {}
-    for base in (0, 1):
-        with suppress(Thrown):
-            answers[base] = table.scores(base)
-            if answers[base] == [2, 0, 0, 0]:
-                return base
-    return min(answers, default=0)
-
-
-def questions(program: Program) -> list[Question]:
+def questions(program: Program) -> list[tuple[Any, ...]]:
     """The calls that show a game's state, less those that this game cannot answer: they have checks of their own."""
-    wanted: list[Question] = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]
+    wanted: list[tuple[Any, ...]] = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]
     with suppress(Failure):
-        wanted += [("get_score", seat + program.once(score_base)) for seat in SEATS]
-    answered, table = [], Table(program)
-    for question in wanted:
-        try:
-            table.ask(*question)
-            answered.append(question)
-        except Failure:
-            table = Table(program)
-    return answered
+        wanted += [("get_score", seat + program.once(first_player)) for seat in SEATS]
+    return [one for one in wanted if not (program.fault_in(_ask, *wanted) and program.fault_in(_ask, one))]
 
 
-def score_card_bases(program: Program) -> tuple[int, int, int]:
-    """The number by which ScoreCard knows the first player: in update, in get_score and in get_winners."""
+def _ask(program: Program, *asked: tuple[Any, ...]) -> None:
+    program.state(stacked(program).game, asked)
+
+
+class Scored(NamedTuple):
+    """One round, and the points that each player got for it."""
+
+    number: int
+    cards: list[Card]
+    gains: list[int]
+    after_a_refusal: bool
+
+    def failure(self, cause: str, share: float = 0) -> Failure:
+        right = rules.points(self.cards)
+        message = (
+            f"In round {self.number}, {'a point each' if sum(right) > 1 else 'one point'} should go to "
+            f"{rules.best(right)}.\n"
+            f"  cards:        {rules.by_seat(self.cards)}\n"
+            f"  right points: {rules.by_seat(right)}\n"
+            f"  your points:  {rules.by_seat(self.gains)}"
+        )
+        return refusal() if self.after_a_refusal else Failure(message, cause=cause, share=share)
+
+
+def scored_rounds(program: Program, tied: bool) -> list[Scored]:
+    """Each round is measured from the scores before it. A game that ends early is for `game-over`."""
+    first, found = program.once(first_player), []
+    for game in rules.TIED_GAMES if tied else rules.PLAIN_GAMES:
+        table = stacked(program, game)
+        scores = [table.scores(first)]
+        for number, one in enumerate(game):
+            table.play(range(number, number + 1))
+            scores.append(table.scores(first))
+            gains = [new - old for old, new in zip(*scores[-2:], strict=True)]
+            ended = table.refused and number > 5 and not any(gains) and table.is_over()
+            if not ended and (sum(rules.points(one)) > 1) == tied:
+                found.append(Scored(number + 1, one, gains, table.refused))
+    return found
+
+
+# The number by which a method knows the first player. Counting from 1 costs `numbering` alone.
+
+
+def first_player(program: Program) -> int:
+    """In CardGame's `get_score`."""
+    table = stacked(program, rules.won_by("0" * 13))
+    program.excuse(table.play, range(2))
+    answers = {first: scores for first in (0, 1) if isinstance(scores := program.excuse(table.scores, first), list)}
+    return min([first for first, scores in answers.items() if scores[0] > max(scores[1:])] or answers or [0])
+
+
+def score_card_firsts(program: Program) -> tuple[int, ...]:
+    """In ScoreCard's `update`, `get_score` and `get_winners`."""
+
+    def signs(firsts: tuple[int, ...]) -> tuple[int, bool]:
+        right = 0
+        for seat in SEATS:
+            with suppress(Failure):
+                card = program.new("ScoreCard", 4)
+                card.update(seat + firsts[0], 1)
+                right += 2 * all(card.get_score(other + firsts[1]) == (other == seat) for other in SEATS)
+                right += program.items(card.get_winners(), "get_winners") == [seat + firsts[2]]
+        return right, len(set(firsts)) == 1
+
     program.restart()
-    mistakes = {}
-    for bases in product((0, 1), repeat=3):
-        mistakes[bases] = sum(score_card_mistakes(program, seat, *bases) for seat in SEATS)
-        if not mistakes[bases]:
-            break
-    return min(mistakes, key=lambda bases: (mistakes[bases], len(set(bases))))
+    return (0, 0, 0) if signs((0, 0, 0))[0] == 12 else max(product((0, 1), repeat=3), key=signs)
 
 
-def score_card_mistakes(program: Program, seat: int, in_update: int, in_score: int, in_winners: int) -> int:
-    right = 0
-    card = program.new("ScoreCard", 4)
-    with program.quietly(), suppress(Thrown):
-        card.update(seat + in_update, 1)
-        right += 2 * all(card.get_score(other + in_score) == (other == seat) for other in SEATS)
-        if program.code.find_class("ScoreCard").method("get_winners"):
-            right += items(program, card.get_winners()) == [seat + in_winners]
-    return 3 - right
+def counting_from_one(program: Program) -> list[tuple[str, str]]:
+    """Every such method, with its class. One that does not work at all has a check of its own."""
+    at, ask, found = stacked(program), program.excuse, {}
+    found["CardGame", "get_name"] = ask(at.game.get_name, 4) == ask(at.players[3].get_name) != ask(at.game.get_name, 3)
+    with suppress(Failure):
+        found["CardGame", "get_turn_of_player_no"] = at.game.get_turn_of_player_no() == 1
+    with suppress(Failure):
+        found["CardGame", "get_score"] = program.once(first_player)
+    methods = product(["ScoreCard"], ["update", "get_score", "get_winners"])
+    found |= zip(methods, program.once(score_card_firsts), strict=True)
+    return [method for method, first in found.items() if first]
