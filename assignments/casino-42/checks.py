@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from grader import Blocked, Chance, Code, Failure, Program, Remote, check, lines
 
-from . import games, roster, rules, texts
+from . import games, rules, seats, values
 from .games import every_hand, hands_of, still_hold
 from .rules import DECK, GAINS, SCORES, Hand
 from .table import Table, card_names, new_deck
@@ -47,65 +47,41 @@ def card_scores(program: Program) -> None:
         scored = sorted(zip(card_names(program, cards), program.numbers(cards, "get_score"), strict=True))
     if not {name for name, _ in scored} & set(DECK):
         raise Blocked(f"We cannot tell what a card should score when it calls itself the {scored[0][0]}.", by=deck)
-    for points, values, cause in (
+    for points, names, cause in (
         (1.5, ("Ace",), "An ace does not score 11."),
         (1.5, ("Jack", "Queen", "King"), "A jack, queen or king does not score 10."),
         (1, ("Eight", "Nine", "Ten"), "An eight, nine or ten does not score its number."),
     ):
         with program.part(points, cause):
             for name, score in scored:
-                if (value := name.split()[0]) in values:
+                if (value := name.split()[0]) in names:
                     program.expect_answer(score, "get_score", gives=SCORES[value], because=f"This is the {name}")
 
 
 @check("Cards and players have the right equality, hashes, order and text", points=5, outcome="CLO1")
 def value_objects(program: Program) -> None:
     with program.part(1), program.quietly():
-        for name, card in cards_by_name(program).items():
-            program.expect_text(str(card), texts.of_card(program, card), f"The text of {name}")
+        for name, card in values.cards_by_name(program).items():
+            program.expect_text(str(card), values.of_card(program, card), f"The text of {name}")
     with program.part(1, "Cards are not compared, or not hashed, by their suit and value."), program.quietly():
-        expect_equality(program, cards_by_name(program), cards_by_name(program))
+        values.expect_equality(program, values.cards_by_name(program), values.cards_by_name(program))
     ids = ("10", "100", "2", "9", "ab", "ac")  # In their order as strings.
     with program.part(1, "Players are not compared, or not hashed, by their id alone."), program.quietly():
         adas, bens = (
             {f'a player with the id "{key}"': program.new("SimplePlayer", key, name, points) for key in ids}
             for name, points in (("Ada", 1000), ("Ben", 50))
         )
-        expect_equality(program, adas, bens)
+        values.expect_equality(program, adas, bens)
     with program.part(1, "Players are not ordered by their ids as strings."), program.quietly():
         for one, other in [("10", "10"), *pairwise(ids), *pairwise(reversed(ids))]:
-            expect_order(program, one, other)
+            ada, ben = program.new("SimplePlayer", one, "Ada", 1000), program.new("SimplePlayer", other, "Ben", 50)
+            because = f'We compared players with the ids "{one}" and "{other}". Ids are in their order as strings'
+            program.expect_order(ada, ben, (one > other) - (one < other), because)
     with program.part(1), program.quietly():
         ada, ben = program.new("SimplePlayer", "7", "Ada", 900), program.new("SimplePlayer", "10", "Ben", 50)
         program.excuse(program.call_all, [(ada, "set_bet", 100), (ada, "set_result", 38)])
         for player in (ada, ben):
-            program.expect_text(str(player), texts.of_player(program, player), "The text of a player")
-
-
-def cards_by_name(program: Program) -> dict[str, Remote]:
-    cards = new_deck(program, program.new("GameEngineImpl"))
-    named = dict(zip(card_names(program, cards), cards, strict=True))
-    return {f"the {name}": named[name] for name in sorted(named)}
-
-
-def expect_equality(program: Program, objects: dict[str, Remote], twins: dict[str, Remote]) -> None:
-    program.expect_equality(objects, twins)
-    first = next(iter(objects))
-    for name in twins if program.language == "java" else ():  # Its interfaces have a second equals.
-        because = f"We compared {first} with {'another such' if name == first else name}"
-        program.expect_call(objects[first], "equals", twins[name], gives=name == first, because=because)
-
-
-def expect_order(program: Program, one: str, other: str) -> None:
-    ada, ben = program.new("SimplePlayer", one, "Ada", 1000), program.new("SimplePlayer", other, "Ben", 50)
-    because = f'Ids are compared as strings, character by character. For players with the ids "{one}" and "{other}"'
-    if program.language == "java":
-        answer, sign = ada.compare_to(ben), (one > other) - (one < other)
-        wanted = {-1: "a negative number", 0: "0", 1: "a positive number"}[sign]
-        right = type(answer) is int and (answer > 0) - (answer < 0) == sign
-        assert right, f"{because}, compareTo should return {wanted}, but it returned {program.show(answer)}."
-    else:
-        assert (ada < ben) == (one < other), f"{because}, < should give {one < other}, but it gave {one >= other}."
+            program.expect_text(str(player), values.of_player(program, player), "The text of a player")
 
 
 @check("Players can be added, replaced, found, removed and listed", points=5, outcome="CLO2")
@@ -120,38 +96,39 @@ def players(program: Program) -> None:
 
     ways_to_look = []
     with program.part(1, "The engine does not find a player by id."):
-        engine, seated = roster.four_players(program)
-        roster.expect_found(program, engine, seated, "We added four players")
-        ways_to_look.append(roster.expect_found)
+        engine, seated = seats.four_players(program)
+        seats.expect_found(program, engine, seated, "We added four players")
+        ways_to_look.append(seats.expect_found)
     with program.part(1, "The engine does not list its players, sorted by id."):
         program.restart()
-        roster.expect_listed(program, program.new("GameEngineImpl"), {}, "This engine is new")
-        engine, seated = roster.four_players(program)
-        roster.expect_listed(program, engine, seated, "We added four players")
-        ways_to_look.append(roster.expect_listed)
-        roster.expect_sorted(program, engine, seated)
+        seats.expect_listed(program, program.new("GameEngineImpl"), {}, "This engine is new")
+        engine, seated = seats.four_players(program)
+        seats.expect_listed(program, engine, seated, "We added four players")
+        ways_to_look.append(seats.expect_listed)
+        seats.expect_sorted(program, engine, seated)
     if not ways_to_look:
         raise Blocked("Replacing and removing can be checked once players can be found or listed.")
 
     with program.part(0.5, "A new player does not replace one with the same id."):
-        engine, seated = roster.four_players(program)
+        engine, seated = seats.four_players(program)
         seated["10"] = program.new("SimplePlayer", "10", "Cleo", 75)
+        program.label(seated["10"], "newPlayer10")
         engine.add_player(seated["10"])
         for look in ways_to_look:
             look(program, engine, seated, 'We added a second player with the id "10", who replaces the first')
     with program.part(1, "Removing a player does not work as the interface says."):
-        engine, seated = roster.four_players(program)
+        engine, seated = seats.four_players(program)
         gone = seated.pop("31")
         program.expect_call(engine, "remove_player", gone, gives=True, because="This player is in the game")
         for look in ways_to_look:
             look(program, engine, seated, 'We removed the player with the id "31"')
         program.expect_call(engine, "remove_player", gone, gives=False, because="This player has left the game")
     with program.part(0.5, "The engine hands out its own collection of players."):
-        engine, seated = roster.four_players(program)
+        engine, seated = seats.four_players(program)
         program.items(handed_out := engine.get_all_players(), "get_all_players")
         program.excuse((handed_out if isinstance(handed_out, Remote) else handed_out.remote).clear)
         for look in ways_to_look[::-1]:
-            look(program, engine, seated, "We emptied the collection that we were given, which should be a copy")
+            look(program, engine, seated, "We emptied the collection that we were given. That must not change the game")
 
 
 # Playing
@@ -169,11 +146,11 @@ def betting(program: Program) -> None:
     ):
         with program.part(points, cause):
             for has, amount in cases:
-                expect_bet(program, has, amount, False)
+                seats.expect_bet(program, has, amount, False)
     with program.part(1, "The engine does not place a bet as the player does."):
         for amount in (50, 1, 100, 101, 0, -1):
-            with program.passing_on("GameEngineImpl.place_bet", "set_bet", expect_bet, 100, amount, False):
-                expect_bet(program, 100, amount, True)
+            with program.passing_on("GameEngineImpl.place_bet", "set_bet", seats.expect_bet, 100, amount, False):
+                seats.expect_bet(program, 100, amount, True)
     with program.part(1, "A player's points change before the house has dealt."):
         ada = Table(program, Chance(0), listeners=0).players["Ada"]
         for amount in (30, 1000, 20):
@@ -182,19 +159,6 @@ def betting(program: Program) -> None:
         program.expect_call(ada, "get_bet", gives=20, because="A new bet replaces an earlier one")
         if not program.fault_in(played):
             every_hand(program, rules.points_wait_for_the_house, played(program))
-
-
-def expect_bet(program: Program, has: int, amount: int, through_the_engine: bool) -> None:
-    program.restart()
-    ada = program.new("SimplePlayer", "1", "Ada", 100)
-    if has != 100 and (program.excuse(ada.set_points, has) or ada.get_points() != has):
-        return  # That is for `players` to judge.
-    call = (program.new("GameEngineImpl"), "place_bet", ada) if through_the_engine else (ada, "set_bet")
-    if through_the_engine:
-        call[0].add_player(ada)
-    allowed, because = 0 < amount <= has, f"A player with {has} points bet {amount}"
-    program.expect_call(*call, amount, gives=allowed, because=because)
-    program.expect_call(ada, "get_bet", gives=amount if allowed else 0, because=because)
 
 
 @check("Hands stop where they should, and results leave out the bust card", points=10, outcome="CLO1")
@@ -290,7 +254,7 @@ def many_rounds(program: Program) -> None:
             table = Table(program, Chance(seed))
             for number, hands in enumerate([table.play() for _ in range(rounds)], 1):
                 if number > 1 and not games.has_42(hands):
-                    when = f"The first round of a game is right, but this goes wrong in round {number}."
+                    when = f"This goes wrong in round {number} of a game, though not in a first round."
                     still_hold(program, rules.EVERY_RULE, hands, when, "Something is left over from the round before.")
 
 
@@ -377,7 +341,7 @@ def log_output(program: Program) -> None:
                 cards = sorted(new_deck(program, table.engine), key=str)
             for (name, player), card in zip(table.players.items(), cards[::9], strict=False):
                 with program.quietly():
-                    right = [form.format(name=name, card=text) for text in texts.either(program, card, texts.of_card)]
+                    right = [form.format(name=name, card=text) for text in values.either(program, card, values.of_card)]
                 whose = [] if "house" in method else [player]
                 program.expect_log(view, method, *whose, card, table.engine, text=right)
     with program.part(1):
@@ -390,7 +354,9 @@ def log_output(program: Program) -> None:
         with program.quietly():
             table.bet("Ben", 30)
             listed = program.items(table.engine.get_all_players(), "get_all_players")
-            closings = list(zip(*(texts.either(program, one, texts.of_player) for one in listed), strict=True)) or [()]
+            closings = list(zip(*(values.either(program, one, values.of_player) for one in listed), strict=True)) or [
+                ()
+            ]
         for house in (40, 35):
             right = ["\n".join([f"House, final result={house}", "Final Player Results", *rows]) for rows in closings]
             program.expect_log(view, "house_result", house, table.engine, text=right)
@@ -406,10 +372,12 @@ def log_output(program: Program) -> None:
 # Design
 
 
-@check("The supplied interfaces are unchanged", points=3, outcome="CLO4")
+@check("The code keeps to the supplied interfaces", points=3, outcome="CLO4")
 def interfaces_unchanged(program: Program) -> None:
     found, message = own_code(program).changed_signatures(), "Other people's code counts on the supplied interfaces."
     program.expect_none(found, message, cause="A supplied interface has been changed.")
+    if program.language == "java":  # A renamed copy is a change too.
+        program.expect_parent("GameEngineImpl", "GameEngine")
 
 
 @check("There are no lambdas", points=4, outcome="CLO1")
@@ -423,9 +391,10 @@ def encapsulation(program: Program) -> None:
     code = own_code(program)
     how = "Start a private name with an underscore." if program.language == "python" else "Declare the rest private."
     with program.part(3, "A field is not private."):
-        program.expect_none(code.exposed_fields(), f"Of the fields, only constants should be open to others. {how}")
+        program.expect_none(code.exposed_fields(), f"Only constants should be open to others. {how}", if_one=0.5)
     with program.part(3, "A method that no interface has is public."):
-        program.expect_none(code.extra_public_methods(), f"Only the interfaces' methods should be public. {how}")
+        message = f"Only the interfaces' methods should be public. {how}"
+        program.expect_none(code.extra_public_methods(), message, if_one=0.5)
 
 
 @check("The model does not name the view's class, and types are interfaces", points=4, outcome="CLO2")
@@ -435,20 +404,20 @@ def low_coupling(program: Program) -> None:
         program.expect_none(program.code.only(*written(program, MODEL)).mentions(VIEW), message)
     if program.language == "java":
         with program.part(2, "A collection is declared by its class, not by its interface."):
-            program.expect_none(code.concrete_collections(), message)
+            program.expect_none(code.concrete_collections(), message, if_one=0.5)
 
 
 @check("No long block of code is repeated", points=5, outcome="CLO1")
 def no_duplication(program: Program) -> None:
     found, message = own_code(program).repeated_blocks(lines=8), "A block of 8 lines or more should be written once."
-    program.expect_none(found, message, cause="A long block of code is repeated.")
+    program.expect_none(found, message, cause="A long block of code is repeated.", if_one=0.5)
 
 
 @check("The longer methods have a comment", points=3, outcome="CLO2")
 def comments(program: Program) -> None:
     message = "A method of more than 15 lines should have a comment, above it or inside it."
     found = own_code(program).uncommented_methods(longer_than=15)
-    program.expect_none(found, message, cause="A long method has no comment.")
+    program.expect_none(found, message, cause="A long method has no comment.", if_one=0.5)
 
 
 def written(program: Program, names: tuple[str, ...]) -> list[str]:

@@ -45,9 +45,10 @@ def key(program: Program) -> Key | None:
     return next(iter(found), None)
 
 
-def start(program: Program, chance: Chance = CHANCES[0]) -> None:
-    """Start afresh, ready to name cards."""
-    if not program.once(key):
+def start(program: Program, chance: Chance = CHANCES[0], *, sure: bool = True) -> None:
+    """Start afresh, ready to make cards, and to name them if we must be `sure` which is which."""
+    if not program.once(key) and sure:
+        program.restart()
         program.new("Card", 0)
         raise Blocked("We cannot tell your 52 cards apart yet. Get Card right first, and then this can be checked.")
     program.restart(chance)
@@ -70,27 +71,3 @@ def names(program: Program, cards: Sequence[Remote]) -> list[str]:
     for card, name in zip(cards, found, strict=True):
         program.label(card, f"<{name}>")
     return found
-
-
-def take_all(program: Program, pile: Remote) -> list[str]:
-    return names(program, program.take_all(pile, "get_top_card"))
-
-
-def expect_to_take(program: Program, pile: Remote, expected: list[str], what: str) -> None:
-    taken = program.call_all([(pile, "get_top_card")] * len(expected))
-    for count, card in enumerate(taken):
-        assert isinstance(card, Remote), (
-            f"{what}, so {program.spell('get_top_card')} should give {len(expected)} cards. "
-            f"But call {count + 1} returned {program.show(card)}."
-        )
-    found = names(program, taken) + take_all(program, pile)
-    program.expect_items(found, expected, f"{what}, and took all the cards. No card should be lost or doubled.")
-
-
-def stacked_by_hand(program: Program, size: int, chance: Chance = CHANCES[0]) -> tuple[Remote, list[str]]:
-    """A pile, and its cards from the top down."""
-    start(program, chance)
-    pile, chosen = program.new("Cards", False), make(program)[:size]
-    program.call_all((pile, "add_top_card", card) for card in chosen)
-    program.remark(f"we added {size} different cards")
-    return pile, names(program, chosen)[::-1]

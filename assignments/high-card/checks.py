@@ -1,29 +1,32 @@
-from collections import Counter
-from itertools import chain, product
+from itertools import chain
 
-from grader import Blocked, Failure, Program, Remote, check, lines
+from grader import Blocked, Failure, Program, check, lines
 
-from . import cards, printout, rules, table
+from . import cards, piles, printout, rules, table
 from .cards import CHANCES, WHOLE_PACK
+from .piles import HAND, PILE
 from .rules import NAMES, PACK, SEATS, by_seat, won_by
+from .scores import keep_score
 from .table import stacked
 
-PILE, HAND = ("Cards", False, "add_top_card", "get_top_card"), ("Player", "Ada", "add", "play_card")
-"""A class, an argument for its constructor, and its methods that add and take."""
 NOT_THE_TOP = "The card that is taken is not the last one that was added."
 NOT_NOTHING = "Taking a card where there is none does not give null or None."
 
 
 @check("Each card has the right face value, suit and text", points=8)
 def card(program: Program) -> None:
-    made, java = cards.make(program), program.language == "java"
+    cards.start(program, sure=False)
+    made, java, misread = cards.make(program), program.language == "java", set()
     for column, method, what in ((0, "get_face_value", "face value"), (1, "get_suit", "suit")):
         with program.part(2 if java else 3, f"A card has the wrong {what}."), program.quietly():
-            for one, right, answer in zip(made, PACK, program.call_each(made, method), strict=True):
-                program.expect_answer(answer, method, gives=right[column], because=f"{one!r} is the {right}")
+            answers = dict(zip(PACK, program.call_each(made, method), strict=True))
+            misread |= {right for right in PACK if answers[right] != right[column]}
+            for one, right in zip(made, PACK, strict=True):
+                program.expect_answer(answers[right], method, gives=right[column], because=f"{one!r} is the {right}")
     with program.part(2), program.quietly():
-        for one, right in zip(made, WHOLE_PACK, strict=True):
-            program.expect_text(str(one), right, f"The text of {one!r}")
+        for one, right in zip(made, PACK, strict=True):
+            if right not in misread or len(misread) == 52:  # Wrong numbers make a wrong text, and have been charged.
+                program.expect_text(str(one), str(right), f"The text of {one!r}")
     if java:
         with program.part(2, "The two constructors of Card do not make the same cards."):
             cards.start(program)
@@ -40,80 +43,26 @@ def pack(program: Program) -> None:
     with program.part(3, "A full pack does not give each of the 52 cards once."):
         cards.start(program)
         for what in ("We made a full pack", "We made a second full pack"):
-            cards.expect_to_take(program, program.new("Cards", True), WHOLE_PACK, what)
+            piles.expect_to_take(program, program.new("Cards", True), WHOLE_PACK, what)
     with program.part(3, NOT_THE_TOP):
-        last_in_first_out(program, *PILE)
+        piles.last_in_first_out(program, *PILE)
     with program.part(2, NOT_NOTHING):
-        nothing_when_empty(program, *PILE)
-
-
-def last_in_first_out(program: Program, kind: str, argument: object, add: str, take: str) -> None:
-    cards.start(program)
-    first, second, third, fourth = cards.make(program)[11::13]
-    pile, other = program.new(kind, argument), program.new(kind, argument)
-    for adding, taking in (([first, second, third], [third]), ([fourth], [fourth, second, first]), ([third], [third])):
-        for one in adding:
-            getattr(pile, add)(one)
-        getattr(other, add)(second)  # Two piles must not share their cards.
-        for one in taking:
-            top = getattr(pile, take)()
-            if not isinstance(top, Remote) or len(set(cards.names(program, [top, one]))) > 1:
-                program.expect_answer(top, take, gives=one, because=f"The top card of {pile!r} is the last one added")
-
-
-def nothing_when_empty(program: Program, kind: str, argument: object, add: str, take: str) -> None:
-    cards.start(program)
-    pile = program.new(kind, argument)
-    program.expect_call(pile, take, gives=None, because="We have added no card yet")
-    getattr(pile, add)(cards.make(program)[11])
-    if not isinstance(getattr(pile, take)(), Remote):
-        raise Blocked(f"The rest can be checked once {program.spell(take)} gives back a card that was added.")
-    for _ in range(2):
-        program.expect_call(pile, take, gives=None, because="We have taken every card")
+        piles.nothing_when_empty(program, *PILE)
 
 
 @check("Shuffling keeps every card, and leaves their order to chance", points=8)
 def shuffle(program: Program) -> None:
     cards.start(program)
-    whole = cards.take_all(program, program.new("Cards", True))
+    whole = piles.take_all(program, program.new("Cards", True))
     if not 13 < len(whole) < 200:
         raise Blocked("This can be checked once we can take the cards out of a full pack.", by=pack)
     with program.part(2, "Shuffling a full pack loses or doubles cards."):
-        keeps_every_card(program, 0, *whole)
+        piles.keeps_every_card(program, 0, *whole)
     with program.part(3, "Shuffling a pile that is not full loses or doubles cards."):
-        keeps_every_card(program, 12, *whole)
-        keeps_a_hand(program)
+        piles.keeps_every_card(program, 12, *whole)
+        piles.keeps_a_hand(program)
     with program.part(3):
-        random_order(program)
-
-
-def keeps_every_card(program: Program, taken: int, *whole: str) -> None:
-    cards.start(program)
-    pile = program.new("Cards", True)
-    gone = cards.names(program, program.call_all([(pile, "get_top_card")] * taken))
-    pile.shuffle()
-    what = f"We took {taken} cards from a full pack and shuffled the rest" if taken else "We shuffled a full pack"
-    cards.expect_to_take(program, pile, list((Counter(whole) - Counter(gone)).elements()), what)
-
-
-def keeps_a_hand(program: Program) -> None:
-    pile, held = cards.stacked_by_hand(program, 13)
-    pile.shuffle()
-    cards.expect_to_take(program, pile, held, "We shuffled a pile of 13 cards")
-
-
-def random_order(program: Program) -> None:
-    size, orders = 52 if program.fault_in(keeps_a_hand) else 13, []
-    for chance in CHANCES:
-        pile, before = cards.stacked_by_hand(program, size, chance)  # A full pack may start in any order.
-        pile.shuffle()
-        orders.append(cards.take_all(program, pile))
-    if orders[0] == orders[1] == orders[2]:
-        tried = f"We shuffled the same {size} cards in 3 separate runs. Their order should depend on chance, but"
-        if orders[0] == before:
-            raise Failure(f"{tried} no card moved.", cause="Shuffling moves no card.")
-        message = f"{tried} it always began {', '.join(orders[0][:3])}."
-        raise Failure(message, cause="Shuffling gives the same order in every run.")
+        piles.random_order(program)
 
 
 @check("A player has a name and a hand", points=5)
@@ -121,7 +70,7 @@ def player(program: Program) -> None:
     with program.part(2, "A player does not keep its name."):
         for name, one in {name: program.new("Player", name) for name in ("Mina Oak", "bo")}.items():
             program.expect_call(one, "get_name", gives=name, because=f'We made Player("{name}")')
-    for points, cause, rule in ((2, NOT_THE_TOP, last_in_first_out), (1, NOT_NOTHING, nothing_when_empty)):
+    for points, cause, rule in ((2, NOT_THE_TOP, piles.last_in_first_out), (1, NOT_NOTHING, piles.nothing_when_empty)):
         with program.part(points, cause), program.passing_on("Player.play_card", "get_top_card", rule, *PILE):
             rule(program, *HAND)
 
@@ -142,38 +91,11 @@ def score_card(program: Program) -> None:
                     raise Failure(message, getattr(fault, "findings", ()), cause=cause, share=0.5)
 
 
-def keep_score(program: Program, size: int, question: str) -> None:
-    in_update, in_score, in_winners = program.once(table.score_card_firsts)
-    program.restart()
-    sheet, scores = program.new("ScoreCard", size), [0] * size
-    # The lead passes through every seat, alone and shared.
-    for seat, amount in [(0, 0), (2, 1), (2, 2), (0, 3), (3, 3), (1, 3), (3, 4), (0, 5), (5, 500), (2, 500), (1, 1)]:
-        if amount:
-            sheet.update(seat % size + in_update, amount)
-            scores[seat % size] += amount
-        asked = {("get_score", one + in_score): score for one, score in enumerate(scores)}
-        if question == "scores":
-            program.expect_state(sheet, asked, f"The scores should now be {scores}")
-        elif (question == "one leader") == (len(rules.leaders(scores)) == 1):
-            right = [leader + in_winners for leader in rules.leaders(scores)]
-            named = program.items(sheet.get_winners(), "get_winners")
-            if (
-                sorted(named, key=repr) != right
-                and program.excuse(program.state, sheet, asked) != asked
-                and any(scores)
-            ):
-                return  # Its scores are wrong by now, which is charged once.
-            assert sorted(named, key=repr) == right, (
-                f"The scores are {scores}, so {program.spell('get_winners')} should return {right}, "
-                f"but it returned {program.show(named)}."
-            )
-
-
 @check("Each player is dealt 13 cards from a shuffled pack", points=8)
 def deal(program: Program) -> None:
     hands, by_the_constructor = program.once(table.first_deal, CHANCES[0])
     if not any(hands):
-        if program.fault_in(last_in_first_out, *HAND):
+        if program.fault_in(piles.last_in_first_out, *HAND):
             raise Blocked("We can see the deal once a Player gives back the cards that it is given.", by=player)
         raise Failure("We made a CardGame, but no player had a card.", cause="No cards are dealt.")
     with program.part(2, "The constructor of CardGame does not deal."):
@@ -183,27 +105,21 @@ def deal(program: Program) -> None:
         )
     with program.part(4, "The hands are not 13 different cards each."):
         for chance in CHANCES:
-            expect_fair_deal(program, program.once(table.first_deal, chance)[0], "We made a CardGame")
-    with program.part(2, "The pack is dealt unshuffled."), program.passing_on("CardGame", "shuffle", random_order):
+            table.expect_fair_deal(program, program.once(table.first_deal, chance)[0], "We made a CardGame")
+    with (
+        program.part(2, "The pack is dealt unshuffled."),
+        program.passing_on("CardGame", "shuffle", piles.random_order),
+    ):
         assert table.deals_vary(program), (
             "We made a CardGame in 3 separate runs of your program. The pack should be shuffled before it is dealt, "
             "but every player got the same cards each time."
         )
 
 
-def expect_fair_deal(program: Program, hands: list[list[str]], what: str) -> None:
-    sizes = list(map(len, hands))
-    wrong_sizes = f"{what}, so each player should hold 13 cards, but we got: {by_seat(sizes)}."
-    with program.passing_on("CardGame", "Cards", keeps_every_card, 0, *WHOLE_PACK):
-        assert sizes == [13] * 4, wrong_sizes
-        program.expect_items(chain(*hands), WHOLE_PACK, f"{what}, so the four hands should hold each card once.")
-    assert max(sizes) == 13, wrong_sizes  # No pack is to blame for that.
-
-
 @check("Turns go round, and a turn out of order changes nothing", points=10)
 def turn_order(program: Program) -> None:
     with program.part(2):
-        expect_accepted(program, range(5))
+        table.expect_accepted(program, range(5))
     with program.part(2, "The game does not know whose turn it is."):
         at = stacked(program)
         for _, seat in at.turns(range(2)):
@@ -236,18 +152,7 @@ def turn_order(program: Program) -> None:
                 program.expect_state(at.game, state, f"{NAMES[other]} played out of order, which changes nothing")
 
 
-def expect_accepted(program: Program, rounds: range) -> None:
-    answers = stacked(program).play(range(rounds.stop))
-    for number, seat in product(rounds, SEATS):
-        if (answer := answers[4 * number + seat]) is not True:
-            raise Failure(
-                f"In round {number + 1} of 13 it was {NAMES[seat]}'s turn, so {program.spell('play_turn')} should "
-                f"return {program.show(True)}, but it returned {program.show(answer)}.",
-                cause=table.REFUSED if answer is False else "A turn does not say whether it was accepted.",
-            )
-
-
-@check("The highest card scores a point", points=12, hint="Only face values count, and the ace is the lowest.")
+@check("The highest card scores a point", points=12)
 def round_scoring(program: Program) -> None:
     every = program.once(table.scored_rounds, False)
     wrong = [one for one in every if one.gains != rules.points(one.cards)]
@@ -291,7 +196,7 @@ def game_over(program: Program) -> None:
             at.expect("is_game_over", gives=False, because=f"We have played {48 + seat} of the 52 turns")
         at.expect("is_game_over", gives=True, because="We have played all 13 rounds")
     with program.part(3, "A turn after the end of the game is not refused."):
-        answers_rightly = not program.fault_in(expect_accepted, range(5))  # If not, that has cost `turn-order`.
+        answers_rightly = not program.fault_in(table.expect_accepted, range(5))  # If not, that has cost `turn-order`.
         questions = [one for one in program.once(table.questions) if one[0] in ("get_score", "is_game_over")]
         at = stacked(program)
         at.play(range(13))
@@ -299,11 +204,12 @@ def game_over(program: Program) -> None:
             raise table.refusal()
         final = program.state(at.game, questions)
         for one, late in zip(at.players * 2, [*at.rounds[0], *[None] * 4], strict=True):  # An empty hand gives None.
-            answer = at.game.play_turn(one, late)
             if answers_rightly:
-                program.expect_answer(answer, "play_turn", one, late, gives=False, because="All 13 rounds are played")
+                program.expect_call(at.game, "play_turn", one, late, gives=False, because="All 13 rounds are played")
+            else:
+                at.game.play_turn(one, late)
             program.expect_state(at.game, final, "A turn after the end of the game changes nothing")
-        if answers_rightly and (early := program.fault_in(expect_accepted, range(5, 13))):
+        if answers_rightly and (early := program.fault_in(table.expect_accepted, range(5, 13))):
             raise Failure(str(early), cause="A turn is refused before the game has had 13 rounds.", share=2 / 3)
 
 
@@ -335,7 +241,7 @@ def expect_winners(program: Program, game: rules.Game, kind: str) -> None:
         )
 
 
-@check("Players and rounds are numbered from 0", points=3, hint="Only the printed rounds are counted from 1.")
+@check("Players and rounds are numbered from 0", points=3)
 def numbering(program: Program) -> None:
     from_one = program.once(table.counting_from_one)
     with program.part(1, "Players are numbered from 1."):
@@ -355,7 +261,7 @@ def numbering(program: Program) -> None:
         if first:
             stacked(program).game.get_round_no()
             message = f"The first round is number 0, so {program.spell('get_round_no')} should start at 0, not at 1."
-            raise Failure(message, cause="Rounds are numbered from 1.", share=1 / 3)
+            raise Failure(f"{message} Add 1 only where you print it.", cause="Rounds are numbered from 1.", share=1 / 3)
 
 
 @check("A game can be started afresh", points=2)
@@ -379,7 +285,7 @@ def new_game(program: Program) -> None:
         for turns, hands in deals.items():
             same_size = any(hands) and list(map(len, hands)) == list(map(len, first_deal))
             if not (same_size and sorted(chain(*first_deal)) != sorted(WHOLE_PACK)):
-                expect_fair_deal(program, hands, f"After {turns} turns we called {init_game}")
+                table.expect_fair_deal(program, hands, f"After {turns} turns we called {init_game}")
         # A program that reads the clock may seed from it, and then two deals within one second are alike.
         assert not should_vary or (deals[6] != deals[52] and (deals[6] != first_deal or program.elapsed_ms)), (
             f"{init_game} should shuffle a new pack, but it dealt the same hands again."
@@ -417,5 +323,5 @@ def console_game(program: Program) -> None:
         if doubled and not any(map(program.fault_in, (card, pack, shuffle, deal))):
             program.expect_items(chain(*game), PACK, "The 13 rounds should show each card of the pack once.")
         assert not game or len({console.output for console in consoles}) > 1 or not table.deals_vary(program), (
-            f"We ran the program {len(consoles)} times. It should play a newly dealt game, but it showed the same cards."
+            f"We ran the program {len(consoles)} times. Each game should be newly dealt, but all had the same cards."
         )

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from grader import Blocked, Chance, Failure, Program
 
-from . import cards, rules
+from . import cards, piles, rules
 from .cards import CHANCES, WHOLE_PACK
-from .rules import NAMES, ORDINARY_GAME, SEATS, Card, Game
+from .rules import NAMES, ORDINARY_GAME, SEATS, Card, Game, by_seat
+from .scores import score_card_firsts
 
 REFUSED = "A turn that is played in order is refused."
 
@@ -111,6 +112,26 @@ def deals_vary(program: Program) -> bool:
     return any(program.once(first_deal, chance) != program.once(first_deal, CHANCES[0]) for chance in CHANCES)
 
 
+def expect_fair_deal(program: Program, hands: list[list[str]], what: str) -> None:
+    sizes = list(map(len, hands))
+    wrong_sizes = f"{what}, so each player should hold 13 cards, but we got: {by_seat(sizes)}."
+    with program.passing_on("CardGame", "Cards", piles.keeps_every_card, 0, *WHOLE_PACK):
+        assert sizes == [13] * 4, wrong_sizes
+        program.expect_items(chain(*hands), WHOLE_PACK, f"{what}, so the four hands should hold each card once.")
+    assert max(sizes) == 13, wrong_sizes  # No pack is to blame for that.
+
+
+def expect_accepted(program: Program, rounds: range) -> None:
+    answers = stacked(program).play(range(rounds.stop))
+    for number, seat in product(rounds, SEATS):
+        if (answer := answers[4 * number + seat]) is not True:
+            raise Failure(
+                f"In round {number + 1} of 13 it was {NAMES[seat]}'s turn, so {program.spell('play_turn')} should "
+                f"return {program.show(True)}, but it returned {program.show(answer)}.",
+                cause=REFUSED if answer is False else "A turn does not say whether it was accepted.",
+            )
+
+
 def questions(program: Program) -> list[tuple[Any, ...]]:
     """The calls that show a game's state, less those that this game cannot answer: they have checks of their own."""
     wanted: list[tuple[Any, ...]] = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]
@@ -133,9 +154,12 @@ class Scored(NamedTuple):
 
     def failure(self, cause: str, share: float = 0) -> Failure:
         right = rules.points(self.cards)
+        ace_matters = any(
+            gain and not due and not card.face for card, due, gain in zip(self.cards, right, self.gains, strict=True)
+        )
         message = (
             f"In round {self.number}, {'a point each' if sum(right) > 1 else 'one point'} should go to "
-            f"{rules.best(right)}.\n"
+            f"{rules.best(right)}.{' The ace is the lowest face.' * ace_matters}\n"
             f"  cards:        {rules.by_seat(self.cards)}\n"
             f"  right points: {rules.by_seat(right)}\n"
             f"  your points:  {rules.by_seat(self.gains)}"
@@ -168,23 +192,6 @@ def first_player(program: Program) -> int:
     program.excuse(table.play, range(2))
     answers = {first: scores for first in (0, 1) if isinstance(scores := program.excuse(table.scores, first), list)}
     return min([first for first, scores in answers.items() if scores[0] > max(scores[1:])] or answers or [0])
-
-
-def score_card_firsts(program: Program) -> tuple[int, ...]:
-    """In ScoreCard's `update`, `get_score` and `get_winners`."""
-
-    def signs(firsts: tuple[int, ...]) -> tuple[int, bool]:
-        right = 0
-        for seat in SEATS:
-            with suppress(Failure):
-                card = program.new("ScoreCard", 4)
-                card.update(seat + firsts[0], 1)
-                right += 2 * all(card.get_score(other + firsts[1]) == (other == seat) for other in SEATS)
-                right += program.items(card.get_winners(), "get_winners") == [seat + firsts[2]]
-        return right, len(set(firsts)) == 1
-
-    program.restart()
-    return (0, 0, 0) if signs((0, 0, 0))[0] == 12 else max(product((0, 1), repeat=3), key=signs)
 
 
 def counting_from_one(program: Program) -> list[tuple[str, str]]:

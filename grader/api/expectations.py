@@ -14,6 +14,7 @@ from grader.compare.text import lines, nearest_difference
 from grader.host.failures import Blocked, Failure, ProgramFault, Thrown
 from grader.result import Finding
 from grader.source.code import Code
+from grader.source.interfaces import ancestors
 
 MOST_ITEMS_NAMED = 4
 MOST_ITEMS_TAKEN = 200
@@ -27,6 +28,7 @@ class Expectations(ABC):
     """The part of `Program` that is built on its public methods alone."""
 
     code: Code
+    language: str
 
     @abstractmethod
     def show(self, value: object) -> str: ...
@@ -119,15 +121,21 @@ class Expectations(ABC):
 
     def expect_call(self, subject: Remote, method: str, *arguments: object, gives: object, because: str) -> None:
         """Call a method, and fail unless it returns `gives`. `because` opens the message."""
-        self.expect_answer(getattr(subject, method)(*arguments), method, *arguments, gives=gives, because=because)
+        try:
+            actual = getattr(subject, method)(*arguments)
+        except Thrown as thrown:
+            message = f"{self._should(method, arguments, gives, because)}. {thrown.message}"
+            raise Thrown(thrown.types, thrown.text, message, thrown.findings, thrown.cause) from None
+        self.expect_answer(actual, method, *arguments, gives=gives, because=because)
 
     def expect_answer(self, actual: object, method: str, *arguments: object, gives: object, because: str) -> None:
         """The same for a call that has been made."""
         if not _same(actual, gives):
-            call = f"{self.spell(method)}({', '.join(map(self.show, arguments))})"
-            raise Failure(
-                f"{because}, so {call} should return {self.show(gives)}, but it returned {self.show(actual)}."
-            )
+            raise Failure(f"{self._should(method, arguments, gives, because)}, but it returned {self.show(actual)}.")
+
+    def _should(self, method: str, arguments: Iterable[object], gives: object, because: str) -> str:
+        call = f"{self.spell(method)}({', '.join(map(self.show, arguments))})"
+        return f"{because}, so {call} should return {self.show(gives)}"
 
     def state(self, subject: Remote, questions: Iterable[tuple[Any, ...]]) -> dict[tuple[Any, ...], Any]:
         """The answer to each question, which is a method and its arguments."""
@@ -170,6 +178,15 @@ class Expectations(ABC):
                 f"but it returned {self.show(not equal)}."
             )
 
+    def expect_order(self, one: Remote, other: Remote, sign: int, because: str) -> None:
+        """Fail unless `one` comes before `other` (-1), with it (0) or after it (1), by `compareTo` or by `<`."""
+        if self.language == "java":
+            answer, wanted = one.compare_to(other), ("a negative number", "0", "a positive number")[sign + 1]
+            if type(answer) is not int or (answer > 0) - (answer < 0) != sign:
+                raise Failure(f"{because}, so compareTo should return {wanted}, but it returned {self.show(answer)}.")
+        elif (one < other) != (sign < 0):
+            raise Failure(f"{because}, so < should give {sign < 0}, but it gave {sign >= 0}.")
+
     def expect_log(self, subject: Remote, method: str, *arguments: object, text: str | Sequence[str]) -> None:
         """Call a method, and fail unless it logs the text, or one of several, in one record or more."""
         texts, name = [text] if isinstance(text, str) else list(text), self.spell(method)
@@ -190,10 +207,19 @@ class Expectations(ABC):
             failure.share = share
             raise
 
-    def expect_none(self, findings: Sequence[Finding], message: str, *, cause: str = "") -> None:
-        """Fail if a question about the source found anything."""
+    def expect_none(self, findings: Sequence[Finding], message: str, *, cause: str = "", if_one: float = 0) -> None:
+        """Fail if a question about the source found anything. `if_one` is the share kept where it found one place."""
         if findings:
-            raise Failure(message, findings, cause=cause)
+            raise Failure(message, findings, cause=cause, share=if_one if len(findings) == 1 else 0)
+
+    def expect_parent(self, name: str, parent: str) -> None:
+        """Fail if this class neither extends nor implements `parent`, directly or through another class."""
+        if declared := self.code.find_class(name):
+            above, _ = ancestors(declared, self.code.classes)
+            if not any(parent in one.parents for one in (declared, *above)):
+                finding = self.code.finding(declared, f"{declared.name} is declared here")
+                message = f"{declared.name} should extend or implement {parent}, but it does not."
+                raise Failure(message, [finding], cause=f"{name} does not extend or implement {parent}.")
 
     # Charging a mistake once
 

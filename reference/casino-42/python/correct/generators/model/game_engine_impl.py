@@ -28,10 +28,12 @@ class GameEngineImpl(GameEngine):
     def deal_player(self, player, delay):
         hand = self._new_hand(delay, longest=1000)
         for card, bust in hand:
-            for callback in self._callbacks:
-                (callback.bust_card if bust else callback.next_card)(player, card, self)
+            for callback in () if bust else self._callbacks:
+                callback.next_card(player, card, self)
         player.set_result(hand.total)
-        for callback in self._callbacks:
+        for callback in self._callbacks:  # Each hears of the bust card and the result before the next does.
+            if bust:
+                callback.bust_card(player, card, self)
             callback.result(player, hand.total, self)
 
     def deal_house(self, delay):

@@ -23,7 +23,13 @@ public class GameEngineImpl implements GameEngine {
         Hand hand = new Hand(shoe);
         show(hand, player, delay);
         player.setResult(hand.result());
+        // Each callback hears of the bust card and the result before the next does.
         for (GameEngineCallback callback : callbacks) {
+            for (PlayingCard card : hand.cards()) {
+                if (hand.busts(card)) {
+                    callback.bustCard(player, card, this);
+                }
+            }
             callback.result(player, hand.result(), this);
         }
     }
@@ -52,9 +58,7 @@ public class GameEngineImpl implements GameEngine {
                     callback.houseBustCard(card, this);
                 } else if (player == null) {
                     callback.nextHouseCard(card, this);
-                } else if (hand.busts(card)) {
-                    callback.bustCard(player, card, this);
-                } else {
+                } else if (!hand.busts(card)) {
                     callback.nextCard(player, card, this);
                 }
             }

@@ -1,10 +1,10 @@
-"""The text that a card or a player should have, going by its own getters."""
+"""Cards and players as values: their equality, and the text that each should have, going by its own getters."""
 
 from collections.abc import Callable
 
 from grader import Program, Remote
 
-from .table import card_names
+from .table import card_names, new_deck
 
 
 def of_card(program: Program, card: Remote) -> str:
@@ -26,3 +26,17 @@ def either(program: Program, subject: Remote, right: Callable[[Program, Remote],
     if not found:
         raise own
     return [found[0], found[-1]]
+
+
+def cards_by_name(program: Program) -> dict[str, Remote]:
+    cards = new_deck(program, program.new("GameEngineImpl"))
+    named = dict(zip(card_names(program, cards), cards, strict=True))
+    return {f"the {name}": named[name] for name in sorted(named)}
+
+
+def expect_equality(program: Program, objects: dict[str, Remote], twins: dict[str, Remote]) -> None:
+    program.expect_equality(objects, twins)
+    first = next(iter(objects))
+    for name in twins if program.language == "java" else ():  # Its interfaces have a second equals.
+        because = f"We compared {first} with {'another such' if name == first else name}"
+        program.expect_call(objects[first], "equals", twins[name], gives=name == first, because=because)

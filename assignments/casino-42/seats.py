@@ -1,4 +1,4 @@
-"""The ways to see who is in a game. Each fails unless exactly the `seated` players are."""
+"""Players outside a round: the ways to see that exactly the `seated` ones are in a game, and their bets."""
 
 from itertools import pairwise
 
@@ -38,3 +38,16 @@ def expect_sorted(program: Program, engine: Remote, seated: dict[str, Remote]) -
         f"{program.spell('get_all_players')} should be sorted by id as strings: {program.show(sorted(ids))}. "
         f"But the order was {program.show(ids)}."
     )
+
+
+def expect_bet(program: Program, has: int, amount: int, through_the_engine: bool) -> None:
+    program.restart()
+    ada = program.new("SimplePlayer", "1", "Ada", 100)
+    if has != 100 and (program.excuse(ada.set_points, has) or ada.get_points() != has):
+        return  # That is for `players` to judge.
+    call = (program.new("GameEngineImpl"), "place_bet", ada) if through_the_engine else (ada, "set_bet")
+    if through_the_engine:
+        call[0].add_player(ada)
+    allowed, because = 0 < amount <= has, f"A player with {has} points bet {amount}"
+    program.expect_call(*call, amount, gives=allowed, because=because)
+    program.expect_call(ada, "get_bet", gives=amount if allowed else 0, because=because)
