@@ -59,7 +59,7 @@ class Table:
 
     def expect(self, *question: Any, gives: object, because: str) -> None:
         try:
-            self.program.expect_state(self.game, {question: gives}, because)
+            self.program.expect_state(self.game, [(question, gives)], because)
         except Failure as failure:
             raise refusal() if self.refused and type(failure) is Failure else failure from None
 

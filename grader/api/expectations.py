@@ -22,6 +22,8 @@ NEARLY_RIGHT = 0.5
 """The share that a log message earns if it is only printed, or differs only in its capitals and spaces."""
 _ADDRESS = re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b|(?<=<)[\w.]*\.(?=\w+ object at)| at 0x[0-9a-f]+(?=>)")
 """The parts of an object's default text that `str` of a Remote leaves out."""
+State = Mapping[tuple[Any, ...], object] | Sequence[tuple[tuple[Any, ...], object]]
+"""Questions with their answers. Pairs are for questions that hold a student's object, which a dict would hash."""
 
 
 class Expectations(ABC):
@@ -142,12 +144,14 @@ class Expectations(ABC):
         asked = list(questions)
         return dict(zip(asked, self.call_all((subject, *question) for question in asked), strict=True))
 
-    def expect_state(self, subject: Remote, state: Mapping[tuple[Any, ...], object], because: str) -> None:
+    def expect_state(self, subject: Remote, state: State, because: str) -> None:
         """Fail unless each question has that answer. Only a call that shows a mistake reaches the transcript."""
-        for question, actual in self.state(subject, state).items():
-            if not _same(actual, state[question]):
+        pairs = list(state.items() if isinstance(state, Mapping) else state)
+        answers = self.call_all((subject, *question) for question, _ in pairs)
+        for (question, wanted), actual in zip(pairs, answers, strict=True):
+            if not _same(actual, wanted):
                 getattr(subject, question[0])(*question[1:])
-                self.expect_answer(actual, *question, gives=state[question], because=because)
+                self.expect_answer(actual, *question, gives=wanted, because=because)
 
     def expect_items(self, actual: Iterable[object], expected: Iterable[object], message: str) -> None:
         """Fail unless both hold the same plain values equally often. The message goes on to name the difference."""

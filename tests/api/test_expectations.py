@@ -9,7 +9,10 @@ SOURCES = {
         "",
         """
         interface Ear { void hear(int number); }
+        interface Murmur extends Ear { }
+        interface Whisper extends Murmur { }
         static class Tag {
+            public int compareTo(Tag other) { return name.compareTo(other.name); }
             final String name;
             Tag(String name) { this.name = name; }
             Object echo(Object value) { return value; }
@@ -27,7 +30,10 @@ SOURCES = {
         import logging
         class Ear:
             def hear(self, number): ...
+        class Murmur(Ear): ...
+        class Whisper(Murmur): ...
         class Tag:
+            def __lt__(self, other): return self.name < other.name
             def __init__(self, name): self.name, self.left = name, [1, 2, 3]
             def next(self): return self.left.pop() and Tag("x")
             def get_left(self): return len(self.left)
@@ -85,6 +91,41 @@ def test_an_object_is_emptied_and_its_state_compared(program):
     program.expect_state(tag, before, "Nothing happened")
     assert len(program.take_all(tag, "next", sure_of=2)) == 3
     assert "() should return 3, but it returned 0." in failure_of(program.expect_state, tag, before, "So").message
+
+
+def test_a_question_may_hold_an_object_that_has_no_hash(program_of):
+    program = program_of("python", SOURCES["python"].replace("def __hash__", "def unused"))
+    tag = program.new("Tag", "a")
+    program.expect_state(tag, [(("echo", tag), tag)], "It echoes")
+    assert "should return 3" in failure_of(program.expect_state, tag, [(("echo", tag), 3)], "So").message
+
+
+def test_a_crash_is_told_with_the_reason_for_the_call(program):
+    tag = program.new("Tag", "a")
+    program.take_all(tag, "next")
+    failure = failure_of(program.expect_call, tag, "next", gives=None, because="None is left")
+    assert failure.message.startswith(f"None is left, so next() should return {program.show(None)}. Tag.next crashed")
+    assert failure.findings and failure.cause == failure_of(tag.next).cause
+
+
+def test_objects_are_put_in_order(program):
+    first, second = program.new("Tag", "a"), program.new("Tag", "c")
+    for one, other, sign in ((first, second, -1), (first, first, 0), (second, first, 1)):
+        program.expect_order(one, other, sign, "Unused")
+    for one, other, sign in ((first, second, 1), (first, second, 0), (first, first, -1), (second, first, -1)):
+        assert failure_of(program.expect_order, one, other, sign, "Names decide").message.startswith("Names decide, so")
+
+
+def test_a_parent_is_found_through_other_classes(program):
+    program.expect_parent("Whisper", "Ear")
+    assert "Tag should extend or implement Ear" in failure_of(program.expect_parent, "Tag", "Ear").message
+
+
+def test_one_finding_may_keep_a_share(program):
+    finding = program.code.finding(program.code.find_class("Tag"), "Here")
+    program.expect_none([], "Unused.")
+    shares = [failure_of(program.expect_none, [finding] * count, "No.", if_one=0.5).share for count in (1, 2)]
+    assert shares == [0.5, 0]
 
 
 def test_equal_objects_need_equal_hashes(program):
