@@ -52,7 +52,7 @@ class PythonToolchain:
         errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
-        for name, (module, path) in _locations(selection).items():
+        for name, (module, path) in _locations(selection, request).items():
             if causes := _causes(module, selection, errors):
                 broken[name] = causes
             else:
@@ -131,13 +131,17 @@ def _library_folders(variable: str) -> list[str]:
     return [folder for folder in os.environ[variable].split(os.pathsep) if os.path.isabs(folder)]
 
 
-def _locations(selection: Selection) -> dict[str, tuple[str, str]]:
+def _locations(selection: Selection, request: BuildRequest) -> dict[str, tuple[str, str]]:
     """For each name that a check may use: its module, and its path in there. A program's path is empty."""
     found = {
         declared.name: (module, declared.qualified)
         for module, outline in reversed(selection.modules.items())
         for declared in outline.classes
     }
+    for module, outline in selection.modules.items():
+        if any(outline.stem == supplied.stem for supplied in request.supplied):
+            for name in (outline.stem, module, outline.stem.title().replace("_", "")):
+                found.setdefault(name, (module, ""))
     for name, module in selection.providers.items():
         paths = [declared.qualified for declared in selection.modules[module].classes if declared.name == name]
         found[name] = (module, paths[0] if paths else "")

@@ -47,7 +47,7 @@ class Run:
         self.modules = Modules(build, self.clock, lambda: (self._reads, self._writes))
         self.streams = Streams(self._await_input, self._print)
         self._wire = wire
-        self._values = Values()
+        self._values = Values(self.call_back)
         self._requests = Requests(self.modules, self.clock, self.call_back)
         self._typed: list[str | None] = []
         self._allowance = self._callbacks = self._reads = self._writes = self._ticks = 0
@@ -88,7 +88,7 @@ class Run:
 
     def renew(self) -> None:
         self._over = False
-        self._values, self._requests = Values(), Requests(self.modules, self.clock, self.call_back)
+        self._values, self._requests = Values(self.call_back), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
         self._callbacks = 0
         self.modules.forget()

@@ -31,15 +31,16 @@ class Wire:
     def receive(self) -> list[Any]:
         """With the grader gone there is nobody to work for, so the end of input ends the process."""
         self.flush()
-        while b"\n" not in self._incoming:
+        chunks = [self._incoming]
+        while b"\n" not in chunks[-1]:
             try:
                 chunk = read(self._requests, 65536)
             except OSError:
                 chunk = b""
             if not chunk:
                 _exit(0)
-            self._incoming += chunk
-        line, _, self._incoming = self._incoming.partition(b"\n")
+            chunks.append(chunk)
+        line, _, self._incoming = b"".join(chunks).partition(b"\n")
         request: list[Any] = json.loads(line)
         return request
 
