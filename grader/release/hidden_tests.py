@@ -1,6 +1,7 @@
 """A suite as a kit carries it: with no trace of a hidden test but its points."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Mapping
 from pathlib import PurePosixPath
 
@@ -85,12 +86,26 @@ def _visible(tests: Mapping[str, bytes], listing: Listing, hidden: Collection[st
         if _mentioned(path, texts) and not _mentioned(path, left) and path not in {test.file for test in stay}
     ]:
         left = {path: text for path, text in left.items() if path not in unused}
+    for path in [path for path in left if path.endswith(LANGUAGES[language].suffixes) and left[path] == texts[path]]:
+        if theirs := _no_longer_used(path, texts, left):
+            left[path] = support.without(SourceFile(path, left[path]), theirs, [test.name for test in stay])
     for name in {_last(test.name) for test in gone} - {_last(test.name) for test in stay}:
         if found := [
-            path for path, text in left.items() if "test" in name.lower() and re.search(rf"\b{re.escape(name)}\b", text)
+            path for path, text in left.items() if _is_test_name(name) and re.search(rf"\b{re.escape(name)}\b", text)
         ]:
             raise UsageError(f"the hidden test {name} cannot be taken out of {found[0]}. Move it to a file of its own.")
     return {path: tests[path] if text == texts[path] else text.encode() for path, text in left.items()}
+
+
+def _no_longer_used(path: str, before: Mapping[str, str], after: Mapping[str, str]) -> list[str]:
+    """What a file of helpers declares at its margin for the hidden tests alone, such as a fixture."""
+    was, now = (Counter(re.findall(r"\w+", " ".join(texts.values()))) for texts in (before, after))
+    words = re.findall(r"\w+", " ".join(re.findall(r"^\w[^(=\n]*", after[path], re.MULTILINE)))
+    return [word for word in words if now[word] == 1 < was[word] and not _is_test_name(word)]
+
+
+def _is_test_name(word: str) -> bool:
+    return "test" in word.lower()
 
 
 def _function(name: str) -> str:

@@ -24,6 +24,7 @@ from grader.sandbox.isolation import choose_isolation
 from grader.suites.listing import LIBRARIES
 
 _CLUTTER = frozenset({".DS_Store", "Thumbs.db", ".ipynb_checkpoints", ".git", ".venv"})
+_ONLY_A_SUITE = '"""The checks are in tests/. An editor finds them through this file."""\n'
 
 
 def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[str, bytes]:
@@ -55,14 +56,13 @@ def visible_assignment(assignment: Assignment, languages: Sequence[str]) -> dict
         if leaves:
             del files[path]
     files |= {f"{module}.py": text.encode() for module, text in pruned.sources.items()}
-    files.setdefault("checks.py", b'"""The checks are in tests/. An editor finds them through this file."""\n')
     files[SETTINGS] = _settings(assignment, languages, withhold=True)
     _prove(files, assignment, languages)
     return files
 
 
 def _pruned(assignment: Assignment) -> Pruned:
-    sources = {}
+    sources = {"checks": _ONLY_A_SUITE}
     for path in sorted(assignment.folder.glob("*.py")):
         text = read_text(path)
         try:

@@ -111,6 +111,9 @@ class SuiteSession:
         begun = [Begin("", group=True)]
         for _ in range(MOST_EVENTS):
             event = self._next(run, begun[-1].key)
+            if event is None and (unended := [one for one in begun if not one.group and PLANTED not in one.key]):
+                event = ProgramFault("exit", f"{WHO} stopped the test framework in the middle of this test.")
+                begun = unended
             if event is None:
                 run.stop()
                 return
