@@ -30,6 +30,7 @@ def kit_title(check: Check, assignment: Assignment) -> str:
 def kit_rules(assignment: Assignment) -> list[dict[str, object]]:
     """One for each visible test, since the author's patterns may name hidden ones."""
     checks = [one for one in assignment.checks if one.id in assignment.from_suite and not is_withheld(one, assignment)]
+    checks.sort(key=lambda one: len(one.id))  # `adds` also matches the case `adds-2`, whose own rule must come later.
     rows = [{"match": one.id, "title": one.title, "points": one.points, "hint": one.hint} for one in checks]
     return [
         {**row, "hidden": False, **({"outcome": one.outcome} if one.outcome else {})}

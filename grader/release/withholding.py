@@ -125,6 +125,9 @@ def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: boo
         ids = (f"hidden-{number}" for number in range(1, 2 * len(taken) + 1) if f"hidden-{number}" not in taken)
         rows = [{"id": next(ids), "title": kit_title(check, assignment), "points": check.points} for check in hidden]
         table["withheld"] = [*table.get("withheld", []), *rows]
+        if "extra_credit" in table:
+            renamed = {check.id: row["id"] for check, row in zip(hidden, rows, strict=True)}
+            table["extra_credit"] = [renamed.get(name, name) for name in table["extra_credit"]]
         if any(check.id in assignment.from_suite for check in hidden):
             table["tests"] = kit_rules(assignment)
     return tomli_w.dumps(table).encode()

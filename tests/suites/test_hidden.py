@@ -56,7 +56,9 @@ def traces(kit):
 
 
 def test_a_kit_has_only_their_points(tmp_path, capsys):
-    kit = release(adopted(tmp_path, TESTS, DOUBLER, rules=HIDE), tmp_path / "kit")
+    settings = adopted(tmp_path, TESTS, DOUBLER, rules=HIDE) / "assignment.toml"
+    settings.write_text(f'extra_credit = ["plum-numbers"]\n{settings.read_text()}')
+    kit = release(settings.parent, tmp_path / "kit")
     assert traces(kit) == []
     capsys.readouterr()
     assert main(["check", str(kit), str(write(kit, DOUBLER)), "--json"]) == 0
