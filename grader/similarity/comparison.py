@@ -198,6 +198,8 @@ class _Judge:
             return False
         if 0 < same_files <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
             return True
+        # A failure is in the check's words, which different mistakes can share.
+        traces = [trace for trace in traces if trace.kind != "failure"]
         kinds = {trace.kind for trace in traces}
         personal = kinds & {"spelling", "comment"}
         if not small:

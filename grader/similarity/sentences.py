@@ -11,6 +11,7 @@ from grader.similarity.traces import Kind
 
 _TRACES: dict[Kind, str] = {
     "output": "rare wrong output",
+    "failure": "rare failure",
     "spelling": "unusual spelling",
     "comment": "rare comment",
     "text": "rare text",

@@ -1,17 +1,18 @@
-"""What two submissions share beside their code: a wrong output, a misspelling, an odd comment or a text."""
+"""What two submissions share beside their code: a wrong output or failure, a misspelling, a comment or a text."""
 
 import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 from grader.languages.tokens import NAME, STRING, VARIABLE, Tokens
 from grader.result import CheckResult
 from grader.similarity.spelling import english, meant, words_in
 
-Kind = Literal["output", "spelling", "comment", "text"]
+Kind = Literal["output", "failure", "spelling", "comment", "text"]
+_Key = TypeVar("_Key", str, tuple[str, str])
 _WORD = re.compile(r"\w+")
 _FROM_AN_EDITOR = re.compile(
     r"auto.?generated|to change this (template|license)|choose tools|open the template|nbfs://|command line arguments"
@@ -31,8 +32,8 @@ class Writing:
     comments: dict[str, str]
     texts: dict[str, str]
     words: tuple[str, ...]
-    outputs: dict[str, tuple[str, str]]
-    """What is shown is the check's title, and what went wrong."""
+    mistakes: dict[tuple[str, str], tuple[Kind, str]]
+    """From a check's id and what went wrong in it, to the kind of trace and the check's title."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def writing_in(files: Sequence[Tokens], checks: Iterable[CheckResult] = ()) -> W
         _sentences(line for line in lines if line and not _FROM_AN_EDITOR.search(line)),
         _sentences(text.strip(' \n"') for text in texts),
         tuple(map(sys.intern, words_in(" ".join((comments, names, *texts))))),
-        dict(_wrong_outputs(checks)),
+        dict(_mistakes(checks)),
     )
 
 
@@ -73,13 +74,16 @@ def _sentences(lines: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def _wrong_outputs(checks: Iterable[CheckResult]) -> Iterator[tuple[str, tuple[str, str]]]:
+def _mistakes(checks: Iterable[CheckResult]) -> Iterator[tuple[tuple[str, str], tuple[Kind, str]]]:
+    """Where a check marks no line, as with most values, its message holds what was wrong."""
     for check in checks:
         if check.status in ("failed", "partial"):
             marked = [step for step in check.transcript if step.marked]
             wrong = [step.text for step in marked if step.kind in _PRINTED or " -> " in step.text]
             if text := "\n".join(wrong).strip()[:_LONGEST]:
-                yield f"{check.id}\n{text}", (check.title, text)
+                yield (check.id, text), ("output", check.title)
+            elif check.message:
+                yield (check.id, check.message[:_LONGEST]), ("failure", check.title)
 
 
 class Traces:
@@ -91,13 +95,16 @@ class Traces:
         self._comments = Counter(key for writing in writings for key in writing.comments)
         self._texts = Counter(key for writing in writings for key in writing.texts)
         self._words = Counter(word for writing in writings for word in writing.words)
-        self._outputs = Counter(key for writing in writings for key in writing.outputs)
+        self._mistakes = Counter(key for writing in writings for key in writing.mistakes)
         self._known = {word for word, count in self._words.items() if count > few} | words_in(handed_out)
 
     def shared(self, first: Writing, second: Writing) -> tuple[Trace, ...]:
         """Within each kind, the rarest and longest first."""
-        outputs = {first.outputs[key][1]: key for key in self._rare(first.outputs, second.outputs, self._outputs)}
-        found = [Trace("output", text, self._outputs[key] - 2, first.outputs[key][0]) for text, key in outputs.items()]
+        found = []
+        # One mistake often shows in several checks.
+        for text, key in {key[1]: key for key in self._rare(first.mistakes, second.mistakes, self._mistakes)}.items():
+            kind, title = first.mistakes[key]
+            found.append(Trace(kind, text, self._mistakes[key] - 2, title))
         for word in self._rare(first.words, second.words, self._words):
             if word not in self._known and word not in english():
                 usual = meant(word, self._known) or meant(word, english())
@@ -110,6 +117,6 @@ class Traces:
                 found.append(Trace("text", first.texts[key], self._texts[key] - 2))
         return tuple(found)
 
-    def _rare(self, first: Iterable[str], second: Iterable[str], counts: Counter[str]) -> list[str]:
+    def _rare(self, first: Iterable[_Key], second: Iterable[_Key], counts: Counter[_Key]) -> list[_Key]:
         both = [key for key in set(first).intersection(second) if counts[key] <= self._few]
         return sorted(both, key=lambda key: (counts[key], -len(key), key))

@@ -1,5 +1,6 @@
 """The comparison as the last step of `grader grade`."""
 
+import re
 import zipfile
 
 import pytest
@@ -33,19 +34,22 @@ def test_the_dashboard_links_to_the_pair_and_no_student_hears_of_it(course):
     assert f"similar/index.html#{pair.anchor}" in (course.out / "index.html").read_text(encoding="utf-8")
     page = (course.out / "similar" / "index.html").read_text(encoding="utf-8")
     assert f'id="{pair.anchor}"' in page and "The same comment" in page and "The same spelling" in page
+    assert re.search(r"The same wrong output.*The lenght is 5", page)
 
     for kind in ("feedback", "sources"):
         assert course.command("export", course.out, "--to", kind, "--out", course.root / f"{kind}.zip").code == 0
+    assert course.command("export", course.out, "--to", "table", "--out", course.root / "table.csv").code == 0
     with_a_twin = course.files()
     course.hand_in(benjamin=RIGHT)
     course.grade()
     assert read_alike(course.out / "similar").pairs == ()
     for name in ("results/ada.json", "reports/ada.html"):
         assert course.files()[name] == with_a_twin[name]
-    handed_back = [with_a_twin["grades.csv"], with_a_twin["marks.csv"]]
+    handed_back = [with_a_twin["grades.csv"], with_a_twin["marks.csv"], (course.root / "table.csv").read_bytes()]
     for kind in ("feedback", "sources"):
         with zipfile.ZipFile(course.root / f"{kind}.zip") as archive:
             handed_back += [name.encode() + archive.read(name) for name in archive.namelist()]
+    assert len(handed_back) >= 13
     assert not any(word in content for content in handed_back for word in (b"alike", b"similar", b"ikeness"))
 
 

@@ -58,6 +58,6 @@ def test_the_page_in_a_browser(comparison, tmp_path, monkeypatch):
         targets = [f"#{pair.anchor}" for pair in alike.pairs]
         targets += page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
         assert {page.locator(target).count() for target in targets} == {1}
-        page.set_viewport_size({"width": 1300, "height": 700})
+        page.set_viewport_size({"width": 768, "height": 700})
         left, right = (one.bounding_box() for one in page.locator(".match").first.locator("> div").all())
         assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]

@@ -38,6 +38,16 @@ def test_a_trace_counts_only_while_it_is_rare(extra, output, trace):
     assert trace.text not in [found.text for found in traces(extra, 6, output)]
 
 
+def test_a_check_that_marks_no_line_is_traced_by_its_message():
+    failed = (CheckResult("card", "Cards", "failed", 0, 5, message='It is "1 of Hearts".'),)
+    works = [replace(one, checks=failed * (at < 2)) for at, one in enumerate(honest("random-guess-game", "python"))]
+    both = works[0].id, works[1].id
+    assert (
+        Trace("failure", 'It is "1 of Hearts".', 0, "Cards")
+        in pair_of(compare(works, GAME, asked_for=[both]), *both).traces
+    )
+
+
 def test_the_handout_and_an_editor_leave_no_trace():
     given = replace(GAME, handout="First, draw the secret\nnumber. Then ask.")
     assert traces("# Draw the secret number\n# TODO Auto-generated method stub", 2, given=given) == traces("", 2)
