@@ -67,6 +67,6 @@ def _message(first: _Start, original: Sequence[Statement], second: _Start, copy:
 
     elsewhere = "" if first.file is second.file else f" ({first.file.path})"
     return (
-        f"The {block(second, copy)} repeat the {block(first, original)}{elsewhere}, with only names changed. "
-        "Move the shared steps into one method, and call it from both places."
+        f"The {block(second, copy)} repeat the {block(first, original)}{elsewhere}, with only names, values or "
+        "arguments changed. Move the shared steps into one method, and call it from both places."
     )
