@@ -1,14 +1,16 @@
 """The pages about the whole class: its overview, one mistake's group, the deductions, the history and finishing."""
 
 from flask import Blueprint, Response, abort, request
+from msgspec.structs import replace
 
 from grader.desk import queues
 from grader.desk.anonymity import student_key
 from grader.desk.history_list import history_list
 from grader.desk.visit import current
 from grader.reports.alike import FOLDER, read_alike
-from grader.reports.class_groups import concerns_of
+from grader.reports.class_groups import concerns_of, mistakes
 from grader.reports.dashboard import overview
+from grader.result import tidy
 
 routes = Blueprint("class", __name__)
 
@@ -33,15 +35,15 @@ def home() -> Response:
 @routes.get("/groups/<key>")
 def group(key: str) -> Response:
     visit = current()
+    everyone = list(visit.students.values())
+    made = set(queues.mistake_queue(everyone, key).members) or abort(404, "Nobody has this mistake any more.")
+    keys = {key, *(echo.key for one in mistakes(everyone) if one.key == key for echo in one.along)}
     members = []
-    for who, summary in visit.students.items():
-        if any(mistake.key == key for mistake in summary.mistakes):
-            listed = visit.listed(summary, queues.MISTAKE + key)
-            mistake = next(mistake for mistake in listed.mistakes if mistake.key == key)
-            members.append((student_key(who), visit.book.work(who), listed, mistake))
-    if not members:
-        abort(404, "Nobody has this mistake any more.")
-    made = {who for who, summary in visit.students.items() if any(one.key == key for one in summary.mistakes)}
+    for who in filter(made.__contains__, visit.students):
+        listed = visit.listed(visit.students[who], queues.MISTAKE + key)
+        mistake = next(mistake for mistake in listed.mistakes if mistake.key == key)
+        lost = tidy(sum(one.lost for one in listed.mistakes if one.key in keys))
+        members.append((student_key(who), visit.book.work(who), listed, replace(mistake, lost=lost)))
     held = [(one, len(made.intersection(visit.book.holders(name)))) for name, one in visit.book.deductions().items()]
     return visit.page("group", key=key, members=members, held=[pair for pair in held if pair[1]])
 

@@ -1,5 +1,6 @@
 """Who changed what and when, the latest first."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import groupby
@@ -34,7 +35,7 @@ def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
         first = lines[0]
         if first.undoes and first.number not in undone:
             undone.add(first.undoes)
-        words = list(dict.fromkeys(map(_words, lines)))
+        words = list(dict.fromkeys(_words(line, visit.items) for line in lines))
         students = _reached(visit, first)
         is_undone = first.number in undone
         found.append(
@@ -43,10 +44,13 @@ def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
     return found
 
 
-def _words(line: Entry) -> str:
+def _words(line: Entry, items: Mapping[str, str]) -> str:
     if line.field == fields.LOOKED:
         return "looked at" if line.after else "needs a look again"
-    return line.words.replace(": (empty) -> ", ": ").replace(" -> ", " → ")
+    words = line.words
+    if line.field.startswith(fields.MARK) and (title := items.get(line.field.removeprefix(fields.MARK))):
+        words = title + words.removeprefix(line.field)
+    return words.replace(": (empty) -> ", ": ").replace(" -> ", " → ")
 
 
 def _reached(visit: Visit, line: Entry) -> list[str]:

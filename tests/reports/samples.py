@@ -103,7 +103,7 @@ MARKED = replace(
         ),
         comment="A good start.\nCome and see me about the hints.",
         submitted_at="2026-10-05T14:22:10+00:00",
-        mercy_diff="--- a/Guess.java\n+++ b/Guess.java\n@@ -1 +1 @@\n"
+        mercy_diff="--- Guess.java\n+++ Guess.java (mended)\n@@ -1 +1 @@\n"
         "-import java.util.Scanner\n+import java.util.Scanner;\n",
     ),
 )

@@ -85,6 +85,7 @@ def test_the_mark_is_accounted_for_without_scripts(visit):
     page = visit(student_page(MARKED), scripts=False)
     assert texts(page, "#score") == ["48.5 / 110 Total"]
     assert texts(page, "#marking td") == ["47.5 / 100", "8 / 10", "−2", "−5", "48.5 / 110"]
+    assert texts(page, "#mercy .well div")[:2] == ["Guess.java", "from line 1"]
     assert texts(page, "#mercy .added") == ["+import java.util.Scanner;"]
     assert texts(page, "#check-hints .marked") == ["Too Low!← here"]
     assert texts(page, "#check-hints .replay code") == ["grader replay guess . hints:4f2a"]
