@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 from tree_sitter import Node
 
 # Source is parsed outside the sandbox, so the work is bounded by reading no further than this many characters.
-MOST_PARSED = 400_000
+MOST_PARSED = 1_000_000
 
 
 def encoded(source: str) -> bytes:

@@ -13,7 +13,7 @@ from grader.languages.java.details import details
 from grader.languages.java.salvage import Salvage, salvage
 from grader.languages.java.texts import texts
 from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
-from grader.source.syntax import child, line, part, parts, span, text
+from grader.source.syntax import MOST_PARSED, child, line, part, parts, span, text
 
 _MEMBER_LISTS = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations"})
 _VALUE_TYPES = frozenset({"boolean", "byte", "char", "short", "int", "long", "float", "double", "String"})
@@ -45,7 +45,7 @@ def outline(file: SourceFile) -> Outline:
     imports = tuple(syntax.imported(node) for node in top if node.type == "import_declaration")
     cut = len(syntax.parsed_part(file)) < len(file.text)
     broken = cut or root.is_error or any(node.has_error for node in top if node.type != "import_declaration")
-    rescued = salvage(file.text) if cut or root.has_error else Salvage("", (), False)
+    rescued = salvage(file.text[:MOST_PARSED]) if cut or root.has_error else Salvage("", (), False)
     declared = child(root, "package_declaration")
     package = rescued.package or (syntax.imported(declared) if declared else "")
     implicit = _implicit_class(file, root, broken, rescued)
