@@ -103,6 +103,7 @@ class PythonToolchain:
         interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
         library = Path(os.__file__).resolve().parent
         shared = list(Path(sysconfig.get_config_var("LIBDIR") or library).glob("libpython3*"))
+        time_zones = [Path(one) for one in (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep) if one]
         kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
         searched = {name: _library_folders(name) for name in _LIBRARY_PATHS if name in os.environ}
         kept |= {name: os.pathsep.join(folders) for name, folders in searched.items()}
@@ -112,13 +113,14 @@ class PythonToolchain:
             argv=(str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _START, str(_HOST)),
             env={
                 "PYTHONHASHSEED": "0",
+                "PYTHON_COLORS": "0",  # From 3.14, argparse and doctest would colour what they print.
                 "LC_ALL": "C.UTF-8",
                 "TZ": "UTC",
                 "PATH": os.defpath,
                 "MALLOC_ARENA_MAX": "1",
                 **kept,
             },
-            readable=(interpreter, library, *shared, _HOST),
+            readable=(interpreter, library, *shared, *time_zones, _HOST),
             forks=self._forks,
         )
 

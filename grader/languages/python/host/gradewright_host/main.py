@@ -33,6 +33,8 @@ def main() -> None:
     confine = _confinement(build) if build["forks"] else None
     run = _prepare(build, wire)
     by_thread = build["real_time"] or not confine
+    # What a C library mutters there would pass for the program's output. The program's own errors go by `Streams`.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     gc.freeze()
     if confine is None:
         _serve(run, wire, by_thread=by_thread)

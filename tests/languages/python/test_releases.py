@@ -1,0 +1,38 @@
+"""The grader, installed on conda-forge's newest Pythons. They are kept in build/pythons."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.full
+HOLD_ON_EACH = [
+    "tests/differential/test_python.py",
+    "tests/languages/python/test_host.py",
+    "tests/languages/python/test_notebook.py::test_a_solution_in_a_messy_notebook_gets_full_marks",
+]
+
+
+def succeed(*command):
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def python_with_the_grader(release):
+    home, project = ROOT / "build" / "pythons" / release, (ROOT / "pyproject.toml").read_text()
+    python, installed = home / "bin" / "python", home / "installed.toml"
+    if not python.exists():
+        assert shutil.which("micromamba"), f"Install micromamba, to fetch Python {release}."
+        channel = ["--channel", "conda-forge", "--override-channels"]
+        succeed("micromamba", "create", "--quiet", "--yes", "--prefix", home, *channel, f"python={release}", "pip")
+    if not installed.exists() or installed.read_text() != project:
+        succeed(python, "-m", "pip", "install", "--no-compile", "--editable", ROOT, "hypothesis", "ipython")
+        installed.write_text(project)
+    return python
+
+
+@pytest.mark.parametrize("release", ["3.14", "3.15"])
+def test_programs_and_notebooks_are_graded_alike_on(release):
+    succeed(python_with_the_grader(release), "-m", "pytest", "-q", "-p", "no:cacheprovider", *HOLD_ON_EACH)
