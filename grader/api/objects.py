@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.api import transcript
+from grader.api.history import CallEntry, History
 from grader.api.listeners import Listeners
 from grader.api.remote import Remote, Unchanged
 from grader.api.values import Values, settled
@@ -15,7 +15,7 @@ from grader.host import fault_messages, frames
 from grader.host.chance import Chance
 from grader.host.failures import Failure, ProgramFault, Thrown
 from grader.host.frames import Garbled
-from grader.host.run import HostSession, Reply, Run
+from grader.host.run import HostSession, Run
 from grader.result import Step
 
 MOST_CALLBACKS_IN_A_CALL = 5000
@@ -47,15 +47,6 @@ class Capture:
     """How many of the typed lines it left."""
 
 
-@dataclass
-class _Call:
-    """One entry of the transcript. Its text is made only if the check fails."""
-
-    describe: Callable[[], str]
-    depth: int
-    returned: tuple[object] | tuple[()] = ()
-
-
 class Objects:
     def __init__(
         self, session: HostSession, chance: Chance, files: Mapping[str, bytes], touched: Callable[["Objects"], None]
@@ -68,14 +59,13 @@ class Objects:
         """The arguments of the latest call that were watched, as the program was given them."""
         self.captures: list[Capture] = []
         self.quiet = False
-        self.gave_nothing: _Call | None = None
+        self.gave_nothing: CallEntry | None = None
         """The latest call, if it returned no value."""
         self._session = session
         self._touched = touched
         self._given: tuple[object, ...] = ()
         self._gone_on = False
-        self._history: list[_Call | Reply | Step] = []
-        self._latest = 0
+        self._history = History()
         self._depth = 0
         self._typed: list[str] = []
         self._fatal: BaseException | None = None
@@ -232,8 +222,7 @@ class Objects:
         if iterator is None:
             raise Failure(f"{who} is not possible: its iterator is {self.show(None)}.")
         if not self.quiet and not self._depth:
-            self._latest = len(self._history)
-            self._history.append(_Call(usage, 0, (so_far,)))
+            self._history.begin(CallEntry(usage, 0, (so_far,)), len(self._history.entries))
         return items(self._values.encode(iterator), so_far)
 
     def fetch(self, *request: object) -> Any:
@@ -279,7 +268,7 @@ class Objects:
         return len(self._typed)
 
     def remark(self, text: str) -> None:
-        self._history.append(Step("remark", text))
+        self._history.entries.append(Step("remark", text))
 
     def show(self, value: object) -> str:
         return show(value, self.language)
@@ -317,11 +306,10 @@ class Objects:
     ) -> Any:
         self._refuse_if_over()
         self._touched(self)
-        call = _Call(usage, self._depth) if usage else None
-        position = len(self._history)
+        call = CallEntry(usage, self._depth) if usage else None
+        position = len(self._history.entries)
         if call and not self.quiet and not self._depth:
-            self._latest = position
-            self._history.append(call)
+            self._history.begin(call, position)
         self.run.post(*request)
         try:
             ending = self._converse(who, is_main=request[0] == "main")
@@ -337,11 +325,10 @@ class Objects:
                 # None of the student's lines ran, so it is the parameters that do not fit.
                 fault.kind, fault.cause = f"missing {member[2]}", fault_messages.misdeclared(*member)
             if call and (self.quiet or self._depth):
-                self._latest = position
-                self._history.insert(position, call)
+                self._history.begin(call, position)
             raise
         if self.quiet and not self._depth:
-            self._history[position:] = [one for one in self._history[position:] if not isinstance(one, Reply)]
+            self._history.forget_output(position)
         self.gave_nothing = call if value is None else None
         if call and (value is not None or request[0] == "get"):
             call.returned = (value,)
@@ -372,7 +359,7 @@ class Objects:
         before = self.run.millis
         reply = self.run.step(who, who, ours=ours)
         if reply.said:
-            self._history.append(reply)
+            self._history.entries.append(reply)
         for capture in self.captures:
             capture.output += reply.text
             capture.errors += "".join(text for stream, text in reply.said if stream == "stderr")
@@ -390,7 +377,7 @@ class Objects:
         if isinstance(ending, frames.Callback):
             self._call_listener(ending)
         elif self._typed:
-            self._history.append(Step("input", self._typed.pop(0)))
+            self._history.entries.append(Step("input", self._typed.pop(0)))
         else:
             raise ProgramFault("wants input", f"{who} was waiting for input, though none should be needed here.")
 
@@ -400,7 +387,7 @@ class Objects:
         try:
             arguments = [self._values.decode(argument) for argument in callback.arguments]
             if name and not self.quiet:
-                self._history.append(_Call(self._usage(f"it calls our {name}", arguments), self._depth))
+                self._history.entries.append(CallEntry(self._usage(f"it calls our {name}", arguments), self._depth))
             answer = self._listeners.answer(callback.listener, name, arguments)
         finally:
             self._depth -= 1
@@ -409,17 +396,7 @@ class Objects:
             self.run.post("answer", self._values.encode(answer))
 
     def steps(self) -> tuple[list[Step], int]:
-        """The transcript, and where in it the latest call is."""
-        steps: list[Step] = []
-        latest = 0
-        for index, entry in enumerate(self._history):
-            latest = len(steps) if index == self._latest else latest
-            if isinstance(entry, _Call):
-                text = " -> ".join([entry.describe(), *map(self.show, entry.returned)])
-                steps.append(Step("call", "  " * entry.depth + text))
-            else:
-                steps += [entry] if isinstance(entry, Step) else transcript.printed(entry)
-        return steps, latest
+        return self._history.steps(self.show)
 
 
 def _name_of(subject: Remote) -> str:

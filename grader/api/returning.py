@@ -270,7 +270,8 @@ def _expect_throw(objects: Objects, call: Call, name: str) -> None:
         if name not in thrown.types:
             # The usual advice is for an exception that nobody meant to throw.
             findings = [replace(finding, advice="") for finding in thrown.findings]
-            raise Failure(f"{should}, but it threw {thrown.types[0]}.", findings, cause=cause) from None
+            message = f"{should}, but it threw {thrown.types[0]}."
+            raise Thrown(thrown.types, thrown.text, message, findings, cause) from None
     else:
         instead = "nothing was thrown" if result is None else f"it returned {objects.show(result)}"
         raise Failure(f"{should}, but {instead}.", cause=cause)

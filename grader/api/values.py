@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping, MappingView, Set
+from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
 from decimal import Decimal
 from fractions import Fraction
 from itertools import islice
@@ -60,7 +60,7 @@ class Values:
     def _encode_collection(self, value: Any) -> object:
         if isinstance(value, Mapping):
             return {"pairs": [[self.encode(key), self.encode(item)] for key, item in value.items()]}
-        if not isinstance(value, list | range | tuple | Set | deque | Iterator | MappingView):
+        if not isinstance(value, list | range | tuple | Set | deque | Iterator | ValuesView):
             raise GraderFault(
                 f"A check cannot pass a {type(value).__name__} to a program. For a listener, use `implement`."
             )

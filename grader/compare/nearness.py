@@ -15,7 +15,7 @@ def share_earned(expected: str, actual: str, strictness: str) -> float:
     """The fraction of lines that are right, where a slip counts for most of one, and a wrong number halves it all."""
     wanted, found = ([row for row in lines(text) if row.strip()][:MOST_LINES] for text in (expected, actual))
     earned, numbers_right = 0.0, True
-    for _, start, end, other_start, other_end in SequenceMatcher(None, *map(_gist, (wanted, found))).get_opcodes():
+    for _, start, end, other_start, other_end in SequenceMatcher(None, _gist(wanted), _gist(found)).get_opcodes():
         others = iter(found[other_start:other_end])
         for row in wanted[start:end]:
             other = next(others, "")

@@ -33,7 +33,7 @@ def stored(value: Any, *, objects: bool = False) -> Stored:
         return _stored_object(value, objects=objects)
     if isinstance(value, Mapping):
         pairs = [[stored(key, objects=objects), stored(item, objects=objects)] for key, item in value.items()]
-        if kind == "record":
+        if isinstance(value, Entries) and value.record:
             return {"record": value.record, "pairs": pairs}
         return {"pairs": sorted(pairs, key=json.dumps) if isinstance(value, Entries) else pairs}
     items = [stored(item, objects=objects) for item in value]

@@ -89,7 +89,7 @@ def _close(expected: Any, actual: Any, likeness: Likeness) -> bool:
     allowed = Fraction(tolerance_of(likeness.strictness) or 0)
     if isinstance(expected, float):
         is_nought = abs(one) < RESIDUE * likeness.scale
-        size = max(abs(one), 1) if likeness.older else likeness.scale if is_nought else abs(one)
+        size = max(abs(one), Fraction(1)) if likeness.older else likeness.scale if is_nought else abs(one)
         allowed = max(allowed, NOISE * size)
     return abs(one - other) <= allowed
 

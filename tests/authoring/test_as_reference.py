@@ -26,6 +26,14 @@ def test_work_in_place_is_compared_and_a_result_is_not_asked_for(tmp_path):
     )
 
 
+def test_a_wrong_exception_is_shown_with_the_calls_before_it(tmp_path):
+    source = "class Main:\n def put(self): pass\n def take(self): raise IndexError"
+    assignment = recorded(draft(tmp_path, 'program.acts_as_reference("Main", "put", "take")', source))
+    result = verdict(assignment, source.replace("Index", "Key"))
+    assert result.message == "take() should throw IndexError, but it threw KeyError."
+    assert [step.text for step in result.transcript][1:] == ["main1.put()", "main1.take()"]
+
+
 def test_printing_is_not_returning(tmp_path):
     assignment = recorded(draft(tmp_path, 'program.returns_as_reference("Main", "f", n=1)', "def f(n): return n"))
     result = verdict(assignment, "def f(n): print(n)")
