@@ -47,6 +47,9 @@ def _moved(old: GradebookRow, new: GradebookRow) -> bool:
 
 def _causes(old: GradebookRow, new: GradebookRow) -> tuple[str, ...]:
     causes = [cause for part, cause in _KEY_CAUSES.items() if getattr(old.key, part) != getattr(new.key, part)]
+    if not (old.key.tools and new.key.tools) or old.key.work != new.key.work:
+        # Other work may be in another language, and then the tools are no cause of their own.
+        causes = [cause for cause in causes if cause != _KEY_CAUSES["tools"]]
     if old.mend != new.mend:
         causes.append("the mended copy changed" if old.mend and new.mend else "mended" if new.mend else "mend undone")
     if old.status != new.status:

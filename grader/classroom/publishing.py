@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from grader.classroom.records import Grade, GradebookRow, GradeKey, HandIn, Record
 from grader.marking import fields
-from grader.marking.applying import flags_of, line_notes, marks_of, timing_of
+from grader.marking.applying import NOTHING_YET, flags_of, line_notes, marks_of, timing_of
 from grader.marking.decisions import Decided
 from grader.marking.fields import Rubric
 from grader.marking.marks import Mercy, mark
@@ -82,6 +82,8 @@ def marked(standing: Standing, grade: Grade, mended: Grade | None) -> Marked:
     elif mend:
         unedited = "The copy to mend has not been edited yet, so nothing is deducted."
         flags.append(MEND_AWAITS if mend.changes(work) else unedited)
+    if fields.EXTENSION in decided.values and not work.files and fields.TOTAL not in decided.values:
+        flags.append(NOTHING_YET)
     automatic = mended.result if mended and mended.result.status == "error" else grade.result
     shown = mended.result if mended and (mended.result.score or 0) > (automatic.score or 0) else automatic
     texts = {file.path: file.text for file in work.files} | {file.path: file.text for file in shown.sources}

@@ -146,6 +146,7 @@ class Ledger(msgspec.Struct, frozen=True, kw_only=True):
     location: str = ""
     """The assignment's folder, for grading a mend."""
     show_hidden: bool = False
+    attempt: str = ""
     notes: tuple[str, ...] = ()
     """For the dashboard, about the download and the roster."""
 

@@ -48,6 +48,8 @@ class Register:
         self.decisions = Decisions(History(folder.history), members)
         self.members = members
         people = [Person(member.name, {**member.ids, "submission": student}) for student, member in members.items()]
+        works = {member.group for member in members.values() if member.group} - members.keys()
+        people += [Person("", {"submission": work}) for work in sorted(works)]
         self._times, self.notes_on_times = match_times(ledger.times, people)
         known = {member.group: Member() for member in members.values() if member.group}
         known |= {former: Member() for member in members.values() for former in former_ids(member)}
@@ -72,7 +74,8 @@ class Register:
         submitted_at = self._times.get(student, hand_in.known.submitted_at)
         if hand_in.known.group and submitted_at is None:
             group = self.decisions.people.reached_by(student, Member(group=hand_in.known.group), fields.DAYS_LATE)
-            submitted_at = next((self._times[other] for other in group.students if other in self._times), None)
+            others = (hand_in.known.group, *group.students)
+            submitted_at = next((self._times[other] for other in others if other in self._times), None)
         decided = self.decisions.decided(student)
         return Standing(file, hand_in, decided, ledger.policy, ledger.rubric, submitted_at, ledger.show_hidden)
 
@@ -126,11 +129,12 @@ class Register:
                     self.record(edits, f"{account_name()} ({path.name})", reason, people=self._known, sheet=path.name)
                 notes += found.notes
             self._read_copies()
-        return [*notes, *self.unused()]
+        return list(dict.fromkeys((*notes, *self.unused())))
 
     def unused(self) -> list[str]:
         """Notes on marks that were entered somewhere and count for nothing, among other doubts about the sheets."""
-        notes = [note for _, sheet in self._sheets.values() for note in sheet.warnings]
+        notes = [note for path in self._folder.sheets() for note in self._sheet_edits(path).notes]
+        notes += [note for _, sheet in self._sheets.values() for note in sheet.warnings]
         for path in self._folder.unread_sheets():
             notes.append(f"{path.name} is not read. To use its marks, save it as marks.csv, marks.xlsx or marks.ods.")
         if strangers := self.decisions.strangers():

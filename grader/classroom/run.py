@@ -76,7 +76,8 @@ class ClassReport:
 
 
 def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
-    stamps = {path: stamp(path) for path in shipped_files(assignment.folder)}
+    # A cluster's workers have copies of their own.
+    stamps = {} if request.scheduler else {path: stamp(path) for path in shipped_files(assignment.folder)}
     folder = ResultsFolder(request.out)
     folder.refuse_unless_for(assignment.slug)
     # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
@@ -115,6 +116,7 @@ class _Run:
         """The file of the member for whom a group's work is run."""
         self._graded = 0
         self._missing_tool = ""
+        self._attempt_before = before.attempt
 
     def grade(self, workers: Workers, stamps: Mapping[Path, object]) -> None:
         """`stamps` are those of the assignment's files when it was loaded."""
@@ -248,6 +250,8 @@ class _Run:
 
     def _notes(self) -> list[str]:
         notes = [*self._class.notes, *self._request.notes, *self._sheet_notes]
+        if self._attempt_before not in ("", "latest") and self._request.attempt == "latest":
+            notes.append(f"Take care: the last run had --attempt {self._attempt_before}, and this one has not.")
         if self._ledger.policy.due:
             notes.append(f"Late policy: {self._ledger.policy}.")
         elif any(self._register.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
@@ -271,6 +275,7 @@ def _with_settings(ledger: Ledger, assignment: Assignment, request: ClassRequest
         finished=False,
         location=str(assignment.folder),
         show_hidden=request.show_hidden,
+        attempt=request.attempt,
         policy=policy,
         times=ledger.times if request.times is None else request.times,
         roster=ledger.roster if request.roster is None else request.roster,

@@ -61,6 +61,16 @@ class Entry:
     earlier: tuple["Entry", ...] = ()
     """Where the best attempt counts: the work as it stood after each attempt before the latest, newest first."""
 
+    @property
+    def file_names(self) -> list[str]:
+        """Of the files and folders at the top of the work."""
+        return [name for nodes in self.attempts for name in _names_at_top(nodes)]
+
+    @property
+    def has_no_code(self) -> bool:
+        """Nothing but documents, if that: Sakai makes a folder for everybody."""
+        return bool(self.attempts) and all(map(folders.is_document, self.file_names))
+
 
 @dataclass(frozen=True)
 class Download:
@@ -244,8 +254,17 @@ def _entry(attempts: Sequence[Attempt], rule: str, layout: Layout) -> Entry:
 
 def _is_whole_project(nodes: Sequence[Node]) -> bool:
     """Whoever sends a zip sends everything, so what it lacks was deleted on purpose."""
-    names = [name for node in nodes for name in (folders.names_inside(node) if node.is_folder else [node.name])]
-    return any(ARCHIVE_SUFFIX.search(name) for name in names)
+    return any(ARCHIVE_SUFFIX.search(name) for name in _names_at_top(nodes))
+
+
+def _names_at_top(nodes: Sequence[Node]) -> list[str]:
+    names = []
+    for node in nodes:
+        try:
+            names += [child.name for child in ([node] if node.name else node.inside()) if not child.is_clutter]
+        except Unreadable:
+            names.append("a folder that cannot be read")
+    return names
 
 
 def _flag_namesakes(entries: Sequence[Entry]) -> tuple[Entry, ...]:

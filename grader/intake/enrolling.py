@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.intake.download import Download, Entry, with_unique_ids
-from grader.intake.inferring import UNKNOWN_LAYOUTS, infer
+from grader.intake.inferring import UNKNOWN_LAYOUTS, infer, sure_spellings
 from grader.intake.layouts.attempt import student_id
 from grader.intake.matching import is_decided_by_id, pair
 from grader.intake.names import words
@@ -111,7 +111,7 @@ class _Enrolling:
         inferences = infer({own: self._entries[own].student for own in unpaired}, self._people)
         claimants = Counter([*self._pairs.values(), *(p for one in inferences.values() for p in one.places)])
         claimants.update(place for places in self._doubts.values() for place in places)
-        made = []
+        made, sure = [], sure_spellings(inferences.values())
         for own, inference in inferences.items():
             place, student = min(inference.places), self._entries[own].student
             if len(inference.places) > 1 or claimants[place] > 1:
@@ -121,7 +121,7 @@ class _Enrolling:
             made.append(
                 f'{student} is {self._people[place].name or _described(self._people[place])} ("{inference.found}")'
             )
-            if not inference.explained:
+            if not inference.explained or inference.spelling not in sure:
                 self._inexact(self._entries[own], place, f'as its name holds "{inference.found}"')
         if made:
             self._notes.append(f"Inferred from the roster's logins, numbers and names: {listed(made, 3)}.")
@@ -131,7 +131,7 @@ class _Enrolling:
 
     def _shared_work(self) -> dict[int, int]:
         """For each person who gets a group's work: that work."""
-        own_work = {place: own for own, place in self._pairs.items()}
+        own_work = {place: own for own, place in self._pairs.items() if not self._entries[own].has_no_code}
         candidates: dict[int, list[int]] = {}
         for own, places in self._members.items():
             for place in places:
@@ -156,7 +156,7 @@ class _Enrolling:
 
     def download(self) -> Download:
         shared, people = self._shared_work(), self._people
-        entries = [self._matched(own, place, place in shared) for own, place in self._pairs.items()]
+        entries = [self._matched(own, place, shared.get(place)) for own, place in self._pairs.items()]
         used = {*self._pairs, *shared.values()}
         strays = [own for own in range(len(self._entries)) if own not in used]
         entries += [self._stray(own) for own in strays]
@@ -174,7 +174,9 @@ class _Enrolling:
         entries += with_unique_ids(others, [entry.student for entry in (*entries, *self._entries)])
         notes = [*self._download.notes, *self._notes]
         if self._on_roster:
-            have = sum(place < self._on_roster for place in {*self._pairs.values(), *shared})
+            empty = {own for own, entry in enumerate(self._entries) if entry.attempts and not entry.file_names}
+            handed_in = {*shared, *(place for own, place in self._pairs.items() if own not in empty)}
+            have = sum(place < self._on_roster for place in handed_in)
             notes.append(f"{have} of the roster's {self._on_roster} students have a submission.")
         if shared:
             notes.append(
@@ -188,14 +190,18 @@ class _Enrolling:
             )
         return replace(self._download, entries=tuple(sorted(entries, key=lambda e: e.student)), notes=tuple(notes))
 
-    def _matched(self, own: int, place: int, in_group: bool) -> Entry:
+    def _matched(self, own: int, place: int, shared: int | None) -> Entry:
         entry, person = self._entries[own], self._people[place]
+        work, flags = entry if shared is None else self._entries[shared], self._flags.get(place, [])
+        if work is not entry and entry.file_names:
+            flags = [*flags, f"Handed in no code, only {listed(entry.file_names)}, so the group's work is graded."]
         return replace(
-            entry,
+            work,
+            student=entry.student,
             name=person.name or entry.name,
             lms_ids={**person.ids, **entry.lms_ids},
-            flags=(*entry.flags, *self._flags.get(place, ())),
-            group=entry.student if in_group else "",
+            flags=(*work.flags, *flags),
+            group="" if shared is None else work.student,
         )
 
     def _stray(self, own: int) -> Entry:
@@ -209,6 +215,7 @@ class _Enrolling:
         fits = [_described(self._people[place]) for place in doubts]
         problem = f"Might be {listed(fits, joiner='or')}, so matched to nobody" if fits else "Not on the roster"
         remedy = f'To match it, put "{entry.student}" in a Submission column of the roster.'
+        remedy += " If it is a group's, give --groups." * (not doubts)
         return replace(entry, flags=(*entry.flags, f"{problem}. {remedy}"))
 
     def _without_own_work(self, place: int, keys: Sequence[str], own: int | None) -> Entry:

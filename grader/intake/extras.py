@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from grader.intake import limits
 from grader.intake.encoding import decode
@@ -40,10 +41,19 @@ def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
     return dict(sorted(data.items()))
 
 
-def written_work(others: Sequence[_Placed]) -> tuple[dict[str, bytes], list[str]]:
-    """By names that a file can have, with a flag for any that is past the limits. Documents come first."""
+@dataclass(frozen=True)
+class WrittenWork:
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By names that a file can have."""
+    paths: tuple[str, ...] = ()
+    """Of those files, as they were handed in."""
+    flags: tuple[str, ...] = ()
+
+
+def written_work(others: Sequence[_Placed]) -> WrittenWork:
+    """Documents come first, and one that is past the limits is flagged."""
     kept: dict[str, bytes] = {}
-    dropped, room = [], limits.WRITTEN_BYTES
+    paths, dropped, room = [], [], limits.WRITTEN_BYTES
     for suffixes in (_TYPED, *_WRITTEN):
         for path, node in _own(others):
             if not node.size or not path.lower().endswith(tuple(map(str.lower, suffixes))):
@@ -53,6 +63,7 @@ def written_work(others: Sequence[_Placed]) -> tuple[dict[str, bytes], list[str]
                 dropped.append(path)
                 continue
             room -= node.size
+            paths.append(path)
             stem, suffix = posixpath.splitext(posixpath.basename(path))
             if suffixes is _TYPED:
                 content, suffix = _without_markup(content), ".txt"
@@ -60,8 +71,8 @@ def written_work(others: Sequence[_Placed]) -> tuple[dict[str, bytes], list[str]
             names = (f"{stem}{f'-{number}' * (number > 1)}{suffix.lower()}" for number in range(1, len(kept) + 2))
             kept[next(name for name in names if folded(name) not in taken)] = content
     limit = f"{limits.WRITTEN_FILES} files and {limits.WRITTEN_BYTES // MB} MB"
-    flags = [f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work."]
-    return kept, flags if any(path.lower().endswith(_DOCUMENTS) for path in dropped) else []
+    flags = (f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work.",)
+    return WrittenWork(kept, tuple(paths), flags if any(p.lower().endswith(_DOCUMENTS) for p in dropped) else ())
 
 
 def _own(others: Sequence[_Placed]) -> list[_Placed]:

@@ -15,12 +15,13 @@ _MEMBERS = re.compile(r"(group|team)?(members?|partners?)\d*|students|logins|use
 def read_groups(path: Path, encoding: str | None = None) -> Roster:
     """A row for each student, with a Group column; or a row for each group, with its members."""
     table = read_table(path, (*HEADINGS, *GROUP_HEADINGS, "Member", "Members", "Member 1"), encoding)
+    table = _with_group_column(table)
     wide = [index for index, heading in enumerate(table.header.cells) if _MEMBERS.fullmatch(heading_key(heading))]
     if len(wide) < 2 and not any(heading_key(table.header.cells[index]).endswith("s") for index in wide):
         table.require(*GROUP_HEADINGS)
     seen: dict[object, tuple[Row, Person]] = {}
     for row, person in _by_group(table, wide) if wide else people_in(table):
-        if not person.group:
+        if not (person := replace(person, group=" ".join(person.group.split()))).group:
             continue
         if not person.ids:
             # A column headed Student or Name may well hold logins.
@@ -36,6 +37,16 @@ def read_groups(path: Path, encoding: str | None = None) -> Roster:
     return Roster(
         tuple(replace(person, group=names[person.group.casefold()]) for _, person in seen.values()), table.guess
     )
+
+
+def _with_group_column(table: Table) -> Table:
+    """An LMS may head it after the set of groups, as in "Project Groups"."""
+    keys = [heading_key(heading) for heading in table.header.cells]
+    named = [key for key in keys if re.search("group|team", key) and not _MEMBERS.fullmatch(key)]
+    if len(named) != 1 or table.column(*GROUP_HEADINGS) is not None:
+        return table
+    cells = tuple("Group" if key in named else cell for key, cell in zip(keys, table.header.cells, strict=True))
+    return replace(table, header=Row(table.header.number, cells))
 
 
 def _by_group(table: Table, columns: list[int]) -> list[tuple[Row, Person]]:

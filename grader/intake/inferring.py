@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from grader.intake.archives import ARCHIVE_SUFFIX
 from grader.intake.download import Download, Entry, with_unique_ids
@@ -14,6 +15,8 @@ from grader.phrasing import counted
 
 UNKNOWN_LAYOUTS = ("folder", "github", "ilias")
 _LONGEST_RUN = 8
+Spelling = Literal["id", "exact", "rearranged", "unaccented"]
+"""How the words that were found stand to what the roster has, the surest first."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class Inference:
     """The words that name one of them."""
     explained: bool
     """Every other word is a number, the person's own, or common in the class: none could be the rest of a name."""
+    spelling: Spelling
 
 
 def infer(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Inference]:
@@ -32,7 +36,7 @@ def infer(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Infer
     for place, person in enumerate(people if names else ()):
         for key in _keys(person):
             index.setdefault(key, set()).add(place)
-    split = {own: words(name) for own, name in names.items()}
+    split = {own: words(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)) for own, name in names.items()}
     counts = Counter(word for parts in split.values() for word in set(parts))
     common = {word for word, count in counts.items() if count > 1 and count * 2 > len(names)}
     inferences = {}
@@ -48,9 +52,26 @@ def infer(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Infer
             named = frozenset(place for run in longest for place in runs[run])
             person = people[min(named)]
             own_words = {word for text in (person.name, *any_id(person)) for word in words(text)}
+            own_words.update(word for start, end in longest for word in parts[start:end])
             explained = all(word.isdigit() or word in common or word in own_words for word in parts)
-            inferences[own] = Inference(named, " ".join(parts[slice(*longest[-1])]), explained)
+            spellings = {_spelling(parts[start:end], person) for start, end in longest}
+            spelling = min(spellings, key=get_args(Spelling).index)
+            inferences[own] = Inference(named, " ".join(parts[slice(*longest[-1])]), explained, spelling)
     return inferences
+
+
+def sure_spellings(inferences: Collection[Inference]) -> tuple[Spelling, ...]:
+    """Where most of the class has its names in another order, that is only how this download is written."""
+    rearranged = sum(inference.spelling == "rearranged" for inference in inferences)
+    return "id", "rearranged" if rearranged >= 3 and rearranged * 2 > len(inferences) else "exact"
+
+
+def _spelling(found: Sequence[str], person: Person) -> Spelling:
+    if "".join(found) in _id_keys(person):
+        return "id"
+    if found == in_order(person.name):
+        return "exact"
+    return "rearranged" if "".join(found) in rotations(person.name) else "unaccented"
 
 
 def gather_loose_files(download: Download, people: Sequence[Person]) -> Download:
@@ -86,7 +107,7 @@ def _gathered(held: Sequence[tuple[Entry, str]], files: Mapping[str, int]) -> En
 
 
 def _after(found: str, name: str) -> str:
-    rest = re.search(r"(?i)(?<![^\W_])" + r"[\W_]+".join(map(re.escape, found.split())) + r"[\s_-]+(.+)", name)
+    rest = re.search(r"(?i)(?<![^\W_])" + r"[\W_]*".join(map(re.escape, found.split())) + r"[\s_-]+(.+)", name)
     return rest[1] if rest else ""
 
 
@@ -97,10 +118,13 @@ def _is_loose(entry: Entry) -> bool:
 
 def _keys(person: Person) -> set[str]:
     """Short ids and single Latin words are in too many names by chance."""
-    ids = {key for key in ("".join(words(text)) for text in any_id(person)) if len(key) >= 3}
     if len(in_order(person.name)) < 2 and person.name.isascii():
-        return ids
-    return ids | {*rotations(person.name)} | loosely(person.name)
+        return _id_keys(person)
+    return _id_keys(person) | {*rotations(person.name)} | loosely(person.name)
+
+
+def _id_keys(person: Person) -> set[str]:
+    return {key for key in ("".join(words(text)) for text in any_id(person)) if len(key) >= 3}
 
 
 def _runs(count: int) -> Iterator[tuple[int, int]]:

@@ -4,37 +4,42 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from grader.intake.names import words
 from grader.intake.tables import Row, Table
+
+
+def _any_of(*lines: str) -> tuple[str, ...]:
+    return tuple(heading for line in lines for heading in line.split(", "))
+
 
 # Keys of `lms_ids`, which results folders store, and the headings that give them.
 _ID_HEADINGS = {
-    "submission": ("Submission",),
-    "username": ("Username", "SIS Login ID", "Login", "Login ID", "NetID", "User", "Display ID"),
-    "student_id": ("SIS User ID", "OrgDefinedId", "Student ID", "ID number", "Student number", "Student no", "SID"),
-    "id": ("ID", "Identifier", "User ID", "Number"),
-    "github": ("GitHub", "GitHub username", "GitHub login", "GitHub handle"),
-    "email": ("Email", "Email address", "E-Mail-Adresse", "Adresse de courriel", "Dirección de correo"),
-    "canvas_user_id": ("Canvas user ID",),
+    "submission": _any_of("Submission"),
+    "username": _any_of(
+        "Username, SIS Login ID, Login, Login ID, NetID, User, Display ID",
+        "Benutzername, Anmeldename, Nom d'utilisateur, Nombre de usuario, Gebruikersnaam",
+    ),
+    "student_id": _any_of(
+        "SIS User ID, OrgDefinedId, Student ID, ID number, Student number, Student no, SID",
+        "Matrikelnummer, ID-Nummer, Numéro d'identification, Número de ID, Studentnummer, Matricola",
+    ),
+    "id": _any_of("ID, Identifier, User ID, Number"),
+    "github": _any_of("GitHub, GitHub username, GitHub login, GitHub handle"),
+    "email": _any_of("Email, Email address, E-Mail-Adresse, Adresse de courriel, Courriel, Dirección de correo"),
+    "canvas_user_id": _any_of("Canvas user ID"),
 }
-_FULL_NAME = ("Name", "Full name", "Student name")
-_FIRST_NAME = ("First name", "Given name", "Forename", "First")
-_LAST_NAME = ("Last name", "Surname", "Family name", "Last")
+_FULL_NAME = _any_of("Name, Full name, Student name, Vollständiger Name, Nom complet, Nom, Nombre completo, Naam")
+_FIRST_NAME = _any_of("First name, Given name, Forename, First, Vorname, Prénom, Nombre, Nome, Voornaam")
+_LAST_NAME = _any_of(
+    "Last name, Surname, Family name, Last",
+    "Nachname, Nom de famille, Apellidos, Apellido, Apellido(s), Cognome, Sobrenome, Achternaam",
+)
 HEADINGS = (*(name for names in _ID_HEADINGS.values() for name in names), *_FULL_NAME, *_FIRST_NAME, *_LAST_NAME)
 HEADINGS += ("Student",)
-
-GROUP_HEADINGS: tuple[str, ...] = (
-    "Group",
-    "Group name",
-    "Team",
-    "Team name",
-    "Gruppe",
-    "Groupe",
-    "Grupo",
-    "Gruppo",
-    "Groep",
-    "Grupa",
+GROUP_HEADINGS = _any_of(
+    "Group, Group name, Team, Team name, Gruppe, Groupe, Grupo, Gruppo, Groep, Grupa, Grupp, Skupina, Ryhmä, Grup",
+    "Группа, Група, グループ, 小组, 그룹",
 )
-GROUP_HEADINGS += ("Grupp", "Skupina", "Ryhmä", "Grup", "Группа", "Група", "グループ", "小组", "그룹")
 
 FORMERLY = "formerly"
 """In `lms_ids`: the ids that this work has when it is read as a plain folder's, parted by slashes."""
@@ -42,6 +47,7 @@ HANDLE = "handle"
 """In `lms_ids`: a login or a number, where the download does not say which."""
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d]*?)\s*(\d+)")
+_BRACKETED = re.compile(r"[(（]\D+[)）]\s*$")
 _CANVAS_TEST_STUDENT = ("Student, Test", "Test Student")
 
 
@@ -56,6 +62,8 @@ def people_in(table: Table) -> list[tuple[Row, Person]]:
     """Each row that stands for somebody. Rows such as Canvas's "Points Possible" do not."""
     columns = {key: table.column(*names) for key, names in _ID_HEADINGS.items()}
     full, first, last = table.column(*_FULL_NAME), table.column(*_FIRST_NAME), table.column(*_LAST_NAME)
+    if last is None and _holds_last_names(table, full, first):
+        full, last = None, full
     if full is None and last is None:
         full = table.column("Student")
     elif columns["submission"] is None:
@@ -83,6 +91,14 @@ def people_in(table: Table) -> list[tuple[Row, Person]]:
     return people
 
 
+def _holds_last_names(table: Table, column: int | None, first: int | None) -> bool:
+    """As the column Name or Nom does, beside Vorname or Prénom."""
+    if column is None or first is None:
+        return False
+    apart = (row.text(first) and set(words(row.text(first))).isdisjoint(words(row.text(column))) for row in table.rows)
+    return sum(map(bool, apart)) * 2 > len(table.rows)
+
+
 def is_canvas_gradebook(table: Table) -> bool:
     return table.column("ID") is not None and table.column("SIS Login ID", "SIS User ID") is not None
 
@@ -91,7 +107,7 @@ def is_moodle_worksheet(table: Table) -> bool:
     """In any language: the first column is `Participant N` throughout, and a heading ends in brackets."""
     found = [_PARTICIPANT.fullmatch(row.text(0)) for row in table.rows]
     words = {participant[1] for participant in found if participant}
-    bracketed = any(re.search(r"[(（]\D+[)）]\s*$", heading) for heading in table.header.cells)
+    bracketed = any(_BRACKETED.search(heading) for heading in table.header.cells)
     return len(words) == 1 and all(found) and (bracketed or words == {"Participant"})
 
 
@@ -99,6 +115,12 @@ def worksheet_grades(table: Table) -> int | None:
     """The column of Moodle's grades, in any language."""
     named = (named_in_brackets(table, index) for index in reversed(range(len(table.header.cells))))
     return table.column("Grade") or next((index for index in named if index is not None), None)
+
+
+def worksheet_times(table: Table) -> int | None:
+    """The column "Last modified (submission)" in any language: the first in brackets that is not the grade's."""
+    bracketed = (index for index, heading in enumerate(table.header.cells) if _BRACKETED.search(heading))
+    return next((index for index in bracketed if named_in_brackets(table, index) is None), None)
 
 
 def named_in_brackets(table: Table, index: int) -> int | None:

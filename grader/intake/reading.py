@@ -12,7 +12,7 @@ from grader.errors import UsageError
 from grader.intake import limits
 from grader.intake.archives import ARCHIVE_SUFFIX, open_archive
 from grader.intake.encoding import Decoded, decode, is_text, unix_lines
-from grader.intake.extras import BUILD_FOLDERS, KINDS, data_files, written_work
+from grader.intake.extras import BUILD_FOLDERS, KINDS, WrittenWork, data_files, written_work
 from grader.intake.limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.submission import SourceFile, Submission
 from grader.intake.tree import Node, on_disk
@@ -67,16 +67,18 @@ def read_nodes(
     search.read_sources()
     if not search.found:
         search.last_resorts()
-    submission = search.submission(student)
     others = [(place.prefix + node.name, node) for node, place in search.others]
+    written, data = WrittenWork(), {}
     try:
-        written, flags = written_work(others) if keep_written else ({}, [])
-        data = data_files(others) if submission.files else {}
-        submission = replace(submission, data=data, written=written, flags=(*submission.flags, *flags))
+        written = written_work(others) if keep_written else written
+        data = data_files(others) if any(found.text.strip() for found in search.found) else data
     except Unopened as reason:
         search.unopened.append(str(reason))
+    submission = search.submission(student, written.paths)
     remedy = "Give this account the right to read it, then run the command again."
-    return replace(submission, unopened=f"Did not read {search.unopened[0]}. {remedy}" if search.unopened else "")
+    unopened = f"Did not read {search.unopened[0]}. {remedy}" if search.unopened else ""
+    flags = (*submission.flags, *written.flags)
+    return replace(submission, data=data, written=written.files, flags=flags, unopened=unopened)
 
 
 def without_suffix(name: str) -> str:
@@ -234,7 +236,7 @@ class _Search:
             raise Unreadable("it is not a text file")
         self.found.append(_Found(path, handed_in_as, unix_lines(text), decoded))
 
-    def submission(self, student: str) -> Submission:
+    def submission(self, student: str, written: Sequence[str]) -> Submission:
         refusals = [f"Did not read {listed(paths, 2)}: {why}." for why, paths in self.refused.items()]
         others = [place.prefix + node.name for node, place in self.others]
         if not any(found.text.strip() for found in self.found):
@@ -243,8 +245,10 @@ class _Search:
         files, notes = _name_files(kept)
         if copies:
             notes.append(f"Left out {listed(copies)}: a build folder's copy of a file that is also elsewhere.")
-        if others or self.clutter:
-            notes.append(f"Left out, as not source code: {listed(others + self.clutter)}.")
+        if written:
+            notes.append(f"Kept for your marker to read: {listed(written)}.")
+        if left_out := [path for path in others if path not in written] + self.clutter:
+            notes.append(f"Left out, as not source code: {listed(left_out)}.")
         return Submission(student, files, (*refusals, *notes), tuple(refusals))
 
     def _nothing_usable(self, others: Sequence[str], refusals: Sequence[str]) -> str:

@@ -15,6 +15,7 @@ MARKED_EARLIER = (
     "The work has changed since it was marked. The marks still count: "
     "check them, then confirm them on the desk, or empty the 'work version' cell in marks.csv."
 )
+NOTHING_YET = "Has an extension, and has handed in nothing yet."
 
 
 def marks_of(decided: Decided, rubric: Rubric) -> Marks:

@@ -47,7 +47,9 @@ class SheetEdits:
     versions: Callable[[str], Sequence[str]]
     """Of a student's work, as the instructor last saw it."""
     by_reason: dict[str, list[Edit]] = field(default_factory=dict)
-    _kept: list[str] = field(default_factory=list)
+    _kept: dict[tuple[str, str], str] = field(default_factory=dict)
+    _shown: set[tuple[str, str]] = field(default_factory=set)
+    """What some row has right. One member's row is enough for a group."""
     _replaced: list[str] = field(default_factory=list)
     _rows: dict[tuple[str, str], tuple[int, Value]] = field(default_factory=dict)
 
@@ -60,13 +62,13 @@ class SheetEdits:
     def notes(self) -> list[str]:
         name = self.sheet.table.path.name if self.sheet.table else ""
         notes = []
-        if self._kept:
+        if kept := [what for cell, what in self._kept.items() if cell not in self._shown]:
             notes.append(
-                f"{name} was saved from an older copy, so these newer entries are kept: {listed(self._kept)}. "
+                f"{name} was saved from an older copy, so these newer entries are kept: {listed(kept)}. "
                 "To change them, open marks.csv afresh."
             )
         if self._replaced:
-            notes.append(f"{name} was saved from an older copy, and replaces {listed(self._replaced)}.")
+            notes.append(f"{name} replaces {listed(self._replaced)}. If it is an older copy, see `grader history`.")
         return notes
 
     def _read(self, row: SheetRow, student: str) -> None:
@@ -102,23 +104,27 @@ class SheetEdits:
     ) -> list[tuple[str, Value]]:
         assert self.sheet.table
         latest = self.decisions.latest(student, name)
+        group = "" if fields.is_personal(name) else self.decisions.people.members[student].group
+        cell = group or student, name
         if value == (latest and latest.after):
+            self._shown.add(cell)
             return []
         if latest and latest.number > as_of:
             what = f'"{fields.shown(name, latest.after)}" under "{name}" for {student}'
             ours = latest.change.sheet == self.sheet.table.path.name
             text = fields.shown(name, value) or "nothing"
             since = [(e.field, e.after) for e in self.decisions.entries(student) if e.number > as_of]
-            if value == base or (name, value) in since or (fields.UNAPPLIED + name, text) in since:
-                self._kept += [what] if ours else []
+            # A sheet that somebody wrote from nothing is no copy of ours, so it may go back to an earlier value.
+            seen = (name, value) in since and (ROW_KEY in self.sheet.columns or not ours or value is None)
+            if value == base or seen or (fields.UNAPPLIED + name, text) in since:
+                self._kept |= {cell: what} if ours else {}
                 return []
             if not ours:
                 return [(fields.UNAPPLIED + name, text)]
             self._replaced.append(what)
         elif value == base:
             return []
-        group = "" if fields.is_personal(name) else self.decisions.people.members[student].group
-        other_row, other = self._rows.setdefault((group or student, name), (row.row.number, value))
+        other_row, other = self._rows.setdefault(cell, (row.row.number, value))
         if other != value:
             same = f'group. Give both one value, and use "{fields.ADJUSTMENT}"' if group else "student. Keep one"
             raise self.sheet.table.error(row.row, f'row {other_row} has another "{name}" for the same {same}.')

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Literal
 
+from grader.intake.months import month_number
+
 DateOrder = Literal["day first", "month first"]
 
-_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _OFFSET = r"(?:utc|gmt)? ?(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?|z|utc|gmt"
 _CLOCK = re.compile(
     r"(?:t|,? (?:at |by )?)(?P<hour>\d\d?)"
@@ -18,7 +19,10 @@ _CLOCK = re.compile(
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.]([0-9]\d?)[-/.](\d\d?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)")
-_DAY_MONTH = re.compile(r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?[- ](?P<month>[a-z]{3,})\.?,?[- ](?P<year>\d{4}|\d\d)")
+_DAY_MONTH = re.compile(
+    r"(?P<weekday>\D+ )?(?P<day>\d\d?)(?:st|nd|rd|th|\.)?(?: de)?[- ]"
+    r"(?P<month>[^\W\d]{3,})\.?,?(?: de)?[- ](?P<year>\d{4}|\d\d)"
+)
 _MONTH_DAY = re.compile(r"(?P<month>[a-z]{3,})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?P<year>\d{4})")
 _REMEDY = "Write it as 2026-10-05 23:59 or 5 Oct 2026 11:59 PM"
 
@@ -97,10 +101,9 @@ def _date(date: str, order: DateOrder | None, text: str) -> tuple[int, int, int]
             raise ValueError(f'"{text}" could have the day or the month first. {_REMEDY}')
         month, day = (first, second) if order == "month first" else (second, first)
         return _year(found[4]), month, day
-    if found := _DAY_MONTH.fullmatch(date) or _MONTH_DAY.fullmatch(date):
-        for month, name in enumerate(_MONTHS, 1):
-            if name.startswith(found["month"]):
-                return _year(found["year"]), month, int(found["day"])
+    found = _DAY_MONTH.fullmatch(date) or _MONTH_DAY.fullmatch(date)
+    if found and (named := month_number(found["month"])):
+        return _year(found["year"]), named, int(found["day"])
     raise ValueError(f'"{text}" is not a date and time. {_REMEDY}, with an offset such as -04:00 for a time zone')
 
 

@@ -8,7 +8,7 @@ import msgspec
 
 from grader.errors import UsageError
 from grader.intake.matching import pair
-from grader.intake.people import HEADINGS, Person, people_in
+from grader.intake.people import HEADINGS, Person, is_moodle_worksheet, people_in, worksheet_times
 from grader.intake.tables import read_table
 from grader.marking.times import date_order, parse_moment, time_zone
 from grader.phrasing import listed
@@ -45,6 +45,7 @@ def read_times(path: Path, encoding: str | None = None) -> tuple[tuple[Time, ...
     student, clock = table.column("student"), table.column("time")
     zone = table.column("time zone", "tz", "zone", "utc offset")
     when = table.column(*_WHEN, "date", "time")
+    when = worksheet_times(table) if when is None and is_moodle_worksheet(table) else when
     when = table.require(*_WHEN) if when is None else when
     if table.column(*HEADINGS) is None:
         table.require("student")

@@ -12,7 +12,7 @@ import sys
 import psutil
 import pytest
 
-from grader.classroom import cluster
+from grader.workers import cluster
 from tests.classroom.course import BROKEN, JAVA, RIGHT, SLOW, SQUARES, is_alive, until
 
 

@@ -43,6 +43,7 @@ def test_the_best_attempt_is_the_one_with_the_best_total(course):
     course.grade("--attempt", "best")
     assert (course.column("total")["bo"], course.column("submitted_at")["bo"][:10]) == ("70", "2026-10-07")
     assert (course.runs(), [path.name for path in (course.out / "written/bo").iterdir()]) == (0, ["day7.pdf"])
+    assert "the last run had --attempt best" in course.grade().out
 
 
 def test_extra_credit_adds_to_the_total_and_not_to_full_marks(course):
@@ -65,6 +66,9 @@ def test_written_work_is_kept_within_limits_and_a_new_report_flags_its_mark(cour
     assert kept == {"My report.pdf": "%PDF one", "uml.png": "1", "UML-2.png": "2"}
     assert 'href="./written/ada/My%20report.pdf"' in (course.out / "index.html").read_text()
     assert "past the limit" in course.column("flags")["bo"]
+    assert [note for note in course.result("ada").notes if "Left out" in note] == [
+        "Left out, as not source code: page.html."
+    ]
     course.enter("ada", {DESIGN: "8"})
     course.runs()
     write(course.source, {"ada.zip": zipped({**work, "docs/My report.PDF": "%PDF two"})})
@@ -74,8 +78,10 @@ def test_written_work_is_kept_within_limits_and_a_new_report_flags_its_mark(cour
 
 def test_an_export_names_what_is_still_open(course):
     course.hand_in(ada=SQUARES, bo=RIGHT)
+    (course.source / "cy").mkdir()
     course.grade()
     course.enter("ada", {DESIGN: "8"})
+    course.enter("cy", {"extension": "1 week"})
     course.hand_in(ada=RIGHT)
     course.grade()
     (course.out / "marks.numbers").touch()
@@ -84,6 +90,7 @@ def test_an_export_names_what_is_still_open(course):
         for words in (
             "older work, and have not been checked since, for: ada",
             "marked yet for: bo",
+            "there is an extension, for: cy",
             "numbers is not read",
         ):
             assert words in said
@@ -100,6 +107,11 @@ def test_a_workbook_beside_the_sheet_is_read_and_never_written(course):
     course.enter("bo", {DESIGN: "3"})
     course.grade()
     assert (course.column("total"), workbook.read_bytes()) == ({"ada": "97.5", "bo": "93"}, saved)
+    for mark in (4, 5, 4):
+        rows[1][2] = mark
+        save_workbook(workbook, rows)
+        course.grade()
+    assert 'newer entries are kept: "5"' in course.command("export", course.out, "--to", "table").err
     course.enter("ada", {DESIGN: ""})
     course.grade()
     assert course.column("total") == {"ada": "90", "bo": "93"}

@@ -77,6 +77,13 @@ def test_an_older_copy_of_the_sheet_erases_nothing_and_brings_nothing_back(cours
     assert totals(book) == {"ada": 90, "bo": 65, "cy": 0}
 
 
+def test_a_sheet_that_a_script_writes_says_what_the_marks_are(course, book):
+    for mark in (8, 7, 8):
+        (course.out / "marks.csv").write_text(f"student,mark: design\nada,{mark}\n")
+        book.settle()
+        assert totals(book)["ada"] == 90 + mark
+
+
 def test_a_sheet_that_stays_open_goes_on_counting_but_never_overrules_the_desk(course, book):
     sheet = course.out / "marks.csv"
     opened = sheet.read_bytes()

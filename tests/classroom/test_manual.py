@@ -4,6 +4,8 @@ import re
 import shlex
 import zipfile
 
+import pytest
+
 from tests.support import ROOT
 
 
@@ -27,14 +29,27 @@ def test_the_instructors_page(course, monkeypatch):
     assert (course.out / "mended" / "cy" / game.name).is_file()
 
 
-def test_a_moodle_worksheet_is_a_times_file(course):
+@pytest.mark.parametrize(
+    ("headings", "word", "time"),
+    [
+        (
+            "Identifier,Full name,Status,Grade,Last modified (submission),Last modified (grade)",
+            "Participant ",
+            "Tuesday, 6 October 2026, 2:22 PM",
+        ),
+        (
+            "ID,Vollständiger Name,Status,Bewertung,Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)",
+            "Teilnehmer/in",
+            "Dienstag, 6. Oktober 2026, 14:22",
+        ),
+    ],
+)
+def test_a_moodle_worksheet_is_a_times_file(course, headings, word, time):
     folder = course.source / "Ada Quill_11_assignsubmission_file"
     folder.mkdir()
     (folder / "main.py").write_text("print(int(input()) * 2)\n")
     (course.root / "worksheet.csv").write_text(
-        'Identifier,"Full name",Status,Grade,"Last modified (submission)","Last modified (grade)"\n'
-        '"Participant 11","Ada Quill",Submitted,,"Tuesday, 6 October 2026, 2:22 PM",-\n'
-        '"Participant 12","Bo Reed","No submission",,-,-\n'
+        f'{headings}\n{word}11,Ada Quill,Submitted,,"{time}",-\n{word}12,Bo Reed,No submission,,-,-\n', "utf-8"
     )
     course.grade("--due", "2026-10-05 23:59+02:00", "--late-penalty", 5, "--times", course.root / "worksheet.csv")
     assert course.column("total") == {"ada-quill_11": "85"}

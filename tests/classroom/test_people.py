@@ -16,6 +16,7 @@ from tests.intake.samples import write
 
 DESIGN = "mark: design (out of 10)"
 POLICY = ("--due", "2026-10-05 23:59", "--time-zone", "UTC", "--late-penalty", "10")
+LAYOUTS = ("moodle", "brightspace", "folder")
 LOOK_ALIKES = [
     ["Jan Möller", "Jan Müller", "Jan Muller", "Jan Mueller", "Jan Mller", "Jan Múller", "Jan Müller-Roth"],
     ["Wei Li", "Li Wei", "Wei Lí", "Wei Lǐ", "Weili", "Wei Li Na"],
@@ -45,13 +46,23 @@ def handed_in(layout, number, name):
     return Entry(student_id(name, str(number)), name, lms_ids={f"{layout}_id": str(number)}, notes=(name,))
 
 
-@settings(derandomize=True, deadline=None, max_examples=600)
-@given(NAMES, st.sampled_from(["moodle", "brightspace", "folder"]), st.data())
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(NAMES, st.sampled_from(LAYOUTS), st.data())
 def test_no_work_reaches_another_person_without_a_flag(names, layout, data):
     def some():
         return data.draw(st.lists(st.sampled_from(names), min_size=1, unique=True))
 
-    listed, authors = some(), some()
+    check_matches(names, layout, some(), some())
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_no_look_alike_gets_anothers_work_without_a_flag(layout):
+    for names in LOOK_ALIKES:
+        for listed, *authors in itertools.product(names, repeat=3):
+            check_matches(names, layout, [listed], sorted(set(authors)))
+
+
+def check_matches(names, layout, listed, authors):
     roster = [Person(name, {"username": f"user-{names.index(name)}x"}) for name in listed]
     entries = tuple(handed_in(layout, 7000 + names.index(name), name) for name in authors)
 
@@ -146,7 +157,7 @@ def test_each_member_gets_the_groups_mark_and_their_own_adjustment(course):
     course.hand_in(**{"Team Red": SQUARES, "cy": RIGHT, "ed": SQUARES})
     course.grade()
     course.enter("Team Red", {DESIGN: "5"})
-    write(course.root, {"groups.csv": "Group,Student\nTeam Red,ada\nteam red,bo\nBlue,cy\nBlue,di\nGrey,fay\n"})
+    write(course.root, {"groups.csv": "Group,Student\nTeam Red,ada\nteam\xa0red,bo\nBlue,cy\nBlue,di\nGrey,fay\n"})
     course.runs()
     course.grade("--groups", course.root / "groups.csv", "--seed", 1)
     assert course.column("total") == {"ada": "65", "bo": "65", "cy": "90", "di": "90", "ed": "60", "fay": "0"}
@@ -191,3 +202,17 @@ def test_marks_follow_loose_files_that_a_roster_gathers(course):
     write(course.root, {"roster.csv": "Name,Username\nAda Quill,aquill\nBo Reed,breed\n"})
     assert "Took 4 loose files" in course.grade("--roster", course.root / "roster.csv").out
     assert course.column("total") == {"aquill": "94", "breed": "90"}
+
+
+def test_members_who_hand_in_no_code_get_the_groups_work_at_its_time(course):
+    files = {"ada/main.py": RIGHT, "bo/.keep": "", "cy/report.pdf": "%PDF", "Blue/main.py": RIGHT}
+    write(course.source, files)
+    groups = "Login,Project Groups\nada,Red\nbo,Red\ncy,Red\ndi,Blue\n"
+    times = "Student,Submitted at\nada,2026-10-06 10:00\nBlue,2026-10-07 10:00\n"
+    write(course.root, {"groups.csv": groups, "times.csv": times})
+    course.grade("--groups", course.root / "groups.csv", "--times", course.root / "times.csv", *POLICY)
+    assert course.column("total") == {"ada": "80", "bo": "80", "cy": "80", "di": "70"}
+    assert [student for student, flags in course.column("flags").items() if flags] == ["cy"]
+    course.enter("bo", {DESIGN: "5"})
+    assert "older copy" not in course.grade().out
+    assert course.column("total") == {"ada": "85", "bo": "85", "cy": "85", "di": "70"}

@@ -191,7 +191,8 @@ def test_blackboard_flags_a_file_that_the_download_lost(read):
         ("Oct 5, 2026 2:22\u202fPM/Main.java", datetime(2026, 10, 5, 14, 22)),
         ("Oct 15, 2026 1205 AM - Main.java", datetime(2026, 10, 15, 0, 5)),
         ("5 October, 2026 14_22/Main.java", datetime(2026, 10, 5, 14, 22)),
-        ("5 août 2026 1422/Main.java", None),
+        ("5 août 2026 1422/Main.java", datetime(2026, 8, 5, 14, 22)),
+        ("5 marraskuuta 2026 1422/Main.java", None),
     ],
 )
 def test_brightspace_dates(read, name, time):

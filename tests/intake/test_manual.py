@@ -12,7 +12,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "lms.md").read_text(encoding="utf-8
 
 def test_each_example_name_gives_the_student_beside_it(tmp_path):
     examples = re.findall(r"(?m)^\| [\w ]+ \| `([^`]+)` \| `([^`]+)` \|", PAGE)
-    assert len(examples) == 7
+    assert len(examples) == 9
     for number, (name, student) in enumerate(examples):
         download = read_class(write(tmp_path / str(number), {name: "x"}))
         assert [entry.student for entry in download.entries] == [student]
@@ -28,4 +28,6 @@ def test_the_stated_limits_are_the_real_ones():
         limits.FILES,
         limits.ARCHIVE_DEPTH,
         limits.FOLDER_DEPTH,
+        limits.WRITTEN_FILES,
+        limits.WRITTEN_BYTES // limits.MB,
     ]

@@ -36,6 +36,7 @@ def enrolled(tmp_path, files):
         ("sakai", "Lab 1/{last}, {first}({login})/Submission attachment(s)/{file}"),
         ("ilias", "Lab_1/Abgaben/{last}_{first}_{login}_{n}/{file}"),
         ("folder", "hw3-{login}-{n}/{file}"),
+        ("folder", "Lab3 {last}{first}Final/{file}"),
         ("folder", "CS101 {number} final/{file}"),
         ("folder", "{last}, {first} - Lab 3/{file}"),
     ],

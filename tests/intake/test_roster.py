@@ -103,3 +103,16 @@ def test_a_bad_roster_is_refused_with_its_cause(match, roster, message):
 def test_folders_may_be_named_by_canvas_id(match):
     _, entries = match(["41/a.py"], "Student,ID,SIS Login ID\nAda Quill,41,aq\n")
     assert {student: entry.name for student, entry in entries.items()} == {"41": "Ada Quill"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name;Vorname;Benutzername;Matrikelnummer\nvon Berg;Anna;avb;007\n",
+        "Prénom,Nom de famille,Nom d’utilisateur,Numéro d’identification\nAnna,von Berg,avb,007\n",
+        "Name,First name,Login,SID\nAnna von Berg,Anna,avb,007\n",
+    ],
+)
+def test_headings_in_other_languages(tmp_path, text):
+    (person,) = read_roster(write(tmp_path, {"r.csv": text}) / "r.csv").people
+    assert (person.name, person.ids) == ("Anna von Berg", {"username": "avb", "student_id": "007"})

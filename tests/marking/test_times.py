@@ -25,6 +25,9 @@ AFTERNOON = datetime(2026, 10, 25, 14, 22)
         "25-Oct-26 14:22",
         "Sunday, 25 October 2026, 2:22 PM",
         "Oct 25, 2026 at 2:22pm",
+        "Sonntag, 25. Oktober 2026, 14:22",
+        "dimanche 25 octobre 2026, 14:22",
+        "domingo, 25 de octubre de 2026, 14:22",
     ],
 )
 def test_ways_to_write_one_moment(text):
@@ -55,6 +58,8 @@ def test_a_deadline_lasts_to_the_end_of_what_it_names():
         ("2026-10-25", "no time of day"),
         ("2026-10-25 14:22 CST", "offset"),
         ("46320.6", "not a date"),
+        ("25 jui 2026 14:22", "not a date"),
+        ("25. marraskuuta 2026 14:22", "not a date"),
     ],
 )
 def test_what_is_unclear_is_refused(text, cause):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from grader.intake.layouts.attempt import Attempt, Layout, is_most, strangers, student_id
+from grader.intake.months import month_number
 from grader.intake.people import FORMERLY, HANDLE
 from grader.intake.reading import without_suffix
 from grader.intake.tree import Node
@@ -16,7 +17,6 @@ _NAME = re.compile(
 )
 # What some institutions put before the name: a login in lower case, or a number.
 _HANDLE = re.compile(r"(?P<handle>[a-z][a-z0-9._@-]*|[A-Za-z]{0,3}\d{4,}[A-Za-z]?)(?: - |[ _])(?P<name>[^a-z].*)")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def recognise(nodes: Sequence[Node]) -> Layout | None:
@@ -57,9 +57,9 @@ def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attem
 
 def _time(found: re.Match[str]) -> datetime | None:
     numbers = [int(number) for number in re.findall(r"\d+", found["day"])]
-    month = next((word for word in re.findall(r"[^\W\d]+", found["day"].lower()) if word[:3] in _MONTHS), None)
+    month = next(filter(None, map(month_number, re.findall(r"[^\W\d]+", found["day"])[::-1])), None)
     if month and len(numbers) == 2:
-        numbers = [numbers[1], _MONTHS.index(month[:3]) + 1, numbers[0]]
+        numbers = [numbers[1], month, numbers[0]]
     elif not re.fullmatch(r"\d{4}-\d\d-\d\d", found["day"]):
         return None
     hour = int(found["hour"])

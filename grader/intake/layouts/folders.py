@@ -19,6 +19,11 @@ def names_inside(node: Node) -> set[str]:
         return set()
 
 
+def is_document(name: str) -> bool:
+    """Main.java.txt is none."""
+    return bool(_DOCUMENT.fullmatch(name[len(without_suffix(name)) :]))
+
+
 def recognise_clones(nodes: Sequence[Node], outer_name: str, slug: str) -> Layout | None:
     folders = [node for node in nodes if node.is_folder and not _is_results(node)]
     prefix = _clone_prefix(folders, outer_name, slug) if len(folders) * 2 >= len(nodes) and folders else ""
@@ -47,7 +52,7 @@ def plain(nodes: Sequence[Node]) -> Layout:
     attempts = []
     for stem, held in stems.items():
         # A report beside the work (ada.pdf) goes with it. Two pieces of work under one name are never merged.
-        work = [node for node in held if node.is_folder or not _DOCUMENT.fullmatch(node.name[len(stem) :])]
+        work = [node for node in held if node.is_folder or not is_document(node.name)]
         documents = [node for node in held if node not in work]
         flags = (f"{' and '.join(n.name for n in work)} are graded as separate students.",) if len(work) > 1 else ()
         for index, group in enumerate([work[:1] + documents, *([node] for node in work[1:])]):

@@ -35,7 +35,7 @@ def fill_gradebook(
     comments = moodle_comments(table) if lms == "moodle" and is_moodle_worksheet(table) else None
     notes, marked = [], set()
     for column, target in zip(columns, targets, strict=True):
-        placed, unplaced = _place([student for student in column.students if not student.is_unsure], table, lms)
+        placed, unplaced = _place(column, table, lms)
         excused = [student for row, student in placed if row.text(target.index).upper() in _EXCUSED]
         placed = [(row, student) for row, student in placed if row.text(target.index).upper() not in _EXCUSED]
         for row, student in placed:
@@ -44,9 +44,10 @@ def fill_gradebook(
                 # Moodle's old comment stays where we have none: a blank would erase it.
                 rows[row.number][comments] = _as_html(student.result.marking.comment, table)
         marked |= {row.number for row, student in placed if student.mark is not None}
-        notes += [f'Filled in the column "{table.header.text(target.index)}".', *unplaced]
-        notes += about(excused, "Left as excused or not assigned")
-        notes += _column_notes(table, column, target, placed, scale)
+        said = [f'Filled in the column "{table.header.text(target.index)}".', *unplaced]
+        said += about(excused, "Left as excused or not assigned")
+        said += _column_notes(table, column, target, placed, scale)
+        notes += [f"{column.title}: " * (len(columns) > 1) + note for note in said]
     notes += [table.guess] if table.guess else []
     safe = [[_as_text(cell, index == comments) for index, cell in enumerate(cells)] for cells in rows.values()]
     if lms == "blackboard" and table.delimiter == ",":
@@ -66,9 +67,9 @@ def _as_html(comment: str, table: Table) -> str:
     return html.escape(comment).replace("\n", "<br>").encode(fitting, "xmlcharrefreplace").decode(fitting)
 
 
-def _place(students: Sequence[Graded], table: Table, lms: str) -> tuple[list[tuple[Row, Graded]], list[str]]:
+def _place(column: Column, table: Table, lms: str) -> tuple[list[tuple[Row, Graded]], list[str]]:
     """The row of each student, and a note about those who have none."""
-    people = people_in(table)
+    students, people = [student for student in column.students if not student.is_unsure], people_in(table)
     pairing = pair([student.person for student in students], [person for _, person in people])
     places = {place: own for own, place in pairing.pairs.items()}
     if lms == "moodle":
@@ -79,14 +80,19 @@ def _place(students: Sequence[Graded], table: Table, lms: str) -> tuple[list[tup
                 places |= {place: own for place in members if place not in places}
     if students and not places:
         raise UsageError(
-            f"Nobody in {table.path} matches the graded students, such as {students[0].result.student}. Check that it "
-            "is this course's file, or grade with a --roster that links the two (see docs/lms.md)."
+            f"Nobody in {table.path} matches the students of {column.title}, such as {students[0].result.student}. "
+            "Check that it is this course's file, or grade with a --roster or --groups that links the two."
         )
     unplaced = sorted(set(range(len(students))) - set(places.values()))
     notes = about([students[own] for own in unplaced if own in pairing.doubts], "Enter by hand, as the name is shared")
     notes += about([students[own] for own in unplaced if own not in pairing.doubts], "Not found in the LMS's file")
     if inexact := [f"{students[o].result.student} as {people[pairing.pairs[o]][1].name}" for o in pairing.inexact]:
         notes.append(f"Matched to the LMS's file inexactly, so check who they are: {listed(inexact, 10)}.")
+    numbers = [
+        (students[own].lms_ids.get("moodle_id"), people[at][1].ids.get("moodle_id")) for at, own in places.items()
+    ]
+    if pairing.pairs and all(ours and theirs and ours != theirs for ours, theirs in numbers):
+        notes.append("Take care: the participants have other numbers here. Is it the worksheet of another assignment?")
     notes += [f"Most students were found in the LMS's file {how}." for how in pairing.habits]
     if untouched := len(people) - len(places):
         notes.append(f"Rows left as they were, having no result here: {untouched}.")
@@ -98,6 +104,13 @@ def _column_notes(
 ) -> list[str]:
     changeable, most, ours = table.column("Grade can be changed"), target.out_of, number(column.out_of)
     notes = about([student for row, student in placed if row.text(changeable) == "No"], "Locked, so Moodle will skip")
+    lowered = [
+        student
+        for row, student in placed
+        if re.fullmatch(r"\d+([.,]\d+)?", before := row.text(target.index))
+        and float(before.replace(",", ".")) > round(_mark(student, target, scale) or 0, 2)
+    ]
+    notes += about(lowered, "The LMS's file had a higher mark, which is replaced, for")
     if most is None:
         return notes
     if column.out_of not in (None, most):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from grader.intake.enrolling import INEXACT
 from grader.intake.people import Person
 from grader.intake.roster import UNSURE
-from grader.marking.applying import MARKED_EARLIER
+from grader.marking.applying import MARKED_EARLIER, NOTHING_YET
 from grader.phrasing import listed
 from grader.result import Points, Result, tidy
 
@@ -14,6 +14,7 @@ from grader.result import Points, Result, tidy
 _OPEN_FLAGS = {
     MARKED_EARLIER: "The marks were made on older work, and have not been checked since, for",
     INEXACT: "Matched to the roster inexactly, so check who they are",
+    NOTHING_YET: "Nothing is handed in yet, but there is an extension, for",
     "were entered for": "Some marks were entered under another name or id for",
     "An older copy of": "An entry in an older copy of the marks sheet is not used for",
     "it is now worth": "A mark is above its item's maximum for",

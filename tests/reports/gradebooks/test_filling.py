@@ -140,7 +140,7 @@ def test_moodle_with_three_decimals_and_a_very_long_online_text(fill):
 
 
 def test_moodles_gradebook_and_sakais_sheet(fill):
-    own = "First name,Last name,Email address,Assignment: Lab 1 (Real),Course total (Real)\nAda,Quill,a@example.edu,{},-\n"
+    own = "First name,Last name,Email address,Assignment: Lab 1 (Real),Total (Real)\nAda,Quill,a@example.edu,{},-\n"
     assert fill("moodle", own.format("-"), [graded("a", 15, "Ada Quill")])[0] == own.format(15)
     own = '"Lab 1","Points"\n""\n"Display ID","ID","Last Name","First Name","grade"\n"aq","u1","Quill","Ada","{}"\n'
     assert fill("sakai", own.format(""), [graded("aq", 15, username="aq")])[0] == own.format(15)
@@ -153,3 +153,10 @@ def test_a_name_without_its_accents_is_pointed_out_and_another_accent_is_another
     )
     assert text.splitlines()[1:] == ["#1,Jan Möller,,#", "#2,Zoë Reed,60,#"]
     assert ("check who they are: z as Zoë Reed" in notes, "which is a guess" in notes) == (True, True)
+
+
+def test_a_higher_mark_that_is_replaced_and_another_assignments_worksheet_are_pointed_out(fill):
+    own = "Identifier,Full name,Email address,Grade\nParticipant 8,Ada Quill,a@example.edu,{}\n"
+    for before, number, doubtful in ((77, "7", True), (10, "8", False)):
+        notes = fill("moodle", own.format(before), [graded("a", 15, moodle_id=number, email="a@example.edu")])[1]
+        assert ("which is replaced, for: a" in notes, "another assignment" in notes) == (doubtful, doubtful)
