@@ -7,7 +7,7 @@ from grader.api import transcript
 from grader.api.cases import Position
 from grader.api.console import Console
 from grader.api.objects import Objects
-from grader.host.failures import Failure, ProgramFault, Thrown
+from grader.host.failures import Failure, ProgramFault
 from grader.result import Step
 from grader.suites.scene import SuiteScene
 
@@ -45,7 +45,7 @@ class Scorecard:
         """`points` is what was at stake. Raises `error` again if it is the check's own fault."""
         scene, failure = self.scene, _as_failure(error, self.scene)
         steps: tuple[Step, ...] = ()
-        about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, Thrown)
+        about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, ProgramFault)
         if scene and (isinstance(scene, SuiteScene) or not about_source):
             every, latest = scene.steps()
             if isinstance(failure, ProgramFault) and isinstance(scene, Console):
