@@ -31,6 +31,11 @@ def spelling(program: Program, name: str) -> str:
     return others[alike[0]] if alike else name
 
 
+def expect_property(person: Remote, name: str) -> object:
+    """Reading a property that is not there fails the check, and names the nearest."""
+    return person[name]
+
+
 def read(program: Program, person: Remote, name: str) -> object:
     return person[spelling(program, name)]
 
@@ -83,7 +88,8 @@ def expect_unchanged(program: Program, person: Remote, before: dict[str, str], a
     for name, now in state(program, person).items():
         if name != but and now != before[name]:
             read(program, person, name)
-            raise Failure(f"{action} should leave {person!r}'s {name} at {before[name]}, but it became {now}.")
+            message = f"{action} should leave {person!r}'s {name} at {before[name]}, but it became {now}."
+            raise Failure(message, cause=f"{action} changes the {name} of a person, and should not.")
 
 
 def demo_names(program: Program) -> set[str]:

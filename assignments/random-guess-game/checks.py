@@ -1,4 +1,5 @@
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from itertools import combinations
 
@@ -10,83 +11,137 @@ from .game import GUESSES, NEVER_ASKED, SECRETS
 PROMPTS = [f"I{mark}m thinking of a number between 1 and 10!\nType in your guess!" for mark in "'’"]
 HINTS = {"high": "Too High!", "low": "Too Low!"}
 ENDINGS = [f"You {got} the Secret Number!\nGame Over!" for got in ("got", "Got")]
+NO_HINTS = "The game prints no hints."
+HINT_ON_A_WIN = "The right guess gets a hint."
 
 
 @check("The prompt is worded exactly", points=10)
 def prompt_text(program: Program) -> None:
-    asking = [chance for chance, _ in game.probes()[:3] if program.run(chance, lenient=True).waiting]
-    opening = program.run(asking[0] if asking else None)
-    program.expect_text(opening.read(), PROMPTS, "The prompt before the first guess")
-    assert opening.waiting, "After the prompt we expected your game to wait for a guess, but it ended."
-    for _, turn in game.every_turn(program):
-        if turn.waiting and not turn.won:
-            program.expect_text(turn.prompt, PROMPTS, f"After our guess of {turn.guess}, the prompt for the next one")
+    chance = next((one for one in game.PROBES[:3] if program.run(one, lenient=True).waiting), None)
+    with program.part(8):
+        opening = program.run(chance)
+        expect_wording(program, opening.read(), PROMPTS, "The prompt before the first guess")
+        assert opening.waiting, "After the prompt we expected your game to wait for a guess, but it ended."
+    with program.part(2, cause="The prompt is not printed again before every guess."):
+        first = lines(program.run(chance).read())
+        assert any(first), "The prompt should come before every guess, but your game printed none."
+        for turn in game.every_turn(program):
+            # A slip in the prompt has lost its points above.
+            repeats = turn.prompt.strip() and lines(turn.prompt) == first[-max(len(lines(turn.prompt)), 2) :]
+            if turn.waiting and turn.guess != turn.secret and not turn.won and not repeats:
+                program.expect_text(turn.prompt, PROMPTS, f"After our guess of {turn.guess}, the prompt for the next")
 
 
 @check("The hints are worded exactly", points=10)
 def hint_text(program: Program) -> None:
     hinted = False
-    for secret, turn in game.every_turn(program):
-        if turn.says or (turn.hint.strip() and turn.guess in SECRETS and turn.guess != secret):
-            hinted = True
-            # Which hint comes when is for another check, so either wording will do.
-            printed = lines(turn.hint) if turn.says == "both" or not turn.waiting else [turn.hint]
-            for hint in printed[:2]:
-                program.expect_text(hint, list(HINTS.values()), f"The hint for our guess of {turn.guess}")
-            assert turn.hint.endswith("\n") or not turn.waiting, (
-                f"The hint for our guess of {turn.guess} should have a line to itself, but the prompt follows on it."
-            )
-    if not hinted:
-        playable(program)
-        raise Failure('We made wrong guesses and expected "Too High!" or "Too Low!", but your game printed no hint.')
+    for side, wording in HINTS.items():
+        with program.part(5):
+            for turn in game.every_turn(program):
+                # Which hint comes when is for another check.
+                if turn.says in (side, "both") or (not turn.says and turn.is_too == side and turn.guess in SECRETS):
+                    hinted = hinted or bool(turn.hint.strip())
+                    expect_hint(program, turn, wording)
+            if not hinted and not any(turn.says for turn in game.every_turn(program)):
+                playable(program)
+                message = 'We made wrong guesses and expected "Too High!" or "Too Low!", but your game printed no hint.'
+                raise Failure(message, cause=NO_HINTS)
+
+
+def expect_hint(program: Program, turn: game.Turn, wording: str) -> None:
+    what = f"The hint for our guess of {turn.guess}"
+    if turn.says == "both" or not turn.waiting:
+        for line in lines(turn.hint)[:2]:
+            program.expect_text(line, list(HINTS.values()), what)
+    elif turn.hint.strip():
+        program.expect_text(turn.hint, wording, what)
+        assert turn.hint.endswith("\n"), f"{what} should have a line to itself, but the prompt follows on it."
 
 
 @check("The ending is worded exactly, and printed once", points=10)
 def ending_text(program: Program) -> None:
     playable(program)
-    for secret, turn in game.every_turn(program):
-        if turn.guess == secret:
-            program.expect_text(turn.ending, ENDINGS, f"The secret was {secret} and we guessed it. The ending")
-        elif turn.waiting and turn.ending:
-            message = f"The secret was {secret} and we guessed {turn.guess}, so the ending should not be printed yet."
-            raise Failure(message, wrong_line=lines(turn.ending)[0])
+    with program.part(8):
+        for turn in game.every_turn(program):
+            if turn.guess == turn.secret:
+                if turn.fault and not turn.ending:
+                    raise turn.fault
+                what = f"The secret was {turn.secret} and we guessed it. The ending"
+                expect_wording(program, turn.ending or turn.hint * (not turn.says), ENDINGS, what)
+    with program.part(2, cause="The ending is printed after a wrong guess."):
+        for turn in game.every_turn(program):
+            if turn.is_too and turn.waiting and turn.ending:
+                told = f"The secret was {turn.secret} and we guessed {turn.guess}"
+                raise Failure(f"{told}, so the ending should not be printed yet.", wrong_line=lines(turn.ending)[0])
+
+
+def expect_wording(program: Program, printed: str, wordings: list[str], what: str) -> None:
+    """Each of the two lines that is there earns its share, and half of that if only its capitals or marks differ."""
+    try:
+        program.expect_text(printed, wordings, what)
+    except Failure as failure:
+        for line in zip(*map(lines, wordings), strict=True):
+            exact, near = any(one in printed for one in line), letters(line[0]) in letters(printed)
+            failure.share += 0.375 if exact else 0.25 if near else 0
+        raise
+
+
+def letters(text: str) -> str:
+    return re.sub(r"\W", "", text.lower())
 
 
 @check("Each wrong guess gets the right hint", points=15, hint="Look at how you compare the guess with the secret.")
 def hints_correct(program: Program) -> None:
     playable(program)
-    for secret, turn in game.every_turn(program):
-        if turn.fault and turn.guess != secret and not turn.hint:
+    for side in HINTS:
+        with program.part(5):
+            expect_hints(program, lambda turn, side=side: turn.is_too == side and turn.guess in SECRETS)
+    with program.part(3):
+        expect_hints(program, lambda turn: turn.is_too and turn.guess not in SECRETS and not turn.fault)
+    with program.part(2):
+        expect_hints(program, lambda turn: not turn.is_too)
+
+
+def expect_hints(program: Program, chosen: Callable[[game.Turn], object]) -> None:
+    for turn in filter(chosen, game.every_turn(program)):
+        if turn.fault and turn.is_too and not turn.hint:
             raise turn.fault
-        right = None if turn.guess == secret else "high" if turn.guess > secret else "low"
-        said = turn.says or (program.once(game.own_words).get(turn.hint) if right else None)
-        expected = f'the hint should be "{HINTS[right]}"' if right else "there should be no hint"
-        actual = f'it said "{" ".join(lines(turn.hint)[:2])}"' if turn.hint.strip() else "it gave none"
-        assert said == right, f"The secret was {secret} and we guessed {turn.guess}, so {expected}, but {actual}."
+        said = turn.says or (program.once(game.own_words).get(game.unnumbered(turn.hint)) if turn.is_too else None)
+        if said != turn.is_too:
+            expected = f'the hint should be "{HINTS[turn.is_too]}"' if turn.is_too else "there should be no hint"
+            actual = f'it said "{" ".join(lines(turn.hint)[:2])}"' if turn.hint.strip() else "it gave none"
+            guess = f"A guess that is too {turn.is_too}" if turn.guess in SECRETS else "A guess outside 1 to 10"
+            cause = f"{guess} gets {'the wrong' if turn.hint.strip() else 'no'} hint." if turn.is_too else HINT_ON_A_WIN
+            told = f"The secret was {turn.secret} and we guessed {turn.guess}"
+            raise Failure(f"{told}, so {expected}, but {actual}.", cause=cause)
 
 
 @check("The game goes on until the number is found", points=15, hint="Look at the condition of your loop.")
 def plays_until_found(program: Program) -> None:
     if not game.secrets(program):
         explain_why_unplayable(program)
-    steady, moves = program.once(game.is_steady), program.once(game.moving_secret)
-    for secret, chance in program.each(game.secrets(program).items()):
-        play_through(program, chance, list(range(1, secret)) if steady and secret in SECRETS else [], secret)
-    for secret, chance in program.each(game.long_games(program)):
-        # Against a secret that moves, only a guess far outside the range is sure to be wrong.
-        play_through(program, chance, [-1000] * 50 if moves else game.fifty_wrong(secret), None if moves else secret)
+    moves = program.once(game.moving_secret)
+    with program.part(10):
+        for secret, chance in program.each(game.secrets(program).items()):
+            neighbours = [guess for guess in (secret - 1, secret + 1) if guess in SECRETS and secret in SECRETS]
+            # Against a secret that moves, only a guess far outside the range is sure to be wrong.
+            play_through(program, chance, [] if moves else neighbours, secret)
+    with program.part(5):
+        for secret, chance in program.each(game.long_games(program)):
+            wrong = [-1000] * 50 if moves else game.fifty_wrong(secret)
+            play_through(program, chance, wrong, None if moves else secret)
 
 
 def explain_why_unplayable(program: Program) -> None:
-    for chance, guesses in program.each(game.probes()):
+    for chance in program.each(game.PROBES):
         console = program.run(chance)
         assert console.waiting, "We expected your game to ask for a guess, but it ended without reading one."
-        for guess in [*guesses[:2], *GUESSES]:
+        for guess in [8, 3, *GUESSES]:
             if console.waiting:
                 console.send(guess)
         assert console.ended, "We guessed every number from 0 to 11, and expected one to end the game. None did."
     program.outcomes(game.find_secret, expected=SECRETS)
-    raise Failure("We expected the game to end on one guess alone, the secret, but it ends on others too.")
+    raise Failure("We expected one guess alone, the secret, to win. We could not tell which that was in your game.")
 
 
 def play_through(program: Program, chance: Chance, wrong: list[int], secret: int | None) -> None:
@@ -95,12 +150,11 @@ def play_through(program: Program, chance: Chance, wrong: list[int], secret: int
     for count, guess in enumerate(program.each(guesses), 1):
         console.send(guess)
         if guess == secret:
-            assert console.ended, f"We guessed the secret, {secret}, so the game should end, but it wanted more input."
-        else:
-            why = f"the secret was {secret}" if secret else "that is far outside the range"
-            assert console.waiting, (
-                f"Our guess number {count} was {guess}, and {why}. The game should go on, but it ended."
-            )
+            console.expect_end()
+        elif not console.waiting:
+            why = f"the secret was {secret}" if secret is not None else "that is far outside the range"
+            message = f"Our guess number {count} was {guess}, and {why}. The game should go on, but it ended."
+            raise Failure(message, cause="The game ends before the number is found.")
 
 
 def playable(program: Program) -> None:
@@ -112,26 +166,26 @@ def playable(program: Program) -> None:
 def number_range(program: Program) -> None:
     playable(program)
     found = program.outcomes(game.find_secret, expected=SECRETS)
-    strays = [secret for secret in found if secret not in SECRETS]
-    for secret in strays[:1]:
+    for secret in [secret for secret in found if secret not in SECRETS][:1]:
         console = program.run(found[secret])
-        if secret in (NEVER_ASKED, 0):
-            saw = "ended before it asked for a guess, so it must have chosen 0" if console.ended else "chose 0"
+        if secret == NEVER_ASKED:
             raise Failure(
-                f"The secret should be from 1 to 10, but in one game yours {saw}. "
-                f"Where {program.spell('user_guess')} starts as 0, a secret of 0 looks already guessed, "
-                "and the game ends before it starts."
+                "The secret should be from 1 to 10, but one of your games ended before it asked for a guess. That "
+                f"happens when the secret is 0: {program.spell('user_guess')} starts as 0, so it looks guessed.",
+                cause="The secret can be 0.",
             )
         for guess in GUESSES if secret is None else [secret]:
-            console.send(guess)
+            if console.waiting:
+                console.send(guess)
         saw = "no guess from 0 to 11 won" if secret is None else f"it was {secret}"
-        raise Failure(f"The secret should be from 1 to 10, but in one game {saw}.")
-    missing = ", ".join(str(secret) for secret in SECRETS if secret not in found)
-    assert len(found) > 1, (
-        f"We played over 200 games, and the secret was always the same: {min(found)}. It should be any number from "
-        "1 to 10. A generator that is given a fixed seed draws the same numbers every time."
-    )
-    assert not missing, f"Every number from 1 to 10 should come up, but in over 200 games these never did: {missing}."
+        cause = "The secret can be 0." if secret == 0 else "The secret can lie outside 1 to 10."
+        raise Failure(f"The secret should be from 1 to 10, but in one game {saw}.", cause=cause)
+    if len(found) == 1:
+        message = f"We played over 200 games, and the secret was always the same: {min(found)}."
+        raise Failure(f"{message} It should be any number from 1 to 10.", cause="The secret is always the same.")
+    if missing := ", ".join(str(secret) for secret in SECRETS if secret not in found):
+        message = f"Every number from 1 to 10 should come up, but in over 200 games these never did: {missing}."
+        raise Failure(message, cause=f"The secret is never {missing}.")
 
 
 @check("The number stays the same during a game", points=5, hint="Choose the secret once, before the first guess.")
@@ -141,7 +195,8 @@ def number_fixed(program: Program) -> None:
         chance, guesses, sign = moved
         first = game.find_secret(program, chance)
         list(game.one_game(program, chance, guesses))
-        raise Failure(f"The secret was {first} when this game began, and should stay so. But {sign}.")
+        message = f"The secret was {first} when this game began, and should stay so. But {sign}."
+        raise Failure(message, cause="The secret changes during a game.")
 
 
 @check("The fields are as the handout lists them", points=5)
@@ -193,7 +248,9 @@ def methods(program: Program) -> None:
     with program.part(1):
         program.method("RandomGuessGame", "play_game")
         start = "main" if program.language == "java" else 'The code under `if __name__ == "__main__":`'
-        path = program.code.find_class("RandomGuessGame").path
+        declared = program.code.find_class("RandomGuessGame")
+        assert declared.name == "RandomGuessGame", f"The class should be named RandomGuessGame, not {declared.name}."
+        path = declared.path
         has_main = any(outline.has_main for outline in program.code.outlines if outline.file.path == path)
         assert has_main, f"{start} should be in {path}, with the class, but we did not find it there."
         assert program.code.reaches(None, None, "play_game"), (
@@ -217,7 +274,7 @@ def gives_a_hint(program: Program, one: Remote, name: str) -> None:
     settable = has_field(program, "user_guess")
     for wanted, offset in [(5, -1), (5, 1), (5, 0), (2, 0), (9, 0), (3, 0), (7, 0)]:
         secret = secret_of(program, one, wanted)
-        guess = secret + offset if secret else (120, 120, -20)[offset]
+        guess = secret + offset if secret else -20 if offset < 0 else 120  # Far out, so surely wrong.
         if settable:
             one["user_guess"] = guess
         else:
@@ -225,10 +282,12 @@ def gives_a_hint(program: Program, one: Remote, name: str) -> None:
                 one.user_guesses_number()
         with program.capture() as call:
             one.computer_checks_answer()
-        if guess == secret:
-            assert not call.output, f"With the right guess, {name} should print nothing, but it printed something."
-        else:
-            assert call.output.strip(), f"With a wrong guess, {name} should print a hint, but it printed nothing."
+        if guess == secret and call.output:
+            message = f"With the right guess, {name} should print nothing, but it printed something."
+            raise Failure(message, cause=HINT_ON_A_WIN if game.split(call.output, "", True).says else "")
+        assert call.output.strip() or guess == secret, (
+            f"With a wrong guess, {name} should print a hint, but it printed nothing."
+        )
 
 
 def plays_the_game(program: Program, one: Remote, name: str) -> None:
@@ -242,8 +301,8 @@ def plays_the_game(program: Program, one: Remote, name: str) -> None:
     with program.capture(typing, may_exit=True) as call:
         one.play_game()
     last = "".join(lines(call.output.rstrip())[-1:])
-    assert game.split(last, "", waiting=False).ending, (
-        f"We called {name} alone and guessed right, so it should print the ending last, but it did not."
+    assert game.ENDING.search(call.output) or game.split(last, "", waiting=False).ending, (
+        f"We called {name} alone and guessed right, so it should print the ending, but it did not."
     )
 
 

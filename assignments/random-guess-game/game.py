@@ -1,6 +1,7 @@
 """Plays the game and reads it leniently, so that a mistake in wording never costs a check on behaviour."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -13,11 +14,14 @@ SECRETS = range(1, 11)
 GUESSES = [*SECRETS, 0, 11]
 FAR_GUESSES = [-1, *range(12, 101), *range(-2, -11, -1)]
 NEVER_ASKED = "never asked"
+PROBES = [Chance(index, first) for index, first in enumerate([0.45, 0.15, 0.95, 0.55, 0.05, 0.65])]
+"""A few games to play without knowing their secrets."""
 
-HIGH = re.compile(r"(\b|too?)(high|big|large)\b", re.I)
+HIGH = re.compile(r"(\b|too?)(high|big|large)\b(?!.?score)", re.I)
 LOW = re.compile(r"(\b|too?)(low|small)\b", re.I)
 PROMPT = re.compile(r"thinking of|type in", re.I)
-ENDING = re.compile(r"you got|game ?over|congrat", re.I)
+WIN = re.compile(r"you got|congrat", re.I)
+ENDING = re.compile(r"you got|congrat|game ?over", re.I)
 
 
 class Reply(NamedTuple):
@@ -30,38 +34,51 @@ class Reply(NamedTuple):
     """"high", "low" or "both", if the hint has one of the usual words."""
 
 
+def unnumbered(text: str) -> str:
+    """What stays the same from guess to guess."""
+    return re.sub(r"-?\d+", "", text).strip()
+
+
+@lru_cache(maxsize=256)
+def last_line(text: str) -> str:
+    return unnumbered(text.rstrip().rpartition("\n")[2])
+
+
 @lru_cache(maxsize=256)
 def split(text: str, opening: str, waiting: bool) -> Reply:
-    if waiting and opening.strip() and text.endswith(opening):
-        text, prompt = text.removesuffix(opening), [opening]
-    else:
-        prompt = []
-    hint, ending, prompted = [], [], bool(prompt)
-    for line in text.splitlines(keepends=True):
-        if PROMPT.search(line) or (line.strip() and line.rstrip() in lines(opening)):
-            prompt.insert(len(prompt) - prompted, line)
-        elif ENDING.search(line):
-            ending.append(line)
-        elif HIGH.search(line) or LOW.search(line) or (waiting and (prompted or not hint)):
-            hint.append(line)
+    again = opening if waiting and opening.strip() and text.endswith(opening) else ""
+    known = {unnumbered(line) for line in lines(opening) if line.strip()}
+    hint, ending, prompt = "", "", ""
+    for line in text.removesuffix(again).splitlines(keepends=True):
+        if PROMPT.search(line) or unnumbered(line) in known or (prompt and not line.strip()):
+            prompt += line
+        elif ENDING.search(line) or (ending and not prompt and not again):
+            ending += line
+        elif waiting or HIGH.search(line) or LOW.search(line):
+            hint += line
         else:
-            (prompt if waiting else ending).append(line)
-    high, low = any(map(HIGH.search, hint)), any(map(LOW.search, hint))
-    says = "both" if high and low else "high" if high else "low" if low else None
-    return Reply("".join(hint), "".join(ending), "".join(prompt), says)
+            ending += line
+    *before, last = hint.rstrip("\n").splitlines(keepends=True) or [""]
+    if waiting and not (prompt or again) and before and not (HIGH.search(last) or LOW.search(last)):
+        hint, prompt = "".join(before), last  # It asks again in other words than at first.
+    high, low = HIGH.search(hint), LOW.search(hint)
+    return Reply(hint, ending, prompt + again, "both" if high and low else "high" if high else "low" if low else None)
 
 
 class Turn:
-    def __init__(self, game: Console, opening: str, guess: int) -> None:
-        self.guess = guess
+    """One guess, and what the game made of it."""
+
+    def __init__(self, game: Console, opening: str, guess: int, secret: int | None = None) -> None:
+        self.guess, self.secret = guess, secret
         self.text = game.send(guess)
         self.waiting, self.ended, self.fault = game.waiting, game.ended, game.fault
         self.hint, self.ending, self.prompt, self.says = split(self.text, opening, game.waiting)
         self.won = not self.says and (self.ended or bool(ENDING.search(self.ending) and not self.hint.strip()))
+        self.is_too = None if secret in (None, guess) else "high" if guess > secret else "low"
 
 
-def one_game(program: Program, chance: Chance, guesses: Iterable[int], ahead: Iterable[int] = ()) -> Iterator[Turn]:
-    game = program.run(chance, lenient=True, ahead=ahead)
+def one_game(program: Program, chance: Chance, guesses: list[int]) -> Iterator[Turn]:
+    game = program.run(chance, lenient=True, ahead=guesses)
     opening = game.read()
     for guess in guesses:
         if not game.waiting:
@@ -69,52 +86,51 @@ def one_game(program: Program, chance: Chance, guesses: Iterable[int], ahead: It
         yield Turn(game, opening, guess)
 
 
-def try_all(program: Program, chance: Chance, guesses: Iterable[int], ahead: Iterable[int] = ()) -> Iterator[Turn]:
-    """Try every guess against one secret, starting again wherever the game stops or cannot be trusted to keep it."""
-    game, opening, steady = None, "", program.once(is_steady)
+def try_all(
+    program: Program, chance: Chance, guesses: Iterable[int], ahead: list[int], secret: int | None = None
+) -> Iterator[Turn]:
+    """Try every guess against one secret. Start again wherever we cannot be sure that the game asks for a guess."""
+    game, opening, asks, steady = None, "", False, program.once(is_steady)
     for guess in guesses:
-        if game is None or not game.waiting or not steady:
-            game = program.run(chance, lenient=True, ahead=ahead if steady and game is None else ())
+        if not (asks and steady):
+            game = program.run(chance, lenient=True, ahead=ahead if steady and game is None else [guess])
             opening = game.read()
         if not game.waiting:
             return
-        yield Turn(game, opening, guess)
-
-
-def probes() -> list[tuple[Chance, list[int]]]:
-    """A few games that can be played without knowing their secrets."""
-    return [(Chance(index, first), [8, 3] * 5) for index, first in enumerate([0.45, 0.15, 0.95, 0.55, 0.05, 0.65])]
+        yield (turn := Turn(game, opening, guess, secret))
+        asks = turn.waiting and (bool(turn.says) or last_line(turn.text) == last_line(opening))
 
 
 def is_steady(program: Program) -> bool:
-    """Within a game, the same guess gets the same answer."""
+    """A game can last ten guesses, and the same guess always gets the same answer."""
     whole_games = 0
-    for chance, guesses in probes():
-        answers: dict[int, object] = {}
-        for turn in one_game(program, chance, guesses, ahead=guesses):
-            if answers.setdefault(turn.guess, (turn.says, turn.waiting)) != (turn.says, turn.waiting):
-                return False
-        whole_games += bool(answers) and turn.waiting
+    for chance in PROBES:
+        turns = list(one_game(program, chance, [8, 3] * 5))
+        if len({(turn.guess, turn.says, turn.waiting) for turn in turns}) > 2:
+            return False
+        whole_games += len(turns) == 10
         if whole_games == 3:
             break
-    return True
+    return whole_games > 0
 
 
 def find_secret(program: Program, chance: Chance) -> int | str | None:
-    """The guess that wins. A game that muddles the win still shows its secret: by ending, or by giving no hint."""
-    ends, silences, hints = [], [], set()
+    """The guess that wins. A game that muddles the win still shows its secret, by answering it as it does no other."""
+    steady, answers = program.once(is_steady), {}
     for guesses in (GUESSES, FAR_GUESSES):
-        for turn in try_all(program, chance, guesses, ahead=guesses):
-            if turn.won:
+        for turn in try_all(program, chance, guesses, guesses):
+            if turn.won and (steady or WIN.search(turn.ending)):
                 return turn.guess
-            hints.add(turn.says)
-            ends += [turn.guess] if turn.ended else []
-            silences += [] if turn.hint.strip() else [turn.guess]
-        if not hints:
+            if not turn.fault:
+                answers[turn.guess] = (unnumbered(turn.text), turn.waiting)
+        if not answers:
             return NEVER_ASKED if program.run(chance, lenient=True).ended else None
-        if len(silences) == 1 or len(ends) == 1:
-            return silences[0] if len(silences) == 1 else ends[0]
-        if len(hints) > 1 or None in hints:
+        counts = Counter(answers.values())
+        # A game may well have words of its own for a guess outside the range.
+        odd_ones = [one for one, answer in answers.items() if counts[answer] == 1 and (one in SECRETS or not answer[1])]
+        if odd_ones and len(odd_ones) <= 2 < len(answers):
+            return min(odd_ones, key=lambda guess: abs(guess - 5.5))
+        if len({answers.get(guess) for guess in SECRETS}) > 1 or not turn.hint.strip():
             break
     return None
 
@@ -128,27 +144,22 @@ def secrets(program: Program) -> dict[int, Chance]:
     return {secret: found[secret] for secret in numbers[:12]}
 
 
-def tour(program: Program, secret: int, chance: Chance) -> Iterator[Turn]:
-    """Every wrong guess from 0 to 11, and then the right one."""
-    guesses = [guess for guess in GUESSES if guess != secret] + [secret]
-    return try_all(program, chance, program.each(guesses), ahead=guesses)
-
-
-def every_turn(program: Program) -> Iterator[tuple[int | None, Turn]]:
-    """Turns with their secret; or, from a game whose secrets cannot be found, whatever turns it gives."""
+def every_turn(program: Program) -> Iterator[Turn]:
+    """For each secret, every wrong guess from 0 to 11 and then the right one. With none known, a few blind turns."""
     known = secrets(program)
     for secret, chance in program.each(known.items()):
-        yield from ((secret, turn) for turn in tour(program, secret, chance))
-    for chance, guesses in [] if known else probes()[:3]:
-        yield from ((None, turn) for turn in one_game(program, chance, guesses, ahead=guesses))
+        guesses = [guess for guess in GUESSES if guess != secret] + [secret]
+        yield from try_all(program, chance, program.each(guesses), guesses, secret)
+    for chance in [] if known else PROBES[:3]:
+        yield from one_game(program, chance, [8, 3])
 
 
 def own_words(program: Program) -> dict[str, str]:
     """What hints such as "Go lower" mean in this game: each counts if it is used for one side alone."""
     sides: dict[str, set[str]] = {}
-    for secret, turn in every_turn(program):
-        if secret is not None and turn.guess != secret and turn.guess in SECRETS and turn.hint.strip():
-            sides.setdefault(turn.hint, set()).add("high" if turn.guess > secret else "low")
+    for turn in every_turn(program):
+        if turn.is_too and turn.guess in SECRETS and turn.hint.strip():
+            sides.setdefault(unnumbered(turn.hint), set()).add(turn.is_too)
     return {hint: min(used) for hint, used in sides.items() if len(used) == 1}
 
 
@@ -167,7 +178,9 @@ def moving_secret(program: Program) -> tuple[Chance, list[int], str] | None:
     reversals, late_wins = {}, {}
     for secret, chance in long_games(program):
         guesses, said = fifty_wrong(secret), {}
-        for count, turn in enumerate(one_game(program, chance, guesses, ahead=[*guesses, secret]), 1):
+        for count, turn in enumerate(one_game(program, chance, [*guesses, secret]), 1):
+            if turn.guess == secret:
+                break
             if turn.says and said.setdefault(turn.guess, turn.says) != turn.says:
                 sign = f"our guess of {turn.guess} was first too {said[turn.guess]} and then too {turn.says}"
                 reversals[count] = (chance, guesses[:count], sign)

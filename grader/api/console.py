@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from grader.api import transcript
 from grader.api.dialogues import WHO, Dialogues, Launch, Turn, Typed, unrepeatable
+from grader.api.extras import last_line, pattern
 from grader.host import frames
 from grader.host.failures import Failure, ProgramFault
 from grader.result import Step
-
-MOST_ANSWERS_IN_A_ROW = 3
 
 
 class Console:
@@ -111,9 +110,14 @@ class Console:
         self._answer_extras()
 
     def _answer_extras(self) -> None:
-        for _ in range(MOST_ANSWERS_IN_A_ROW if self._extras.answers else 0):
-            if not self.waiting or (answer := self._extras.answer(self._turns[-1].reply.text)) is None:
+        asked = set()
+        while self._extras.answers and self.waiting:
+            text = self._turns[-1].reply.text
+            if (answer := self._extras.answer(text)) is None:
                 break
+            if (question := pattern(last_line(text))) in asked:
+                raise ProgramFault("asks again", f'{WHO} asked "{last_line(text)}" again, though we had answered.')
+            asked.add(question)
             self._enter(answer)
 
     def _enter(self, line: Typed) -> None:

@@ -21,6 +21,7 @@ Try = Callable[[Check, Extras], CheckAttempt | None]
 
 SHARE_OF_THE_MARKS = 0.05
 MOST_DETOURS = 3
+MOST_STEPS = 8000
 MOST_TRIES = 60
 MOST_TRIES_FOR_A_CHECK = 24
 ALIKE = 0.6
@@ -66,30 +67,35 @@ class DetourFinder:
     def __init__(self, checks: Sequence[Check], first: Mapping[str, CheckAttempt], attempt: Try) -> None:
         self.attempts = dict(first)
         """Each check's attempt, past all the detours found."""
+        self.found: list[Detour] = []
         self.extras = Extras()
         self._checks = [check for check in checks if check.id in first]
         self._attempt = attempt
         self._tries_left = MOST_TRIES
         self._refused: set[Extras] = set()
 
-    def find(self) -> list[Detour]:
-        found: list[Detour] = []
-        while len(found) < MOST_DETOURS and (detour := next(filter(self._adopt, self._proposals()), None)):
-            found.append(detour)
-        return found
+    def find(self) -> None:
+        while len(self.found) < MOST_DETOURS and (detour := next(filter(self._adopt, self._proposals()), None)):
+            self.found.append(detour)
 
     def _proposals(self) -> Iterator[Detour]:
-        """Depth first: once past a question or one line of a banner, a check may meet the next line."""
-        for check in self._checks:
+        """A wait is the surest sign, so it goes first. Then depth first: past one line of a banner lies the next."""
+        for check in sorted(self._checks, key=lambda one: not any(map(_waits, self.attempts[one.id].failures))):
             before, stop_at = self.attempts[check.id], max(self._tries_left - MOST_TRIES_FOR_A_CHECK, 0)
-            pending = [one for failure in before.failures[:1] for one in _candidates(failure, self.extras)]
+            pending = list(
+                dict.fromkeys(one for failure in before.failures for one in _candidates(failure, self.extras))
+            )
             while pending and self._tries_left > stop_at:
                 extras, shown = pending.pop(0)
+                if extras in self._refused:
+                    continue
                 self._tries_left -= 1
-                if extras in self._refused or not (tried := self._attempt(check, self.extras | extras)):
+                if not (tried := self._attempt(check, self.extras | extras)):
                     continue
                 if tried.points(check) > before.points(check):
                     yield Detour(extras, check.id, shown)
+                elif any(getattr(one.error, "kind", "") == "asks again" for one in tried.failures):
+                    self._refused.add(extras)
                 elif tried.failures:
                     further = _candidates(tried.failures[0], self.extras | extras, lines_only=bool(extras.answers))
                     pending[:0] = [(extras | more, name if more.answers else shown) for more, name in further]
@@ -109,6 +115,10 @@ class DetourFinder:
         return True
 
 
+def _waits(failure: CaughtFailure) -> bool:
+    return isinstance(failure.error, ProgramFault) and failure.error.kind == "wants input"
+
+
 def _asks_for(tried: CheckAttempt, extras: Extras) -> bool:
     """A line that some case expects is a wrong answer elsewhere, and no extra."""
     expected = [failure.error.expected or "" for failure in tried.failures if isinstance(failure.error, Failure)]
@@ -125,13 +135,12 @@ def _candidates(failure: CaughtFailure, known: Extras, *, lines_only: bool = Fal
     wrong = _unexpected_line(error, [turn.reply.text for turn in turns])
     if wrong is not None and pattern(wrong) not in known.lines:
         yield Extras(frozenset({pattern(wrong)})), wrong
-    waits = isinstance(error, ProgramFault) and error.kind == "wants input"
+    waits = _waits(failure)
     ending = turns[-1].waiting and (waits or (wrong is not None and len(turns) > 1))
     asking: list[tuple[Turn, Sequence[str]]] = [(turns[-1], CLOSING_ANSWERS)] * ending
     if not lines_only:
         unexpected = [turn for turn in turns if wrong and last_line(turn.reply.text) == wrong]
-        opening = turns[:1] if isinstance(error, ProgramFault) or wrong is not None else []
-        asking += [(turn, OPENING_ANSWERS) for turn in dict.fromkeys([*unexpected[:1], *opening]) if turn.waiting]
+        asking += [(turn, OPENING_ANSWERS) for turn in dict.fromkeys([*unexpected[:1], turns[0]]) if turn.waiting]
     for turn, answers in asking:
         prompt = last_line(turn.reply.text)
         if known.answer(prompt) is None and (waits or not _is_expected(prompt, error)):

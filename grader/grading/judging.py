@@ -45,12 +45,10 @@ def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> J
     lacking: dict[str | None, str] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
-        result = slips.explain(_explained(check, scores[check.id], scoring), failures)
-        if (
-            _lacks_something(failures)
-            and lacking.setdefault(result.mistake, check.id) != check.id
-            and not result.points
-        ):
+        shown = _explained(check, scores[check.id], scoring)
+        result = slips.explain(shown, failures)
+        never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
+        if never_ran and lacking.setdefault(result.mistake, check.id) != check.id and not result.points:
             result = replace(result, status="blocked", blocked_by=lacking[result.mistake])
         for detour, met in scores[check.id].detours:
             result = _charged(result, detour, met, check, scoring)
@@ -63,8 +61,10 @@ def unjudged(check: Check, message: str, blocked_by: str | None = None) -> Check
     return replace(_passed(check), status="blocked", points=0, message=message, blocked_by=blocked_by)
 
 
-def _lacks_something(failures: Sequence[CaughtFailure]) -> bool:
-    return bool(failures) and all(isinstance(one.error, ProgramFault) and one.error.is_missing for one in failures)
+def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> bool:
+    """A member is missing, or a slip such as `_init_` makes the program crash as if it were."""
+    errors = [failure.error for failure in failures]
+    return bool(errors) and all(isinstance(one, ProgramFault) and (one.is_missing or by_a_slip) for one in errors)
 
 
 def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
@@ -99,7 +99,7 @@ def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, check: Chec
 def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case: CaseCode | None) -> CheckResult:
     if not failures:
         return _passed(check)
-    errors = [failure.error for failure in failures]
+    errors = _each_fault_once([failure.error for failure in failures])
     blockers = [error.by for error in errors if isinstance(error, Blocked)]
     points = tidy(min(earned, check.points))
     status: CheckStatus = "partial" if points else "blocked" if len(blockers) == len(errors) else "failed"
@@ -126,6 +126,14 @@ def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case
         return with_cause(result, cause)
     # With no cause given, only those who were told the very same have surely made the same mistake.
     return with_cause(result, f"{check.title}: {messages[first].splitlines()[0][:200]}", messages[first])
+
+
+def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
+    """Several parts of a check may meet one crash, or one missing member."""
+    first: dict[object, AssertionError] = {}
+    for index, error in enumerate(errors):
+        first.setdefault((isinstance(error, ProgramFault) and error.cause) or index, error)
+    return list(first.values())
 
 
 def _passed(check: Check) -> CheckResult:

@@ -11,7 +11,7 @@ from grader.assignment.model import Check
 from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
-from grader.grading.detours import Detour, DetourFinder, may_be_extra
+from grader.grading.detours import MOST_STEPS, Detour, DetourFinder, may_be_extra
 from grader.host.failures import ProgramFault, RanAway
 
 T = TypeVar("T")
@@ -65,7 +65,9 @@ class Scoring:
             # Which check pays for an extra must not depend on which were asked for.
             self._try_quickly(self.checks)
             finder = DetourFinder(self.checks, self._quick, self._quickly)
-            self.detours, self._quick = finder.find(), finder.attempts
+            with self.built.session.at_most(MOST_STEPS):
+                finder.find()
+            self.detours, self._quick = finder.found, finder.attempts
 
     def scored(self, check: Check, *, always_plain: bool) -> Scored | None:
         """None if the check failed by a fault of its own."""

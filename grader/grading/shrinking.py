@@ -10,7 +10,7 @@ from grader.grading.attempt import CheckAttempt, attempt
 from grader.host.failures import ProgramFault
 
 MOST_TRIES = 60
-MOST_STEPS = 1500
+MOST_STEPS = 2000
 
 
 def kind_of(failure: CaughtFailure) -> str:
@@ -27,16 +27,16 @@ class Shrinker:
         self.failure = first.failures[0]
         self._check, self._built, self._picked = check, built, first.picked
         self._tries_left = MOST_TRIES
-        self._step_limit = built.session.steps + MOST_STEPS
 
     def shrink(self) -> None:
         if isinstance(self.failure.error, ProgramFault) and self.failure.error.ran_away:
             return
         position = self.failure.position
-        for depth in range(0, len(position), 2):
-            self._skip_rounds(position[: depth + 1], position[depth + 1])
-        for key in [key for key in self._picked if key[:-1] == position[: len(key) - 1]]:
-            self._lower_pick(key)
+        with self._built.session.at_most(MOST_STEPS):
+            for depth in range(0, len(position), 2):
+                self._skip_rounds(position[: depth + 1], position[depth + 1])
+            for key in [key for key in self._picked if key[:-1] == position[: len(key) - 1]]:
+                self._lower_pick(key)
 
     def _skip_rounds(self, loop: Position, failing: int) -> None:
         kept, size = list(range(failing)), failing
@@ -57,7 +57,7 @@ class Shrinker:
             guess = (low + high) // 2
 
     def _still_fails(self, plan: Plan) -> bool:
-        if self._tries_left <= 0 or self._built.session.steps > self._step_limit:
+        if self._tries_left <= 0:
             return False
         self._tries_left -= 1
         try:

@@ -119,7 +119,7 @@ def thrown(exception: ExceptionReport, who: str, build: Build, language: Languag
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
     """A candidate may be a signature, such as `getName()` or `int age`."""
     by_name = {squashed(_bare(candidate)): candidate for candidate in sorted(candidates, reverse=True)}
-    found = difflib.get_close_matches(squashed(name), by_name, n=1, cutoff=0.6)
+    found = difflib.get_close_matches(squashed(name), by_name, n=1, cutoff=0.7)
     return by_name[found[0]] if found else None
 
 

@@ -1,7 +1,9 @@
 """One fresh start of a program: what it prints, and how each step of it ends."""
 
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
@@ -22,9 +24,14 @@ MAIN = "main "
 _SAID = (bytes, frames.Stderr, frames.Log, frames.At)
 FLOOD_BYTES = 4096
 MOST_STACKS = 200
+STEPS_FOR_A_RUN = 5
 _CLEAR = r"(?:\x1bc|\x1b\[(?:[01]?;?[01]?[Hf]|[0-3]?J)|\f)+"
 _CLEARS_THE_SCREEN = re.compile(rf"^{_CLEAR}\n|{_CLEAR}", re.M)
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
+
+
+class OutOfSteps(BaseException):
+    """Not an Exception, so that a lenient check cannot go on past it."""
 
 
 class Reply(NamedTuple):
@@ -58,14 +65,29 @@ class HostSession:
         self.latest: Run | None = None
         self.steps = 0
         """A measure of work done that, unlike time, is the same on every machine."""
+        self.step_limit = math.inf
+        """For work that only explains, and so may be given up."""
         self.listening = False
         """The grader is waiting for the program."""
+
+    @contextmanager
+    def at_most(self, steps: int) -> Iterator[None]:
+        """What is inside is given up once it has taken so many steps."""
+        outer, self.step_limit = self.step_limit, min(self.step_limit, self.steps + steps)
+        try:
+            with suppress(OutOfSteps):
+                yield
+        finally:
+            self.step_limit = outer
 
     def plain(self) -> "HostSession":
         return HostSession(self.build, self.language, self.host.plain(), self.asked_for, self.last_runaways)
 
     def start(self, chance: Chance, files: Mapping[str, bytes], site: str) -> "Run":
         self.stop()
+        self.steps += STEPS_FOR_A_RUN
+        if self.steps > self.step_limit:
+            raise OutOfSteps
         self.latest = self._new_run(chance, files, site)
         return self.latest
 

@@ -54,6 +54,14 @@ def test_answers_of_the_wrong_type_fail_and_are_no_fault_of_the_grader(grade, an
     assert (result.status, not_passed(result)) == ("graded", {"accessors", "net-salary"})
 
 
-def test_a_misspelt_class_is_named_as_the_nearest_match(grade):
-    result = grade(solution("python", ("class Person:", "class person:")))
-    assert "no class named Person. The nearest match is person" in check_named(result, "constructor").message
+def test_a_class_under_another_name_is_checked_and_flagged(grade):
+    result = grade({path: text.replace("Person", "Human") for path, text in solution("python").items()})
+    assert (result.score, result.flags) == (100, ("Checked Human in place of Person.",))
+
+
+@pytest.mark.parametrize(
+    ("language", "edit"), [("python", ("__init__", "_init_")), ("java", ("c Person(", "c void Person("))]
+)
+def test_a_constructor_that_never_runs_is_said_once_and_blocks_the_rest(grade, language, edit):
+    lost = [check for check in grade(solution(language, edit)).checks if check.status != "passed"]
+    assert {(check.status, check.blocked_by) for check in lost[1:]} == {("blocked", lost[0].id)}
