@@ -42,14 +42,16 @@ def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> J
         else:
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
     slips = SlipFinder(scoring.built)
-    lacking: dict[str | None, str] = {}
+    lacking: dict[str | None, CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
         shown = _explained(check, scores[check.id], scoring)
         result = slips.explain(shown, failures)
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
-        if never_ran and lacking.setdefault(result.mistake, check.id) != check.id and not result.points:
-            result = replace(result, status="blocked", blocked_by=lacking[result.mistake])
+        first = lacking.setdefault(result.mistake, result) if never_ran else result
+        if first is not result and not result.points:
+            same = first.message if len({getattr(one.error, "cause", "") for one in failures}) == 1 else result.message
+            result = replace(result, status="blocked", blocked_by=first.id, message=same)
         for detour, met in scores[check.id].detours:
             result = _charged(result, detour, met, check, scoring)
         results[check.id] = result

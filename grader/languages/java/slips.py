@@ -17,8 +17,15 @@ _INNER = ("class_body", "lambda_expression")
 
 
 def loops_around(file: SourceFile, lines: range) -> list[Loop]:
-    counted = ("for_statement", "enhanced_for_statement")
-    return slips.loops_around(parse(file), lines, ("while_statement", "do_statement"), counted)
+    root, counted = parse(file), ("for_statement", "enhanced_for_statement")
+    aimless = {line(node) for node in walk(root) if node.type == "for_statement" and not _tests_its_counter(node)}
+    loops = slips.loops_around(root, lines, ("while_statement", "do_statement"), counted)
+    return [Loop(loop.line, loop.counted and loop.line not in aimless) for loop in loops]
+
+
+def _tests_its_counter(loop: Node) -> bool:
+    stepped = {name for step in loop.children_by_field_name("update") for name in re.findall(r"\w+", text(step))}
+    return bool(stepped & set(re.findall(r"\w+", part(loop, "condition"))))
 
 
 def find_slips(outlines: Sequence[Outline]) -> Iterator[Slip]:
@@ -91,6 +98,7 @@ def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
     for member in members:
         if member.type == "method_declaration":
             yield from _in_method(file, owner, member, making, unset | assigned)
+            yield from _strings_by_identity(file, member, fields)
         if member.type in ("method_declaration", "constructor_declaration"):
             yield from _hidden_fields(file, member, set(fields), unset)
 
@@ -111,6 +119,19 @@ def _in_method(file: SourceFile, owner: str, method: Node, making: str, fields: 
         advice = "Printing gives nothing to the caller. Give the method a return type, and use return."
         finding = file.finding(at, f"{name} prints, and returns nothing", advice)
         yield Slip(finding, f"{name} prints its result instead of returning it.", gave_nothing(name, "null"), False)
+
+
+def _strings_by_identity(file: SourceFile, method: Node, fields: dict[str, Node]) -> Iterator[Slip]:
+    named = {f"this.{name}": node for name, node in fields.items()} | fields | _locals(method)
+    types = {name: part(node, "type") or part(node.parent or node, "type") for name, node in named.items()}
+    strings = {name for name in types if types[name] == "String"}
+    for node in walk(method, _INNER):
+        sides = {part(node, "left"), part(node, "right")} if part(node, "operator") in ("==", "!=") else set()
+        if sides & strings and "null" not in sides and ".equals(" not in part(method, "body"):
+            advice = "Two strings with the same characters can be different objects. Compare them with equals."
+            finding = file.finding(line(node), "This asks whether two strings are the very same object", advice)
+            signs = (rf"{word(part(method, 'name'))}.*\b(null|false|true)\b",)
+            yield Slip(finding, "Strings are compared with == or !=.", signs, certain=False)
 
 
 def _locals(method: Node) -> dict[str, Node]:
