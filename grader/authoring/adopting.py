@@ -85,7 +85,7 @@ def _files(folder: Path, other: Path) -> dict[str, bytes]:
         return {folder.name: folder.read_bytes()}
     if not folder.is_dir():
         raise UsageError(f"there is no folder {folder}. Check the path.")
-    apart, found, size = other.resolve(), {}, 0
+    apart, found, size = other.resolve(), dict[str, bytes](), 0
     folders = [folder]
     for parent in folders:
         for path in sorted(parent.iterdir()):
