@@ -195,8 +195,8 @@ class Objects:
         who = f"Working out the {_NOUNS[verb]} of a {subject._type}"
         return self._request((verb, *self._encoded((subject, *others))), usage, who)
 
-    def iterate(self, subject: Remote) -> Iterator[Any]:
-        """One entry of the transcript grows with the items that are taken."""
+    def iterate(self, subject: Remote, *, begun: bool = False) -> Iterator[Any]:
+        """One entry of the transcript grows with the items that are taken. If `begun`, the subject is the iterator."""
         who = f"Going through {subject._label if subject._origin else f'a {subject._type}'}"
 
         def usage() -> str:
@@ -210,14 +210,16 @@ class Objects:
                 self.quiet = quiet
 
         def items(iterator: object, taken: list[Any]) -> Iterator[Any]:
-            while more := quietly("next", iterator, 1 if len(taken) < TAKEN_ONE_BY_ONE else TAKEN_AT_ONCE):
-                if len(taken) > MOST_TAKEN:
-                    message = f"{who} seems to go on for ever: we stopped after {MOST_TAKEN:,} items."
-                    raise ProgramFault("endless iterator", message, cause=message)
-                taken += more
+            while len(taken) < MOST_TAKEN:
+                wanted = 1 if len(taken) < TAKEN_ONE_BY_ONE else TAKEN_AT_ONCE
+                taken += (more := quietly("next", iterator, wanted))
                 yield from more
+                if len(more) < wanted:
+                    return
+            message = f"{who} seems to go on for ever: we stopped after {MOST_TAKEN:,} items."
+            raise ProgramFault("endless iterator", message, cause=message)
 
-        iterator = quietly("iterator", self._values.encode(subject))
+        iterator = subject if begun else quietly("iterator", self._values.encode(subject))
         so_far: list[Any] = []
         if iterator is None:
             raise Failure(f"{who} is not possible: its iterator is {self.show(None)}.")

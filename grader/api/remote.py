@@ -15,7 +15,7 @@ class Reach(Protocol):
 
     def ask(self, verb: str, subject: "Remote", *others: object) -> Any: ...
 
-    def iterate(self, subject: "Remote") -> Iterator[Any]: ...
+    def iterate(self, subject: "Remote", *, begun: bool = False) -> Iterator[Any]: ...
 
     def fetch(self, *request: object) -> Any:
         """A request that only carries values. The transcript and the student's limits know nothing of it."""
@@ -89,7 +89,7 @@ class Remote:
         return self._reach.iterate(self)
 
     def __next__(self) -> Any:
-        return next(iter(self))
+        return next(self._reach.iterate(self, begun=self._like.endswith("iterator")))
 
 
 class NamedTuple(Remote):

@@ -169,7 +169,7 @@ def _settled_key(key: object, depth: int) -> object:
 
 
 def _contents(remote: Remote) -> object:
-    if remote._like in ("iterator", "iterable"):
+    if remote._like in ("iterator", "own iterator", "iterable"):
         return items_of("iterator", list(islice(remote, MOST_ITEMS_DRAWN)))
     if remote._like not in ("record", "value"):
         return remote

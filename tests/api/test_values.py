@@ -29,6 +29,14 @@ SOURCES = {
             int size() { return n; }
         }
         static Cents cents(int n) { return new Cents(n); }
+        static class Three implements Iterable<Integer>, Iterator<Integer> {
+            int at;
+            public Iterator<Integer> iterator() { at = 0; return this; }
+            public boolean hasNext() { return at < 3; }
+            public Integer next() { return ++at; }
+            public String toString() { return "three"; }
+        }
+        static Three three() { return new Three(); }
         static int limit = 7;
         static Object echo(Object value) { return value; }
         static void order(int[] all) { Arrays.sort(all); }
@@ -71,6 +79,14 @@ SOURCES = {
             def __getitem__(self, place): return self.n + place
             def __len__(self): return self.n
         def cents(n): return Cents(n)
+        class Three:
+            at = 0
+            def __iter__(self): self.at = 0; return self
+            def __next__(self):
+                if self.at == 3: raise StopIteration
+                self.at += 1; return self.at
+            def __str__(self): return "three"
+        three = Three
         def echo(value): return value
         def order(every): every.sort()
         def best(every): every.sort(); return every[-1]
@@ -168,6 +184,12 @@ def test_an_endless_iterator_gives_what_is_taken(program):
     naturals = program.static("Main").naturals()
     assert (next(naturals), list(islice(naturals, 3))) == (0, [1, 2, 3])
     assert program.show(naturals) in ("a generator", "an iterator")
+
+
+def test_a_collection_may_be_its_own_iterator(program):
+    three = program.static("Main").three()
+    assert (next(three), next(three), list(three), settled(three)) == (1, 2, [1, 2, 3], [1, 2, 3])
+    assert (str(three), program.show(three)) == ("three", "three1")
 
 
 def test_odd_values(program):

@@ -17,7 +17,9 @@ RECIPES = dict(zip(["sort", "deque", "functions", "recursion", "csv"], BLOCKS, s
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("java", marks=pytest.mark.full)])
-@pytest.mark.parametrize("name", RECIPES)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=pytest.mark.full) if name in ("deque", "csv") else name for name in RECIPES]
+)
 def test_a_recipe_is_short_and_catches_its_faults(tmp_path, name, language):
     assert RECIPES[name].count("\n") < 25
     shutil.copytree(ROOT / "tests/authoring/recipes" / name, tmp_path, dirs_exist_ok=True)

@@ -344,7 +344,7 @@ final class Encoder {
     private static String likeness(Object value) {
         Class<?> type = value.getClass();
         if (value instanceof Iterator || value instanceof BaseStream) {
-            return "iterator";
+            return type.getClassLoader() == null || type.isAnonymousClass() ? "iterator" : "own iterator";
         }
         if (value instanceof Collection || value instanceof Map || value instanceof CharSequence || value instanceof Map.Entry) {
             return "value";

@@ -90,7 +90,11 @@ class Requests:
         return iter(subject)
 
     def do_next(self, iterator: Any, most: int) -> list[object]:
-        return [item for _, item in zip(range(most), iterator, strict=False)]
+        """With `next` alone, as a `for` loop does: a student's `__iter__` may start again, or not be there."""
+        items: list[object] = []
+        while len(items) < most and (item := next(iterator, items)) is not items:
+            items.append(item)
+        return items
 
     def do_map(self, subjects: list[object], name: str, arguments: list[Any]) -> list[object]:
         return [self.do_call(subject, name, arguments) for subject in subjects]

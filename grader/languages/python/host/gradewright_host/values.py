@@ -180,8 +180,11 @@ def _utf16(text: str) -> str:
 
 def _is_standard_collection(value: object) -> bool:
     """A student's class stays an object even if it extends a collection."""
-    standard = str(type(value).__module__).partition(".")[0] in sys.stdlib_module_names
-    return standard and isinstance(value, Collection) and not isinstance(value, type)
+    return _is_standard(value) and isinstance(value, Collection) and not isinstance(value, type)
+
+
+def _is_standard(value: object) -> bool:
+    return str(type(value).__module__).partition(".")[0] in sys.stdlib_module_names
 
 
 def _kind(value: object) -> str | None:
@@ -193,7 +196,7 @@ def _likeness(value: object) -> str | None:
     if isinstance(value, type | ModuleType):
         return None
     if isinstance(value, Iterator):
-        return "iterator"
+        return "iterator" if _is_standard(value) else "own iterator"
     if isinstance(value, FunctionType | BuiltinFunctionType | MethodType) or type(value).__module__ == "functools":
         return "function"
     if hasattr(type(value), "__dataclass_fields__"):
