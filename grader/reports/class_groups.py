@@ -1,7 +1,8 @@
 """Students with something in common: a reason to be looked at, or a mistake."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ COSTLY_SHARE = 0.25
 # The engine's flag for what `concerns` lists with its points and after the overrides.
 _COSTLY_FLAG = "One cause"
 _TOO_UNLIKELY_FOR_CHANCE = 0.005
+_QUOTED = re.compile(r'"([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -134,6 +136,7 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
         for student, mistake in cases
     }
     cause = Counter(mistake.title for _, mistake in cases).most_common(1)[0][0]
+    cause = _with_numbers(cause, {mistake.example for _, mistake in cases})
     title = cause.partition("\n")[0]
     example = cases[0][1].example
     shared = all(mistake.example == example for _, mistake in cases)
@@ -151,3 +154,15 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
         key=key,
         named=cases[0][1].named,
     )
+
+
+def _with_numbers(cause: str, examples: Collection[str]) -> str:
+    """A cause quotes a line with # for its numbers. Where everybody was shown the same numbers, they are put back."""
+
+    def restored(quoted: re.Match[str]) -> str:
+        shape = re.escape(quoted[1]).replace(r"\#", r"-?\d*\.?\d+")
+        shown = (re.search(rf"(?m)^ +expected: +({shape})$", example) for example in examples)
+        first, *others = {line[1] if line else quoted[1] for line in shown}
+        return quoted[0] if others else f'"{first}"'
+
+    return _QUOTED.sub(restored, cause) if "#" in cause else cause

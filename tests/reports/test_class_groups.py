@@ -1,5 +1,6 @@
 from msgspec.structs import replace
 
+from grader.compare.text import difference
 from grader.reports import class_groups
 from grader.reports.dashboard import overview
 from grader.reports.summary import summarise
@@ -88,3 +89,12 @@ def test_extra_credit_that_was_left_is_no_mistake_and_no_bar_to_full_marks():
     left = student("a", PASSED, FAILED, score=85, extra_credit=("hints",), marking=Marking(85, 85))
     page = overview([left])
     assert (page["mistakes"], page["full_marks"], page["most"], page["max_total"]) == ([], 1, 85, 85)
+
+
+def test_a_title_has_its_numbers_only_where_they_are_everybodys():
+    def told(name, number):
+        message = difference(f"Round {number}", "Bye").message
+        return student(name, replace(FAILED, cause='The line "Round #" is missing.', message=message))
+
+    assert class_groups.mistakes([told("a", 1), told("b", 1)])[0].title == 'The line "Round 1" is missing.'
+    assert class_groups.mistakes([told("a", 1), told("b", 2)])[0].title == 'The line "Round #" is missing.'
