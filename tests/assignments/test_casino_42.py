@@ -1,5 +1,6 @@
 """What casino-42 promises beyond its references, which test_references.py grades."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -89,6 +90,23 @@ def test_a_missing_method_fails_only_what_needs_it_and_is_named(assignment, lang
     result = grade_only(assignment, edited(assignment, language, old, new), "card-scores", "players")
     assert not_passed(result) == {"card-scores"}
     assert f"has no method named {name}" in check_named(result, "card-scores").message
+
+
+def test_a_class_under_another_name_is_checked_and_flagged(assignment):
+    (renamed,) = [one for one in references_of(assignment, "python") if one.name.startswith("renamed-engine")]
+    result = grade_only(assignment, renamed.submission, "players", "encapsulation")
+    assert not_passed(result) == {"encapsulation"}
+    assert "Checked TableEngine in place of GameEngineImpl." in result.flags
+
+
+def test_a_renamed_copy_of_an_interface_is_a_change(assignment):
+    solution = solution_of(assignment, "java").submission
+    files = [
+        SourceFile(file.path.replace("GameEngine.", "Dealer."), re.sub(r"\bGameEngine\b", "Dealer", file.text))
+        for file in solution.files
+    ]
+    result = grade_only(assignment, replace(solution, files=tuple(files)), "interfaces-unchanged")
+    assert "GameEngineImpl should extend or implement GameEngine" in result.checks[0].message
 
 
 def test_a_method_that_never_returns_fails_its_own_check(assignment):

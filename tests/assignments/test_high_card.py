@@ -48,7 +48,24 @@ FROM_ONE = {
 @pytest.mark.parametrize("where", FROM_ONE)
 def test_counting_from_one_anywhere_costs_numbering_alone(grade, where):
     result = grade(solution("python", *FROM_ONE[where]))
-    assert (not_passed(result), result.score) == ({"numbering"}, 97)
+    assert (not_passed(result), result.score) == ({"numbering"}, 99)
+
+
+def test_a_turn_with_other_parameters_is_named_once_and_flagged(grade):
+    result = grade(solution("python", ("def play_turn(self, player, card):", "def play_turn(self, player):")))
+    blocked = [check for check in result.checks if check.status == "blocked"]
+    first = check_named(result, "turn-order")
+    assert len(blocked) >= 5 and first.message.count("play_turn(north") == 1
+    assert {(check.blocked_by, check.message) for check in blocked} == {("turn-order", first.message)}
+    assert any("quarter of the marks" in flag and "play_turn" in flag for flag in result.flags)
+
+
+@pytest.mark.full
+def test_an_endless_loop_is_not_blamed_on_the_bounded_one_inside_it(grade):
+    loop = "for (int i = 0; cards != null; i++)\n for (int j = 0; j < 1000; j++) Math.random();"
+    result = grade(solution("java", ("Collections.shuffle(cards);", loop)))
+    (finding,) = check_named(result, "shuffle").findings
+    assert "cards != null" in finding.source
 
 
 def test_a_missing_program_costs_console_game_alone(grade):
@@ -132,8 +149,8 @@ def test_a_scoring_failure_shows_the_round_as_cards_and_scores_without_the_engin
     chatter = ("        self._turn += 1\n", "        self._turn += 1\n        print('chatter')\n")
     result = grade(solution("python", ("max(faces)", "min(faces)"), chatter))
     failure = check_named(result, "round-scoring")
-    assert failure.message.startswith("In round 1, the point should go to ")
-    assert all(label in failure.message for label in (" of ", "cards:", "expected:", "your scores:"))
+    assert failure.message.startswith("In round 1, one point should go to ")
+    assert all(label in failure.message for label in (" of ", "cards:", "right points:", "your points:"))
     assert len(failure.transcript) < 6
 
 
