@@ -7,6 +7,7 @@ import msgspec
 
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import HandIn, Ledger, Listing
+from grader.classroom.superseding import superseded
 from grader.intake.download import Download, Entry
 from grader.intake.enrolling import match_roster
 from grader.intake.inferring import gather_loose_files
@@ -42,15 +43,21 @@ class Enrolment:
         self._absent: dict[str, tuple[HandIn, str]] = {}
         """By the id of the work, with the file of a student who was graded on it."""
         self.files: dict[str, str] = {}
+        holders: dict[str, list[HandIn]] = {}
         for file, record in folder.records():
             self.files[record.hand_in.student] = file
             found = record.hand_in.found
             if found and found.student not in self._present and found.student not in gone and not drop_absent:
                 self._absent.setdefault(found.student, (record.hand_in, file))
+                holders.setdefault(found.student, []).append(record.hand_in)
+        replaced = superseded(holders, download, ledger.roster, ledger.groups)
+        self._absent = {work: kept for work, kept in self._absent.items() if work not in replaced}
         entries = (*download.entries, *(_entry(kept.found) for kept, _ in self._absent.values() if kept.found))
         everybody = match_roster(replace(download, entries=entries), ledger.roster, ledger.groups)
         self._entries = {entry.student: entry for entry in sorted(everybody.entries, key=lambda entry: entry.student)}
         self.notes = list(everybody.notes)
+        if replaced:
+            self.notes.append(f"Replaced by the same students' work under another id: {listed(sorted(replaced))}.")
         if self._absent:
             remedy = "Their earlier work is kept; --drop-absent removes them."
             self.notes.append(f"No longer in the download: {listed(sorted(self._absent))}. {remedy}")

@@ -27,7 +27,7 @@ class People:
             self._renamed |= dict.fromkeys(former_ids(member), member.group or student)
             if member.group:
                 self._groups[member.group] = (*self._groups.get(member.group, ()), student)
-            for key in (*_ids(member).items(), ("name", spelt(member.name))):
+            for key in (*_ids(member.ids).items(), ("name", spelt(member.name))):
                 self._by_key.setdefault(key, []).append(student)
 
     def reached_by(self, student: str, then: Member, field: str) -> Found:
@@ -39,14 +39,19 @@ class People:
             return Found(self._groups[work])
         if then.group in self.members and not is_personal(field):
             return Found((then.group,))
-        return Found((student,)) if self.members.get(student) == then else self._person(student, then)
+        found = Found((student,)) if self.members.get(student) == then else self._person(student, then)
+        if then.group and found.students and not is_personal(field):
+            # The group's work has come again under another id.
+            return Found(self._groups.get(self.members[found.students[0]].group, found.students), found.doubt)
+        return found
 
     def _person(self, student: str, then: Member) -> Found:
-        ids, name = _ids(then), spelt(then.name)
+        ids, name = _ids(then.ids), spelt(then.name)
         namesakes = self._by_key.get(("name", name), []) if name else []
 
         def agreement(other: str) -> list[int]:
-            return [1 if value == ids[key] else -1 for key, value in _ids(self.members[other]).items() if key in ids]
+            theirs = _ids(self.members[other].ids)
+            return [1 if value == ids[key] else -1 for key, value in theirs.items() if key in ids]
 
         fitting = {other for key in ids.items() for other in self._by_key.get(key, ()) if sum(agreement(other)) > 0}
         fitting |= {other for other in namesakes if len(namesakes) == 1 and -1 not in agreement(other)}
@@ -60,7 +65,7 @@ class People:
         if votes:
             sure = sum(votes) > 0 and not (renamed and namesakes)
         else:
-            sure = not renamed and (best[0] == student or not (ids or _ids(now)))
+            sure = not renamed and (best[0] == student or not (ids or _ids(now.ids)))
         who = ", ".join(dict.fromkeys(filter(None, (then.name, student, *ids.values()))))
         return Found((best[0],), "" if sure else f"Some of these marks were entered for {who}. Is that this student?")
 
@@ -69,6 +74,12 @@ def former_ids(member: Member) -> list[str]:
     return member.ids[FORMERLY].split("/") if FORMERLY in member.ids else []
 
 
-def _ids(member: Member) -> dict[str, str]:
+def share_an_id(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
+    """And differ in none."""
+    ours, theirs = _ids(one), _ids(other)
+    return {ours[key] == theirs[key] for key in ours.keys() & theirs.keys()} == {True}
+
+
+def _ids(ids: Mapping[str, str]) -> dict[str, str]:
     # A spreadsheet drops an id's leading zeros.
-    return {key: member.ids[key].casefold().lstrip("0") for key in _PERSONS_OWN if key in member.ids}
+    return {key: ids[key].casefold().lstrip("0") for key in _PERSONS_OWN if key in ids}

@@ -1,6 +1,7 @@
 """A mark reaches the person who earned it, whatever they are called and in whatever order things arrive."""
 
 import itertools
+import shutil
 import unicodedata
 
 import pytest
@@ -216,3 +217,36 @@ def test_members_who_hand_in_no_code_get_the_groups_work_at_its_time(course):
     course.enter("bo", {DESIGN: "5"})
     assert "older copy" not in course.grade().out
     assert course.column("total") == {"ada": "85", "bo": "85", "cy": "85", "di": "70"}
+
+
+def download_again(course, files):
+    shutil.rmtree(course.source)
+    write(course.source, files)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Participant_21_assignsubmission_file/main.py", "Ada Quill_21_assignsubmission_file/main.py"),
+        ("quillada_41_9001_main.py", "marshada_41_9005_main.py"),
+    ],
+)
+def test_work_that_comes_again_under_another_name_replaces_the_old_and_keeps_its_marks(course, before, after):
+    download_again(course, {before: SQUARES})
+    course.grade()
+    course.enter(*course.column("total"), {DESIGN: "9"})
+    download_again(course, {after: RIGHT})
+    assert "Replaced by the same students" in course.grade().out
+    assert [(row["total"], "since it was marked" in row["flags"]) for row in course.table("grades.csv")] == [
+        ("99", True)
+    ]
+
+
+def test_another_member_hands_in_for_the_group_and_all_get_that_work(course):
+    download_again(course, {"red_41_9001_main.py": SQUARES, "blue_43_9002_main.py": SQUARES})
+    write(course.root, {"g.csv": "name,canvas_user_id,group_name\nAda Q,41,Red\nBo R,42,Red\nCy M,43,Blue\n"})
+    course.grade("--groups", course.root / "g.csv")
+    course.enter("adaq_41", {DESIGN: "5"})
+    download_again(course, {"red_42_9003_main.py": RIGHT})
+    course.grade()
+    assert course.column("total") == {"adaq_41": "95", "bor_42": "95", "cym_43": "60"}
