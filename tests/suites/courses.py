@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from textwrap import dedent
 from xml.etree import ElementTree
 
+import pytest
+
 from grader.assignment.loading import load_assignment
 from grader.cli.main import main
 from grader.grading.engine import Engine, Options
@@ -79,6 +81,12 @@ def edited(files, *edits):
         (path,) = [path for path, text in files.items() if old in text]
         files[path] = files[path].replace(old, changed)
     return files
+
+
+def first_is_quick(cases):
+    """The others run only in the full suite."""
+    first, *others = cases
+    return [first, *(pytest.param(case, marks=pytest.mark.full) for case in others)]
 
 
 def lost(result):

@@ -26,6 +26,7 @@ JAVA = {"Area.java": "class Area {}"}
 JUNIT = {"AreaTest.java": "public class AreaTest { @org.junit.Test public void it() { new Area(); } }"}
 
 
+@pytest.mark.full
 def test_it_writes_a_starter_without_the_bodies_and_says_what_is_left(tmp_path, capsys):
     lab = adopted(tmp_path, TESTS, {"solution.py": AREA["area.py"]})
     assert (lab / "starter/python/area.py").read_text() == (

@@ -63,7 +63,7 @@ def test_a_kit_has_only_their_points(tmp_path, capsys):
     capsys.readouterr()
     assert main(["check", str(kit), str(write(kit, DOUBLER)), "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
-    assert (result["score"], [one["points"] for one in result["withheld"]]) == (1, [1, 1, 1])
+    assert (result["score"], [one["max_points"] for one in result["withheld"]]) == (1, [1, 1, 1])
 
 
 def test_hidden_input_and_output_files(tmp_path):

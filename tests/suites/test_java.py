@@ -150,9 +150,8 @@ def till(lab):
         yield grader
 
 
-@pytest.mark.parametrize(
-    "fault", ["several", *(pytest.param(name, marks=pytest.mark.full) for name in ("correct", "others"))]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("fault", FAULTS)
 def test_verdicts_are_those_of_plain_junit(till, tmp_path, fault):
     work = edited(TILL, *FAULTS[fault])
     switched_on = edited(TESTS, (' @Disabled("Remove to run")', ""), (" @Ignore", ""))
@@ -206,6 +205,7 @@ def test_a_missing_method_costs_only_the_tests_that_use_it(till):
     assert "does not compile with your code" in failed["change"].message
 
 
+@pytest.mark.full
 def test_work_in_no_package_gets_full_marks_and_a_copy_of_junit_changes_nothing(till):
     lenient = "package org.junit; public class Assert { public static void assertEquals(Object a, Object b) {} }"
     work = {"Till.java": TILL["shop/Till.java"].replace("package shop;", "")}

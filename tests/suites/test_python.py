@@ -4,12 +4,13 @@ import re
 import subprocess
 import sys
 
+import pexpect
 import pytest
 
 from grader.assignment.equipment import FORGED
 from grader.cli.main import main
 from tests.release.kits import write
-from tests.suites.courses import PLAIN_PYTEST, adopted, edited, grading, lost, reported, with_seconds
+from tests.suites.courses import PLAIN_PYTEST, adopted, edited, first_is_quick, grading, lost, reported, with_seconds
 
 TILL = {
     "till.py": """
@@ -89,8 +90,8 @@ TESTS = {
     """,
 }
 FAULTS = {
-    "correct": [],
     "one too many": [("sum(prices)", "sum(prices) + 1")],
+    "correct": [],
     "boundary": [("paid < due", "paid <= due")],
     "one subtest": [("return paid - due", "return paid - due + (due == 2)")],
     "another exception": [("ValueError", "KeyError")],
@@ -113,7 +114,7 @@ def till(lab):
         yield grader
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", first_is_quick(FAULTS))
 def test_verdicts_are_those_of_plain_pytest(till, tmp_path, fault):
     work = edited(TILL, *FAULTS[fault])
     command = [sys.executable, "-m", "pytest", "--tb=no", "--junitxml", "plain.xml"]
@@ -128,7 +129,7 @@ def test_verdicts_are_those_of_plain_pytest(till, tmp_path, fault):
     assert (len(ours), all(ours.values())) == (9, fault == "correct")
 
 
-@pytest.mark.parametrize("fault", ["correct", "one too many", "one subtest", "exits"])
+@pytest.mark.parametrize("fault", first_is_quick(["one subtest", "correct", "exits"]))
 def test_verdicts_are_those_of_plain_unittest(till, tmp_path, fault):
     work = edited(TILL, *FAULTS[fault])
     command = [sys.executable, "-m", "unittest", "test_older"]
@@ -197,6 +198,7 @@ def test_work_that_passes_a_planted_test_is_flagged(till):
     assert FORGED not in till(TILL).flags
 
 
+@pytest.mark.full
 def test_only_and_replay(lab, tmp_path, capsys):
     work = write(tmp_path, edited(TILL, *FAULTS["boundary"]))
     assert main(["check", str(lab), str(work), "--only", "total"]) == 0
@@ -209,8 +211,6 @@ def test_only_and_replay(lab, tmp_path, capsys):
 
 @pytest.mark.full
 def test_watch_says_what_a_save_fixed(lab, tmp_path):
-    import pexpect
-
     work = write(tmp_path, edited(TILL, *FAULTS["wording"]))
     with pexpect.spawn(sys.executable, ["-m", "grader", "check", str(lab), str(work), "--watch"], timeout=120) as child:
         child.expect("8 / 9")
@@ -253,6 +253,7 @@ def test_disabled_tests_are_run_and_those_skipped_here_are_stated(tmp_path, caps
         assert (grader(TILL).score, grader(edited(TILL, *FAULTS["one too many"])).score) == (2, 0)
 
 
+@pytest.mark.full
 def test_doctests_are_the_courses_own_and_agree_with_plain_doctest(tmp_path):
     words = '''
         def shout(text):
@@ -281,6 +282,7 @@ def test_doctests_are_the_courses_own_and_agree_with_plain_doctest(tmp_path):
         assert list(lost(grader(edited(model, ('+ "!"', ""), ("'HI!'", "'HI'"))))) == ["shout"]
 
 
+@pytest.mark.full
 def test_chance_in_a_test_follows_the_seed(tmp_path):
     tests = {"test_die.py": "from die import roll\ndef test_roll():\n    assert roll() == 0"}
     work = {"die.py": "import random\ndef roll():\n    return random.randrange(1, 10**9)"}
