@@ -13,13 +13,12 @@ from types import CodeType
 from typing import TYPE_CHECKING, TypeVar
 
 from grader.intake.submission import SourceFile
+from grader.languages.size_limit import refusal_of
 from grader.result import Finding
 
 if TYPE_CHECKING:
     from grader.languages.python.notebook import Cell
 
-MOST_CHARACTERS = 1_000_000
-"""Of code, in a file or a notebook. A syntax tree takes some hundred times the memory of its text."""
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 _OF_JUPYTER = re.compile(r"get_ipython|IPython|google\.colab")
 Node = TypeVar("Node", bound=ast.AST)
@@ -55,9 +54,8 @@ def parsed(text: str, level: str) -> ast.Module:
 
 
 def _attempt(file: SourceFile, build: Callable[[], Compiled]) -> Compiled | Finding:
-    if len(file.text) > MOST_CHARACTERS:
-        message = f"This file has more than {MOST_CHARACTERS:,} characters of code, which is the most that we build."
-        return file.finding(1, message, "Delete what the program does not need, or read the data from a file.")
+    if refusal := refusal_of(file):
+        return refusal
     try:
         with warnings.catch_warnings(action="ignore"):
             return build()

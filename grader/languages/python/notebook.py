@@ -12,8 +12,9 @@ from typing import Any
 from grader.intake.encoding import unix_lines
 from grader.intake.submission import SourceFile
 from grader.languages.copies import plain_stem
-from grader.languages.python.compiler import MOST_CHARACTERS
+from grader.languages.size_limit import SHORTEN, TOO_LONG
 from grader.result import Finding
+from grader.source.syntax import MOST_PARSED
 
 SUFFIX = ".ipynb"
 _WRITES = re.compile(r"%%(?:writefile|file)\s+(-a\s+|--append\s+)?[\"']?(.+?)[\"']?(\s+-a|\s+--append)?\s*")
@@ -88,14 +89,17 @@ def joined(path: str, cells: Sequence[Cell], suffix: str = "") -> SourceFile:
 
 def _read(file: SourceFile) -> Notebook:
     try:
-        cells = tuple(_code_cells(file.text))
+        sources = dict(_code_cells(file.text))
     except Exception as error:  # nbformat lets out whatever a malformed file trips over.
         return Notebook(file.path, "", damage=_damage(file, error))
+    if sum(len(source) for source in sources.values() if not source.startswith("%%writefile")) > MOST_PARSED:
+        return Notebook(file.path, "", damage=_of_the_whole(file, TOO_LONG, SHORTEN))
+    cells = tuple(cell for number, source in sources.items() if (cell := _cell(number, source)))
     whole = joined(file.path, [cell for cell in cells if not cell.writes])
     return Notebook(file.path, whole.text, whole.places, cells)
 
 
-def _code_cells(text: str) -> Iterator[Cell]:
+def _code_cells(text: str) -> Iterator[tuple[int, str]]:
     import nbformat
 
     library: Any = nbformat
@@ -105,9 +109,8 @@ def _code_cells(text: str) -> Iterator[Cell]:
         if "cells" not in document:
             document = library.convert(library.reader.reads(text), 4)
     for number, cell in enumerate(library.from_dict(document).cells, 1):
-        source = unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
-        if cell.cell_type == "code" and (code := _cell(number, source)):
-            yield code
+        if cell.cell_type == "code":
+            yield number, unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
 
 
 def _damage(file: SourceFile, error: Exception) -> Finding:
@@ -120,7 +123,11 @@ def _damage(file: SourceFile, error: Exception) -> Finding:
     else:
         cause = "it has no list of cells that Jupyter could read"
     advice = "Open your work in Jupyter, save or download it again as .ipynb, and hand in that file."
-    return Finding(file.path, 0, f"This notebook is damaged: {cause}.", advice=advice, place="the whole file")
+    return _of_the_whole(file, f"This notebook is damaged: {cause}.", advice)
+
+
+def _of_the_whole(file: SourceFile, message: str, advice: str) -> Finding:
+    return Finding(file.path, 0, message, advice=advice, place="the whole file")
 
 
 def _cell(number: int, source: str) -> Cell | None:
@@ -146,7 +153,7 @@ def _as_python(source: Sequence[str]) -> tuple[str, ...]:
         lines = textwrap.dedent("\n".join(lines)).split("\n")
     if next((line for line in lines if line.strip()), "").startswith(">>> "):
         lines = [_PROMPT.sub("", line) for line in lines]
-    for _ in range(min(_MOST_MAGICS, MOST_CHARACTERS // (1 + sum(map(len, lines))))):
+    for _ in range(min(_MOST_MAGICS, MOST_PARSED // (1 + sum(map(len, lines))))):
         index = _unreadable_line("\n".join(lines)) - 1
         if not 0 <= index < len(lines):
             break

@@ -39,7 +39,7 @@ class Settled:
             for _, error in self.unreadable
             if error not in errors
         ][:_MOST_NOTES]
-        flags = (*build.flags, *(f"{damage.path} is a damaged notebook." for damage in self.damage))
+        flags = (*build.flags, *(f"The notebook {damage.path} could not be read." for damage in self.damage))
         return replace(build, names=names, mains=names, broken=broken, notes=(*build.notes, *notes), flags=flags)
 
     def _causes(self, name: str, build: Build, request: BuildRequest) -> Iterator[Finding]:
