@@ -133,13 +133,15 @@ def _ceilings(limits: Limits) -> Callable[[int], None]:
     for kind, value in wanted.items():
         if (ours := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
             wanted[kind] = min(value, ours)
+    # A program may ask for a deeper stack, as in a terminal. What it uses of that is measured with its memory.
+    most = wanted | {resource.RLIMIT_STACK: resource.getrlimit(resource.RLIMIT_STACK)[1]}
 
     def apply(pid: int) -> None:
         # Should the machine run short of memory, the kernel ends a host first.
         with contextlib.suppress(OSError), open(f"/proc/{pid}/oom_score_adj", "wb", buffering=0) as preference:
             preference.write(b"1000")
         for kind, value in wanted.items():
-            resource.prlimit(pid, kind, (value, value))
+            resource.prlimit(pid, kind, (value, most[kind]))
 
     return apply
 

@@ -26,6 +26,7 @@ _START = "import sys; sys.path.append(sys.argv[1]); from gradewright_host.main i
 _ACT_ON_IMPORT = {"this", "antigravity", "idlelib", "site", "turtle", "turtledemo", "tkinter", "readline"}
 _READ_THE_REAL_CLOCK = {"_thread", "asyncio", "cProfile", "profile", "select", "selectors", "signal", "timeit"}
 _MAY_WAIT = {*_READ_THE_REAL_CLOCK, "concurrent", "multiprocessing", "queue", "threading"}
+_WAIT_FOR_A_SIGNAL = {"alarm", "setitimer", "pause", "sigwait", "sigtimedwait", "SIGALRM"}
 _LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
@@ -81,6 +82,8 @@ class PythonToolchain:
         imported = {name for outline in selection.modules.values() for name in outline.imports}
         tops = {name.partition(".")[0] for name in imported}
         standard = (tops & sys.stdlib_module_names) - _ACT_ON_IMPORT - {name.partition(".")[0] for name in code}
+        mentioned = {name for outline in selection.modules.values() for name in outline.names}
+        waits = standard if mentioned & _WAIT_FOR_A_SIGNAL else standard - {"signal"}
         packages = {package for name in code for package in prefixes(name)[:-1]}
         packages |= {name for name in code if selection.modules[name].file.path.endswith("__init__.py")}
         files = {name: selection.modules[name].file for name in code}
@@ -94,8 +97,9 @@ class PythonToolchain:
             "aliases": selection.aliases,
             "packages": sorted(packages),
             "preload": sorted(name for name in imported if name.partition(".")[0] in standard and ".__" not in name),
-            "always_real": bool(standard & _READ_THE_REAL_CLOCK),
-            "real_time": bool(standard & _MAY_WAIT),
+            "always_real": bool(waits & _READ_THE_REAL_CLOCK),
+            "real_time": bool(waits & _MAY_WAIT),
+            "asks_its_id": "getpid" in mentioned,
             "forks": self._forks,
         }
 

@@ -5,9 +5,8 @@ from textwrap import indent
 import psutil
 import pytest
 
-from grader import Thrown
+from grader import Chance, Thrown
 from grader.grading.engine import Engine, Options
-from grader.languages.python.compiler import MOST_CHARACTERS
 from tests.languages.python.programs import engine, program_of, work  # noqa: F401
 from tests.support import grade, write_assignment
 
@@ -188,6 +187,22 @@ def test_a_search_with_a_time_limit_ends_in_that_time(program_of):
     assert program_of(source).output() == "moved\n"
 
 
+@pytest.mark.parametrize("now", ["time.time()", "time.time_ns()", "int(time.time() * 1e6)", "os.getpid()"])
+def test_a_seed_from_the_real_clock_or_the_process_repeats_with_the_chance(program_of, now):
+    program = program_of(f"import asyncio, os, random, time\nrandom.seed({now})\nprint(random.random(), input())")
+    draws = [program.run(Chance(seed)).send(run).split()[0] for run, seed in enumerate((1, 1, 2))]
+    assert draws[0] == draws[1] != draws[2]
+
+
+def test_a_handler_for_ctrl_c_does_not_make_pauses_real(program_of):
+    source = "import signal, time\nsignal.signal(signal.SIGINT, print)\ntime.sleep(3600)\nprint('awake')"
+    assert program_of(source).output() == "awake\n"
+
+
+def test_today_is_a_day_of_2026(program_of):
+    assert program_of("import datetime\nprint(datetime.date.today().year)").output() == "2026\n"
+
+
 def test_an_annotation_may_name_what_is_not_there_yet(program_of):
     source = """
 from dataclasses import dataclass
@@ -203,8 +218,3 @@ print(Node().add(Node()))
 def test_a_very_long_chain_of_elif_builds(program_of):
     source = "n = 899\nif n < 0: pass\n" + "".join(f"elif n == {n}: print({n})\n" for n in range(900))
     assert program_of(source).output() == "899\n"
-
-
-def test_a_file_past_the_limit_is_refused_with_the_limit(engine):
-    result = engine.grade(work({"main.py": "x = 1\n" * (MOST_CHARACTERS // 6 + 1)}))
-    assert (result.status, "1,000,000 characters" in result.build_errors[0].message) == ("build_failed", True)

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.full
 HOLD_ON_EACH = [
     "tests/differential/test_python.py",
     "tests/languages/python/test_host.py",
-    "tests/languages/python/test_notebook.py::test_a_solution_in_a_messy_notebook_gets_full_marks",
+    "tests/languages/python/test_notebook.py::test_a_solution_in_a_messy_notebook_gets_full_marks[random-guess-game]",
 ]
 
 

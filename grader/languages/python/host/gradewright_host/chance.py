@@ -7,11 +7,13 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 EDGE = 2.0**-20
 MASK = 2**64 - 1
 STEERED_BITS = 24
+PAST_EVERY_PID = 2**24
 MOST_STEERED = 10_000
 """Draws in one run. Later ones come from an ordinary generator that the stream seeds, which is ten times as quick."""
 
@@ -20,12 +22,12 @@ class Chance:
     """The grader's first fraction, then SplitMix64 from the case's seed."""
 
     def __init__(self) -> None:
-        self.state = 0
+        self.seed = self.state = 0
         self.first: float | None = None
         self.draws = 0
 
     def start(self, seed: int, first: float | None) -> None:
-        self.state, self.first, self.draws = seed, first, 0
+        self.seed, self.state, self.first, self.draws = seed, seed, first, 0
         if "numpy.random" in sys.modules:  # It seeded itself when it was imported, before there was a run.
             sys.modules["numpy.random"].seed(seed & 0xFFFFFFFF)
 
@@ -65,7 +67,16 @@ def steer_urandom(chance: Chance) -> None:
     vars(os)["urandom"] = urandom
 
 
-def steer(chance: Chance, random: Any) -> None:
+def steer_process_id(chance: Chance) -> None:
+    """Some programs take it for a seed. The made-up one is past any real one, so it names no other process."""
+    getpid, kill = os.getpid, os.kill
+    vars(os).update(
+        getpid=lambda: PAST_EVERY_PID + chance.seed % PAST_EVERY_PID,
+        kill=lambda pid, signal: kill(getpid() if pid == os.getpid() else pid, signal),
+    )
+
+
+def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda seed: seed) -> None:
     """A generator with no seed has the stream's answers laid over its own methods. A seeded one is the real thing."""
     kind, system, shared = random.Random, random.SystemRandom, random._inst
     seed, getstate, setstate = kind.seed, kind.getstate, kind.setstate
@@ -93,7 +104,7 @@ def steer(chance: Chance, random: Any) -> None:
 
     def seed_or_steer(self: Any, a: Any = None, version: int = 2) -> None:
         if a is not None or type(self) is not kind:  # A subclass keeps the methods that it wrote.
-            seed(uncover(self), chance.bits(128) if a is None else a, version)
+            seed(uncover(self), chance.bits(128) if a is None else repeatable(a), version)
             return
         self.gauss_next = None
         for name in answers:

@@ -20,6 +20,7 @@ TICK_NANOS = 1_000_003
 """Each reading of the virtual clock moves it on, so that a loop that watches it ends."""
 LONG_WORK_SECONDS = 0.01
 """Work between two readings counts from this much, so that a program can time itself and a short one still repeats."""
+RECENT_NANOS = 60 * 10**9
 GLANCE_SECONDS = 0.0005
 LONGEST_GLANCE_SECONDS = 0.02
 MOST_GLANCES_TO_SETTLE = 100
@@ -39,7 +40,8 @@ class Clock:
         self.start(0)
 
     def start(self, nanos: int) -> None:
-        self._base = nanos
+        self._base = self._began = nanos
+        self._seeds: dict[float, int] = {}
         self._real_since = monotonic_ns() if self._always_real else None
         self._waited = self._work = 0
         self.begin_step()
@@ -77,6 +79,13 @@ class Clock:
             return int(process_time() * 1e9)
         self._tick()
         return self._work
+
+    def repeatable(self, seed: Any) -> Any:
+        """A generator that is seeded with the time must draw alike in every run, also while real time passes."""
+        if self._real_since is None or not isinstance(seed, int | float):
+            return seed
+        is_the_time = any(abs(seed * nanos - self._now()) < RECENT_NANOS for nanos in (1, 10**3, 10**6, 10**9))
+        return self._seeds.setdefault(seed, self._began + len(self._seeds)) if is_the_time else seed
 
     def let_real_time_pass(self) -> None:
         if self._real_since is None:

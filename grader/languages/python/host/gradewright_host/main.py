@@ -52,6 +52,8 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     sys.argv = [""]
     run = Run(wire, build)
     chance.steer_urandom(run.chance)
+    if build["asks_its_id"]:
+        chance.steer_process_id(run.chance)
     timekeeping.set_time(run.clock)
     terminal.furnish()
     run.streams.install()
@@ -63,7 +65,7 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
         threads.size_stacks(threading)
 
     changes: dict[str, Callable[[Any], None]] = {
-        "random": lambda module: chance.steer(run.chance, module),
+        "random": lambda module: chance.steer(run.chance, module, run.clock.repeatable),
         "datetime": lambda module: timekeeping.set_dates(run.clock, module),
         "threading": prepare_threads,
         "multiprocessing.pool": threads.pool_without_shared_memory,
