@@ -26,7 +26,8 @@ FLOOD_BYTES = 4096
 MOST_STACKS = 200
 STEPS_FOR_A_RUN = 5
 _CLEAR = r"(?:\x1bc|\x1b\[(?:[01]?;?[01]?[Hf]|[0-3]?J)|\f)+"
-_CLEARS_THE_SCREEN = re.compile(rf"^{_CLEAR}\n|{_CLEAR}", re.M)
+_SCREENFUL = "\n" * 24
+_CLEARS_THE_SCREEN = re.compile(rf"^{_CLEAR}\n|{_CLEAR}|^{_SCREENFUL}\n*", re.M)
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
 
@@ -240,7 +241,7 @@ class Run:
 
 def _text(data: bytes) -> str:
     text = data.decode(errors="replace").replace("\r\n", "\n")
-    return _CLEARS_THE_SCREEN.sub("", text) if "\x1b" in text or "\f" in text else text
+    return _CLEARS_THE_SCREEN.sub("", text) if "\x1b" in text or "\f" in text or _SCREENFUL in text else text
 
 
 def _joined(said: list[tuple[Stream, bytes]]) -> list[tuple[Stream, bytes]]:

@@ -39,7 +39,7 @@ def word(name: str) -> str:
 
 def gave_nothing(function: str, nothing: str) -> tuple[str, ...]:
     """The signs of a failure that wanted a value from this function."""
-    return rf"{GAVE_NOTHING} (\S*\.)?{re.escape(function)}\(", word(nothing)
+    return rf"{GAVE_NOTHING} (\S*\.)?{re.escape(function)}\(", f"{word(nothing)}|returned nothing"
 
 
 def loops_around(root: Node, lines: range, open_ended: Container[str], counted: Container[str]) -> list[Loop]:

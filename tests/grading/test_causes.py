@@ -48,7 +48,7 @@ def test_a_slip_is_not_blamed_for_another_failure(bundled_engine):
         ({"Words.java": "class Words { int count(String text) { return 2; } }"}, "not static"),
         ({"Words.java": "class Words { static void count(String text) { System.out.println(2); } }"}, "instead of"),
         ({"words.py": "def count(text):\n    found = []\n    found += len(text)\n    return found"}, "+= is used"),
-        ({"words.py": "import Tools\ndef count(text): return Tools.two", "tools.py": "two = 2"}, "another name"),
+        ({"words.py": "import tool\ndef count(text): return tool.two", "tools.py": "two = 2"}, "another name"),
         ({"words.py": "def count(text):\n    if not text: return 0\n    count(text[1:])"}, "calling itself"),
     ],
 )

@@ -17,7 +17,7 @@ from grader.source.syntax import line, part, parts, text, walk
 _SCOPES = ("function_definition", "class_definition", "lambda")
 _SPECIAL = ("init", "str", "repr", "eq", "lt", "hash", "len", "iter", "next")
 _MISSPELT_INIT = ("__int__", "__innit__", "__inti__", "__Init__", "__INIT__", "__intit__")
-_NEVER_STARTED = r"(?i)ended early|ended without|stops too early|printed nothing|__main__|but it ended"
+_NEVER_STARTED = r"(?i:ended early|ended without|stops too early|printed nothing|__main__|but it ended)"
 _MAIN_GUARD = re.compile(r"""(__name__|["']__name__["'])==["'](_*main_*)["']""", re.I)
 _TEXT = re.compile(r"""[fr]?["'].*|(str|input)\(.*""", re.S)
 
