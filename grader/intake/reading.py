@@ -68,7 +68,8 @@ def read_nodes(
     if not search.found:
         search.last_resorts()
     others = [(place.prefix + node.name, node) for node, place in search.others]
-    written, data = WrittenWork(), {}
+    written = WrittenWork()
+    data: dict[str, bytes] = {}
     try:
         written = written_work(others) if keep_written else written
         data = data_files(others) if any(found.text.strip() for found in search.found) else data

@@ -51,7 +51,8 @@ class Table:
     """The title rows."""
     is_workbook: bool = False
     """It is then written as CSV in UTF-8."""
-    has_percentages: bool = False
+    percentages: frozenset[str] = frozenset()
+    """The numbers that a workbook shows as percentages."""
 
     def column(self, *names: str) -> int | None:
         """The column with the first of these headings that is present. Case, spaces and punctuation do not count."""
@@ -100,7 +101,7 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
     workbook = read_workbook(path, data)
     sheets = [_numbered(records) for records in workbook.sheets] or [[]]
     rows = max(sheets, key=lambda rows: max((_known(row.cells, expected) for row in rows[:_HEADER_WITHIN]), default=-1))
-    return replace(_table(path, rows, expected, ","), is_workbook=True, has_percentages=workbook.has_percentages)
+    return replace(_table(path, rows, expected, ","), is_workbook=True, percentages=workbook.percentages)
 
 
 def _read_csv(path: Path, data: bytes, expected: set[str], encoding: str | None) -> Table:

@@ -93,8 +93,10 @@ def _values(
         try:
             if (value := fields.parse(name, row.text(index), rubric, order)) is not None:
                 values[name] = value
-            if table.has_percentages and rubric.most(name) and isinstance(value, float) and 0 < abs(value) <= 1:
-                raise ValueError(f"{value:g} may be {value:.0%}. Write points, and format no cell as a percentage")
+            if rubric.most(name) and isinstance(value, float) and value and row.text(index) in table.percentages:
+                raise ValueError(
+                    f"{value:g} may be {value:.0%}. Write points, and show no cell with that number as a percentage"
+                )
         except ValueError as problem:
             raise table.error(row, f'under "{name}", {problem}.') from None
     return values

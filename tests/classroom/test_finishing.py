@@ -16,6 +16,8 @@ from tests.intake.samples import write, zipped
 
 DESIGN = "mark: design (out of 10)"
 POLICY = ("--due", "2026-10-05 23:59", "--time-zone", "UTC", "--late-penalty", "20")
+# UTF-8, and with "detect special numbers", which turns whatever it can into a date.
+AS_TYPED = "--infilter=CSV:44,34,76,1,,0,false,true"
 
 
 def rows_of(path):
@@ -117,6 +119,10 @@ def test_a_workbook_beside_the_sheet_is_read_and_never_written(course):
     assert course.column("total") == {"ada": "90", "bo": "93"}
     assert course.command("export", course.out, "--to", "table").code == 0
     book = openpyxl.load_workbook(workbook)
+    book.active["Z1"], book.active["Z3"], book.active["C3"] = "share", 0.3, 0.5
+    book.active["Z3"].number_format = "0%"
+    book.save(workbook)
+    course.grade()
     book.active["D3"], book.active["D3"].number_format = 0.85, "0%"
     book.save(workbook)
     assert "may be 85%" in course.grade(code=2).err
@@ -176,10 +182,7 @@ def test_a_sheet_that_libreoffice_opens_and_saves_reads_back_the_same(course, sa
         subprocess.run(command, check=True, capture_output=True)
         return course.root / f"marks.{to.partition(':')[0]}"
 
-    # UTF-8, and with "detect special numbers", which turns whatever it can into a date.
-    opened = convert(
-        course.out / "marks.csv", saved_as.replace("csv", "ods"), "--infilter=CSV:44,34,76,1,,0,false,true"
-    )
+    opened = convert(course.out / "marks.csv", saved_as.replace("csv", "ods"), AS_TYPED)
     saved = convert(opened, "csv:Text - txt - csv (StarCalc):59,34,76") if saved_as == "csv" else opened
     shutil.copy(saved, course.out)
     course.grade()
@@ -190,3 +193,6 @@ def test_a_sheet_that_libreoffice_opens_and_saves_reads_back_the_same(course, sa
     shutil.copy(saved, course.out)
     course.grade()
     assert {student: Markbook(course.out).values(student) for student in students} == entered
+    write(course.root, {"typed/marks.csv": "student,total override\nZoë,85%\n"})
+    shutil.copy(convert(course.root / "typed/marks.csv", opened.suffix[1:], AS_TYPED), course.out)
+    assert "may be 85%" in course.grade(code=2).err

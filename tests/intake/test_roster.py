@@ -110,6 +110,7 @@ def test_folders_may_be_named_by_canvas_id(match):
     [
         "Name;Vorname;Benutzername;Matrikelnummer\nvon Berg;Anna;avb;007\n",
         "Prénom,Nom de famille,Nom d’utilisateur,Numéro d’identification\nAnna,von Berg,avb,007\n",
+        "Nombre,Apellido(s),Nombre de usuario,Número de ID\nAnna,von Berg,avb,007\n",
         "Name,First name,Login,SID\nAnna von Berg,Anna,avb,007\n",
     ],
 )
