@@ -49,7 +49,7 @@ def propose(result: Result, texts: Mapping[str, str], grade: Callable[[dict[str,
             tried = grade({**mended, error.path: text})
             if tried.status != "error" and _got_past(error, tried):
                 mended[error.path], latest = text, tried
-                added.append(f"{token} ({error.where})")
+                added.append(f"“{token}” ({error.where})")
                 break
         else:
             hopeless.add(error.path)

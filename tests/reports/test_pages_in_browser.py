@@ -13,7 +13,7 @@ from grader.reports.dashboard import dashboard
 from grader.reports.plain_text import printable
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
-from grader.result import ClassBox, Figure, Finding, LineNote, Marking, Source
+from grader.result import Adjustment, ClassBox, Figure, Finding, LineNote, Marking, Source
 from tests.reports.samples import (
     BUILD_FAILED,
     ERROR,
@@ -90,6 +90,12 @@ def test_the_mark_is_accounted_for_without_scripts(visit):
     assert texts(page, "#check-hints .marked") == ["Too Low!← here"]
     assert texts(page, "#check-hints .replay code") == ["grader replay guess . hints:4f2a"]
     assert page.get_by_role("img", name="failed").count() == 2
+
+
+def test_an_item_shows_its_mark_after_the_deductions_beneath_it(visit):
+    steps = (Adjustment("manual", "Names", 10, 10, "style"), Adjustment("deduction", "Vague", -2, comment="Names"))
+    page = visit(student_page(replace(GRADED, marking=Marking(55.5, 110, steps))))
+    assert texts(page, "#marking td") == ["47.5 / 100", "8 / 10", "−2 Vague", "55.5 / 110"]
 
 
 def test_our_fault_is_not_shown_as_a_zero(visit):
