@@ -30,6 +30,7 @@ CLEARING = [
     "print(subprocess.check_output(['tput', 'clear'], text=True), end='')",
     "print(os.popen('clear').read(), end='')",
     "print('\\033[2J\\033[H', end='')",
+    "print('\\n' * 100)",
     "from IPython.display import clear_output; clear_output()",
     "from google.colab import output; output.clear()",
 ]

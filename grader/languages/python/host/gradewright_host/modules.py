@@ -14,17 +14,12 @@ from types import CodeType, ModuleType
 
 from .cells import Cells
 from .clock import Clock
+from .hooks import Unwinding
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
-
-_IN_A_FUNCTION = 0x1
-
-
-class Unwinding(BaseException):
-    """Leaves the student's code. The compiler sees to it that no `except` there can catch this."""
 
 
 class StartsTheProgram(Unwinding):
@@ -60,7 +55,7 @@ class Modules:
             self._code[name] = code = marshal.loads(binascii.a2b_base64(code))
             self.paths[path] = origin
             for part in [code] if isinstance(code, CodeType) else [one[0] for cell in code for one in cell[2]]:
-                _imp._fix_co_filename(part, path)
+                _imp._fix_co_filename(part, path)  # type: ignore[attr-defined]
 
     def install(self) -> None:
         for name in self._code:
@@ -68,9 +63,7 @@ class Modules:
         self._library = list(sys.path)
         sys.path.insert(0, self.folder)
         sys.meta_path.insert(0, self)
-        vars(builtins).update(
-            __gradewright_skips__=self._skips, __gradewright_unwinding__=Unwinding, __gradewright_hint__=_hint
-        )
+        vars(builtins)["__gradewright_skips__"] = self._skips
 
     def forget(self) -> None:
         self._fresh = []
@@ -176,17 +169,6 @@ class Modules:
 def _run_exit_handlers() -> None:
     if "atexit" in sys.modules:
         sys.modules["atexit"]._run_exitfuncs()
-
-
-def _hint(annotation: str, work_out: Callable[[], object]) -> object:
-    """One that cannot be worked out yet stops no program on Python 3.14, so it stops none on an older one."""
-    caller = sys._getframe(1)
-    try:
-        if caller.f_code.co_flags & _IN_A_FUNCTION:
-            return work_out()
-        return eval(annotation, caller.f_globals, caller.f_locals)  # A lambda would not see the names of a class.
-    except Exception:
-        return annotation
 
 
 def _wants_arguments(error: BaseException | None) -> bool:

@@ -12,7 +12,8 @@ from types import FunctionType, GeneratorType
 
 from .chance import Chance
 from .clock import Clock
-from .modules import Modules, StartsTheProgram, Unwinding
+from .hooks import Unwinding
+from .modules import Modules, StartsTheProgram
 from .requests import Missing, Requests
 from .streams import Streams
 from .terminal import refusal

@@ -8,6 +8,8 @@ import os
 import site
 import sys
 
+from . import hooks
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from types import FrameType
@@ -25,6 +27,7 @@ _STARTS_A_PROGRAM = ("fork", "execl", "execv", "posix_spawn")
 
 
 def furnish() -> None:
+    hooks.install()
     site.sethelper()
     site.setcopyright()
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The usual ones close the input, which a later call may need.
