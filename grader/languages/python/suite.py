@@ -11,6 +11,7 @@ from typing import Any, cast
 from grader.intake.submission import SourceFile
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python import libraries as packages
+from grader.languages.python.annotations import with_early_annotations_quoted
 from grader.languages.python.compiler import Compiled, compile_module
 from grader.languages.python.layout import file_of
 from grader.languages.python.starter import emptied, without
@@ -170,7 +171,7 @@ def _importable(file: SourceFile, level: str) -> bytes:
         return (
             f"__import__('gradewright_host.suite_notebook').suite_notebook.load(globals(), '{compiled.code}')".encode()
         )
-    return file.text.encode(errors="replace")
+    return with_early_annotations_quoted(file.text).encode(errors="replace")
 
 
 def _ends(dotted: str, tail: str) -> bool:
