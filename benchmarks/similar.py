@@ -58,7 +58,7 @@ def _spliced(
 
 
 def similar(folder: Path, repeats: int = 1, sizes: Sequence[int] = (300, 3000)) -> Iterator[Sequence[object]]:
-    yield "Students", "Lines each", "Wall, s", "Peak memory, MB", "Copies among the top pairs", "Rows of pairs.csv"
+    yield "Students", "Lines each", "Wall, s", "CPU, s", "Peak memory, MB", "Copies on top", "Rows of pairs.csv"
     for size in sizes:
         source, out = folder / f"class{size}", folder / f"out{size}"
         copies = write_class(source, size)
@@ -68,7 +68,15 @@ def similar(folder: Path, repeats: int = 1, sizes: Sequence[int] = (300, 3000)) 
         with (out / "pairs.csv").open(encoding="utf-8", newline="") as file:
             pairs = [frozenset({row["first"], row["second"]}) for row in csv.DictReader(file)]
         on_top = f"{len(copies.intersection(pairs[: len(copies)]))} of {len(copies)}"
-        yield f"{size:,}", lines, f"{cost.wall:.1f}", f"{cost.memory_mb:.0f}", on_top, f"{len(pairs):,}"
+        yield (
+            f"{size:,}",
+            lines,
+            f"{cost.wall:.1f}",
+            f"{cost.cpu:.1f}",
+            f"{cost.memory_mb:.0f}",
+            on_top,
+            f"{len(pairs):,}",
+        )
 
 
 if __name__ == "__main__":

@@ -90,4 +90,4 @@ def cautions(comparison: Comparison) -> Iterator[str]:
         if long := [profile.work.title for profile in cohort.profiles if profile.cut_short]:
             yield f"Compared only up to the limit of {MOST_CHARACTERS:,} characters of code: {listed(long)}."
     if left_out := [work.title for work in comparison.left_out]:
-        yield f"Not compared, as having no code of their own: {listed(left_out, 10)}."
+        yield f"Not compared, as we found no code of their own: {listed(left_out, 10)}."
