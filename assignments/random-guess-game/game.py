@@ -114,6 +114,12 @@ def is_steady(program: Program) -> bool:
     return whole_games > 0
 
 
+def hangs(program: Program) -> bool:
+    """It loops silently after a hint. Looking for its secrets would use up all the runs that such a game is given."""
+    turns = one_game(program, PROBES[0], [8, 3])
+    return any(turn.says and turn.fault and turn.fault.kind == "cpu_seconds" for turn in turns)
+
+
 def find_secret(program: Program, chance: Chance) -> int | str | None:
     """The guess that wins. A game that muddles the win still shows its secret, by answering it as it does no other."""
     steady, answers = program.once(is_steady), {}
@@ -139,7 +145,7 @@ def secrets(program: Program) -> dict[int, Chance]:
     """The secrets that this game can have, from the middle outwards, each with a chance that gives it."""
     found = {}
     with suppress(Blocked):
-        found = program.outcomes(find_secret, expected=SECRETS)
+        found = {} if program.once(hangs) else program.outcomes(find_secret, expected=SECRETS)
     numbers = sorted((secret for secret in found if isinstance(secret, int)), key=lambda secret: abs(secret - 5.4))
     return {secret: found[secret] for secret in numbers[:12]}
 

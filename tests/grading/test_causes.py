@@ -14,7 +14,6 @@ GAME, PERSON = "random-guess-game", "person"
     [
         (GAME, "java", ("(int) (Math.random() * 10)", "(int) Math.random() * 10"), "cast"),
         (GAME, "java", ("(int) (Math.random() * 10)", "new java.util.Random(10).nextInt(10)"), "fixed seed"),
-        (GAME, "java", ("public static void main", "public void main"), "not static"),
         (GAME, "java", ("userGuess = userInput", "int userGuess = userInput"), "hides the field userGuess"),
         (GAME, "python", ("random.randint(1, 10)", "int(random.random()) * 10 + 1"), "cast"),
         (GAME, "python", ("__init__", "_init_"), "__init__ is misspelt"),

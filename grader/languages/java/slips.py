@@ -111,7 +111,7 @@ def _in_method(file: SourceFile, owner: str, method: Node, making: str, fields: 
         sign = "|".join([making, *(word(field) for field in sorted(fields))])
         yield Slip(finding, f"The constructor of {owner} is declared void.", (sign,))
     if "static" not in modifiers(method):
-        called = "has no main method" if name == "main" else rf"We tried {re.escape(owner)}\.{re.escape(name)}\("
+        called = rf"We tried {re.escape(owner)}\.{re.escape(name)}\("
         advice = f"We call it on the class, with no {owner} object. Add the word static."
         finding = file.finding(at, f"{name} is not static", advice)
         yield Slip(finding, f"{name} is not static.", (called,), certain=False)
