@@ -16,7 +16,7 @@ STEPS = {
     "another": "var last = in; in = other; other = last",
     "byte": "System.out.println(System.in.read())",
     "german": "Locale.setDefault(Locale.GERMANY); other = new Scanner(System.in)",
-    "class": "System.out.println(in.getClass().getName())",
+    "jdk": "Function<Object, Class<?>> of = Object::getClass; System.out.print(of.apply(in).getClassLoader() == null)",
 }
 CASES = " ".join(f'case "{name}" -> {{ {code}; }}' for name, code in STEPS.items())
 PLAYER = f"""
@@ -44,7 +44,7 @@ def dialogue(program, steps, lines):
 @pytest.fixture
 def both(program_of):
     programs = program_of("java", java(PLAYER)), program_of("java", java(PLAYER, RARE))
-    assert [one.output(args=["class"]) for one in programs] == ["gradewright.Scanner\n", "java.util.Scanner\n"]
+    assert [one.output(args=["jdk"]) for one in programs] == ["false", "true"]
     return programs
 
 

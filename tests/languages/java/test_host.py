@@ -104,10 +104,27 @@ def test_what_the_sandbox_forbids_is_put_in_plain_words(program_of, tmp_path):
 
 
 def test_a_window_is_said_to_need_a_screen(program_of):
-    ways = ['javax.swing.JOptionPane.showInputDialog("?");', "javax.swing.SwingUtilities.invokeLater(javax.swing.JFrame::new);"]  # fmt: skip
+    ask = 'javax.swing.JOptionPane.showInputDialog("?");'
+    ways = [
+        ask,
+        f'while (true) try {{ {ask} break; }} catch (Exception wrong) {{ System.out.println("A number, please."); }}',
+        "new javax.swing.JFrame().add(new javax.swing.JButton());",
+        "javax.swing.SwingUtilities.invokeLater(javax.swing.JFrame::new);",
+    ]
     program = program_of("java", choice_of("java", ways))
-    for index in range(len(ways)):
-        assert "no screen" in program.run(args=[index], lenient=True).fault.message
+    said = {program.run(args=[index], lenient=True).fault.message for index in range(len(ways))}
+    assert said == {"Your program needs a window, and there is no screen where it is graded."}
+
+
+def test_a_dialog_costs_no_new_jvm_and_may_fall_back_on_the_console(program_of):
+    statements = """
+        try { javax.swing.JOptionPane.showMessageDialog(null, "Hello"); }
+        catch (java.awt.HeadlessException none) { if (args.length == 0) throw none; System.out.println(args[0]); }"""
+    program = program_of("java", java(statements))
+    assert "no screen" in program.run(lenient=True).fault.message
+    first = program._built.session.host._connection
+    assert program.output(args=["Hello"]) == "Hello\n"
+    assert program._built.session.host._connection is first
 
 
 def test_a_wait_on_the_real_clock_is_not_called_stuck(program_of):

@@ -3,6 +3,7 @@ package gradewright;
 /** The run's stream of fractions: the grader's first one, then SplitMix64 from the case's seed. */
 final class Chance {
     private static final double EDGE = 0x1p-20;
+    private static final double WIDEST_EXACT_SPAN = 0x1p48;
 
     private long state;
     private Double first;
@@ -27,10 +28,21 @@ final class Chance {
 
     long between(long origin, long bound) {
         if (origin >= bound) {
-            throw new IllegalArgumentException(
-                    origin == 0 ? "bound must be positive" : "bound must be greater than origin");
+            throw new IllegalArgumentException("bound must be greater than origin");
         }
-        return origin + (long) (fraction() * ((double) bound - origin));
+        double span = (double) bound - origin;
+        if (span <= WIDEST_EXACT_SPAN) {
+            return origin + (long) (fraction() * span);
+        }
+        // The low bits come from the seed. EDGE keeps the result far enough from both ends.
+        return (long) (origin + fraction() * span) ^ bits() >>> 44;
+    }
+
+    long below(long bound) {
+        if (bound <= 0) {
+            throw new IllegalArgumentException("bound must be positive");
+        }
+        return between(0, bound);
     }
 
     /** A fraction has too few bits for a long, and a remainder looks at the low ones. */

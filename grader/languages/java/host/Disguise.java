@@ -23,7 +23,7 @@ public final class Disguise implements Thread.UncaughtExceptionHandler {
     }
 
     public static Class<?> type(Class<?> type) {
-        if (type.getClassLoader() != Disguise.class.getClassLoader() || !type.getName().startsWith(OURS)) {
+        if (type == null || type.getClassLoader() != Disguise.class.getClassLoader() || !type.getName().startsWith(OURS)) {
             return type;
         }
         try {
@@ -49,7 +49,9 @@ public final class Disguise implements Thread.UncaughtExceptionHandler {
     }
 
     public static void caught(Object thrown) {
-        if (thrown.getClass() == NullPointerException.class || thrown.getClass() == ClassCastException.class) {
+        Class<?> type = thrown.getClass();
+        if (type == NullPointerException.class || type == ClassCastException.class
+                || type == java.io.NotSerializableException.class) {
             String message = ((Throwable) thrown).getMessage();
             if (message != null && message.contains(OURS)) {
                 Internals.setMessage((Throwable) thrown, text(message));

@@ -1,6 +1,8 @@
 package gradewright;
 
 import java.io.File;
+import java.io.InputStream;
+import java.net.URL;
 import java.security.SecureRandom;
 import java.util.Collections;
 import java.util.List;
@@ -8,7 +10,7 @@ import java.util.UUID;
 import java.util.random.RandomGenerator;
 import java.util.random.RandomGeneratorFactory;
 
-/** What student code calls in place of the JDK's methods of the same names that draw or exit. */
+/** What student code calls in place of the JDK's methods of the same names that draw, exit or look on the class path. */
 public final class Hooks {
     private Hooks() {}
 
@@ -32,6 +34,10 @@ public final class Hooks {
     public static boolean removeShutdownHook(Runtime runtime, Thread hook) { return Run.current.life.removeHook(hook); }
     public static void deleteOnExit(File file) { Run.current.life.deleteOnExit(file); }
     public static StandIns.Console console() { return Run.current.streams.console(); }
+
+    public static ClassLoader getSystemClassLoader() { return Run.current.loader; }
+    public static URL getSystemResource(String name) { return Run.current.loader.getResource(name); }
+    public static InputStream getSystemResourceAsStream(String name) { return Run.current.loader.getResourceAsStream(name); }
 
     /** Every constructor of the student's calls this, as soon as that of the JDK's class above it has returned. */
     public static void made(Object instance) {

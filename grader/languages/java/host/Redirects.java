@@ -15,7 +15,8 @@ final class Redirects {
     private static final String TRACE = "[Ljava/lang/StackTraceElement;";
     /** The exceptions whose messages name classes and their loaders, and those that catch them too. */
     private static final Set<String> MAY_NAME_OURS = Set.of("java/lang/NullPointerException",
-            "java/lang/ClassCastException", "java/lang/RuntimeException", "java/lang/Exception");
+            "java/lang/ClassCastException", "java/lang/RuntimeException", "java/io/NotSerializableException",
+            "java/io/ObjectStreamException", "java/io/IOException", "java/lang/Exception", "java/lang/Throwable");
 
     private final ClassFile file;
     private final Map<String, ClassFile> family;
@@ -60,7 +61,8 @@ final class Redirects {
         return switch (call.fullName()) {
             case "java/lang/Math.random", "java/lang/StrictMath.random", "java/util/UUID.randomUUID",
                     "java/util/random/RandomGenerator.getDefault", "java/util/random/RandomGenerator.of",
-                    "java/lang/System.console", "java/lang/System.exit" -> "Hooks";
+                    "java/lang/System.console", "java/lang/System.exit", "java/lang/ClassLoader.getSystemClassLoader",
+                    "java/lang/ClassLoader.getSystemResource", "java/lang/ClassLoader.getSystemResourceAsStream" -> "Hooks";
             case "java/util/Collections.shuffle", "java/security/SecureRandom.getInstanceStrong",
                     "java/security/SecureRandom.getInstance" -> oneArgument ? "Hooks" : null;
             case "java/util/random/RandomGeneratorFactory.create" -> bare ? "+Hooks" : null;
@@ -197,7 +199,7 @@ final class Redirects {
                     body.callBefore(at, Code.DUP_TWO, ours("Disguise", "tidy", "(" + OBJECT + OBJECT + ")V"));
             case "getStackTrace()" + TRACE ->
                     body.callAfter(at, Code.NOP, ours("Disguise", "trace", "(" + TRACE + ")" + TRACE));
-            case "getClass()Ljava/lang/Class;" ->
+            case "getClass()Ljava/lang/Class;", "getSuperclass()Ljava/lang/Class;" ->
                     body.callAfter(at, Code.NOP, ours("Disguise", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
             default -> { }
         }

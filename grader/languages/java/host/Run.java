@@ -26,6 +26,7 @@ final class Run {
     final Life life = new Life(this);
     final Identities identities = new Identities();
     final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
+    int dialogsSinceInput;
 
     private final Wire wire;
     private final Program program;
@@ -119,9 +120,9 @@ final class Run {
         return abandon(Wire.frame("exit", status & 0xFF, clock.elapsedMillis()));
     }
 
-    /** From a thread other than the one that is answering the grader. */
-    void crash(Throwable thrown) {
-        abandon(Wire.frame("thrown", describe(thrown), clock.elapsedMillis()));
+    /** For an exception that would otherwise be swallowed, or end another thread unnoticed. */
+    Unwind crash(Throwable thrown) {
+        return abandon(Wire.frame("thrown", describe(thrown), clock.elapsedMillis()));
     }
 
     Unwind passLimit(String limit) {
@@ -152,6 +153,7 @@ final class Run {
             while (typed.isEmpty()) {
                 receive();
             }
+            dialogsSinceInput = 0;
             return (String) typed.removeFirst();
         }
     }

@@ -53,9 +53,16 @@ public final class Screen {
     }
 
     public static final class Dialogs {
+        /** A program that asks this often, and reads nothing meanwhile, has no other way to go on. */
+        private static final int MOST_IN_A_ROW = 200;
+
         /** Swing would say the same, but only after it has looked for fonts, of which the sandbox has none. */
         public static void refuse() {
-            throw new java.awt.HeadlessException();
+            RuntimeException refusal = new java.awt.HeadlessException();
+            if (++Run.current.dialogsSinceInput > MOST_IN_A_ROW) {
+                throw Run.current.crash(refusal);
+            }
+            throw refusal;
         }
     }
 

@@ -46,7 +46,7 @@ public class SteeredRandom extends Random {
 
     @Override
     public int nextInt(int bound) {
-        return steered ? (int) chance().between(0, bound) : super.nextInt(bound);
+        return steered ? (int) chance().below(bound) : super.nextInt(bound);
     }
 
     @Override
@@ -61,7 +61,7 @@ public class SteeredRandom extends Random {
 
     @Override
     public long nextLong(long bound) {
-        return steered ? chance().between(0, bound) : super.nextLong(bound);
+        return steered ? chance().below(bound) : super.nextLong(bound);
     }
 
     @Override

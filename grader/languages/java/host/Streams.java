@@ -171,5 +171,10 @@ final class Streams {
         public void close() {
             closed = true;
         }
+
+        @Override
+        public String toString() {
+            return Disguise.text(super.toString());
+        }
     }
 }

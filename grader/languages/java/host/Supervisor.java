@@ -8,6 +8,8 @@ final class Supervisor implements Runnable {
     private static final long TICK_NANOS = 20_000_000;
     private static final int TICKS_BETWEEN_REPORTS = 4;
     private static final int MOST_TICKS_TO_UNWIND = 50;
+    /** JDK 17 copies the whole of a stack, and the time for that counts as the program's. So a deep one earns a rest. */
+    private static final int FRAMES_FOR_A_TICK_OF_REST = 250;
 
     private enum State { WORKING, WAITING_FOR_TIME, STILL }
 
@@ -17,6 +19,7 @@ final class Supervisor implements Runnable {
     private int step;
     private int ticksInStep;
     private int ticksUnwinding;
+    private int ticksOfRest;
 
     Supervisor(Wire wire, Threads threads) {
         this.wire = wire;
@@ -43,11 +46,12 @@ final class Supervisor implements Runnable {
         step = wire.received();
         ticksInStep = sameStep ? ticksInStep + 1 : 1;
         ticksUnwinding = sameStep && run.isUnwinding() ? ticksUnwinding + 1 : 0;
+        ticksOfRest = sameStep ? Math.max(ticksOfRest - 1, 0) : 0;
         if (ticksUnwinding > MOST_TICKS_TO_UNWIND) {
             throw Wire.quit();
         }
         run.clock.skipAhead(null); // Nobody else notices that a thread has ended.
-        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && !run.isUnwinding()) {
+        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && ticksOfRest == 0 && !run.isUnwinding()) {
             report(run);
         }
     }
@@ -65,10 +69,16 @@ final class Supervisor implements Runnable {
 
     /** Of a thread that is at work, or else of one that waits in the student's code. */
     private List<Object> whereabouts(Run run, Thread working) {
-        List<Object> frames = working == null ? List.of() : run.ownFrames(working.getStackTrace());
+        List<Object> frames = working == null ? List.of() : framesOf(run, working);
         for (Thread thread : threads.all()) {
-            frames = frames.isEmpty() ? run.ownFrames(thread.getStackTrace()) : frames;
+            frames = frames.isEmpty() ? framesOf(run, thread) : frames;
         }
         return frames;
+    }
+
+    private List<Object> framesOf(Run run, Thread thread) {
+        StackTraceElement[] trace = thread.getStackTrace();
+        ticksOfRest += trace.length / FRAMES_FOR_A_TICK_OF_REST;
+        return run.ownFrames(trace);
     }
 }

@@ -68,7 +68,7 @@ enum Trait {
             case FILES -> startsWithAny(owner, "java/io/File", "java/io/RandomAccessFile", "java/nio/file/", "java/net/UR",
                             "java/util/zip/", "java/util/jar/", "java/util/ResourceBundle",
                             "java/util/logging/FileHandler", "javax/xml/", "javax/swing/ImageIcon")
-                    || name.startsWith("getResource") || name.equals("getProtectionDomain")
+                    || startsWithAny(name, "getResource", "getSystemResource", "getProtectionDomain")
                     || name.equals("<init>") && parameters.startsWith("Ljava/lang/String;")
                             && holdsAny(owner, "java/io/Print", "java/util/Formatter");
             case READS_CLOCK -> Redirects.asksForNow(call) || Redirects.makesDateOfNow(call)
