@@ -4,11 +4,11 @@ It takes minutes to set up, so it is kept in build/windows.
 """
 
 import hashlib
+import importlib.metadata
 import os
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import filelock
 
@@ -38,7 +38,8 @@ def wine(*command, cwd=None):
         "LC_ALL": "C.UTF-8",
         **{name: os.environ[name] for name in ("PATH", "HOME")},
     }
-    return subprocess.run(["wine", *map(str, command)], cwd=cwd, env=settings, input=b"", capture_output=True)
+    words = ["wine", *map(str, command)]
+    return subprocess.run(words, cwd=cwd, env=settings, input=b"", capture_output=True, timeout=900)
 
 
 def in_terminal(line, cwd):
@@ -50,12 +51,17 @@ def install(wheel):
     HOME.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(HOME / "lock"):
         _once("machine", f"{PYTHON} {JDK}", _set_up_machine)
-        with zipfile.ZipFile(wheel) as archive:
-            requirements = next(archive.read(name) for name in archive.namelist() if name.endswith("/METADATA"))
-        _once("environment", hashlib.sha256(requirements).hexdigest(), lambda: _set_up_environment(wheel))
-        _once(
-            "grader", hashlib.sha256(wheel.read_bytes()).hexdigest(), lambda: _pip(wheel, "--force-reinstall --no-deps")
-        )
+        _once("environment", _requirements(wheel), lambda: _set_up_environment(wheel))
+        _once("grader", _digest(wheel), lambda: _pip(wheel, "--force-reinstall --no-deps"))
+
+
+def _requirements(wheel):
+    (distribution,) = importlib.metadata.distributions(path=[str(wheel)])
+    return "\n".join(distribution.requires)
+
+
+def _digest(wheel):
+    return hashlib.sha256(wheel.read_bytes()).hexdigest()
 
 
 def stop():
@@ -88,7 +94,7 @@ def _set_up_environment(wheel):
     _succeed(subprocess.run([*download, *target, wheel, *ONLY_ON_WINDOWS], capture_output=True))
     _succeed(wine(HOME / "tools/python.exe", "-m", "venv", "--clear", windows_path(HOME / "venv")))
     _pip(wheel, f"--find-links {windows_path(HOME / 'wheels')}")
-    (HOME / "grader.done").write_text(hashlib.sha256(wheel.read_bytes()).hexdigest())
+    (HOME / "grader.done").write_text(_digest(wheel))
 
 
 def _pip(wheel, options):
