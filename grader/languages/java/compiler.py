@@ -12,6 +12,7 @@ from typing import Any
 from grader.errors import GraderFault
 from grader.intake.submission import SourceFile
 from grader.languages.java.tools import Tools, environment
+from grader.languages.size_limit import refusal_of
 from grader.result import Finding
 
 CPU_SECONDS = 20
@@ -36,6 +37,8 @@ class Compiler:
         self._over_time = False
 
     def compile(self, files: Sequence[SourceFile], release: str) -> Compiled:
+        if refusals := tuple(filter(None, map(refusal_of, files))):
+            return Compiled(errors=refusals)
         request = ["compile", release, [[_class_file_name(file), file.text] for file in files]]
         answer = self._ask(request) or self._ask(request)  # It may have been killed while it stood idle.
         if "exhausted" in answer:
