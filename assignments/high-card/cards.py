@@ -45,8 +45,28 @@ def key(program: Program) -> Key | None:
     return next(iter(found), None)
 
 
+def fatal_when_empty(program: Program) -> list[str]:
+    """The methods that loop or end the program if they are asked for a card too many."""
+    fatal = []
+    for kind, argument, take in (("Cards", False, "get_top_card"), ("Player", "Ada", "play_card")):
+        program.restart()
+        with suppress(Failure):
+            empty = program.new(kind, argument)
+            fatal.append(take)
+            program.excuse(program.call_all, [(empty, take)])
+            fatal.pop()
+    return fatal
+
+
+def take_all(program: Program, holder: Remote, take: str, due: int, sure_of: int = 0) -> list[Remote]:
+    """More than are `due` only where it is safe to ask."""
+    at_most = due if take in program.once(fatal_when_empty) else None
+    return program.take_all(holder, take, sure_of=sure_of, at_most=at_most)
+
+
 def start(program: Program, chance: Chance = CHANCES[0], *, sure: bool = True) -> None:
     """Start afresh, ready to make cards, and to name them if we must be `sure` which is which."""
+    program.once(fatal_when_empty)  # It needs runs of its own, so it must come before any card is made.
     if not program.once(key) and sure:
         program.restart()
         program.new("Card", 0)
@@ -71,3 +91,18 @@ def names(program: Program, cards: Sequence[Remote]) -> list[str]:
     for card, name in zip(cards, found, strict=True):
         program.label(card, f"<{name}>")
     return found
+
+
+def expect_each_constructor(program: Program) -> None:
+    """Other checks make do with any one that works, even one that the handout does not have."""
+    start(program)
+    found = names(program, make(program, BY_NUMBER))
+    if program.language == "java":
+        for number, (one, other) in enumerate(zip(found, names(program, make(program, PACK)), strict=True)):
+            assert one == other, (
+                f"Card({number}) and Card({number % 13}, {number // 13}) should be the same card, but the first "
+                f"is the {one} and the second is the {other}."
+            )
+    elif program.once(key).arguments != BY_NUMBER:
+        for number, (one, right) in enumerate(zip(found, WHOLE_PACK, strict=True)):
+            assert one == right, f"Card({number}) should be the {right}, but it is the {one}."

@@ -16,9 +16,9 @@ NOT_NOTHING = "Taking a card where there is none does not give null or None."
 @check("Each card has the right face value, suit and text", points=8)
 def card(program: Program) -> None:
     cards.start(program, sure=False)
-    made, java, misread = cards.make(program), program.language == "java", set()
+    made, misread = cards.make(program), set()
     for column, method, what in ((0, "get_face_value", "face value"), (1, "get_suit", "suit")):
-        with program.part(2 if java else 3, f"A card has the wrong {what}."), program.quietly():
+        with program.part(2, f"A card has the wrong {what}."), program.quietly():
             answers = dict(zip(PACK, program.call_each(made, method), strict=True))
             misread |= {right for right in PACK if answers[right] != right[column]}
             for one, right in zip(made, PACK, strict=True):
@@ -27,15 +27,8 @@ def card(program: Program) -> None:
         for one, right in zip(made, PACK, strict=True):
             if right not in misread or len(misread) == 52:  # Wrong numbers make a wrong text, and have been charged.
                 program.expect_text(str(one), str(right), f"The text of {one!r}")
-    if java:
-        with program.part(2, "The two constructors of Card do not make the same cards."):
-            cards.start(program)
-            ones, others = (cards.names(program, cards.make(program, way)) for way in (cards.BY_NUMBER, PACK))
-            for number, (one, other) in enumerate(zip(ones, others, strict=True)):
-                assert one == other, (
-                    f"Card({number}) and Card({number % 13}, {number // 13}) should be the same card, but the first "
-                    f"is the {one} and the second is the {other}."
-                )
+    with program.part(2, "A constructor of Card does not make the card that it is asked for."):
+        cards.expect_each_constructor(program)
 
 
 @check("A full pack has 52 cards, and cards come and go at the top", points=8)
@@ -53,7 +46,7 @@ def pack(program: Program) -> None:
 @check("Shuffling keeps every card, and leaves their order to chance", points=8)
 def shuffle(program: Program) -> None:
     cards.start(program)
-    whole = piles.take_all(program, program.new("Cards", True))
+    whole = piles.take_all(program, program.new("Cards", True), 52)
     if not 13 < len(whole) < 200:
         raise Blocked("This can be checked once we can take the cards out of a full pack.", by=pack)
     with program.part(2, "Shuffling a full pack loses or doubles cards."):

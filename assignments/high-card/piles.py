@@ -58,7 +58,7 @@ def random_order(program: Program) -> None:
     for chance in CHANCES:
         pile, before = stacked_by_hand(program, size, chance)  # A full pack may start in any order.
         pile.shuffle()
-        orders.append(take_all(program, pile))
+        orders.append(take_all(program, pile, size))
     if orders[0] == orders[1] == orders[2]:
         tried = f"We shuffled the same {size} cards in 3 separate runs. Their order should depend on chance, but"
         if orders[0] == before:
@@ -67,8 +67,8 @@ def random_order(program: Program) -> None:
         raise Failure(message, cause="Shuffling gives the same order in every run.")
 
 
-def take_all(program: Program, pile: Remote) -> list[str]:
-    return cards.names(program, program.take_all(pile, "get_top_card"))
+def take_all(program: Program, pile: Remote, due: int) -> list[str]:
+    return cards.names(program, cards.take_all(program, pile, "get_top_card", due))
 
 
 def expect_to_take(program: Program, pile: Remote, expected: list[str], what: str) -> None:
@@ -80,7 +80,7 @@ def expect_to_take(program: Program, pile: Remote, expected: list[str], what: st
                 f"{what}, so {program.spell('get_top_card')} should give {len(expected)} cards. "
                 f"But call {count + 1} returned {program.show(card)}."
             )
-    found = cards.names(program, taken) + take_all(program, pile)
+    found = cards.names(program, taken) + take_all(program, pile, 0)
     program.expect_items(found, expected, f"{what}, and took all the cards. No card should be lost or doubled.")
 
 

@@ -28,7 +28,7 @@ class Table:
             program.label(one, name.lower())
 
     def take_hands(self, sure_of: int = 0) -> list[list[str]]:
-        hands = [self.program.take_all(player, "play_card", sure_of=sure_of) for player in self.players]
+        hands = [cards.take_all(self.program, player, "play_card", 13, sure_of) for player in self.players]
         self.taken = list(chain(*hands))
         return [sorted(cards.names(self.program, hand)) for hand in hands]
 

@@ -85,11 +85,12 @@ class Expectations(ABC):
                 raise self._wrong_kind(method, "a number", value)
         return found
 
-    def take_all(self, subject: Remote, method: str, *, sure_of: int = 0) -> list[Remote]:
+    def take_all(self, subject: Remote, method: str, *, sure_of: int = 0, at_most: int | None = None) -> list[Remote]:
         """Call `method` until it throws or gives no object. The first `sure_of` calls go in one round trip."""
         taken = [one for one in self.call_all([(subject, method)] * sure_of) if isinstance(one, Remote)]
+        most = MOST_ITEMS_TAKEN if at_most is None else at_most
         with suppress(Thrown):
-            while len(taken) < MOST_ITEMS_TAKEN and isinstance(one := self.call_all([(subject, method)])[0], Remote):
+            while len(taken) < most and isinstance(one := self.call_all([(subject, method)])[0], Remote):
                 taken.append(one)
         return taken
 

@@ -89,6 +89,7 @@ def test_an_object_is_emptied_and_its_state_compared(program):
     tag = program.new("Tag", "a")
     before = program.state(tag, [("echo", 1), ("get_left",)])
     program.expect_state(tag, before, "Nothing happened")
+    assert len(program.take_all(program.new("Tag", "b"), "next", at_most=2)) == 2
     assert len(program.take_all(tag, "next", sure_of=2)) == 3
     assert "() should return 3, but it returned 0." in failure_of(program.expect_state, tag, before, "So").message
 

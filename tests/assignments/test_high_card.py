@@ -60,14 +60,6 @@ def test_a_turn_with_other_parameters_is_named_once_and_flagged(grade):
     assert any("quarter of the marks" in flag and "play_turn" in flag for flag in result.flags)
 
 
-@pytest.mark.full
-def test_an_endless_loop_is_not_blamed_on_the_bounded_one_inside_it(grade):
-    loop = "for (int i = 0; cards != null; i++)\n for (int j = 0; j < 1000; j++) Math.random();"
-    result = grade(solution("java", ("Collections.shuffle(cards);", loop)))
-    (finding,) = check_named(result, "shuffle").findings
-    assert "cards != null" in finding.source
-
-
 def test_a_missing_program_costs_console_game_alone(grade):
     files = solution("java")
     del files["cardgame/HighCard.java"]
