@@ -102,9 +102,10 @@ class Traces:
         """Within each kind, the rarest and longest first."""
         found = []
         # One mistake often shows in several checks.
-        for text, key in {key[1]: key for key in self._rare(first.mistakes, second.mistakes, self._mistakes)}.items():
-            kind, title = first.mistakes[key]
-            found.append(Trace(kind, text, self._mistakes[key] - 2, title))
+        mistakes = {mistake[1]: mistake for mistake in self._rare(first.mistakes, second.mistakes, self._mistakes)}
+        for text, mistake in mistakes.items():
+            kind, title = first.mistakes[mistake]
+            found.append(Trace(kind, text, self._mistakes[mistake] - 2, title))
         for word in self._rare(first.words, second.words, self._words):
             if word not in self._known and word not in english():
                 usual = meant(word, self._known) or meant(word, english())
