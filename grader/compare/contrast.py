@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from grader.compare.kinds import kind_of, order
+from grader.compare.naming import WORDING
 from grader.compare.showing import noun, show
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
@@ -50,11 +51,10 @@ def _inside(expected: Any, actual: Any, language: Language) -> str:
         return ""
     if kind == "text":
         found = difference(expected, actual)
-        return (
-            f" {found.message.replace('  printed:  ', '  returned: ')}"
-            if found
-            else " Look at the spaces and line breaks."
-        )
+        if not found:
+            return " Look at the spaces and line breaks."
+        is_plain = found.kind == WORDING and max(len(expected), len(actual)) <= SHORT
+        return "" if is_plain else f" {found.message.replace('  printed:  ', '  returned: ')}"
     if kind == "set" or isinstance(expected, Mapping):
         wanted, held = ({repr(order(one)): one for one in side} for side in (expected, actual))
         what = "" if kind == "set" else "the key "

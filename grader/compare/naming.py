@@ -28,7 +28,7 @@ _MARKS = {
 }
 ALIKE = 0.7
 LETTERS_COMPARED = 200
-_WORDING = "The wording differs."
+WORDING = "The wording differs."
 _LOOK_ALIKES = str.maketrans(
     "аеорсухіјѕАВЕКМНОРСТХІοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ‘’´′“”„″‐‑‒–—−⁄",
     "aeopcyxijsABEKMHOPCTXIoABEZHIKMNOPTYX''''\"\"\"\"------/",
@@ -51,7 +51,7 @@ def named(expected: str, actual: str, at: int, at_actual: int, tolerance: Decima
     if letters == letters_actual:
         return "This line is different."
     alike = SequenceMatcher(None, letters, letters_actual, autojunk=False).ratio() >= ALIKE
-    return f"{slip} The wording differs too." if slip and alike else _WORDING
+    return f"{slip} The wording differs too." if slip and alike else WORDING
 
 
 def _letters(line: str, at: int) -> str:
