@@ -129,6 +129,18 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   openTab(tab);
 });
+
+function showWhichPart() {
+  const tabs = all("[data-tab]");
+  const edge = one("#tabs").getBoundingClientRect().bottom + 60;
+  const current = tabs.findLast((tab) => one(tab.hash).getBoundingClientRect().top < edge) ?? tabs[0];
+  for (const tab of tabs) tab.ariaCurrent = tab === current ? "true" : null;
+}
+if (one("#tabs")) {
+  one("#code").addEventListener("scroll", showWhichPart);
+  document.addEventListener("refreshed", showWhichPart);
+  showWhichPart();
+}
 const lastTab = all("[data-tab]").find((tab) => tab.dataset.tab === sessionStorage.getItem("tab"));
 if (lastTab && !one("#concerns.partial")) openTab(lastTab);
 else if (one("#code")) rest();

@@ -3,6 +3,9 @@
 import io
 import re
 import shutil
+import subprocess
+import sys
+import time
 import zipfile
 
 import msgspec
@@ -128,6 +131,21 @@ def test_a_regrade_loses_nothing_and_flags_marks_on_changed_work(desk, course):
     assert desk.act("Ada Oak", "/value", field=fields.mark("style"), value="1", work=old_work).status_code == 409
     desk.act("Ada Oak", "/confirm")
     assert 'id="stale"' not in desk.get(at("Ada Oak")).text
+
+
+def test_what_is_saved_while_the_class_is_being_graded_is_kept(desk, course):
+    words = ["grade", course.assignment, course.root / "class", "--out", course.out, "--jobs", "1", "--seed", "7"]
+    saved = []
+    with subprocess.Popen([sys.executable, "-m", "grader", *words], stdout=subprocess.DEVNULL) as grading:
+        while grading.poll() is None:
+            saved.append(f"Comment {len(saved)}")
+            assert desk.act("Ada Oak", "/value", field=fields.COMMENT, value=saved[-1]).status_code == 200
+            time.sleep(0.1)
+    desk.desk.settle()
+    assert (grading.returncode, desk.book.student("Ada Oak").result.seed) == (0, 7)
+    assert [line.after for line in desk.book.changes("Ada Oak")] == saved
+    assert course.column("marks.csv", "comment")["Ada Oak"] == saved[-1]
+    assert f"{saved[-1]}<" in course.report("Ada Oak")
 
 
 def test_queues_lead_to_whoever_is_left(desk):
