@@ -151,7 +151,7 @@ def _say_where_now_and_then(descriptor: int, work: set[str]) -> None:
     root = os.getcwd()
 
     def say(_: int, frame: FrameType | None) -> None:
-        found = []
+        found: list[tuple[str, int, str]] = []
         while frame and len(found) < 20:
             if (path := frame.f_code.co_filename.removeprefix(f"{root}/")) in work:
                 found.append((path, frame.f_lineno or 0, frame.f_code.co_name))

@@ -13,7 +13,7 @@ from . import suite_figures as figures
 from .suite_failures import Failures
 
 PLANTED = "GradewrightPlanted"
-OPTIONS = ("-q", "--tb=no", "--rootdir=.", "--confcutdir=.", "--basetemp=.temporary", "--maxfail=0")
+OPTIONS: tuple[str, ...] = ("-q", "--tb=no", "--rootdir=.", "--confcutdir=.", "--basetemp=.temporary", "--maxfail=0")
 OPTIONS += ("--continue-on-collection-errors", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-o", "addopts=")
 LONGEST_OUTPUT = 4000
 Tell = Callable[..., None]
