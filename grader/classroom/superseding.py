@@ -9,7 +9,7 @@ from grader.classroom.records import HandIn
 from grader.intake.download import Download, Entry
 from grader.intake.enrolling import INEXACT, match_roster
 from grader.intake.people import Person
-from grader.marking.identity import share_an_id
+from grader.marking.identity import share_an_id, was_anonymous
 
 
 def superseded(
@@ -31,5 +31,7 @@ def superseded(
 
 def _replaces(entry: Entry, work: Entry, earlier: HandIn) -> bool:
     """What a partner hands in under their own name replaces nothing."""
+    if was_anonymous(work.lms_ids, earlier.known.lms_ids):
+        return True
     same_group = work.members or (work.name and earlier.found and work.name == earlier.found.name)
     return bool(entry.student == work.student or same_group) and share_an_id(entry.lms_ids, earlier.known.lms_ids)

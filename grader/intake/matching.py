@@ -181,7 +181,7 @@ def _names_agree(own: Person, listed: Person) -> bool:
 def _names_could_agree(own: Person, listed: Person) -> bool:
     anonymous = same_name(own.name, listed.ids.get("moodle_word", ""))
     return (
-        own.name == listed.name
+        listed.name in (own.name, listed.ids.get("submission"))
         or not (own.name and listed.name)
         or anonymous
         or have_a_word_in_common(own.name, listed.name)

@@ -135,7 +135,7 @@ def shown(field: str, value: Value, decimal_mark: str = ".") -> str:
         case float() | int():
             # Three decimals after a comma would read as thousands.
             number = re.sub(r"(\.\d{3})$", r"\g<1>0", repr(float(value)).removesuffix(".0"))
-            return number.replace(".", decimal_mark) + (" days" if is_extension else "")
+            return number.replace(".", decimal_mark) + (" day" if value == 1 else " days") * is_extension
         case str():
             # With a word before it, no spreadsheet rewrites the date.
             return f"until {value}" if is_extension else value

@@ -1,5 +1,6 @@
 """Finds, in the class as it is now, the person whom an earlier decision was about."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -27,7 +28,11 @@ class People:
             self._renamed |= dict.fromkeys(former_ids(member), member.group or student)
             if member.group:
                 self._groups[member.group] = (*self._groups.get(member.group, ()), student)
-            for key in (*_ids(member.ids).items(), ("name", spelt(member.name))):
+            for key in (
+                *_ids(member.ids).items(),
+                ("name", spelt(member.name)),
+                ("attachment", _attachment(member.ids)),
+            ):
                 self._by_key.setdefault(key, []).append(student)
 
     def reached_by(self, student: str, then: Member, field: str) -> Found:
@@ -39,6 +44,8 @@ class People:
             return Found(self._groups[work])
         if then.group in self.members and not is_personal(field):
             return Found((then.group,))
+        if student not in self.members and (attachment := _anonymous_attachment(then.ids)):
+            return Found(tuple(self._by_key.get(("attachment", attachment), ())))
         found = Found((student,)) if self.members.get(student) == then else self._person(student, then)
         if then.group and found.students and not is_personal(field):
             # The group's work has come again under another id.
@@ -78,6 +85,20 @@ def share_an_id(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     """And differ in none."""
     ours, theirs = _ids(one), _ids(other)
     return {ours[key] == theirs[key] for key in ours.keys() & theirs.keys()} == {True}
+
+
+def was_anonymous(now: Mapping[str, str], then: Mapping[str, str]) -> bool:
+    """When Canvas shows the names, all that stays the same is the number of each file that was handed in."""
+    return _anonymous_attachment(then) == _attachment(now) != ""
+
+
+def _anonymous_attachment(ids: Mapping[str, str]) -> str:
+    return _attachment(ids) if "canvas_anonymous_id" in ids else ""
+
+
+def _attachment(ids: Mapping[str, str]) -> str:
+    found = re.search(r"_(\d+)_$", ids.get("feedback_prefix", ""))
+    return found[1] if found else ""
 
 
 def _ids(ids: Mapping[str, str]) -> dict[str, str]:

@@ -228,6 +228,7 @@ def download_again(course, files):
     ("before", "after"),
     [
         ("Participant_21_assignsubmission_file/main.py", "Ada Quill_21_assignsubmission_file/main.py"),
+        ("anon_a1B2c_9001_main.py", "quillada_41_9001_main.py"),
         ("quillada_41_9001_main.py", "marshada_41_9005_main.py"),
     ],
 )

@@ -124,3 +124,9 @@ def test_students_are_found_by_id_by_name_and_without_their_zeros(tmp_path):
 def test_a_bad_times_file_names_the_row(tmp_path, rows, message):
     with pytest.raises(UsageError, match=message):
         times(tmp_path, f"student,submitted at\n{rows}\n")
+
+
+def test_an_id_under_student_is_not_taken_for_a_name_that_differs(tmp_path):
+    (tmp_path / "times.csv").write_text("student,submitted at\nx42,2026-10-25 14:22\n")
+    times, _ = read_times(tmp_path / "times.csv")
+    assert match_times(times, [Person("Ada Quill", {"submission": "x42"})]) == ({"x42": AFTERNOON}, [])
