@@ -55,7 +55,9 @@ def expect_hint(program: Program, turn: game.Turn, wording: str) -> None:
             program.expect_text(line, list(HINTS.values()), what)
     elif turn.hint.strip():
         program.expect_text(turn.hint, wording, what)
-        assert turn.hint.endswith("\n"), f"{what} should have a line to itself, but the prompt follows on it."
+        if not turn.hint.endswith("\n"):
+            message = f"{what} should have a line to itself, but more follows on it."
+            raise Failure(message, cause="A hint does not end its line.")
 
 
 @check("The ending is worded exactly, and printed once", points=10)

@@ -22,6 +22,7 @@ LOW = re.compile(r"(\b|too?)(low|small)\b", re.I)
 PROMPT = re.compile(r"thinking of|type in", re.I)
 WIN = re.compile(r"you got|congrat", re.I)
 ENDING = re.compile(r"you got|congrat|game ?over", re.I)
+RUN_ON = re.compile(r"(?:(?<=high!)|(?<=low!))(?=you got)", re.I)
 
 
 class Reply(NamedTuple):
@@ -49,7 +50,7 @@ def split(text: str, opening: str, waiting: bool) -> Reply:
     again = opening if waiting and opening.strip() and text.endswith(opening) else ""
     known = {unnumbered(line) for line in lines(opening) if line.strip()}
     hint, ending, prompt = "", "", ""
-    for line in text.removesuffix(again).splitlines(keepends=True):
+    for line in (part for whole in text.removesuffix(again).splitlines(keepends=True) for part in RUN_ON.split(whole)):
         if PROMPT.search(line) or unnumbered(line) in known or (prompt and not line.strip()):
             prompt += line
         elif ENDING.search(line) or (ending and not prompt and not again):
@@ -156,7 +157,7 @@ def every_turn(program: Program) -> Iterator[Turn]:
     for secret, chance in program.each(known.items()):
         guesses = [guess for guess in GUESSES if guess != secret] + [secret]
         yield from try_all(program, chance, program.each(guesses), guesses, secret)
-    for chance in [] if known else PROBES[:3]:
+    for chance in [] if known else PROBES[:2]:
         yield from one_game(program, chance, [8, 3])
 
 

@@ -10,6 +10,7 @@ from grader.api.extras import Extras
 from grader.compare.recordings import Recordings
 from grader.host.run import HostSession
 from grader.source.code import Code
+from grader.source.outline import Outline
 from grader.suites.work import SuiteWork
 
 
@@ -27,6 +28,8 @@ class BuiltSubmission:
     extras: Extras = field(default_factory=Extras)
     suite: SuiteWork | None = None
     """The course's own tests, which run in a host of their own and without shortcuts."""
+    unbuilt: tuple[Outline, ...] = ()
+    """The files that no check needs."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""
 

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -18,6 +19,7 @@ from grader.source.slips import GAVE_NOTHING, Slip
 COSTLY_SHARE = 0.25
 MOST_SLIPS = 200
 MOST_NOTES = 3
+MOST_UNBUILT = 20
 
 
 def with_cause(result: CheckResult, cause: str, detail: str = "") -> CheckResult:
@@ -54,7 +56,10 @@ class SlipFinder:
     def _slips(self) -> list[Slip]:
         supplied = {outline.file.text for outline in self._built.code.supplied}
         own = [outline for outline in self._built.code.outlines if outline.file.text not in supplied]
-        return [slip for slip, _ in zip(self._built.session.language.slips(own), range(MOST_SLIPS), strict=False)]
+        # A file that was not built may be the very one that a misspelt import was meant for.
+        found = self._built.session.language.slips([*own, *self._built.unbuilt[:MOST_UNBUILT]])
+        paths = {outline.file.path for outline in own}
+        return [slip for slip in islice(found, MOST_SLIPS) if slip.finding.path in paths]
 
     def explain(self, result: CheckResult, failures: Sequence[CaughtFailure]) -> CheckResult:
         if result.status in ("passed", "blocked"):

@@ -148,8 +148,10 @@ class Engine:
         session = HostSession(build, language, host, assignment.classes)
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
         built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
+        used = {outline.file.path for outline in build.outlines}
+        unbuilt = tuple(outline for outline in detected.outlines if outline.file.path not in used)
         with closing(host), equipment.suite_work(build, restored.outlines, request, seed) as suite:
-            yield dataclasses.replace(built, suite=suite)
+            yield dataclasses.replace(built, suite=suite, unbuilt=unbuilt)
 
     def _request(self, language: Language) -> BuildRequest:
         assignment, name = self.assignment, language.name
@@ -229,8 +231,7 @@ def _with_needs(chosen: Sequence[Check], every: Sequence[Check]) -> list[Check]:
 
 def _with_sources(result: Result, built: BuiltSubmission, detected: Detected) -> Result:
     build = built.session.build
-    used = {outline.file.path for outline in build.outlines}
-    unused = [outline.file.path for outline in detected.outlines if outline.file.path not in used]
+    used, unused = build.outlines, [outline.file.path for outline in built.unbuilt]
     more = f" and {len(unused) - 8} more" if len(unused) > 8 else ""
     left_out = (f"No check needs {', '.join(unused[:8])}{more}, so we did not build that.",) if unused and used else ()
     return replace(

@@ -27,8 +27,7 @@ class Runaways:
         self.answered: set[str] = set()
         """The sites that have come to the end of a step."""
         self.fill_memory: set[str] = set()
-        self.counts: Counter[tuple[bool, str]] = Counter()
-        """For quick hosts and for plain ones, how often each site ran away."""
+        self.count = 0
 
     def settled(self, asked: Asked) -> bool:
         """It has had the full limit so often that waiting as long again would tell us nothing."""
@@ -48,10 +47,11 @@ class Budget:
         self.cpu_used = 0.0
         self.cut_short = 0
         """How many steps were stopped before the full limit."""
+        self._slow: Counter[str] = Counter()
         self._floods: Counter[str] = Counter()
 
     def share(self, asked: Asked) -> float:
-        short = self.runaways.settled(asked) if self.plain else bool(self.runaways.counts)
+        short = self.runaways.settled(asked) if self.plain else self.runaways.count > 0
         return SHORT_SHARE if short else 1
 
     def output_kb(self, site: str) -> int:
@@ -64,7 +64,8 @@ class Budget:
         if limit == "output_kb":
             self._floods[site] += 1
             return limit
-        runaways.counts[self.plain, site] += 1
+        runaways.count += 1
+        self._slow[site] += 1
         self.cut_short += share < 1
         if self.plain and share == 1:
             runaways.confirmed.append(asked)
@@ -74,5 +75,4 @@ class Budget:
 
     def is_spent(self, site: str) -> bool:
         """For a check that goes on starting a program after it has run away."""
-        slow = self.runaways.counts[self.plain, site]
-        return slow >= MOST_RUNAWAYS_IN_A_DIALOGUE or self._floods[site] >= MOST_FLOODS
+        return self._slow[site] >= MOST_RUNAWAYS_IN_A_DIALOGUE or self._floods[site] >= MOST_FLOODS

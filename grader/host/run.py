@@ -146,7 +146,7 @@ class Run:
         session = self._session
         session.steps += 1
         budget = Budget(START_LIMITS) if ours else session.host.budget
-        share = budget.share(self._asked(site)) if budget.runaways.counts else 1
+        share = budget.share(self._asked(site)) if budget.runaways.count else 1
         said: list[tuple[Stream, bytes]] = []
         self._stacks = []
         session.listening = True
