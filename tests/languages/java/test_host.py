@@ -164,6 +164,17 @@ def test_a_runaway_has_its_line(program_of, runaway):
     assert [finding.source for finding in failure.value.findings][:1] == [runaway]
 
 
+def test_looking_in_on_a_deep_recursion_costs_it_no_memory(program_of):
+    deep = "static int dive(int n) throws Exception { if (n > 0) return dive(n - 1); new Semaphore(0).tryAcquire(500, TimeUnit.MILLISECONDS); return 7; }"
+    assert program_of("java", java("System.out.println(dive(60_000));", deep)).output() == "7\n"
+
+
+def test_a_runaway_in_a_recursion_has_its_line(program_of):
+    turns = "static void ping(int n) { pong(n); }\nstatic void pong(int n) {\nwhile (n == 0) {}\nping(n - 1); }"
+    fault = program_of("java", java("ping(1000);", turns)).run(lenient=True).fault
+    assert fault.findings[0].source == "while (n == 0) {}"
+
+
 STAND_INS = """
     for (String name : List.of("java.io.Console", "java.lang.IO", "java.util.SplittableRandom", "java.util.concurrent.ThreadLocalRandom")) {
         Class<?> real, ours = Class.forName("gradewright.StandIns$" + name.substring(name.lastIndexOf('.') + 1));

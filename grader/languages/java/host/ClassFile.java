@@ -86,7 +86,7 @@ final class ClassFile {
                 boolean isCode = text(rest.getChar()).equals("Code");
                 int length = rest.getInt();
                 if (isCode) {
-                    bodies.add(new Code(this, rest.position(), rest.slice(rest.position(), length)));
+                    bodies.add(new Code(this, signature, rest.position(), rest.slice(rest.position(), length)));
                 }
                 rest.position(rest.position() + length);
             }

@@ -19,6 +19,7 @@ final class Code {
     static final int INVOKE_VIRTUAL = 182;
     static final int INVOKE_SPECIAL = 183;
     static final int INVOKE_STATIC = 184;
+    static final int INVOKE_INTERFACE = 185;
     static final int NEW = 187;
 
     private static final int TABLE_SWITCH = 170;
@@ -32,6 +33,8 @@ final class Code {
             + "1111112222211111" + "1111111111111111" + "1111111111111111" + "1111111111111111" + "1111111111111111"
             + "1111311111111111" + "1111111113333333" + "3333333332001111" + "1133333335532311" + "3311043355";
 
+    /** The method's name and descriptor. */
+    final String signature;
     /** Where in its class file it lies. */
     final int place;
     /** Where each instruction starts. */
@@ -44,8 +47,9 @@ final class Code {
     private final Map<Integer, Integer> callsAfter = new HashMap<>();
     private int[] moved;
 
-    Code(ClassFile file, int place, ByteBuffer attribute) {
+    Code(ClassFile file, String signature, int place, ByteBuffer attribute) {
         this.file = file;
+        this.signature = signature;
         this.place = place;
         whole = attribute;
         code = attribute.slice(HEADER, attribute.getInt(4));

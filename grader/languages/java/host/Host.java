@@ -38,7 +38,7 @@ public final class Host {
         Locale.setDefault(Locale.US);
         Thread.setDefaultUncaughtExceptionHandler(new Disguise());
         Threads threads = new Threads();
-        threads.startOurs(new Supervisor(wire, threads), "Supervisor");
+        threads.startOurs(new Supervisor(wire, program, threads), "Supervisor");
         StudentLoader forConsoles = new StudentLoader(program);
         for (int runs = 1; ; runs++) {
             Map<String, Object> start = awaitStart(wire);

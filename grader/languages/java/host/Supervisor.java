@@ -1,5 +1,7 @@
 package gradewright;
 
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
@@ -8,21 +10,21 @@ final class Supervisor implements Runnable {
     private static final long TICK_NANOS = 20_000_000;
     private static final int TICKS_BETWEEN_REPORTS = 4;
     private static final int MOST_TICKS_TO_UNWIND = 50;
-    /** JDK 17 copies the whole of a stack, and the time for that counts as the program's. So a deep one earns a rest. */
-    private static final int FRAMES_FOR_A_TICK_OF_REST = 250;
+    private static final int MOST_FRAMES = 200;
 
     private enum State { WORKING, WAITING_FOR_TIME, STILL }
 
     private final Wire wire;
+    private final Program program;
     private final Threads threads;
     private State reported;
     private int step;
     private int ticksInStep;
     private int ticksUnwinding;
-    private int ticksOfRest;
 
-    Supervisor(Wire wire, Threads threads) {
+    Supervisor(Wire wire, Program program, Threads threads) {
         this.wire = wire;
+        this.program = program;
         this.threads = threads;
     }
 
@@ -34,10 +36,10 @@ final class Supervisor implements Runnable {
                 if (Run.current != null && !wire.isListening()) {
                     lookInOn(Run.current);
                 }
-                wire.flush();
-            } catch (OutOfMemoryError leftToTheRun) {
-                continue;
+            } catch (OutOfMemoryError | LinkageError leftToTheRun) {
+                // A class of the JDK's that could not be set up for want of memory stays unusable.
             }
+            wire.flush();
         }
     }
 
@@ -46,12 +48,11 @@ final class Supervisor implements Runnable {
         step = wire.received();
         ticksInStep = sameStep ? ticksInStep + 1 : 1;
         ticksUnwinding = sameStep && run.isUnwinding() ? ticksUnwinding + 1 : 0;
-        ticksOfRest = sameStep ? Math.max(ticksOfRest - 1, 0) : 0;
         if (ticksUnwinding > MOST_TICKS_TO_UNWIND) {
             throw Wire.quit();
         }
         run.clock.skipAhead(null); // Nobody else notices that a thread has ended.
-        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && ticksOfRest == 0 && !run.isUnwinding()) {
+        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && !run.isUnwinding()) {
             report(run);
         }
     }
@@ -69,16 +70,23 @@ final class Supervisor implements Runnable {
 
     /** Of a thread that is at work, or else of one that waits in the student's code. */
     private List<Object> whereabouts(Run run, Thread working) {
-        List<Object> frames = working == null ? List.of() : framesOf(run, working);
+        List<Object> frames = working == null ? List.of() : run.ownFrames(stackOf(working));
         for (Thread thread : threads.all()) {
-            frames = frames.isEmpty() ? framesOf(run, thread) : frames;
+            frames = frames.isEmpty() ? run.ownFrames(stackOf(thread)) : frames;
         }
         return frames;
     }
 
-    private List<Object> framesOf(Run run, Thread thread) {
-        StackTraceElement[] trace = thread.getStackTrace();
-        ticksOfRest += trace.length / FRAMES_FOR_A_TICK_OF_REST;
-        return run.ownFrames(trace);
+    /**
+     * On JDK 17, getStackTrace copies a whole stack at 5 KB a frame, which takes a deep recursion past its limits.
+     * The bean copies only the top, but it is too slow to set up for every program.
+     */
+    private StackTraceElement[] stackOf(Thread thread) {
+        if (!program.has(Trait.RECURSION)) {
+            return thread.getStackTrace();
+        }
+        long id = thread.getId(); // A subclass may number itself.
+        ThreadInfo info = id > 0 ? ManagementFactory.getThreadMXBean().getThreadInfo(id, MOST_FRAMES) : null;
+        return info == null ? new StackTraceElement[0] : info.getStackTrace();
     }
 }

@@ -15,6 +15,8 @@ enum Trait {
     /** It may change the properties, the locale or the time zone, which can be put back. */
     SETTINGS,
     FILES,
+    /** Its stack may grow very deep. */
+    RECURSION,
     READS_CLOCK,
     /** It waits in a way that only real time ends. */
     REAL_PACE,
@@ -36,6 +38,9 @@ enum Trait {
                     traits.add(REAL_DATE);
                 }
             }
+        }
+        if (Recursion.isIn(family)) {
+            traits.add(RECURSION);
         }
         // One thread's readings would move a virtual clock on while another is still at work.
         if (traits.contains(THREADS) && traits.contains(READS_CLOCK)) {
@@ -71,6 +76,7 @@ enum Trait {
                     || startsWithAny(name, "getResource", "getSystemResource", "getProtectionDomain")
                     || name.equals("<init>") && parameters.startsWith("Ljava/lang/String;")
                             && holdsAny(owner, "java/io/Print", "java/util/Formatter");
+            case RECURSION -> false;
             case READS_CLOCK -> Redirects.asksForNow(call) || Redirects.makesDateOfNow(call)
                     || holdsAny(owner, "java/time/Clock", "java/time/InstantSource")
                     || owner.equals("java/lang/System") && holdsAny(name, "nanoTime", "currentTimeMillis");
