@@ -124,13 +124,7 @@ def turn_order(program: Program) -> None:
         for _, seat in at.turns(range(3)):
             at.expect("get_turn_of_player_no", gives=seat + first, because=f"It is {NAMES[seat]}'s turn")
     with program.part(2, "A turn out of order does not return false."):
-        at = stacked(program)
-        for _, seat in at.turns(range(2)):
-            for other in set(SEATS) - {seat}:
-                turn = ("play_turn", at.players[other], at.rounds[12][other])
-                program.expect_call(at.game, *turn, gives=False, because=f"It is {NAMES[seat]}'s turn")
-            if at.refused:
-                raise table.refusal()
+        table.expect_refusals(program)
     with program.part(2, "A turn out of order changes the game."):
         # The same game twice, but the second time everyone tries to jump in. It must pass through the same states.
         questions, at = program.once(table.questions), stacked(program)
@@ -203,6 +197,7 @@ def game_over(program: Program) -> None:
                 at.game.play_turn(one, late)
             program.expect_state(at.game, final, "A turn after the end of the game changes nothing")
         if answers_rightly and (early := program.fault_in(table.expect_accepted, range(5, 13))):
+            program.restart()  # The late turns have nothing to do with it, and should not be shown.
             raise Failure(str(early), cause="A turn is refused before the game has had 13 rounds.", share=2 / 3)
 
 
@@ -268,9 +263,8 @@ def new_game(program: Program) -> None:
             at.take_hands()
             at.stack(rules.ORDINARY_GAME)
             for count, (_, state) in enumerate(zip(at.turns(range(3)), states, strict=True)):
-                program.expect_state(
-                    at.game, state, f"After {turns} turns we called {init_game}, and played {count} more"
-                )
+                more = f", and played {count} more" if count else ""
+                program.expect_state(at.game, state, f"After {turns} turns we called {init_game}{more}")
     with program.part(1, "Starting afresh does not deal new hands from a shuffled pack."):
         first_deal, should_vary = program.once(table.first_deal, CHANCES[0])[0], table.deals_vary(program)
         deals = {6: table.restarted(program, 6, CHANCES[0]).take_hands()}

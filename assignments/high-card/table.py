@@ -132,6 +132,19 @@ def expect_accepted(program: Program, rounds: range) -> None:
             )
 
 
+def expect_refusals(program: Program) -> None:
+    asked, at = program.once(questions), stacked(program)
+    for _, seat in at.turns(range(2)):
+        if at.refused:
+            raise refusal()
+        before = program.state(at.game, asked)
+        for other in set(SEATS) - {seat}:
+            turn = ("play_turn", at.players[other], at.rounds[12][other])
+            program.expect_call(at.game, *turn, gives=False, because=f"It is {NAMES[seat]}'s turn")
+            if program.state(at.game, asked) != before:
+                return  # Now we cannot say whose turn it is, and that is charged once.
+
+
 def questions(program: Program) -> list[tuple[Any, ...]]:
     """The calls that show a game's state, less those that this game cannot answer: they have checks of their own."""
     wanted: list[tuple[Any, ...]] = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]

@@ -52,12 +52,13 @@ def test_counting_from_one_anywhere_costs_numbering_alone(grade, where):
 
 
 def test_a_turn_with_other_parameters_is_named_once_and_flagged(grade):
-    result = grade(solution("python", ("def play_turn(self, player, card):", "def play_turn(self, player):")))
+    declared = ("playTurn(Player player, Card card) {", "playTurn(Player player) { Card card = player.playCard();")
+    result = grade(solution("java", declared, ("playTurn(players[seat], card)", "playTurn(players[seat])")))
     blocked = [check for check in result.checks if check.status == "blocked"]
     first = check_named(result, "turn-order")
-    assert len(blocked) >= 5 and first.message.count("play_turn(north") == 1
+    assert len(blocked) >= 5 and first.message.count("We tried") == 1
     assert {(check.blocked_by, check.message) for check in blocked} == {("turn-order", first.message)}
-    assert any("quarter of the marks" in flag and "play_turn" in flag for flag in result.flags)
+    assert any("quarter of the marks" in flag and "playTurn" in flag for flag in result.flags)
 
 
 def test_a_missing_program_costs_console_game_alone(grade):
