@@ -183,8 +183,7 @@ def test_a_class_whose_definition_fails_says_why(counter):
 
 def test_a_misspelt_class_is_named(counter):
     result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER.replace("Counter", "Countr"), "print(1)")})
-    assert not_passed(result) == {"demo"}
-    assert "Countr" in " ".join(result.notes)
+    assert "Countr" in check_named(result, "counts").message
 
 
 def test_a_crash_in_the_class_names_its_cell(counter):
