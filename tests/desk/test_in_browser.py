@@ -176,7 +176,7 @@ def test_every_page_is_labelled_fits_a_tablet_and_runs_no_students_text(start, v
     page.set_viewport_size({"width": 768, "height": 1024})
     expect(page.locator("#written .prose")).to_have_text(SCRIPT)
     with page.expect_popup() as opened:
-        page.get_by_role("link", name="Open in a tab").first.click()
+        page.locator("#written h2", has_text="design.txt").get_by_role("link", name="Open in a tab").click()
     expect(opened.value.locator("body")).to_have_text(SCRIPT)
     for path in ("", "deductions", "history", "markers", "finish", at(EVE), at(EVE, "/mend")):
         page.goto(link + path)
