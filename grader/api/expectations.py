@@ -11,7 +11,7 @@ from grader.api.objects import Capture
 from grader.api.overhearing import PLACES, Audience, Heard
 from grader.api.remote import Remote
 from grader.compare.text import lines, nearest_difference
-from grader.host.failures import Blocked, Failure, ProgramFault, Thrown
+from grader.host.failures import Blocked, Failure, ProgramFault, RanAway, Thrown
 from grader.result import Finding
 from grader.source.code import Code
 from grader.source.interfaces import ancestors
@@ -258,6 +258,8 @@ def with_cause(error: Exception, cause: str) -> Exception:
 
 def _follows_from(error: AssertionError, fault: AssertionError | None) -> bool:
     """A wrong answer may follow from any fault. A crash must be the very same one."""
+    if isinstance(error, RanAway):  # Where it was stopped is a matter of luck, and must not decide a mark.
+        return isinstance(fault, RanAway)
     if isinstance(error, ProgramFault):
         return isinstance(fault, ProgramFault) and bool(error.findings) and error.findings[0] in fault.findings[:1]
     return fault is not None and not isinstance(error, Blocked)
