@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -101,10 +102,8 @@ def test_a_class_under_another_name_is_checked_and_flagged(assignment):
 
 def test_a_renamed_copy_of_an_interface_is_a_change(assignment):
     solution = solution_of(assignment, "java").submission
-    files = [
-        SourceFile(file.path.replace("GameEngine.", "Dealer."), re.sub(r"\bGameEngine\b", "Dealer", file.text))
-        for file in solution.files
-    ]
+    renamed = partial(re.sub, r"\bGameEngine(Callback)?\b", r"Dealer\1")
+    files = [SourceFile(renamed(file.path), renamed(file.text)) for file in solution.files]
     result = grade_only(assignment, replace(solution, files=tuple(files)), "interfaces-unchanged")
     assert "GameEngineImpl should extend or implement GameEngine" in result.checks[0].message
 
@@ -124,7 +123,7 @@ def test_a_method_that_never_returns_fails_its_own_check(assignment):
 def test_a_hand_that_never_ends_is_stopped(assignment, language, old, new):
     result = grade_only(assignment, edited(assignment, language, old, new), "dealing", "players", "card-scores")
     assert not_passed(result) == {"dealing"}
-    assert "gave up after 200 calls" in check_named(result, "dealing").message
+    assert "seems to loop for ever: it kept calling our listener" in check_named(result, "dealing").message
 
 
 def test_a_wrong_hand_is_shown_as_cards_and_scores(assignment):
