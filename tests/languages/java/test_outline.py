@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.source.code import Code
+from grader.source.syntax import MOST_PARSED
 from tests.source.sources import ask_everything, read
 
 DECK = """\
@@ -141,11 +142,18 @@ def test_extreme_files(text):
     ask_everything(Code([found]))
 
 
-@pytest.mark.parametrize("filling", ["a < " * 4000, "// x\n" * 90_000], ids=["angles", "size"])
-def test_classes_are_found_past_the_point_where_parsing_stops(filling):
+def two_classes_around(filling):
     found = read("A.java", f"class A {{ int x; }}\n{filling}\nclass B {{ int y; }}")
-    assert [(cls.name, len(cls.fields)) for cls in found.classes] == [("A", 1), ("B", 0)]
-    assert found.broken
+    return [(cls.name, len(cls.fields)) for cls in found.classes], found.broken
+
+
+def test_classes_are_found_past_the_point_where_parsing_stops():
+    assert two_classes_around("a < " * 4000) == ([("A", 1), ("B", 0)], True)
+
+
+def test_all_of_a_file_that_can_be_built_is_read_and_no_more():
+    assert two_classes_around("//" + "x" * (MOST_PARSED - 100)) == ([("A", 1), ("B", 1)], False)
+    assert two_classes_around("//" + "x" * MOST_PARSED) == ([("A", 1)], True)
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
