@@ -93,18 +93,11 @@ def _pair_checks(files: Mapping[str, bytes]) -> Iterator[tuple[Listed, Check]]:
     data = {path: content for path, content in files.items() if path not in used}
     for pair in pairs:
         taken.add(name := slug(f"case {pair.name}" if pair.name[0].isdigit() else pair.name, taken))
-        test = Listed(
-            name, f"The output is right for {'case ' * pair.name.isdigit()}{pair.name}", pair.name, "", pair.paths[0]
-        )
-        own = {path.removeprefix(f"{pair.name}/"): content for path, content in data.items()}
+        title = f"The output is right for {'case ' * pair.name.isdigit()}{pair.name}"
+        test = Listed(name, title, pair.name, "", pair.paths[0])
         others = tuple(f"{one.name}/" for one in pairs if one is not pair)
-        yield (
-            test,
-            _check(
-                test,
-                partial(suite_tests.prints, pair, {path: own[path] for path in own if not path.startswith(others)}),
-            ),
-        )
+        own = {path.removeprefix(f"{pair.name}/"): data[path] for path in data if not path.startswith(others)}
+        yield test, _check(test, partial(suite_tests.prints, pair, own))
 
 
 def _own_test_checks(file: SettingsFile, files: Mapping[str, bytes], suffixes: tuple[str, ...]) -> SuiteChecks:

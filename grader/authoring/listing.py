@@ -32,6 +32,10 @@ PATIENT_SECONDS = 20
 _VERSIONS_HEADING = (
     "# Exactly what the libraries are built from. To upgrade, delete this and run `grader verify --record`.\n"
 )
+_REMEDIES = {
+    "No module named": "Name each package that they import with --library.",
+    "Operation not permitted": "The sandbox allows no network and no new process; input and output files need neither.",
+}
 
 
 class ModelFails(UsageError):
@@ -118,10 +122,10 @@ def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[En
         failure = explain(failed[0], "", session, [])[0]
         said = "\n".join([failure.message, *(f"{one.where}: {one.source.strip()}" for one in failure.findings[:1])])
         said = said.replace("Your code", "It").replace("your code", "it")
-        library = " Name each package that they import with --library." * ("No module named" in said)
+        remedies = "".join(f" {remedy}" for sign, remedy in _REMEDIES.items() if sign in said)
         error = ModelFails(
             f"the model answer fails {_name(failed[0])}{more}.\n{indent(said, '  ')}\n"
-            f"Mend the test or the answer, and try again.{library}"
+            f"Mend the test or the answer, and try again.{remedies}"
         )
         error.limit = failure.kind if isinstance(failure, RanAway) else ""
         raise error

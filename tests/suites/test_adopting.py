@@ -5,6 +5,8 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.cli.main import main
 from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.languages.registry import suite_support
 from grader.suites.pairs import pairs_in
 from tests.release.kits import write
 from tests.suites.courses import adopted, grading, lost, new
@@ -52,6 +54,35 @@ def test_it_writes_a_starter_without_the_bodies_and_says_what_is_left(tmp_path, 
         settings.write('[[tests]]\nmatch = "test_cube"\n')
     with pytest.raises(UsageError, match=r"line \d+: no test matches `test_cube`"):
         load_assignment(str(lab))
+
+
+def test_a_java_starter_keeps_what_the_tests_can_see_and_no_more():
+    model = """import java.util.HashMap;
+public class Area {
+    private final HashMap<Integer, Integer> known = new HashMap<>();
+    /** The area of a square. */
+    public int square(int side) { return squared(side); }
+    private int squared(int side) { return side * side; }
+}
+"""
+    starter = suite_support("java").emptied(SourceFile("Area.java", model), {"Area", "square"}).text
+    assert " ".join(starter.split()) == (
+        "public class Area { /** The area of a square. */ public int square(int side) "
+        '{ throw new UnsupportedOperationException("Write square."); } }'
+    )
+
+
+def test_doctor_says_where_to_get_a_framework(tmp_path, monkeypatch):
+    assert suite_support("java").framework_advice() == "JUnit 5, JUnit 4, AssertJ, Hamcrest"
+    monkeypatch.setenv("GRADER_JARS", str(tmp_path))
+    assert "`apt install junit5`, or download" in suite_support("java").framework_advice()
+
+
+@pytest.mark.full
+def test_a_test_that_starts_a_process_is_refused(tmp_path, capsys):
+    test = "import area, subprocess, sys\ndef test_it():\n    subprocess.run([sys.executable, 'area.py'], check=True)"
+    assert new(tmp_path, {"test_area.py": test}, AREA) == 2
+    assert "no new process" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -47,3 +47,19 @@ def test_numpys_chance_follows_the_seed(tmp_path):
     with grading(write(tmp_path, {"assignment.toml": settings, "checks.py": checks})) as grader:
         first, again, other = (grader(work, seed=seed).checks[0].message.split() for seed in (1, 1, 2))
     assert (first, len(first), {*first} & {*other}) == (again, 2, set())
+
+
+def test_an_ordinary_check_compares_a_data_frame(tmp_path):
+    shutil.copytree(RAINFALL / "libraries", tmp_path / "libraries")
+    settings = 'title = "Thirds"\nclasses = ["thirds"]\nlibraries = ["pandas", "matplotlib"]'
+    checks = """
+        from grader import check
+
+        @check("It", points=1)
+        def it(program):
+            program.static("thirds").table().expect({"share": [0.333, 0.667]}, tolerance=0.001)
+    """
+    work = "import pandas as pd\ndef table():\n    return pd.DataFrame({'share': [1 / 3, 2 / 3]})"
+    with grading(write(tmp_path, {"assignment.toml": settings, "checks.py": checks})) as grader:
+        assert not lost(grader({"thirds.py": work}))
+        assert 'row 1, column "share"' in grader({"thirds.py": work.replace("2 / 3", "2 // 3")}).checks[0].message

@@ -222,3 +222,26 @@ def test_a_kit_holds_the_jars_and_no_trace_of_a_hidden_test(lab, tmp_path, monke
     monkeypatch.setenv("GRADER_JARS", str(tmp_path / "none"))
     assert main(["check", str(kit), str(kit)]) == 1
     assert main(["check", str(kit), str(write(kit, TILL))]) == 0
+
+
+@pytest.mark.full
+def test_a_tests_own_timeout_holds_and_so_does_its_order(tmp_path):
+    tests = """
+        import static org.junit.jupiter.api.Assertions.*;
+        import org.junit.jupiter.api.*;
+
+        @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+        class TicketsTest {
+            @Test @Order(2) void second() { assertEquals(2, Tickets.next()); }
+            @Test @Order(1) void first() { assertEquals(1, Tickets.next()); }
+            @Test @Order(3) @Timeout(3) void quick() throws Exception { Tickets.print(); }
+        }
+    """
+    model = {
+        "Tickets.java": "class Tickets { static int last; static int next() { return ++last; } "
+        "static void print() throws Exception { Thread.sleep(1); } }"
+    }
+    with grading(adopted(tmp_path, {"TicketsTest.java": tests}, model)) as grader:
+        failed = lost(grader(edited(model, ("sleep(1)", "sleep(600000)"))))
+    assert list(failed) == ["quick"]
+    assert "longer than this test allows" in failed["quick"].message
