@@ -1,6 +1,6 @@
 """A student's path through a kit, on Windows."""
 
-import json
+import re
 
 import pytest
 
@@ -64,9 +64,9 @@ def test_a_mistake_is_shown_and_its_replay_command_works(tmp_path):
     kit = fill_in(release(GAME, tmp_path, "--language", "python"), solution_of(load_assignment(GAME), "python"))
     game = kit / "random_guess_game.py"
     game.write_bytes(game.read_bytes().replace(b"user_guess > self", b"user_guess >= self").replace(b"\n", b"\r\n"))
-    done = windows.in_terminal("grader check --json", kit)
+    done = windows.in_terminal("grader check", kit)
     assert done.returncode == 1, said(done)
-    replay = next(check["replay"] for check in json.loads(done.stdout)["checks"] if check.get("replay"))
+    replay = re.search(r"grader replay .*\S", said(done))[0]
     assert "Too High!" in said(windows.in_terminal(replay, kit))
 
 

@@ -9,9 +9,13 @@ from grader import Failure
 from grader.api.cases import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
+from grader.grading.detection import detect
+from grader.grading.engine import Engine
 from grader.host.chance import Chance
 from tests.api.conftest import engine, program_of  # noqa: F401
 from tests.api.programs import choice_of, java
+from tests.languages.java.jdks import use_jdk_25
+from tests.support import submission
 
 # The fixtures come by import, so each use of one looks like a second definition.
 # ruff: noqa: F811
@@ -193,3 +197,12 @@ STAND_INS = """
 def test_the_stand_ins_have_every_method_of_the_jdk(program_of):
     said = program_of("java", java(STAND_INS)).output().replace("IO true\n", "")
     assert said == "Console true\nSplittableRandom true\nThreadLocalRandom true\n"
+
+
+@pytest.mark.full
+def test_the_stand_ins_have_every_method_of_jdk_25(engine, monkeypatch):
+    use_jdk_25(monkeypatch)
+    work = detect(engine.assignment, submission({"Main.java": java(STAND_INS)}), None)
+    with Engine(engine.assignment, engine.options) as newest, newest.built(work) as built:
+        said = Program(built, Cases(0, "test", Plan()), Scorecard()).output()
+    assert said == "Console true\nIO true\nSplittableRandom true\nThreadLocalRandom true\n"
