@@ -86,6 +86,7 @@ def _evidence(result: CheckResult, failure: CaughtFailure) -> str:
     calls = [step.text for step in failure.transcript if step.kind == "call"][-3:]
     lines = [str(error), *(finding.message for finding in result.findings), *calls]
     about_printing = isinstance(error, Failure) and error.wrong_line is not None
-    if isinstance(scene, Objects) and calls and " -> " not in calls[-1] and not about_printing:
+    went_on = any(step.kind == "remark" for step in failure.transcript[-1:])  # With calls that are not shown.
+    if isinstance(scene, Objects) and calls and " -> " not in calls[-1] and not about_printing and not went_on:
         lines.append(f"{GAVE_NOTHING} {calls[-1]}")
     return "\n".join(line[:2000] for line in lines)
