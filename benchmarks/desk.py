@@ -47,6 +47,10 @@ _SAVED = f"""() => new Promise(done => {{
     new MutationObserver(() => status.textContent === "Saved" && done({_PAINTED})).observe(status, {{childList: true}});
     ({_PRESS})("1");
 }})"""
+_OPENED = f"""() => new Promise(done => {{
+    document.addEventListener("opened", () => done({_PAINTED}), {{once: true}});
+    ({_PRESS})("n");
+}})"""
 
 
 def desk(folder: Path, repeats: int = 1, size: int = STUDENTS):
@@ -141,14 +145,10 @@ def _in_a_browser(link: str, rounds: int) -> Iterator[tuple[float, float]]:
             executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
         )
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        page.add_init_script(f'addEventListener("DOMContentLoaded", () => window.painted = {_PAINTED})')
         page.goto(f"{link}start")
         for _ in range(rounds):
             time.sleep(PAUSE_SECONDS)
-            saving = page.evaluate(_SAVED)
-            with page.expect_navigation():
-                page.evaluate(_PRESS, "n")
-            yield saving, page.evaluate("window.painted")
+            yield page.evaluate(_SAVED), page.evaluate(_OPENED)
 
 
 if __name__ == "__main__":

@@ -132,15 +132,20 @@ document.addEventListener("click", (event) => {
 
 function showWhichPart() {
   const tabs = all("[data-tab]");
+  if (!tabs.length) return;
   const edge = one("#tabs").getBoundingClientRect().bottom + 60;
   const current = tabs.findLast((tab) => one(tab.hash).getBoundingClientRect().top < edge) ?? tabs[0];
   for (const tab of tabs) tab.ariaCurrent = tab === current ? "true" : null;
 }
-if (one("#tabs")) {
-  one("#code").addEventListener("scroll", showWhichPart);
-  document.addEventListener("refreshed", showWhichPart);
+document.addEventListener("scroll", ({ target }) => target.id === "code" && showWhichPart(), true);
+document.addEventListener("refreshed", showWhichPart);
+
+function beginReading() {
+  chosen = null;
+  const lastTab = all("[data-tab]").find((tab) => tab.dataset.tab === sessionStorage.getItem("tab"));
+  if (lastTab && !one("#concerns.partial")) openTab(lastTab);
+  else if (one("#code")) rest();
   showWhichPart();
 }
-const lastTab = all("[data-tab]").find((tab) => tab.dataset.tab === sessionStorage.getItem("tab"));
-if (lastTab && !one("#concerns.partial")) openTab(lastTab);
-else if (one("#code")) rest();
+document.addEventListener("opened", beginReading);
+beginReading();

@@ -73,6 +73,28 @@ async function refresh() {
   document.dispatchEvent(new Event("refreshed"));
 }
 
+// One student takes the place of another within the page, which costs a browser far less than loading a new one.
+const address = () => location.pathname + location.search;
+let shownAddress = address();
+async function showStudent(url) {
+  const response = await fetch(url).catch(() => null);
+  const fresh = response?.ok && new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!fresh || !one("#panes", fresh)) return false;
+  document.title = fresh.title;
+  one("#find input").dataset.url = one("#find input", fresh).dataset.url;
+  one("#find input").value = "";
+  one("#find ul").replaceChildren();
+  one("#find").close();
+  for (const part of ["#bar", "#panes"]) one(part).replaceWith(one(part, fresh));
+  history.pushState(null, "", response.url);
+  shownAddress = address();
+  say("");
+  document.dispatchEvent(new Event("opened"));
+  document.dispatchEvent(new Event("refreshed"));
+  return true;
+}
+window.addEventListener("popstate", () => address() !== shownAddress && location.reload());
+
 // Saving, refreshing and leaving take turns, in the order in which they were asked for.
 let turns = Promise.resolve();
 function inTurn(job) {
@@ -94,6 +116,7 @@ function awaitPulse() {
 async function takePulse() {
   const { url, pulse } = one("[data-pulse]").dataset;
   const answer = document.hidden ? null : await fetch(url).then((response) => response.ok && response.text(), () => null);
+  if (url !== one("[data-pulse]").dataset.url) return;
   if (answer && answer.split(" ")[0] !== pulse.split(" ")[0]) say("New work: reload", "partial");
   else if (answer && (answer !== pulse || one("[data-pending]"))) await inTurn(refresh);
   awaitPulse();
@@ -102,4 +125,9 @@ async function takePulse() {
 document.addEventListener("refreshed", awaitPulse);
 window.addEventListener("pageshow", (event) => event.persisted && location.reload());
 awaitPulse();
-if (one("[data-ahead]")) setTimeout(() => fetch(one("[data-ahead]").dataset.ahead).catch(() => {}), 100);
+
+function prepareTheNext() {
+  if (one("[data-ahead]")) setTimeout(() => fetch(one("[data-ahead]").dataset.ahead).catch(() => {}), 100);
+}
+document.addEventListener("opened", prepareTheNext);
+prepareTheNext();

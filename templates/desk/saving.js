@@ -1,5 +1,6 @@
 // Sends forms. "Saved" is said only once the desk has the change on disk; until then the typed text stays.
 
+const TO_A_STUDENT = /\/students\/\w+(\/(next|previous|waiting))?(\?|$)/;
 let leaving = false;
 
 function element(tag, properties, ...children) {
@@ -127,9 +128,12 @@ function go(url) {
 function leaveFor(url) {
   leaving = true;
   rest();
-  inTurn(() => {
-    leaving = false;
+  inTurn(async () => {
     const problem = one(".problem[role=alert]");
+    const inPlace = !problem && one("#panes") && TO_A_STUDENT.test(url) && ![...document.forms].some(hasTypedText);
+    const shown = inPlace && (await showStudent(url).catch(() => false));
+    leaving = false;
+    if (shown) return;
     if (!problem) return go(url);
     reveal(problem);
     problem.focus();
