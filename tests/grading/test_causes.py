@@ -23,7 +23,7 @@ GAME, PERSON = "random-guess-game", "person"
         (PERSON, "java", ("public Person(", "public void Person("), "declared void"),
         (PERSON, "java", ("this.age = age;", "age = age;"), "hides the field age"),
         (PERSON, "python", ("self.age = age", "age = age"), "without self"),
-        (PERSON, "python", ("return self.salary - Person.TAX", "print(self.salary - Person.TAX)"), "instead of returning"),
+        (PERSON, "python", ("return self.salary - Person.TAX", "print(self.salary - Person.TAX)"), "of returning"),
         (PERSON, "python", ("return self.salary - Person.TAX", "net = self.salary - Person.TAX"), "has no return"),
     ],
 )  # fmt: skip

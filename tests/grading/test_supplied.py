@@ -6,7 +6,8 @@ from tests.support import grade, write_assignment
 
 STARTERS = {
     "python/rates.py": "TAX = 10\n",
-    "java/Rates.java": "import java.util.List;\npublic class Rates { static int tax() { return List.of(10).get(0); } }\n",
+    "java/Rates.java": "import java.util.List;\n"
+    "public class Rates { static int tax() { return List.of(10).get(0); } }\n",
 }
 SETTINGS = 'classes = ["Shop"]\n[supplied]\npython = ["rates.py"]\njava = ["Rates.java"]'
 CHECKS = '@check("Total", points=1)\ndef total(program): assert program.static("Shop").total(100) == 110, "110"'
