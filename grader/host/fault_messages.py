@@ -97,9 +97,9 @@ def thrown(exception: ExceptionReport, who: str, build: Build, language: Languag
     kind, text = exception.types[0][:200], _ADDRESS.sub("...", exception.message[:500])
     text = _LIBRARY_FILE.sub("", text)
     if _NO_WINDOW.match(f"{kind}: {text}"):
-        place = [file.finding(line, "Here") for one, line, _ in exception.frames if (file := build.origins.get(one))]
+        lines = [file.finding(line, "Here") for one, line, _ in exception.frames if (file := build.origins.get(one))]
         message = f"{who} needs a window, and there is no screen where it is graded."
-        return Thrown(tuple(exception.types), "", message, place[:1], "The program needs a window.")
+        return Thrown(tuple(exception.types), "", message, lines[:1], "The program needs a window.")
     findings: list[Finding] = []
     for origin, line, function in dict.fromkeys(exception.frames):
         if (file := build.origins.get(origin)) and len(findings) < MOST_FRAMES_SHOWN:

@@ -17,8 +17,10 @@ from grader.languages.java.tools import Tools, environment
 from grader.sandbox.process import HostCommand
 
 _RUNNERS = Path(__file__).parent / "suite_runners"
-TESTING = ("org/junit/", "junit/", "org/assertj/", "org/hamcrest/", "org/opentest4j/", "org/apiguardian/")
-TESTING += ("net/bytebuddy/", "com/univocity/", "org/mockito/", "org/objenesis/", "com/google/common/truth/")
+TESTING = (
+    "org/junit/", "junit/", "org/assertj/", "org/hamcrest/", "org/opentest4j/", "org/apiguardian/",
+    "net/bytebuddy/", "com/univocity/", "org/mockito/", "org/objenesis/", "com/google/common/truth/",
+)  # fmt: skip
 _SERVICES = "META-INF/services/"
 
 

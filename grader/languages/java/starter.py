@@ -86,7 +86,8 @@ def _switches(file: SourceFile) -> list[Node]:
 
 def with_stand_ins(file: SourceFile, errors: Sequence[Finding], unbuilt: list[Finding]) -> SourceFile:
     """A body with an error throws instead, naming its place in `unbuilt`. Any other member with one is taken out."""
-    members, edits = list(_members(parse(file))), {}
+    members = list(_members(parse(file)))
+    edits: dict[int, Edit] = {}
     for error in errors:
         around = [node for node in members if error.line in span(node)]
         if not around:
