@@ -1,1 +1,1 @@
-"""An Assignment and a Submission become a Result; the marking policy adjusts it."""
+"""An Assignment and a Submission become a Result."""
