@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import against_peers, at_scale, for_a_student
+from benchmarks import against_peers, at_scale, desk, for_a_student, similar, suites
 from grader.languages.registry import prepare, toolchain_versions
 from grader.sandbox.isolation import choose_isolation
 
@@ -16,9 +16,12 @@ PARTS = {
     "java": partial(against_peers.peers, "java"),
     "python": partial(against_peers.peers, "python"),
     "assignments": at_scale.assignments,
+    "suites": suites.suites,
     "sandbox": at_scale.sandbox,
     "rerun": at_scale.rerun,
     "scale": at_scale.scale,
+    "desk": desk.desk,
+    "similar": similar.similar,
     "check": for_a_student.check,
     "watch": for_a_student.watch,
     "runaways": for_a_student.runaways,

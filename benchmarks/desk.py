@@ -1,4 +1,4 @@
-"""How long a marker waits at the desk: python -m benchmarks.desk [STUDENTS]
+"""How long a marker waits at the desk.
 
 Twelve made-up submissions are graded, and copied, each with a comment of its own, until the class is full. Half of it
 is marked beforehand. The real command then serves it, and keeps the sheets up to date while it is timed.
@@ -11,8 +11,6 @@ import re
 import shutil
 import statistics
 import subprocess
-import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -149,9 +147,3 @@ def _in_a_browser(link: str, rounds: int) -> Iterator[tuple[float, float]]:
         for _ in range(rounds):
             time.sleep(PAUSE_SECONDS)
             yield page.evaluate(_SAVED), page.evaluate(_OPENED)
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="gradewright-bench-") as scratch:
-        for row in desk(Path(scratch), size=int(sys.argv[1]) if sys.argv[1:] else STUDENTS):
-            print(f"| {' | '.join(map(str, row))} |", flush=True)

@@ -1,4 +1,4 @@
-"""python -m benchmarks.similar [SIZE ...]: `grader similar` on made-up classes of the card game, half in each language.
+"""`grader similar` on made-up classes of the card game, half in each language.
 
 Each student's program is spliced from the lines of all the references, and reworded, so that the class has code which
 all, some and nobody else have. It need not compile. One in twenty hands in a renamed copy of another's.
@@ -7,8 +7,6 @@ all, some and nobody else have. It need not compile. One in twenty hands in a re
 import csv
 import random
 import re
-import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -77,9 +75,3 @@ def similar(folder: Path, repeats: int = 1, sizes: Sequence[int] = (300, 3000)) 
             on_top,
             f"{len(pairs):,}",
         )
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="gradewright-bench-") as scratch:
-        for cells in similar(Path(scratch), sizes=[int(size) for size in sys.argv[1:]] or (300, 3000)):
-            print(f"| {' | '.join(map(str, cells))} |", flush=True)

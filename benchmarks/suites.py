@@ -1,25 +1,21 @@
 """A class graded on a course's own tests, beside a script that runs the framework once for each student.
 
-python -m benchmarks.suites [--size 100] [--only junit|pytest|notebook]
-
-The script's cost is the same for each student, so it is measured on `--sample` of them. Its wall time for the class
-is that of the sample, run on all cores, scaled up.
+The script's cost is the same for each student, so it is measured on a sample, run on all cores, and scaled up.
 """
 
-import argparse
 import os
 import random
 import shlex
 import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.meter import GRADER, grade, measure
+from benchmarks.meter import GRADER, grade, measure, spread
 from grader.assignment.loading import load_assignment
 from grader.authoring.references import references_of
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-FAULTY_SHARE = 0.3
+STUDENTS, SAMPLE, FAULTY_SHARE = 100, 16, 0.3
 CART = """class Cart:
     def __init__(self):
         self.costs = {}
@@ -109,36 +105,31 @@ def plain_script(kind: str, assignment: Path) -> str:
     return f"javac -cp {path} -d out *.java {tests}/*.java && java -cp {path}:out {launcher} -c CartTest"
 
 
-def compare(kind: str, scratch: Path, size: int, sample: int) -> str:
-    assignment = (
-        pytest_assignment(scratch) if kind == "pytest" else EXAMPLES / {"junit": "shopping-cart"}.get(kind, "rainfall")
-    )
+def suites(folder: Path, repeats: int) -> Iterator[tuple[str, ...]]:
+    yield f"Class of {STUDENTS}", "Wall, s", "CPU for each, s", "The script: wall, s", "Times our wall time"
+    for kind, assignment in (
+        ("JUnit", EXAMPLES / "shopping-cart"),
+        ("pytest", pytest_assignment(folder)),
+        ("pandas notebook", EXAMPLES / "rainfall"),
+    ):
+        yield kind, *_compared(kind, assignment, folder / kind, repeats)
+
+
+def _compared(kind: str, assignment: Path, scratch: Path, repeats: int) -> tuple[str, ...]:
     grade(str(assignment), write_class(scratch / "first", assignment, 1), scratch / "out")  # Fills the cache.
-    ours = grade(str(assignment), write_class(scratch / "class", assignment, size), scratch / "out")
-    row = f"| {kind} | {size} | {ours.wall:.1f} | {ours.cpu / size:.2f} |"
-    if kind == "notebook":
-        return f"{row} | | |"
-    students = write_class(scratch / "sample", assignment, sample)
+    students = write_class(scratch / "class", assignment, STUDENTS)
+    ours, theirs = [], []
+    for turn in range(repeats):
+        ours.append(grade(str(assignment), students, scratch / "out"))
+        if kind != "pandas notebook":
+            theirs.append(_script_wall(kind, assignment, write_class(scratch / f"sample{turn}", assignment, SAMPLE)))
+    own = spread([cost.wall for cost in ours], 1), spread([cost.cpu / STUDENTS for cost in ours])
+    if not theirs:
+        return *own, "", ""
+    return *own, spread(theirs, 1), spread([wall / cost.wall for wall, cost in zip(theirs, ours, strict=True)], 1)
+
+
+def _script_wall(kind: str, assignment: Path, sample: Path) -> float:
     each = f"cd {{}} && {plain_script(kind, assignment)} > said; grep -q 'tests successful\\| passed' said"
-    theirs = measure(["sh", "-c", f"ls | xargs -P {os.cpu_count()} -I {{}} sh -c {shlex.quote(each)}"], cwd=students)
-    wall = theirs.wall * size / sample
-    return f"{row} {wall:.1f} | {theirs.cpu / sample:.2f} | {wall / ours.wall:.1f} |"
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=100)
-    parser.add_argument("--sample", type=int, default=12)
-    parser.add_argument("--only", choices=["junit", "pytest", "notebook"])
-    arguments = parser.parse_args()
-    print(
-        "| Tests | Students | Wall, s | CPU for each, s | Script: wall, s | Script: CPU for each, s | Times as fast |"
-    )
-    print("|---" * 7 + "|")
-    for kind in [arguments.only] if arguments.only else ["junit", "pytest", "notebook"]:
-        with tempfile.TemporaryDirectory() as scratch:
-            print(compare(kind, Path(scratch), arguments.size, arguments.sample), flush=True)
-
-
-if __name__ == "__main__":
-    main()
+    cost = measure(["sh", "-c", f"ls | xargs -P {os.cpu_count()} -I {{}} sh -c {shlex.quote(each)}"], cwd=sample)
+    return cost.wall * STUDENTS / SAMPLE

@@ -38,7 +38,7 @@ from grader.reports.alike import Alike
 from grader.reports.summary import Summary
 from grader.storage import digest, stamp
 from grader.version import VERSION
-from grader.workers.contract import Lost, Workers
+from grader.workers.contract import EquipFor, Lost, Workers
 from grader.workers.pool import Pool
 
 
@@ -305,7 +305,7 @@ def _lies_in_source(folder: ResultsFolder, source: Path) -> bool:
 
 def _workers(assignment: Assignment, request: ClassRequest) -> Workers:
     if request.scheduler is None:
-        return Pool(JobRunner, assignment, request.options, request.jobs)
+        return Pool(EquipFor(JobRunner, assignment, request.options), request.jobs)
     from grader.workers.cluster import Cluster
 
     return Cluster(request.scheduler, JobRunner, assignment, request.options)

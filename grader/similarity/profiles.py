@@ -1,13 +1,9 @@
 """Each piece of work, boiled down to what is compared."""
 
-import multiprocessing
-import os
-import signal
-import threading
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
@@ -20,10 +16,11 @@ from grader.similarity.features import Starter, features_of
 from grader.similarity.traces import Writing, plain, writing_in
 from grader.similarity.work import HandedOut, Work
 from grader.storage import digest
+from grader.workers.pool import Pool
 
 MOST_CHARACTERS = 500_000
 """Of one submission's code. Beyond that it holds a library or data."""
-_BATCH, _MOST_JOBS = 96, 6
+_SMALL_CLASS, _BATCH, _MOST_JOBS = 96, 16, 6
 
 
 @dataclass(frozen=True)
@@ -73,28 +70,19 @@ def _each(
     read: Callable[[Work], list[Profile]], works: Iterator[Work], jobs: int
 ) -> Iterator[tuple[Work, list[Profile]]]:
     """A batch at a time, since notebooks are large until they are read. A small class is not worth a process."""
-    batch = list(islice(works, _BATCH))
-    if jobs == 1 or len(batch) < _BATCH:
-        yield from ((work, read(work)) for work in chain(batch, works))
+    first = list(islice(works, _SMALL_CLASS))
+    everyone = chain(first, works)
+    if jobs == 1 or len(first) < _SMALL_CLASS:
+        yield from ((work, read(work)) for work in everyone)
         return
-    with ProcessPoolExecutor(min(jobs, _MOST_JOBS), initializer=_serve) as pool:
-        while batch:
-            answers = pool.map(read, batch, chunksize=8)
-            following = list(islice(works, _BATCH))
-            yield from zip(batch, answers, strict=True)
-            batch = following
+    batches = iter(lambda: list(islice(everyone, _BATCH)), [])
+    with closing(Pool(ExitStack, min(jobs, _MOST_JOBS))) as pool:
+        for batch, found in pool.in_order(partial(_read_all, read), batches):
+            yield from zip(batch, found, strict=True)
 
 
-def _serve() -> None:
-    """A worker leaves Ctrl-C to the grader, and does not outlive it."""
-
-    def end_with_grader() -> None:
-        if grader := multiprocessing.parent_process():
-            grader.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_grader, daemon=True).start()
+def _read_all(read: Callable[[Work], list[Profile]], _: object, batch: list[Work]) -> list[list[Profile]]:
+    return list(map(read, batch))
 
 
 def _profiles(starters: dict[str, Starter], given_phrases: set[int], work: Work) -> list[Profile]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
+from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
 from grader.grading.engine import Options
 
@@ -17,6 +18,23 @@ class Closable(Protocol):
 
 Equip = Callable[[Assignment, Options], Closable]
 """Makes what one worker keeps between its jobs."""
+
+
+@dataclass(frozen=True)
+class EquipFor:
+    """An `Equip` with its arguments. Checks cannot be pickled, so a worker that is no fork loads the folder itself."""
+
+    equip: Equip
+    assignment: Assignment | str
+    options: Options
+
+    def __call__(self) -> Closable:
+        loaded = load_assignment(self.assignment) if isinstance(self.assignment, str) else self.assignment
+        return self.equip(loaded, self.options)
+
+    def __reduce__(self) -> tuple[type["EquipFor"], tuple[Equip, str, Options]]:
+        folder = self.assignment if isinstance(self.assignment, str) else str(self.assignment.folder)
+        return EquipFor, (self.equip, folder, self.options)
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,16 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 from typing import Any
 
-from grader.assignment.loading import load_assignment
-from grader.assignment.model import Assignment
 from grader.errors import GraderFault, portable
-from grader.grading.engine import Options
-from grader.workers.contract import Answer, Equip, Given, Lost
+from grader.workers.contract import Answer, Closable, Given, Lost
 
 TRIES = 2
 TIDY_SECONDS = 1.0
@@ -47,10 +45,9 @@ def usable_cores() -> int:
 
 
 class Pool:
-    def __init__(self, equip: Equip, assignment: Assignment, options: Options, count: int) -> None:
+    def __init__(self, equip: Callable[[], Closable], count: int) -> None:
+        """`equip` makes what one worker keeps between its jobs."""
         self._equip = equip
-        self._assignment = assignment
-        self._options = options
         self._count = count
         self._workers: list[_Worker] = []
 
@@ -70,6 +67,18 @@ class Pool:
             if finished := self._collect():
                 yield finished
 
+    def in_order(self, work: Callable[[Any, Given], Answer], jobs: Iterable[Given]) -> Iterator[tuple[Given, Answer]]:
+        """Like `answers`, but in the order of the jobs, and one that is lost raises its error."""
+        early: dict[int, tuple[Given, Answer]] = {}
+        due = 0
+        for (index, job), answer in self.answers(partial(_numbered, work), enumerate(jobs)):
+            if isinstance(answer, Lost):
+                raise answer.error
+            early[index] = job, answer
+            while due in early:
+                yield early.pop(due)
+                due += 1
+
     def close(self) -> None:
         _stop(self._workers)
         self._workers.clear()
@@ -84,11 +93,9 @@ class Pool:
         if sys.platform == "linux":
             # A fork has everything imported and loaded already.
             inherited = [ours, *(worker.connection for worker in self._workers)]
-            arguments = (theirs, self._equip, self._assignment, self._options, inherited)
-            process = multiprocessing.get_context("fork").Process(target=_work, args=arguments)
+            process = multiprocessing.get_context("fork").Process(target=_work, args=(theirs, self._equip, inherited))
         else:
-            arguments = (theirs, self._equip, str(self._assignment.folder), self._options, [])
-            process = multiprocessing.get_context("spawn").Process(target=_work, args=arguments)
+            process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs, self._equip, []))
         process.start()
         theirs.close()
         self._workers.append(_Worker(process, ours, self._core_for(process)))
@@ -132,6 +139,10 @@ class Pool:
         return None
 
 
+def _numbered(work: Callable[[Any, Given], Answer], tools: Any, job: tuple[int, Given]) -> Answer:
+    return work(tools, job[1])
+
+
 def _stop(workers: Sequence[_Worker]) -> None:
     for worker in workers:
         worker.connection.close()
@@ -149,13 +160,7 @@ def _stop(workers: Sequence[_Worker]) -> None:
         worker.process.join()
 
 
-def _work(
-    connection: Connection,
-    equip: Equip,
-    assignment: Assignment | str,
-    options: Options,
-    inherited: Sequence[Connection],
-) -> None:
+def _work(connection: Connection, equip: Callable[[], Closable], inherited: Sequence[Connection]) -> None:
     if sys.platform != "win32":
         # Ctrl-C and a kill of the whole group then reach the grader alone, and we live to end our hosts.
         os.setsid()
@@ -164,8 +169,7 @@ def _work(
         other.close()
     threading.Thread(target=_end_with_grader, daemon=True).start()
     try:
-        loaded = load_assignment(assignment) if isinstance(assignment, str) else assignment
-        with contextlib.closing(equip(loaded, options)) as tools:
+        with contextlib.closing(equip()) as tools:
             while task := _next_task(connection):
                 connection.send(task[0](tools, task[1]))
     except BaseException as error:
