@@ -79,8 +79,10 @@ class Table:
         self._dealing, start = hand, len(heard)
         if isinstance(crash := program.excuse(method, *arguments), Failure):
             hand.crash = crash
-        else:  # The engine may deal on another thread.
+        elif self.listeners:  # The engine may deal on another thread.
             program.wait_until(lambda: sum("result" in call.method for call in heard[start:]) >= len(self.listeners))
+        else:  # Nobody is told when it has done, so it gets time for the longest hand.
+            program.wait_until(lambda: False, tries=100)
         for _, event, given, at_ms in (call for call in heard[start:] if call.listener == "first"):
             hand.wrong_call = hand.wrong_call or self._wrong_call(hand, event, given)
             told = [*given, None, None][0 if "house" in event else 1]

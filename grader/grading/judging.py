@@ -50,8 +50,10 @@ def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> J
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
         first = lacking.setdefault(result.mistake, result) if never_ran else result
         if first is not result and not result.points:
-            same = first.message if len({getattr(one.error, "cause", "") for one in failures}) == 1 else result.message
-            result = replace(result, status="blocked", blocked_by=first.id, message=same)
+            result = replace(result, status="blocked", blocked_by=first.id)
+            if result.message != first.message and len({getattr(one.error, "cause", "") for one in failures}) == 1:
+                # One cause is said once, so the case that shows it must be the same too.
+                result = replace(result, message=first.message, transcript=first.transcript, replay=first.replay)
         for detour, met in scores[check.id].detours:
             result = _charged(result, detour, met, check, scoring)
         results[check.id] = result

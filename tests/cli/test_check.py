@@ -28,7 +28,7 @@ def test_json_is_the_result_alone_and_the_same_every_time(work):
     first, second = (run_grader("check", GAME, work, "--json", "--seed", 3) for _ in range(2))
     result = json.loads(first.stdout)
     assert (first.returncode, first.stderr, first.stdout) == (1, "", second.stdout)
-    expected = {"format": 1, "assignment": GAME, "student": "my work", "language": "python", "seed": 3, "score": 85}
+    expected = {"format": 1, "assignment": GAME, "student": "my work", "language": "python", "seed": 3, "score": 87}
     assert expected.items() <= result.items()
     assert result["isolation"] != "none"
 
@@ -44,7 +44,7 @@ def test_a_failure_prints_a_command_that_replays_it(work):
     feedback = run_grader("check", GAME, work).stdout
     words = shlex.split(feedback.partition("Run this case again: grader ")[2].splitlines()[0])
     again = run_grader(*words)
-    assert (again.returncode, "> 1" in again.stdout, "The secret was 5" in again.stdout) == (1, True, True)
+    assert (again.returncode, "> 6" in again.stdout, "The secret was 5" in again.stdout) == (1, True, True)
     played = run_grader(*words, "--interactive", typing="9\n5\n")
     assert played.stdout.count("Type in") == 2 and played.stdout.endswith("Game Over!\n")
     (work / "random_guess_game.py").write_text(PYTHON)

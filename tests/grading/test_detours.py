@@ -41,8 +41,8 @@ def assignment(tmp_path_factory):
 )
 def test_an_extra_costs_a_twentieth_in_one_check(assignment, work, named):
     result = grade(assignment, {"main.py": work})
-    assert [check.points for check in result.checks] == [25, 30, 40]
-    assert named in result.checks[0].message
+    (charged,) = [check for check in result.checks if check.status != "passed"]
+    assert (result.score, named in charged.message) == (95, True)
     assert grade(assignment, {"main.py": work}, only=("adult",)).score == 30
 
 
