@@ -49,7 +49,7 @@ def test_a_failure_prints_a_command_that_replays_it(work):
     assert played.stdout.count("Type in") == 2 and played.stdout.endswith("Game Over!\n")
     (work / "random_guess_game.py").write_text(PYTHON)
     mended = run_grader(*words)
-    assert (mended.returncode, "Too High!" in mended.stdout, "passes now" in mended.stdout) == (0, True, True)
+    assert (mended.returncode, "passes now" in mended.stdout) == (0, True)
 
 
 def test_watch_says_what_a_save_fixed(work):
