@@ -260,18 +260,19 @@ class Program(Expectations):
 
     def call_each(self, subjects: Iterable[Remote], method: str, *arguments: object) -> list[Any]:
         """Call one method on many objects in one round trip."""
-        subjects = list(subjects)
-        for subject in subjects:
-            if not isinstance(subject, Remote):
-                raise Failure(
-                    f"We expected an object on which to call {self.spell(method)}, but got {self.show(subject)}."
-                )
+        subjects = [self._callee(subject, method) for subject in subjects]
         return list(self._live.call_each(subjects, method, arguments)) if subjects else []
 
     def call_all(self, calls: Iterable[Sequence[Any]]) -> list[Any]:
         """Make calls such as `(account, "deposit", 5)` in order, quietly, in one round trip. Returns their results."""
+        made = [(self._callee(subject, method), method, tuple(arguments)) for subject, method, *arguments in calls]
         with self.quietly():
-            return self._live.call_all([(subject, method, tuple(arguments)) for subject, method, *arguments in calls])
+            return self._live.call_all(made)
+
+    def _callee(self, subject: object, method: str) -> Remote:
+        if not isinstance(subject, Remote):
+            raise Failure(f"We expected an object on which to call {self.spell(method)}, but got {self.show(subject)}.")
+        return subject
 
     def instances(self, name: str, *, main: str | None = None) -> list[Any]:
         """Run the program afresh, and return every object of this class that it made, as it left them."""

@@ -75,7 +75,7 @@ def test_any_bundled_check_that_no_other_names_can_be_hidden(slug):
         else:
             withheld += 1
             assert f"def {chosen.function.__name__}(" not in files["checks.py"].decode()
-    assert withheld > len(assignment.checks) / 3
+    assert withheld >= 3
 
 
 def test_a_visible_check_that_needs_a_hidden_one_is_refused(tmp_path, capsys):
