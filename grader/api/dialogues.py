@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 from grader.api.extras import Extras
 from grader.host import frames
+from grader.host.budget import MAIN
 from grader.host.chance import Chance
 from grader.host.failures import Blocked, ProgramFault
-from grader.host.run import MAIN, HostSession, Reply, Run
+from grader.host.run import HostSession, Reply, Run
 
 WHO = "Your program"
 

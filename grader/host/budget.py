@@ -10,8 +10,11 @@ from grader.sandbox.limits import Limits
 Asked = tuple[str, str]
 """A site, and its arguments."""
 
+MAIN = "main "
+"""Opens the site of a console program, whose run is over when the program is."""
 SHORT_SHARE = 1 / 16
 MOST_CONFIRMED = 3
+MOST_CONFIRMED_IN_A_PROGRAM = 2
 MOST_RUNAWAYS_IN_A_DIALOGUE = 5
 FLOODS_AT_FULL_LIMIT = 2
 MOST_FLOODS = 400
@@ -34,7 +37,10 @@ class Runaways:
         site = asked[0]
         if asked in self.confirmed and site not in self.answered:
             return True
-        return len(self.confirmed) >= MOST_CONFIRMED and any(site == other for other, _ in self.confirmed)
+        here = sum(site == other for other, _ in self.confirmed)
+        if site.startswith(MAIN) and here >= MOST_CONFIRMED_IN_A_PROGRAM:
+            return True
+        return here > 0 and len(self.confirmed) >= MOST_CONFIRMED
 
 
 class Budget:

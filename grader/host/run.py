@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from grader.host import fault_messages, frames
-from grader.host.budget import Asked, Budget
+from grader.host.budget import MAIN, Asked, Budget
 from grader.host.chance import Chance
 from grader.host.connection import START_LIMITS, Halted, Host
 from grader.host.failures import Blocked, ProgramFault
@@ -19,8 +19,6 @@ from grader.languages.language import Build, Language
 
 Ending = frames.Wait | frames.Value | frames.Exit | frames.Missing | frames.Callback | ProgramFault
 Stream = Literal["output", "stderr", "log"]
-MAIN = "main "
-"""Opens the site of a console program, whose run is over when the program is."""
 _SAID = (bytes, frames.Stderr, frames.Log, frames.At)
 FLOOD_BYTES = 4096
 MOST_STACKS = 200
