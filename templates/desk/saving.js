@@ -50,7 +50,6 @@ function showProblem(form, button, answer) {
   (button?.closest(".side") ?? form).append(box);
   reveal(box);
   say("Not saved", "failed");
-  if (answer.refused && form.matches(".mark, .decision") && !document.activeElement.matches(TYPED)) retype(form.elements.value);
 }
 
 async function send(form, button) {

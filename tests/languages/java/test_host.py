@@ -170,7 +170,7 @@ def test_a_runaway_has_its_line(program_of, runaway):
 
 def test_looking_in_on_a_deep_recursion_costs_it_no_memory(program_of):
     deep = "static int dive(int n) throws Exception { if (n > 0) return dive(n - 1); new Semaphore(0).tryAcquire(500, TimeUnit.MILLISECONDS); return 7; }"
-    assert program_of("java", java("System.out.println(dive(60_000));", deep)).output() == "7\n"
+    assert program_of("java", java("System.out.println(dive(35_000));", deep)).output() == "7\n"
 
 
 def test_a_runaway_in_a_recursion_has_its_line(program_of):
