@@ -48,8 +48,9 @@ def over_limit(
         "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the limits were "
         f"{limits.output_kb} KB of output, and {limits.cpu_seconds * share:g} s of CPU time for one step). "
         f"{loop}, or one that prints without reading new input.",
-        "memory_mb": f"{who} seems to use more and more memory for ever: it reached the memory limit "
-        f"({limits.memory_mb} MB). {grows}",
+        "memory_mb": f"{who} seems to use more and more memory for ever: it kept taking more until we stopped it "
+        f"(the memory limit was {limits.memory_mb} MB, and the time limit {limits.cpu_seconds:g} s of CPU time for "
+        f"one step). {grows}",
         "disk_mb": f"{who} wrote more than the disk limit allows ({limits.disk_mb} MB). "
         "Look for a loop that writes or makes files and never ends.",
         "threads": f"{who} started more threads than the limit allows ({limits.threads}). "

@@ -36,6 +36,7 @@ QUICK = {
     "daemon-that-saves",
     "saves-on-the-way-out",
     "kitchen-timer",
+    "crowd-that-naps",
 }
 CHECKS = '@check("Unused", points=1)\ndef unused(program): program.run()'
 

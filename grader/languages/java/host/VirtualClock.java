@@ -1,8 +1,8 @@
 package gradewright;
 
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -13,11 +13,27 @@ final class VirtualClock implements Clock {
     /** Each reading moves the clock on, so that a loop that watches it ends. */
     private static final long TICK = 1_000_003;
     private static final long LAST_MOMENT = Long.MAX_VALUE >> 1;
+    /** An overdue sleeper is woken in its turn: a crowd that kept looking would spend the CPU time. */
+    private static final long WAIT_FOR_TURN = 1_000_000_000;
+
+    /** `moment` is on this clock, and `due` on the real one. Of two for one moment, the first set rings first. */
+    private record Alarm(long moment, long due, long number, Thread sleeper) implements Comparable<Alarm> {
+        long left() {
+            return due - System.nanoTime();
+        }
+
+        @Override
+        public int compareTo(Alarm other) {
+            return moment != other.moment ? Long.compare(moment, other.moment) : Long.compare(number, other.number);
+        }
+    }
 
     private final Run run;
     private final long start;
-    private final Map<Thread, Long> alarms = new LinkedHashMap<>();
+    private final Map<Thread, Alarm> alarms = new HashMap<>();
+    private final TreeSet<Alarm> inOrder = new TreeSet<>();
     private final Map<Thread, Thread> joins = new HashMap<>();
+    private long alarmsSet;
     private long elapsed;
 
     VirtualClock(Run run, long start) {
@@ -38,35 +54,50 @@ final class VirtualClock implements Clock {
 
     @Override
     public void sleep(long nanos) throws InterruptedException {
-        Thread self = Thread.currentThread();
-        long due = System.nanoTime() + nanos;
-        synchronized (this) {
-            alarms.put(self, Math.min(elapsed + nanos, LAST_MOMENT));
-        }
+        Alarm alarm = set(nanos);
         try {
-            while (!wakes(self, System.nanoTime() >= due)) {
-                LockSupport.parkNanos(Math.max(due - System.nanoTime(), GLANCE));
+            for (long wait; (wait = timeToWait(alarm)) > 0; ) {
+                LockSupport.parkNanos(wait);
             }
         } finally {
-            synchronized (this) {
-                alarms.remove(self);
-            }
+            clear(alarm);
+        }
+    }
+
+    private synchronized Alarm set(long nanos) {
+        long moment = Math.min(elapsed + nanos, LAST_MOMENT);
+        Alarm alarm = new Alarm(moment, System.nanoTime() + nanos, alarmsSet++, Thread.currentThread());
+        alarms.put(alarm.sleeper, alarm);
+        inOrder.add(alarm);
+        return alarm;
+    }
+
+    /** One that is not overdue sleeps on, so that two with one alarm take turns in the same order in every run. */
+    private synchronized void clear(Alarm alarm) {
+        alarms.remove(alarm.sleeper);
+        if (inOrder.remove(alarm) && !inOrder.isEmpty() && inOrder.first().left() <= 0) {
+            LockSupport.unpark(inOrder.first().sleeper);
         }
     }
 
     /** A thread stops counting as asleep in the same step in which it finds its reason to wake. */
-    private synchronized boolean wakes(Thread self, boolean isDue) throws InterruptedException {
+    private synchronized long timeToWait(Alarm alarm) throws InterruptedException {
         run.ensureLive();
         if (Thread.interrupted()) {
-            alarms.remove(self);
+            clear(alarm);
             throw new InterruptedException("sleep interrupted");
         }
         skipAhead(null);
-        if (next() != self || !isDue && elapsed < alarms.get(self)) {
-            return false;
+        long left = alarm.left();
+        if (inOrder.first() != alarm) {
+            return left > 0 ? left : WAIT_FOR_TURN;
         }
-        elapsed = Math.max(elapsed, alarms.remove(self));
-        return true;
+        if (left > 0 && elapsed < alarm.moment) {
+            return left;
+        }
+        elapsed = Math.max(elapsed, alarm.moment);
+        clear(alarm);
+        return 0;
     }
 
     @Override
@@ -86,8 +117,7 @@ final class VirtualClock implements Clock {
 
     @Override
     public synchronized boolean skipAhead(Thread idle) {
-        Thread next = next();
-        if (next == null) {
+        if (inOrder.isEmpty()) {
             return false;
         }
         for (Thread thread : run.threads.all()) {
@@ -95,10 +125,11 @@ final class VirtualClock implements Clock {
                 return false;
             }
         }
-        boolean moves = alarms.get(next) > elapsed;
-        elapsed = Math.max(elapsed, alarms.get(next));
-        if (next != Thread.currentThread()) {
-            LockSupport.unpark(next);
+        Alarm next = inOrder.first();
+        boolean moves = next.moment > elapsed;
+        elapsed = Math.max(elapsed, next.moment);
+        if (next.sleeper != Thread.currentThread()) {
+            LockSupport.unpark(next.sleeper);
         }
         return moves;
     }
@@ -107,15 +138,5 @@ final class VirtualClock implements Clock {
         Thread awaited = joins.get(thread);
         return !thread.isInterrupted() && (alarms.containsKey(thread) || awaited != null && awaited.isAlive()
                 && (thread == Thread.currentThread() || thread.getState() == Thread.State.WAITING));
-    }
-
-    private Thread next() {
-        Thread next = null;
-        for (Map.Entry<Thread, Long> alarm : alarms.entrySet()) {
-            if (next == null || alarm.getValue() < alarms.get(next)) {
-                next = alarm.getKey();
-            }
-        }
-        return next;
     }
 }
