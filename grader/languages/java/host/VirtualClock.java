@@ -1,7 +1,9 @@
 package gradewright;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 
@@ -30,8 +32,8 @@ final class VirtualClock implements Clock {
 
     private final Run run;
     private final long start;
-    private final Map<Thread, Alarm> alarms = new HashMap<>();
-    private final TreeSet<Alarm> inOrder = new TreeSet<>();
+    private final Set<Thread> sleepers = new HashSet<>();
+    private final TreeSet<Alarm> alarms = new TreeSet<>();
     private final Map<Thread, Thread> joins = new HashMap<>();
     private long alarmsSet;
     private long elapsed;
@@ -67,16 +69,16 @@ final class VirtualClock implements Clock {
     private synchronized Alarm set(long nanos) {
         long moment = Math.min(elapsed + nanos, LAST_MOMENT);
         Alarm alarm = new Alarm(moment, System.nanoTime() + nanos, alarmsSet++, Thread.currentThread());
-        alarms.put(alarm.sleeper, alarm);
-        inOrder.add(alarm);
+        sleepers.add(alarm.sleeper);
+        alarms.add(alarm);
         return alarm;
     }
 
     /** One that is not overdue sleeps on, so that two with one alarm take turns in the same order in every run. */
     private synchronized void clear(Alarm alarm) {
-        alarms.remove(alarm.sleeper);
-        if (inOrder.remove(alarm) && !inOrder.isEmpty() && inOrder.first().left() <= 0) {
-            LockSupport.unpark(inOrder.first().sleeper);
+        sleepers.remove(alarm.sleeper);
+        if (alarms.remove(alarm) && !alarms.isEmpty() && alarms.first().left() <= 0) {
+            LockSupport.unpark(alarms.first().sleeper);
         }
     }
 
@@ -89,7 +91,7 @@ final class VirtualClock implements Clock {
         }
         skipAhead(null);
         long left = alarm.left();
-        if (inOrder.first() != alarm) {
+        if (alarms.first() != alarm) {
             return left > 0 ? left : WAIT_FOR_TURN;
         }
         if (left > 0 && elapsed < alarm.moment) {
@@ -117,7 +119,7 @@ final class VirtualClock implements Clock {
 
     @Override
     public synchronized boolean skipAhead(Thread idle) {
-        if (inOrder.isEmpty()) {
+        if (alarms.isEmpty()) {
             return false;
         }
         for (Thread thread : run.threads.all()) {
@@ -125,7 +127,7 @@ final class VirtualClock implements Clock {
                 return false;
             }
         }
-        Alarm next = inOrder.first();
+        Alarm next = alarms.first();
         boolean moves = next.moment > elapsed;
         elapsed = Math.max(elapsed, next.moment);
         if (next.sleeper != Thread.currentThread()) {
@@ -136,7 +138,7 @@ final class VirtualClock implements Clock {
 
     private boolean isWaiting(Thread thread) {
         Thread awaited = joins.get(thread);
-        return !thread.isInterrupted() && (alarms.containsKey(thread) || awaited != null && awaited.isAlive()
+        return !thread.isInterrupted() && (sleepers.contains(thread) || awaited != null && awaited.isAlive()
                 && (thread == Thread.currentThread() || thread.getState() == Thread.State.WAITING));
     }
 }
