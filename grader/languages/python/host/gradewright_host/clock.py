@@ -31,8 +31,11 @@ class Clock:
         self.own_threads = 0
         """The host's, which are none of the program's."""
         self._always_real = always_real
-        self._alarms: dict[int, tuple[int, Any]] = {}
-        """For each sleeping thread, when it wakes and the lock that it sleeps on."""
+        self._alarms: list[tuple[int, int, int]] = []
+        """When each rings, its number and its thread. Kept in order: searching a crowd would spend the CPU time."""
+        self._alarms_set = 0
+        self._beds: dict[int, Any] = {}
+        """For each sleeping thread, the lock that it sleeps on."""
         self._resting: dict[int, Callable[[], bool]] = {}
         """For each thread that waits for others, whether it is sure to go on waiting."""
         self._timed_waits: set[int] = set()
@@ -113,7 +116,11 @@ class Clock:
     def _sleep_among_threads(self, alarm: int) -> None:
         me, bed, glance = _thread.get_ident(), _thread.allocate_lock(), GLANCE_SECONDS
         bed.acquire()
-        self._alarms[me] = alarm, bed
+        with self._skipping:
+            self._alarms_set += 1
+            self._beds[me] = bed
+            self._alarms.append(mine := (alarm, self._alarms_set, me))
+            self._alarms.sort()
         try:
             # Sleepers wake in the order of their alarms. Nothing tells us when a thread ends, so the first looks.
             while (first := self._skip_if_all_rest()) != me or self._now() < alarm:
@@ -122,16 +129,16 @@ class Clock:
                 glance = min(2 * glance, LONGEST_GLANCE_SECONDS)
         finally:
             with self._skipping:
-                del self._alarms[me]
+                self._alarms.remove(mine)
+                del self._beds[me]
                 self._wake_first()
 
     def _first(self) -> int | None:
-        alarms = self._alarms.copy()
-        return min(alarms, key=lambda thread: alarms[thread][0], default=None)
+        return self._alarms[0][2] if self._alarms else None
 
     def _wake_first(self) -> None:
-        if (first := self._first()) not in (None, _thread.get_ident()) and self._alarms[first or 0][1].locked():
-            self._alarms[first or 0][1].release()
+        if (first := self._first()) not in (None, _thread.get_ident()) and self._beds[first or 0].locked():
+            self._beds[first or 0].release()
 
     def _at_rest(self) -> int:
         return len(self._alarms) + sum(stays() for stays in self._resting.copy().values())
@@ -141,7 +148,7 @@ class Clock:
         with self._skipping:
             first = self._first()
             if first is not None and self._at_rest() > self._other_threads():
-                self._base += max(self._alarms[first][0] - self._now(), 0)
+                self._base += max(self._alarms[0][0] - self._now(), 0)
                 self._wake_first()
             return first
 
@@ -156,7 +163,7 @@ class Clock:
             self._resting.pop(me, None)  # At the end of a program, a pool joins its threads inside another rest.
 
     def rests(self, thread: Any) -> bool:
-        return (thread.ident in self._alarms or thread.ident in self._resting) and bool(thread.is_alive())
+        return (thread.ident in self._beds or thread.ident in self._resting) and bool(thread.is_alive())
 
     def wait(self, seconds: float | None, block: Callable[[], Any]) -> Any:
         """Call `block`, which takes at most `seconds` of real time, and gives nothing if it took them all."""
@@ -195,6 +202,6 @@ class Clock:
         """As the interpreter does at its end: wait for every thread but the daemons."""
         if threading := sys.modules.get("threading"):
             self.rest(
-                lambda: any(not one.daemon and one.ident in self._alarms for one in threading.enumerate()),
+                lambda: any(not one.daemon and one.ident in self._beds for one in threading.enumerate()),
                 getattr(threading, "_shutdown", lambda: None),
             )
