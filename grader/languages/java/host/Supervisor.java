@@ -21,6 +21,7 @@ final class Supervisor implements Runnable {
     private int step;
     private int ticksInStep;
     private int ticksUnwinding;
+    private long heapBytes = Runtime.getRuntime().totalMemory();
 
     Supervisor(Wire wire, Program program, Threads threads) {
         this.wire = wire;
@@ -52,9 +53,16 @@ final class Supervisor implements Runnable {
             throw Wire.quit();
         }
         run.clock.skipAhead(null); // Nobody else notices that a thread has ended.
-        if (ticksInStep % TICKS_BETWEEN_REPORTS == 0 && !run.isUnwinding()) {
+        if ((heapGrew() || ticksInStep % TICKS_BETWEEN_REPORTS == 0) && !run.isUnwinding()) {
             report(run);
         }
+    }
+
+    /** Memory can fill before a report is due, and the error that follows may have no stack. */
+    private boolean heapGrew() {
+        long before = heapBytes;
+        heapBytes = Runtime.getRuntime().totalMemory();
+        return heapBytes > before;
     }
 
     /** A program at rest is reported once, since the work of reporting would make it look busy. */
