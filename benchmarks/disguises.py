@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from grader.intake.submission import SourceFile
-from grader.languages.java.syntax import COMMENTS, METHODS, parse
+from grader.languages.java.source.syntax import COMMENTS, METHODS, parse
 from grader.source.syntax import walk
 
 _JAVA_DECLARATIONS = ("variable_declarator", "formal_parameter", "enhanced_for_statement")

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from grader.intake.layouts.attempt import student_id
-from grader.intake.reading import without_suffix
+from grader.intake.files.reading import without_suffix
+from grader.intake.lms.layouts.attempt import student_id
 
 LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "github")
 FIRST_HAND_IN = datetime(2026, 10, 5, 9, 0)

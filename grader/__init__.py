@@ -6,11 +6,11 @@ if TYPE_CHECKING:
     from grader.api.program import Program
     from grader.api.remote import Remote, unchanged
     from grader.api.some import some
-    from grader.assignment.checks import check
+    from grader.assignment.check_decorator import check
     from grader.compare.text import lines
-    from grader.host.chance import Chance
-    from grader.host.failures import Blocked, Failure, Thrown
     from grader.result import Finding
+    from grader.running.chance import Chance
+    from grader.running.failures import Blocked, Failure, Thrown
     from grader.source.code import Code
 
 __all__ = [
@@ -31,16 +31,16 @@ __all__ = [
 
 # Imported on first use, so that `grader --help`, and pytest in other projects, start at once.
 _HOMES = {
-    "Blocked": "host.failures",
-    "Chance": "host.chance",
+    "Blocked": "running.failures",
+    "Chance": "running.chance",
     "Code": "source.code",
     "Console": "api.console",
-    "Failure": "host.failures",
+    "Failure": "running.failures",
     "Finding": "result",
     "Program": "api.program",
     "Remote": "api.remote",
-    "Thrown": "host.failures",
-    "check": "assignment.checks",
+    "Thrown": "running.failures",
+    "check": "assignment.check_decorator",
     "lines": "compare.text",
     "some": "api.some",
     "unchanged": "api.remote",

@@ -8,7 +8,7 @@ import pytest
 
 from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.authoring.references import references_of
-from tests.assignments.marks import kept_marks
+from tests.bundled.marks import kept_marks
 from tests.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
 
 SQUARES = "print(int(input()) ** 2)"
@@ -69,7 +69,7 @@ def test_selecting_and_stopping(kit):
 
 def test_the_work_is_built_once_even_for_several_node_ids(kit):
     counting = """
-        from grader.languages.python.toolchain import PythonToolchain
+        from grader.languages.python.build.toolchain import PythonToolchain
         build = PythonToolchain.build
         PythonToolchain.build = lambda *arguments: print("BUILDING") or build(*arguments)
     """

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.classroom.records import Ledger
+from grader.classroom.records import ClassState
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile, Submission
 from grader.marking.mends import keep_copy, new_mend, read_mend
@@ -36,10 +36,10 @@ def test_a_newer_format_is_refused_and_damage_is_told_apart(tmp_path):
     path = tmp_path / "class.json"
     path.write_text('{"format": 99}')
     with pytest.raises(UsageError, match="newer"):
-        read_stored(path, Ledger)
+        read_stored(path, ClassState)
     path.write_text('{"format": 1, "assign')
     with pytest.raises(msgspec.DecodeError):
-        read_stored(path, Ledger)
+        read_stored(path, ClassState)
 
 
 def test_a_copy_to_mend_keeps_namesakes_apart_and_never_overwrites_an_edit(tmp_path):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
-from grader.host.chance import Chance, derive
+from grader.running.chance import Chance, derive
 
 T = TypeVar("T")
 Position = tuple[int, ...]

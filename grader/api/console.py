@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from grader.api import transcript
-from grader.api.dialogues import WHO, Dialogues, Launch, Turn, Typed, unrepeatable
-from grader.api.extras import last_line, pattern
-from grader.host import frames
-from grader.host.failures import Failure, ProgramFault
+from grader.api.dialogue_cache import WHO, Dialogues, Launch, Turn, Typed, unrepeatable
+from grader.api.extra_output import last_line, pattern
 from grader.result import Step
+from grader.running import events
+from grader.running.failures import Failure, ProgramFault
 
 
 class Console:
@@ -47,7 +47,7 @@ class Console:
     @property
     def exit_code(self) -> int | None:
         ending = self._turns[-1].reply.ending
-        return ending.status if isinstance(ending, frames.Exit) else 0 if self.ended else None
+        return ending.status if isinstance(ending, events.Exit) else 0 if self.ended else None
 
     @property
     def output(self) -> str:

@@ -7,26 +7,26 @@ from typing import Any, NamedTuple, TypeVar, overload
 
 from msgspec.structs import replace
 
-from grader.api.as_reference import Reference
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan
 from grader.api.console import Console
-from grader.api.dialogues import Launch
-from grader.api.expectations import Expectations, with_cause
-from grader.api.given import Files, contents, text_of, typed_lines, words
-from grader.api.objects import Capture, Objects
-from grader.api.printing import Printing, expect_as_recorded, observed_printing
+from grader.api.dialogue_cache import Launch
+from grader.api.objects.expectations import Expectations, with_cause
+from grader.api.objects.object_run import Capture, Objects
+from grader.api.reference.recorded_cases import Reference
+from grader.api.reference.reference_calls import expect_function, expect_object
+from grader.api.reference.reference_output import OutputComparison, expect_as_recorded, observed_printing
 from grader.api.remote import Remote
-from grader.api.returning import expect_function, expect_object
+from grader.api.run_inputs import Files, contents, text_of, typed_lines, words
 from grader.api.scorecard import Scene, Scorecard
 from grader.api.some import Some, is_drawn
-from grader.compare.expecting import expect_text
-from grader.compare.showing import show
+from grader.compare.text_assertions import expect_text
+from grader.compare.value_display import show
 from grader.errors import GraderFault
-from grader.host import fault_messages
-from grader.host.chance import Chance, Outcome, derive, sweep
-from grader.host.failures import Blocked, Failure, ProgramFault, Thrown
 from grader.languages.language import spelling
+from grader.running import fault_messages
+from grader.running.chance import Chance, Outcome, derive, sweep
+from grader.running.failures import Blocked, Failure, ProgramFault, Thrown
 from grader.source.code import Code
 from grader.source.outline import Class, Field, Method
 
@@ -196,7 +196,9 @@ class Program(Expectations):
         for lines, arguments, held in self._reference.cases({"main": main}, given):
             typed = typed_lines(lines, drawn=is_drawn(given))
             text = None if stdin is None else text_of(stdin, held, self._built.data)
-            case = Printing(main, typed, words(arguments, "args"), self._files(held), text, writes, errors, exit_code)
+            case = OutputComparison(
+                main, typed, words(arguments, "args"), self._files(held), text, writes, errors, exit_code
+            )
             start = partial(self.run, main=main, args=case.args, files=held, stdin=stdin, ahead=typed)
             expected = self._reference.recall(case.inputs, partial(observed_printing, case, start), shared=part_marks)
             console = expect_as_recorded(case, expected, start, self._built.strictness, part_marks=part_marks)

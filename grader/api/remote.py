@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from grader.errors import GraderFault
 
 
-class Reach(Protocol):
+class RemoteChannel(Protocol):
     def call(self, subject: "Remote", name: str, arguments: tuple[object, ...], keywords: Mapping[str, object]) -> Any:
         """With no name, the subject itself is called."""
 
@@ -35,7 +35,7 @@ class Remote:
 
     __slots__ = ("_handle", "_label", "_like", "_origin", "_reach", "_type")
 
-    def __init__(self, reach: Reach, handle: int, type_name: str, label: str, like: str = "") -> None:
+    def __init__(self, reach: RemoteChannel, handle: int, type_name: str, label: str, like: str = "") -> None:
         self._reach = reach
         self._handle = handle
         self._type = type_name
@@ -116,7 +116,7 @@ class NamedTuple(Remote):
         return self._label or f"{self._type}({', '.join(fields)})"
 
 
-class Uncarried(Remote):
+class Untransferable(Remote):
     """A value that is too large to bring over. Its methods can be called, but nothing can be said of it."""
 
     __slots__ = ()

@@ -6,10 +6,10 @@ from traceback import walk_tb
 from grader.api import transcript
 from grader.api.cases import Position
 from grader.api.console import Console
-from grader.api.objects import Objects
-from grader.host.failures import Failure, ProgramFault
+from grader.api.objects.object_run import Objects
 from grader.result import Step
-from grader.suites.scene import SuiteScene
+from grader.running.failures import Failure, ProgramFault
+from grader.suites.failure_context import SuiteScene
 
 Scene = Console | Objects | SuiteScene
 

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from grader.api.remote import Unchanged
-from grader.compare.functions import written
+from grader.compare.function_display import written
 from grader.errors import GraderFault
 
 MOST_TRIES = 300

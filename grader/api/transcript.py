@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from grader.compare.text import lines
-from grader.host.failures import ProgramFault
-from grader.host.run import Reply
 from grader.result import Step
+from grader.running.failures import ProgramFault
+from grader.running.hosted.run import Reply
 
 RUNAWAY_LINES = 6
 MOST_STEPS = 400

@@ -6,7 +6,7 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from grader.assignment.checks import DECLARED
+from grader.assignment.check_decorator import DECLARED
 from grader.assignment.model import Check
 from grader.errors import UsageError
 

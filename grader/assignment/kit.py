@@ -10,9 +10,9 @@ import msgspec
 from grader.assignment.loading import KIT_FOLDER, assignment_in
 from grader.assignment.model import Assignment
 from grader.errors import UsageError
-from grader.intake.reading import read_submission
+from grader.intake.files.reading import read_submission
 from grader.intake.submission import Submission
-from grader.languages.copies import plain_stem, squashed
+from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.registry import LANGUAGES, suffixes
 
 FORMAT = 1

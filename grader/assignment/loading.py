@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grader.assignment.importing import import_checks, read_text
 from grader.assignment.model import Assignment, Check
-from grader.assignment.recorded import load_recordings
+from grader.assignment.recording_files import load_recordings
 from grader.assignment.settings import SettingsFile
 from grader.assignment.suite_checks import read_libraries, suite_checks
 from grader.errors import UsageError

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from grader.api import suite_tests
+from grader.api import suite_verdicts
 from grader.api.program import Program
 from grader.assignment.importing import read_text
 from grader.assignment.model import Check
@@ -16,8 +16,8 @@ from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import Libraries
 from grader.result import tidy
+from grader.suites.input_output_files import pairs_in
 from grader.suites.listing import LIBRARIES, TESTS, VERSIONS, Listed, Suite, files_under, read_listing
-from grader.suites.pairs import pairs_in
 
 MODEL, FAULTY = "model", "faulty"
 """Where students write the tests, the folders in tests/ with the solutions to run them on."""
@@ -62,7 +62,7 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
         return SuiteChecks(Suite(kind, files))
     listing = read_listing(folder, files)
     checks = {
-        test: _check(test, partial(suite_tests.passes, test))
+        test: _check(test, partial(suite_verdicts.passes, test))
         for test in sorted(listing.tests, key=lambda test: (test.file, test.line))
     }
     return SuiteChecks(Suite(kind, files, listing.layout, listing.tests), _ruled(file, checks))
@@ -97,7 +97,7 @@ def _pair_checks(files: Mapping[str, bytes]) -> Iterator[tuple[Listed, Check]]:
         test = Listed(name, title, pair.name, "", pair.paths[0])
         others = tuple(f"{one.name}/" for one in pairs if one is not pair)
         own = {path.removeprefix(f"{pair.name}/"): data[path] for path in data if not path.startswith(others)}
-        yield test, _check(test, partial(suite_tests.prints, pair, own))
+        yield test, _check(test, partial(suite_verdicts.prints, pair, own))
 
 
 def _own_test_checks(file: SettingsFile, files: Mapping[str, bytes], suffixes: tuple[str, ...]) -> SuiteChecks:
@@ -111,13 +111,13 @@ def _own_test_checks(file: SettingsFile, files: Mapping[str, bytes], suffixes: t
             f"put a correct solution in {folder / MODEL}, and each faulty one in a folder in {folder / FAULTY}."
         )
     first = Listed("passes-on-correct", "Your tests pass on a correct solution", MODEL, "", MODEL)
-    checks = {first: _check(first, partial(suite_tests.accepts, tuple(model.values())))}
+    checks = {first: _check(first, partial(suite_verdicts.accepts, tuple(model.values())))}
     for fault in faults:
         if (faulty := model | _sources(fault, suffixes)) == model or faulty.keys() != model.keys():
             raise UsageError(f"{fault} must hold changed copies of files in {folder / MODEL}, under the same names.")
         title = f"Your tests catch this fault: {re.sub('[-_]', ' ', fault.name)}"
         test = Listed(slug(f"catches {fault.name}", ()), title, fault.name, "", f"{FAULTY}/{fault.name}")
-        checks[test] = _check(test, partial(suite_tests.catches, tuple(faulty.values())), (first.id,))
+        checks[test] = _check(test, partial(suite_verdicts.catches, tuple(faulty.values())), (first.id,))
     data = {path: content for path, content in files.items() if path.partition("/")[0] not in (MODEL, FAULTY)}
     return SuiteChecks(Suite("students", data), _ruled(file, checks), tuple(model.values()))
 

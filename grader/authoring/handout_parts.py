@@ -7,21 +7,21 @@ from contextlib import ExitStack
 from fnmatch import fnmatchcase
 from functools import partial
 
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan
-from grader.api.given import Files
 from grader.api.program import Program
+from grader.api.run_inputs import Files
 from grader.api.scorecard import Scorecard
 from grader.assignment.model import Assignment
 from grader.authoring.references import build_reference, solution_of
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
-from grader.host.chance import EDGE, Chance, derive
-from grader.host.failures import Failure
 from grader.languages.language import spelling
 from grader.languages.registry import LANGUAGES
 from grader.reports.plain_text import fence_for
 from grader.result import Points, tidy
+from grader.running.chance import EDGE, Chance, derive
+from grader.running.failures import Failure
 
 SESSION_FENCE = "text session"
 TYPED = "> "

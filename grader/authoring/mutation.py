@@ -8,17 +8,17 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.assignment.importing import place_of
 from grader.assignment.model import Assignment
-from grader.authoring.behaviour import probed_difference, scripts_of, seen_difference
-from grader.authoring.bench import Bench, Seat
+from grader.authoring.mutant_behaviour import probed_difference, scripts_of, seen_difference
 from grader.authoring.references import Reference, build_reference, reference_folder
 from grader.authoring.survivors import SURVIVORS, Listed, MutantName, add_survivors, read_survivors, squeezed
 from grader.authoring.verdict import Verdict
+from grader.authoring.verify_pool import VerifyPool, VerifyWorker
 from grader.errors import UsageError
 from grader.grading.attempt import attempt
-from grader.grading.detection import Detected
+from grader.grading.language_detection import Detected
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES, files_in
 from grader.phrasing import counted
@@ -41,7 +41,7 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Fate:
+class MutantResult:
     kind: Literal["unbuilt", "caught", "broke a check", "survived"]
     evidence: str = ""
     """How a survivor is known to differ from the reference, or how the check broke."""
@@ -64,7 +64,7 @@ def trials_of(solution: Reference, paths: Sequence[str]) -> list[Trial]:
     return trials
 
 
-def _files_in_use(seat: Seat, solution: Reference) -> list[str]:
+def _files_in_use(seat: VerifyWorker, solution: Reference) -> list[str]:
     """Supplied files are not the student's to get wrong, and a file that no check needs is never built."""
     supplied = {file.text for file in seat.engine.assignment.supplied[solution.language]}
     with build_reference(seat.engine, solution) as built:
@@ -72,20 +72,20 @@ def _files_in_use(seat: Seat, solution: Reference) -> list[str]:
 
 
 @contextmanager
-def _mutated(seat: Seat, trial: Trial) -> Iterator[BuiltSubmission]:
+def _mutated(seat: VerifyWorker, trial: Trial) -> Iterator[BuiltSubmission]:
     language = LANGUAGES[trial.solution.language]
     files = [trial.mutant.file if file == trial.original else file for file in trial.solution.submission.files]
     with seat.engine.built(Detected(language, tuple(language.outlines(files_in(language, files)))), 0) as built:
         yield built
 
 
-def _try(seat: Seat, trial: Trial) -> Fate:
+def _try(seat: VerifyWorker, trial: Trial) -> MutantResult:
     """Stops at the first check that fails, and shrinks nothing."""
     assignment = seat.engine.assignment
     likely = [check for name in seat.catchers for check in assignment.checks if check.id == name and not check.needs]
     with _mutated(seat, trial) as built:
         if built.session.build.errors:
-            return Fate("unbuilt")
+            return MutantResult("unbuilt")
         for check in [*likely, *(check for check in assignment.checks if check not in likely)]:
             try:
                 failed = attempt(check, built).failures
@@ -93,14 +93,14 @@ def _try(seat: Seat, trial: Trial) -> Fate:
                 raise
             except (Exception, SystemExit) as error:
                 place = place_of(error, assignment.folder, relative=True)
-                return Fate("broke a check", f"{check.id} ({place}): {type(error).__name__}: {error}")
+                return MutantResult("broke a check", f"{check.id} ({place}): {type(error).__name__}: {error}")
             if failed:
                 seat.catchers = list(dict.fromkeys([check.id, *seat.catchers]))
-                return Fate("caught")
-    return Fate("survived")
+                return MutantResult("caught")
+    return MutantResult("survived")
 
 
-def _examine(seat: Seat, trials: Sequence[Trial]) -> list[str]:
+def _examine(seat: VerifyWorker, trials: Sequence[Trial]) -> list[str]:
     """Several survivors at once, since they share the runs of the reference."""
     checks, found = seat.engine.assignment.checks, []
     with build_reference(seat.engine, trials[0].solution) as reference:
@@ -116,13 +116,13 @@ def _examine(seat: Seat, trials: Sequence[Trial]) -> list[str]:
     return found
 
 
-def _fates(trials: Sequence[Trial], bench: Bench, language: str) -> list[Fate]:
+def _fates(trials: Sequence[Trial], bench: VerifyPool, language: str) -> list[MutantResult]:
     fates = bench.map(f"Mutants of the {language} solution", _try, trials)
     alive = [index for index, fate in enumerate(fates) if fate.kind == "survived"]
     groups = [alive[start : start + 5] for start in range(0, len(alive), 5)]
     proofs = bench.map("Groups of survivors", _examine, [[trials[index] for index in group] for group in groups])
     for index, proof in zip(alive, (proof for group in proofs for proof in group), strict=True):
-        fates[index] = Fate("survived", proof)
+        fates[index] = MutantResult("survived", proof)
     return fates
 
 
@@ -131,7 +131,7 @@ def survivors_path(assignment: Assignment, language: str) -> Path:
 
 
 def mutation_verdicts(
-    assignment: Assignment, solution: Reference, bench: Bench, pattern: str = "*", *, save: bool = False
+    assignment: Assignment, solution: Reference, bench: VerifyPool, pattern: str = "*", *, save: bool = False
 ) -> Iterator[Verdict]:
     def chosen(name: str) -> bool:
         return fnmatchcase(name, pattern) or fnmatchcase(name, f"*/{pattern}")
@@ -156,8 +156,8 @@ def mutation_verdicts(
     yield _summary([fate for _, fate in tried], len(unexcused), path, saved=save)
 
 
-def _broken_checks(tried: Sequence[tuple[Trial, Fate]]) -> Iterator[Verdict]:
-    firsts: dict[str, tuple[Trial, Fate]] = {}
+def _broken_checks(tried: Sequence[tuple[Trial, MutantResult]]) -> Iterator[Verdict]:
+    firsts: dict[str, tuple[Trial, MutantResult]] = {}
     for trial, fate in tried:
         if fate.kind == "broke a check":
             firsts.setdefault(fate.evidence.partition("): ")[0], (trial, fate))
@@ -173,7 +173,7 @@ def _spent_entries(path: Path, listed: dict[MutantName, Listed], alive: set[Muta
             yield Verdict("fault", f"{path}, line {entry.line}: this is no survivor", advice)
 
 
-def _summary(fates: Sequence[Fate], unexcused: int, path: Path, *, saved: bool) -> Verdict:
+def _summary(fates: Sequence[MutantResult], unexcused: int, path: Path, *, saved: bool) -> Verdict:
     count = Counter(fate.kind for fate in fates)
     caught, alive, builds = count["caught"], count["survived"], len(fates) - count["unbuilt"]
     differing = sum(fate.kind == "survived" and bool(fate.evidence) for fate in fates)

@@ -9,14 +9,14 @@ from typing import Any
 
 from grader.assignment.importing import place_of, read_text
 from grader.assignment.model import Assignment
-from grader.assignment.recorded import FOLDER, Recorded, Recording, read_recorded, recorded_text, solution_digest
+from grader.assignment.recording_files import FOLDER, Recorded, Recording, read_recorded, recorded_text, solution_digest
 from grader.authoring.references import build_reference, solution_of
 from grader.compare.recordings import Draw, Inputs, Observe, Recordings, case_key
 from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.attempt import attempt
 from grader.grading.engine import Engine, Options
-from grader.host.chance import EDGE, Chance, derive
-from grader.host.failures import Failure
+from grader.running.chance import EDGE, Chance, derive
+from grader.running.failures import Failure
 from grader.sandbox.isolation import Isolation
 
 CASES_UNDER_EVERY_CHANCE = 10

@@ -15,14 +15,14 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Assignment
-from grader.assignment.recorded import references_in
+from grader.assignment.recording_files import references_in
 from grader.assignment.toml_file import TomlFile
 from grader.errors import UsageError
-from grader.grading.detection import detect
 from grader.grading.engine import Engine
-from grader.intake.reading import read_submission
+from grader.grading.language_detection import detect
+from grader.intake.files.reading import read_submission
 from grader.intake.submission import Submission
 from grader.languages.registry import suffixes
 from grader.result import Result

@@ -8,12 +8,12 @@ import msgspec
 
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
-from grader.authoring.advice import older_recordings
-from grader.authoring.bench import Bench, Seat
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown
 from grader.authoring.recording import outdated_recordings, save_recordings
 from grader.authoring.references import Reference, not_passed
 from grader.authoring.verdict import Verdict
+from grader.authoring.verify_advice import older_recordings
+from grader.authoring.verify_pool import VerifyPool, VerifyWorker
 from grader.intake.submission import Submission
 from grader.phrasing import counted
 from grader.reports.terminal import check_text, status_text
@@ -61,17 +61,17 @@ def recordings_verdict(
     return Verdict("sound", f"Refreshed the recordings for {', '.join(kept) or 'no check'}", advice)
 
 
-def grade_under(seat: Seat, job: tuple[Submission, str, int]) -> Result:
+def grade_under(seat: VerifyWorker, job: tuple[Submission, str, int]) -> Result:
     submission, language, seed = job
     return msgspec.structs.replace(seat.engine.grade(submission, language=language, seed=seed), sources=(), classes=())
 
 
-def grade_plainly(seat: Seat, job: tuple[Submission, str]) -> Result:
+def grade_plainly(seat: VerifyWorker, job: tuple[Submission, str]) -> Result:
     return msgspec.structs.replace(seat.engine.grade(job[0], language=job[1], plain=True), sources=(), classes=())
 
 
 def reference_verdicts(
-    assignment: Assignment, references: Sequence[Reference], seeds: int, bench: Bench
+    assignment: Assignment, references: Sequence[Reference], seeds: int, bench: VerifyPool
 ) -> Iterator[Verdict]:
     """For the references of one language."""
     language = references[0].language
@@ -101,13 +101,13 @@ def reference_verdicts(
         yield from _coverage_verdicts(assignment, language, [graded[0] for graded in results], started)
 
 
-def _graded(references: Sequence[Reference], seeds: int, bench: Bench, label: str) -> list[list[Result]]:
+def _graded(references: Sequence[Reference], seeds: int, bench: VerifyPool, label: str) -> list[list[Result]]:
     jobs = [(one.submission, one.language, seed) for one in references for seed in range(seeds)]
     results = bench.map(label, grade_under, jobs)
     return [results[start : start + seeds] for start in range(0, len(results), seeds)]
 
 
-def _independence_verdicts(whole_runs: Sequence[tuple[Reference, Result]], bench: Bench) -> Iterator[Verdict]:
+def _independence_verdicts(whole_runs: Sequence[tuple[Reference, Result]], bench: VerifyPool) -> Iterator[Verdict]:
     jobs = [(reference.submission, reference.language) for reference, _ in whole_runs]
     sound = True
     for (reference, whole), alone in zip(whole_runs, bench.map("Each check alone", grade_plainly, jobs), strict=True):

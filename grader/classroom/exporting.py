@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.classroom.graded import GradedClass, read_graded
+from grader.classroom.graded_class import GradedClass, read_graded
 from grader.errors import UsageError
 from grader.reports.gradebooks.blank import new_gradebook
 from grader.reports.gradebooks.bundles import feedback_zip, sources_zip

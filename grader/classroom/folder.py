@@ -9,7 +9,7 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from grader.classroom.records import Grade, GradeKey, Ledger, Record
+from grader.classroom.records import ClassState, Grade, GradeKey, Record
 from grader.errors import UsageError
 from grader.marking.mends import TERMS
 from grader.storage import digest, read_if_there, read_stored, write_whole
@@ -132,21 +132,21 @@ class ResultsFolder:
         finally:
             lock.release()
 
-    def ledger(self) -> Ledger | None:
+    def ledger(self) -> ClassState | None:
         try:
-            return read_stored(self.ledger_file, Ledger)
+            return read_stored(self.ledger_file, ClassState)
         except NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
             remedy = "Grade into a new folder, with a copy of marks.csv, mended/ and .gradewright/history.jsonl in it."
             raise UsageError(f"{self.ledger_file} is damaged ({error}). {remedy}") from None
 
-    def graded_ledger(self) -> Ledger:
+    def graded_ledger(self) -> ClassState:
         if ledger := self.ledger():
             return ledger
         raise UsageError(f"{self.root} is not a results folder. Give the folder that `grader grade --out` wrote.")
 
-    def save_ledger(self, ledger: Ledger) -> None:
+    def save_ledger(self, ledger: ClassState) -> None:
         self.write(self.ledger_file, msgspec.json.encode(ledger), precious=True)
         for folder in (self._records, self.root / "results", self.root / "reports"):
             folder.mkdir(exist_ok=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.assignment.model import Assignment
-from grader.classroom.publishing import Published, Standing, marked, published
+from grader.classroom.publishing import Published, ReportInputs, marked, published
 from grader.classroom.records import Grade, GradeKey
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options, blank_result
@@ -17,7 +17,7 @@ from grader.result import Result
 
 @dataclass(frozen=True)
 class Job:
-    attempts: tuple[tuple[Standing, GradeKey], ...]
+    attempts: tuple[tuple[ReportInputs, GradeKey], ...]
     """Of several, the first with the best total counts."""
     earlier: tuple[Grade, ...] = ()
     """Stored grades, which are used if their keys still fit."""
@@ -64,7 +64,7 @@ class JobRunner:
         graded = any(grade not in job.earlier or grade.result.status == "error" for grade in every)
         return Finished(published(job.attempts[chosen][0], *grades[chosen], others), chosen, graded, self._missing_tool)
 
-    def _grades(self, job: Job, standing: Standing, key: GradeKey) -> tuple[Grade, Grade | None]:
+    def _grades(self, job: Job, standing: ReportInputs, key: GradeKey) -> tuple[Grade, Grade | None]:
         """Of the work, and of its mended copy."""
         work, mend, mended_key = standing.hand_in.submission, standing.mend, standing.mended_key(key)
         grade = self._grade(job, key, work)

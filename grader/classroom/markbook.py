@@ -11,17 +11,17 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.classroom.class_reports import class_files
 from grader.classroom.folder import ResultsFolder
+from grader.classroom.marks_sync import MarksSync
 from grader.classroom.mend_trials import MendTrials
 from grader.classroom.publishing import Marked, marked, published, summary_if_current
-from grader.classroom.records import GradebookRow, Ledger, Record
-from grader.classroom.register import Register
-from grader.classroom.sheets import class_files
+from grader.classroom.records import ClassState, GradebookRow, Record
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.marking import fields
-from grader.marking.checking import checked_value
 from grader.marking.decisions import Entry
+from grader.marking.edit_validation import checked_value
 from grader.marking.fields import Deduction, LineComment, Value
 from grader.marking.history import CLASS, Change, Clash, Conflict, Edit
 from grader.marking.mends import Mend, new_mend
@@ -49,9 +49,9 @@ class StudentView:
 class Markbook:
     """Threads may share one. Each call first takes in what other processes have written."""
 
-    _ledger: Ledger
+    _ledger: ClassState
     _ledger_stamp: object
-    _register: Register
+    _register: MarksSync
 
     def __init__(self, root: Path) -> None:
         self.folder = ResultsFolder(root)
@@ -67,7 +67,7 @@ class Markbook:
         self._trials.close()
 
     @property
-    def ledger(self) -> Ledger:
+    def ledger(self) -> ClassState:
         with self._current():
             return self._ledger
 
@@ -196,7 +196,7 @@ class Markbook:
         self._ledger = self.folder.graded_ledger()
         self._files = {line.student: line.file for line in self._ledger.lines}
         self._versions: dict[str, tuple[str, ...]] = {}
-        self._register = Register(self.folder, self._ledger, self._ledger.members(), self._versions_of)
+        self._register = MarksSync(self.folder, self._ledger, self._ledger.members(), self._versions_of)
         self._cached: dict[str, tuple[GradebookRow, Summary] | None] = {}
         self._unpublished: set[str] = set()
         for student, file in self._files.items():

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from grader.assignment.loading import load_assignment
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.jobs import JobRunner
-from grader.classroom.records import Grade, Ledger, Record
+from grader.classroom.records import ClassState, Grade, Record
 from grader.errors import UsageError
 from grader.grading.engine import Options
 from grader.marking.mends import Mend, work_digest
@@ -29,7 +29,7 @@ class MendTrials:
             self._runner.close()
         self._runner = self._runs_as = None
 
-    def grade(self, folder: ResultsFolder, ledger: Ledger, record: Record, mend: Mend) -> Result:
+    def grade(self, folder: ResultsFolder, ledger: ClassState, record: Record, mend: Mend) -> Result:
         """The grade is remembered, so that accepting the mend runs nothing again."""
         work = mend.applied_to(record.hand_in.submission)
         key = replace(record.grade.key, work=work_digest(work))

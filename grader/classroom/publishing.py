@@ -25,7 +25,7 @@ MEND_AWAITS = "The mended copy has not been graded yet. Run the same `grader gra
 
 
 @dataclass(frozen=True)
-class Standing:
+class ReportInputs:
     """All that a student's published files depend on, apart from the automatic grade."""
 
     file: str
@@ -70,7 +70,7 @@ class Published:
     record: bytes
 
 
-def marked(standing: Standing, grade: Grade, mended: Grade | None) -> Marked:
+def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked:
     work, mend, decided = standing.hand_in.submission, standing.mend, standing.decided
     versions = standing.hand_in.versions
     flags, mercy = list(flags_of(decided, standing.rubric, versions)), None
@@ -95,7 +95,7 @@ def marked(standing: Standing, grade: Grade, mended: Grade | None) -> Marked:
     return Marked(result, _line(result, standing, grade.key), summary)
 
 
-def published(standing: Standing, grade: Grade, mended: Grade | None, others: tuple[Grade, ...] = ()) -> Published:
+def published(standing: ReportInputs, grade: Grade, mended: Grade | None, others: tuple[Grade, ...] = ()) -> Published:
     made = marked(standing, grade, mended)
     stored, report = made.result.to_json(), student_page(made.result, show_hidden=standing.show_hidden).encode()
     record = Record(
@@ -121,7 +121,7 @@ def summary_if_current(record: Record, made_from: str) -> Summary | None:
         return None
 
 
-def _introduced(result: Result, standing: Standing) -> Result:
+def _introduced(result: Result, standing: ReportInputs) -> Result:
     known, work = standing.hand_in.known, standing.hand_in.submission
     return replace(
         result,
@@ -134,7 +134,7 @@ def _introduced(result: Result, standing: Standing) -> Result:
     )
 
 
-def _line(result: Result, standing: Standing, key: GradeKey) -> GradebookRow:
+def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow:
     steps = result.marking.adjustments if result.marking else ()
     sums: dict[str, Points] = {}
     for step in steps:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import msgspec
 
-from grader.intake.people import FORMERLY, HANDLE, Person
+from grader.intake.people.person import FORMERLY, HANDLE, Person
 from grader.intake.submission import Submission
 from grader.marking.fields import Rubric
 from grader.marking.history import Member
@@ -124,7 +124,7 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     """Of the other attempts, where the best one counts."""
 
 
-class Ledger(msgspec.Struct, frozen=True, kw_only=True):
+class ClassState(msgspec.Struct, frozen=True, kw_only=True):
     """The class as the last finished run left it, and the settings that are remembered."""
 
     format: int = FORMAT

@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _equip(name: str) -> None:
     """After this, grading needs no network."""
-    from grader.assignment.equipment import ready_libraries
+    from grader.assignment.language_tools import ready_libraries
     from grader.assignment.loading import load_assignment
 
     assignment = load_assignment(name)
@@ -54,9 +54,9 @@ def _examine(language: Language, isolation: Isolation) -> bool:
     """Start a real host, since a tool that is installed may still not run in the sandbox."""
     from contextlib import closing
 
-    from grader.host.chance import Chance
-    from grader.host.connection import Host
     from grader.languages.language import BuildRequest
+    from grader.running.chance import Chance
+    from grader.running.hosted.connection import Host
     from grader.sandbox.limits import Limits
 
     try:

@@ -7,7 +7,7 @@ from pathlib import Path
 from grader.classroom.exporting import GRADEBOOKS, TABLE, ZIPS, export
 from grader.classroom.folder import ResultsFolder
 from grader.errors import UsageError
-from grader.intake.encoding import ENCODING_HELP, codec_named
+from grader.intake.files.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
 from grader.reports.plain_text import printable
 from grader.storage import write_whole

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UsageError
-from grader.intake.encoding import ENCODING_HELP, codec_named
+from grader.intake.files.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
 
 if TYPE_CHECKING:
-    from grader.classroom.run import ClassReport, ClassRequest
+    from grader.classroom.class_run import ClassReport, ClassRequest
 
 FORGET = "none"
 _STATUSES = {
@@ -54,7 +54,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from grader.assignment.loading import load_assignment
-    from grader.classroom.run import grade_class
+    from grader.classroom.class_run import grade_class
     from grader.reports.plain_text import printable
 
     assignment = load_assignment(arguments.assignment)
@@ -72,11 +72,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _request(arguments: argparse.Namespace) -> "ClassRequest":
+    from grader.classroom.class_run import ClassRequest
     from grader.classroom.folder import ResultsFolder
-    from grader.classroom.run import ClassRequest
     from grader.grading.engine import Options
-    from grader.intake.groups import read_groups
-    from grader.intake.roster import Roster, read_roster
+    from grader.intake.people.groups import read_groups
+    from grader.intake.people.roster import Roster, read_roster
     from grader.marking.times_file import read_times
     from grader.sandbox.isolation import choose_isolation
     from grader.workers.pool import usable_cores

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from grader.classroom.markbook import Markbook
-from grader.classroom.register import account_name
+from grader.classroom.marks_sync import account_name
 from grader.cli.mend import find_student
 from grader.marking.decisions import Entry
 from grader.reports.plain_text import printable

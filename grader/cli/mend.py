@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.markbook import Markbook
+from grader.classroom.marks_sync import account_name
 from grader.classroom.records import GradebookRow
-from grader.classroom.register import account_name
 from grader.errors import UsageError
 from grader.marking.fields import MEND
 from grader.marking.history import Edit

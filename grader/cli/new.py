@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _adopt(arguments: argparse.Namespace) -> int:
-    from grader.authoring.adopting import adopt_course
+    from grader.authoring.suite_import import adopt_course
     from grader.reports.plain_text import printable
     from grader.sandbox.isolation import choose_isolation
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.errors import UsageError
-from grader.intake.encoding import ENCODING_HELP, codec_named
-from grader.similarity.work import HandedOut, Work
+from grader.intake.files.encoding import ENCODING_HELP, codec_named
+from grader.similarity.compared_work import HandedOut, Work
 
 if TYPE_CHECKING:
-    from grader.intake.people import Person
+    from grader.intake.people.person import Person
     from grader.similarity.comparison import Comparison
 
 _MOST_PRINTED = 10
@@ -46,10 +46,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from grader.intake.groups import read_groups
-    from grader.intake.roster import Roster
-    from grader.reports.alike import PAGE
+    from grader.intake.people.groups import read_groups
+    from grader.intake.people.roster import Roster
     from grader.reports.plain_text import printable
+    from grader.reports.similar_pairs import PAGE
     from grader.similarity import sentences
     from grader.similarity.comparison import compare
     from grader.similarity.folder import PAIRS, refuse_unless_ours, write_comparison
@@ -75,8 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) -> _Class | None:
     from grader.assignment.loading import bundled_slugs
-    from grader.classroom.comparing import class_version, graded_works, remembered_handout
     from grader.classroom.folder import ResultsFolder
+    from grader.classroom.similarity_step import class_version, graded_works, remembered_handout
 
     folder = ResultsFolder(source)
     if not (ledger := folder.ledger()):
@@ -90,7 +90,7 @@ def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) ->
 
 
 def _downloaded(arguments: argparse.Namespace, groups: Sequence["Person"]) -> _Class:
-    from grader.intake.download import read_class
+    from grader.intake.lms.download import read_class
     from grader.similarity.sources import bundled_assignment_of, works_in
 
     source, out, assignment = arguments.source, arguments.out, arguments.assignment
@@ -111,8 +111,8 @@ def _handed_out(assignment: str | None) -> HandedOut:
 
 def _earlier(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
     """Each id starts with its source's name and a slash, which no student's id holds."""
-    from grader.classroom.comparing import graded_works
     from grader.classroom.folder import ResultsFolder
+    from grader.classroom.similarity_step import graded_works
     from grader.similarity.sources import earlier_works
 
     labels: list[str] = []

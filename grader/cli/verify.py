@@ -8,15 +8,15 @@ from contextlib import closing
 
 from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
-from grader.authoring.advice import case_advice
-from grader.authoring.bench import Bench
-from grader.authoring.listing import record_suite
 from grader.authoring.mutation import mutation_verdicts, survivors_path
 from grader.authoring.recording import uses_recordings
 from grader.authoring.references import Reference, references_of
+from grader.authoring.suite_discovery import record_suite
 from grader.authoring.survivors import read_survivors
 from grader.authoring.verdict import Verdict
 from grader.authoring.verify import handout_verdict, points_verdict, recordings_verdict, reference_verdicts
+from grader.authoring.verify_advice import case_advice
+from grader.authoring.verify_pool import VerifyPool
 from grader.errors import UsageError
 from grader.grading.engine import Options
 from grader.languages.registry import LANGUAGES, prepare, suffixes
@@ -63,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
             return 1
     jobs = arguments.jobs or usable_cores()
     recorded = load_assignment(str(assignment.folder))
-    with closing(Bench(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
+    with closing(VerifyPool(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
         for language in languages:
             print(f"\n{LANGUAGES[language].title}", flush=True)
             found = _verify_language(assignment, references[language], bench, arguments)
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _verify_language(
-    assignment: Assignment, references: Sequence[Reference], bench: Bench, arguments: argparse.Namespace
+    assignment: Assignment, references: Sequence[Reference], bench: VerifyPool, arguments: argparse.Namespace
 ) -> int:
     solution = references[0]
     read_survivors(survivors_path(assignment, solution.language))  # A mistake in it should not wait for the mutants.

@@ -12,7 +12,7 @@ from grader.assignment.settings import SettingsFile
 from grader.errors import UsageError
 from grader.grading.case_code import replay_command
 from grader.grading.engine import Options
-from grader.intake.encoding import ENCODING_HELP, codec_named
+from grader.intake.files.encoding import ENCODING_HELP, codec_named
 from grader.intake.submission import Submission
 from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation

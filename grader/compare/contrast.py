@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from grader.compare.kinds import kind_of, order
-from grader.compare.naming import WORDING
-from grader.compare.showing import noun, show
+from grader.compare.collections import kind_of, order
+from grader.compare.line_differences import WORDING
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
+from grader.compare.value_display import noun, show
 from grader.compare.values import Mismatch
 from grader.languages.language import Language
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from grader.compare.stored import older_case
 from grader.errors import GraderFault
-from grader.host.chance import Chance
 from grader.intake.submission import SourceFile
+from grader.running.chance import Chance
 
 Inputs = Mapping[str, object]
 Observe = Callable[[Chance], Any]

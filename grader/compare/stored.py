@@ -7,8 +7,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from grader.compare.functions import written
-from grader.compare.kinds import Entries, Huge, as_key, items_of, kind_of
+from grader.compare.collections import Entries, Huge, as_key, items_of, kind_of
+from grader.compare.function_display import written
 from grader.compare.tables import Table, table_from
 from grader.compare.values import AnyObject
 from grader.errors import GraderFault

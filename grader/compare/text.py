@@ -11,8 +11,8 @@ from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from operator import not_
 
-from grader.compare.causes import differs, quoted
-from grader.compare.naming import NUMBER, is_invisible, named
+from grader.compare.line_differences import NUMBER, is_invisible, named
+from grader.compare.text_causes import differs, quoted
 
 _LEVELS = ("exact", "spacing", "case", "numbers")
 _ANY_BREAKS = "words"

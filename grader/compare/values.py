@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from grader.compare.kinds import kind_of, order
+from grader.compare.collections import kind_of, order
 from grader.compare.tables import ABSOLUTE, Table, table_difference
 from grader.compare.text import difference, tolerance_of
 
@@ -17,7 +17,7 @@ _PLAIN = ("nothing", "truth", "number", "text", "bytes", "object")
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Tolerance:
     """How alike two values must be."""
 
     strictness: str = "exact"
@@ -41,7 +41,7 @@ class AnyObject:
         return "an object"
 
 
-def mismatch(expected: Any, actual: Any, likeness: Likeness = Likeness()) -> Mismatch | None:
+def mismatch(expected: Any, actual: Any, likeness: Tolerance = Tolerance()) -> Mismatch | None:
     kind, here = kind_of(expected), Mismatch((), expected, actual)
     if isinstance(expected, Table) or isinstance(actual, Table):
         allowed = float(tolerance_of(likeness.strictness) or ABSOLUTE)
@@ -66,7 +66,7 @@ def mismatch(expected: Any, actual: Any, likeness: Likeness = Likeness()) -> Mis
     return here if len(expected) != len(actual) else None
 
 
-def _alike(kind: str, expected: Any, actual: Any, likeness: Likeness) -> bool:
+def _alike(kind: str, expected: Any, actual: Any, likeness: Tolerance) -> bool:
     if kind == "object":
         return isinstance(expected, AnyObject) or expected is actual
     if expected == actual:
@@ -82,7 +82,7 @@ def _alike(kind: str, expected: Any, actual: Any, likeness: Likeness) -> bool:
     return kind == "number" and _close(expected, actual, likeness)
 
 
-def _close(expected: Any, actual: Any, likeness: Likeness) -> bool:
+def _close(expected: Any, actual: Any, likeness: Tolerance) -> bool:
     one, other = _exact(expected), _exact(actual)
     if one is None or other is None:
         return bool(expected == actual or (expected != expected and actual != actual))

@@ -7,9 +7,9 @@ from grader.desk import queues
 from grader.desk.anonymity import student_key
 from grader.desk.history_list import history_list
 from grader.desk.visit import current
-from grader.reports.alike import FOLDER, read_alike
 from grader.reports.class_groups import concerns_of, mistakes
 from grader.reports.dashboard import overview
+from grader.reports.similar_pairs import FOLDER, read_alike
 from grader.result import tidy
 
 routes = Blueprint("class", __name__)

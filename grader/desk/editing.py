@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from grader.intake.encoding import unix_lines
+from grader.intake.files.encoding import unix_lines
 from grader.intake.submission import SourceFile
 from grader.result import Finding
 

@@ -16,8 +16,8 @@ from grader.desk.markers import Marker, same_secret
 from grader.desk.state import Desk
 from grader.desk.visit import Visit, current, typed
 from grader.errors import UsageError
-from grader.intake.encoding import decode, unix_lines
-from grader.reports import alike
+from grader.intake.files.encoding import decode, unix_lines
+from grader.reports import similar_pairs
 from grader.result import Written
 from grader.storage import safe_name
 
@@ -82,7 +82,9 @@ def written_file(key: str, number: int) -> Response:
 
 @routes.get("/alike")
 def alike_page() -> Response:
-    page = (_inside(current().desk.folder, f"{alike.FOLDER}/{alike.PAGE}") or abort(404, _GONE)).read_bytes()
+    page = (
+        _inside(current().desk.folder, f"{similar_pairs.FOLDER}/{similar_pairs.PAGE}") or abort(404, _GONE)
+    ).read_bytes()
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": f"sandbox; {_INERT}"})
 
 

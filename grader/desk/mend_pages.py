@@ -10,7 +10,7 @@ from grader.classroom.markbook import StudentView
 from grader.desk.editing import as_files, editable, line_of
 from grader.desk.visit import Visit, current, seen, typed
 from grader.errors import UsageError, cause_of
-from grader.intake.encoding import unix_lines
+from grader.intake.files.encoding import unix_lines
 from grader.intake.submission import SourceFile
 from grader.marking import fields
 from grader.marking.history import Edit

@@ -20,9 +20,9 @@ from grader.desk.visit import Visit, current
 from grader.marking import fields
 from grader.marking.history import Deduction, LineComment
 from grader.reports import feedback, source_listing
-from grader.reports.alike import FOLDER, read_alike
 from grader.reports.class_diagram import class_diagram
 from grader.reports.class_groups import concerns_of
+from grader.reports.similar_pairs import FOLDER, read_alike
 from grader.reports.source_listing import SourceListing
 from grader.reports.student_page import student_page
 from grader.result import Source

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan, Position
 from grader.api.program import Program
 from grader.api.scorecard import CaughtFailure, Scene, Scorecard
 from grader.assignment.model import Check
-from grader.host.failures import Failure
+from grader.running.failures import Failure
 
 
 @dataclass(frozen=True)

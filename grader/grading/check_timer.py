@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from grader.host.run import HostSession
+from grader.running.hosted.run import HostSession
 
 GLANCE_SECONDS = 0.5
 LEAST_SECONDS = 20.0

@@ -11,24 +11,24 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from grader.api.built import BuiltSubmission
-from grader.assignment.equipment import Equipment, completed
+from grader.api.built_submission import BuiltSubmission
 from grader.assignment.importing import place_of
+from grader.assignment.language_tools import LanguageTools, completed
+from grader.assignment.misnamed_members import unserved_request
 from grader.assignment.model import Assignment, Check
-from grader.assignment.unserved import unserved_request
 from grader.errors import UsageError, cause_of
-from grader.grading.causes import costly_causes
+from grader.grading.check_results import judge, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
-from grader.grading.detection import Detected, detect
-from grader.grading.judging import judge, unjudged
-from grader.grading.renaming import build_as_asked
+from grader.grading.language_detection import Detected, detect
 from grader.grading.scoring import Scoring
-from grader.grading.supplied import restore_supplied
-from grader.host.connection import Host
-from grader.host.run import HostSession
+from grader.grading.slip_search import costly_causes
+from grader.grading.stand_ins import build_as_asked
+from grader.grading.supplied_files import restore_supplied
 from grader.intake.submission import Submission
 from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Result, Source, Status, tidy
+from grader.running.hosted.connection import Host
+from grader.running.hosted.run import HostSession
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.source.code import Code
 from grader.version import VERSION
@@ -85,7 +85,7 @@ class Engine:
         self.assignment = assignment
         self.options = options
         self._checks = chosen_checks(assignment, options.only)
-        self._equipment: dict[str, Equipment] = {}
+        self._equipment: dict[str, LanguageTools] = {}
         self._requests: dict[str, BuildRequest] = {}
         self._timer = CheckTimer()
         self._model_results: dict[str, Result | None] = {}
@@ -135,7 +135,7 @@ class Engine:
     def built(self, detected: Detected, seed: int | None = None) -> Iterator[BuiltSubmission]:
         language, assignment = detected.language, self.assignment
         if language.name not in self._equipment:
-            self._equipment[language.name] = Equipment(assignment, language, self.options.isolation)
+            self._equipment[language.name] = LanguageTools(assignment, language, self.options.isolation)
         equipment = self._equipment[language.name]
         toolchain, request = equipment.toolchain, dataclasses.replace(self._request(language), data=detected.data)
         restoration = restore_supplied(language, detected.outlines, request.supplied)

@@ -12,9 +12,9 @@ from grader.api.console import Console
 from grader.errors import UsageError
 from grader.grading.attempt import attempt
 from grader.grading.case_code import CaseCode
-from grader.grading.detection import detect
+from grader.grading.check_results import verdict
 from grader.grading.engine import Engine, find_check
-from grader.grading.judging import verdict
+from grader.grading.language_detection import detect
 from grader.intake.submission import Submission
 from grader.result import CheckResult, Step
 

@@ -5,14 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from grader.api.built import BuiltSubmission
-from grader.api.extras import Extras
+from grader.api.built_submission import BuiltSubmission
+from grader.api.extra_output import Extras
 from grader.assignment.model import Check
 from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
-from grader.grading.detours import MOST_STEPS, Detour, DetourFinder, may_be_extra
-from grader.host.failures import ProgramFault, RanAway
+from grader.grading.extra_output_search import MOST_STEPS, Detour, DetourFinder, may_be_extra
+from grader.running.failures import ProgramFault, RanAway
 
 T = TypeVar("T")
 MOST_CHECKS_RUN_AWAY = 2

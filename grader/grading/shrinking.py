@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from grader.api.built import BuiltSubmission
+from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Plan, Position
 from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
 from grader.grading.attempt import CheckAttempt, attempt
-from grader.host.failures import ProgramFault
+from grader.running.failures import ProgramFault
 
 MOST_TRIES = 60
 MOST_STEPS = 2000

@@ -41,4 +41,4 @@ def prepare(file_suffixes: Collection[str]) -> None:
 
 def suite_support(language: str) -> SuiteLanguage:
     """Imported on first use, since most assignments have neither libraries nor a suite."""
-    return cast(SuiteLanguage, importlib.import_module(f"grader.languages.{language}.suite"))
+    return cast(SuiteLanguage, importlib.import_module(f"grader.languages.{language}.suites.support"))

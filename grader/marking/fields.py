@@ -6,7 +6,7 @@ from datetime import datetime
 
 import msgspec
 
-from grader.intake.encoding import unix_lines
+from grader.intake.files.encoding import unix_lines
 from grader.marking.mends import Mend
 from grader.marking.times import DateOrder, parse_deadline
 from grader.phrasing import counted

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.intake.names import spelt
-from grader.intake.people import FORMERLY
+from grader.intake.people.names import spelt
+from grader.intake.people.person import FORMERLY
 from grader.marking.fields import is_personal
 from grader.marking.history import Member
 

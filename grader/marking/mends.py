@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from grader.errors import UsageError
-from grader.intake.encoding import decode, unix_lines
+from grader.intake.files.encoding import decode, unix_lines
 from grader.intake.submission import SourceFile, Submission
 from grader.marking.policy import Amount
 from grader.result import Result

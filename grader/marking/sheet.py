@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from grader.intake.tables import Row, Table, heading_key, read_table
+from grader.intake.tables.table import Row, Table, heading_key, read_table
 from grader.marking import fields
 from grader.marking.fields import Rubric, Value
 from grader.marking.times import DateOrder, date_order

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from typing import Literal
 
-from grader.intake.months import month_number
+from grader.intake.lms.layouts.months import month_number
 
 DateOrder = Literal["day first", "month first"]
 

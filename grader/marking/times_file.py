@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import UsageError
-from grader.intake.matching import pair
-from grader.intake.people import HEADINGS, Person, is_moodle_worksheet, people_in, worksheet_times
-from grader.intake.tables import read_table
+from grader.intake.people.matching import pair
+from grader.intake.people.person import HEADINGS, Person, is_moodle_worksheet, people_in, worksheet_times
+from grader.intake.tables.table import read_table
 from grader.marking.times import date_order, parse_moment, time_zone
 from grader.phrasing import listed
 

@@ -11,10 +11,10 @@ from grader.assignment.model import Assignment
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
 from grader.languages.registry import LANGUAGES
+from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld
 from grader.release.notebook import starter_notebook
 from grader.release.wheel import WHEEL, engine_wheel, zipped
-from grader.release.withholding import visible_assignment, whole_assignment
 from grader.reports.templating import render
 
 BUNDLE = "autograder.zip"

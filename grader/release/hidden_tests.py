@@ -12,8 +12,8 @@ from grader.assignment.suite_checks import FAULTY, MODEL
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES, suite_support
+from grader.suites.input_output_files import pairs_in
 from grader.suites.listing import LISTING, TESTS, Listing, digest_of
-from grader.suites.pairs import pairs_in
 
 
 def is_withheld(check: Check, assignment: Assignment) -> bool:

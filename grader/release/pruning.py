@@ -7,7 +7,7 @@ import tokenize
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from grader.release.pieces import EVERYTHING, Piece, QualifiedName, pieces_of
+from grader.release.module_pieces import EVERYTHING, Piece, QualifiedName, pieces_of
 
 ROOT = "checks"
 

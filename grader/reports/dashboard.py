@@ -13,9 +13,9 @@ from typing import Any
 from markupsafe import Markup
 
 from grader.reports import class_groups
-from grader.reports.alike import FOLDER as ALIKE_FOLDER
-from grader.reports.alike import Alike
 from grader.reports.plain_text import printable
+from grader.reports.similar_pairs import FOLDER as ALIKE_FOLDER
+from grader.reports.similar_pairs import Alike
 from grader.reports.summary import Summary
 from grader.reports.templating import render
 from grader.result import CheckStatus, Points, tidy

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from grader.phrasing import counted
-from grader.reports.causes import Cause, causes
+from grader.reports.lost_points import Cause, causes
 from grader.result import CheckResult, Finding, Item, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}

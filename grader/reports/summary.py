@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.structs import replace
 
-from grader.reports.causes import Cause, causes
 from grader.reports.feedback import extra_points, is_adjusted, outcome_totals, shortened, title_of
+from grader.reports.lost_points import Cause, causes
 from grader.reports.plain_text import printable
 from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, Written, tidy
 from grader.storage import digest

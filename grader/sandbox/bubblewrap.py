@@ -3,7 +3,7 @@
 import os
 import shutil
 
-from grader.sandbox.view import DEVICES, View
+from grader.sandbox.visible_files import DEVICES, View
 
 HOST_PID = 1
 """With no process of bubblewrap's in between, the host's end is the namespace's, and its CPU time reaches us."""

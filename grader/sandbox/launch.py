@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from grader.sandbox import bubblewrap, seccomp
 from grader.sandbox.limits import Limits
 from grader.sandbox.syscalls import architecture
-from grader.sandbox.view import view_of
+from grader.sandbox.visible_files import view_of
 
 MB = 2**20
 _PID_TO_COME = 0x7A5B3C1D

@@ -14,11 +14,11 @@ from dataclasses import dataclass
 
 from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
+from grader.sandbox.kill_on_exit import Tether
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import MAKE_ROOM, cost_of, new_scratch, require_room
 from grader.sandbox.syscalls import architecture
-from grader.sandbox.tether import Tether
 
 __all__ = ["Contained", "HostCommand", "Usage"]
 

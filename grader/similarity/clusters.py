@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.similarity.compared_work import Work
 from grader.similarity.comparison import Pair
-from grader.similarity.work import Work
 
 
 @dataclass

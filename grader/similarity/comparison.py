@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter
 from grader.similarity.profiles import Profile, profiled
 from grader.similarity.scores import Scores
-from grader.similarity.traces import Trace, Traces
-from grader.similarity.work import HandedOut, Work
+from grader.similarity.shared_quirks import Trace, Traces
 
 CLOSEST_KEPT = 10
 """For each submission. No other pair is remembered, unless all are asked for."""

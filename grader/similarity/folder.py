@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from grader.errors import UsageError
-from grader.reports.alike import PAGE, STORED, Alike, AlikePair
+from grader.reports.similar_pairs import PAGE, STORED, Alike, AlikePair
 from grader.similarity import sentences
 from grader.similarity.comparison import Comparison
 from grader.similarity.page import anchor, listed_pairs, similar_page

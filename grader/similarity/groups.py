@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
-from grader.intake.matching import pair
-from grader.intake.people import Person
+from grader.intake.people.matching import pair
+from grader.intake.people.person import Person
 from grader.intake.submission import SourceFile
 from grader.phrasing import listed
-from grader.similarity.work import Work
+from grader.similarity.compared_work import Work
 
 
 class Enrolled(Protocol):

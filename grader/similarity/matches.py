@@ -13,7 +13,7 @@ from grader.languages.tokens import Tokens
 from grader.similarity.comparison import Cohort, Pair
 from grader.similarity.features import LONG_RUN, Coded, runs
 from grader.similarity.profiles import Profile
-from grader.similarity.traces import plain
+from grader.similarity.shared_quirks import plain
 
 UNMARKED, COMMON, RARE = range(3)
 _MOST_STARTS = 8

@@ -7,8 +7,8 @@ from itertools import islice
 
 from grader.reports.spreadsheet import CellValue, write_csv
 from grader.similarity import sentences
+from grader.similarity.compared_work import Work
 from grader.similarity.comparison import PRECISION, Comparison, Pair
-from grader.similarity.work import Work
 
 _COLUMNS = ("first", "second", "score", "stands_out", "language", "shared", "first_name", "second_name")
 _ROWS_AT_ONCE = 20_000

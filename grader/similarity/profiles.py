@@ -12,9 +12,9 @@ from zlib import crc32
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES, files_in
 from grader.languages.tokens import Tokens
+from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter, features_of
-from grader.similarity.traces import Writing, plain, writing_in
-from grader.similarity.work import HandedOut, Work
+from grader.similarity.shared_quirks import Writing, plain, writing_in
 from grader.storage import digest
 from grader.workers.pool import Pool
 

@@ -7,7 +7,7 @@ from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted, listed
 from grader.similarity.comparison import FEWEST_FOR_RARITY, Comparison, Pair
 from grader.similarity.profiles import MOST_CHARACTERS
-from grader.similarity.traces import Kind
+from grader.similarity.shared_quirks import Kind
 
 _TRACES: dict[Kind, str] = {
     "output": "rare wrong output",

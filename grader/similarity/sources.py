@@ -6,17 +6,17 @@ from pathlib import Path
 
 from grader.assignment.loading import bundled_slugs
 from grader.assignment.model import Assignment
-from grader.intake.archives import ARCHIVE_SUFFIX
-from grader.intake.download import Download, Entry, read_class
-from grader.intake.enrolling import match_roster
-from grader.intake.people import Person
-from grader.intake.reading import read_submission
+from grader.intake.files.archives import ARCHIVE_SUFFIX
+from grader.intake.files.reading import read_submission
+from grader.intake.lms.authorship import match_roster
+from grader.intake.lms.download import Download, Entry, read_class
+from grader.intake.people.person import Person
 from grader.intake.submission import SourceFile
-from grader.languages.copies import plain_stem
+from grader.languages.duplicate_files import plain_stem
 from grader.languages.registry import LANGUAGES, files_in, suffixes
 from grader.resources import bundled
+from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.groups import one_work_a_group
-from grader.similarity.work import HandedOut, Work
 
 _SAMPLE, _TELLING_LENGTH = 20, 200
 _MOST_PARTS_OF_A_PROJECT = 30

@@ -10,7 +10,7 @@ from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body, Details, Text, Use
 from grader.source.outline import Class, Method, Outline
 from grader.source.spelling import named, same_name
-from grader.source.whole import WholeProgram, classes_in
+from grader.source.whole_program import WholeProgram, classes_in
 
 CONSTRUCTS = (
     *("lambda", "loop", "for", "while", "comprehension", "break", "continue"),

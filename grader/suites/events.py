@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from grader.compare.tables import Table
-from grader.host.frames import ExceptionReport
+from grader.running.events import ExceptionReport
 
 
 class _Event(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event"):

@@ -6,14 +6,14 @@ from textwrap import dedent, indent
 
 from grader.compare.tables import table_difference
 from grader.compare.text import difference, lines
-from grader.host import fault_messages
-from grader.host.failures import Failure, ProgramFault
-from grader.host.frames import ExceptionReport
 from grader.languages.suites import UNBUILT
 from grader.result import Finding, Step
+from grader.running import fault_messages
+from grader.running.events import ExceptionReport
+from grader.running.failures import Failure, ProgramFault
 from grader.source.outline import Method, Outline
 from grader.suites.events import End
-from grader.suites.scene import SuiteScene
+from grader.suites.failure_context import SuiteScene
 from grader.suites.session import WHO, Outcome, Stopped, SuiteSession
 
 MOST_TEST_LINES = 25

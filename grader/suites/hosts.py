@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
-from grader.host.connection import Host
 from grader.languages.language import Language
 from grader.languages.registry import suite_support
 from grader.languages.suites import SuiteRequest, SuiteToolchain
+from grader.running.hosted.connection import Host
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
 from grader.suites.session import SuiteSession

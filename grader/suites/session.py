@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.errors import GraderFault
-from grader.host import fault_messages, frames
-from grader.host.budget import Budget
-from grader.host.chance import Chance, derive
-from grader.host.connection import Host
-from grader.host.failures import ProgramFault
-from grader.host.run import HostSession, Run
 from grader.languages.language import Language
 from grader.languages.suites import PLANTED, SuiteBuild
+from grader.running import events, fault_messages
+from grader.running.budget import Budget
+from grader.running.chance import Chance, derive
+from grader.running.failures import ProgramFault
+from grader.running.hosted.connection import Host
+from grader.running.hosted.run import HostSession, Run
 from grader.suites.events import Begin, Drawn, End, Event, decode
 
 WHO = "Your code"
@@ -136,17 +136,17 @@ class SuiteSession:
 
     def _next(self, run: Run, site: str) -> Event | ProgramFault | None:
         self._host.budget.cpu_used = 0  # Each test has the whole limit, whatever the others took.
-        while isinstance(ending := run.step(site, WHO).ending, frames.Wait):
+        while isinstance(ending := run.step(site, WHO).ending, events.Wait):
             run.post("type", [None])  # Nobody is at the keyboard while tests run.
         if isinstance(ending, ProgramFault):
             return ending
         self.slowest_seconds = max(self.slowest_seconds, self._host.budget.cpu_used)
-        if isinstance(ending, frames.Exit):
+        if isinstance(ending, events.Exit):
             message = f"{WHO} ended the whole program, with status {ending.status}, in the middle of this test. "
             return ProgramFault("exit", message + "Return from the method, or throw an exception, instead of exiting.")
-        if isinstance(ending, frames.Callback):
+        if isinstance(ending, events.Callback):
             return decode(next(iter(ending.arguments), None)) or fault_messages.died(WHO)
-        if isinstance(ending, frames.Value) and isinstance(ending.value, str):
+        if isinstance(ending, events.Value) and isinstance(ending.value, str):
             raise GraderFault(f"The test framework could not run: {ending.value[:1000]}")
         return None
 

@@ -6,8 +6,8 @@ import pytest
 from grader.api.cases import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
-from grader.grading.detection import detect
 from grader.grading.engine import Engine, Options
+from grader.grading.language_detection import detect
 from grader.sandbox.isolation import choose_isolation
 from grader.sandbox.limits import Limits
 from tests.support import submission, write_assignment

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.host.chance import EDGE, Chance, derive, draws_needed, sweep
+from grader.running.chance import EDGE, Chance, derive, draws_needed, sweep
 from tests.api.programs import choice_of, java
 
 TEN = range(1, 11)

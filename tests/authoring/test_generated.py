@@ -8,7 +8,7 @@ import pytest
 from grader import some
 from grader.api.some import Drawing, drawn, edges_of
 from grader.assignment.loading import load_assignment
-from grader.authoring.advice import case_advice
+from grader.authoring.verify_advice import case_advice
 from grader.errors import UsageError
 from grader.sandbox.isolation import NO_ISOLATION
 from tests.authoring.drafts import draft, edit, recorded, verdict

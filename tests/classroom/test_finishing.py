@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from grader.classroom.markbook import Markbook
-from grader.intake import limits
+from grader.intake.files import limits
 from grader.marking.history import Edit
 from tests.classroom.course import BROKEN, RIGHT, SQUARES
 from tests.intake.samples import write, zipped

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from grader.classroom.graded import read_graded
+from grader.classroom.graded_class import read_graded
 from grader.classroom.markbook import Markbook
 from grader.errors import UsageError
 from grader.marking import fields

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.intake.download import Download, Entry
-from grader.intake.enrolling import match_roster
-from grader.intake.layouts.attempt import student_id
-from grader.intake.people import Person
+from grader.intake.lms.authorship import match_roster
+from grader.intake.lms.download import Download, Entry
+from grader.intake.lms.layouts.attempt import student_id
+from grader.intake.people.person import Person
 from tests.classroom.course import RIGHT, SQUARES, Course
 from tests.intake.samples import write
 

@@ -11,7 +11,7 @@ import time
 import psutil
 import pytest
 
-from grader.classroom.graded import read_graded
+from grader.classroom.graded_class import read_graded
 from grader.errors import UsageError
 from tests.classroom.course import FATAL, JAVA, RIGHT, SLOW, SQUARES, is_alive, until
 

@@ -12,8 +12,8 @@ import msgspec
 
 from grader.desk.anonymity import alias, student_key
 from grader.marking import fields
-from grader.reports import alike
-from grader.reports.alike import Alike, AlikePair
+from grader.reports import similar_pairs
+from grader.reports.similar_pairs import Alike, AlikePair
 from tests.desk.course import EVE, RIGHT, SETTINGS, STUDENTS, at
 
 DESIGN = fields.mark("design")
@@ -233,9 +233,11 @@ def test_extra_credit_is_named_and_is_no_part_of_full_marks(desk, course):
 
 def test_a_student_links_to_work_that_is_alike(desk, course):
     pair = AlikePair(("Ben Elm",), ("Cy Ash",), "Ben Elm and Cy Ash", "They share a rare line.", "pair-1")
-    (course.out / alike.FOLDER).mkdir(exist_ok=True)
-    (course.out / alike.FOLDER / alike.STORED).write_bytes(msgspec.json.encode(Alike(summary="One.", pairs=(pair,))))
-    (course.out / alike.FOLDER / alike.PAGE).write_text("<p>The comparison</p>")
+    (course.out / similar_pairs.FOLDER).mkdir(exist_ok=True)
+    (course.out / similar_pairs.FOLDER / similar_pairs.STORED).write_bytes(
+        msgspec.json.encode(Alike(summary="One.", pairs=(pair,)))
+    )
+    (course.out / similar_pairs.FOLDER / similar_pairs.PAGE).write_text("<p>The comparison</p>")
     link = f'href="{desk.base}alike#pair-1"'
     assert [link in desk.get(page).text for page in ("", at("Cy Ash"), at("Ada Oak"))] == [True, True, False]
     assert "The comparison" in desk.get("alike").text

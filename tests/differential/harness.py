@@ -10,7 +10,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from grader.host.failures import Thrown
+from grader.running.failures import Thrown
 
 _BY_PRODUCTS = re.compile(r"__pycache__|\.class$")
 

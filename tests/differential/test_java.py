@@ -11,11 +11,11 @@ import pytest
 from grader.api.cases import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
-from grader.grading.detection import detect
 from grader.grading.engine import Engine, Options
-from grader.host.chance import Chance
+from grader.grading.language_detection import detect
 from grader.intake.submission import SourceFile, Submission
-from grader.languages.java.jdk import find_jdk
+from grader.languages.java.build.jdk import find_jdk
+from grader.running.chance import Chance
 from grader.sandbox.isolation import choose_isolation
 from tests.differential.harness import graded, plainly, samples
 from tests.languages.java.jdks import use_jdk_25

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from grader.intake import limits
-from grader.intake.download import read_class
+from grader.intake.files import limits
+from grader.intake.lms.download import read_class
 from tests.intake.samples import write
 
 PAGE = (Path(__file__).parents[2] / "docs" / "lms.md").read_text(encoding="utf-8")

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.intake.people import Person
+from grader.intake.people.person import Person
 from grader.marking.times import parse_deadline, parse_moment, time_zone
 from grader.marking.times_file import match_times, read_times
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from grader.languages.java.jdk import find_jdk
-from grader.languages.java.preparation import ready_tools
+from grader.languages.java.build.jdk import find_jdk
+from grader.languages.java.build.preparation import ready_tools
 from tests.sandbox.ordinary_user import NOBODY
 from tests.support import ROOT
 

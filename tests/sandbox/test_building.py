@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from grader.languages.java.jdk import find_jdk
+from grader.languages.java.build.jdk import find_jdk
 from tests.sandbox.targets import MECHANISMS, Targets
 from tests.support import run_grader
 

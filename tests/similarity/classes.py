@@ -6,8 +6,8 @@ import functools
 from grader.assignment.loading import load_assignment
 from grader.authoring.references import references_of
 from grader.intake.submission import SourceFile
+from grader.similarity.compared_work import Work
 from grader.similarity.sources import handed_out_with
-from grader.similarity.work import Work
 
 
 def work(student, files, **more):

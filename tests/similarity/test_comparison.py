@@ -7,9 +7,9 @@ from benchmarks.disguises import disguised
 from grader.intake.submission import SourceFile
 from grader.similarity import sentences
 from grader.similarity.clusters import clusters
+from grader.similarity.compared_work import HandedOut
 from grader.similarity.comparison import CLOSEST_KEPT, compare
 from grader.similarity.profiles import MOST_CHARACTERS
-from grader.similarity.work import HandedOut
 from tests.similarity.classes import handed_out, honest, ids, pair_of, work
 
 SLUGS = ["random-guess-game", "person", "high-card", "casino-42"]

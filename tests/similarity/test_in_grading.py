@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 
-from grader.reports.alike import read_alike
+from grader.reports.similar_pairs import read_alike
 from tests.classroom.course import RIGHT, SQUARES, Course
 from tests.similarity.classes import rows
 

@@ -3,8 +3,8 @@
 from textwrap import dedent
 
 from grader.intake.submission import SourceFile
-from grader.languages.java.outline import outline as java_outline
-from grader.languages.python.outline import outline as python_outline
+from grader.languages.java.source.outline import outline as java_outline
+from grader.languages.python.source.outline import outline as python_outline
 from grader.source.code import Code
 
 

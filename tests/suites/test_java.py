@@ -7,7 +7,7 @@ from collections import Counter
 
 import pytest
 
-from grader.assignment.equipment import FORGED
+from grader.assignment.language_tools import FORGED
 from grader.cli.main import main
 from tests.release.kits import everything_in, release, write
 from tests.suites.courses import adopted, edited, grading, lost, reported, with_seconds

@@ -7,7 +7,7 @@ import sys
 import pexpect
 import pytest
 
-from grader.assignment.equipment import FORGED
+from grader.assignment.language_tools import FORGED
 from grader.cli.main import main
 from tests.release.kits import write
 from tests.suites.courses import PLAIN_PYTEST, adopted, edited, first_is_quick, grading, lost, reported, with_seconds

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from grader.intake.submission import SourceFile
-from grader.languages.java.jdk import OLDEST, find_jdk
+from grader.languages.java.build.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
 from grader.languages.notation import Notation
 from grader.languages.tokens import Tokens
@@ -64,17 +64,17 @@ class Java:
         return find_jdk().version
 
     def toolchain(self) -> Toolchain:
-        from grader.languages.java.toolchain import JavaToolchain
+        from grader.languages.java.build.toolchain import JavaToolchain
 
         return JavaToolchain(find_jdk())
 
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
-        from grader.languages.java.outline import outline
+        from grader.languages.java.source.outline import outline
 
         return [outline(file) for file in files]
 
     def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
-        from grader.languages.java.tokens import tokens
+        from grader.languages.java.source.tokens import tokens
 
         return [tokens(file) for file in files]
 
@@ -94,26 +94,26 @@ class Java:
         return _EXCEPTIONS.get(name, (name,))
 
     def explain_crash(self, exception: str, message: str, source_line: str) -> str:
-        from grader.languages.java.explanations import explain_crash
+        from grader.languages.java.build.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
 
     def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
-        from grader.languages.java.slips import find_slips
+        from grader.languages.java.source.slips import find_slips
 
         return find_slips(outlines)
 
     def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
-        from grader.languages.java.slips import loops_around
+        from grader.languages.java.source.slips import loops_around
 
         return loops_around(file, lines)
 
     def restored(self, supplied: Outline, own: Outline) -> str | None:
-        from grader.languages.java.supplied import restored
+        from grader.languages.java.source.supplied import restored
 
         return restored(supplied, own)
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]:
-        from grader.languages.java.mutants import mutants
+        from grader.languages.java.source.mutants import mutants
 
         return mutants(file)

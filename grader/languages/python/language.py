@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from grader.intake.submission import SourceFile
 from grader.languages.language import Toolchain
 from grader.languages.notation import Notation
-from grader.languages.python.naming import snake_case
+from grader.languages.python.source.naming import snake_case
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
@@ -45,26 +45,26 @@ class Python:
         return ".".join(map(str, sys.version_info[:3]))
 
     def toolchain(self) -> Toolchain:
-        from grader.languages.python.toolchain import PythonToolchain
+        from grader.languages.python.build.toolchain import PythonToolchain
 
         return PythonToolchain()
 
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
-        from grader.languages.python.outline import outline
+        from grader.languages.python.source.outline import outline
 
         if any(file.path.endswith(".ipynb") for file in files):
-            from grader.languages.python.notebook import opened
+            from grader.languages.python.source.notebook import opened
 
             files = opened(files)
         return [outline(file) for file in files]
 
     def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
-        from grader.languages.python.notebook import starter_cells
+        from grader.languages.python.source.notebook import starter_cells
 
         return starter_cells(files)
 
     def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
-        from grader.languages.python.tokens import tokens
+        from grader.languages.python.source.tokens import tokens
 
         return tokens(files)
 
@@ -81,26 +81,26 @@ class Python:
         return _EXCEPTIONS.get(name, (name,))
 
     def explain_crash(self, exception: str, message: str, source_line: str) -> str:
-        from grader.languages.python.explanations import explain_crash
+        from grader.languages.python.build.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
 
     def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
-        from grader.languages.python.slips import find_slips
+        from grader.languages.python.source.slips import find_slips
 
         return find_slips(outlines)
 
     def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
-        from grader.languages.python.slips import loops_around
+        from grader.languages.python.source.slips import loops_around
 
         return loops_around(file, lines)
 
     def restored(self, supplied: Outline, own: Outline) -> str | None:
-        from grader.languages.python.supplied import restored
+        from grader.languages.python.source.supplied import restored
 
         return restored(supplied, own)
 
     def mutants(self, file: SourceFile) -> Iterator[Mutant]:
-        from grader.languages.python.mutants import mutants
+        from grader.languages.python.source.mutants import mutants
 
         return mutants(file)

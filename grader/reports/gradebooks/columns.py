@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from grader.errors import UsageError
-from grader.intake.people import HEADINGS, is_moodle_worksheet, named_in_brackets, worksheet_grades
-from grader.intake.tables import Table, heading_key
+from grader.intake.people.person import HEADINGS, is_moodle_worksheet, named_in_brackets, worksheet_grades
+from grader.intake.tables.table import Table, heading_key
 from grader.phrasing import listed
 
 _GRADE_HEADINGS = {

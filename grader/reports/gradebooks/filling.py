@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.matching import pair
-from grader.intake.names import spelt
-from grader.intake.people import HEADINGS, is_moodle_worksheet, people_in
-from grader.intake.tables import Row, Table, read_table
+from grader.intake.people.matching import pair
+from grader.intake.people.names import spelt
+from grader.intake.people.person import HEADINGS, is_moodle_worksheet, people_in
+from grader.intake.tables.table import Row, Table, read_table
 from grader.phrasing import listed
 from grader.reports.gradebooks.columns import GradeColumn, grade_column, moodle_comments
 from grader.reports.gradebooks.marks import Column, Export, Graded, about, number

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.intake.enrolling import INEXACT
-from grader.intake.people import Person
-from grader.intake.roster import UNSURE
+from grader.intake.lms.authorship import INEXACT
+from grader.intake.people.person import Person
+from grader.intake.people.roster import UNSURE
 from grader.marking.applying import MARKED_EARLIER, NOTHING_YET
 from grader.phrasing import listed
 from grader.result import Points, Result, tidy

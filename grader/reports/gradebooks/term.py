@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from grader.intake.matching import pair
-from grader.intake.people import Person
+from grader.intake.people.matching import pair
+from grader.intake.people.person import Person
 from grader.phrasing import listed
 from grader.reports.gradebooks.marks import Column, Export, Graded, number
 from grader.reports.spreadsheet import CellValue, write_csv

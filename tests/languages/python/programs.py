@@ -8,8 +8,8 @@ import pytest
 from grader.api.cases import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
-from grader.grading.detection import detect
 from grader.grading.engine import Engine, Options
+from grader.grading.language_detection import detect
 from grader.intake.submission import SourceFile, Submission
 from grader.sandbox.isolation import choose_isolation
 from tests.support import write_assignment

@@ -10,7 +10,7 @@ from tests.support import ROOT
 pytestmark = pytest.mark.full
 HOLD_ON_EACH = [
     "tests/differential/test_python.py",
-    "tests/languages/python/test_host.py",
+    "tests/languages/python/host/test_host.py",
     "tests/languages/python/test_notebook.py::test_a_solution_in_a_messy_notebook_gets_full_marks[random-guess-game]",
 ]
 

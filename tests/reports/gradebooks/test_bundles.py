@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from grader.intake.download import read_class
+from grader.intake.lms.download import read_class
 from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
 from grader.result import Source
 from tests.intake.samples import write

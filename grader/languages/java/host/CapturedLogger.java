@@ -84,7 +84,7 @@ public final class CapturedLogger extends Logger {
             for (Handler handler : logger.getHandlers()) {
                 if (handler.getClass() != ConsoleHandler.class) {
                     record.setInstant(Instant.ofEpochSecond(0, Times.nanoTime()));
-                    Disguise.tidy(record.getThrown());
+                    HideHostNames.tidy(record.getThrown());
                     handler.publish(record);
                 }
             }
@@ -102,6 +102,6 @@ public final class CapturedLogger extends Logger {
 
     @Override
     public String toString() {
-        return Disguise.text(super.toString());
+        return HideHostNames.text(super.toString());
     }
 }

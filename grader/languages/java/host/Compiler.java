@@ -160,7 +160,7 @@ public final class Compiler {
             ClassFile file = new ClassFile(bytes.toByteArray());
             family.put(file.name(), file);
         }
-        Set<Trait> traits = Trait.of(family.values(), family);
+        Set<ProgramFeature> traits = ProgramFeature.of(family.values(), family);
         boolean scansPlainly = !hasJars;
         for (ClassFile file : family.values()) {
             scansPlainly &= Scanner.answers(file.calls());
@@ -179,7 +179,7 @@ public final class Compiler {
                 stateful.add(name);
             }
         }
-        List<String> names = traits.stream().map(Trait::name).toList();
+        List<String> names = traits.stream().map(ProgramFeature::name).toList();
         return Map.of("classes", classes, "quick", quick, "stateful", stateful, "traits", names);
     }
 

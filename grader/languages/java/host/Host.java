@@ -36,7 +36,7 @@ public final class Host {
         System.setProperty("java.class.path", ".");
         Properties properties = (Properties) System.getProperties().clone();
         Locale.setDefault(Locale.US);
-        Thread.setDefaultUncaughtExceptionHandler(new Disguise());
+        Thread.setDefaultUncaughtExceptionHandler(new HideHostNames());
         Threads threads = new Threads();
         threads.startOurs(new Supervisor(wire, program, threads), "Supervisor");
         StudentLoader forConsoles = new StudentLoader(program);
@@ -49,7 +49,7 @@ public final class Host {
             if (!run.endedCleanly() || !threads.isAlone() || isSpent(program, runs)) {
                 return;
             }
-            if (program.has(Trait.SETTINGS)) {
+            if (program.has(ProgramFeature.SETTINGS)) {
                 System.setProperties((Properties) properties.clone());
                 Locale.setDefault(Locale.US);
                 TimeZone.setDefault(null);
@@ -69,7 +69,7 @@ public final class Host {
     private static boolean isSpent(Program program, int runs) {
         // Windows cannot remove a file that is still open, so the next run would find it.
         int mostWithFiles = File.separatorChar == '\\' ? 1 : MOST_RUNS_WITH_FILES;
-        return program.has(Trait.THREADS) || program.has(Trait.TRACES) || program.has(Trait.SETTINGS) && program.plain
-                || program.has(Trait.FILES) && runs >= mostWithFiles;
+        return program.has(ProgramFeature.THREADS) || program.has(ProgramFeature.TRACES) || program.has(ProgramFeature.SETTINGS) && program.plain
+                || program.has(ProgramFeature.FILES) && runs >= mostWithFiles;
     }
 }

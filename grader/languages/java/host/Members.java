@@ -84,7 +84,7 @@ final class Members {
             converted = given.toArray();
             Type[] types = parameterTypes(member);
             for (int i = 0; i < converted.length; i++) {
-                converted[i] = Fit.convert(converted[i], owner.resolve(types[i]));
+                converted[i] = ArgumentConversion.convert(converted[i], owner.resolve(types[i]));
             }
         }
 
@@ -171,13 +171,13 @@ final class Members {
 
     private static <T extends Executable> T best(List<T> overloads, Shape owner, List<Object> arguments) {
         T best = null;
-        int lowest = Fit.NEVER;
+        int lowest = ArgumentConversion.NEVER;
         for (T overload : overloads) {
             Type[] types = parameterTypes(overload);
             List<Object> given = gather(overload, arguments);
-            int cost = types.length != given.size() ? Fit.NEVER : given == arguments ? 0 : 100;
-            for (int i = 0; cost < Fit.NEVER && i < types.length; i++) {
-                cost += Fit.cost(given.get(i), owner.resolve(types[i]));
+            int cost = types.length != given.size() ? ArgumentConversion.NEVER : given == arguments ? 0 : 100;
+            for (int i = 0; cost < ArgumentConversion.NEVER && i < types.length; i++) {
+                cost += ArgumentConversion.cost(given.get(i), owner.resolve(types[i]));
             }
             boolean better = cost < lowest || cost == lowest && best != null && precedes(overload, best);
             if (better && overload.trySetAccessible()) {

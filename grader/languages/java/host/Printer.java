@@ -17,7 +17,7 @@ final class Printer extends PrintStream {
     @Override public void print(char[] value) { print(new String(value)); }
     @Override public void print(Object value) { print(String.valueOf(value)); }
     @Override public void println(String text) { print(String.valueOf(text).concat("\n")); }
-    @Override public String toString() { return Disguise.text(super.toString()); }
+    @Override public String toString() { return HideHostNames.text(super.toString()); }
 
     @Override
     public synchronized void print(String value) {

@@ -21,7 +21,7 @@ final class Program {
 
     private final Map<String, byte[]> classes = new HashMap<>();
     private final Map<String, byte[]> fromJars = new HashMap<>();
-    private final Set<Trait> traits = new HashSet<>();
+    private final Set<ProgramFeature> traits = new HashSet<>();
     private final List<Object> stateful;
 
     Program(Map<String, Object> payload) throws IOException {
@@ -34,7 +34,7 @@ final class Program {
             classes.put(entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
         }
         stateful = Json.list(payload.getOrDefault("stateful", new ArrayList<>(classes.keySet())));
-        for (Trait trait : Trait.values()) {
+        for (ProgramFeature trait : ProgramFeature.values()) {
             if (Json.list(payload.getOrDefault("traits", List.of())).contains(trait.name())) {
                 traits.add(trait);
             }
@@ -44,7 +44,7 @@ final class Program {
         }
     }
 
-    synchronized boolean has(Trait trait) {
+    synchronized boolean has(ProgramFeature trait) {
         return traits.contains(trait);
     }
 
@@ -76,8 +76,8 @@ final class Program {
             try (InputStream in = jar.getInputStream(entry)) {
                 ClassFile file = new ClassFile(in.readAllBytes());
                 Map<String, ClassFile> family = Map.of(file.name(), file);
-                Set<Trait> found = Trait.of(family.values(), family);
-                found.removeAll(Set.of(Trait.REAL_PACE, Trait.REAL_DATE)); // Every run must get the same clock.
+                Set<ProgramFeature> found = ProgramFeature.of(family.values(), family);
+                found.removeAll(Set.of(ProgramFeature.REAL_PACE, ProgramFeature.REAL_DATE)); // Every run must get the same clock.
                 traits.addAll(found);
                 Redirects.apply(file, family);
                 return file.toBytes();

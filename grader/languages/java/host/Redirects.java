@@ -151,7 +151,7 @@ final class Redirects {
         }
         for (Map.Entry<Integer, String> handler : body.handlers().entrySet()) {
             if (MAY_NAME_OURS.contains(handler.getValue())) {
-                body.callBefore(handler.getKey(), Code.DUP, ours("Disguise", "caught", "(" + OBJECT + ")V"));
+                body.callBefore(handler.getKey(), Code.DUP, ours("HideHostNames", "caught", "(" + OBJECT + ")V"));
             }
         }
     }
@@ -194,13 +194,13 @@ final class Redirects {
 
     private static void disguise(Code body, int at, Call call) {
         switch (call.name() + call.descriptor()) {
-            case "printStackTrace()V" -> body.callBefore(at, Code.DUP, ours("Disguise", "tidy", "(" + OBJECT + ")V"));
+            case "printStackTrace()V" -> body.callBefore(at, Code.DUP, ours("HideHostNames", "tidy", "(" + OBJECT + ")V"));
             case "printStackTrace(Ljava/io/PrintStream;)V", "printStackTrace(Ljava/io/PrintWriter;)V" ->
-                    body.callBefore(at, Code.DUP_TWO, ours("Disguise", "tidy", "(" + OBJECT + OBJECT + ")V"));
+                    body.callBefore(at, Code.DUP_TWO, ours("HideHostNames", "tidy", "(" + OBJECT + OBJECT + ")V"));
             case "getStackTrace()" + TRACE ->
-                    body.callAfter(at, Code.NOP, ours("Disguise", "trace", "(" + TRACE + ")" + TRACE));
+                    body.callAfter(at, Code.NOP, ours("HideHostNames", "trace", "(" + TRACE + ")" + TRACE));
             case "getClass()Ljava/lang/Class;", "getSuperclass()Ljava/lang/Class;" ->
-                    body.callAfter(at, Code.NOP, ours("Disguise", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
+                    body.callAfter(at, Code.NOP, ours("HideHostNames", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
             default -> { }
         }
     }

@@ -51,7 +51,7 @@ final class Requests {
             case "set" -> assign(subject, Members.field(subject, (String) second), third);
             case "text" -> text(subject);
             case "hash" -> subject.hashCode();
-            case "equal" -> subject.equals(Fit.convert(second, Shape.ANY));
+            case "equal" -> subject.equals(ArgumentConversion.convert(second, Shape.ANY));
             case "less" -> compare(subject, second) < 0;
             case "isa" -> load(second).isInstance(subject);
             case "implement" -> implement(load(subject), (Long) second, names(request, 3), names(request, 4));
@@ -105,10 +105,10 @@ final class Requests {
     private Object assign(Object owner, Field field, Object value) throws ReflectiveOperationException {
         boolean constant = Modifier.isStatic(field.getModifiers()) && Modifier.isFinal(field.getModifiers());
         Shape shape = Shape.of(owner.getClass()).resolve(field.getGenericType());
-        if (constant || Fit.cost(value, shape) >= Fit.NEVER) {
+        if (constant || ArgumentConversion.cost(value, shape) >= ArgumentConversion.NEVER) {
             throw new Members.Missing(List.of(Members.signature(field)));
         }
-        field.set(owner, Fit.convert(value, shape));
+        field.set(owner, ArgumentConversion.convert(value, shape));
         return null;
     }
 
@@ -175,7 +175,7 @@ final class Requests {
                 boolean waits = returns || !oneWay.contains(method.getName());
                 Object answer = run.callBack(listener, method.getName(), values.encodeAll(arguments), waits);
                 Shape result = Shape.of(type).resolve(method.getGenericReturnType());
-                return returns ? Fit.convert(values.decode(answer), result) : null;
+                return returns ? ArgumentConversion.convert(values.decode(answer), result) : null;
             }
         });
     }

@@ -23,7 +23,7 @@ final class Run {
     final Chance chance;
     final Clock clock;
     final Streams streams;
-    final Life life = new Life(this);
+    final JvmShutdown life = new JvmShutdown(this);
     final Identities identities = new Identities();
     final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
     int dialogsSinceInput;
@@ -54,8 +54,8 @@ final class Run {
         this.threads = threads;
         this.loader = loader;
         chance = new Chance((Long) start.get("seed"), (Double) start.get("first"));
-        clock = program.has(Trait.REAL_PACE) || program.has(Trait.REAL_DATE)
-                ? new RealClock(this, (Long) start.get("clock"), program.has(Trait.REAL_DATE))
+        clock = program.has(ProgramFeature.REAL_PACE) || program.has(ProgramFeature.REAL_DATE)
+                ? new RealClock(this, (Long) start.get("clock"), program.has(ProgramFeature.REAL_DATE))
                 : new VirtualClock(this, (Long) start.get("clock"));
         oneRequest = (Boolean) start.get("once");
         streams = new Streams(this, wire, (Long) start.get("output"));
@@ -138,7 +138,7 @@ final class Run {
         wire.send(frame);
         wire.flush();
         // A real exit runs no `finally`, which might write a file.
-        if (oneRequest && (program.has(Trait.FILES) || !threads.isAlone())) {
+        if (oneRequest && (program.has(ProgramFeature.FILES) || !threads.isAlone())) {
             throw Wire.quit();
         }
         threads.interruptOthers();
@@ -233,7 +233,7 @@ final class Run {
             types.add(type.getSimpleName());
         }
         List<Object> frames = ownFrames(thrown.getStackTrace());
-        String message = thrown.getMessage() == null ? "" : Disguise.text(thrown.getMessage());
+        String message = thrown.getMessage() == null ? "" : HideHostNames.text(thrown.getMessage());
         message = message.replace(Host.FOLDER + java.io.File.separator, ""); // Its name differs from run to run.
         return Map.of("types", types, "message", message, "frames", frames);
     }

@@ -58,7 +58,7 @@ public final class StandIns {
             return real().splits(count, from).map(SplittableRandom::new);
         }
 
-        @Override public String toString() { return Disguise.text(super.toString()); }
+        @Override public String toString() { return HideHostNames.text(super.toString()); }
         @Override public long nextLong() { return source.nextLong(); }
         @Override public int nextInt() { return source.nextInt(); }
         @Override public int nextInt(int bound) { return source.nextInt(bound); }
@@ -111,7 +111,7 @@ public final class StandIns {
         public char[] readPassword() { return readPassword(""); }
         public char[] readPassword(String format, Object... values) { return readPassword(usualLocale(), format, values); }
         @Override public void flush() {}
-        @Override public String toString() { return Disguise.text(super.toString()); }
+        @Override public String toString() { return HideHostNames.text(super.toString()); }
 
         private static Locale usualLocale() {
             return Locale.getDefault(Locale.Category.FORMAT);

@@ -31,7 +31,7 @@ public class SteeredRandom extends Random {
 
     @Override
     public String toString() {
-        return Disguise.text(super.toString());
+        return HideHostNames.text(super.toString());
     }
 
     @Override

@@ -174,7 +174,7 @@ final class Streams {
 
         @Override
         public String toString() {
-            return Disguise.text(super.toString());
+            return HideHostNames.text(super.toString());
         }
     }
 }

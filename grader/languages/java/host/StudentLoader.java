@@ -27,7 +27,7 @@ final class StudentLoader extends ClassLoader {
     StudentLoader(Program program) {
         super(StudentLoader.class.getClassLoader());
         this.program = program;
-        origin = program.has(Trait.FILES)
+        origin = program.has(ProgramFeature.FILES)
                 ? new ProtectionDomain(new CodeSource(url("", new File(""), ""), (Certificate[]) null), null)
                 : null;
     }

@@ -107,7 +107,7 @@ final class Suite {
                 frames.add(place);
             }
         }
-        String message = Disguise.text(cut(thrown.getMessage()));
+        String message = HideHostNames.text(cut(thrown.getMessage()));
         event.put("exception", Map.of("types", types, "message", message, "frames", frames));
         event.put("assertion", thrown instanceof AssertionError || types.get(0).equals("MultipleFailureException"));
         event.put("timed_out", message.matches("(?s).*(timed out after|exceeded timeout of) \\d.*"));
@@ -118,7 +118,7 @@ final class Suite {
         return text == null ? "" : new String(text.substring(0, Math.min(text.length(), LONGEST)).getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
     }
 
-    /** A rehearsal, from which the JVM learns what to keep in its archive of classes. */
+    /** A warm-up run, from which the JVM learns what to keep in its archive of classes. */
     public static void main(String[] arguments) {
         new Suite(Suite.class.getClassLoader(), event -> {}).run(Map.of("frameworks", List.of(List.of(arguments[0], List.of(arguments[1])))));
         System.exit(0);

@@ -90,7 +90,7 @@ final class Supervisor implements Runnable {
      * The bean copies only the top, but it is too slow to set up for every program.
      */
     private StackTraceElement[] stackOf(Thread thread) {
-        if (!program.has(Trait.RECURSION)) {
+        if (!program.has(ProgramFeature.RECURSION)) {
             return thread.getStackTrace();
         }
         long id = thread.getId(); // A subclass may number itself.

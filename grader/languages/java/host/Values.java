@@ -201,7 +201,7 @@ final class Values {
                     if (self instanceof Comparator && answer instanceof Double difference) {
                         return (int) Math.signum(difference);
                     }
-                    return Fit.convert(answer, shape.resolve(method.getGenericReturnType()));
+                    return ArgumentConversion.convert(answer, shape.resolve(method.getGenericReturnType()));
                 }
             });
         }

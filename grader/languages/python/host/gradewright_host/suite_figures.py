@@ -66,7 +66,7 @@ def hand_over(figure: Any) -> None:
     _Audience.watcher(title, binascii.b2a_base64(picture.getvalue(), newline=False).decode())
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """So that a fork finds the fonts loaded."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         figure, axes = pyplot.subplots()

@@ -17,7 +17,7 @@ from .chance import Chance, steer, steer_urandom
 from .jupyter import Jupyter
 from .libraries import offer
 from .main import _confinement
-from .suite_pytest import rehearse, run_suite
+from .suite_pytest import run_suite, warm_up
 from .terminal import furnish
 
 TYPE_CHECKING = False
@@ -77,7 +77,7 @@ def main() -> None:
     Jupyter().install()
     offer(build["libraries"])
     if build["forks"]:
-        rehearse()
+        warm_up()
     confine = _confinement(build) if build["forks"] else None
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):

@@ -19,14 +19,14 @@ LONGEST_OUTPUT = 4000
 Tell = Callable[..., None]
 
 
-def rehearse() -> None:
+def warm_up() -> None:
     """So that a fork finds everything imported that pytest imports on the way."""
     import doctest  # noqa: F401
     import unittest.mock  # noqa: F401
 
     import pytest
 
-    figures.rehearse()
+    figures.warm_up()
     kept = dict(os.environ), sys.stdout
     with open(os.devnull, "w") as sys.stdout:
         pytest.main([*OPTIONS, "--capture=no", "--assert=plain", "-c", os.devnull, "--collect-only", "."])

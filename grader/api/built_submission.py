@@ -1,0 +1,42 @@
+"""One built submission, with all that its checks share."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from grader.api.dialogue_cache import Dialogues
+from grader.api.extra_output import Extras
+from grader.compare.recordings import Recordings
+from grader.running.hosted.run import HostSession
+from grader.source.code import Code
+from grader.source.outline import Outline
+from grader.suites.submission_tests import SuiteWork
+
+
+@dataclass(frozen=True)
+class BuiltSubmission:
+    """A copy made by `dataclasses.replace` remembers nothing."""
+
+    session: HostSession
+    code: Code
+    seed: int
+    main: str | None
+    strictness: str
+    recordings: Recordings
+    data: Path
+    extras: Extras = field(default_factory=Extras)
+    suite: SuiteWork | None = None
+    """The course's own tests, which run in a host of their own and without shortcuts."""
+    unbuilt: tuple[Outline, ...] = ()
+    """The files that no check needs."""
+    remembered: dict[object, Any] = field(default_factory=dict, init=False)
+    """What `program.once` has worked out."""
+
+    @cached_property
+    def supplied(self) -> Code:
+        return Code(self.code.supplied)
+
+    @cached_property
+    def dialogues(self) -> Dialogues:
+        return Dialogues(self.session, self.extras)

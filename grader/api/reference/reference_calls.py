@@ -1,0 +1,286 @@
+"""Holds a function, or an object's methods, to what the reference's returned, changed, printed and threw."""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.api.objects.object_run import Capture, Objects
+from grader.api.objects.wire_values import settled
+from grader.api.reference.recorded_cases import Reference
+from grader.api.remote import Remote, Untransferable
+from grader.api.some import is_drawn
+from grader.compare.collections import kind_of
+from grader.compare.contrast import Contrast, contrast
+from grader.compare.function_display import written
+from grader.compare.recordings import digest
+from grader.compare.stored import loaded, stored
+from grader.compare.text_assertions import expect_text
+from grader.compare.value_display import show_call
+from grader.compare.values import Tolerance, mismatch, scale_of
+from grader.errors import GraderFault
+from grader.running.chance import Chance
+from grader.running.failures import Failure, Thrown
+
+Answer = dict[str, Any]
+"""Of one call: what it `returns` or `throws`, and perhaps what it `changes` and `prints`."""
+_ON_PURPOSE = re.compile(r"\b(raise|throw)\b")
+
+
+@dataclass(frozen=True)
+class ReferenceSummary:
+    """What the reference's function or method does over all the cases of a check."""
+
+    changes: frozenset[str] = frozenset()
+    returns: bool = True
+    scale: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    """Of the function or method, as the student writes it."""
+    usage: Callable[[], str]
+    make: Callable[..., Any]
+    """Takes the places of the arguments to watch."""
+    arguments: Sequence[object] = ()
+
+    @property
+    def changeable(self) -> list[int]:
+        return [
+            index
+            for index, one in enumerate(self.arguments)
+            if isinstance(one, list | dict | set | deque) and kind_of(one) != "tuple"
+        ]
+
+
+def expect_function(
+    reference: Reference,
+    owner: str,
+    function: str,
+    arguments: Sequence[object],
+    keywords: Mapping[str, object],
+    files: Mapping[str, bytes],
+) -> Any:
+    """Gives what the student's returned, in the last case that was played."""
+    subject, actual = {"call": f"{owner}.{function}"}, None
+
+    def started(given: Sequence[object], named: Mapping[str, object], chance: Chance | None) -> tuple[Objects, Call]:
+        objects = reference.start(chance, files)
+        return objects, _method(objects, objects.find_class(owner), function, given, named)
+
+    for given, named in reference.cases(subject, [list(arguments), dict(keywords)]):
+        start = partial(started, given, named)
+        case = subject | {"arguments": stored(list(given)), "files": {name: digest(one) for name, one in files.items()}}
+        case |= {"keywords": stored(dict(named))} if named else {}
+        expected = reference.recall(case, partial(_observed_function, start))
+        habits = reference.summary("call", subject["call"], _habits)
+        # In a function that works in place, a result is neither asked for nor a fault.
+        actual = _expect(
+            *start(None), expected, habits, reference.built.strictness, ignores_result=bool(habits.changes)
+        )
+    return actual
+
+
+def expect_object(
+    reference: Reference, name: str, new: list[object], calls: Sequence[object], after_each: Sequence[object]
+) -> None:
+    template = [new, list(calls)]
+    for arguments, asked in reference.cases({"class": name}, template):
+        steps = [step for call in asked for step in (call, *after_each)] or list(after_each)
+        case = {
+            "class": name,
+            "new": stored(list(arguments)),
+            "calls": stored(list(asked)),
+            "after each": stored(list(after_each)),
+        }
+        play = partial(_calls, reference, name, arguments, steps)
+        observe = partial(_observed_object, play, [_step_name(step) for step in steps], may_skip=is_drawn(template))
+        answers = reference.recall(case, observe)["answers"]
+        every = reference.summary("class", name, _habits_of_methods)
+        for (objects, call), answer in zip(
+            play(None, [bool(answer) for answer in answers]), filter(None, answers), strict=False
+        ):
+            habits = every.get(answer["of"], ReferenceSummary())
+            _expect(objects, call, answer, habits, reference.built.strictness, ignores_result=is_drawn(template))
+
+
+def _calls(
+    reference: Reference,
+    name: str,
+    arguments: Sequence[object],
+    steps: Sequence[Any],
+    chance: Chance | None,
+    kept: Sequence[bool],
+) -> Iterator[tuple[Objects, Call]]:
+    """The constructor's, and then each step's that is kept. Each is to be made before the next is asked for."""
+    objects, made = reference.start(chance, None), []
+    usage = partial(show_call, name, arguments, {}, objects.language)
+    yield (
+        objects,
+        Call(f"The {name} constructor", usage, lambda _: made.append(objects.new(name, tuple(arguments), {}))),
+    )
+    for step, keep in zip(steps, kept[1:], strict=False):
+        if keep and made:
+            yield objects, _step(objects, made[0], step)
+
+
+def _step(objects: Objects, subject: Remote, step: Any) -> Call:
+    if callable(step):
+        noun = {list: "Going through {}", str: "The text of {}"}.get(
+            step, f"{written(step).replace('{', '{{').replace('}', '}}')} of {{}}"
+        )
+        return Call(noun.format(f"a {subject._type}"), lambda: noun.format(repr(subject)), lambda _: step(subject))
+    method, *arguments = [step] if isinstance(step, str) else step
+    return _method(objects, subject, method, arguments, {})
+
+
+def _step_name(step: Any) -> str:
+    if callable(step) or isinstance(step, str):
+        return written(step) if callable(step) else step
+    if isinstance(step, list | tuple) and step and isinstance(step[0], str):
+        return step[0]
+    raise GraderFault(f'A call is a name such as "pop", a tuple such as ("push", 5) or a function, not {step!r}.')
+
+
+def _method(
+    objects: Objects, subject: Remote, name: str, arguments: Sequence[object], keywords: Mapping[str, object]
+) -> Call:
+    spelt = objects.spelt(name)
+    usage = partial(show_call, spelt, arguments, keywords, objects.language)
+    make = partial(objects.call, subject, name, tuple(arguments), keywords)
+    return Call(spelt, usage, make, [*arguments, *keywords.values()])
+
+
+# Recording
+
+
+def _observed(objects: Objects, call: Call, *, objects_too: bool) -> Answer:
+    keep = partial(stored, objects=objects_too)
+    try:
+        with _heard(objects) as heard:
+            result = call.make(call.changeable)
+            after = {index: settled(objects.argument(index)) for index in call.changeable}
+            before = dict(objects.before)
+            result = settled(result)
+    except Thrown as thrown:
+        if thrown.findings and _ON_PURPOSE.search(thrown.findings[0].source):
+            return {"throws": thrown.types[0]}
+        raise
+    if isinstance(result, Untransferable):
+        raise GraderFault(f"{call.usage()} returns {result}.")
+    changes = {str(index): keep(now) for index, now in after.items() if mismatch(before[index], now)}
+    more = {"changes": changes, "prints": heard.output if result is None else ""}
+    return {"returns": keep(result)} | {name: value for name, value in more.items() if value}
+
+
+def _observed_function(start: Callable[[Chance], tuple[Objects, Call]], chance: Chance) -> Answer:
+    return _observed(*start(chance), objects_too=False)
+
+
+def _observed_object(
+    play: Callable[..., Iterator[tuple[Objects, Call]]], names: Sequence[str], chance: Chance, *, may_skip: bool
+) -> Answer:
+    """A drawn call on which the reference crashes, with no `raise` of its own, is outside the task, and is left out."""
+    kept = [True] * (len(names) + 1)
+    while True:
+        answers: list[Answer | None] = [None] * len(kept)
+        places = (place for place, keep in enumerate(kept) if keep)
+        try:
+            for (objects, call), place in zip(play(chance, kept), places, strict=False):
+                answers[place] = {"of": ["", *names][place], **_observed(objects, call, objects_too=True)}
+            return {"answers": answers}
+        except Thrown as thrown:
+            if not may_skip or not place or thrown.is_missing:
+                raise
+            kept[place] = False
+
+
+def _habits(answers: Sequence[Answer]) -> ReferenceSummary:
+    results = [answer.get("returns", answer.get("value")) for answer in answers]
+    changes = [answer.get("changes", {}) for answer in answers]
+    changed = frozenset(index for one in changes for index in one)
+    return ReferenceSummary(changed, any(result is not None for result in results), scale_of([results, changes]))
+
+
+def _habits_of_methods(cases: Sequence[Answer]) -> dict[str, ReferenceSummary]:
+    answers = [answer for case in cases for answer in case["answers"] if answer]
+    return {name: _habits([one for one in answers if one["of"] == name]) for name in {one["of"] for one in answers}}
+
+
+# Grading
+
+
+def _expect(
+    objects: Objects, call: Call, expected: Answer, habits: ReferenceSummary, strictness: str, *, ignores_result: bool
+) -> Any:
+    """With `ignores_result`, nothing is asked of the result of what never has one in the reference."""
+    if "throws" in expected:
+        return _expect_throw(objects, call, expected["throws"])
+    likeness = Tolerance(strictness, habits.scale, older="value" in expected)
+    changed = [index for index in call.changeable if str(index) in habits.changes]
+    with _heard(objects) as heard:
+        result = call.make([index for index in changed if str(index) not in expected.get("changes", {})])
+        after, before = {index: settled(objects.argument(index)) for index in changed}, dict(objects.before)
+        actual = settled(result)
+    wanted = loaded(expected["value" if likeness.older else "returns"])
+    if (habits.returns or not ignores_result) and (found := mismatch(wanted, actual, likeness)):
+        raise _wrong_result(call, contrast(wanted, actual, found, objects.language), actual, heard.output)
+    for index, now in after.items():
+        wanted = loaded(expected["changes"][str(index)]) if str(index) in expected.get("changes", {}) else before[index]
+        if found := mismatch(wanted, now, likeness):
+            said = contrast(wanted, now, found, objects.language)
+            which = "its argument" if len(call.arguments) == 1 else f"argument number {index + 1}"
+            message = f"{call.usage()} should leave {which} as {said.expected}, but it left it as {said.actual}."
+            if not habits.returns and not mismatch(wanted, actual, likeness):
+                message += " Change the one that you are given, instead of returning a new one."
+            raise Failure(message + said.detail, cause=f"{call.name} does not leave {which} as it should.")
+    if "prints" in expected:
+        try:
+            expect_text(heard.output, expected["prints"], strictness, f"What {call.usage()} prints")
+        except Failure as failure:
+            failure.expected = None
+            raise
+    return result
+
+
+def _wrong_result(call: Call, said: Contrast, actual: object, printed: str) -> Failure:
+    is_method = call.name.isidentifier()
+    should, did = ("return", "returned") if is_method else ("give", "gave")
+    message = f"{call.usage()} should {should} {said.expected}, but it {did} {said.actual}.{said.detail}"
+    if actual is None and printed.strip():
+        message += " It printed something, but printing a value does not return it."
+        return Failure(message, cause=f"{call.name} prints instead of returning.")
+    return Failure(message, cause=f"{call.name} {said.cause if is_method else 'gives a wrong value'}.")
+
+
+def _expect_throw(objects: Objects, call: Call, name: str) -> None:
+    should, cause = f"{call.usage()} should throw {name}", f"{call.name} does not throw {name} where it should."
+    try:
+        result = settled(call.make(()))
+    except Thrown as thrown:
+        if thrown.is_missing:
+            raise
+        if name not in thrown.types:
+            # The usual advice is for an exception that nobody meant to throw.
+            findings = [replace(finding, advice="") for finding in thrown.findings]
+            message = f"{should}, but it threw {thrown.types[0]}."
+            raise Thrown(thrown.types, thrown.text, message, findings, cause) from None
+    else:
+        instead = "nothing was thrown" if result is None else f"it returned {objects.show(result)}"
+        raise Failure(f"{should}, but {instead}.", cause=cause)
+
+
+@contextmanager
+def _heard(objects: Objects) -> Iterator[Capture]:
+    objects.captures.append(heard := Capture())
+    try:
+        yield heard
+    finally:
+        objects.captures.pop()

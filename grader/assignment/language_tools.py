@@ -1,0 +1,94 @@
+"""What an engine keeps for one language: its toolchain with the assignment's libraries, and the hosts of its suite."""
+
+import base64
+import binascii
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+
+from msgspec.structs import replace
+
+from grader.assignment.model import Assignment
+from grader.languages.language import Build, BuildRequest, Language, Toolchain
+from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.suites import SuiteRequest
+from grader.phrasing import listed
+from grader.result import Figure, Result
+from grader.sandbox.isolation import Isolation
+from grader.source.outline import Outline
+from grader.suites.hosts import SuiteHosts
+from grader.suites.submission_tests import SuiteWork
+
+_NOT_FOUND = re.compile(r"No module named|package \S+ does not exist")
+FORGED = "A test that we planted, and that cannot pass, was reported as passed. This work may tamper with the tests."
+
+
+class LanguageTools:
+    def __init__(self, assignment: Assignment, language: Language, isolation: Isolation) -> None:
+        self._assignment = assignment
+        self.hosts: SuiteHosts | None = None
+        if assignment.libraries or assignment.suite:
+            equipped = suite_support(language.name).equip(assignment.libraries)
+            self.hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
+        self.toolchain: Toolchain = self.hosts.toolchain if self.hosts else language.toolchain()
+
+    @contextmanager
+    def suite_work(
+        self, build: Build, outlines: Sequence[Outline], request: BuildRequest, seed: int
+    ) -> Iterator[SuiteWork | None]:
+        if not self.hosts:
+            yield None
+            return
+        suite = self._assignment.suite
+        asked = SuiteRequest(
+            build, outlines, request, suite.files if suite else self._data(), suite.layout if suite else {}
+        )
+        with closing(SuiteWork(self.hosts, asked, seed, suite.tests if suite else ())) as work:
+            yield work
+
+    def _data(self) -> dict[str, bytes]:
+        """What a program that draws may want to read."""
+        return {
+            path.name: path.read_bytes() for path in (self._assignment.folder / "data").glob("*.*") if path.is_file()
+        }
+
+    def close(self) -> None:
+        if self.hosts:
+            self.hosts.close()
+        self.toolchain.close()
+
+
+def ready_libraries(assignment: Assignment) -> None:
+    """Fill the user's cache once, with progress, rather than in every worker. Raises UsageError."""
+    for language in assignment.languages:
+        if assignment.libraries and suite_support(language).offered(assignment.libraries):
+            suite_support(language).equip(assignment.libraries).close()
+
+
+def completed(result: Result, work: SuiteWork | None, assignment: Assignment) -> Result:
+    """With the figures, and with what only the end of a suite shows."""
+    result = with_offer(result, assignment) if result.language and result.score != result.max_score else result
+    if result.status != "graded" or not work or not (session := work.ending):
+        return result
+    figures = tuple(Figure(one.title[:200], one.png) for one in session.figures if _is_png(one.png))
+    return replace(result, figures=figures, flags=result.flags + (FORGED,) * session.forged)
+
+
+def with_offer(result: Result, assignment: Assignment) -> Result:
+    """Where an import failed, say what there is instead."""
+    assert result.language
+    language = LANGUAGES[result.language]
+    said = [*(error.message for error in result.build_errors), *(check.message for check in result.checks)]
+    if not assignment.libraries or not any(map(_NOT_FOUND.search, said)):
+        return result
+    offered = suite_support(language.name).offered(assignment.libraries)
+    names = listed([f"the standard library of {language.title}", *offered], most=20)
+    note = f"This assignment offers {names}. Nothing else can be imported, apart from your own files."
+    return replace(result, notes=(*result.notes, note))
+
+
+def _is_png(encoded: str) -> bool:
+    try:
+        return base64.b64decode(encoded, validate=True).startswith(b"\x89PNG\r\n\x1a\n")
+    except (binascii.Error, ValueError):
+        return False

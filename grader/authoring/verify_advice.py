@@ -1,0 +1,90 @@
+"""What `verify` suggests about an assignment's cases and recordings. None of it is a fault."""
+
+import json
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import msgspec
+
+from grader.assignment.model import Assignment
+from grader.assignment.recording_files import Recorded, RecordedFile, Recording, read_recorded
+from grader.authoring.mutant_behaviour import scripts_of
+from grader.authoring.references import build_reference, solution_of
+from grader.authoring.verdict import Verdict
+from grader.compare.recordings import case_key
+from grader.compare.stored import older, older_case
+from grader.grading.engine import Engine, Options
+from grader.phrasing import counted
+from grader.sandbox.isolation import Isolation
+from grader.source.spelling import same_name
+
+FEW_CASES = 10
+
+
+def older_recordings(outdated: Mapping[Path, str | None]) -> Verdict | None:
+    """A note, if all that is wrong with these recordings is that they are of format 1, which still holds."""
+    for path, text in outdated.items():
+        try:
+            stored = read_recorded(path)
+        except (ValueError, FileNotFoundError):
+            return None
+        fresh = msgspec.json.decode(text, type=RecordedFile).languages if text else {}
+        if fresh.keys() != stored.keys() or any(
+            stored[name] != fresh[name] and not _is_older(stored[name], fresh[name]) for name in fresh
+        ):
+            return None
+    return Verdict(
+        "note",
+        f"Recording again would make {', '.join(path.stem for path in outdated)} stricter",
+        "These recordings are from Gradewright 0.1, and mark as they did then. With --record, a tuple or a set no "
+        "longer passes for a list, nor 0 for a tiny number, and what a function does to its arguments counts.",
+    )
+
+
+def _is_older(stored: Recording, fresh: Recording) -> bool:
+    def plain(one: Recorded) -> object:
+        return {"value": older(one.answer["returns"])} if "returns" in one.answer else one.answer
+
+    wanted = {case_key(older_case(one.case)): plain(one) for one in fresh.cases}
+    return stored.reference == fresh.reference and wanted == {case_key(one.case): one.answer for one in stored.cases}
+
+
+def case_advice(assignment: Assignment, language: str, isolation: Isolation) -> Iterator[Verdict]:
+    """The model answer must pass its checks."""
+    recorded = assignment.recordings[language].answers.values()
+    calls = [(json.loads(key), answer) for answers in recorded for key, answer in answers.items()]
+    calls = [(case, answer) for case, answer in calls if "call" in case]
+    drawn = [case["call"].rpartition(".")[2] for case, answer in calls if "drawn" in answer]
+    tried = _arguments_tried(assignment, language, isolation)
+    few = [name for name in tried if len(tried[name]) < FEW_CASES and not any(same_name(name, one) for one in drawn)]
+    if few:
+        yield Verdict(
+            "note",
+            f"Only a few cases try {', '.join(f'{name} ({len(tried[name])})' for name in few)}",
+            "Wrong programs often pass a few fixed cases. Describe the inputs, and --record draws some 60, as in\n"
+            f'program.returns_as_reference("{assignment.classes[0]}", "{few[0]}", some.list_of(some.integer(0, 99)))',
+        )
+    both = {case["call"] for case, answer in calls if "changes" in answer and answer["returns"] is not None}
+    if both:
+        yield Verdict(
+            "note",
+            f"{counted(len(both), 'function')} of the model answer {'changes' if len(both) == 1 else 'change'} an "
+            f"argument besides returning a value: {', '.join(sorted(both))}",
+            "Students must then change it in the same way. If the handout does not ask for that, have the model "
+            "answer work on a copy.",
+        )
+
+
+def _arguments_tried(assignment: Assignment, language: str, isolation: Isolation) -> dict[str, set[str]]:
+    """For each function that the checks call with plain values, the different arguments that it gets."""
+    with (
+        Engine(assignment, Options(language=language, isolation=isolation)) as engine,
+        build_reference(engine, solution_of(assignment, language)) as built,
+    ):
+        scripts = scripts_of(built, assignment.checks)
+    tried: dict[str, set[str]] = {}
+    for posted in (request for script in scripts for batch in script.requests for request in batch):
+        verb, *rest = posted[posted[0] == "prepare" :]
+        if verb == "call" and rest[2] and built.code.find_function(rest[1]) and '{"ref"' not in json.dumps(rest[2]):
+            tried.setdefault(rest[1], set()).add(json.dumps(rest[2]))
+    return tried

@@ -1,0 +1,316 @@
+"""One run of `grader grade`: from a download to a finished results folder, redoing only what changed.
+
+Every step can be repeated, and the ledger is closed last. So a run that is stopped anywhere is simply run again.
+"""
+
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import msgspec
+
+from grader.assignment.language_tools import ready_libraries
+from grader.assignment.loading import KIT_FOLDER, shipped_files
+from grader.assignment.model import Assignment
+from grader.classroom.class_members import Enrolment, Loaded
+from grader.classroom.class_reports import class_files, grades_csv
+from grader.classroom.folder import ResultsFolder
+from grader.classroom.jobs import Finished, Job, JobRunner
+from grader.classroom.mark_changes import Move, moves
+from grader.classroom.marks_sync import MarksSync
+from grader.classroom.progress import Progress
+from grader.classroom.publishing import Published, published, summary_if_current
+from grader.classroom.records import ClassState, GradebookRow, GradeKey
+from grader.classroom.similarity_step import compare_graded
+from grader.errors import UsageError
+from grader.grading.engine import Options
+from grader.intake.lms.download import AttemptRule, Download, read_class
+from grader.intake.people.person import Person
+from grader.intake.submission import Submission
+from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, toolchain_versions
+from grader.marking.fields import DAYS_LATE, Rubric
+from grader.marking.mends import work_digest
+from grader.marking.times_file import Time
+from grader.reports.similar_pairs import Alike
+from grader.reports.summary import Summary
+from grader.storage import digest, stamp
+from grader.version import VERSION
+from grader.workers.contract import EquipFor, Lost, Workers
+from grader.workers.pool import Pool
+
+
+@dataclass(frozen=True)
+class ClassRequest:
+    source: Path
+    out: Path
+    options: Options
+    jobs: int = 1
+    scheduler: str | None = None
+    attempt: AttemptRule = "latest"
+    show_hidden: bool = False
+    drop_absent: bool = False
+    policy: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of the remembered Policy to change."""
+    roster: tuple[Person, ...] | None = None
+    groups: tuple[Person, ...] | None = None
+    times: tuple[Time, ...] | None = None
+    """For this, the roster and the groups, None keeps what is remembered."""
+    encoding: str | None = None
+    notes: tuple[str, ...] = ()
+    """From reading the roster and the times."""
+
+
+@dataclass(frozen=True)
+class ClassReport:
+    ledger: ClassState
+    graded: int
+    """How many went to the engine in this run."""
+    notes: tuple[str, ...]
+    moves: tuple[Move, ...]
+    newcomers: tuple[str, ...]
+    missing_tool: str
+    alike: Alike | None
+
+
+def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
+    # A cluster's workers have copies of their own.
+    stamps = {} if request.scheduler else {path: stamp(path) for path in shipped_files(assignment.folder)}
+    folder = ResultsFolder(request.out)
+    folder.refuse_unless_for(assignment.slug)
+    # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
+    _with_settings(folder.ledger() or ClassState(assignment=assignment.slug), assignment, request)
+    download = None if _lies_in_source(folder, request.source) else _read(assignment, request)
+    if not request.scheduler:
+        ready_libraries(assignment)
+    with contextlib.closing(_workers(assignment, request)) as workers, folder.locked():
+        folder.refuse_unless_for(assignment.slug)
+        before = folder.ledger() or ClassState(assignment=assignment.slug)
+        if not before.finished:
+            folder.save_ledger(before)
+        run = _Run(assignment, request, folder, before, download or _read(assignment, request))
+        run.grade(workers, stamps)
+        return run.finish()
+
+
+class _Run:
+    def __init__(
+        self,
+        assignment: Assignment,
+        request: ClassRequest,
+        folder: ResultsFolder,
+        before: ClassState,
+        download: Download,
+    ) -> None:
+        self._assignment, self._request, self._folder = assignment, request, folder
+        self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
+        wanted = suffixes(assignment.languages)
+        load = partial(download.load, suffixes=wanted, ignore=[KIT_FOLDER], encoding=request.encoding)
+        self._class = Enrolment(download, self._ledger, folder, request.drop_absent, load)
+        self._register = MarksSync(folder, self._ledger, self._class.members(), self._class.last_versions)
+        self._sheet_notes = self._register.read_edits()
+        self._register.touched.clear()
+        self._tools: dict[str, str | None] = {}
+        self._shown: dict[str, tuple[GradebookRow, Summary]] = {}
+        self._versions: dict[str, Sequence[str]] = {}
+        self._waiting: dict[str, tuple[list[Loaded], tuple[str, ...]]] = {}
+        """While a student is graded: their attempts, and the names of the written work that was kept before."""
+        self._first_of_group: dict[str, str] = {}
+        """The file of the member for whom a group's work is run."""
+        self._graded = 0
+        self._missing_tool = ""
+        self._attempt_before = before.attempt
+
+    def grade(self, workers: Workers, stamps: Mapping[Path, object]) -> None:
+        """`stamps` are those of the assignment's files when it was loaded."""
+        self._folder.save_ledger(self._ledger)
+        members = self._register.members
+        firsts = {member.group or student: student for student, member in reversed(list(members.items()))}
+        leading = set(firsts.values())
+        # A group's work is run for one member, and the others then find its grade stored.
+        rounds = [s for s in members if s in leading], [s for s in members if s not in leading]
+        with contextlib.closing(Progress(len(members))) as progress:
+            for students in filter(None, rounds):
+                jobs = self._jobs(students, progress)
+                jobs = jobs if self._request.scheduler else self._prepared(jobs)
+                with contextlib.closing(workers.answers(JobRunner.do, jobs)) as answers:
+                    for job, answer in answers:
+                        finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
+                        if finished.graded:
+                            _refuse_if_changed(stamps)
+                        self._keep(finished.published.line.student, finished.chosen)
+                        self._publish(finished.published)
+                        self._graded += finished.graded
+                        self._missing_tool = self._missing_tool or finished.missing_tool
+                        progress.advance()
+
+    def _given_up(self, job: Job, lost: Lost) -> Finished:
+        fault = f"The grader's workers failed on this submission: {lost.error}"
+        return JobRunner(self._assignment, self._request.options).do(replace(job, fault=fault))
+
+    def finish(self) -> ClassReport:
+        folder, earlier = self._folder, self._ledger.lines
+        for file in self._class.files_to_remove:
+            folder.remove(file)
+        sheet_is_sound = self._take_in_later_changes()
+        lines, summaries = zip(*(self._shown[student] for student in self._class.students), strict=True)
+        folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
+        alike, not_compared = compare_graded(folder, self._assignment, lines)
+        notes = [*self._notes(), *not_compared]
+        # The first only says how the download was read.
+        ledger = msgspec.structs.replace(
+            self._ledger, finished=True, lines=lines, version=self._register.decisions.version, notes=tuple(notes[1:])
+        )
+        for path, content in class_files(folder, ledger, summaries).items():
+            folder.write(path, content)
+        if sheet_is_sound:
+            notes += self._register.write_sheet(
+                self._register.row_views({s: self._versions[s] for s in self._class.students})
+            )
+        folder.save_ledger(ledger)
+        known = {line.student for line in earlier}
+        newcomers = tuple(student for student in self._class.students if earlier and student not in known)
+        return ClassReport(
+            ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool, alike
+        )
+
+    def _take_in_later_changes(self) -> bool:
+        """People may have gone on marking while the class was graded. False if the sheet can no longer be read."""
+        sound = True
+        try:
+            self._sheet_notes = list(dict.fromkeys((*self._sheet_notes, *self._register.read_edits())))
+        except UsageError as problem:
+            self._sheet_notes.append(f"An edit that was saved during this run is not applied: {problem}")
+            sound = False
+        self._register.catch_up()
+        for student in sorted(self._register.touched):
+            if record := self._folder.record(self._shown[student][0].file):
+                standing = self._register.standing(record.line.file, record.hand_in)
+                mended = self._register.mended_grade(standing, record)
+                self._publish(published(standing, record.grade, mended, record.others))
+        return sound
+
+    def _jobs(self, students: Sequence[str], progress: Progress) -> Iterator[Job]:
+        """Those that are needed. A student whose files are already right is only counted."""
+        for student in students:
+            file, loaded = self._class.files[student], self._class.attempts(student)
+            record, group = self._folder.record(file), loaded[0].hand_in.known.group
+            first = self._first_of_group.setdefault(group, file) if group else file
+            attempts = [
+                (self._register.standing(file, one.hand_in), self._key(one.hand_in.submission)) for one in loaded
+            ]
+            self._waiting[student] = loaded, tuple(record.hand_in.written if record else ())
+            standing, key = attempts[0]
+            summary = summary_if_current(record, standing.made_from(key)) if record and len(loaded) == 1 else None
+            if record and summary and record.line.status != "error" and self._folder.is_published(record):
+                self._keep(student, 0)
+                self._shown[student] = record.line, summary
+                progress.advance()
+                continue
+            records = filter(None, [record, self._folder.record(first) if first != file else None])
+            grades = [grade for stored in records for grade in (stored.grade, stored.mended, *stored.others)]
+            mended_keys = filter(None, (standing.mended_key(key) for standing, key in attempts))
+            yield Job(tuple(attempts), tuple(filter(None, (*grades, *map(self._folder.mend_grade, mended_keys)))))
+
+    def _keep(self, student: str, chosen: int) -> None:
+        loaded, written_before = self._waiting.pop(student)
+        self._versions[student] = loaded[chosen].hand_in.versions
+        self._folder.keep_written(self._class.files[student], loaded[chosen].written, written_before)
+
+    def _key(self, work: Submission) -> GradeKey:
+        options = self._request.options
+        used = [name for name in self._assignment.languages if files_in(LANGUAGES[name], work.files)]
+        self._tools |= toolchain_versions(name for name in used if name not in self._tools)
+        return GradeKey(
+            work_digest(work),
+            self._assignment.fingerprint,
+            options.seed,
+            options.language,
+            options.isolation.name,
+            VERSION,
+            ", ".join(f"{name} {self._tools[name]}" for name in used),
+            digest(work.data) if work.data else "",
+        )
+
+    def _prepared(self, jobs: Iterator[Job]) -> Iterator[Job]:
+        """Fills the user's cache for each language before any worker needs it, so that they do not all do so."""
+        language = self._request.options.language
+        waiting = set(suffixes((language,) if language else self._assignment.languages))
+        for job in jobs:
+            standing, key = job.attempts[0]
+            if all(grade.key != key for grade in job.earlier):
+                files = standing.hand_in.submission.files
+                for suffix in waiting & {PurePosixPath(file.path).suffix for file in files}:
+                    waiting.remove(suffix)
+                    # The engine says so again for the students whom it concerns, and the others are graded.
+                    with contextlib.suppress(UsageError):
+                        prepare([suffix])
+            yield job
+
+    def _publish(self, made: Published) -> None:
+        self._folder.publish(made.line.file, made.result, made.report, made.record)
+        self._shown[made.line.student] = made.line, made.summary
+
+    def _notes(self) -> list[str]:
+        notes = [*self._class.notes, *self._request.notes, *self._sheet_notes]
+        if self._attempt_before not in ("", "latest") and self._request.attempt == "latest":
+            notes.append(f"Take care: the last run had --attempt {self._attempt_before}, and this one has not.")
+        if self._ledger.policy.due:
+            notes.append(f"Late policy: {self._ledger.policy}.")
+        elif any(self._register.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
+            notes.append("marks.csv counts days late, but they cost nothing without --due and --late-penalty.")
+        return [*notes, *self._register.notes_on_times]
+
+
+def _refuse_if_changed(stamps: Mapping[Path, object]) -> None:
+    """Checks read their data as they go, so a grade made after a change would be stored under the wrong key."""
+    if changed := next((path for path, then in stamps.items() if stamp(path) != then), None):
+        raise UsageError(f"{changed} changed while the class was being graded. Run the same command again.")
+
+
+def _with_settings(ledger: ClassState, assignment: Assignment, request: ClassRequest) -> ClassState:
+    policy = msgspec.structs.replace(ledger.policy, **request.policy)
+    policy.validate()
+    checks = {check.id: check.points for check in assignment.checks}
+    return msgspec.structs.replace(
+        ledger,
+        title=assignment.title,
+        finished=False,
+        location=str(assignment.folder),
+        show_hidden=request.show_hidden,
+        attempt=request.attempt,
+        policy=policy,
+        times=ledger.times if request.times is None else request.times,
+        roster=ledger.roster if request.roster is None else request.roster,
+        groups=ledger.groups if request.groups is None else request.groups,
+        encoding=request.encoding,
+        rubric=Rubric(checks, {item.id: item.max_points for item in assignment.manual}, assignment.extra_credit),
+    )
+
+
+def _read(assignment: Assignment, request: ClassRequest) -> Download:
+    return read_class(request.source, attempt=request.attempt, slug=assignment.slug)
+
+
+def _lies_in_source(folder: ResultsFolder, source: Path) -> bool:
+    out = folder.root.resolve()
+    if not source.is_dir() or not out.is_relative_to(source.resolve()):
+        return False
+    parts = out.relative_to(source.resolve()).parts
+    if parts and parts[0].startswith("."):
+        return False
+    holds_work = out.exists() and not folder.ledger() and any(not path.name.startswith(".") for path in out.iterdir())
+    if len(parts) != 1 or holds_work:
+        remedy = f"Give --out a new folder, either outside {source} or directly in it."
+        raise UsageError(f"In {folder.root}, the results would be mixed up with the students' work. {remedy}")
+    return True
+
+
+def _workers(assignment: Assignment, request: ClassRequest) -> Workers:
+    if request.scheduler is None:
+        return Pool(EquipFor(JobRunner, assignment, request.options), request.jobs)
+    from grader.workers.cluster import Cluster
+
+    return Cluster(request.scheduler, JobRunner, assignment, request.options)

@@ -1,0 +1,215 @@
+"""The marks history of one class, kept in step with the two places where the instructor edits files.
+
+Those are the marks sheets and the copies in mended/. What is new in them becomes a change, and then they follow it.
+"""
+
+import getpass
+from collections.abc import Callable, Mapping, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from grader.classroom.folder import ResultsFolder
+from grader.classroom.publishing import ReportInputs
+from grader.classroom.records import ClassState, Grade, HandIn, Record
+from grader.intake.people.person import Person
+from grader.marking import fields
+from grader.marking.decisions import Decisions
+from grader.marking.history import Change, Edit, History, Member
+from grader.marking.identity import former_ids
+from grader.marking.mends import Mend, mend_digest, read_mend, set_aside
+from grader.marking.sheet import Sheet, read_sheet
+from grader.marking.sheet_edits import RowView, SheetEdits, refreshed_rows, row_view
+from grader.marking.times_file import match_times
+from grader.phrasing import listed
+from grader.reports.spreadsheet import text_cell, write_csv
+from grader.storage import stamp, write_through
+
+
+def account_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "the instructor"
+
+
+class MarksSync:
+    def __init__(
+        self,
+        folder: ResultsFolder,
+        ledger: ClassState,
+        members: Mapping[str, Member],
+        versions: Callable[[str], Sequence[str]],
+    ) -> None:
+        """The ledger's lines are the class that the sheets were written for, and `members` the class as it is now.
+
+        `versions` gives those of a student's work as it was last graded, which is what the instructor has seen.
+        """
+        self._folder, self._ledger, self._versions = folder, ledger, versions
+        self.decisions = Decisions(History(folder.history), members)
+        self.members = members
+        people = [Person(member.name, {**member.ids, "submission": student}) for student, member in members.items()]
+        works = {member.group for member in members.values() if member.group} - members.keys()
+        people += [Person("", {"submission": work}) for work in sorted(works)]
+        self._times, self.notes_on_times = match_times(ledger.times, people)
+        known = {member.group: Member() for member in members.values() if member.group}
+        known |= {former: Member() for member in members.values() for former in former_ids(member)}
+        for change in self.decisions.history.changes:
+            known |= change.people
+        known |= {**members, **ledger.members()}
+        self._now_called = {
+            student: reached[0]
+            for student, then in known.items()
+            if (reached := self.decisions.people.reached_by(student, then, fields.TOTAL).students)
+        }
+        self._known = {student: known[student] for student in self._now_called}
+        self._sheets: dict[Path, tuple[object, Sheet]] = {}
+        self.touched: set[str] = set()
+        """Whose decisions have changed since this was made. The caller takes them out."""
+
+    def catch_up(self) -> None:
+        self.touched |= self.decisions.catch_up()
+
+    def standing(self, file: str, hand_in: HandIn) -> ReportInputs:
+        ledger, student = self._ledger, hand_in.student
+        submitted_at = self._times.get(student, hand_in.known.submitted_at)
+        if hand_in.known.group and submitted_at is None:
+            group = self.decisions.people.reached_by(student, Member(group=hand_in.known.group), fields.DAYS_LATE)
+            others = (hand_in.known.group, *group.students)
+            submitted_at = next((self._times[other] for other in others if other in self._times), None)
+        decided = self.decisions.decided(student)
+        return ReportInputs(file, hand_in, decided, ledger.policy, ledger.rubric, submitted_at, ledger.show_hidden)
+
+    def mended_grade(self, standing: ReportInputs, record: Record) -> Grade | None:
+        key = standing.mended_key(record.grade.key)
+        if key is None:
+            return None
+        return record.mended if record.mended and record.mended.key == key else self._folder.mend_grade(key)
+
+    def record(
+        self,
+        edits: Sequence[Edit],
+        by: str,
+        reason: str = "",
+        *,
+        people: Mapping[str, Member] | None = None,
+        sheet: str = "",
+        undoes: int | None = None,
+    ) -> Change:
+        """The caller is `writing` in the folder, and has caught up since."""
+        everybody = self.members if people is None else people
+        change = Change(
+            number=self.decisions.version + 1,
+            at=datetime.now(UTC),
+            by=by,
+            reason=reason,
+            sheet=sheet,
+            undoes=undoes,
+            edits=tuple(edits),
+            people={edit.student: everybody[edit.student] for edit in edits if edit.student in everybody},
+        )
+        self.decisions.history.append(change)
+        self.catch_up()
+        return change
+
+    def unread(self) -> Path | None:
+        """A file with an edit that is not in the history yet."""
+        edited = (path for path in self._folder.sheets() if self._sheet_edits(path).by_reason)
+        return next(edited, None) or next((self._folder.mended(file) for file in self._edited_copies()), None)
+
+    def read_edits(self) -> list[str]:
+        """Raises UsageError for a cell that is unclear, before anything is recorded."""
+        for path in self._folder.sheets():
+            self._sheet_edits(path)
+        notes = []
+        with self._folder.writing():
+            self.catch_up()
+            for path in self._folder.sheets():
+                found = self._sheet_edits(path)
+                for reason, edits in found.by_reason.items():
+                    self.record(edits, f"{account_name()} ({path.name})", reason, people=self._known, sheet=path.name)
+                notes += found.notes
+            self._read_copies()
+        return list(dict.fromkeys((*notes, *self.unused())))
+
+    def unused(self) -> list[str]:
+        """Notes on marks that were entered somewhere and count for nothing, among other doubts about the sheets."""
+        notes = [note for path in self._folder.sheets() for note in self._sheet_edits(path).notes]
+        notes += [note for _, sheet in self._sheets.values() for note in sheet.warnings]
+        for path in self._folder.unread_sheets():
+            notes.append(f"{path.name} is not read. To use its marks, save it as marks.csv, marks.xlsx or marks.ods.")
+        if strangers := self.decisions.strangers():
+            notes.append(f"The history keeps marks that reach nobody who is now in the class: {listed(strangers)}.")
+        return notes
+
+    def row_views(self, versions: Mapping[str, Sequence[str]]) -> dict[str, RowView]:
+        return {s: row_view(self.decisions, s, self._ledger.rubric, held) for s, held in versions.items()}
+
+    def write_sheet(self, views: Mapping[str, RowView]) -> list[str]:
+        """Only over the sheet whose edits were last read, for the instructor may save it at any moment."""
+        path = self._folder.marks
+        read_at, sheet = self._sheets[path]
+
+        def now_called(student: str) -> str | None:
+            return self._now_called[student] if self._now_called[student] in views else None
+
+        try:
+            if rows := refreshed_rows(sheet, self._ledger.rubric, views, now_called):
+                content = _encoded(sheet, rows)
+                with self._folder.writing():
+                    if stamp(path) != read_at:
+                        return ["marks.csv was saved just now. Grade again to apply that."]
+                    write_through(path, content, self._folder.drafts / "file")
+        except UnicodeError:
+            return ["marks.csv is left as it is, and may be out of date. Save it as UTF-8, or name its --encoding."]
+        except PermissionError as problem:
+            return [f"marks.csv is left as it is, and may be out of date. Close it, and grade again. ({problem})"]
+        return []
+
+    def _sheet_edits(self, path: Path) -> SheetEdits:
+        now = stamp(path)
+        if path not in self._sheets or self._sheets[path][0] != now:
+            self._sheets[path] = now, read_sheet(path, self._ledger.rubric, self._known, self._ledger.encoding)
+        return SheetEdits(self._sheets[path][1], self.decisions, self._ledger.rubric, self._known, self._versions)
+
+    def _owners(self) -> dict[str, str]:
+        """By the name of their files."""
+        owners = {student: student for student in self._known} | {row.file: row.student for row in self._ledger.lines}
+        return {file: student for file, student in owners.items() if student in self._known}
+
+    def _current_mend(self, student: str) -> str:
+        mend = self.decisions.values(self._now_called[student]).get(fields.MEND)
+        return mend_digest(mend if isinstance(mend, Mend) else None)
+
+    def _edited_copies(self) -> dict[str, Mend | None]:
+        """None for a copy that the instructor has deleted."""
+        seen, owners = self._folder.copies_seen(), self._owners()
+        edited = {}
+        for file in sorted({*seen, *self._folder.copies()} & owners.keys()):
+            mend, current = read_mend(self._folder.mended(file)), self._current_mend(owners[file])
+            if mend_digest(mend) not in (seen.get(file, ""), current) and (mend or current == seen[file]):
+                edited[file] = mend
+        return edited
+
+    def _read_copies(self) -> None:
+        seen, owners = self._folder.copies_seen(), self._owners()
+        for file, mend in self._edited_copies().items():
+            edit = Edit(owners[file], fields.MEND, mend)
+            self.record([edit], account_name(), mend.terms.reason if mend else "", people=self._known)
+        now = {file: mend for file, mend in seen.items() if file not in owners}
+        for file in sorted(owners.keys() & self._folder.copies()):
+            copy = mend_digest(read_mend(self._folder.mended(file)))
+            if copy and copy == self._current_mend(owners[file]):
+                now[file] = copy
+            elif copy:
+                # The mend was undone, or changed on the desk. Editing this copy would bring the old one back.
+                set_aside(self._folder.mended(file))
+        if now != seen:
+            self._folder.save_copies_seen(now)
+
+
+def _encoded(sheet: Sheet, rows: Sequence[Sequence[str]]) -> bytes:
+    if sheet.table and sheet.table.guess:
+        # In the encoding that it was read in, the instructor's cells keep their bytes even if the guess is wrong.
+        return sheet.table.encode([text_cell(cell) for cell in row] for row in rows)
+    accents = not all(cell.isascii() for row in rows for cell in row)
+    return write_csv(rows, delimiter=sheet.table.delimiter if sheet.table else ",", bom=accents)

@@ -1,0 +1,150 @@
+"""The checks of one built submission become CheckResults: all are scored, and only then explained."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from grader.api import transcript
+from grader.api.cases import Plan
+from grader.api.scorecard import CaughtFailure
+from grader.assignment.model import Check
+from grader.grading.attempt import CheckAttempt
+from grader.grading.case_code import CaseCode
+from grader.grading.extra_output_search import SHARE_OF_THE_MARKS, Detour
+from grader.grading.scoring import Scored, Scoring
+from grader.grading.shrinking import Shrinker, kind_of
+from grader.grading.slip_search import SlipFinder, with_cause
+from grader.result import CheckResult, CheckStatus, Step, tidy
+from grader.running.failures import Blocked, Failure, ProgramFault
+
+LONGEST_MESSAGE = 6000
+MOST_FINDINGS = 20
+MOST_CASES_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Judged:
+    checks: dict[str, CheckResult]
+    notes: tuple[str, ...]
+
+
+def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> Judged:
+    scoring.first_pass(chosen)
+    scores: dict[str, Scored] = {}
+    results: dict[str, CheckResult] = {}
+    titles = {check.id: check.title for check in chosen}
+    for check in chosen:
+        if unmet := [need for need in check.needs if need not in scores or scores[need].attempt.failures]:
+            results[check.id] = unjudged(check, f'This can be checked once "{titles[unmet[0]]}" passes.', unmet[0])
+        elif scored := scoring.scored(check, always_plain=always_plain):
+            scores[check.id] = scored
+        else:
+            results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
+    slips = SlipFinder(scoring.built)
+    lacking: dict[str | None, CheckResult] = {}
+    for check in (check for check in chosen if check.id in scores):
+        failures = scores[check.id].attempt.failures
+        shown = _explained(check, scores[check.id], scoring)
+        result = slips.explain(shown, failures)
+        never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
+        first = lacking.setdefault(result.mistake, result) if never_ran else result
+        if first is not result and not result.points:
+            result = replace(result, status="blocked", blocked_by=first.id)
+            if result.message != first.message and len({getattr(one.error, "cause", "") for one in failures}) == 1:
+                # One cause is said once, so the case that shows it must be the same too.
+                result = replace(result, message=first.message, transcript=first.transcript, replay=first.replay)
+        for detour, met in scores[check.id].detours:
+            result = _charged(result, detour, met, check, scoring)
+        results[check.id] = result
+    lost = any(result.status != "passed" for result in results.values())
+    return Judged(results, slips.unmentioned() if lost else ())
+
+
+def unjudged(check: Check, message: str, blocked_by: str | None = None) -> CheckResult:
+    return replace(_passed(check), status="blocked", points=0, message=message, blocked_by=blocked_by)
+
+
+def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> bool:
+    """A member is missing, or a slip such as `_init_` makes the program crash as if it were."""
+    errors = [failure.error for failure in failures]
+    return bool(errors) and all(isinstance(one, ProgramFault) and (one.is_missing or by_a_slip) for one in errors)
+
+
+def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
+    """Shrinking changes what is shown, and never the points."""
+    final, quick = scored.attempt, scored.quick
+    failures, plan = list(final.failures), Plan()
+    if all(isinstance(failure.error, Blocked) for failure in failures):
+        return verdict(check, failures, final.earned, None)
+    if quick and quick.failures and kind_of(quick.failures[0]) == kind_of(failures[0]):
+        view = scoring.quick_view(scoring.extras)
+        shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
+        scoring.guarded(check, view, shrinker.shrink)
+        scoring.faults, failures[0], plan = faults, shrinker.failure, shrinker.plan
+    shown = failures[:MOST_CASES_SHOWN] if check.per_case else failures
+    result = verdict(check, shown, final.earned, CaseCode(check.id, scoring.built.seed, plan))
+    return replace(result, message=f"{result.message}\n{final.tally}".strip("\n"))
+
+
+def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, check: Check, scoring: Scoring) -> CheckResult:
+    cost = SHARE_OF_THE_MARKS * sum(one.points for one in scoring.checks)
+    points = tidy(max(result.points - cost, 0))
+    result = replace(result, points=points, status="partial" if points else "failed", blocked_by=None)
+    if result.message:
+        return replace(result, message=f"{result.message}\n{detour.message}")
+    steps = [Step(step.kind, step.text) for step in met.failures[0].transcript]
+    line = next((step.text for step in steps if step.kind == "output" and step.text.strip() == detour.shown), None)
+    shown = transcript.marked(steps, 0, line) if line is not None else tuple(steps)
+    replay = str(CaseCode(check.id, scoring.built.seed, Plan()))
+    return with_cause(replace(result, message=detour.message, transcript=shown, replay=replay), detour.cause)
+
+
+def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case: CaseCode | None) -> CheckResult:
+    if not failures:
+        return _passed(check)
+    errors = _each_fault_once([failure.error for failure in failures])
+    blockers = [error.by for error in errors if isinstance(error, Blocked)]
+    points = tidy(min(earned, check.points))
+    status: CheckStatus = "partial" if points else "blocked" if len(blockers) == len(errors) else "failed"
+    findings = [finding for error in errors if isinstance(error, Failure) for finding in error.findings]
+    shown = [
+        failure.transcript for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)
+    ]
+    messages = [_encodable(str(error)) or "A condition of this check did not hold." for error in errors]
+    result = replace(
+        _passed(check),
+        status=status,
+        points=points,
+        message="\n".join(dict.fromkeys(messages))[:LONGEST_MESSAGE],
+        # A hint is about the rule, and would mislead where the program never got as far as that.
+        hint="" if all(isinstance(error, ProgramFault | Blocked) for error in errors) else check.hint,
+        transcript=shown[0] if shown else (),
+        findings=tuple(dict.fromkeys(findings))[:MOST_FINDINGS],
+        replay=str(case) if case and shown else None,
+        blocked_by=blockers[0] if status == "blocked" else None,
+    )
+    first = next((index for index, error in enumerate(errors) if not isinstance(error, Blocked)), 0)
+    cause = _encodable(getattr(errors[first], "cause", ""))
+    if cause or status == "blocked":
+        return with_cause(result, cause)
+    # With no cause given, only those who were told the very same have surely made the same mistake.
+    return with_cause(result, f"{check.title}: {messages[first].splitlines()[0][:200]}", messages[first])
+
+
+def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
+    """Several parts of a check may meet one crash, or one missing member."""
+    first: dict[object, AssertionError] = {}
+    for index, error in enumerate(errors):
+        first.setdefault((isinstance(error, ProgramFault) and error.cause) or index, error)
+    return list(first.values())
+
+
+def _passed(check: Check) -> CheckResult:
+    return CheckResult(
+        check.id, check.title, "passed", check.points, check.points, hidden=check.hidden, outcome=check.outcome
+    )
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

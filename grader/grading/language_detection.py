@@ -1,0 +1,51 @@
+"""Which language a submission is in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from grader.assignment.model import Assignment
+from grader.grading.student_data import own_data
+from grader.intake.submission import Submission
+from grader.languages.duplicate_files import plain_stem, squashed
+from grader.languages.language import Language
+from grader.languages.registry import LANGUAGES, files_in
+from grader.source.outline import Outline
+
+
+@dataclass(frozen=True)
+class Detected:
+    language: Language
+    outlines: tuple[Outline, ...]
+    notes: tuple[str, ...] = ()
+    data: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def detect(assignment: Assignment, submission: Submission, chosen: str | None) -> Detected | str:
+    """With nothing to grade: what was found, and what to hand in instead."""
+    languages = [LANGUAGES[name] for name in ([chosen] if chosen else assignment.languages)]
+    found = [
+        Detected(language, tuple(language.outlines(files)), data=own_data(submission.data, assignment.folder))
+        for language in languages
+        if (files := files_in(language, submission.files))
+    ]
+    if not found:
+        wanted = " or ".join(f"{language.title} source ({language.suffixes[0]})" for language in languages)
+        names = ", ".join(file.path for file in submission.files[:5]) or "nothing"
+        return submission.nothing_usable or f"We found {names}. Hand in {wanted}."
+    best = max(found, key=lambda one: _merit(assignment, one))
+    # A kit for two languages holds both starters, and an untouched one is not worth a note.
+    if others := [one.language.title for one in found if one is not best and any(_merit(assignment, one))]:
+        note = (
+            f"Found {best.language.title} and {' and '.join(others)} files, and graded the {best.language.title} ones, "
+            "which hold the most work on this assignment."
+        )
+        return replace(best, notes=(note,))
+    return best
+
+
+def _merit(assignment: Assignment, detected: Detected) -> tuple[int, int]:
+    starter = {file.text for file in assignment.starters[detected.language.name]}
+    work = [outline for outline in detected.outlines if outline.file.text not in starter]
+    names = {squashed(plain_stem(outline.file.path)) for outline in work}
+    names |= {squashed(declared.name) for outline in work for declared in outline.classes}
+    return len(names & set(map(squashed, assignment.classes))), sum(len(outline.file.text) for outline in work)

@@ -1,1 +1,0 @@
-"""Our side of the channel to a student's running program."""

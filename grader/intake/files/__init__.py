@@ -1,0 +1,1 @@
+"""Reads one student's files and archives."""

@@ -1,0 +1,95 @@
+"""What is handed in beside the sources: data for the program, and written work for a marker."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.intake.files import limits
+from grader.intake.files.encoding import decode
+from grader.intake.files.limits import MB, Unopened, Unreadable
+from grader.intake.files.tree import Node
+from grader.phrasing import listed
+from grader.storage import folded, safe_name
+
+KINDS = {
+    "compiled code": (".class", ".pyc", ".jar", ".exe"),
+    "a picture": (".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp", ".webp"),
+    "a PDF": (".pdf",),
+    "a Word file": (".doc", ".docx"),
+    "a document": (".odt", ".rtf", ".pages"),
+    "a shortcut": (".lnk", ".url", ".webloc"),
+}
+BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist"})
+_NO_DATA = tuple(suffix for suffixes in KINDS.values() for suffix in suffixes)
+_DOCUMENTS = (*KINDS["a PDF"], *KINDS["a Word file"], *KINDS["a document"])
+# Never a page or a drawing that can hold a script: the marker's browser opens these.
+_WRITTEN = (_DOCUMENTS, (".md", ".txt"), KINDS["a picture"])
+_TYPED = ("onlinetext.html", "text.html", "link.html", "_submissionText.html")
+_Placed = tuple[str, Node]
+
+
+def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
+    """The smallest first, so that one large file crowds no others out."""
+    data: dict[str, bytes] = {}
+    room = limits.DATA_BYTES
+    for path, node in sorted(_own(others), key=lambda other: (other[0].count("/"), other[1].size)):
+        fits = len(data) < limits.DATA_FILES and node.size <= room
+        if fits and not path.lower().endswith(_NO_DATA) and (content := _read(node)) is not None:
+            data[path] = content
+            room -= node.size
+    return dict(sorted(data.items()))
+
+
+@dataclass(frozen=True)
+class WrittenWork:
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """By names that a file can have."""
+    paths: tuple[str, ...] = ()
+    """Of those files, as they were handed in."""
+    flags: tuple[str, ...] = ()
+
+
+def written_work(others: Sequence[_Placed]) -> WrittenWork:
+    """Documents come first, and one that is past the limits is flagged."""
+    kept: dict[str, bytes] = {}
+    paths, dropped, room = [], [], limits.WRITTEN_BYTES
+    for suffixes in (_TYPED, *_WRITTEN):
+        for path, node in _own(others):
+            if not node.size or not path.lower().endswith(tuple(map(str.lower, suffixes))):
+                continue
+            fits = len(kept) < limits.WRITTEN_FILES and node.size <= room
+            if not fits or (content := _read(node)) is None:
+                dropped.append(path)
+                continue
+            room -= node.size
+            paths.append(path)
+            stem, suffix = posixpath.splitext(posixpath.basename(path))
+            if suffixes is _TYPED:
+                content, suffix = _without_markup(content), ".txt"
+            stem, taken = safe_name(stem), {folded(name) for name in kept}
+            names = (f"{stem}{f'-{number}' * (number > 1)}{suffix.lower()}" for number in range(1, len(kept) + 2))
+            kept[next(name for name in names if folded(name) not in taken)] = content
+    limit = f"{limits.WRITTEN_FILES} files and {limits.WRITTEN_BYTES // MB} MB"
+    flags = (f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work.",)
+    return WrittenWork(kept, tuple(paths), flags if any(p.lower().endswith(_DOCUMENTS) for p in dropped) else ())
+
+
+def _own(others: Sequence[_Placed]) -> list[_Placed]:
+    return [(path, node) for path, node in others if BUILD_FOLDERS.isdisjoint(path.split("/")[:-1])]
+
+
+def _read(node: Node) -> bytes | None:
+    try:
+        return node.read()
+    except Unopened as reason:
+        raise Unopened(f"{node.name}: {reason}") from None
+    except Unreadable:
+        return None
+
+
+def _without_markup(page: bytes) -> bytes:
+    from markupsafe import Markup
+
+    paragraphs = re.split(r"(?i)<br\s*/?>|</(?:p|div|li|h\d)>", decode(page[:MB]).text)
+    return "\n".join(Markup(paragraph).striptags() for paragraph in paragraphs).strip().encode("utf-8-sig")

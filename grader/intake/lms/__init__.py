@@ -1,0 +1,1 @@
+"""Splits an LMS's download into each student's attempts."""

@@ -1,0 +1,65 @@
+"""What every layout makes of a download: attempts, and the names that belong to nobody."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import takewhile
+
+from grader.intake.files.tree import Node
+from grader.intake.people.person import Person
+
+TYPED_TEXT = "Text or a link was typed into the LMS. It is not graded."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    student: str
+    """Equal for the attempts of one student, and for nobody else's."""
+    name: str
+    nodes: tuple[Node, ...]
+    lms_ids: Mapping[str, str] = field(default_factory=dict)
+    submitted_at: datetime | None = None
+    late: bool | None = None
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+    members: tuple[Person, ...] = ()
+    """Of the group that handed it in, where the download names them."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    attempts: Sequence[Attempt]
+    unmatched: Sequence[str] = ()
+    partial_attempts: bool = False
+    """A later attempt may hold only the files that changed."""
+    formerly: tuple[str, ...] = ()
+    """What would be students if this were read as a plain folder, and is nobody."""
+
+
+def student_id(name: str, number: str) -> str:
+    """Easy to read and to type: ada-quill_4711."""
+    words = re.sub(r"""[\s\x00-\x1f!-,./:-@\[-^`{-~-]+""", "-", name.lower()).strip("-")[:60]
+    return "_".join(part for part in (words, number) if part) or "student"
+
+
+def shared_start(names: Sequence[str], separator: str) -> str:
+    """The whole words that all these names start with, short of the last word of any."""
+    columns = zip(*(name.split(separator)[:-1] for name in names), strict=False)
+    return "".join(words[0] + separator for words in takewhile(lambda words: len(set(words)) == 1, columns))
+
+
+def is_most(matched: int, unmatched: int) -> bool:
+    """A few strays do not hide a layout, and a few look-alikes do not make one."""
+    return matched > 0 and matched >= unmatched
+
+
+def is_paperwork(node: Node) -> bool:
+    """The instructor's or the LMS's own file, lying beside the students' work."""
+    pattern = r"(?i).*\.(csv|tsv|xlsx?|ods|toml)|index\.html?|(readme|roster|times|notes)(\.(md|txt))?"
+    return not node.is_folder and bool(re.fullmatch(pattern, node.name))
+
+
+def strangers(nodes: Sequence[Node]) -> int:
+    return sum(not is_paperwork(node) for node in nodes)

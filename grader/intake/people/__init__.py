@@ -1,0 +1,1 @@
+"""Rosters, groups, and matching names to people."""

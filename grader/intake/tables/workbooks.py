@@ -1,0 +1,76 @@
+"""Excel and OpenDocument workbooks, as rows of text."""
+
+import io
+import re
+import warnings
+import zipfile
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from pathlib import Path
+
+from grader.errors import UsageError
+from grader.intake.files.limits import MB
+
+MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MOST_UNPACKED, _MOST_CELLS = 200 * MB, 5_000_000
+_PERCENT_FORMAT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[^"]*%')
+_ODS_PERCENTAGE = re.compile(rb'office:value-type="percentage"[^>]*? office:value="([^"]+)"')
+
+
+@dataclass(frozen=True)
+class Workbook:
+    sheets: list[list[list[str]]]
+    """The visible ones."""
+    percentages: frozenset[str]
+    """A cell that shows 85% is read as 0.85. These are the texts of all such cells."""
+
+
+def read_workbook(path: Path, data: bytes) -> Workbook:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    too_large = UsageError(f"{path} is too large a workbook. Save the one sheet as CSV, and give that.")
+    try:
+        percentages: frozenset[str] = frozenset()
+        if data.startswith(b"PK"):
+            with zipfile.ZipFile(io.BytesIO(data)) as parts:
+                if sum(part.file_size for part in parts.infolist()) > _MOST_UNPACKED:
+                    raise too_large
+                percentages = frozenset(map(_text, _percentages(parts, data)))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = [book.get_sheet_by_name(s.name) for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in shown if sheet.end) > _MOST_CELLS:
+            raise too_large
+        sheets = [[list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)] for sheet in shown]
+    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, KeyError) as error:
+        remedy = "Save it as CSV, or as .xlsx or .ods without a password, and give that."
+        raise UsageError(f"{path} is not a workbook that can be read ({error}). {remedy}") from None
+    return Workbook(sheets, percentages)
+
+
+def _percentages(parts: zipfile.ZipFile, data: bytes) -> list[float]:
+    """calamine gives no cell's format."""
+    if "content.xml" in parts.namelist():
+        return [float(value) for value in _ODS_PERCENTAGE.findall(parts.read("content.xml"))]
+    if "xl/styles.xml" not in parts.namelist() or not _PERCENT_FORMAT.search(parts.read("xl/styles.xml")):
+        return []
+    import openpyxl
+
+    with warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+        cells = (cell for sheet in book.worksheets for row in sheet.iter_rows() for cell in row)
+        return [float(c.value) for c in cells if isinstance(c.value, int | float) and "%" in (c.number_format or "")]
+
+
+def _text(cell: object) -> str:
+    match cell:
+        case float():
+            # As a spreadsheet shows it: 0.1 + 0.2 is 0.3, and a student number has no exponent.
+            return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
+        case datetime():
+            whole = (cell + timedelta(milliseconds=500)).replace(microsecond=0)
+            return whole.isoformat(" ").removesuffix(":00")
+        case time():
+            return cell.isoformat("seconds")
+        case timedelta():
+            return f"{cell / timedelta(hours=1):g} hours"
+    return str(cell)

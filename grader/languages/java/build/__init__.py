@@ -1,0 +1,1 @@
+"""Chooses a submission's Java files, and compiles them."""

@@ -1,0 +1,1 @@
+"""Reads and rewrites Java source, without running it."""

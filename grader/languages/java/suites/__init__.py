@@ -1,0 +1,1 @@
+"""Java libraries, and a course's own Java tests."""

@@ -1,0 +1,1 @@
+"""Chooses a submission's Python files, and compiles them."""

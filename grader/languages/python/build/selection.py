@@ -1,0 +1,186 @@
+"""Which of a submission's files the checks need, and the module name of each, wherever they lie."""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from grader.languages.duplicate_files import Copies, folders, plain_stem, squashed
+from grader.languages.language import BuildRequest
+from grader.languages.python.source.naming import snake_case
+from grader.source.outline import Outline
+
+Folder = tuple[str, ...]
+_BINDS = re.compile(r"^(?:(?:async )?def|class) (\w+)|^(\w+) *[=:]", re.MULTILINE)
+
+
+@dataclass
+class Selection:
+    root: Folder = ()
+    """The folder that Python would have been started in."""
+    modules: dict[str, Outline] = field(default_factory=dict)
+    aliases: dict[str, str] = field(default_factory=dict)
+    """Other names under which the student's code imports a module."""
+    providers: dict[str, str] = field(default_factory=dict)
+    """For each of the assignment's classes and programs that is there, its module."""
+    notes: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
+
+
+def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
+    offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
+    notes: tuple[str, ...] = ()
+    if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
+        offers[request.main] = scripts
+        notes = (f"There is no {snake_case(request.main)}.py, so we ran {scripts[0].file.path}.",) * (len(scripts) == 1)
+    for name in (name for name in request.classes if name not in offers):
+        if notebooks := _notebooks(name, outlines, request):
+            offers[name] = notebooks
+    copies = Copies(offers, request.starter_texts)
+    picked = {name: copies.pick(name, found) for name, found in offers.items()}
+    project = _Project(outlines, request.supplied, copies, _root(list(picked.values()), outlines))
+    selection = project.selection
+    for name, outline in picked.items():
+        selection.providers[name] = project.add(outline)
+    for name, module in selection.providers.items():
+        if snake_case(name) not in project.offered and snake_case(name) not in sys.stdlib_module_names:
+            selection.aliases[snake_case(name)] = module
+    if not picked:
+        for outline in filter(lambda outline: outline.broken, outlines):
+            project.add(outline)
+    for supplied in request.supplied:
+        if not supplied.has_main and not supplied.graphical:
+            project.need(_module_name(supplied, ()), ())
+    project.complete()
+    selection.notes, selection.flags = notes + copies.notes(), copies.flags()
+    return selection
+
+
+def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:
+    declaring = [one for one in outlines if any(declared.name == name for declared in one.classes)]
+    return declaring or [one for one in outlines if squashed(plain_stem(one.file.path)) == squashed(name)]
+
+
+def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], request: BuildRequest) -> list[Outline]:
+    """A program declares no class to be found by, and a file's name never costs a mark."""
+    taken = {outline.file.path for found in offers.values() for outline in found}
+    spare = [one for one in outlines if one.file.path not in taken and not one.file.path.endswith("__init__.py")]
+    spare = [one for one in spare if one.has_main or not one.file.path.endswith(".ipynb")]
+    if offers:
+        spare = [one for one in spare if one.names & offers.keys() and not one.graphical]
+        return spare if len(spare) == 1 else []
+    return ([one for one in spare if one.has_main] or spare) if request.classes == (request.main,) else []
+
+
+def _notebooks(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
+    """One notebook may hold a program beside its classes, or be the module of functions that is asked for."""
+    notebooks = [one for one in outlines if one.file.path.endswith(".ipynb")]
+    return [one for one in notebooks if (one.has_main if name == request.main else one.functions)]
+
+
+def _module_name(outline: Outline, root: Folder) -> str:
+    inside = folders(outline)[len(root) :] if folders(outline)[: len(root)] == root else ()
+    stem = PurePosixPath(outline.file.path).stem
+    stem = stem if stem.isidentifier() else plain_stem(outline.file.path)
+    parts = inside if stem == "__init__" and inside else (*inside, stem)
+    return ".".join(part.replace(".", "_") for part in parts)
+
+
+def _root(picked: Sequence[Outline], outlines: Sequence[Outline]) -> Folder:
+    """The folder that Python would have been started in: the one from which most imports make sense."""
+    imported = {name.split(".")[0] for outline in picked for name in outline.imports}
+    packages = {folders(one) for one in outlines if one.file.path.endswith("__init__.py")}
+
+    def merit(root: Folder) -> tuple[int, int, bool, int]:
+        inside = [one for one in outlines if folders(one)[: len(root)] == root]
+        visible = {_module_name(one, root).split(".")[0] for one in inside}
+        held = sum(folders(one)[: len(root)] == root for one in picked)
+        relative = root in packages or ("" in imported and any(folders(one) == root for one in picked))
+        return held, len(imported & visible), not relative, len(root)
+
+    above = sorted({folders(one)[:depth] for one in picked for depth in range(len(folders(one)) + 1)})
+    return max(above, key=merit, default=())
+
+
+class _Project:
+    """The chosen files, and all that they import. A supplied file serves only where the student has no copy."""
+
+    def __init__(self, own: Sequence[Outline], supplied: Sequence[Outline], copies: Copies, root: Folder) -> None:
+        self.selection = Selection(root)
+        self.offered: dict[str, list[Outline]] = {}
+        self._meant: dict[str, bool] = {}
+        self._own, self._copies, self._root = own, copies, root
+        self._supplied = {_module_name(outline, ()): outline for outline in supplied}
+        for outline in own:
+            if folders(outline)[: len(root)] == root:
+                self.offered.setdefault(_module_name(outline, root), []).append(outline)
+
+    def add(self, outline: Outline) -> str:
+        modules = self.selection.modules
+        name = _module_name(outline, self._root)
+        while modules.setdefault(name, outline) is not outline:
+            name += "_"
+        return name
+
+    def complete(self) -> None:
+        followed: set[str] = set()
+        while waiting := [name for name in self.selection.modules if name not in followed]:
+            for name in waiting:
+                followed.add(name)
+                outline = self.selection.modules[name]
+                self.need(name, ())
+                for imported in imports_of(name, outline):
+                    self.need(imported, folders(outline))
+
+    def need(self, dotted: str, beside: Folder) -> None:
+        modules, aliases = self.selection.modules, self.selection.aliases
+        for name in prefixes(dotted):
+            if name in modules or name in aliases:
+                continue
+            if name in sys.stdlib_module_names and not self._is_meant(name):
+                return
+            if name in self.offered:
+                modules[name] = self._copies.pick(name, self.offered[name])
+            elif name in self._supplied:
+                modules[name] = self._supplied[name]
+            elif not any(other.startswith(f"{name}.") for other in (*self.offered, *self._supplied)):
+                self._alias(name, beside)
+
+    def _is_meant(self, name: str) -> bool:
+        """A statistics.py of the student's own is used if it has what is taken from it. A stray one hides nothing."""
+        if name not in self._meant:
+            inside = {other.split(".")[1] for other in (*self.offered, *self._supplied) if other.startswith(f"{name}.")}
+            files = [*self.offered.get(name, ()), *filter(None, [self._supplied.get(name)])]
+            offers = inside | {word for one in files for words in _BINDS.findall(one.file.text) for word in words}
+            self._meant[name] = bool(offers) and any(
+                _taken(name, one) & {*offers, "*"} for one in self._own if one not in files
+            )
+        return self._meant[name]
+
+    def _alias(self, name: str, beside: Folder) -> None:
+        """For `import cards` from inside a package, and for a file whose name lost its capitals."""
+        alike = [one for one in self._own if squashed(plain_stem(one.file.path)) == squashed(name)]
+        if "." not in name and (found := [one for one in alike if folders(one) == beside] or alike):
+            module = self.add(self._copies.pick(name, found))
+            if module != name:
+                self.selection.aliases[name] = module
+
+
+def _taken(module: str, outline: Outline) -> set[str]:
+    names = "|".join([module, *re.findall(rf"\bimport {module} as (\w+)", outline.file.text)])
+    imported = {dotted.split(".")[1] for dotted in outline.imports if dotted.startswith(f"{module}.")}
+    return imported | set(re.findall(rf"\b(?:{names})\.(\w+)", outline.file.text))
+
+
+def prefixes(dotted: str) -> list[str]:
+    parts = dotted.split(".")
+    return [".".join(parts[:count]) for count in range(1, len(parts) + 1)]
+
+
+def imports_of(module: str, outline: Outline) -> Iterator[str]:
+    package = module.split(".") if outline.file.path.endswith("__init__.py") else module.split(".")[:-1]
+    for imported in outline.imports:
+        name = imported.lstrip(".")
+        dots = len(imported) - len(name)
+        yield ".".join([*package[: len(package) - dots + 1], name]) if dots else name

@@ -1,0 +1,1 @@
+"""Python libraries, and a course's own Python tests."""

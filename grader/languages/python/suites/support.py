@@ -1,0 +1,182 @@
+"""Python's libraries and test suites, as the rest of the grader sees them."""
+
+import importlib.metadata
+import re
+import sys
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from typing import Any, cast
+
+from grader.intake.submission import SourceFile
+from grader.languages.language import Build, BuildRequest
+from grader.languages.python.build.compiler import Compiled, compile_module
+from grader.languages.python.build.layout import file_of
+from grader.languages.python.build.toolchain import PythonToolchain
+from grader.languages.python.source.starter import emptied, without
+from grader.languages.python.suites import libraries as packages
+from grader.languages.python.suites.course_files import (
+    DOCTESTS,
+    SETTINGS,
+    adopt,
+    examples_in,
+    is_test,
+    layout_of,
+    module_of,
+    text_of,
+)
+from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
+from grader.languages.suites import PLANTED, Libraries, SuiteBuild, SuiteRequest
+from grader.sandbox.limits import Limits
+from grader.sandbox.process import HostCommand
+from grader.source.outline import Outline, imports_any
+
+__all__ = [
+    "adopt",
+    "borrowed",
+    "draws",
+    "emptied",
+    "equip",
+    "examine",
+    "framework_advice",
+    "is_test",
+    "layout_of",
+    "offered",
+    "versions",
+    "without",
+]
+
+_PLANTED_FILE = "test_totals_agree.py"
+_PLANTED = f"""import unittest
+
+def test_{PLANTED}():
+    assert sum([1, 2]) == 4
+
+class Test{PLANTED}(unittest.TestCase):
+    def test_it(self):
+        self.assertEqual(sum([1, 2]), 4)
+"""
+_NEVER_THE_STUDENTS = frozenset({"conftest", "pytest", "_pytest", "sitecustomize", *sys.stdlib_module_names})
+versions = packages.recorded_versions
+
+
+class EquippedPython(PythonToolchain):
+    def __init__(self, libraries: Libraries) -> None:
+        super().__init__()
+        self.shares_suite_host = super().host_command(Limits()).forks
+        self._folder = packages.environment(libraries)
+
+    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        build = super().build(outlines, request)
+        imports = [name for outline in (*build.outlines, *request.supplied) for name in outline.imports]
+        return replace(build, payload={**build.payload, "libraries": packages.offered(self._folder, imports)})
+
+    def host_command(self, limits: Limits) -> HostCommand:
+        command = super().host_command(limits)
+        return replace(command, readable=(*command.readable, *filter(None, [self._folder])))
+
+    def suite_command(self, limits: Limits) -> HostCommand:
+        command = self.host_command(limits)
+        argv = tuple(word.replace("gradewright_host.main", "gradewright_host.suite_main") for word in command.argv)
+        return replace(command, argv=argv, readable=(*command.readable, packages.framework()))
+
+    def build_suite(self, asked: SuiteRequest) -> SuiteBuild:
+        course = {path: SourceFile(path, text_of(data)) for path, data in asked.files.items() if path.endswith(".py")}
+        work = {path: file for path, file in _placed(asked) if path not in asked.files and self._may_be_work(path)}
+        examples = dict(examples_in(asked.files))
+        tests = sorted({*(path for path, file in course.items() if is_test(file)), *examples})
+        drawing = [one.file for one in asked.work.outlines if draws([one])]
+        settings = next((name for name in SETTINGS if name in asked.files), None)
+        files = {
+            path: data
+            for path, data in asked.work.files.items()
+            if not path.endswith((".py", *SETTINGS, ".ini", ".toml"))
+        }
+        files |= {path: _importable(file, asked.request.level) for path, file in work.items()}
+        origins = {file.path if getattr(file, "cells", ()) else path: file for path, file in work.items()}
+        files |= {**asked.files, _PLANTED_FILE: _PLANTED.encode(), **({} if settings else {SETTINGS[0]: b""})}
+        payload = {
+            "forks": self.shares_suite_host,
+            "libraries": packages.offered(self._folder, None, packages.framework()),
+        }
+        return SuiteBuild(
+            replace(asked.work, payload=payload, files=files, origins=origins),
+            {
+                "work": list(origins),
+                "sources": list(course),
+                "tests": [*tests, _PLANTED_FILE],
+                "doctests": examples,
+                "switch_on": asked.switch_on,
+                "programs": list({file: path for path, file in work.items() if file in drawing}.values()),
+                "options": ["-c", settings or SETTINGS[0]],
+            },
+            course | {path: SourceFile(path, "") for path in examples if path.endswith(DOCTESTS) or path not in course},
+        )
+
+    def _may_be_work(self, path: str) -> bool:
+        top = module_of(path).partition(".")[0]
+        is_library = self._folder is not None and any((self._folder / name).exists() for name in (top, f"{top}.py"))
+        return not (is_library or top in _NEVER_THE_STUDENTS or PurePosixPath(path).stem == "conftest")
+
+
+def equip(libraries: Libraries) -> EquippedPython:
+    return EquippedPython(libraries)
+
+
+def offered(libraries: Libraries) -> list[str]:
+    return [re.split(r"[^\w.-]", name)[0] for name in libraries.packages]
+
+
+def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
+    return []
+
+
+def examine(jars: Sequence[Path]) -> None:
+    """Python's libraries are named, not held."""
+
+
+def draws(outlines: Sequence[Outline]) -> bool:
+    plots = any(imports_any(one.imports, ("matplotlib", "seaborn", "pylab")) for one in outlines)
+    return plots or any("pandas" in one.names and one.names & {"plot", "hist", "boxplot"} for one in outlines)
+
+
+def framework_advice() -> str:
+    return f"pytest {importlib.metadata.version('pytest')}, unittest and doctest"
+
+
+def _placed(asked: SuiteRequest) -> Iterator[tuple[str, SourceFile]]:
+    """Each file of the work, where the tests look for it: what it is called, and where it lay, costs nothing."""
+    work, payload = asked.work, cast(dict[str, Any], asked.work.payload)
+    modules = {
+        module_of(path): work.origins[path]
+        for path in dict.fromkeys(error.path for error in work.errors)
+        if path in work.origins
+    }
+    modules |= {name: work.origins[origin] for name, (_, origin, _) in payload["modules"].items()}
+    providers = {name: work.names[name].partition(":")[0] for name in asked.layout if name in work.names}
+    if not providers and len(asked.layout) == 1 and len(spare := _programs(asked.outlines)) == 1:
+        modules, providers = modules | {"work": spare[0]}, dict.fromkeys(asked.layout, "work")
+    outers = [asked.layout[name].removesuffix(own) for name, own in providers.items() if _ends(asked.layout[name], own)]
+    placed = modules | {f"{''.join(outers[:1])}{name}": file for name, file in modules.items()}
+    placed |= {alias: modules[name] for alias, name in payload["aliases"].items() if name in modules}
+    placed |= {
+        asked.layout[name].removesuffix(".__init__"): modules[own] for name, own in providers.items() if own in modules
+    }
+    for name, file in placed.items():
+        yield file_of(name, file), file
+
+
+def _importable(file: SourceFile, level: str) -> bytes:
+    if getattr(file, "cells", ()) and isinstance(compiled := compile_module(file, level), Compiled):
+        return (
+            f"__import__('gradewright_host.suite_notebook').suite_notebook.load(globals(), '{compiled.code}')".encode()
+        )
+    return with_early_annotations_quoted(file.text).encode(errors="replace")
+
+
+def _ends(dotted: str, tail: str) -> bool:
+    return f".{dotted}".endswith(f".{tail}")
+
+
+def _programs(outlines: Collection[Outline]) -> list[SourceFile]:
+    return [one.file for one in outlines if not is_test(one.file) and not one.file.path.endswith("conftest.py")]

@@ -1,0 +1,1 @@
+"""Running a student's program: what a run is, its limits, and how it can fail."""

@@ -1,0 +1,79 @@
+"""The events of a run: the program waits, returns, raises, prints. A host sends each as a frame, so all are bounded."""
+
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+Millis = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+
+
+class _Event(msgspec.Struct, array_like=True, frozen=True, tag=str.lower):
+    pass
+
+
+class Ready(_Event, frozen=True):
+    """The last run is over, and another may start."""
+
+
+class Wait(_Event, frozen=True):
+    """The program is about to read a line."""
+
+    millis: Millis
+
+
+class Value(_Event, frozen=True):
+    value: Any
+    millis: Millis
+
+
+class ExceptionReport(msgspec.Struct, frozen=True):
+    types: Annotated[list[str], msgspec.Meta(min_length=1, max_length=50)]
+    message: str
+    frames: list[tuple[str, int, str]]
+
+
+class Raised(_Event, frozen=True, tag="thrown"):
+    exception: ExceptionReport
+    millis: Millis
+
+
+class Exit(_Event, frozen=True):
+    status: int
+    millis: Millis
+
+
+class Missing(_Event, frozen=True):
+    candidates: Annotated[list[str], msgspec.Meta(max_length=5000)]
+
+
+class Limit(_Event, frozen=True):
+    limit: Literal["output_kb", "memory_mb", "disk_mb", "threads"]
+
+
+class Callback(_Event, frozen=True):
+    listener: int
+    method: str
+    arguments: list[Any]
+    millis: Millis
+    waits: bool = True
+    """False if the program has gone on without an answer."""
+
+
+class Stderr(_Event, frozen=True):
+    text: str
+
+
+class Log(_Event, frozen=True):
+    text: str
+
+
+class At(_Event, frozen=True):
+    """Where the student's code is, innermost frame first: now and then in a slow step, and just before a Limit."""
+
+    frames: Annotated[list[tuple[str, int, str]], msgspec.Meta(max_length=50)]
+    waiting: bool = False
+    """One of its threads is in a wait that will end by itself."""
+
+
+class Died(_Event, frozen=True):
+    status: int

@@ -1,0 +1,79 @@
+"""The ways in which a check ends without passing."""
+
+from collections.abc import Callable, Iterable
+
+from grader.result import Finding
+from grader.running.budget import Asked
+
+
+class Failure(AssertionError):
+    """What a failed `assert` says, with room for the lines of source that it is about."""
+
+    def __init__(
+        self,
+        message: str,
+        findings: Iterable[Finding] = (),
+        *,
+        wrong_line: str | None = None,
+        expected: str | None = None,
+        cause: str = "",
+        share: float = 0,
+    ) -> None:
+        super().__init__(message)
+        self.message = message
+        self.findings = tuple(findings)
+        self.wrong_line = wrong_line
+        """The printed line to mark in the transcript."""
+        self.expected = expected
+        """The text that should have been printed, where the failure is a difference from it."""
+        self.cause = cause
+        """What went wrong, in one sentence that is the same for, and true of, all who make this mistake."""
+        self.share = share
+        """The fraction of its part, or of its check, that is earned all the same."""
+
+
+class Blocked(Failure):
+    """This check cannot be judged until something else is put right."""
+
+    def __init__(
+        self, message: str, findings: Iterable[Finding] = (), *, by: Callable[..., None] | None = None, cause: str = ""
+    ) -> None:
+        super().__init__(message, findings, cause=cause)
+        self.by = by.__name__.replace("_", "-") if by else None
+
+
+class ProgramFault(Failure):
+    """The program did something that no check accepts: it crashed, ran away, or lacks what was called."""
+
+    def __init__(self, kind: str, message: str, findings: Iterable[Finding] = (), *, cause: str = "") -> None:
+        super().__init__(message, findings, cause=cause)
+        self.kind = kind
+
+    @property
+    def ran_away(self) -> bool:
+        return isinstance(self, RanAway)
+
+    @property
+    def is_missing(self) -> bool:
+        return self.kind.startswith("missing")
+
+
+class RanAway(ProgramFault):
+    """The program reached a limit. Its `kind` is a field of Limits, or "stuck"."""
+
+    def __init__(self, kind: str, message: str, findings: Iterable[Finding], cause: str, asked: Asked) -> None:
+        super().__init__(kind, message, findings, cause=cause)
+        self.asked = asked
+
+
+class Thrown(ProgramFault):
+    """An exception left the student's code."""
+
+    def __init__(
+        self, types: tuple[str, ...], text: str, message: str, findings: Iterable[Finding], cause: str = ""
+    ) -> None:
+        super().__init__(types[0], message, findings, cause=cause)
+        self.types = types
+        """Its class, then that class's ancestors."""
+        self.text = text
+        """The exception's own message."""

@@ -1,0 +1,1 @@
+"""Runs inside a host, our process that can also call the program's objects."""

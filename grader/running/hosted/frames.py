@@ -1,0 +1,60 @@
+"""Reads a host's frames. It shares a process with student code, so all of them are untrusted, bounded and checked."""
+
+import json
+
+import msgspec
+
+from grader.running.events import At, Callback, Died, Exit, Limit, Log, Missing, Raised, Ready, Stderr, Value, Wait
+
+LONGEST_FRAME = 4 << 20
+
+
+class ProtocolError(Exception):
+    """Bytes that no host of ours would send."""
+
+
+Frame = Ready | Wait | Value | Raised | Exit | Missing | Limit | Callback | Stderr | Log | At | Died
+_DECODER: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
+_ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
+
+
+def _decode(line: bytes) -> Frame:
+    try:
+        return _DECODER.decode(line)
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise ProtocolError from error
+
+
+class FrameReader:
+    """Splits the host's bytes into printed text and frames. A frame runs from a NUL to the end of its line."""
+
+    def __init__(self) -> None:
+        self._pending = bytearray()
+        self._searched = 0
+
+    def feed(self, data: bytes) -> None:
+        self._pending += data
+
+    def take(self) -> bytes | Frame | None:
+        """None until more has been fed."""
+        pending = self._pending
+        if not pending:
+            return None
+        if pending[0] != 0:
+            end = pending.find(0)
+            printed = bytes(pending if end < 0 else pending[:end])
+            del pending[: len(printed)]
+            return printed
+        end = pending.find(b"\n", self._searched)
+        if end < 0:
+            self._searched = len(pending)
+            if len(pending) > LONGEST_FRAME:
+                raise ProtocolError
+            return None
+        line, self._searched = bytes(pending[1:end]), 0
+        del pending[: end + 1]
+        return _decode(line) if line else b"\0"
+
+
+def encode(*request: object) -> bytes:
+    return f"{_ENCODER.encode(request)}\n".encode()

@@ -1,0 +1,81 @@
+"""One submission as a suite's checks see it. Nothing runs until a check asks."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property
+
+from grader.intake.submission import SourceFile
+from grader.languages.suites import SuiteRequest
+from grader.running.failures import Failure
+from grader.suites.events import End
+from grader.suites.failure_context import SuiteScene
+from grader.suites.feedback import explain
+from grader.suites.hosts import SuiteHosts
+from grader.suites.listing import Listed
+from grader.suites.session import Outcome, SuiteSession
+
+Verdict = tuple[Failure, SuiteScene] | None
+"""None for a pass."""
+
+
+class SuiteWork:
+    def __init__(self, hosts: SuiteHosts, asked: SuiteRequest, seed: int, tests: Sequence[Listed]) -> None:
+        self._hosts = hosts
+        self._asked = asked
+        self._seed = seed
+        self._tests = tests
+        self._open = ExitStack()
+        self._session: SuiteSession | None = None
+        self._tried: dict[tuple[SourceFile, ...], list[Verdict]] = {}
+
+    def verdict(self, test: Listed) -> Verdict:
+        if self._session is None:
+            keys = [one.key for one in self._tests]
+            self._session = self._open.enter_context(self._hosts.session(self._asked, self._seed, keys))
+        return self._verdict(self._session.outcome(test.key), test.file, self._session)
+
+    def _verdict(self, outcome: Outcome | None, file: str, session: SuiteSession) -> Verdict:
+        if isinstance(outcome, End) and outcome.status == "passed":
+            return None
+        return explain(outcome, file, session, self._hosts.outlines(tuple(session.built.test_origins.values())))
+
+    def own_tests_on(self, subject: Sequence[SourceFile]) -> list[Verdict]:
+        """The roles are swapped: the student wrote the tests, and `subject` is the assignment's. Skips are left out."""
+        if tuple(subject) not in self._tried:
+            outlines = self._hosts.language.outlines(subject)
+            layout = self._hosts.support.layout_of(outlines)
+            request = replace(self._asked.request, classes=tuple(layout), main=None, supplied=())
+            work = self._hosts.toolchain.build(outlines, request)
+            asked = SuiteRequest(work, outlines, request, self._own_tests(layout), layout, switch_on=False)
+            with self._hosts.session(asked, self._seed) as session:
+                outcomes = [one for one in session.explore() if not (isinstance(one, End) and one.status == "skipped")]
+                self._tried[tuple(subject)] = [self._own_verdict(one, session) for one in outcomes]
+        return self._tried[tuple(subject)]
+
+    def _own_tests(self, layout: Mapping[str, str]) -> dict[str, bytes]:
+        support = self._hosts.support
+        chosen = [*self._asked.work.outlines, *(one for one in self._asked.outlines if support.is_test(one.file))]
+        own = [one.file for one in chosen if layout.keys().isdisjoint(support.layout_of([one]))]
+        return {**self._asked.files, **{file.path.rpartition("/")[2]: file.text.encode() for file in own}}
+
+    def _own_verdict(self, outcome: Outcome, session: SuiteSession) -> Verdict:
+        """No line of the assignment's solutions may be shown."""
+        if not (verdict := self._verdict(outcome, "your tests", session)):
+            return None
+        name = outcome.name if isinstance(outcome, End) and outcome.name else "One of your tests"
+        said = verdict[0].message.replace("Your code", "The solution").replace("use your code", "use the solution")
+        return Failure(f"{name} fails on a correct solution. {said}"), verdict[1]
+
+    @cached_property
+    def ending(self) -> SuiteSession | None:
+        """The session that holds the figures, and knows whether a result was forged."""
+        if self._session:
+            self._session.finish()
+        elif self._hosts.support.draws(self._asked.work.outlines):
+            self._session = self._open.enter_context(self._hosts.session(self._asked, self._seed))
+            self._session.draw()
+        return self._session
+
+    def close(self) -> None:
+        self._open.close()
