@@ -77,7 +77,7 @@ class EquippedPython(PythonToolchain):
 
     def suite_command(self, limits: Limits) -> HostCommand:
         command = self.host_command(limits)
-        argv = tuple(word.replace("gradewright_host.main", "gradewright_host.suite_main") for word in command.argv)
+        argv = tuple(word.replace("gradewright_host.main", "gradewright_host.suites.main") for word in command.argv)
         return replace(command, argv=argv, readable=(*command.readable, packages.framework()))
 
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild:

@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any
 
 from .cells import Cells
-from .suite_figures import close_when_shown, show
+from .suites.figures import close_when_shown, show
 
 
 class _Watched(Cells):

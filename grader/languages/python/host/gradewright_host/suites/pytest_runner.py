@@ -9,8 +9,8 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
-from . import suite_figures as figures
-from .suite_failures import Failures
+from . import figures
+from .failures import Failures
 
 PLANTED = "GradewrightPlanted"
 OPTIONS: tuple[str, ...] = ("-q", "--tb=no", "--rootdir=.", "--confcutdir=.", "--basetemp=.temporary", "--maxfail=0")
@@ -45,7 +45,7 @@ def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
         return None
     import pytest
 
-    from .suite_doctest import Doctests
+    from .doctest_runner import Doctests
 
     if plan["switch_on"]:
         _run_what_is_switched_off()

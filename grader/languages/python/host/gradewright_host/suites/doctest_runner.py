@@ -11,7 +11,7 @@ from typing import Any
 
 import pytest
 
-from .suite_failures import WrongExample
+from .failures import WrongExample
 
 
 class Doctests:

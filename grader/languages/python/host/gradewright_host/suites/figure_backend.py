@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from .suite_figures import hand_over, show
+from .figures import hand_over, show
 
 __all__ = ["FigureCanvas", "show"]
 _agg: Any = importlib.import_module("matplotlib.backends.backend_agg")

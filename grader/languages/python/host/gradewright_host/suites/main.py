@@ -13,12 +13,12 @@ import signal
 import sys
 from os import _exit
 
-from .chance import Chance, steer, steer_urandom
-from .jupyter import Jupyter
-from .libraries import offer
-from .main import _confinement
-from .suite_pytest import run_suite, warm_up
-from .terminal import furnish
+from ..chance import Chance, steer, steer_urandom
+from ..jupyter import Jupyter
+from ..libraries import offer
+from ..main import _confinement
+from ..terminal import furnish
+from .pytest_runner import run_suite, warm_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
