@@ -4,6 +4,7 @@ This is a stored format. Add fields with defaults; never rename or remove one. I
 grading machine, so the same submission and seed give the same bytes.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
@@ -13,6 +14,34 @@ FORMAT = 1
 Points = int | float
 Status = Literal["graded", "build_failed", "no_submission", "error"]
 CheckStatus = Literal["passed", "partial", "failed", "blocked"]
+FlagKind = Literal[
+    # About the work
+    "choice_of_files",
+    "unread_files",
+    "edited_supplied_file",
+    "stand_in",
+    "unsteady_run",
+    "tampering",
+    "costly_cause",
+    # About whose it is, and when it came
+    "choice_of_attempt",
+    "inexact_match",
+    "unclear_author",
+    "several_group_submissions",
+    "not_handed_in",
+    "nothing_yet",
+    "unknown_time",
+    "unknown_lateness",
+    # About its marks
+    "marked_on_older_work",
+    "marked_under_another_id",
+    "stale_sheet",
+    "above_maximum",
+    "outdated_mend",
+    "ungraded_mend",
+    "unused_mend",
+    "other",
+]
 
 
 def tidy(points: float) -> Points:
@@ -36,6 +65,13 @@ class Finding(msgspec.Struct, frozen=True):
     @property
     def where(self) -> str:
         return f"{self.path}, {self.place or f'line {self.line}'}"
+
+
+class Flag(msgspec.Struct, frozen=True):
+    """A reason for the instructor to look at a submission. Code goes by its kind, and people read its text."""
+
+    kind: FlagKind
+    text: str
 
 
 class Step(msgspec.Struct, frozen=True):
@@ -183,6 +219,24 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     written: tuple[Written, ...] = ()
     extra_credit: tuple[str, ...] = ()
     """The ids of the checks and manual items that full marks do not need."""
+    flag_kinds: tuple[FlagKind, ...] = ()
+    """The kind of each of the `flags`, in their order. `with_flags` keeps the two in step."""
+
+    @property
+    def all_flags(self) -> tuple[Flag, ...]:
+        if not self.flag_kinds:
+            return tuple(Flag("other", text) for text in self.flags)
+        return tuple(map(Flag, self.flag_kinds, self.flags))
+
+    def with_flags(self, flags: Iterable[Flag]) -> "Result":
+        """A copy that has these flags in place of its own, each once."""
+        unique = dict.fromkeys(flags)
+        texts, kinds = tuple(flag.text for flag in unique), tuple(flag.kind for flag in unique)
+        return msgspec.structs.replace(self, flags=texts, flag_kinds=kinds)
+
+    def flagged(self, *flags: Flag) -> "Result":
+        """A copy that has these flags after its own."""
+        return self.with_flags((*self.all_flags, *flags)) if flags else self
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"

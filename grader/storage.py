@@ -6,9 +6,9 @@ import os
 import re
 import shutil
 import unicodedata
-from collections.abc import Container
+from collections.abc import Callable, Container
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -107,13 +107,22 @@ def stamp(path: Path) -> tuple[int, ...] | None:
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def read_stored(path: Path, kind: type[Stored]) -> Stored | None:
-    """None where there is no such file. Raises msgspec.DecodeError for a damaged one."""
+def read_stored(
+    path: Path, kind: type[Stored], current: int = FORMAT, migrate: Callable[[Any], None] | None = None
+) -> Stored | None:
+    """None where there is no such file. Raises msgspec.DecodeError for a damaged one.
+
+    `migrate` brings the JSON of a format before the `current` one up to date, in place.
+    """
     if (data := read_if_there(path)) is None:
         return None
     try:
-        if msgspec.json.decode(data, type=_Versioned).format > FORMAT:
+        written = msgspec.json.decode(data, type=_Versioned).format
+        if written > current:
             raise UsageError(f"{path} was written by a newer Gradewright. Upgrade this one to use it.")
+        if written < current and migrate:
+            migrate(stored := msgspec.json.decode(data))
+            data = msgspec.json.encode({**stored, "format": current})
         return msgspec.json.decode(data, type=kind)
     except UnicodeDecodeError as error:
         raise msgspec.DecodeError(str(error)) from error

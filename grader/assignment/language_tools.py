@@ -13,7 +13,7 @@ from grader.languages.language import Build, BuildRequest, Language, Toolchain
 from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import SuiteRequest
 from grader.phrasing import listed
-from grader.result import Figure, Result
+from grader.result import Figure, Flag, Result
 from grader.sandbox.isolation import Isolation
 from grader.source.outline import Outline
 from grader.suites.hosts import SuiteHosts
@@ -71,7 +71,7 @@ def completed(result: Result, work: SuiteWork | None, assignment: Assignment) ->
     if result.status != "graded" or not work or not (session := work.ending):
         return result
     figures = tuple(Figure(one.title[:200], one.png) for one in session.figures if _is_png(one.png))
-    return replace(result, figures=figures, flags=result.flags + (FORGED,) * session.forged)
+    return replace(result, figures=figures).flagged(*[Flag("tampering", FORGED)] * session.forged)
 
 
 def with_offer(result: Result, assignment: Assignment) -> Result:

@@ -6,7 +6,7 @@ The id changes when a student is renamed, when anonymous marking ends, and when 
 from collections.abc import Mapping, Sequence
 
 from grader.classroom.records import HandIn
-from grader.intake.lms.authorship import INEXACT, match_roster
+from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import Download, Entry
 from grader.intake.people.person import Person
 from grader.marking.identity import share_an_id, was_anonymous
@@ -20,7 +20,7 @@ def superseded(
     present = [
         (entry, works[entry.group or entry.student])
         for entry in (match_roster(download, roster, groups).entries if absent else ())
-        if (entry.group or entry.student) in works and not any(INEXACT in flag for flag in entry.flags)
+        if (entry.group or entry.student) in works and not any(flag.kind == "inexact_match" for flag in entry.flags)
     ]
     return [
         work

@@ -15,9 +15,10 @@ from grader.intake.people.person import FORMERLY
 from grader.intake.submission import Submission
 from grader.marking.history import Member
 from grader.phrasing import listed
+from grader.result import Flag
 from grader.storage import digest, folded, read_if_there, safe_name
 
-ABSENT = "No longer in the download, so the work that was graded before is kept."
+ABSENT = Flag("not_handed_in", "No longer in the download, so the work that was graded before is kept.")
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
     for line in lines:
         row: list[CellValue] = [line.student, line.status, line.score, max_score, line.name, line.language]
         row += [line.total, rubric.full_marks, *(line.adjustments.get(step) for step in _STEPS)]
-        row += [line.unmarked or None, line.submitted_at, " ".join(line.flags)]
+        row += [line.unmarked or None, line.submitted_at, " ".join(flag.text for flag in line.flags)]
         row += [*(line.adjustments.get(step) for step in _MORE_STEPS), line.group]
         rows.append([*row, *(None if line.score is None else line.checks.get(check, 0) for check in rubric.checks)])
     return write_csv(rows)

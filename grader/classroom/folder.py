@@ -9,9 +9,10 @@ from pathlib import Path
 import filelock
 import msgspec
 
-from grader.classroom.records import ClassState, Grade, GradeKey, Record
+from grader.classroom.records import FORMAT, ClassState, Grade, GradeKey, Record
 from grader.errors import UsageError
 from grader.marking.mends import TERMS
+from grader.migrations.flags import add_flag_kinds
 from grader.storage import digest, read_if_there, read_stored, write_whole
 
 STATE = ".gradewright"
@@ -134,7 +135,7 @@ class ResultsFolder:
 
     def ledger(self) -> ClassState | None:
         try:
-            return read_stored(self.ledger_file, ClassState)
+            return read_stored(self.ledger_file, ClassState, FORMAT, add_flag_kinds)
         except NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
@@ -157,7 +158,7 @@ class ResultsFolder:
     def record(self, file: str) -> Record | None:
         """A damaged record is as good as none: the student is graded again."""
         with contextlib.suppress(msgspec.DecodeError):
-            return read_stored(self._records / f"{file}.json", Record)
+            return read_stored(self._records / f"{file}.json", Record, FORMAT, add_flag_kinds)
         return None
 
     def records(self) -> Iterator[tuple[str, Record]]:

@@ -9,7 +9,6 @@ import msgspec
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.markbook import Markbook
 from grader.classroom.marks_sync import MarksSync
-from grader.classroom.publishing import MEND_AWAITS
 from grader.classroom.records import ClassState
 from grader.errors import UsageError
 from grader.marking import fields
@@ -17,6 +16,7 @@ from grader.marking.applying import marks_of, timing_of
 from grader.marking.decisions import Decided
 from grader.marking.mends import mend_digest, read_mend
 from grader.marking.sheet import read_sheet
+from grader.migrations.flags import with_flag_kinds
 from grader.result import Result
 from grader.storage import digest
 
@@ -61,10 +61,10 @@ def read_graded(root: Path) -> GradedClass:
             raise UsageError(f"{root} is being graded. Export when that has ended.")
     students = []
     for line in ledger.lines:
-        if MEND_AWAITS in line.flags:
+        if line.has_ungraded_mend:
             raise UsageError(f"The mended copy of {line.student}'s work has not been graded. {_REMEDY}")
         try:
-            result = Result.from_json(folder.result(line.file).read_bytes())
+            result = with_flag_kinds(Result.from_json(folder.result(line.file).read_bytes()))
         except (FileNotFoundError, msgspec.DecodeError):
             raise UsageError(f"{folder.result(line.file)} is missing or damaged. {_REMEDY}") from None
         students.append(GradedStudent(result, line.lms_ids, folder.report(line.file)))

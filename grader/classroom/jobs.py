@@ -92,4 +92,4 @@ class JobRunner:
 
     def _error(self, work: Submission, message: str) -> Result:
         blank = blank_result(self._assignment, self._options, work)
-        return msgspec.structs.replace(blank, message=message, notes=(), flags=())
+        return msgspec.structs.replace(blank, message=message, notes=()).with_flags(())

@@ -18,10 +18,12 @@ from grader.marking.mends import Mend, mend_digest, work_digest
 from grader.marking.policy import Policy
 from grader.reports.student_page import student_page
 from grader.reports.summary import Summary, summarise
-from grader.result import Points, Result, Written, tidy
+from grader.result import Flag, Points, Result, Written, tidy
 from grader.storage import digest
 
-MEND_AWAITS = "The mended copy has not been graded yet. Run the same `grader grade` command again."
+MEND_AWAITS = Flag(
+    "ungraded_mend", "The mended copy has not been graded yet. Run the same `grader grade` command again."
+)
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,9 @@ def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked
         diff = mend.diff(work, grade.result, mended.result)
         mercy = Mercy(_introduced(mended.result, standing), mend.terms.deduction, mend.terms.reason, diff)
     elif mend and mend.terms.work != grade.key.work:
-        flags.append("The work has changed since it was mended, so the mended copy is not used.")
+        flags.append(Flag("outdated_mend", "The work has changed since it was mended, so the mended copy is not used."))
     elif mend:
-        unedited = "The copy to mend has not been edited yet, so nothing is deducted."
+        unedited = Flag("unused_mend", "The copy to mend has not been edited yet, so nothing is deducted.")
         flags.append(MEND_AWAITS if mend.changes(work) else unedited)
     if fields.EXTENSION in decided.values and not work.files and fields.TOTAL not in decided.values:
         flags.append(NOTHING_YET)
@@ -90,7 +92,7 @@ def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked
     marks = replace(marks_of(decided, standing.rubric), line_comments=line_notes(decided, texts, versions))
     timing = timing_of(decided, standing.submitted_at, standing.hand_in.known.late)
     result = mark(_introduced(automatic, standing), marks, standing.policy, timing, mercy, standing.rubric.extra_points)
-    result = replace(result, flags=(*result.flags, *flags))
+    result = result.flagged(*flags)
     summary = summarise(result, f"reports/{quote(standing.file)}.html")
     return Marked(result, _line(result, standing, grade.key), summary)
 
@@ -113,7 +115,7 @@ def published(standing: ReportInputs, grade: Grade, mended: Grade | None, others
 
 def summary_if_current(record: Record, made_from: str) -> Summary | None:
     """None where the student's files must be made again."""
-    if record.made_from != made_from or MEND_AWAITS in record.line.flags:
+    if record.made_from != made_from or record.line.has_ungraded_mend:
         return None
     try:
         return msgspec.json.decode(record.summary, type=Summary)
@@ -129,9 +131,8 @@ def _introduced(result: Result, standing: ReportInputs) -> Result:
         name=known.name,
         group=known.group,
         notes=(*known.notes, *work.notes, *result.notes),
-        flags=(*known.flags, *work.flags, *result.flags),
         written=tuple(Written(name, quote(f"written/{standing.file}/{name}")) for name in standing.hand_in.written),
-    )
+    ).with_flags((*known.flags, *work.flags, *result.all_flags))
 
 
 def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow:
@@ -153,7 +154,7 @@ def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow
         adjustments=sums,
         unmarked=sum(step.points is None for step in steps),
         submitted_at=result.marking.submitted_at if result.marking else None,
-        flags=result.flags,
+        flags=result.all_flags,
         message=result.message if result.status == "error" else "",
         key=key,
         mend=mend_digest(standing.mend),

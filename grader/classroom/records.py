@@ -10,8 +10,10 @@ from grader.marking.fields import Rubric
 from grader.marking.history import Member
 from grader.marking.policy import Policy
 from grader.marking.times_file import Time
-from grader.result import Points, Result, Status
-from grader.storage import FORMAT, digest
+from grader.result import Flag, Points, Result, Status
+from grader.storage import digest
+
+FORMAT = 2
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -23,7 +25,7 @@ class Listing(msgspec.Struct, frozen=True):
     late: bool | None = None
     lms_ids: dict[str, str] = {}
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
     group: str = ""
     """The id of the work, for each member of the group that handed it in."""
     members: tuple[Person, ...] = ()
@@ -99,11 +101,15 @@ class GradebookRow(msgspec.Struct, frozen=True):
     """The sum of each kind."""
     unmarked: int
     submitted_at: str | None
-    flags: tuple[str, ...]
+    flags: tuple[Flag, ...]
     message: str
     key: GradeKey
     mend: str
     group: str = ""
+
+    @property
+    def has_ungraded_mend(self) -> bool:
+        return any(flag.kind == "ungraded_mend" for flag in self.flags)
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):

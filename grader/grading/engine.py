@@ -20,13 +20,13 @@ from grader.errors import UsageError, cause_of
 from grader.grading.check_results import judge, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.language_detection import Detected, detect
+from grader.grading.lost_points import costly_cause_flags
 from grader.grading.scoring import Scoring
-from grader.grading.slip_search import costly_causes
 from grader.grading.stand_ins import build_as_asked
 from grader.grading.supplied_files import restore_supplied
 from grader.intake.submission import Submission
 from grader.languages.language import Build, BuildRequest, Language
-from grader.result import Result, Source, Status, tidy
+from grader.result import Flag, Result, Source, Status, tidy
 from grader.running.hosted.connection import Host
 from grader.running.hosted.run import HostSession
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
@@ -55,7 +55,6 @@ def blank_result(assignment: Assignment, options: Options, submission: Submissio
         score=None,
         max_score=tidy(sum(check.points for check in chosen_checks(assignment, options.only))),
         notes=submission.notes,
-        flags=submission.flags,
         title=assignment.title,
         isolation=options.isolation.name,
         grader_version=VERSION,
@@ -63,7 +62,7 @@ def blank_result(assignment: Assignment, options: Options, submission: Submissio
         manual=assignment.manual,
         withheld=assignment.withheld,
         extra_credit=assignment.extra_credit,
-    )
+    ).with_flags(submission.flags)
 
 
 def chosen_checks(assignment: Assignment, only: Sequence[str]) -> list[Check]:
@@ -118,8 +117,7 @@ class Engine:
                 result,
                 language=detected.language.name,
                 notes=result.notes + detected.notes,
-                flags=result.flags + detected.notes,
-            )
+            ).flagged(*(Flag("choice_of_files", note) for note in detected.notes))
             with self.built(detected, seed) as built:
                 result = _with_sources(result, built, detected)
                 result = self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
@@ -182,16 +180,9 @@ class Engine:
         language = built.session.language.name
         if fault := unserved_request(self.assignment, language, checks, partial(self._model_result, language)):
             return replace(result, status="error", score=None, checks=checks, message=fault)
-        required = [check for check in checks if check.id not in result.extra_credit]
-        costly = () if result.untouched else costly_causes(required, self.assignment.max_score)
-        return replace(
-            result,
-            status="graded",
-            score=tidy(sum(check.points for check in checks)),
-            checks=checks,
-            notes=result.notes + judged.notes,
-            flags=tuple(dict.fromkeys([*result.flags, *scoring.flags, *costly])),
-        )
+        score = tidy(sum(check.points for check in checks))
+        graded = replace(result, status="graded", score=score, checks=checks, notes=result.notes + judged.notes)
+        return graded.flagged(*scoring.flags, *costly_cause_flags(graded, self.assignment.max_score))
 
     def _model_result(self, language: str, solution: Submission) -> Result | None:
         """None while it is being graded."""
@@ -237,8 +228,7 @@ def _with_sources(result: Result, built: BuiltSubmission, detected: Detected) ->
     return replace(
         result,
         notes=result.notes + build.notes + left_out,
-        flags=result.flags + build.flags,
         build_errors=build.errors,
         sources=tuple(Source(outline.file.path, outline.file.text) for outline in build.outlines or detected.outlines),
         classes=built.code.diagram(),
-    )
+    ).flagged(*build.flags)

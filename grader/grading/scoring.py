@@ -12,6 +12,7 @@ from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
 from grader.grading.extra_output_search import MOST_STEPS, Detour, DetourFinder, may_be_extra
+from grader.result import Flag
 from grader.running.failures import ProgramFault, RanAway
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class Scoring:
     checks: Sequence[Check]
     """All of the assignment's."""
     timer: CheckTimer
-    flags: list[str] = field(default_factory=list)
+    flags: list[Flag] = field(default_factory=list)
     faults: dict[str, BaseException] = field(default_factory=dict)
     """The checks that failed by a fault of their own."""
     detours: list[Detour] = field(default_factory=list)
@@ -134,13 +135,12 @@ class Scoring:
 
     def _compare(self, check: Check, quick: CheckAttempt | None, final: CheckAttempt) -> None:
         if _died(final):
-            self.flags.append("The program's process died abruptly, also on a second try.")
+            self.flags.append(Flag("unsteady_run", "The program's process died abruptly, also on a second try."))
         # The machine can kill a host too, when it is short of memory. That is no news about the work.
         trusted = quick and check.id not in self._doubted and not _died(quick)
         if quick and trusted and quick.points(check) != final.points(check):
-            self.flags.append(
-                f'"{check.title}" went differently when it was run again on its own. That second run is the mark.'
-            )
+            text = f'"{check.title}" went differently when it was run again on its own. That second run is the mark.'
+            self.flags.append(Flag("unsteady_run", text))
 
 
 def _died(tried: CheckAttempt) -> bool:

@@ -1,8 +1,7 @@
-"""Why points were lost: the slip in the source behind a failure, and the cause that takes much of a mark."""
+"""Finds the slip in the source that lies behind a failure."""
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
@@ -16,7 +15,6 @@ from grader.result import CheckResult
 from grader.running.failures import Failure
 from grader.source.slips import GAVE_NOTHING, Slip
 
-COSTLY_SHARE = 0.25
 MOST_SLIPS = 200
 MOST_NOTES = 3
 MOST_UNBUILT = 20
@@ -25,24 +23,6 @@ MOST_UNBUILT = 20
 def with_cause(result: CheckResult, cause: str, detail: str = "") -> CheckResult:
     key = hashlib.blake2b(f"{cause}\n{detail}".encode(), digest_size=6).hexdigest()
     return replace(result, cause=cause, mistake=key if cause else None)
-
-
-def costly_causes(checks: Sequence[CheckResult], max_score: float) -> list[str]:
-    """Flags for the instructor. What a failure blocks counts as its cost."""
-    by_id = {check.id: check for check in checks}
-    costs: Counter[tuple[str | None, str]] = Counter()
-    for check in checks:
-        root = check
-        for _ in checks:
-            if root.mistake or root.blocked_by not in by_id:
-                break
-            root = by_id[root.blocked_by or ""]
-        costs[root.mistake, root.cause] += round(100 * (check.max_points - check.points))
-    return [
-        f"One cause costs a quarter of the marks or more. {cause}"
-        for (mistake, cause), cost in costs.most_common()
-        if mistake and cost and cost >= 100 * COSTLY_SHARE * max_score
-    ]
 
 
 class SlipFinder:

@@ -11,6 +11,7 @@ from grader.grading.language_detection import Detected
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Build, BuildRequest, Toolchain
 from grader.languages.main_class import build_with_launcher
+from grader.result import Flag
 from grader.source.outline import Outline
 from grader.source.renamed_classes import Unit, stand_in, units
 from grader.source.spelling import squashed
@@ -36,7 +37,7 @@ def build_as_asked(
         spelt = str if unit.is_class else detected.language.program_name
         theirs = unit.name if unit.is_class else unit.name + detected.language.suffixes[0]
         notes.append(f"The task asks for {spelt(name)}. We checked your {theirs} in its place: please rename it.")
-        flags.append(f"Checked {theirs} in place of {spelt(name)}.")
+        flags.append(Flag("stand_in", f"Checked {theirs} in place of {spelt(name)}."))
     return replace(
         build,
         names=also_as_asked(build.names),

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from grader.languages.language import Build, Language
+from grader.result import Flag
 from grader.source.outline import Outline
 
 
@@ -24,7 +25,13 @@ class Restoration:
             + ("Keep it as it was given." if path in self.kept else "We ran the original instead.")
             for path in used
         ]
-        flags = [f"Edited the supplied {path}{'' if path in self.kept else '; the original was run'}." for path in used]
+        flags = [
+            Flag(
+                "edited_supplied_file",
+                f"Edited the supplied {path}{'' if path in self.kept else '; the original was run'}.",
+            )
+            for path in used
+        ]
         outlines = tuple(self.edited.get(outline.file.path, outline) for outline in build.outlines)
         return replace(build, outlines=outlines, notes=(*build.notes, *notes), flags=(*build.flags, *flags))
 

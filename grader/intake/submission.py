@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from grader.result import Finding
+from grader.result import Finding, Flag
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Submission:
     student: str
     files: tuple[SourceFile, ...]
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
     """Why the instructor should take a look."""
     nothing_usable: str = ""
     """With no files: what was found, and what to hand in instead."""

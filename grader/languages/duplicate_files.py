@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from grader.result import Flag
 from grader.source.outline import Outline
 from grader.source.spelling import squashed as squashed
 
@@ -52,9 +53,9 @@ class Copies:
             for chosen, others in self._passed_over.items()
         )
 
-    def flags(self) -> tuple[str, ...]:
+    def flags(self) -> tuple[Flag, ...]:
         chosen = ", ".join(self._passed_over)
-        return (f"Handed in more than one copy; graded {chosen}.",) if chosen else ()
+        return (Flag("choice_of_files", f"Handed in more than one copy; graded {chosen}."),) if chosen else ()
 
     def _rank(self, name: str, outline: Outline) -> tuple[object, ...]:
         anchor = folders(self._anchor) if self._anchor else ()

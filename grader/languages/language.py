@@ -7,7 +7,7 @@ from typing import Protocol
 from grader.intake.submission import SourceFile
 from grader.languages.notation import Notation
 from grader.languages.tokens import Tokens
-from grader.result import Finding
+from grader.result import Finding, Flag
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 from grader.source.mutant import Mutant
@@ -47,7 +47,7 @@ class Build:
     files: Mapping[str, bytes] = field(default_factory=dict)
     """What lies in the working folder at the start of every run, beside what the check gives."""
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
 
     @property
     def errors(self) -> tuple[Finding, ...]:

@@ -9,13 +9,14 @@ from grader.marking.fields import LineComment, Rubric
 from grader.marking.marks import Marks
 from grader.marking.policy import Timing
 from grader.phrasing import counted
-from grader.result import LineNote
+from grader.result import Flag, LineNote
 
-MARKED_EARLIER = (
+MARKED_EARLIER = Flag(
+    "marked_on_older_work",
     "The work has changed since it was marked. The marks still count: "
-    "check them, then confirm them on the desk, or empty the 'work version' cell in marks.csv."
+    "check them, then confirm them on the desk, or empty the 'work version' cell in marks.csv.",
 )
-NOTHING_YET = "Has an extension, and has handed in nothing yet."
+NOTHING_YET = Flag("nothing_yet", "Has an extension, and has handed in nothing yet.")
 
 
 def marks_of(decided: Decided, rubric: Rubric) -> Marks:
@@ -43,13 +44,14 @@ def timing_of(decided: Decided, submitted_at: datetime | None, marked_late: bool
     )
 
 
-def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Iterator[str]:
+def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Iterator[Flag]:
     yield from decided.flags
     if decided.stale(versions):
         yield MARKED_EARLIER
     for field, number in _numbers(decided).items():
         if (most := rubric.most(field)) is not None and number > most:
-            yield f'"{field}" is {fields.shown(field, number)}, but it is now worth {counted(most, "point")}.'
+            text = f'"{field}" is {fields.shown(field, number)}, but it is now worth {counted(most, "point")}.'
+            yield Flag("above_maximum", text)
 
 
 def line_notes(decided: Decided, texts: Mapping[str, str], versions: Collection[str]) -> tuple[LineNote, ...]:

@@ -11,6 +11,7 @@ from grader.marking import fields
 from grader.marking.fields import Deduction, LineComment, Value
 from grader.marking.history import CLASS, Change, Clash, Conflict, Edit, History, Member
 from grader.marking.identity import People
+from grader.result import Flag
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Decided(msgspec.Struct, frozen=True):
     confirmed_on: dict[str, str] = {}
     """Likewise, the version that it was last checked against."""
     deductions: dict[str, Deduction] = {}
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
 
     def stale(self, versions: Collection[str]) -> list[str]:
         """The fields that were set on other work than this."""
@@ -205,16 +206,17 @@ class Decisions:
             self._latest.setdefault(student, {})[edit.field] = entry
         return students
 
-    def _flag(self, entry: Entry) -> str:
+    def _flag(self, entry: Entry) -> Flag | None:
         if not entry.field.startswith(fields.UNAPPLIED):
-            return entry.doubt
+            return Flag("marked_under_another_id", entry.doubt) if entry.doubt else None
         field = entry.field.removeprefix(fields.UNAPPLIED)
         kept = self.latest(entry.student, field)
         if kept is None or kept.number > entry.number:
-            return ""
-        return (
+            return None
+        return Flag(
+            "stale_sheet",
             f'An older copy of {entry.change.sheet} has "{entry.after}" under "{field}". That is not used, as '
-            f"{_clash(kept, None)} Enter it again if it is right."
+            f"{_clash(kept, None)} Enter it again if it is right.",
         )
 
 

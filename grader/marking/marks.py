@@ -9,7 +9,7 @@ import msgspec
 from grader.marking.fields import Deduction
 from grader.marking.policy import Amount, Policy, Timing, lateness, penalty
 from grader.phrasing import counted
-from grader.result import Adjustment, Item, LineNote, Marking, Points, Result, tidy
+from grader.result import Adjustment, Flag, Item, LineNote, Marking, Points, Result, tidy
 
 
 class Marks(msgspec.Struct, frozen=True):
@@ -45,7 +45,7 @@ def mark(
     `extra_points` are those of the checks and manual items that are extra credit.
     """
     full_marks = tidy(result.max_score + sum(item.max_points for item in result.manual) - extra_points)
-    flags: list[str] = []
+    flags: list[Flag] = []
     steps: list[Adjustment] = []
     diff = ""
     if mercy and (gain := _gain(result, mercy.mended, flags)):
@@ -75,7 +75,7 @@ def mark(
     shown = handed_in.isoformat(" ") if handed_in else None
     marking = Marking(total, full_marks, tuple(steps), marks.comment, shown, diff, marks.line_comments)
     says_something = steps or marks.comment or handed_in or marks.line_comments or extra_points
-    return msgspec.structs.replace(result, marking=marking if says_something else None, flags=(*result.flags, *flags))
+    return msgspec.structs.replace(result, marking=marking if says_something else None).flagged(*flags)
 
 
 def _total(result: Result, steps: list[Adjustment]) -> Points | None:
@@ -100,12 +100,12 @@ def _deducted(deductions: Sequence[Deduction], points: float, most: float, item:
     return steps
 
 
-def _gain(original: Result, mended: Result, flags: list[str]) -> float:
+def _gain(original: Result, mended: Result, flags: list[Flag]) -> float:
     if original.score is None or mended.score is None:
         return 0
     if mended.score <= original.score:
         outcome = "still does not build" if mended.status == "build_failed" else "scores no more than the original"
-        flags.append(f"The mended copy {outcome}, so it is not used and nothing is deducted.")
+        flags.append(Flag("unused_mend", f"The mended copy {outcome}, so it is not used and nothing is deducted."))
     return max(0, mended.score - original.score)
 
 
@@ -128,11 +128,11 @@ def _overrides(result: Result, marks: Marks) -> list[Adjustment]:
 
 
 def _late(
-    policy: Policy, timing: Timing, full_marks: Points, earned: Points | None, flags: list[str]
+    policy: Policy, timing: Timing, full_marks: Points, earned: Points | None, flags: list[Flag]
 ) -> list[Adjustment]:
     late = lateness(policy, timing)
     if late.doubt:
-        flags.append(late.doubt)
+        flags.append(Flag("unknown_lateness" if policy.due else "unknown_time", late.doubt))
     if not late.days:
         return []
     taken = min(penalty(policy, late.days, full_marks), earned or 0)

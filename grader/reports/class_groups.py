@@ -6,12 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from grader.grading.lost_points import COSTLY_CAUSE, is_costly
 from grader.reports.summary import MistakeSummary, Summary
 from grader.result import Points, tidy
 
-COSTLY_SHARE = 0.25
-# The engine's flag for what `concerns` lists with its points and after the overrides.
-_COSTLY_FLAG = "One cause"
 _TOO_UNLIKELY_FOR_CHANCE = 0.005
 _QUOTED = re.compile(r'"([^"]*)"')
 
@@ -51,8 +49,7 @@ class Concern(NamedTuple):
 def concerns_of(student: Summary) -> Iterator[Concern]:
     """Why this student needs a look. A total that the instructor has set settles all but the flags."""
     for flag in dict.fromkeys(student.flags):
-        if not flag.startswith(_COSTLY_FLAG):
-            yield Concern(2, flag)
+        yield Concern(2, flag)
     if student.total_is_set:
         return
     if student.status == "error":
@@ -67,13 +64,8 @@ def concerns_of(student: Summary) -> Iterator[Concern]:
     elif student.status == "build_failed" and not student.untouched and not student.overridden:
         yield Concern(1, "A file does not compile")
     for mistake in student.mistakes:
-        if not mistake.unbuilt and mistake.lost >= COSTLY_SHARE * student.max_score > 0:
-            yield Concern(
-                3,
-                "One cause costs a quarter of the marks or more",
-                mistake.title.partition("\n")[0],
-                f"−{mistake.lost}",
-            )
+        if not mistake.unbuilt and is_costly(mistake.lost, student.max_score):
+            yield Concern(3, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}")
 
 
 def concerns(students: Sequence[Summary]) -> list[Group]:

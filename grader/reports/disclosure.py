@@ -8,7 +8,7 @@ from grader.result import CheckResult, Result
 def for_student(result: Result) -> Result:
     """Drop the instructor's flags, and everything that could give away a hidden check's inputs."""
     checks = tuple(_sealed(check, result) if check.hidden else check for check in result.checks)
-    return replace(result, checks=checks, flags=(), message=_message(result))
+    return replace(result, checks=checks, message=_message(result)).with_flags(())
 
 
 def _sealed(check: CheckResult, result: Result) -> CheckResult:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
+from grader.grading.lost_points import Cause, causes
 from grader.phrasing import counted
-from grader.reports.lost_points import Cause, causes
 from grader.result import CheckResult, Finding, Item, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}

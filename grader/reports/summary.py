@@ -3,8 +3,8 @@
 import msgspec
 from msgspec.structs import replace
 
+from grader.grading.lost_points import Cause, causes
 from grader.reports.feedback import extra_points, is_adjusted, outcome_totals, shortened, title_of
-from grader.reports.lost_points import Cause, causes
 from grader.reports.plain_text import printable
 from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, Written, tidy
 from grader.storage import digest
@@ -62,6 +62,7 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     """The manual items that wait for a mark: their titles, by id."""
     untouched: bool
     flags: tuple[str, ...]
+    """Without those for a costly cause, which `mistakes` gives as it stands after the overrides."""
     message: str
     checks: tuple[CheckSummary, ...]
     outcomes: tuple[OutcomeSummary, ...]
@@ -103,7 +104,7 @@ def summarise(result: Result, report_href: str) -> Summary:
         overridden=bool(changes),
         unmarked={step.item or "": printable(step.title) for step in steps if step.points is None and waits},
         untouched=result.untouched,
-        flags=tuple(map(printable, result.flags)),
+        flags=tuple(printable(flag.text) for flag in result.all_flags if flag.kind != "costly_cause"),
         message=_example(result.message),
         checks=tuple(CheckSummary(check.id, title_of(check, result), check.status) for check in listed),
         outcomes=tuple(OutcomeSummary(o.id, o.description, o.points, o.max_points) for o in outcome_totals(result)),

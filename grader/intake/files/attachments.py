@@ -10,6 +10,7 @@ from grader.intake.files.encoding import decode
 from grader.intake.files.limits import MB, Unopened, Unreadable
 from grader.intake.files.tree import Node
 from grader.phrasing import listed
+from grader.result import Flag
 from grader.storage import folded, safe_name
 
 KINDS = {
@@ -47,7 +48,7 @@ class WrittenWork:
     """By names that a file can have."""
     paths: tuple[str, ...] = ()
     """Of those files, as they were handed in."""
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
 
 
 def written_work(others: Sequence[_Placed]) -> WrittenWork:
@@ -71,7 +72,11 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
             names = (f"{stem}{f'-{number}' * (number > 1)}{suffix.lower()}" for number in range(1, len(kept) + 2))
             kept[next(name for name in names if folded(name) not in taken)] = content
     limit = f"{limits.WRITTEN_FILES} files and {limits.WRITTEN_BYTES // MB} MB"
-    flags = (f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work.",)
+    flags = (
+        Flag(
+            "unread_files", f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work."
+        ),
+    )
     return WrittenWork(kept, tuple(paths), flags if any(p.lower().endswith(_DOCUMENTS) for p in dropped) else ())
 
 

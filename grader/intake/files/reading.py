@@ -17,6 +17,7 @@ from grader.intake.files.limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import Node, on_disk
 from grader.intake.submission import SourceFile, Submission
 from grader.phrasing import listed, shortened
+from grader.result import Flag
 
 # What an editor or a browser adds after the real suffix, perhaps with a copy's number: Main.java (1).txt
 _DISGUISED = re.compile(r"(.+)(\.\w+)( ?\(\d+\)|-\d+)?\.(?:txt|text|json)", re.IGNORECASE)
@@ -240,8 +241,9 @@ class _Search:
     def submission(self, student: str, written: Sequence[str]) -> Submission:
         refusals = [f"Did not read {listed(paths, 2)}: {why}." for why, paths in self.refused.items()]
         others = [place.prefix + node.name for node, place in self.others]
+        flags = tuple(Flag("unread_files", refusal) for refusal in refusals)
         if not any(found.text.strip() for found in self.found):
-            return Submission(student, (), tuple(refusals), tuple(refusals), self._nothing_usable(others, refusals))
+            return Submission(student, (), tuple(refusals), flags, self._nothing_usable(others, refusals))
         kept, copies = _without_build_copies(self.found)
         files, notes = _name_files(kept)
         if copies:
@@ -250,7 +252,7 @@ class _Search:
             notes.append(f"Kept for your marker to read: {listed(written)}.")
         if left_out := [path for path in others if path not in written] + self.clutter:
             notes.append(f"Left out, as not source code: {listed(left_out)}.")
-        return Submission(student, files, (*refusals, *notes), tuple(refusals))
+        return Submission(student, files, (*refusals, *notes), flags)
 
     def _nothing_usable(self, others: Sequence[str], refusals: Sequence[str]) -> str:
         seen = [f"{found.handed_in_as} (an empty file)" for found in self.found] + [_with_kind(p) for p in others]

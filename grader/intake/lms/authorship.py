@@ -12,6 +12,7 @@ from grader.intake.people.names import words
 from grader.intake.people.person import FORMERLY, HANDLE, Person
 from grader.intake.people.roster import UNSURE
 from grader.phrasing import counted, listed
+from grader.result import Flag, FlagKind
 
 INEXACT = "Check that this is the right person."
 _NAMING_IDS = ("submission", "username", "student_id", "id", "github", "email")
@@ -31,7 +32,7 @@ class _Enrolling:
         self._download, self._entries, self._on_roster = download, download.entries, len(roster)
         self._people = list(roster)
         self._notes: list[str] = []
-        self._flags: dict[int, list[str]] = {}
+        self._flags: dict[int, list[Flag]] = {}
         """By place."""
         self._unsure: set[int] = set()
         self._all_unsure = False
@@ -54,11 +55,15 @@ class _Enrolling:
         for own, person in enumerate(members):
             place = pairing.pairs.get(own, len(self._people))
             if own in pairing.inexact:
-                self._flag(place, f'Taken for "{_described(person)}" of {source}, {pairing.inexact[own]}. {INEXACT}')
+                self._flag(
+                    place,
+                    "inexact_match",
+                    f'Taken for "{_described(person)}" of {source}, {pairing.inexact[own]}. {INEXACT}',
+                )
             elif own not in pairing.pairs:
                 self._people.append(person)
                 if self._on_roster:
-                    self._flag(place, f"In a group in {source}, but matched to nobody on the roster.")
+                    self._flag(place, "unclear_author", f"In a group in {source}, but matched to nobody on the roster.")
                     self._all_unsure = True
             places.append(place)
         self._unsure.update(pairing.rivals)
@@ -101,11 +106,13 @@ class _Enrolling:
         if "canvas_user_id" in entry.lms_ids and how.startswith("by an id"):
             if not any(place in team for team in self._teams.values()):
                 remedy = "If that is a group, give --groups, or only this member gets the mark."
-                self._flag(place, f'Canvas names this work "{entry.name}". {remedy}')
+                self._flag(place, "unclear_author", f'Canvas names this work "{entry.name}". {remedy}')
                 self._all_unsure = True
         else:
             work = entry.name or entry.student
-            self._flag(place, f'The work of "{work}" is matched to {_described(person)} {how}. {INEXACT}')
+            self._flag(
+                place, "inexact_match", f'The work of "{work}" is matched to {_described(person)} {how}. {INEXACT}'
+            )
 
     def _infer(self, unpaired: Sequence[int]) -> None:
         inferences = infer({own: self._entries[own].student for own in unpaired}, self._people)
@@ -126,8 +133,8 @@ class _Enrolling:
         if made:
             self._notes.append(f"Inferred from the roster's logins, numbers and names: {listed(made, 3)}.")
 
-    def _flag(self, place: int, flag: str) -> None:
-        self._flags.setdefault(place, []).append(flag)
+    def _flag(self, place: int, kind: FlagKind, text: str) -> None:
+        self._flags.setdefault(place, []).append(Flag(kind, text))
 
     def _shared_work(self) -> dict[int, int]:
         """For each person who gets a group's work: that work."""
@@ -150,7 +157,9 @@ class _Enrolling:
             if len(works) > 1:
                 several = listed(sorted(self._entries[own].student for own in works))
                 self._flag(
-                    place, f"The group handed in {several}. This member gets {self._entries[shared[place]].student}."
+                    place,
+                    "several_group_submissions",
+                    f"The group handed in {several}. This member gets {self._entries[shared[place]].student}.",
                 )
         return shared
 
@@ -182,7 +191,7 @@ class _Enrolling:
             notes.append(
                 f"{counted(len(shared), 'student')} handed in as {counted(len(set(shared.values())), 'group')}."
             )
-        if inexact := [entry.student for entry in entries if any(INEXACT in flag for flag in entry.flags)]:
+        if inexact := [entry.student for entry in entries if any(flag.kind == "inexact_match" for flag in entry.flags)]:
             notes.append(f"Matched inexactly, so check who they are: {listed(sorted(inexact))}.")
         if strays and self._on_roster:
             notes.append(
@@ -194,7 +203,13 @@ class _Enrolling:
         entry, person = self._entries[own], self._people[place]
         work, flags = entry if shared is None else self._entries[shared], self._flags.get(place, [])
         if work is not entry and entry.file_names:
-            flags = [*flags, f"Handed in no code, only {listed(entry.file_names)}, so the group's work is graded."]
+            flags = [
+                *flags,
+                Flag(
+                    "choice_of_attempt",
+                    f"Handed in no code, only {listed(entry.file_names)}, so the group's work is graded.",
+                ),
+            ]
         return replace(
             work,
             student=entry.student,
@@ -209,14 +224,17 @@ class _Enrolling:
         self._unsure.update(doubts)
         self._all_unsure |= not (doubts or own in self._members or is_decided_by_id(_person(entry), self._people))
         if own in self._members:
-            return replace(entry, flags=(*entry.flags, "Every member of this group is graded on other work."))
+            return replace(
+                entry,
+                flags=(*entry.flags, Flag("unclear_author", "Every member of this group is graded on other work.")),
+            )
         if not (self._on_roster or doubts):
             return entry
         fits = [_described(self._people[place]) for place in doubts]
         problem = f"Might be {listed(fits, joiner='or')}, so matched to nobody" if fits else "Not on the roster"
         remedy = f'To match it, put "{entry.student}" in a Submission column of the roster.'
         remedy += " If it is a group's, give --groups." * (not doubts)
-        return replace(entry, flags=(*entry.flags, f"{problem}. {remedy}"))
+        return replace(entry, flags=(*entry.flags, Flag("unclear_author", f"{problem}. {remedy}")))
 
     def _without_own_work(self, place: int, keys: Sequence[str], own: int | None) -> Entry:
         person, flags = self._people[place], self._flags.get(place, [])
@@ -232,7 +250,10 @@ class _Enrolling:
         flag = f"{'On the roster' if place < self._on_roster else 'In a group'}, but no submission was found."
         flag += " One that is matched to nobody, or a group's, may be theirs." * unsure
         return Entry(
-            student, person.name, lms_ids={**person.ids, **({UNSURE: "yes"} if unsure else {})}, flags=(flag, *flags)
+            student,
+            person.name,
+            lms_ids={**person.ids, **({UNSURE: "yes"} if unsure else {})},
+            flags=(Flag("not_handed_in", flag), *flags),
         )
 
 

@@ -22,6 +22,7 @@ from grader.intake.lms.partial_attempts import overlay
 from grader.intake.people.person import Person
 from grader.intake.submission import Submission
 from grader.phrasing import listed
+from grader.result import Flag
 
 AttemptRule = Literal["latest", "first", "best"]
 
@@ -51,7 +52,7 @@ class Entry:
     """Canvas's own marker. None for every other layout."""
     lms_ids: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
     attempts: tuple[tuple[Node, ...], ...] = field(default=(), compare=False, repr=False)
     """The files to grade. Where there are several sets, each is laid over the one before."""
     members: tuple[Person, ...] = ()
@@ -245,7 +246,7 @@ def _entry(attempts: Sequence[Attempt], rule: str, layout: Layout) -> Entry:
         chosen.late,
         chosen.lms_ids,
         choice + chosen.notes,
-        (choice if rule != "best" else ()) + chosen.flags,
+        tuple(Flag("choice_of_attempt", text) for text in choice if rule != "best") + chosen.flags,
         tuple(attempt.nodes for attempt in graded),
         chosen.members,
         earlier=tuple(_entry(candidates[:count], "latest", layout) for count in before),
@@ -273,7 +274,13 @@ def _flag_namesakes(entries: Sequence[Entry]) -> tuple[Entry, ...]:
     if len(counts) == 1 and len(entries) > 2:
         return tuple(entries)
     return tuple(
-        replace(entry, flags=(*entry.flags, f"Another student is also called {entry.name}. They are kept apart."))
+        replace(
+            entry,
+            flags=(
+                *entry.flags,
+                Flag("unclear_author", f"Another student is also called {entry.name}. They are kept apart."),
+            ),
+        )
         if entry.name and counts[entry.name.casefold()] > 1
         else entry
         for entry in entries

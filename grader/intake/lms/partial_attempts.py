@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from grader.intake.submission import SourceFile, Submission
 from grader.phrasing import listed
+from grader.result import Flag
 
 
 def overlay(earlier: Submission, later: Submission) -> Submission:
@@ -25,7 +26,7 @@ def overlay(earlier: Submission, later: Submission) -> Submission:
         later.student,
         tuple(files[path] for path in sorted(files)),
         tuple(dict.fromkeys((*later.notes, note, *earlier.notes))),
-        tuple(dict.fromkeys((*later.flags, note, *earlier.flags))),
+        tuple(dict.fromkeys((*later.flags, Flag("choice_of_attempt", note), *earlier.flags))),
     )
 
 

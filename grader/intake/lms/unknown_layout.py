@@ -12,6 +12,7 @@ from grader.intake.people.matching import any_id
 from grader.intake.people.names import in_order, loosely, rotations, words
 from grader.intake.people.person import FORMERLY, HANDLE, Person
 from grader.phrasing import counted
+from grader.result import Flag
 
 UNKNOWN_LAYOUTS = ("folder", "github", "ilias")
 _LONGEST_RUN = 8
@@ -102,7 +103,7 @@ def _gathered(held: Sequence[tuple[Entry, str]], files: Mapping[str, int]) -> En
     ids = {FORMERLY: "/".join(entry.student for entry, _ in held), HANDLE: found}
     # What follows the student in a name that nobody else has may be the rest of another student's name.
     odd = [entry.student for entry, _ in held if files[_after(found, entry.student)] == 1]
-    flags = (f'Took {odd[0]} as a file of "{found}". Check that it is.',) if odd else ()
+    flags = (Flag("unclear_author", f'Took {odd[0]} as a file of "{found}". Check that it is.'),) if odd else ()
     return Entry(found.replace(" ", "-"), lms_ids=ids, flags=flags, attempts=(nodes,))
 
 

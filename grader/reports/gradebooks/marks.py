@@ -3,24 +3,21 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grader.intake.lms.authorship import INEXACT
 from grader.intake.people.person import Person
 from grader.intake.people.roster import UNSURE
-from grader.marking.applying import MARKED_EARLIER, NOTHING_YET
 from grader.phrasing import listed
-from grader.result import Points, Result, tidy
+from grader.result import FlagKind, Points, Result, tidy
 
-# By the words of each flag.
-_OPEN_FLAGS = {
-    MARKED_EARLIER: "The marks were made on older work, and have not been checked since, for",
-    INEXACT: "Matched to the roster inexactly, so check who they are",
-    NOTHING_YET: "Nothing is handed in yet, but there is an extension, for",
-    "were entered for": "Some marks were entered under another name or id for",
-    "An older copy of": "An entry in an older copy of the marks sheet is not used for",
-    "it is now worth": "A mark is above its item's maximum for",
-    "mended copy is not used": "The mended copy is of older work, and is not used, for",
-    "no penalty is taken": "Lateness is unknown, and costs nothing, for",
-    "The group handed in": "The group handed in more than once, so check the work of",
+_OPEN_FLAGS: dict[FlagKind, str] = {
+    "marked_on_older_work": "The marks were made on older work, and have not been checked since, for",
+    "inexact_match": "Matched to the roster inexactly, so check who they are",
+    "nothing_yet": "Nothing is handed in yet, but there is an extension, for",
+    "marked_under_another_id": "Some marks were entered under another name or id for",
+    "stale_sheet": "An entry in an older copy of the marks sheet is not used for",
+    "above_maximum": "A mark is above its item's maximum for",
+    "outdated_mend": "The mended copy is of older work, and is not used, for",
+    "unknown_lateness": "Lateness is unknown, and costs nothing, for",
+    "several_group_submissions": "The group handed in more than once, so check the work of",
 }
 
 
@@ -86,8 +83,8 @@ def about(students: Sequence[Graded], remark: str) -> list[str]:
 def cautions(students: Sequence[Graded]) -> list[str]:
     """An export is the last step, so it names whatever is still open about these marks."""
 
-    def flagged(words: str) -> list[Graded]:
-        return [student for student in students if any(words in flag for flag in student.result.flags)]
+    def flagged(kind: FlagKind) -> list[Graded]:
+        return [student for student in students if kind in student.result.flag_kinds]
 
     unmarked = [
         student
@@ -100,5 +97,5 @@ def cautions(students: Sequence[Graded]) -> list[str]:
         *about([student for student in students if student.mark is None], "Left empty, as there is no mark yet"),
         *about([s for s in students if s.is_unsure], "Given no 0, as an unmatched or group submission may be theirs"),
         *about(unmarked, "Manual items are not marked yet for"),
-        *(note for words, remark in _OPEN_FLAGS.items() for note in about(flagged(words), remark)),
+        *(note for kind, remark in _OPEN_FLAGS.items() for note in about(flagged(kind), remark)),
     ]

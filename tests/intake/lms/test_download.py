@@ -156,7 +156,7 @@ def test_moodle_names(read):
         "participant_13": ["my_Main.java"],
         "李-明_14": ["Main.java"],
     }
-    assert all("also called Ada Quill" in entry.flags[-1] for entry in download.entries[:2])
+    assert all("also called Ada Quill" in entry.flags[-1].text for entry in download.entries[:2])
     assert download.entries[1].lms_ids["moodle_id"] == "12"
 
 
@@ -175,13 +175,17 @@ def test_blackboard_trusts_receipts_and_says_which_attempt_it_took(read):
     assert contents(download) == {"a_quill": {"game.py": "second"}, "b_reed": {"Main.java": "no receipt"}}
     ada = download.entries[0]
     assert (ada.name, ada.submitted_at) == ("Ada (Addy) Quill", datetime(2026, 10, 6, 9))
-    assert ada.notes == ada.flags == ("Of 3 attempts, graded the latest that has files: 2026-10-06 09:00.",)
+    assert (
+        ada.notes
+        == tuple(flag.text for flag in ada.flags)
+        == ("Of 3 attempts, graded the latest that has files: 2026-10-06 09:00.",)
+    )
     assert contents(read(BLACKBOARD, attempt="first"))["a_quill"] == {"my game.py": "first"}
 
 
 def test_blackboard_flags_a_file_that_the_download_lost(read):
     receipt = next(iter(BLACKBOARD))
-    assert "my game.py, which is not in the download" in read({receipt: BLACKBOARD[receipt]}).entries[0].flags[0]
+    assert "my game.py, which is not in the download" in read({receipt: BLACKBOARD[receipt]}).entries[0].flags[0].text
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_real_work_is_read_before_a_library_uses_up_the_limit(tmp_path):
     read = read_submission(
         write(tmp_path, {"a.zip": zipped({**library, "project/src/z.py": "mine"})}) / "a.zip", SUFFIXES
     )
-    assert (texts(read)["project/src/z.py"], "past the limit" in read.flags[0]) == ("mine", True)
+    assert (texts(read)["project/src/z.py"], "past the limit" in read.flags[0].text) == ("mine", True)
 
 
 def rar(files):
@@ -122,11 +122,11 @@ def rar(files):
 def test_rar_and_7zip_are_read_under_the_same_limits(tmp_path):
     write(tmp_path, {"a.rar": rar({"src\\Main.java": CODE, "..\\out.py": "x"}), "src/Mäin.java": CODE})
     read = read_submission(tmp_path / "a.rar", SUFFIXES)
-    assert (texts(read), "leaves the archive" in read.flags[0]) == ({"src/Main.java": CODE}, True)
+    assert (texts(read), "leaves the archive" in read.flags[0].text) == ({"src/Main.java": CODE}, True)
     (tmp_path / "src/link.java").symlink_to("Mäin.java")
     subprocess.run(["bsdtar", "--format", "7zip", "-cf", "a.7z", "src"], cwd=tmp_path, check=True)
     read = read_submission(tmp_path / "a.7z", SUFFIXES)
-    assert (texts(read), "is a link" in read.flags[0]) == ({"src/Mäin.java": CODE}, True)
+    assert (texts(read), "is a link" in read.flags[0].text) == ({"src/Mäin.java": CODE}, True)
     write(tmp_path, {"cut.7z": (tmp_path / "a.7z").read_bytes()[:60]})
     assert "damaged" in read_submission(tmp_path / "cut.7z", SUFFIXES).nothing_usable
 

@@ -37,7 +37,7 @@ def test_a_student_is_found_by_mailbox_or_by_any_form_of_their_name(match, entry
 
 def test_a_stranger_is_graded_and_flagged_and_makes_absences_unsure(match):
     _, entries = match(["ada.py", "bob.py"], "username\nada\nbo\n")
-    assert "Not on the roster" in entries["bob"].flags[0]
+    assert "Not on the roster" in entries["bob"].flags[0].text
     assert UNSURE in entries["bo"].lms_ids
 
 
@@ -46,7 +46,7 @@ NAMESAKE = ["7-3 - Ada Quill - Oct 5, 2026 222 PM/a.py"]
 
 def test_two_students_of_one_name_are_never_guessed(match):
     _, entries = match(NAMESAKE, "OrgDefinedId,Last Name,First Name\n#1,Quill,Ada\n#2,Quill,Ada\n#3,Reed,Bo\n")
-    assert "Might be Ada Quill (1) or Ada Quill (2)" in entries["ada-quill_7"].flags[0]
+    assert "Might be Ada Quill (1) or Ada Quill (2)" in entries["ada-quill_7"].flags[0].text
     assert "student_id" not in entries["ada-quill_7"].lms_ids
     assert [student for student, entry in entries.items() if UNSURE in entry.lms_ids] == ["1", "2"]
 
@@ -58,8 +58,8 @@ def test_a_submission_column_settles_who_is_who(match):
 
 def test_two_submissions_never_share_a_student(match):
     _, entries = match(["ada_quill.py", "quill_ada.py"], "Name,ID\nAda Quill,1\n")
-    assert "matched to nobody" in entries["quill_ada"].flags[0]
-    assert "other work has too" in entries["ada_quill"].flags[0]
+    assert "matched to nobody" in entries["quill_ada"].flags[0].text
+    assert "other work has too" in entries["ada_quill"].flags[0].text
 
 
 def test_a_canvas_gradebook_is_a_roster_and_its_ids_outrank_names(match):
@@ -83,7 +83,7 @@ def test_an_lms_number_is_not_taken_for_somebody_elses_id(match):
 
 def test_a_canvas_group_leaves_its_other_members_unsure(match):
     _, entries = match(["team1_41_7001_a.py"], "Student,ID,SIS Login ID\nAda Quill,41,aq\nBo Reed,42,br\n")
-    assert "If that is a group" in entries["team1_41"].flags[0]
+    assert "If that is a group" in entries["team1_41"].flags[0].text
     assert UNSURE in entries["boreed_42"].lms_ids
 
 

@@ -8,8 +8,9 @@ from itertools import takewhile
 
 from grader.intake.files.tree import Node
 from grader.intake.people.person import Person
+from grader.result import Flag
 
-TYPED_TEXT = "Text or a link was typed into the LMS. It is not graded."
+TYPED_TEXT = Flag("unread_files", "Text or a link was typed into the LMS. It is not graded.")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Attempt:
     submitted_at: datetime | None = None
     late: bool | None = None
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
     members: tuple[Person, ...] = ()
     """Of the group that handed it in, where the download names them."""
 

@@ -11,6 +11,7 @@ from grader.intake.files.encoding import decode, unix_lines
 from grader.intake.files.limits import MB, Unreadable
 from grader.intake.files.tree import Node, tidy_name
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, shared_start, strangers
+from grader.result import Flag
 
 # The word "attempt" follows the instructor's language.
 _NAME = re.compile(r"(?P<owner>.+?_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(?:-\d\d){5})(?:\.txt|_(?P<file>.+))")
@@ -83,5 +84,7 @@ def _attempt(person: _Receipt, time: datetime, held: Sequence[tuple[Node, str | 
     lost = [
         own for stored, own in receipt.originals.items() if start and stored.startswith(start) and stored not in present
     ]
-    flags = tuple(f"Blackboard's receipt lists {name}, which is not in the download." for name in lost[:3])
+    flags = tuple(
+        Flag("unread_files", f"Blackboard's receipt lists {name}, which is not in the download.") for name in lost[:3]
+    )
     return Attempt(person.username, person.name, nodes, {"username": person.username}, time, flags=flags)

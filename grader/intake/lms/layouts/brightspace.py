@@ -9,6 +9,7 @@ from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, strangers, student_id
 from grader.intake.lms.layouts.months import month_number
 from grader.intake.people.person import FORMERLY, HANDLE
+from grader.result import Flag
 
 _NAME = re.compile(
     r"(?P<folder>(?P<id>\d+)-\d+ - (?P<person>.+?)(?P<parting> ?- |_)"
@@ -51,7 +52,7 @@ def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attem
         tuple(node.named(found["file"] or "") for node, found in held),
         ids,
         time,
-        flags=() if time else (f'The date in "{first["folder"]}" could not be read.',),
+        flags=() if time else (Flag("unknown_time", f'The date in "{first["folder"]}" could not be read.'),),
     )
 
 

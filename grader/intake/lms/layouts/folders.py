@@ -8,6 +8,7 @@ from grader.intake.files.reading import without_suffix
 from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_paperwork, shared_start
 from grader.intake.people.person import FORMERLY
+from grader.result import Flag
 
 _DOCUMENT = re.compile(r"(?i)\.(pdf|docx?|odt|rtf|png|jpe?g|md|txt|html|class)$")
 
@@ -54,7 +55,11 @@ def plain(nodes: Sequence[Node]) -> Layout:
         # A report beside the work (ada.pdf) goes with it. Two pieces of work under one name are never merged.
         work = [node for node in held if node.is_folder or not is_document(node.name)]
         documents = [node for node in held if node not in work]
-        flags = (f"{' and '.join(n.name for n in work)} are graded as separate students.",) if len(work) > 1 else ()
+        flags = (
+            (Flag("unclear_author", f"{' and '.join(n.name for n in work)} are graded as separate students."),)
+            if len(work) > 1
+            else ()
+        )
         for index, group in enumerate([work[:1] + documents, *([node] for node in work[1:])]):
             opened = tuple(node.named("") if node.is_folder else node for node in group)
             attempts.append(Attempt(group[0].name if index else stem, "", opened, flags=flags))

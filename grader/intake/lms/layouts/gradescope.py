@@ -11,6 +11,7 @@ from grader.intake.files.reading import without_suffix
 from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, student_id
 from grader.intake.people.person import FORMERLY, Person
+from grader.result import Flag
 
 _METADATA = "submission_metadata.yml"
 _TIME = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(?:\.\d+)? ?(Z|[+-]\d\d:?\d\d)?")
@@ -51,7 +52,13 @@ def _attempt(node: Node, name: str, about: dict[str, Any]) -> Attempt:
     people = [_person(one) for one in submitters if isinstance(one, dict)] if isinstance(submitters, list) else []
     time = _time(str(about.get(":created_at")))
     if not people:
-        return Attempt(name, "", nodes, submitted_at=time, flags=(f"{_METADATA} does not say whose work this is.",))
+        return Attempt(
+            name,
+            "",
+            nodes,
+            submitted_at=time,
+            flags=(Flag("unclear_author", f"{_METADATA} does not say whose work this is."),),
+        )
     # The submission's number changes with every attempt, so it makes no id.
     ids = sorted(
         person.ids.get("email") or student_id(person.name, person.ids.get("student_id", name)) for person in people

@@ -9,6 +9,7 @@ from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, strangers
 from grader.intake.lms.layouts.folders import names_inside
 from grader.intake.people.person import FORMERLY
+from grader.result import Flag
 
 _NAME = re.compile(r"(?P<person>.*?) ?\((?P<login>[^()]+)\)")
 # Both folders have translated names. What is in this one is the instructor's.
@@ -35,7 +36,7 @@ def _attempt(folder: Node, found: re.Match[str]) -> Attempt:
     typed = [node.named("text.html") for node in held if node.name.endswith("_submissionText.html") and node.size]
     stamp = next((node for node in held if node.name == _TIMESTAMP and node.size < 100), None)
     time = _time(stamp) if stamp else None
-    flags = (f"The time in {_TIMESTAMP} could not be read.",) if stamp and not time else ()
+    flags = (Flag("unknown_time", f"The time in {_TIMESTAMP} could not be read."),) if stamp and not time else ()
     return Attempt(found["login"], found["person"], (*work, *typed), ids, time, flags=flags)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from grader.languages.duplicate_files import Copies, plain_stem, squashed
 from grader.languages.language import BuildRequest
+from grader.result import Flag
 from grader.source.outline import Class, Outline
 
 
@@ -14,7 +15,7 @@ class Selection:
     providers: dict[str, Outline]
     """For each of the assignment's classes that is there, its file."""
     notes: tuple[str, ...]
-    flags: tuple[str, ...]
+    flags: tuple[Flag, ...]
 
 
 def top_level(outline: Outline) -> list[Class]:

@@ -14,7 +14,7 @@ from grader.languages.java.build.preparation import ready_tools
 from grader.languages.java.build.selection import select, uses
 from grader.languages.java.build.tools import environment
 from grader.languages.language import Build, BuildRequest
-from grader.result import Finding
+from grader.result import Finding, Flag
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 from grader.source.outline import Outline
@@ -68,7 +68,7 @@ class JavaToolchain:
             declared=tuple(declared.name for outline in outlines for declared in outline.classes),
             files=working_files(own_outlines, request.data) if opens_files and own_outlines else {},
             notes=selection.notes + unwritten,
-            flags=selection.flags + unwritten,
+            flags=(*selection.flags, *(Flag("stand_in", note) for note in unwritten)),
         )
 
     def _compile_what_can_be(

@@ -11,7 +11,7 @@ from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import DEFINITIONS, compile_cell, parsed
 from grader.languages.python.source.notebook import Cell, Notebook, data_of, joined
 from grader.languages.python.source.outline import outline
-from grader.result import Finding
+from grader.result import Finding, Flag
 from grader.source.outline import Outline
 
 _MOST_NOTES = 5
@@ -39,7 +39,10 @@ class Settled:
             for _, error in self.unreadable
             if error not in errors
         ][:_MOST_NOTES]
-        flags = (*build.flags, *(f"The notebook {damage.path} could not be read." for damage in self.damage))
+        flags = (
+            *build.flags,
+            *(Flag("unread_files", f"The notebook {damage.path} could not be read.") for damage in self.damage),
+        )
         return replace(build, names=names, mains=names, broken=broken, notes=(*build.notes, *notes), flags=flags)
 
     def _causes(self, name: str, build: Build, request: BuildRequest) -> Iterator[Finding]:

@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from grader.languages.duplicate_files import Copies, folders, plain_stem, squashed
 from grader.languages.language import BuildRequest
 from grader.languages.python.source.naming import snake_case
+from grader.result import Flag
 from grader.source.outline import Outline
 
 Folder = tuple[str, ...]
@@ -25,7 +26,7 @@ class Selection:
     providers: dict[str, str] = field(default_factory=dict)
     """For each of the assignment's classes and programs that is there, its module."""
     notes: tuple[str, ...] = ()
-    flags: tuple[str, ...] = ()
+    flags: tuple[Flag, ...] = ()
 
 
 def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:

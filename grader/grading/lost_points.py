@@ -4,8 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.result import CheckResult, Finding, Points, Result, tidy
+from msgspec.structs import replace
 
+from grader.result import CheckResult, Finding, Flag, Points, Result, tidy
+
+COSTLY_CAUSE = "One cause costs a quarter of the marks or more"
 _LINE_NUMBER = re.compile(r" \(detected at line \d+\)| on line \d+")
 
 
@@ -45,6 +48,22 @@ def causes(result: Result) -> list[Cause]:
         titles.setdefault(key, title)
         members.setdefault((key, error), []).append(check)
     return [Cause(key, titles[key], tuple(checks), error) for (key, error), checks in members.items()]
+
+
+def is_costly(lost: Points, max_score: Points) -> bool:
+    return 4 * lost >= max_score > 0
+
+
+def costly_cause_flags(result: Result, max_score: Points) -> list[Flag]:
+    """The costliest first. An untouched starter has no cause, and extra credit that is left is no loss."""
+    if result.untouched:
+        return []
+    required = tuple(check for check in result.checks if check.id not in result.extra_credit)
+    return [
+        Flag("costly_cause", f"{COSTLY_CAUSE}. {cause.checks[0].cause}")
+        for cause in sorted(causes(replace(result, checks=required)), key=lambda cause: -cause.lost)
+        if cause.checks[0].mistake and is_costly(cause.lost, max_score)
+    ]
 
 
 def _root(check: CheckResult, by_id: Mapping[str, CheckResult]) -> CheckResult:
