@@ -1,0 +1,4 @@
+public class Report {
+    public static void main(String[] args) {
+    }
+}

@@ -1,0 +1,3 @@
+import stats
+
+print(stats.mean([int(word) for word in input("Values: ").split()]))

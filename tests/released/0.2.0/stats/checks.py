@@ -1,0 +1,17 @@
+from grader import Program, check
+
+
+@check("It reports the mean", points=4)
+def reports(program: Program) -> None:
+    program.prints_as_reference("1 2 6")
+
+
+@check("The ends are the least and the greatest", points=4)
+def ends(program: Program) -> None:
+    for values in program.each([[3, 1, 2], [5]]):
+        program.returns_as_reference("Stats", "ends", values)
+
+
+@check("The mean of one value is that value", points=2, hidden=True)
+def mean_of_one(program: Program) -> None:
+    program.returns_as_reference("Stats", "mean", [7])

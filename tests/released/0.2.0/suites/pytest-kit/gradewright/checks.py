@@ -1,0 +1,1 @@
+"""The checks are in tests/. An editor finds them through this file."""
