@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeVar, overload
 
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from grader.api.some import Some, is_drawn
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show
 from grader.errors import GraderFault
-from grader.languages.language import spelling
+from grader.languages.capabilities import ObjectCalls, SourceQuestions, outlines_of, require, spelling
 from grader.running import fault_messages
 from grader.running.chance import Chance, Outcome, derive, sweep
 from grader.running.failures import Blocked, Failure, ProgramFault, Thrown
@@ -46,12 +46,21 @@ class Program(Expectations):
 
     def __init__(self, built: BuiltSubmission, cases: Cases, scorecard: Scorecard) -> None:
         self.language = built.session.language.name
-        self.code = built.code._refusing(self._not_found)
         self._built = built
         self._cases = cases
         self._scorecard = scorecard
         self._objects: Objects | None = None
         self._reference = Reference(built, lambda: self._cases, self._start)
+
+    @cached_property
+    def code(self) -> Code:
+        """The student's source, for questions about its design."""
+        require(self._built.session.language, SourceQuestions)
+        return self._built.code._refusing(self._not_found)
+
+    @cached_property
+    def _object_language(self) -> ObjectCalls:
+        return require(self._built.session.language, ObjectCalls)
 
     # Cases
 
@@ -303,9 +312,7 @@ class Program(Expectations):
     @contextmanager
     def raises(self, exception: str | type[BaseException], when: str = "") -> Iterator[None]:
         """Fail unless the calls inside throw this exception, or its kin in the student's language."""
-        names = self._built.session.language.exception_names(
-            exception if isinstance(exception, str) else exception.__name__
-        )
+        names = self._object_language.exception_names(exception if isinstance(exception, str) else exception.__name__)
         expected = f"We expected {names[0]}{f' {when}' if when else ''}"
         try:
             yield
@@ -363,7 +370,7 @@ class Program(Expectations):
         if not name:
             return Blocked("This check needs code of your own to read, and we found none.")
         language, build = self._built.session.language, self._built.session.build
-        if (solution := self._built.recordings.solution()) and not Code(language.outlines(solution)).has(name):
+        if (solution := self._built.recordings.solution()) and not Code(outlines_of(language, solution)).has(name):
             return GraderFault(f"The check asks about `{name}`, but the model answer has nothing of that name.")
         owner, _, member = name.rpartition(".")
         for unbuilt in build.broken:
@@ -423,4 +430,4 @@ class Program(Expectations):
 
     def show(self, value: object) -> str:
         """A value as this student would write it."""
-        return show(value, self._built.session.language)
+        return show(value, self._object_language)

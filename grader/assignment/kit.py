@@ -12,6 +12,7 @@ from grader.assignment.model import Assignment
 from grader.errors import UsageError
 from grader.intake.files.reading import read_submission
 from grader.intake.submission import Submission
+from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.registry import LANGUAGES, suffixes
 
@@ -68,7 +69,7 @@ def _without_examples(assignment: Assignment, submission: Submission) -> Submiss
         outline.file
         for name, supplied in assignment.supplied.items()
         if (present := [file for file in supplied if file in submission.files])
-        for outline in LANGUAGES[name].outlines(present)
+        for outline in outlines_of(LANGUAGES[name], present)
         if outline.has_main and squashed(plain_stem(outline.file.path)) not in map(squashed, assignment.classes)
     ]
     return replace(submission, files=tuple(file for file in submission.files if file not in examples))

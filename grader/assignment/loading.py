@@ -12,6 +12,8 @@ from grader.assignment.settings import SettingsFile
 from grader.assignment.suite_checks import read_libraries, suite_checks
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import ObjectCalls, Suites, lacking
+from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES
 from grader.resources import bundled
 from grader.suites.listing import LIBRARIES, LISTING, TESTS, VERSIONS, paths_under
@@ -72,6 +74,7 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
     checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}") if written else ()
     languages = settings.languages or tuple(name for name in LANGUAGES if (folder / "starter" / name).is_dir())
     languages = languages or tuple(LANGUAGES)
+    _require_capabilities(file, languages)
     suite = suite_checks(file, languages, listed=listed)
     _validate(checks, tuple(suite.checks.values()), file, listed=listed)
     starters = {name: _starter(folder / "starter" / name, name) for name in languages}
@@ -102,6 +105,20 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
         suite=suite.suite,
         from_suite={test.id: test for test in suite.checks},
     )
+
+
+def _require_capabilities(file: SettingsFile, languages: tuple[str, ...]) -> None:
+    """What the checks themselves need is seen when they first ask for it."""
+    settings = file.settings
+    needs: list[tuple[str, bool, type[Language]]] = [
+        ("suite", settings.suite not in (None, "files"), Suites),
+        ("libraries", bool(settings.libraries), Suites),
+        ("classes", not settings.main, ObjectCalls),
+    ]
+    for language in (LANGUAGES[name] for name in languages):
+        for key, needed, capability in needs:
+            if needed and not isinstance(language, capability):
+                raise file.mistake([key], lacking(language, capability))
 
 
 def _starter(folder: Path, language: str) -> tuple[SourceFile, ...]:

@@ -8,7 +8,8 @@ import msgspec
 
 from grader.assignment.toml_file import TomlFile
 from grader.compare.text import validate_strictness
-from grader.languages.registry import LANGUAGES, suffixes
+from grader.languages.capabilities import Releases
+from grader.languages.registry import LANGUAGES, suffixes, with_capability
 from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
 
@@ -68,7 +69,9 @@ class SettingsFile(TomlFile):
         self.refuse_later_format(FORMAT)
         table = dict(self.table)
         self.levels = self._take_levels(table)
-        self.settings = self.convert(table, Settings, more_keys=[one.level_setting for one in LANGUAGES.values()])
+        self.settings = self.convert(
+            table, Settings, more_keys=[one.level_setting for one in with_capability(Releases).values()]
+        )
         self._validate(self.settings)
 
     def rows(self) -> list[tuple[tuple[str, int], ItemRow]]:
@@ -77,8 +80,8 @@ class SettingsFile(TomlFile):
         return [((key, index), row) for key, rows in tables.items() for index, row in enumerate(rows)]
 
     def _take_levels(self, table: dict[str, Any]) -> dict[str, str]:
-        levels = {}
-        for name, language in LANGUAGES.items():
+        levels = dict.fromkeys(LANGUAGES, "")
+        for name, language in with_capability(Releases).items():
             levels[name] = str(table.pop(language.level_setting, language.default_level))
             try:
                 language.validate_level(levels[name])

@@ -16,7 +16,7 @@ from grader.assignment.model import Assignment
 from grader.authoring.references import build_reference, solution_of
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
-from grader.languages.language import spelling
+from grader.languages.capabilities import spelling
 from grader.languages.registry import LANGUAGES
 from grader.reports.plain_text import fence_for
 from grader.result import Points, tidy

@@ -20,6 +20,7 @@ from grader.errors import UsageError
 from grader.grading.attempt import attempt
 from grader.grading.language_detection import Detected
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import Mutants, outlines_of, require
 from grader.languages.registry import LANGUAGES, files_in
 from grader.phrasing import counted
 from grader.source.mutant import Mutant
@@ -51,7 +52,7 @@ def trials_of(solution: Reference, paths: Sequence[str]) -> list[Trial]:
     trials = []
     for file in (file for file in solution.submission.files if file.path in paths):
         texts, alike = {file.text}, Counter[tuple[str, str]]()
-        for mutant in LANGUAGES[solution.language].mutants(file):
+        for mutant in require(LANGUAGES[solution.language], Mutants).mutants(file):
             if mutant.file.text in texts:
                 continue
             texts.add(mutant.file.text)
@@ -75,7 +76,7 @@ def _files_in_use(seat: VerifyWorker, solution: Reference) -> list[str]:
 def _mutated(seat: VerifyWorker, trial: Trial) -> Iterator[BuiltSubmission]:
     language = LANGUAGES[trial.solution.language]
     files = [trial.mutant.file if file == trial.original else file for file in trial.solution.submission.files]
-    with seat.engine.built(Detected(language, tuple(language.outlines(files_in(language, files)))), 0) as built:
+    with seat.engine.built(Detected(language, tuple(outlines_of(language, files_in(language, files)))), 0) as built:
         yield built
 
 

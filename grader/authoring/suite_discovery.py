@@ -17,6 +17,7 @@ from grader.assignment.suite_checks import slug
 from grader.authoring.references import solution_of
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import outlines_of
 from grader.languages.language import BuildRequest
 from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import SuiteRequest
@@ -71,8 +72,8 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
     """Raises UsageError unless the model answer passes."""
     assert assignment.suite
     language, files = LANGUAGES[name := assignment.languages[0]], assignment.suite.files
-    outlines = language.outlines(solution_of(assignment, name).submission.files)
-    supplied = tuple(language.outlines(assignment.supplied[name]))
+    outlines = outlines_of(language, solution_of(assignment, name).submission.files)
+    supplied = tuple(outlines_of(language, assignment.supplied[name]))
     request = BuildRequest(assignment.classes, assignment.main, assignment.levels[name], supplied)
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes

@@ -19,6 +19,7 @@ from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
 from grader.intake.files.reading import read_submission
 from grader.intake.submission import SourceFile, Submission
+from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, files_in, suffixes, suite_support
@@ -132,7 +133,7 @@ def _course(
 
 
 def _pairs_course(language: Language, files: Mapping[str, bytes], sources: Sequence[SourceFile]) -> Course:
-    outlines = language.outlines(sources)
+    outlines = outlines_of(language, sources)
     programs = [one for one in outlines if one.has_main] or outlines
     if len(programs) > 1:
         raise UsageError(f"{listed([one.file.path for one in programs])} are all programs. Leave only the one to run.")

@@ -5,8 +5,9 @@ import os
 import platform
 
 from grader.errors import GraderFault, UsageError
+from grader.languages.capabilities import Releases, Suites
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import LANGUAGES, with_capability
 from grader.resources import cache_folder
 from grader.sandbox.isolation import NO_ISOLATION, Isolation, choose_isolation, survey
 from grader.version import VERSION
@@ -22,8 +23,8 @@ def run(arguments: argparse.Namespace) -> int:
     print(f"Cache: {cache_folder()}\n\nLanguages")
     working = [_examine(language, isolation) for language in LANGUAGES.values()]
     print("\nTest frameworks, for `grader new --tests`")
-    for name, language in LANGUAGES.items():
-        print(f"  {language.title}: {suite_support(name).framework_advice()}")
+    for language in with_capability(Suites).values():
+        print(f"  {language.title}: {language.suite_support().framework_advice()}")
     if arguments.assignment:
         _equip(arguments.assignment)
     print("\nIsolation")
@@ -61,7 +62,8 @@ def _examine(language: Language, isolation: Isolation) -> bool:
 
     try:
         with closing(language.toolchain()) as toolchain:
-            nothing = toolchain.build([], BuildRequest((), None, language.default_level))
+            level = language.default_level if isinstance(language, Releases) else ""
+            nothing = toolchain.build([], BuildRequest((), None, level))
             with closing(
                 Host(toolchain.host_command(Limits()), isolation, Limits(), {**nothing.payload, "plain": False})
             ) as host:

@@ -9,7 +9,7 @@ from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
 from grader.compare.value_display import noun, show
 from grader.compare.values import Mismatch
-from grader.languages.language import Language
+from grader.languages.capabilities import ObjectCalls
 
 SHORT = 24
 """In a value whose text is no longer, the difference needs no pointing out."""
@@ -24,7 +24,7 @@ class Contrast(NamedTuple):
     """What the function does, as in "returns a wrong value"."""
 
 
-def contrast(expected: object, actual: object, found: Mismatch, language: Language) -> Contrast:
+def contrast(expected: object, actual: object, found: Mismatch, language: ObjectCalls) -> Contrast:
     shown = show(expected, language), show(actual, language)
     inner = show(found.expected, language), show(found.actual, language)
     nouns = noun(found.expected, language), noun(found.actual, language)
@@ -44,7 +44,7 @@ def contrast(expected: object, actual: object, found: Mismatch, language: Langua
     return Contrast(*shown, detail, cause)
 
 
-def _inside(expected: Any, actual: Any, language: Language) -> str:
+def _inside(expected: Any, actual: Any, language: ObjectCalls) -> str:
     """Long values are shown cut short, and may then look the same."""
     kind = kind_of(expected)
     if kind != kind_of(actual):

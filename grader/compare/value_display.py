@@ -8,7 +8,7 @@ from typing import Any
 
 from grader.compare.collections import Constant, kind_of, order
 from grader.compare.function_display import written
-from grader.languages.language import Language
+from grader.languages.capabilities import ObjectCalls
 
 MOST_ITEMS_SHOWN = 12
 LONGEST_TEXT_SHOWN = 200
@@ -17,7 +17,7 @@ DEEPEST_SHOWN = 6
 _NOUNS = {"nothing": "", "truth": "", "object": "", "text": "text", "bytes": "bytes", "iterator": "an iterator"}
 
 
-def show(value: Any, language: Language, depth: int = 0) -> str:
+def show(value: Any, language: ObjectCalls, depth: int = 0) -> str:
     kind = kind_of(value)
     if kind in ("nothing", "truth"):
         return language.literal(value)
@@ -39,7 +39,7 @@ def show(value: Any, language: Language, depth: int = 0) -> str:
     return _collection(value, kind, language, depth + 1) if depth < DEEPEST_SHOWN else "..."
 
 
-def _collection(value: Any, kind: str, language: Language, depth: int) -> str:
+def _collection(value: Any, kind: str, language: ObjectCalls, depth: int) -> str:
     def one(item: object) -> str:
         return show(item, language, depth)
 
@@ -75,14 +75,14 @@ def _whole(value: int) -> str:
     )
 
 
-def show_call(callee: str, arguments: Sequence[object], keywords: Mapping[str, object], language: Language) -> str:
+def show_call(callee: str, arguments: Sequence[object], keywords: Mapping[str, object], language: ObjectCalls) -> str:
     named = language.notation.has_keywords
     shown = [show(one, language) for one in arguments]
     shown += [f"{name}=" * named + show(one, language) for name, one in keywords.items()]
     return f"{callee}({', '.join(shown)})"
 
 
-def noun(value: object, language: Language) -> str:
+def noun(value: object, language: ObjectCalls) -> str:
     """Its kind, as in "a tuple". Empty where the value says it best."""
     kind = kind_of(value)
     return _NOUNS.get(kind, "a dictionary" if kind == "map" and language.notation.has_tuples else f"a {kind}")

@@ -35,7 +35,7 @@ class Mender:
 
     def proposal(self, student: str, view: StudentView) -> Future[Proposal | None] | None:
         """None where the compiler names no missing token, or the work is mended already."""
-        if fields.MEND in view.values or not any(map(missing_token, view.result.build_errors)):
+        if fields.MEND in view.values or not any(missing_token(one, view.result) for one in view.result.build_errors):
             return None
         graded_as = next(row.key for row in self._book.rows() if row.student == student)
         with self._lock:

@@ -1,6 +1,5 @@
 """Where a compiler names a missing token, the mend that puts it in. The compiler itself judges each try."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,14 +8,12 @@ from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String, is_token_subtype
 
 from grader.desk.editing import line_of
+from grader.languages.capabilities import Explanations, MissingToken
+from grader.languages.registry import LANGUAGES
 from grader.phrasing import listed
 from grader.result import Finding, Result
 
 _MOST_TRIES = 12
-_NAMED = re.compile(r"^'([;:(){}\]])'(?:,? (?:or )?'.')* expected|\bexpected '([;:(){}\]])'")
-_UNCLOSED = re.compile(r"'([(\[{])' was never closed")
-_ENDS_EARLY = "reached end of file while parsing"
-_PARTNERS = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
@@ -27,13 +24,9 @@ class Proposal:
     result: Result
 
 
-def missing_token(error: Finding) -> str | None:
-    said = error.message.partition("\n")[0]
-    if named := _NAMED.search(said):
-        return named[1] or named[2]
-    if unclosed := _UNCLOSED.search(said):
-        return _PARTNERS[unclosed[1]]
-    return "}" if _ENDS_EARLY in said else None
+def missing_token(error: Finding, result: Result) -> MissingToken | None:
+    language = LANGUAGES.get(result.language or "")
+    return language.missing_token(error.message.partition("\n")[0]) if isinstance(language, Explanations) else None
 
 
 def propose(result: Result, texts: Mapping[str, str], grade: Callable[[dict[str, str]], Result]) -> Proposal | None:
@@ -41,15 +34,15 @@ def propose(result: Result, texts: Mapping[str, str], grade: Callable[[dict[str,
     mended, latest, tries = dict(texts), result, 0
     added: list[str] = []
     hopeless: set[str] = set()
-    while error := _next_error(latest, mended.keys() - hopeless):
-        token = missing_token(error) or ""
+    while found := _next_error(latest, mended.keys() - hopeless):
+        error, token = found
         for text in _with_token(mended[error.path], error, token, result.language or "text"):
             if (tries := tries + 1) > _MOST_TRIES:
                 continue
             tried = grade({**mended, error.path: text})
             if tried.status != "error" and _got_past(error, tried):
                 mended[error.path], latest = text, tried
-                added.append(f"“{token}” ({error.where})")
+                added.append(f"“{token.text}” ({error.where})")
                 break
         else:
             hopeless.add(error.path)
@@ -58,19 +51,21 @@ def propose(result: Result, texts: Mapping[str, str], grade: Callable[[dict[str,
     return Proposal(mended, f"Added the missing {listed(added)}.", latest)
 
 
-def _next_error(result: Result, paths: set[str]) -> Finding | None:
+def _next_error(result: Result, paths: set[str]) -> tuple[Finding, MissingToken] | None:
     """Only a file's first error is to be trusted."""
     firsts = {error.path: error for error in reversed(result.build_errors)}
-    return next((error for path, error in sorted(firsts.items()) if path in paths and missing_token(error)), None)
+    errors = (error for path, error in sorted(firsts.items()) if path in paths)
+    return next(((error, token) for error in errors if (token := missing_token(error, result))), None)
 
 
 def _got_past(error: Finding, tried: Result) -> bool:
     return all((other.path, other.line) != (error.path, error.line) for other in tried.build_errors)
 
 
-def _with_token(text: str, error: Finding, token: str, language: str) -> Iterator[str]:
+def _with_token(text: str, error: Finding, missing: MissingToken, language: str) -> Iterator[str]:
     """The likeliest place first: the end of the line's code, then each gap before that."""
-    if _ENDS_EARLY in error.message:
+    token = missing.text
+    if missing.at_end_of_file:
         yield f"{text.rstrip()}\n{token}\n"
         return
     lines = text.split("\n")

@@ -25,6 +25,7 @@ from grader.grading.scoring import Scoring
 from grader.grading.stand_ins import build_as_asked
 from grader.grading.supplied_files import restore_supplied
 from grader.intake.submission import Submission
+from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag, Result, Source, Status, tidy
 from grader.running.hosted.connection import Host
@@ -154,7 +155,7 @@ class Engine:
     def _request(self, language: Language) -> BuildRequest:
         assignment, name = self.assignment, language.name
         if name not in self._requests:
-            supplied = tuple(language.outlines(assignment.supplied[name]))
+            supplied = tuple(outlines_of(language, assignment.supplied[name]))
             starter = frozenset(file.text for file in assignment.starters[name])
             self._requests[name] = BuildRequest(
                 assignment.classes, assignment.main, assignment.levels[name], supplied, starter

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from grader.assignment.model import Assignment
 from grader.grading.student_data import own_data
 from grader.intake.submission import Submission
+from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, files_in
@@ -24,7 +25,7 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
     """With nothing to grade: what was found, and what to hand in instead."""
     languages = [LANGUAGES[name] for name in ([chosen] if chosen else assignment.languages)]
     found = [
-        Detected(language, tuple(language.outlines(files)), data=own_data(submission.data, assignment.folder))
+        Detected(language, tuple(outlines_of(language, files)), data=own_data(submission.data, assignment.folder))
         for language in languages
         if (files := files_in(language, submission.files))
     ]

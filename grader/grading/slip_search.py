@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.api.objects.object_run import Objects
 from grader.api.scorecard import CaughtFailure
+from grader.languages.capabilities import Explanations
 from grader.result import CheckResult
 from grader.running.failures import Failure
 from grader.source.slips import GAVE_NOTHING, Slip
@@ -34,10 +35,13 @@ class SlipFinder:
 
     @cached_property
     def _slips(self) -> list[Slip]:
+        language = self._built.session.language
+        if not isinstance(language, Explanations):
+            return []
         supplied = {outline.file.text for outline in self._built.code.supplied}
         own = [outline for outline in self._built.code.outlines if outline.file.text not in supplied]
         # A file that was not built may be the very one that a misspelt import was meant for.
-        found = self._built.session.language.slips([*own, *self._built.unbuilt[:MOST_UNBUILT]])
+        found = language.slips([*own, *self._built.unbuilt[:MOST_UNBUILT]])
         paths = {outline.file.path for outline in own}
         return [slip for slip in islice(found, MOST_SLIPS) if slip.finding.path in paths]
 

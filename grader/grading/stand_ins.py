@@ -8,6 +8,7 @@ from typing import TypeVar
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
 from grader.grading.language_detection import Detected
+from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Build, BuildRequest, Toolchain
 from grader.languages.main_class import build_with_launcher
@@ -63,7 +64,7 @@ def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest
     absent = [name for name in request.classes if name not in declared]
     if not absent:
         return {}, []
-    starters = language.outlines(assignment.starters[language.name])
+    starters = outlines_of(language, assignment.starters[language.name])
     given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
     described = {squashed(unit.name): unit for unit in given}
     checks = "\n".join(map(read_text, assignment.folder.glob("*.py")))

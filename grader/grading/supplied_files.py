@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from grader.languages.capabilities import SourceQuestions, outlines_of
 from grader.languages.language import Build, Language
 from grader.result import Flag
 from grader.source.outline import Outline
@@ -37,6 +38,8 @@ class Restoration:
 
 
 def restore_supplied(language: Language, outlines: Sequence[Outline], supplied: Sequence[Outline]) -> Restoration:
+    if not isinstance(language, SourceQuestions):
+        return Restoration(tuple(outlines), {}, frozenset())
     built, edited, kept = [], {}, set()
     texts = {ours.file.text for ours in supplied}
     for own in outlines:
@@ -47,7 +50,7 @@ def restore_supplied(language: Language, outlines: Sequence[Outline], supplied: 
                 if _only_declares(ours, current):
                     kept.add(own.file.path)
                 else:
-                    current = language.outlines([replace(own.file, text=text)])[0]
+                    current = outlines_of(language, [replace(own.file, text=text)])[0]
         built.append(current)
     return Restoration(tuple(built), edited, frozenset(kept))
 

@@ -1,18 +1,15 @@
-"""What the rest of the grader needs from a language."""
+"""The core that every language gives: which files are its own, how to build them, and how to run the build."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from grader.intake.submission import SourceFile
-from grader.languages.notation import Notation
-from grader.languages.tokens import Tokens
 from grader.result import Finding, Flag
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.source.mutant import Mutant
 from grader.source.outline import Outline
-from grader.source.slips import Loop, Slip
 
 
 @dataclass(frozen=True)
@@ -64,60 +61,21 @@ class Toolchain(Protocol):
     def close(self) -> None: ...
 
 
-class Language(Protocol):
+class Language(ABC):
+    """The core of a language: its files, and the tools that build and run them. capabilities.py has all the rest."""
+
     name: str
+    """As assignment.toml and `--language` spell it."""
     title: str
     suffixes: tuple[str, ...]
-    level_setting: str
-    """The key in assignment.toml that states the language level."""
-    default_level: str
-    notation: Notation
 
-    def validate_level(self, level: str) -> None:
-        """Raises ValueError, saying what is allowed."""
-
-    def oldest_tools(self, level: str) -> str:
-        """The oldest release of the tools on which work of this level can be graded."""
-
-    def usual_tools(self, level: str) -> str:
-        """The release for a CI system to install."""
-
+    @abstractmethod
     def version(self) -> str:
-        """Of the tools on this machine. Raises UsageError, saying how to get them."""
+        """The version of the tools on this machine. Raises UsageError, saying how to get them."""
 
+    @abstractmethod
     def toolchain(self) -> Toolchain: ...
-
-    def outlines(self, files: Sequence[SourceFile]) -> list[Outline]: ...
-
-    def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
-        """For comparing submissions. The `file` of each can be given again, and yields the same."""
-
-    def member_name(self, name: str) -> str:
-        """As this language spells a member that a check calls `play_turn`."""
 
     def program_name(self, name: str) -> str:
         """What a student calls the program that a check calls `HighScore`: a class, or else a file."""
-
-    def literal(self, value: bool | None) -> str: ...
-
-    def exception_names(self, name: str) -> tuple[str, ...]:
-        """What this language raises where a check says `ValueError`."""
-
-    def explain_crash(self, exception: str, message: str, source_line: str) -> str: ...
-
-    def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
-        """What beginners write by mistake, and the compiler accepts."""
-
-    def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
-        """Those that hold all these lines, innermost first."""
-
-    def restored(self, supplied: Outline, own: Outline) -> str | None:
-        """If the student's file holds an edited copy of the supplied one: its text, with ours in the copy's place."""
-
-    def mutants(self, file: SourceFile) -> Iterator[Mutant]: ...
-
-
-def spelling(language: Language, name: str) -> str:
-    """A member or an exception, as students of this language write it."""
-    is_exception = name[:1].isupper() and name.endswith(("Error", "Exception"))
-    return language.exception_names(name)[0] if is_exception else language.member_name(name)
+        return name + self.suffixes[0]

@@ -1,17 +1,20 @@
 """The languages that the grader knows. A new one is a folder beside these, and a line here."""
 
-import importlib
 from collections.abc import Collection, Iterable, Sequence
-from typing import cast
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import Capable, Suites, require
 from grader.languages.java.language import Java
 from grader.languages.language import Language
 from grader.languages.python.language import Python
 from grader.languages.suites import SuiteLanguage
 
 LANGUAGES: dict[str, Language] = {language.name: language for language in (Java(), Python())}
+
+
+def with_capability(capability: type[Capable]) -> dict[str, Capable]:
+    return {name: language for name, language in LANGUAGES.items() if isinstance(language, capability)}
 
 
 def suffixes(languages: Iterable[str]) -> frozenset[str]:
@@ -40,5 +43,4 @@ def prepare(file_suffixes: Collection[str]) -> None:
 
 
 def suite_support(language: str) -> SuiteLanguage:
-    """Imported on first use, since most assignments have neither libraries nor a suite."""
-    return cast(SuiteLanguage, importlib.import_module(f"grader.languages.{language}.suites.support"))
+    return require(LANGUAGES[language], Suites).suite_support()

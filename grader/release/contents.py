@@ -10,7 +10,8 @@ from grader.assignment.loading import KIT_FOLDER
 from grader.assignment.model import Assignment
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
-from grader.languages.registry import LANGUAGES
+from grader.languages.capabilities import Releases
+from grader.languages.registry import LANGUAGES, with_capability
 from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld
 from grader.release.notebook import starter_notebook
@@ -65,14 +66,15 @@ def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes
 
 def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
     # The grader itself needs Python, also for an assignment that is not given in it.
+    released = with_capability(Releases)
     levels = {
-        name: assignment.levels[name] if name in languages else one.default_level for name, one in LANGUAGES.items()
+        name: assignment.levels[name] if name in languages else one.default_level for name, one in released.items()
     }
     return {
         "title": " ".join(assignment.title.split()),
         "given_in": languages,
-        "oldest": {name: LANGUAGES[name].oldest_tools(level) for name, level in levels.items()},
-        "usual": {name: LANGUAGES[name].usual_tools(level) for name, level in levels.items()},
+        "oldest": {name: released[name].oldest_tools(level) for name, level in levels.items()},
+        "usual": {name: released[name].usual_tools(level) for name, level in levels.items()},
         "languages": [LANGUAGES[name].title for name in languages],
         "hidden": sum(is_withheld(check, assignment) for check in assignment.checks) + len(assignment.withheld),
         "packages": assignment.libraries.packages,

@@ -2,24 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from grader.assignment.model import Assignment
 from grader.authoring.handout import handout_cells
-from grader.intake.submission import SourceFile
+from grader.languages.capabilities import Notebooks, require
 from grader.languages.registry import LANGUAGES
 from grader.reports.templating import render
-
-
-@runtime_checkable
-class InNotebooks(Protocol):
-    """A language that can be written in a notebook."""
-
-    kernel: tuple[str, str]
-    """Jupyter's name for it, and the one that people see."""
-
-    def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
-        """By the file's path, in the order in which they can be run."""
 
 
 @dataclass(frozen=True)
@@ -31,15 +20,14 @@ class StarterNotebook:
 
 
 def notebook_languages(languages: Sequence[str]) -> list[str]:
-    return [name for name in languages if isinstance(LANGUAGES[name], InNotebooks)]
+    return [name for name in languages if isinstance(LANGUAGES[name], Notebooks)]
 
 
 def starter_notebook(assignment: Assignment, language: str, handout: str) -> StarterNotebook:
     import nbformat
 
     library: Any = nbformat
-    writer = LANGUAGES[language]
-    assert isinstance(writer, InNotebooks)
+    writer = require(LANGUAGES[language], Notebooks)
     own = [file for file in assignment.starters[language] if file not in assignment.supplied[language]]
     starters = writer.starter_cells(own)
     text, code = library.v4.new_markdown_cell, library.v4.new_code_cell

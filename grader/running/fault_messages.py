@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import Explanations, SourceQuestions
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, Language
 from grader.result import Finding
@@ -12,6 +13,7 @@ from grader.running.budget import Asked
 from grader.running.events import ExceptionReport
 from grader.running.failures import ProgramFault, RanAway, Thrown
 from grader.sandbox.limits import Limits
+from grader.source.slips import Loop
 
 Place = tuple[str, int, str]
 """A frame of a stack: its origin, its line and its function."""
@@ -79,7 +81,9 @@ def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Lang
             break
         lines = [line for _, line, _ in places]
         shared.append((build.origins[places[0][0]], range(min(lines), max(lines) + 1)))
-    loops = [(file, loop) for file, lines in reversed(shared) for loop in language.loops_around(file, lines)]
+    loops: list[tuple[SourceFile, Loop]] = []
+    if isinstance(language, SourceQuestions):
+        loops = [(file, loop) for file, lines in reversed(shared) for loop in language.loops_around(file, lines)]
     for file, loop in sorted(loops, key=lambda found: found[1].counted)[:1]:
         return [file.finding(loop.line, "It was still in this loop when we stopped it")]
     return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]]
@@ -105,16 +109,20 @@ def thrown(exception: ExceptionReport, who: str, build: Build, language: Languag
     for origin, line, function in dict.fromkeys(exception.frames):
         if (file := build.origins.get(origin)) and len(findings) < MOST_FRAMES_SHOWN:
             place = "" if function.startswith("<") else f", in {function[:100]}"
-            advice = "" if findings else language.explain_crash(kind, text, file.finding(line, "").source)
+            advice = "" if findings else _advice(language, kind, text, file.finding(line, "").source)
             findings.append(
                 file.finding(line, f"Called from here{place}" if findings else f"{kind} came from here{place}", advice)
             )
     message = f"{who} crashed with {kind}: {text}" if text else f"{who} crashed with {kind}."
-    if not findings and (advice := language.explain_crash(kind, text, "")):
+    if not findings and (advice := _advice(language, kind, text, "")):
         message += f"\n{advice}"
     inside = next((name for origin, _, name in exception.frames if origin in build.origins), "<")
     cause = f"The program crashes with {kind}{'' if inside.startswith('<') else f' in {inside[:100]}'}."
     return Thrown(tuple(exception.types), text, message, findings, cause)
+
+
+def _advice(language: Language, exception: str, message: str, source_line: str) -> str:
+    return language.explain_crash(exception, message, source_line) if isinstance(language, Explanations) else ""
 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:

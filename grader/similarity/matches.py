@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import accumulate, groupby
 from statistics import median_high
 
-from grader.languages.registry import LANGUAGES
+from grader.languages.capabilities import Similarity
+from grader.languages.registry import with_capability
 from grader.languages.tokens import Tokens
 from grader.similarity.comparison import Cohort, Pair
 from grader.similarity.features import LONG_RUN, Coded, runs
@@ -100,7 +101,7 @@ def side_by_side(pair: Pair) -> SideBySide:
 
 
 def _passages(profile: Profile, cohort: Cohort) -> list[_Passage]:
-    files = LANGUAGES[profile.language].tokens(profile.work.files)
+    files = with_capability(Similarity)[profile.language].tokens(profile.work.files)
     passages = []
     for file, coded in zip(map(_File, files), cohort.starter.coded(files), strict=True):
         for code in coded:

@@ -10,7 +10,8 @@ from itertools import chain, islice
 from zlib import crc32
 
 from grader.intake.submission import SourceFile
-from grader.languages.registry import LANGUAGES, files_in
+from grader.languages.capabilities import Similarity
+from grader.languages.registry import LANGUAGES, files_in, with_capability
 from grader.languages.tokens import Tokens
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter, features_of
@@ -49,9 +50,11 @@ class Profiled:
 def profiled(works: Iterable[Work], handed_out: HandedOut, jobs: int = 1) -> Profiled:
     starters: dict[str, Starter] = {}
     given_phrases = _phrases([plain(handed_out.handout)])
-    for name in handed_out.starters or LANGUAGES:
+    for name, language in with_capability(Similarity).items():
+        if handed_out.starters and name not in handed_out.starters:
+            continue
         files = handed_out.starters.get(name, ())
-        tokens = LANGUAGES[name].tokens(files) if files else []
+        tokens = language.tokens(files) if files else []
         starters[name] = Starter.of(tokens)
         given_phrases |= _phrases(writing_in(tokens).comments)
     choices, left_out = [], []
@@ -116,7 +119,7 @@ def _within_the_limit(files: Sequence[SourceFile], language: str) -> tuple[list[
     for file in sorted(files, key=lambda file: (file.path.count("/"), file.path)):
         if size > MOST_CHARACTERS:
             return found, True
-        for tokens in LANGUAGES[language].tokens([file]):
+        for tokens in with_capability(Similarity)[language].tokens([file]):
             found.append(tokens)
             size += len(tokens.parsed)
     return found, False

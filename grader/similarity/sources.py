@@ -12,6 +12,7 @@ from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import Download, Entry, read_class
 from grader.intake.people.person import Person
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.registry import LANGUAGES, files_in, suffixes
 from grader.resources import bundled
@@ -68,7 +69,7 @@ def _are_one_project(works: Sequence[Work]) -> bool:
 def _used_in(files: Sequence[SourceFile]) -> set[str]:
     """The names that these files use, and that are neither their classes nor their own names."""
     found = [(language, own) for language in LANGUAGES.values() if (own := files_in(language, files))]
-    outlines = [outline for language, own in found for outline in language.outlines(own)]
+    outlines = [outline for language, own in found for outline in outlines_of(language, own)]
     imported = {part for outline in outlines for name in outline.imports for part in name.split(".")}
     classes = {name for outline in outlines for name in outline.names if name[:1].isupper()}
     declared = {one.name for outline in outlines for one in outline.classes}

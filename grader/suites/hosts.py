@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
+from grader.languages.capabilities import outlines_of
 from grader.languages.language import Language
 from grader.languages.registry import suite_support
 from grader.languages.suites import SuiteRequest, SuiteToolchain
@@ -18,7 +19,7 @@ class SuiteHosts:
         self.language = language
         self.toolchain = toolchain
         self.support = suite_support(language.name)
-        self.outlines = lru_cache(maxsize=4)(lambda files: language.outlines(list(dict.fromkeys(files))))
+        self.outlines = lru_cache(maxsize=4)(lambda files: outlines_of(language, list(dict.fromkeys(files))))
         """Of the tests, which are the same for a whole class."""
         self._isolation = isolation
         self._limits = limits

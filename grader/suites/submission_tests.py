@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import outlines_of
 from grader.languages.suites import SuiteRequest
 from grader.running.failures import Failure
 from grader.suites.events import End
@@ -43,7 +44,7 @@ class SuiteWork:
     def own_tests_on(self, subject: Sequence[SourceFile]) -> list[Verdict]:
         """The roles are swapped: the student wrote the tests, and `subject` is the assignment's. Skips are left out."""
         if tuple(subject) not in self._tried:
-            outlines = self._hosts.language.outlines(subject)
+            outlines = outlines_of(self._hosts.language, subject)
             layout = self._hosts.support.layout_of(outlines)
             request = replace(self._asked.request, classes=tuple(layout), main=None, supplied=())
             work = self._hosts.toolchain.build(outlines, request)

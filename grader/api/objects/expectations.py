@@ -29,8 +29,11 @@ State = Mapping[tuple[Any, ...], object] | Sequence[tuple[tuple[Any, ...], objec
 class Expectations(ABC):
     """The part of `Program` that is built on its public methods alone."""
 
-    code: Code
     language: str
+
+    @property
+    @abstractmethod
+    def code(self) -> Code: ...
 
     @abstractmethod
     def show(self, value: object) -> str: ...

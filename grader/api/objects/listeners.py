@@ -6,13 +6,13 @@ from typing import Any
 from grader.compare.collections import Items
 from grader.compare.value_display import show
 from grader.errors import GraderFault
-from grader.languages.language import Language
+from grader.languages.capabilities import ObjectCalls
 from grader.running.failures import Failure
 from grader.running.hosted.frames import ProtocolError
 
 
 class Listeners:
-    def __init__(self, language: Language) -> None:
+    def __init__(self, language: ObjectCalls) -> None:
         self._language = language
         self._listeners: list[Any] = []
         self._handlers: dict[tuple[int, str], list[str]] = {}

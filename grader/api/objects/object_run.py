@@ -11,6 +11,7 @@ from grader.api.remote import Remote, Unchanged
 from grader.compare.value_display import show, show_call
 from grader.compare.values import mismatch
 from grader.errors import GraderFault
+from grader.languages.capabilities import ObjectCalls, require
 from grader.result import Step
 from grader.running import events, fault_messages
 from grader.running.chance import Chance
@@ -52,8 +53,8 @@ class Objects:
         self, session: HostSession, chance: Chance, files: Mapping[str, bytes], touched: Callable[["Objects"], None]
     ) -> None:
         self.run: Run = session.start(chance, files, SITE)
-        self.language = session.language
-        self._listeners = Listeners(session.language)
+        self.language = require(session.language, ObjectCalls)
+        self._listeners = Listeners(self.language)
         self._values = Values(self, self._listeners.add)
         self.before: dict[int, object] = {}
         """The arguments of the latest call that were watched, as the program was given them."""

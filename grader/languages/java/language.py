@@ -1,17 +1,31 @@
 """Java, as the rest of the grader sees it. The work is imported on first use, so Python students never pay for it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import (
+    Explanations,
+    MissingToken,
+    Mutants,
+    ObjectCalls,
+    Releases,
+    Similarity,
+    SourceQuestions,
+    Suites,
+)
 from grader.languages.java.build.jdk import OLDEST, find_jdk
 from grader.languages.language import Toolchain
 from grader.languages.notation import Notation
+from grader.languages.suites import SuiteLanguage
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 from grader.source.slips import Loop, Slip
 
 _LONG_TERM_RELEASES = (17, 21, 25)
+_EXPECTED_TOKEN = re.compile(r"'([;:(){}\]])'(?:,? (?:or )?'.')* expected")
 _EXCEPTIONS = {
     "ValueError": ("IllegalArgumentException",),
     "TypeError": ("ClassCastException", "NullPointerException"),
@@ -42,7 +56,7 @@ _SPECIAL_METHODS = {
 }
 
 
-class Java:
+class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity):
     name = "java"
     title = "Java"
     suffixes: tuple[str, ...] = (".java",)
@@ -97,6 +111,16 @@ class Java:
         from grader.languages.java.build.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
+
+    def missing_token(self, message: str) -> MissingToken | None:
+        if named := _EXPECTED_TOKEN.match(message):
+            return MissingToken(named[1])
+        return MissingToken("}", at_end_of_file=True) if "reached end of file while parsing" in message else None
+
+    def suite_support(self) -> SuiteLanguage:
+        from grader.languages.java.suites import support
+
+        return cast(SuiteLanguage, support)
 
     def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
         from grader.languages.java.source.slips import find_slips

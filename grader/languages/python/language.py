@@ -3,17 +3,33 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from typing import cast
 
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import (
+    Explanations,
+    MissingToken,
+    Mutants,
+    Notebooks,
+    ObjectCalls,
+    Releases,
+    Similarity,
+    SourceQuestions,
+    Suites,
+)
 from grader.languages.language import Toolchain
 from grader.languages.notation import Notation
 from grader.languages.python.source.naming import snake_case
+from grader.languages.suites import SuiteLanguage
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 from grader.source.slips import Loop, Slip
 
 _OLDEST_MINOR = 11
+_EXPECTED_TOKEN = re.compile(r"\bexpected '([;:(){}\]])'")
+_UNCLOSED = re.compile(r"'([(\[{])' was never closed")
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
 _EXCEPTIONS = {
     "IllegalArgumentException": ("ValueError",),
     "IllegalStateException": ("RuntimeError",),
@@ -23,7 +39,7 @@ _EXCEPTIONS = {
 }
 
 
-class Python:
+class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity, Notebooks):
     name = "python"
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
@@ -84,6 +100,17 @@ class Python:
         from grader.languages.python.build.explanations import explain_crash
 
         return explain_crash(exception, message, source_line)
+
+    def missing_token(self, message: str) -> MissingToken | None:
+        if named := _EXPECTED_TOKEN.search(message):
+            return MissingToken(named[1])
+        unclosed = _UNCLOSED.search(message)
+        return MissingToken(_CLOSING[unclosed[1]]) if unclosed else None
+
+    def suite_support(self) -> SuiteLanguage:
+        from grader.languages.python.suites import support
+
+        return cast(SuiteLanguage, support)
 
     def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
         from grader.languages.python.source.slips import find_slips

@@ -1,0 +1,160 @@
+"""What a language may be able to do beyond its core. It has a capability if its class inherits from that one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.languages.language import Language
+from grader.languages.notation import Notation
+from grader.languages.suites import SuiteLanguage
+from grader.languages.tokens import Tokens
+from grader.source.mutant import Mutant
+from grader.source.outline import Outline
+from grader.source.slips import Loop, Slip
+
+
+class Releases(Language, ABC):
+    """An assignment can state which release of the language its work is built for."""
+
+    level_setting: str
+    """The key in assignment.toml that states it."""
+    default_level: str
+
+    @abstractmethod
+    def validate_level(self, level: str) -> None:
+        """Raises ValueError, saying what is allowed."""
+
+    @abstractmethod
+    def oldest_tools(self, level: str) -> str:
+        """The oldest release of the tools on which work of this level can be graded."""
+
+    @abstractmethod
+    def usual_tools(self, level: str) -> str:
+        """The release for a CI system to install."""
+
+
+class ObjectCalls(Language, ABC):
+    """Programs run in a host, so checks can make their objects and call their functions."""
+
+    notation: Notation
+
+    @abstractmethod
+    def member_name(self, name: str) -> str:
+        """How this language spells a member that a check calls `play_turn`."""
+
+    @abstractmethod
+    def literal(self, value: bool | None) -> str: ...
+
+    @abstractmethod
+    def exception_names(self, name: str) -> tuple[str, ...]:
+        """What this language raises where a check says `ValueError`."""
+
+
+class SourceQuestions(Language, ABC):
+    """Source is parsed, so checks can ask about it through `program.code`."""
+
+    @abstractmethod
+    def outlines(self, files: Sequence[SourceFile]) -> list[Outline]: ...
+
+    @abstractmethod
+    def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
+        """The loops that hold all these lines, innermost first."""
+
+    @abstractmethod
+    def restored(self, supplied: Outline, own: Outline) -> str | None:
+        """If the student's file holds an edited copy of the supplied one: its text, with ours in the copy's place."""
+
+
+class MissingToken(NamedTuple):
+    text: str
+    at_end_of_file: bool = False
+
+
+class Explanations(Language, ABC):
+    """Crashes, compilers' errors and beginners' slips are put in plain words."""
+
+    @abstractmethod
+    def explain_crash(self, exception: str, message: str, source_line: str) -> str: ...
+
+    @abstractmethod
+    def slips(self, outlines: Sequence[Outline]) -> Iterator[Slip]:
+        """What beginners write by mistake, and the compiler accepts."""
+
+    @abstractmethod
+    def missing_token(self, message: str) -> MissingToken | None:
+        """The token that the first line of a compiler's error says is missing, for the desk to put in."""
+
+
+class Suites(Language, ABC):
+    """An assignment can have libraries, and a course's own tests can run under their framework."""
+
+    @abstractmethod
+    def suite_support(self) -> SuiteLanguage: ...
+
+
+class Mutants(Language, ABC):
+    """`verify --mutate` can make small faults in a model answer."""
+
+    @abstractmethod
+    def mutants(self, file: SourceFile) -> Iterator[Mutant]: ...
+
+
+class Similarity(Language, ABC):
+    """Submissions can be compared with each other."""
+
+    @abstractmethod
+    def tokens(self, files: Sequence[SourceFile]) -> list[Tokens]:
+        """The tokens of each file. The `file` of each can be given again, and yields the same."""
+
+
+class Notebooks(Language, ABC):
+    """Work can be written in a Jupyter notebook."""
+
+    kernel: tuple[str, str]
+    """Jupyter's name for the language, and the one that people see."""
+
+    @abstractmethod
+    def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
+        """A cell for each file, by its path, in the order in which they can be run."""
+
+
+Capable = TypeVar("Capable", bound=Language)
+_NAMES: dict[type[Language], str] = {
+    ObjectCalls: "object calls",
+    SourceQuestions: "source questions",
+    Suites: "suites and libraries",
+    Mutants: "mutants",
+    Similarity: "similarity",
+    Notebooks: "notebooks",
+}
+
+
+def require(language: Language, capability: type[Capable]) -> Capable:
+    """The same language, known to have the capability. Raises UsageError if it has not."""
+    if not isinstance(language, capability):
+        raise UsageError(lacking(language, capability))
+    return language
+
+
+def lacking(language: Language, capability: type[Language]) -> str:
+    return (
+        f'this needs the capability "{_NAMES[capability]}", which {language.title} lacks. '
+        f"Do without it, or take `{language.name}` out of the assignment's languages."
+    )
+
+
+def outlines_of(language: Language, files: Sequence[SourceFile]) -> list[Outline]:
+    """What each file declares. In a language that is not parsed, a file declares nothing."""
+    if isinstance(language, SourceQuestions):
+        return language.outlines(files)
+    return [Outline(file, "", (), (), (), frozenset(), has_main=False) for file in files]
+
+
+def spelling(language: Language, name: str) -> str:
+    """A member or an exception, as students of this language write it."""
+    if not isinstance(language, ObjectCalls):
+        return name
+    is_exception = name[:1].isupper() and name.endswith(("Error", "Exception"))
+    return language.exception_names(name)[0] if is_exception else language.member_name(name)
