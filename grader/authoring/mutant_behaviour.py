@@ -51,7 +51,7 @@ class _WatchedRun(Run):
         self._posted.append(json.loads(frames.encode(*request)))
         super().post(*request)
 
-    def step(self, site: str, who: str, *, ours: bool = False) -> Reply:
+    def step(self, site: str, who: str = "", *, ours: bool = False) -> Reply:
         reply = super().step(site, who, ours=ours)
         self._script.requests.append(self._posted)
         self._script.replies.append(reply)

@@ -8,11 +8,10 @@ from grader.errors import GraderFault
 from grader.languages.language import Language
 from grader.languages.suites import PLANTED, SuiteBuild
 from grader.running import events, fault_messages
-from grader.running.budget import Budget
 from grader.running.chance import Chance, derive
 from grader.running.failures import ProgramFault
 from grader.running.hosted.connection import Host
-from grader.running.hosted.run import HostSession, Run
+from grader.running.hosted.run import HostedRun, HostSession
 from grader.suites.events import Begin, Drawn, End, Event, decode
 
 WHO = "Your code"
@@ -43,6 +42,7 @@ class SuiteSession:
         self.slowest_seconds = 0.0
         """The CPU time of the slowest step, measured coarsely. No verdict depends on it."""
         self._host = host
+        host.take_no_shortcuts()
         self._session = HostSession(built.build, language, host)
         self._chance = Chance(derive(seed, "suite"))
         self._waiting = dict.fromkeys(keys)
@@ -82,7 +82,7 @@ class SuiteSession:
         while self._waiting:
             for outcome in self._run({"wanted": list(self._waiting)}):
                 at = outcome.at if isinstance(outcome, Stopped) else outcome
-                if _may_be_the_machine(outcome) and at.key not in retried:
+                if _deserves_a_fresh_start(outcome) and at.key not in retried:
                     retried.add(at.key)
                     self._host.close()
                     break
@@ -105,12 +105,11 @@ class SuiteSession:
         return bool(keys)
 
     def _run(self, task: dict[str, object]) -> Iterator[Outcome]:
-        self._host.budget = Budget(self._host.budget.limits, plain=True)
-        run = self._session.start(self._chance, {}, "suite")
+        run = self._session.start(self._chance, {})
         run.post("suite", json.dumps({**self.built.plan, **task}, separators=(",", ":")))
         begun = [Begin("", group=True)]
         for _ in range(MOST_EVENTS):
-            event = self._next(run, begun[-1].key)
+            event = self._next(run)
             if event is None and (unended := [one for one in begun if not one.group and PLANTED not in one.key]):
                 event = ProgramFault("exit", f"{WHO} stopped the test framework in the middle of this test.")
                 begun = unended
@@ -134,13 +133,14 @@ class SuiteSession:
         if PLANTED not in begun[-1].key or self._waiting:
             yield Stopped(begun[-1], event if isinstance(event, ProgramFault) else fault_messages.died(WHO))
 
-    def _next(self, run: Run, site: str) -> Event | ProgramFault | None:
-        self._host.budget.cpu_used = 0  # Each test has the whole limit, whatever the others took.
-        while isinstance(ending := run.step(site, WHO).ending, events.Wait):
-            run.post("type", [None])  # Nobody is at the keyboard while tests run.
+    def _next(self, run: HostedRun) -> Event | ProgramFault | None:
+        reply = run.step(WHO)
+        while isinstance(ending := reply.ending, events.Wait):
+            run.type_lines([None])  # Nobody is at the keyboard while tests run.
+            reply = run.step(WHO)
         if isinstance(ending, ProgramFault):
             return ending
-        self.slowest_seconds = max(self.slowest_seconds, self._host.budget.cpu_used)
+        self.slowest_seconds = max(self.slowest_seconds, reply.cpu_seconds)
         if isinstance(ending, events.Exit):
             message = f"{WHO} ended the whole program, with status {ending.status}, in the middle of this test. "
             return ProgramFault("exit", message + "Return from the method, or throw an exception, instead of exiting.")
@@ -151,6 +151,8 @@ class SuiteSession:
         return None
 
 
-def _may_be_the_machine(outcome: Outcome) -> bool:
-    """A busy machine can make a test's own timeout pass, or kill a host. The student's own doing would repeat."""
-    return outcome.timed_out if isinstance(outcome, End) else outcome.fault.kind in ("died", "memory_mb")
+def _deserves_a_fresh_start(outcome: Outcome) -> bool:
+    """Whether the fault may lie with a busy machine, or with earlier tests that used up part of a limit on the run."""
+    if isinstance(outcome, End):
+        return outcome.timed_out
+    return outcome.fault.kind in ("died", "memory_mb", "output_kb", "disk_mb", "threads")

@@ -91,6 +91,9 @@ class Host:
         self._command, self._isolation, self._payload = command, isolation, payload
         self._connection: Connection | None = None
 
+    def take_no_shortcuts(self) -> None:
+        self.budget.plain = True
+
     def plain(self) -> "Host":
         """A new host for the same work, which takes no shortcuts and has the full limits."""
         budget = Budget(self.budget.limits, self.budget.runaways, plain=True)

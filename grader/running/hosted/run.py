@@ -42,6 +42,7 @@ class Reply(NamedTuple):
     """Of that, its standard output."""
     ending: Ending
     millis: int
+    cpu_seconds: float = 0
 
 
 class HostSession:
@@ -83,7 +84,7 @@ class HostSession:
     def plain(self) -> "HostSession":
         return HostSession(self.build, self.language, self.host.plain(), self.asked_for, self.last_runaways)
 
-    def start(self, chance: Chance, files: Mapping[str, bytes], site: str) -> "Run":
+    def start(self, chance: Chance, files: Mapping[str, bytes], site: str = "") -> "Run":
         self.stop()
         self.steps += STEPS_FOR_A_RUN
         if self.steps > self.step_limit:
@@ -137,13 +138,18 @@ class Run:
         self._arguments = request[-1]
         self._connection.post(*request)
 
-    def step(self, site: str, who: str, *, ours: bool = False) -> Reply:
+    def type_lines(self, lines: list[str | None]) -> None:
+        self.post("type", lines)
+
+    def step(self, site: str, who: str = "", *, ours: bool = False) -> Reply:
         """Send what was posted, and listen until the program needs us. `who` opens the message of a fault.
 
         A step that is `ours` only carries values, so its time is not the student's.
         """
         session = self._session
         session.steps += 1
+        if not who:
+            who, session.host.budget = site, Budget(session.host.budget.limits, plain=True)
         budget = Budget(START_LIMITS) if ours else session.host.budget
         share = budget.share(self._asked(site)) if budget.runaways.count else 1
         said: list[tuple[Stream, bytes]] = []
@@ -165,7 +171,7 @@ class Run:
         finally:
             session.listening = False
         if not said:
-            return Reply((), "", ending, self.millis)
+            return Reply((), "", ending, self.millis, budget.cpu_used)
         if len(said) == 1 and said[0][0] == "output":
             text = _text(said[0][1])
             return Reply((("output", text),), text, ending, self.millis)
@@ -236,6 +242,9 @@ class Run:
             self.alive = False
             self.post("stop")
             self._connection.flush()  # The host gets ready for the next run while the check thinks.
+
+
+HostedRun = Run
 
 
 def _text(data: bytes) -> str:
