@@ -168,9 +168,8 @@ def _placed(asked: SuiteRequest) -> Iterator[tuple[str, SourceFile]]:
 
 def _importable(file: SourceFile, level: str) -> bytes:
     if getattr(file, "cells", ()) and isinstance(compiled := compile_module(file, level), Compiled):
-        return (
-            f"__import__('gradewright_host.suite_notebook').suite_notebook.load(globals(), '{compiled.code}')".encode()
-        )
+        loader = "__import__('gradewright_host.notebook_import').notebook_import"
+        return f"{loader}.load(globals(), '{compiled.code}')".encode()
     return with_early_annotations_quoted(file.text).encode(errors="replace")
 
 

@@ -14,7 +14,7 @@ _SETTINGS = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
-    "MPLBACKEND": "module://gradewright_host.suites.figure_backend",
+    "MPLBACKEND": "module://gradewright_host.figure_backend",
 }
 
 
@@ -23,7 +23,7 @@ def offer(libraries: dict[str, Any]) -> None:
     sys.path += libraries["paths"]
     os.environ.update(_SETTINGS)
     if libraries["fonts"]:
-        from .suites.figures import use_font_list
+        from .figures import use_font_list
 
         use_font_list(libraries["fonts"])
     for name in libraries["preload"]:

@@ -126,7 +126,7 @@ class Encoder:
         if kind.__module__ == "fractions":
             return {"fraction": self._all((value.numerator, value.denominator))}
         if "numpy" in sys.modules:
-            from .suite_tables import as_scalar, as_table
+            from .tables import as_scalar, as_table
 
             if (plain := as_scalar(value)) is not value and type(plain) is not kind:
                 return self.encode(plain)

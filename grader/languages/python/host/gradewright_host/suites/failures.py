@@ -9,7 +9,7 @@ import sys
 import traceback
 from typing import Any
 
-from ..suite_tables import as_table
+from ..tables import as_table
 
 LONGEST = 3000
 MOST_FRAMES = 50

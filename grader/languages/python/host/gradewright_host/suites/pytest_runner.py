@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
-from . import figures
+from .. import figures
 from .failures import Failures
 
 PLANTED = "GradewrightPlanted"

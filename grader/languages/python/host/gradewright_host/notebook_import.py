@@ -8,7 +8,7 @@ from types import CodeType
 from typing import Any
 
 from .cells import Cells
-from .suites.figures import close_when_shown, show
+from .figures import close_when_shown, show
 
 
 class _Watched(Cells):
