@@ -32,6 +32,8 @@ class BuiltSubmission:
     """The files that no check needs."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""
+    members_used: set[tuple[str, str, str]] = field(default_factory=set, init=False)
+    """The owner, sort and name of each member that a check has called or read."""
 
     @cached_property
     def supplied(self) -> Code:

@@ -1,9 +1,11 @@
 """The lines and questions that a program has and its task does not. A dialogue passes them by."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
+_WORD = re.compile(r"[^\W\d]+|\d+|[^\w\s]+")
 
 
 def pattern(line: str) -> str:
@@ -13,6 +15,26 @@ def pattern(line: str) -> str:
 
 def last_line(text: str) -> str:
     return text.rstrip().rpartition("\n")[2].strip()
+
+
+class ExpectedTexts:
+    """What the checks expect to be printed, with its numbers, capitals, spacing and line breaks set aside."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        self._texts: set[str] = set()
+        self.add(texts)
+
+    def add(self, texts: Iterable[str]) -> None:
+        self._texts.update(map(_words, set(texts)))
+
+    def hold(self, line: str) -> bool:
+        """Whether one of the texts has this line's words in a row. An answer often shares a line with its prompt."""
+        words = _words(line)
+        return bool(words.strip()) and any(words in text for text in self._texts)
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(_WORD.findall(pattern(text).casefold()))} "
 
 
 @dataclass(frozen=True)

@@ -230,7 +230,8 @@ class Program(Expectations):
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
-        self._objects = Objects(self._built.session, chance or self.chance(), self._files(files), self._scorecard.show)
+        session, used = self._built.session, self._built.members_used
+        self._objects = Objects(session, chance or self.chance(), self._files(files), self._scorecard.show, used)
         self._scorecard.show(self._objects)
 
     def _start(self, chance: Chance | None, files: Files | None) -> Objects:

@@ -1,32 +1,31 @@
-"""A check that asks for what not even the model answer has is its author's mistake, and no student's."""
+"""Finds a check that asks for a name that even the model answer lacks: its author's mistake, and no student's."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from grader.assignment.model import Assignment
-from grader.intake.submission import Submission
-from grader.result import CheckResult, Result
+from grader.intake.submission import SourceFile
+from grader.languages.capabilities import outlines_of
+from grader.languages.language import Language
+from grader.running.failures import MissingName
 
-_LACKING = re.compile(r"has no (class|method|field|program) named (\w+)")
+MissingNames = Mapping[str, Sequence[MissingName]]
+"""By the id of the check that asked for them."""
 
 
-def unserved_request(
-    assignment: Assignment, language: str, checks: Sequence[CheckResult], grade: Callable[[Submission], Result | None]
+def misnamed_in_checks(
+    assignment: Assignment,
+    language: Language,
+    missing: MissingNames,
+    missing_from: Callable[[Sequence[SourceFile]], MissingNames],
 ) -> str | None:
-    """The message of the error, if there is one. The model answer is graded only where its text gives cause."""
-    lacking = {check.id: found for check in checks if (found := _LACKING.search(check.message))}
-    solution = tuple(assignment.recordings[language].solution()) if lacking else ()
-    words = {word for file in solution for word in re.findall(r"\w+", f"{file.path} {file.text}")}
-    doubted = {
-        check: found
-        for check, found in lacking.items()
-        if found[2] not in assignment.classes and (found[1] == "class" or found[2] not in words)
-    }
-    model = grade(Submission("model answer", solution)) if solution and doubted else None
-    for check in model.checks if model else ():
-        if (found := doubted.get(check.id)) and found[0] in check.message:
-            remedy = "Correct the name" + ", or add it to `classes` in assignment.toml" * (found[1] == "class")
-            return (
-                f"The check {check.id} asks for the {found[1]} {found[2]}, which the model answer lacks too. {remedy}."
-            )
+    """The message of the error, if there is one. `missing_from` runs the checks on the model answer."""
+    asked = [(check, one) for check, names in missing.items() for one in names if one.name not in assignment.classes]
+    solution = assignment.recordings[language.name].solution() if asked else ()
+    # That run is saved where the model answer's source has the name.
+    written = {name for outline in outlines_of(language, solution) for name in (*outline.names, outline.stem)}
+    doubted = [(check, one) for check, one in asked if solution and (one.noun == "class" or one.name not in written)]
+    for check, one in doubted:
+        if any((one.noun, one.name) == (other.noun, other.name) for other in missing_from(solution).get(check, ())):
+            remedy = "Correct the name" + ", or add it to `classes` in assignment.toml" * (one.noun == "class")
+            return f"The check {check} asks for the {one.noun} {one.name}, which the model answer lacks too. {remedy}."
     return None

@@ -16,7 +16,7 @@ from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
 from grader.grading.slip_search import SlipFinder, with_cause
 from grader.result import CheckResult, CheckStatus, Step, tidy
-from grader.running.failures import Blocked, Failure, ProgramFault
+from grader.running.failures import Blocked, Failure, MissingName, ProgramFault
 
 LONGEST_MESSAGE = 6000
 MOST_FINDINGS = 20
@@ -27,9 +27,12 @@ MOST_CASES_SHOWN = 3
 class Judged:
     checks: dict[str, CheckResult]
     notes: tuple[str, ...]
+    missing: dict[str, list[MissingName]]
+    """For each check, the names that it asked for and the work lacks."""
 
 
-def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> Judged:
+def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, always_plain: bool) -> Judged:
+    """`withheld` is the worth of the checks that a kit lacks."""
     scoring.first_pass(chosen)
     scores: dict[str, Scored] = {}
     results: dict[str, CheckResult] = {}
@@ -42,6 +45,7 @@ def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> J
         else:
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
     slips = SlipFinder(scoring.built)
+    extra_cost = SHARE_OF_THE_MARKS * (sum(check.points for check in scoring.checks) + withheld)
     lacking: dict[str | None, CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
@@ -55,10 +59,15 @@ def judge(chosen: Sequence[Check], scoring: Scoring, *, always_plain: bool) -> J
                 # One cause is said once, so the case that shows it must be the same too.
                 result = replace(result, message=first.message, transcript=first.transcript, replay=first.replay)
         for detour, met in scores[check.id].detours:
-            result = _charged(result, detour, met, check, scoring)
+            result = _charged(result, detour, met, extra_cost, scoring.built.seed)
         results[check.id] = result
     lost = any(result.status != "passed" for result in results.values())
-    return Judged(results, slips.unmentioned() if lost else ())
+    missing = {check: missing_names(scored.attempt) for check, scored in scores.items()}
+    return Judged(results, slips.unmentioned() if lost else (), missing)
+
+
+def missing_names(tried: CheckAttempt) -> list[MissingName]:
+    return [failure.error for failure in tried.failures if isinstance(failure.error, MissingName)]
 
 
 def unjudged(check: Check, message: str, blocked_by: str | None = None) -> CheckResult:
@@ -78,7 +87,7 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
     if all(isinstance(failure.error, Blocked) for failure in failures):
         return verdict(check, failures, final.earned, None)
     if quick and quick.failures and kind_of(quick.failures[0]) == kind_of(failures[0]):
-        view = scoring.quick_view(scoring.extras)
+        view = scoring.quick_view(scoring.extras_for(check))
         shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
         scoring.guarded(check, view, shrinker.shrink)
         scoring.faults, failures[0], plan = faults, shrinker.failure, shrinker.plan
@@ -87,8 +96,7 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
     return replace(result, message=f"{result.message}\n{final.tally}".strip("\n"))
 
 
-def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, check: Check, scoring: Scoring) -> CheckResult:
-    cost = SHARE_OF_THE_MARKS * sum(one.points for one in scoring.checks)
+def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, cost: float, seed: int) -> CheckResult:
     points = tidy(max(result.points - cost, 0))
     result = replace(result, points=points, status="partial" if points else "failed", blocked_by=None)
     if result.message:
@@ -96,7 +104,7 @@ def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, check: Chec
     steps = [Step(step.kind, step.text) for step in met.failures[0].transcript]
     line = next((step.text for step in steps if step.kind == "output" and step.text.strip() == detour.shown), None)
     shown = transcript.marked(steps, 0, line) if line is not None else tuple(steps)
-    replay = str(CaseCode(check.id, scoring.built.seed, Plan()))
+    replay = str(CaseCode(result.id, seed, Plan()))
     return with_cause(replace(result, message=detour.message, transcript=shown, replay=replay), detour.cause)
 
 

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.assignment.importing import place_of
 from grader.assignment.language_tools import LanguageTools, completed
-from grader.assignment.misnamed_members import unserved_request
+from grader.assignment.misnamed_members import MissingNames, misnamed_in_checks
 from grader.assignment.model import Assignment, Check
 from grader.errors import UsageError, cause_of
 from grader.grading.check_results import judge, unjudged
@@ -24,7 +24,7 @@ from grader.grading.lost_points import costly_cause_flags
 from grader.grading.scoring import Scoring
 from grader.grading.stand_ins import build_as_asked
 from grader.grading.supplied_files import restore_supplied
-from grader.intake.submission import Submission
+from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag, Result, Source, Status, tidy
@@ -88,7 +88,7 @@ class Engine:
         self._equipment: dict[str, LanguageTools] = {}
         self._requests: dict[str, BuildRequest] = {}
         self._timer = CheckTimer()
-        self._model_results: dict[str, Result | None] = {}
+        self._missing_from_models: dict[str, MissingNames] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -173,24 +173,27 @@ class Engine:
         if _failed(built.session.build, self.assignment.classes):
             return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
         scoring, chosen = self.scoring(built), _with_needs(self._checks, self.assignment.checks)
-        judged = judge(chosen, scoring, always_plain=plain)
+        judged = judge(chosen, scoring, sum(item.max_points for item in self.assignment.withheld), always_plain=plain)
         checks = tuple(judged.checks[check.id] for check in self._checks)
         for check in (check for check in chosen if check.id in scoring.faults):
             message = self._fault_of(check, scoring.faults[check.id], built)
             return replace(result, status="error", score=None, checks=checks, message=message)
-        language = built.session.language.name
-        if fault := unserved_request(self.assignment, language, checks, partial(self._model_result, language)):
+        language = built.session.language
+        if fault := misnamed_in_checks(
+            self.assignment, language, judged.missing, partial(self._missing_from, language)
+        ):
             return replace(result, status="error", score=None, checks=checks, message=fault)
         score = tidy(sum(check.points for check in checks))
         graded = replace(result, status="graded", score=score, checks=checks, notes=result.notes + judged.notes)
         return graded.flagged(*scoring.flags, *costly_cause_flags(graded, self.assignment.max_score))
 
-    def _model_result(self, language: str, solution: Submission) -> Result | None:
-        """None while it is being graded."""
-        if language not in self._model_results:
-            self._model_results[language] = None
-            self._model_results[language] = self.grade(solution, language=language)
-        return self._model_results[language]
+    def _missing_from(self, language: Language, solution: Sequence[SourceFile]) -> MissingNames:
+        """The names that the checks ask for and the model answer lacks."""
+        if language.name not in self._missing_from_models:
+            with self.built(Detected(language, tuple(outlines_of(language, solution)))) as built:
+                judged = judge(self.assignment.checks, self.scoring(built), always_plain=False)
+            self._missing_from_models[language.name] = judged.missing
+        return self._missing_from_models[language.name]
 
     def _fault_of(self, check: Check, error: BaseException, built: BuiltSubmission) -> str:
         place = place_of(error, self.assignment.folder, relative=True)

@@ -38,7 +38,7 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
         scoring = engine.scoring(quick)
         scoring.first_pass([check])
         own = next((detour for detour in scoring.detours if detour.check == check.id and case.plan == Plan()), None)
-        built = dataclasses.replace(quick, session=quick.session.plain(), extras=scoring.extras_but(own))
+        built = dataclasses.replace(quick, session=quick.session.plain(), extras=scoring.extras_for(check, own))
         stack.callback(built.session.host.close)
         tried = attempt(check, built, case.plan)
         result = verdict(check, tried.failures, tried.earned, None)

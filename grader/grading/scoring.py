@@ -11,7 +11,7 @@ from grader.assignment.model import Check
 from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
-from grader.grading.extra_output_search import MOST_STEPS, Detour, DetourFinder, may_be_extra
+from grader.grading.extra_output_search import Detour, find_extras, may_be_extra
 from grader.result import Flag
 from grader.running.failures import ProgramFault, RanAway
 
@@ -45,14 +45,10 @@ class Scoring:
     _views: dict[Extras, BuiltSubmission] = field(default_factory=dict)
     _worked_out: dict[Extras, dict[object, Any]] = field(default_factory=dict)
 
-    @property
-    def extras(self) -> Extras:
-        return self.extras_but(None)
-
-    def extras_but(self, left_in: Detour | None) -> Extras:
+    def extras_for(self, check: Check, left_in: Detour | None = None) -> Extras:
         extras = Extras()
         for detour in self.detours:
-            extras |= Extras() if detour is left_in else detour.extras
+            extras |= detour.extras if detour.hidden == check.hidden and detour is not left_in else Extras()
         return extras
 
     def quick_view(self, extras: Extras) -> BuiltSubmission:
@@ -65,10 +61,7 @@ class Scoring:
         if any(map(may_be_extra, self._quick.values())):
             # Which check pays for an extra must not depend on which were asked for.
             self._try_quickly(self.checks)
-            finder = DetourFinder(self.checks, self._quick, self._quickly)
-            with self.built.session.at_most(MOST_STEPS):
-                finder.find()
-            self.detours, self._quick = finder.found, finder.attempts
+            self.detours, self._quick = find_extras(self.checks, self._quick, self._quickly, self.built)
 
     def scored(self, check: Check, *, always_plain: bool) -> Scored | None:
         """None if the check failed by a fault of its own."""
@@ -76,11 +69,11 @@ class Scoring:
         if isinstance(self.faults.get(check.id), CheckRanAway):
             return None
         stands = quick and not always_plain and self._stands(check, quick)
-        if not (final := quick if stands else self._plainly(check, self.extras)):
+        if not (final := quick if stands else self._plainly(check, self.extras_for(check))):
             return None
         self._compare(check, quick, final)
         own = [detour for detour in self.detours if detour.check == check.id]
-        met = [(detour, self._plainly(check, self.extras_but(detour))) for detour in own]
+        met = [(detour, self._plainly(check, self.extras_for(check, detour))) for detour in own]
         return Scored(final, quick, tuple((detour, tried) for detour, tried in met if tried and tried.failures))
 
     def guarded(self, check: Check, built: BuiltSubmission, work: Callable[[], T]) -> T | None:

@@ -58,6 +58,16 @@ class ProgramFault(Failure):
         return self.kind.startswith("missing")
 
 
+class MissingName(ProgramFault):
+    """The work has nothing of the name that a check asked for."""
+
+    def __init__(self, noun: str, name: str, message: str, cause: str) -> None:
+        super().__init__(f"missing {name}", message, cause=cause)
+        self.noun = noun
+        """What was asked for: "class", "program", "method" or "field"."""
+        self.name = name
+
+
 class RanAway(ProgramFault):
     """The program reached a limit. Its `kind` is a field of Limits, or "stuck"."""
 

@@ -11,7 +11,7 @@ from grader.languages.language import Build, Language
 from grader.result import Finding
 from grader.running.budget import Asked
 from grader.running.events import ExceptionReport
-from grader.running.failures import ProgramFault, RanAway, Thrown
+from grader.running.failures import MissingName, ProgramFault, RanAway, Thrown
 from grader.sandbox.limits import Limits
 from grader.source.slips import Loop
 
@@ -141,13 +141,11 @@ def missing(owner: str, noun: str, name: str, usage: str, candidates: Iterable[s
     candidates = sorted({candidate[:200] for candidate in candidates})
     if same := [candidate for candidate in candidates if _bare(candidate) == name]:
         message = f"We tried {usage}, but {owner} has only {' and '.join(same[:4])}, which cannot be used in that way."
-        cause = misdeclared(owner, noun, name)
-    else:
-        match = nearest(name, candidates)
-        advice = f" The nearest match is {match}: check the spelling and the capitals." if match else ""
-        message = f"{owner} has no {noun} named {name}.{advice}"
-        cause = f"{'The work' if owner == 'Your work' else owner} has no {noun} named {name}."
-    return ProgramFault(f"missing {name}", message, cause=cause)
+        return ProgramFault(f"missing {name}", message, cause=misdeclared(owner, noun, name))
+    match = nearest(name, candidates)
+    advice = f" The nearest match is {match}: check the spelling and the capitals." if match else ""
+    cause = f"{'The work' if owner == 'Your work' else owner} has no {noun} named {name}."
+    return MissingName(noun, name, f"{owner} has no {noun} named {name}.{advice}", cause)
 
 
 def misdeclared(owner: str, noun: str, name: str) -> str:

@@ -1,5 +1,6 @@
 """A run in which a check makes objects and calls them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -50,7 +51,12 @@ class Capture:
 
 class Objects:
     def __init__(
-        self, session: HostSession, chance: Chance, files: Mapping[str, bytes], touched: Callable[["Objects"], None]
+        self,
+        session: HostSession,
+        chance: Chance,
+        files: Mapping[str, bytes],
+        touched: Callable[["Objects"], None],
+        members_used: set[Member],
     ) -> None:
         self.run: Run = session.start(chance, files, SITE)
         self.language = require(session.language, ObjectCalls)
@@ -64,6 +70,7 @@ class Objects:
         """The latest call, if it returned no value."""
         self._session = session
         self._touched = touched
+        self._members_used = members_used
         self._given: tuple[object, ...] = ()
         self._gone_on = False
         self._history = History()
@@ -73,7 +80,9 @@ class Objects:
         self._answered: set[tuple[str, str, int]] = set()
 
     def new(self, name: str, arguments: tuple[object, ...], keywords: Keywords) -> Any:
-        request, member = ("new", self._locate(name)), (name, "constructor", name)
+        located = self._locate(name)
+        own_name = re.split(r"[.:$]", located)[-1] or name  # A stand-in's constructors have its own name.
+        request, member = ("new", located), (own_name, "constructor", own_name)
         return self._invoke(request, lambda: name, arguments, keywords, f"The {name} constructor", member)
 
     def find_class(self, name: str) -> Any:
@@ -309,6 +318,8 @@ class Objects:
     ) -> Any:
         self._refuse_if_over()
         self._touched(self)
+        if member:
+            self._members_used.add(member)
         call = CallEntry(usage, self._depth) if usage else None
         position = len(self._history.entries)
         if call and not self.quiet and not self._depth:
