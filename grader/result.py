@@ -35,7 +35,7 @@ FlagKind = Literal[
     # About its marks
     "marked_on_older_work",
     "marked_under_another_id",
-    "stale_sheet",
+    "open_question",
     "above_maximum",
     "outdated_mend",
     "ungraded_mend",

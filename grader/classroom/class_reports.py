@@ -5,7 +5,7 @@ from pathlib import Path
 
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import ClassState, GradebookRow
-from grader.marking.fields import Rubric
+from grader.marking.fields import Rubric, mark
 from grader.reports.dashboard import dashboard
 from grader.reports.similar_pairs import FOLDER, read_alike
 from grader.reports.spreadsheet import CellValue, write_csv
@@ -19,7 +19,7 @@ _MORE_STEPS = ("deduction", "extra", "adjustment")
 def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
     max_score = tidy(sum(rubric.checks.values()))
     own = ["student", "status", "score", "max_score", "name", "language", "total", "max_total", *_STEPS]
-    own += ["unmarked", "submitted_at", "flags", *_MORE_STEPS, "group"]
+    own += ["unmarked", "submitted_at", "flags", *_MORE_STEPS, "group", *map(mark, rubric.manual)]
     rows: list[Sequence[CellValue]] = [
         [*own, *(f"check: {check}" if check in own else check for check in rubric.checks)]
     ]
@@ -27,7 +27,11 @@ def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
         row: list[CellValue] = [line.student, line.status, line.score, max_score, line.name, line.language]
         row += [line.total, rubric.full_marks, *(line.adjustments.get(step) for step in _STEPS)]
         row += [line.unmarked or None, line.submitted_at, " ".join(flag.text for flag in line.flags)]
-        row += [*(line.adjustments.get(step) for step in _MORE_STEPS), line.group]
+        row += [
+            *(line.adjustments.get(step) for step in _MORE_STEPS),
+            line.group,
+            *map(line.item_marks.get, rubric.manual),
+        ]
         rows.append([*row, *(None if line.score is None else line.checks.get(check, 0) for check in rubric.checks)])
     return write_csv(rows)
 

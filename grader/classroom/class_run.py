@@ -170,6 +170,7 @@ class _Run:
                 self._register.row_views({s: self._versions[s] for s in self._class.students})
             )
         folder.save_ledger(ledger)
+        notes += self._register.question_notes()
         known = {line.student for line in earlier}
         newcomers = tuple(student for student in self._class.students if earlier and student not in known)
         return ClassReport(

@@ -34,7 +34,7 @@ def export(
         raise UsageError("A results folder is given twice. Give each once.")
     if to in ZIPS and len(folders) > 1:
         raise UsageError(f"--to {to} takes one results folder. Export each by itself.")
-    classes = [read_graded(folder) for folder in folders]
+    classes = [read_graded(folder, needs_marks=to != "sources") for folder in folders]
     titles = Counter(graded.assignment_title for graded in classes)
     columns = []
     for index, (folder, graded) in enumerate(zip(folders, classes, strict=True)):

@@ -20,10 +20,12 @@ from grader.classroom.records import ClassState, GradebookRow, Record
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.marking import fields
+from grader.marking.applying import column_values
+from grader.marking.conflicts import OpenQuestion, clashes, open_questions, superseded, undoing
 from grader.marking.decisions import Entry
 from grader.marking.edit_validation import checked_value
-from grader.marking.fields import Deduction, LineComment, Value
-from grader.marking.history import CLASS, Change, Clash, Conflict, Edit
+from grader.marking.fields import Deduction, LineComment, Question, Value
+from grader.marking.history import CLASS, Change, ChangedWork, Conflict, Edit
 from grader.marking.mends import Mend, new_mend
 from grader.marking.policy import Amount
 from grader.reports.summary import Summary
@@ -37,6 +39,7 @@ _PUBLISHED_AT_ONCE = 20
 class StudentView:
     result: Result
     values: Mapping[str, Value]
+    """As they were entered, but with each item's net mark."""
     work: str
     """The version of the work, for `Edit.work`."""
     files: tuple[SourceFile, ...]
@@ -60,7 +63,7 @@ class Markbook:
         self._trials = MendTrials()
         self._load()
         if self._ledger.version is None:
-            # Before there was a history, the sheet and the mended copies were all the record there was.
+            # No run has taken the sheet and the mended copies into the history yet.
             self._register.read_edits()
 
     def close(self) -> None:
@@ -103,7 +106,13 @@ class Markbook:
 
     def changes(self, student: str | None = None) -> list[Entry]:
         with self._current():
-            return self._register.decisions.entries(student)
+            entries = self._register.decisions.entries(student)
+            return [entry for entry in entries if not (isinstance(entry.after, Question) and entry.after.agreed)]
+
+    def questions(self, student: str | None = None) -> list[OpenQuestion]:
+        with self._current():
+            students = self._files if student is None else [student]
+            return open_questions(self._register.decisions, self._ledger.rubric, students)
 
     def work(self, student: str) -> str:
         """The version of the student's work, for `Edit.work`."""
@@ -114,25 +123,55 @@ class Markbook:
         with self._current():
             record, decisions = self._record(student), self._register.decisions
             versions, files = record.hand_in.versions, record.hand_in.submission.files
-            stale = tuple(decisions.decided(student).stale(versions))
+            decided = decisions.decided(student)
+            values = decisions.values(student) | column_values(decided, self._ledger.rubric)
             result = self._marked(record).result
-            return StudentView(result, decisions.values(student), versions[0], files, stale, decisions.version)
+            return StudentView(result, values, versions[0], files, tuple(decided.stale(versions)), decisions.version)
 
-    def change(self, edits: Sequence[Edit], *, by: str, reason: str = "", seen: int | None = None) -> Change | None:
-        """All or nothing. `seen` is the version that the edits were decided on. None if they change nothing."""
+    def change(
+        self, edits: Sequence[Edit], *, by: str, reason: str = "", seen: int | None = None, request: str = ""
+    ) -> Change | None:
+        """All or nothing. `seen` is the version that the edits were decided on. None if they change nothing.
+
+        Edits of one student's marks that raise Conflict are kept as a question, unless it is the work that changed.
+        """
         with self._lock, self.folder.writing(), self._current():
+            if done := self._done_before(request):
+                return done
             decisions = self._register.decisions
             made = {*decisions.deductions(), *(e.field.removeprefix(fields.DEDUCTION) for e in edits if not e.student)}
             last = {(edit.student, edit.field): self._checked(edit, made, seen) for edit in edits}
-            decisions.refuse_clashes(last.values(), decisions.version if seen is None else seen)
-            if not (new := [edit for edit in last.values() if self._differs(edit)]):
-                return None
-            return self._saved(self._register.record(new, by, reason))
+            new = [edit for edit in last.values() if self._differs(edit)]
+            if seen is not None and (missed := clashes(decisions, new, by, seen)):
+                raise Conflict(missed, self._ask(new, by, reason))
+            new += superseded(decisions, list(last.values()), by)
+            return self._saved(self._register.record(new, by, reason, request=request)) if new else None
 
-    def undo(self, number: int, *, by: str, reason: str = "") -> Change:
+    def answer(
+        self, number: int, *, use: bool, by: str, reason: str = "", seen: int | None = None, request: str = ""
+    ) -> Change:
+        """Ends a question: `use` applies the change that was held back, and otherwise that is dropped."""
         with self._lock, self.folder.writing(), self._current():
-            edits, people = self._register.decisions.undoing(number)
-            return self._saved(self._register.record(edits, by, reason, people=people, undoes=number))
+            if done := self._done_before(request):
+                return done
+            decisions = self._register.decisions
+            if not (asked := next((one for one in self.questions() if one.number == number), None)):
+                raise UsageError(f"There is no open question {number}. Somebody may have answered it already.")
+            edits = [Edit(asked.student, *wanted, asked.entry.work) for wanted in asked.question.values.items()]
+            if seen is not None and (missed := clashes(decisions, edits, by, seen)):
+                raise Conflict(missed)
+            for edit in edits if use else ():
+                checked_value(edit, self._ledger.rubric, decisions.deductions())
+            edits = [*(edits if use else ()), Edit(asked.student, asked.entry.field, None)]
+            reason = reason or (asked.question.reason if use else "")
+            return self._saved(self._register.record(edits, by, reason, request=request))
+
+    def undo(self, number: int, *, by: str, reason: str = "", request: str = "") -> Change:
+        with self._lock, self.folder.writing(), self._current():
+            if done := self._done_before(request):
+                return done
+            edits, people = undoing(self._register.decisions, number, by)
+            return self._saved(self._register.record(edits, by, reason, people=people, undoes=number, request=request))
 
     def try_mend(self, student: str, texts: Mapping[str, str]) -> Result:
         """The automatic Result of the student's work with these files changed. Other calls go on meanwhile."""
@@ -150,6 +189,7 @@ class Markbook:
         by: str,
         reason: str = "",
         seen: int | None = None,
+        request: str = "",
     ) -> Change | None:
         with self._current():
             ledger, record = self._ledger, self._record(student)
@@ -160,7 +200,7 @@ class Markbook:
         if (result := self._trials.grade(self.folder, ledger, record, mend)).status == "error":
             raise UsageError(f"The mended copy could not be graded, so nothing was changed. {result.message}")
         edit = Edit(student, fields.MEND, mend, record.hand_in.versions[0])
-        return self.change([edit], by=by, reason=reason, seen=seen)
+        return self.change([edit], by=by, reason=reason, seen=seen, request=request)
 
     def settle(self) -> list[str]:
         """Reads the edits in the marks sheets, then brings every file up to date. A running `grade` does so itself."""
@@ -254,7 +294,7 @@ class Markbook:
             return Edit(edit.student, edit.field, value)
         record = self._record(edit.student)
         if edit.work not in ("", *record.hand_in.versions) and edit.field != fields.EXTENSION:
-            raise Conflict([Clash(edit.student, edit.field, value, None, "", None, 0)])
+            raise Conflict([ChangedWork(edit.student)])
         if isinstance(value, LineComment):
             texts = {file.path: file.text for file in record.hand_in.submission.files}
             texts |= {file.path: file.text for file in self._marked(record).result.sources}
@@ -265,17 +305,34 @@ class Markbook:
                 )
             value = replace(value, quoted="\n".join(lines[value.line - 1 : value.last_line]))
         if isinstance(value, Mend) and value.terms.work != record.grade.key.work:
-            raise Conflict([Clash(edit.student, edit.field, value, None, "", None, 0)])
+            raise Conflict([ChangedWork(edit.student)])
         if edit.field == fields.CONFIRMED and value:
             value = float(self._register.decisions.version if seen is None else seen)
         return Edit(edit.student, edit.field, value, record.hand_in.versions[0])
 
     def _differs(self, edit: Edit) -> bool:
-        """The same mark, given again on newer work, is a decision too."""
-        latest = self._register.decisions.latest(edit.student, edit.field)
-        if latest is None or edit.value is None:
-            return edit.value != (latest and latest.after)
-        return edit.value != latest.after or (edit.work != latest.work and edit.field != fields.EXTENSION)
+        """An item's mark is compared with its net mark. The same mark, given again on newer work, is a decision too."""
+        decisions = self._register.decisions
+        latest = decisions.latest(edit.student, edit.field)
+        current = latest and latest.after
+        if edit.value is not None and edit.field.startswith(fields.MARK):
+            current = column_values(decisions.decided(edit.student), self._ledger.rubric).get(edit.field)
+        if latest is None or latest.after is None or edit.value is None:
+            return edit.value != current
+        return edit.value != current or (edit.work != latest.work and edit.field != fields.EXTENSION)
+
+    def _ask(self, edits: Sequence[Edit], by: str, reason: str) -> int | None:
+        """Keeps edits that conflict as a question, and gives its number. Those of several students are only refused."""
+        first = edits[0]
+        if first.student == CLASS or first.field == fields.MARKER or any(e.student != first.student for e in edits):
+            return None
+        question = Question(by, {edit.field: edit.value for edit in edits}, reason)
+        asking = Edit(first.student, fields.question(first.field, by), question, first.work)
+        return self._saved(self._register.record([asking], by)).number
+
+    def _done_before(self, request: str) -> Change | None:
+        changes = self._register.decisions.history.changes if request else ()
+        return next((change for change in reversed(changes) if change.request == request), None)
 
     def _saved(self, change: Change) -> Change:
         touched = set(self._register.touched)

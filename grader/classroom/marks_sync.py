@@ -8,11 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.publishing import ReportInputs
 from grader.classroom.records import ClassState, Grade, HandIn, Record
 from grader.intake.people.person import Person
 from grader.marking import fields
+from grader.marking.conflicts import open_questions, question_notes
 from grader.marking.decisions import Decisions
 from grader.marking.history import Change, Edit, History, Member
 from grader.marking.identity import former_ids
@@ -94,16 +97,21 @@ class MarksSync:
         people: Mapping[str, Member] | None = None,
         sheet: str = "",
         undoes: int | None = None,
+        request: str = "",
     ) -> Change:
         """The caller is `writing` in the folder, and has caught up since."""
         everybody = self.members if people is None else people
+        number = self.decisions.version + 1
+        if undoes is None:
+            edits = [replace(e, deductions_as_of=number) if e.field.startswith(fields.MARK) else e for e in edits]
         change = Change(
-            number=self.decisions.version + 1,
+            number=number,
             at=datetime.now(UTC),
             by=by,
             reason=reason,
             sheet=sheet,
             undoes=undoes,
+            request=request,
             edits=tuple(edits),
             people={edit.student: everybody[edit.student] for edit in edits if edit.student in everybody},
         )
@@ -111,9 +119,13 @@ class MarksSync:
         self.catch_up()
         return change
 
+    def question_notes(self) -> list[str]:
+        return question_notes(open_questions(self.decisions, self._ledger.rubric, self.members), self._folder.root)
+
     def unread(self) -> Path | None:
         """A file with an edit that is not in the history yet."""
-        edited = (path for path in self._folder.sheets() if self._sheet_edits(path).by_reason)
+        found = ((path, self._sheet_edits(path)) for path in self._folder.sheets())
+        edited = (path for path, edits in found if edits.by_reason or edits.questions)
         return next(edited, None) or next((self._folder.mended(file) for file in self._edited_copies()), None)
 
     def read_edits(self) -> list[str]:
@@ -125,8 +137,11 @@ class MarksSync:
             self.catch_up()
             for path in self._folder.sheets():
                 found = self._sheet_edits(path)
-                for reason, edits in found.by_reason.items():
-                    self.record(edits, f"{account_name()} ({path.name})", reason, people=self._known, sheet=path.name)
+                # Each question is a change of its own, so that its number names it.
+                changes = [*found.by_reason.items(), *(("", [one]) for one in found.questions), ("", found.agreements)]
+                for reason, edits in changes:
+                    if edits:
+                        self.record(edits, found.by, reason, people=self._known, sheet=path.name)
                 notes += found.notes
             self._read_copies()
         return list(dict.fromkeys((*notes, *self.unused())))
@@ -169,7 +184,8 @@ class MarksSync:
         now = stamp(path)
         if path not in self._sheets or self._sheets[path][0] != now:
             self._sheets[path] = now, read_sheet(path, self._ledger.rubric, self._known, self._ledger.encoding)
-        return SheetEdits(self._sheets[path][1], self.decisions, self._ledger.rubric, self._known, self._versions)
+        sheet, by = self._sheets[path][1], f"{account_name()} ({path.name})"
+        return SheetEdits(sheet, self.decisions, self._ledger.rubric, self._known, self._versions, by)
 
     def _owners(self) -> dict[str, str]:
         """By the name of their files."""

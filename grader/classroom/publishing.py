@@ -16,6 +16,7 @@ from grader.marking.fields import Rubric
 from grader.marking.marks import Mercy, mark
 from grader.marking.mends import Mend, mend_digest, work_digest
 from grader.marking.policy import Policy
+from grader.reports.feedback import is_item_deduction, item_points
 from grader.reports.student_page import student_page
 from grader.reports.summary import Summary, summarise
 from grader.result import Flag, Points, Result, Written, tidy
@@ -140,7 +141,8 @@ def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow
     sums: dict[str, Points] = {}
     for step in steps:
         if step.points is not None:
-            sums[step.kind] = tidy(sums.get(step.kind, 0) + step.points)
+            kind = "manual" if is_item_deduction(step) else step.kind
+            sums[kind] = tidy(sums.get(kind, 0) + step.points)
     return GradebookRow(
         student=result.student,
         file=standing.file,
@@ -159,4 +161,5 @@ def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow
         key=key,
         mend=mend_digest(standing.mend),
         group=result.group,
+        item_marks=item_points(result),
     )

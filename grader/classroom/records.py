@@ -106,6 +106,8 @@ class GradebookRow(msgspec.Struct, frozen=True):
     key: GradeKey
     mend: str
     group: str = ""
+    item_marks: dict[str, Points] = {}
+    """The net mark of each manual item that has one."""
 
     @property
     def has_ungraded_mend(self) -> bool:
@@ -144,8 +146,6 @@ class ClassState(msgspec.Struct, frozen=True, kw_only=True):
     groups: tuple[Person, ...] = ()
     encoding: str | None = None
     rubric: Rubric = Rubric()
-    marks: str = ""
-    """Only in a folder from before the history: a digest of the marks that were applied."""
     version: int | None = None
     """Of the history, as far as the class's files show it."""
     lines: tuple[GradebookRow, ...] = ()

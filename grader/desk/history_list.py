@@ -47,7 +47,7 @@ def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
 def _words(line: Entry, items: Mapping[str, str]) -> str:
     if line.field == fields.LOOKED:
         return "looked at" if line.after else "needs a look again"
-    words = line.words
+    words = line.words({})
     if line.field.startswith(fields.MARK) and (title := items.get(line.field.removeprefix(fields.MARK))):
         words = title + words.removeprefix(line.field)
     return words.replace(": (empty) -> ", ": ").replace(" -> ", " → ")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from grader.desk.visit import Visit, current, seen, typed, whole_number
 from grader.errors import UsageError
 from grader.marking import fields
-from grader.marking.history import CLASS, Clash, Conflict, Deduction, Edit, LineComment
+from grader.marking.history import CLASS, Conflict, Deduction, Edit, LineComment
 from grader.phrasing import listed
 from grader.result import tidy
 
@@ -152,7 +152,7 @@ def _as_shown(visit: Visit, name: str) -> str:
         raise UsageError("This deduction has been deleted. The history can bring it back.")
     last = next(line for line in reversed(visit.book.changes(CLASS)) if line.field == fields.deduction(name))
     if last.before and last.number > seen():
-        raise Conflict([Clash(CLASS, last.subject, last.before, last.after, last.by, last.at, last.number)])
+        raise Conflict([last])
     return name
 
 

@@ -5,11 +5,11 @@ from datetime import datetime
 
 from grader.marking import fields
 from grader.marking.decisions import Decided
-from grader.marking.fields import LineComment, Rubric
-from grader.marking.marks import Marks
+from grader.marking.fields import LineComment, Rubric, Value
+from grader.marking.marks import ItemMark, Marks
 from grader.marking.policy import Timing
 from grader.phrasing import counted
-from grader.result import Flag, LineNote
+from grader.result import Flag, LineNote, tidy
 
 MARKED_EARLIER = Flag(
     "marked_on_older_work",
@@ -17,20 +17,52 @@ MARKED_EARLIER = Flag(
     "check them, then confirm them on the desk, or empty the 'work version' cell in marks.csv.",
 )
 NOTHING_YET = Flag("nothing_yet", "Has an extension, and has handed in nothing yet.")
+OPEN_QUESTION = Flag(
+    "open_question", "Two decisions conflict. Choose between them on the desk, or with `grader history`."
+)
 
 
 def marks_of(decided: Decided, rubric: Rubric) -> Marks:
     """Marks for what is no longer in the assignment stay in the history, and count for nothing."""
     numbers = _numbers(decided)
     return Marks(
-        manual={item: numbers[fields.mark(item)] for item in rubric.manual if fields.mark(item) in numbers},
+        manual=item_marks(decided, rubric),
         overrides={c: numbers[fields.override(c)] for c in rubric.checks if fields.override(c) in numbers},
         total=numbers.get(fields.TOTAL),
         comment=str(decided.values.get(fields.COMMENT, "")),
         extra_credit=numbers.get(fields.EXTRA_CREDIT, 0),
         adjustment=numbers.get(fields.ADJUSTMENT, 0),
-        deductions=tuple(decided.deductions.values()),
+        deductions=tuple(one for one in decided.deductions.values() if one.item not in rubric.manual),
     )
+
+
+def item_marks(decided: Decided, rubric: Rubric) -> dict[str, ItemMark]:
+    """Of the items that are marked. One with deductions and no typed mark starts from full marks."""
+    numbers, marks = _numbers(decided), {}
+    for item, most in rubric.manual.items():
+        own = {key: one for key, one in decided.deductions.items() if one.item == item}
+        points = numbers.get(fields.mark(item), most if own else None)
+        if points is None:
+            continue
+        included = decided.included.get(item, {})
+        # A deduction that the typed mark includes may have been removed or repriced since.
+        if returned := sum(then - (own[key].points if key in own else 0) for key, then in included.items()):
+            points = min(max(points + returned, 0), max(most, points))
+        marks[item] = ItemMark(
+            points,
+            tuple(one for key, one in own.items() if key in included),
+            tuple(one for key, one in own.items() if key not in included),
+        )
+    return marks
+
+
+def column_values(decided: Decided, rubric: Rubric) -> dict[str, Value]:
+    """What the sheet's cells and the desk's boxes show. For an item, that is its net mark."""
+    values = {field: value for field, value in decided.values.items() if fields.is_column(field, rubric)}
+    for item, mark in item_marks(decided, rubric).items():
+        if (net := mark.net(rubric.manual[item])) != values.get(fields.mark(item)):
+            values[fields.mark(item)] = float(tidy(net))
+    return values
 
 
 def timing_of(decided: Decided, submitted_at: datetime | None, marked_late: bool | None) -> Timing:
@@ -46,6 +78,8 @@ def timing_of(decided: Decided, submitted_at: datetime | None, marked_late: bool
 
 def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Iterator[Flag]:
     yield from decided.flags
+    if decided.has_question:
+        yield OPEN_QUESTION
     if decided.stale(versions):
         yield MARKED_EARLIER
     for field, number in _numbers(decided).items():

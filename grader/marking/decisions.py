@@ -1,15 +1,14 @@
 """What the history comes to for each student of the class as it is now."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
 
-from grader.errors import UsageError
 from grader.marking import fields
-from grader.marking.fields import Deduction, LineComment, Value
-from grader.marking.history import CLASS, Change, Clash, Conflict, Edit, History, Member
+from grader.marking.fields import Deduction, LineComment, Question, Value
+from grader.marking.history import CLASS, Change, Edit, History, Member
 from grader.marking.identity import People
 from grader.result import Flag
 
@@ -20,13 +19,23 @@ class Entry:
 
     change: Change
     student: str
-    field: str
+    edit: Edit
     before: Value
-    after: Value
-    work: str
-    doubt: str = ""
-    subject: str = ""
-    """What to call a field whose name holds only a key."""
+    doubt: str
+    subject: str
+    """What people call the field, whose own name may hold only a key."""
+
+    @property
+    def field(self) -> str:
+        return self.edit.field
+
+    @property
+    def after(self) -> Value:
+        return self.edit.value
+
+    @property
+    def work(self) -> str:
+        return self.edit.work
 
     @property
     def number(self) -> int:
@@ -48,14 +57,25 @@ class Entry:
     def undoes(self) -> int | None:
         return self.change.undoes
 
-    @property
-    def words(self) -> str:
+    def words(self, titles: Mapping[str, str]) -> str:
+        """A line of the history. `titles` says what to call some fields."""
         if self.field == fields.CONFIRMED:
             return "checked the marks against the work" if self.after else "took back the check of the marks"
+        subject = titles.get(fields.asked_about(self.field), self.subject)
         before, after = (fields.shown(self.field, value) for value in (self.before, self.after))
+        if self.field.startswith(fields.QUESTION):
+            return (
+                f"not applied, as it conflicts: {subject}: {after}" if after else f"settled a conflict over {subject}"
+            )
         if self.student != CLASS and self.field.startswith(fields.DEDUCTION):
-            return f"{'applied' if after else 'removed'} {self.subject}"
-        return f"{self.subject or self.field}: {before or '(empty)'} -> {after or '(empty)'}"
+            return fields.action(self.field, self.after, subject)
+        return f"{subject}: {before or '(empty)'} -> {after or '(empty)'}"
+
+    def sentence(self, titles: Mapping[str, str]) -> str:
+        did = fields.action(self.field, self.after, titles.get(self.field, self.subject))
+        if self.field.startswith(fields.QUESTION):
+            did = self.words(titles) if self.after is None else "made another change that is not applied"
+        return f"{self.by} {did} at {self.at.astimezone():%Y-%m-%d %H:%M} (change {self.number})."
 
 
 class Decided(msgspec.Struct, frozen=True):
@@ -67,7 +87,10 @@ class Decided(msgspec.Struct, frozen=True):
     confirmed_on: dict[str, str] = {}
     """Likewise, the version that it was last checked against."""
     deductions: dict[str, Deduction] = {}
+    included: dict[str, dict[str, float]] = {}
+    """For each item with a typed mark: the points of the deductions that it already includes, by their keys."""
     flags: tuple[Flag, ...] = ()
+    has_question: bool = False
 
     def stale(self, versions: Collection[str]) -> list[str]:
         """The fields that were set on other work than this."""
@@ -110,8 +133,9 @@ class Decisions:
         touched.update(student for key in reworded for student in self.holders(key))
         return touched & self.people.members.keys()
 
-    def values(self, student: str) -> dict[str, Value]:
-        latest = self._latest.get(student, {})
+    def values(self, student: str, as_of: int | None = None) -> dict[str, Value]:
+        """Now, or as they were after the change with that number."""
+        latest = self._latest_entries(student, as_of)
         return {field: entry.after for field, entry in latest.items() if entry.after is not None}
 
     def latest(self, student: str, field: str) -> Entry | None:
@@ -127,104 +151,121 @@ class Decisions:
         """The ids with decisions that reach nobody in the class."""
         return [s for s in self._latest if s != CLASS and s not in self.people.members and self.values(s)]
 
-    def deductions(self) -> dict[str, Deduction]:
+    def deductions(self, as_of: int | None = None) -> dict[str, Deduction]:
         """In the order in which they were made."""
-        made = self.values(CLASS).items()
+        made = self.values(CLASS, as_of).items()
         return {field.removeprefix(fields.DEDUCTION): value for field, value in made if isinstance(value, Deduction)}
 
     def holders(self, key: str) -> list[str]:
         return [student for student in self.people.members if key in _applied(self.values(student))]
 
-    def decided(self, student: str) -> Decided:
+    def decided(self, student: str, as_of: int | None = None) -> Decided:
         if student not in self._latest:
             return Decided()
-        latest = self._latest[student]
-        values = self.values(student)
+        latest = self._latest_entries(student, as_of)
+        values = {f: v for f, v in self.values(student, as_of).items() if not f.startswith(fields.QUESTION)}
         values.pop(fields.MARKER, None)
         values.pop(fields.LOOKED, None)
         checked = values.pop(fields.CONFIRMED, 0)
         unchecked = [latest[field] for field in values if latest[field].number > float(str(checked))]
         judged = [field for field in values if fields.judges_the_work(field)]
         since = {entry.field for entry in unchecked}
-        made = self.deductions()
+        typed = {
+            field.removeprefix(fields.MARK): latest[field].edit for field in values if field.startswith(fields.MARK)
+        }
+        included = {item: self._item_deductions(student, item, edit.deductions_as_of) for item, edit in typed.items()}
         return Decided(
-            {field: value for field, value in values.items() if not field.startswith(fields.UNAPPLIED)},
+            values,
             {field: latest[field].work for field in judged},
             {field: latest[fields.CONFIRMED].work for field in judged if field not in since},
-            {key: made[key] for key in _applied(values) if key in made},
-            tuple(dict.fromkeys(filter(None, (self._flag(entry) for entry in unchecked)))),
+            self._held(student, as_of),
+            {item: points for item, points in included.items() if points},
+            tuple(dict.fromkeys(Flag("marked_under_another_id", entry.doubt) for entry in unchecked if entry.doubt)),
+            bool(self.questions(student)),
         )
 
-    def refuse_clashes(self, edits: Iterable[Edit], seen: int) -> None:
-        clashes = [
-            _clash(entry, edit.value)
-            for edit in edits
-            if (entry := self.latest(edit.student, edit.field))
-            and entry.number > seen
-            and entry.after != edit.value
-            and edit.field not in (fields.CONFIRMED, fields.LOOKED)
-        ]
-        if clashes:
-            raise Conflict(clashes)
+    def questions(self, student: str) -> list[tuple[Entry, Question]]:
+        """Those that are open. Entering a question's values in the ordinary way answers it too."""
+        found = []
+        for entry in self._latest.get(student, {}).values():
+            if isinstance(question := entry.after, Question) and not question.agreed:
+                later = [(one.field, one.after) for one in self._entries[student] if one.number > entry.number]
+                if not all(wanted in later for wanted in question.values.items()):
+                    found.append((entry, question))
+        return found
 
-    def undoing(self, number: int) -> tuple[list[Edit], dict[str, Member]]:
-        """The edits that put back what a change replaced, and who they are about."""
-        if not 1 <= number <= self.version:
-            raise UsageError(f"There is no change {number}. `grader history` lists those that there are.")
-        change = self._changes[number - 1]
-        edits, clashes = [], []
-        for edit in change.edits:
-            student = self._reached(change, edit)[0][0]
-            entries = [entry for entry in self._entries[student] if entry.field == edit.field]
-            earlier = next((entry for entry in reversed(entries) if entry.number < number), None)
-            edits.append(
-                Edit(edit.student, edit.field, earlier.after if earlier else None, earlier.work if earlier else "")
-            )
-            if entries[-1].after != edit.value:
-                clashes.append(_clash(entries[-1], edits[-1].value))
-        if clashes:
-            raise Conflict(clashes)
-        return edits, change.people
+    def timeline(self, student: str) -> list[Entry]:
+        """The student's entries, with those of the reusable deductions that they ever had. Oldest first."""
+        own = self._entries.get(student, [])
+        keys = {key for entry in own for key in _applied({entry.field: entry.after})}
+        if student == CLASS or not keys:
+            return list(own)
+        shared = (one for one in self._entries.get(CLASS, ()) if one.field.removeprefix(fields.DEDUCTION) in keys)
+        return sorted((*own, *shared), key=lambda entry: entry.number)
 
-    def _reached(self, change: Change, edit: Edit) -> tuple[Sequence[str], str]:
+    def state(self, student: str, field: str, as_of: int | None = None) -> tuple[Value, dict[str, float]]:
+        """A field's value and, for an item's mark, the points of the deductions on that item."""
+        item = field.removeprefix(fields.MARK)
+        return self.values(student, as_of).get(field), self._item_deductions(
+            student, item, as_of
+        ) if item != field else {}
+
+    def changes_to(self, student: str, field: str, since: int = 0) -> list[Entry]:
+        """The entries that changed a field. An item's mark is also changed by its deductions."""
+
+        def changed_it(entry: Entry) -> bool:
+            if entry.field == field and entry.student == student:
+                return True
+            if not field.startswith(fields.MARK) or not entry.field.startswith((fields.DEDUCTION, fields.LINE)):
+                return False
+            return self.state(student, field, entry.number)[1] != self.state(student, field, entry.number - 1)[1]
+
+        return [entry for entry in self.timeline(student) if entry.number > since and changed_it(entry)]
+
+    def subject(self, edit: Edit) -> str:
+        """What people call the edit's field."""
+        field = fields.asked_about(edit.field)
+        if field.startswith(fields.LINE):
+            key = edit.value.deduction if isinstance(edit.value, LineComment) else None
+            named = f" with {self.subject(Edit(edit.student, fields.deduction(key), True))}" if key else ""
+            return f"a comment on lines{named}"
+        if field.startswith(fields.DEDUCTION):
+            made = self.latest(CLASS, field)
+            return fields.quoted(field, made.after or made.before) if edit.student and made else "a reusable deduction"
+        return field
+
+    def reached(self, change: Change, edit: Edit) -> tuple[Sequence[str], str]:
+        """The students whom an edit is about now, and any doubt about that."""
         if edit.student == CLASS:
             return [CLASS], ""
         found = self.people.reached_by(edit.student, change.people.get(edit.student, Member()), edit.field)
         return found.students or [edit.student], found.doubt
 
     def _apply(self, change: Change, edit: Edit) -> Sequence[str]:
-        students, doubt = self._reached(change, edit)
-        subject = "comment on lines" if edit.field.startswith(fields.LINE) else ""
-        if edit.field.startswith(fields.DEDUCTION):
-            made = self.latest(CLASS, edit.field)
-            named = edit.student != CLASS and made and fields.shown(edit.field, made.after or made.before)
-            subject = f'"{named}"' if named else "reusable deduction"
+        students, doubt = self.reached(change, edit)
+        subject = self.subject(edit)
         for student in students:
             before = latest.after if (latest := self.latest(student, edit.field)) else None
-            entry = Entry(change, student, edit.field, before, edit.value, edit.work, doubt, subject)
+            entry = Entry(change, student, edit, before, doubt, subject)
             self._entries.setdefault(student, []).append(entry)
             self._latest.setdefault(student, {})[edit.field] = entry
         return students
 
-    def _flag(self, entry: Entry) -> Flag | None:
-        if not entry.field.startswith(fields.UNAPPLIED):
-            return Flag("marked_under_another_id", entry.doubt) if entry.doubt else None
-        field = entry.field.removeprefix(fields.UNAPPLIED)
-        kept = self.latest(entry.student, field)
-        if kept is None or kept.number > entry.number:
-            return None
-        return Flag(
-            "stale_sheet",
-            f'An older copy of {entry.change.sheet} has "{entry.after}" under "{field}". That is not used, as '
-            f"{_clash(kept, None)} Enter it again if it is right.",
-        )
+    def _latest_entries(self, student: str, as_of: int | None) -> dict[str, Entry]:
+        if as_of is None:
+            return self._latest.get(student, {})
+        return {entry.field: entry for entry in self._entries.get(student, ()) if entry.number <= as_of}
+
+    def _held(self, student: str, as_of: int | None) -> dict[str, Deduction]:
+        keys = _applied(self.values(student, as_of))
+        made = self.deductions(as_of) if keys else {}
+        return {key: made[key] for key in keys if key in made}
+
+    def _item_deductions(self, student: str, item: str, as_of: int | None) -> dict[str, float]:
+        return {key: one.points for key, one in self._held(student, as_of).items() if one.item == item}
 
 
 def _applied(values: Mapping[str, Value]) -> list[str]:
     direct = (field.removeprefix(fields.DEDUCTION) for field in values if field.startswith(fields.DEDUCTION))
     on_lines = (value.deduction for value in values.values() if isinstance(value, LineComment) and value.deduction)
     return list(dict.fromkeys((*direct, *on_lines)))
-
-
-def _clash(entry: Entry, yours: Value) -> Clash:
-    return Clash(entry.student, entry.field, yours, entry.after, entry.by, entry.at, entry.number)

@@ -11,6 +11,7 @@ from grader.marking.mends import Mend
 from grader.marking.times import DateOrder, parse_deadline
 from grader.phrasing import counted
 from grader.result import Points, tidy
+from grader.storage import digest
 
 TOTAL, EXTRA_CREDIT, ADJUSTMENT = "total override", "extra credit", "adjustment"
 EXTENSION, DAYS_LATE, COMMENT, MEND = "extension", "days late", "comment", "mend"
@@ -19,8 +20,7 @@ MARKER, LOOKED = "marker", "looked at"
 CONFIRMED = "confirmed"
 """The changes up to this number have been checked against the work."""
 MARK, OVERRIDE, DEDUCTION, LINE = "mark: ", "override: ", "deduction: ", "line: "
-UNAPPLIED = "not applied: "
-"""Before a field: what an older copy of the marks sheet had there, when somebody else had changed it since."""
+QUESTION = "question: "
 
 PLAIN_COLUMNS = (TOTAL, EXTENSION, DAYS_LATE, COMMENT, EXTRA_CREDIT, ADJUSTMENT)
 _BLANK = ("", "-", "–", "—", "n/a")
@@ -46,7 +46,17 @@ class LineComment(msgspec.Struct, frozen=True, tag="line"):
     """Those lines, by which they are found again in later work."""
 
 
-Value = bool | float | str | Deduction | LineComment | Mend | None
+class Question(msgspec.Struct, frozen=True, tag="question", omit_defaults=True):
+    """New values that conflict with another decision. They count only once somebody chooses them."""
+
+    by: str
+    values: dict[str, "Value"]
+    reason: str = ""
+    agreed: bool = False
+    """A copy of the sheet came to agree with the history. Nothing is asked, but its next edit is told from this."""
+
+
+Value = bool | float | str | Deduction | LineComment | Mend | Question | None
 """An extension is a number of days, or else the new due date in ISO form."""
 
 
@@ -90,18 +100,28 @@ def line(key: str) -> str:
     return LINE + key
 
 
+def question(field: str, *asker: str) -> str:
+    """The same asker's next question about a field takes the place of their last."""
+    return f"{QUESTION}{digest(asker)[:8]}: {field}"
+
+
+def asked_about(field: str) -> str:
+    """The field that a question's name holds. Any other field is given back."""
+    return field.split(": ", 2)[2] if field.startswith(QUESTION) else field
+
+
 def is_column(field: str, rubric: Rubric) -> bool:
     return field in PLAIN_COLUMNS or rubric.most(field) is not None
 
 
 def is_personal(field: str) -> bool:
     """Every other field is about the work, so a group's members share it."""
-    return field.removeprefix(UNAPPLIED) in (TOTAL, ADJUSTMENT, EXTENSION)
+    return asked_about(field) in (TOTAL, ADJUSTMENT, EXTENSION)
 
 
 def judges_the_work(field: str) -> bool:
     """Said of one version of the work. A mend keeps track of that by itself."""
-    return field not in (EXTENSION, MEND, MARKER, LOOKED, CONFIRMED) and not field.startswith(UNAPPLIED)
+    return field not in (EXTENSION, MEND, MARKER, LOOKED, CONFIRMED) and not field.startswith(QUESTION)
 
 
 def parse(field: str, text: str, rubric: Rubric, order: DateOrder | None = None) -> float | str | None:
@@ -145,6 +165,21 @@ def shown(field: str, value: Value, decimal_mark: str = ".") -> str:
             return f"{value.path}, line {value.line}: {value.text}".removesuffix(": ")
         case Mend():
             return f"a mended copy, less {value.terms.deduction}"
+        case Question():
+            return "; ".join(shown(name, wanted) or "(empty)" for name, wanted in value.values.items())
+
+
+def quoted(field: str, value: Value) -> str:
+    return "empty" if value is None else f'"{shown(field, value)}"'
+
+
+def action(field: str, value: Value, subject: str) -> str:
+    """What an edit did, to follow its marker's name. `subject` is what people call the field."""
+    if isinstance(value, bool) or (value is None and field.startswith((DEDUCTION, LINE))):
+        return f"{'applied' if value else 'removed'} {subject}"
+    if isinstance(value, LineComment | Deduction):
+        return f"set {subject} to {quoted(field, value)}"
+    return f'emptied "{subject}"' if value is None else f'set "{subject}" to {quoted(field, value)}'
 
 
 def _number(text: str) -> float | None:

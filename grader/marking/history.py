@@ -2,19 +2,21 @@
 
 import contextlib
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
+from typing import Protocol
 
 import msgspec
 
 from grader.errors import UsageError
-from grader.marking.fields import Deduction, LineComment, Value, shown
-from grader.storage import FORMAT, digest
+from grader.marking.fields import Deduction, LineComment, Value
+from grader.migrations.history import HistoryUpgrade
+from grader.storage import digest
 
-__all__ = ["CLASS", "Change", "Clash", "Conflict", "Deduction", "Edit", "History", "LineComment", "Member"]
+__all__ = ["CLASS", "Change", "Conflict", "Deduction", "Edit", "History", "LineComment", "Member"]
 
+FORMAT = 2
 CLASS = ""
 """In place of a student, for what belongs to everybody: the reusable deductions."""
 
@@ -35,6 +37,10 @@ class Edit(msgspec.Struct, frozen=True, omit_defaults=True):
     """None removes."""
     work: str = ""
     """The version of the work that it was made on."""
+    deductions_as_of: int = 0
+    """A typed mark includes the item's deductions as they stood after this change. Later ones move it."""
+    row_stamp: str | None = None
+    """The `as of` cell of the row that it was read from, which tells the copies of a sheet apart. None if unknown."""
 
 
 class Change(msgspec.Struct, frozen=True, kw_only=True):
@@ -46,37 +52,46 @@ class Change(msgspec.Struct, frozen=True, kw_only=True):
     sheet: str = ""
     """The name of the marks sheet that it was read from."""
     undoes: int | None = None
+    request: str = ""
+    """Names the desk's request, so that sending it again changes nothing."""
     edits: tuple[Edit, ...]
     people: dict[str, Member] = {}
     """Who each id stood for then. An id can change; the decision stays with the person."""
 
 
-@dataclass(frozen=True)
-class Clash:
-    student: str
-    field: str
-    yours: Value
-    theirs: Value
-    by: str
-    at: datetime | None
-    """None where it is the work that changed."""
-    number: int
+class Clash(Protocol):
+    """Something that has changed since a marker's page showed it."""
 
-    def __str__(self) -> str:
-        if self.at is None:
-            return f"The work of {self.student} has changed since you opened it."
-        whose, now = f" for {self.student}" if self.student else "", shown(self.field, self.theirs)
-        did = f'set "{self.field}"{whose} to "{now}"' if now else f'removed "{self.field}"{whose}'
-        return f"{self.by} {did} at {self.at.astimezone():%Y-%m-%d %H:%M} (change {self.number})."
+    @property
+    def student(self) -> str: ...
+
+    def sentence(self, titles: Mapping[str, str]) -> str: ...
+
+
+class ChangedWork(msgspec.Struct, frozen=True):
+    student: str
+
+    def sentence(self, titles: Mapping[str, str]) -> str:
+        return "The work has changed since you opened it."
 
 
 class Conflict(UsageError):
-    """Nothing was changed, because the view that it was decided on is out of date."""
+    """No mark was changed, because the view that it was decided on is out of date."""
 
-    def __init__(self, clashes: Sequence[Clash]) -> None:
-        more = f" There are {len(clashes) - 3} more such." if len(clashes) > 3 else ""
-        super().__init__(f"Nothing was changed. {' '.join(map(str, clashes[:3]))}{more}")
+    def __init__(self, clashes: Sequence[Clash], question: int | None = None) -> None:
         self.clashes = tuple(clashes)
+        self.question = question
+        """The number under which the change is kept until somebody chooses, if it is."""
+        super().__init__(self.describe({}, {}))
+
+    def describe(self, titles: Mapping[str, str], names: Mapping[str, str]) -> str:
+        """With these words for fields and for students, in place of their ids."""
+        sentences = [
+            (f"For {names.get(clash.student, clash.student)}: " if clash.student else "") + clash.sentence(titles)
+            for clash in self.clashes[:3]
+        ]
+        more = f" There are {len(self.clashes) - 3} more such." if len(self.clashes) > 3 else ""
+        return f"Nothing was changed. {' '.join(sentences)}{more}"
 
 
 class History:
@@ -86,6 +101,7 @@ class History:
         """Grows, unless the file was put back to an earlier state. Then it is a new list."""
         self._end = 0
         self._last_line = b""
+        self._upgrade = HistoryUpgrade()
 
     @property
     def identity(self) -> str:
@@ -100,6 +116,7 @@ class History:
             data = file.read()
         if not data.startswith(self._last_line):
             self.changes, self._end, self._last_line = [], 0, b""
+            self._upgrade = HistoryUpgrade()
             self.read_on()
             return
         for line in data[len(self._last_line) :].split(b"\n")[:-1]:
@@ -123,11 +140,14 @@ class History:
     def _decoded(self, line: bytes) -> Change:
         where = f"{self._path}, line {len(self.changes) + 1}"
         try:
-            change = msgspec.json.decode(line, type=Change)
-        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            stored = msgspec.json.decode(line)
+            if stored["format"] > FORMAT:
+                raise UsageError(f"{where} was written by a newer Gradewright. Upgrade this one to use it.")
+            if stored["format"] < FORMAT:
+                self._upgrade.apply(stored)
+            change = msgspec.convert(stored, Change)
+        except (msgspec.DecodeError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise UsageError(f"{where} is damaged ({error}). Put the file back from a backup.") from None
-        if change.format > FORMAT:
-            raise UsageError(f"{where} was written by a newer Gradewright. Upgrade this one to use it.")
         if change.number != len(self.changes) + 1:
             raise UsageError(f"{where} is out of order. Put the file back from a backup.")
         return change

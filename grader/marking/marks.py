@@ -1,7 +1,7 @@
 """From the automatic score to the total, one stated step at a time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -12,10 +12,23 @@ from grader.phrasing import counted
 from grader.result import Adjustment, Flag, Item, LineNote, Marking, Points, Result, tidy
 
 
+class ItemMark(msgspec.Struct, frozen=True):
+    """The mark of one rubric item, with its deductions."""
+
+    points: float
+    included: tuple[Deduction, ...] = ()
+    """Those that `points` already allows for, as the mark was typed after them."""
+    later: tuple[Deduction, ...] = ()
+    """Those that come off `points`."""
+
+    def net(self, most: float) -> float:
+        return self.points + sum(change for _, change in _changes(self.later, self.points, 0, most))
+
+
 class Marks(msgspec.Struct, frozen=True):
     """What the instructor made of one student's work."""
 
-    manual: dict[str, float] = {}
+    manual: dict[str, ItemMark] = {}
     overrides: dict[str, float] = {}
     """The points that a check gets instead of its own."""
     total: float | None = None
@@ -25,6 +38,7 @@ class Marks(msgspec.Struct, frozen=True):
     adjustment: float = 0
     """One student's own, such as for their share of a group's work."""
     deductions: tuple[Deduction, ...] = ()
+    """Those that come off the total."""
     line_comments: tuple[LineNote, ...] = ()
 
 
@@ -53,12 +67,10 @@ def mark(
         steps.append(_mercy(mercy, gain, full_marks))
     steps += _overrides(result, marks)
     for item in result.manual:
-        steps += _manual(item, marks)
+        steps += _manual(item, marks.manual.get(item.id))
     if marks.extra_credit:
         steps.append(Adjustment("extra", "Extra credit", tidy(marks.extra_credit)))
-    items = {item.id for item in result.manual}
-    general = [deduction for deduction in marks.deductions if deduction.item not in items]
-    steps += _deducted(general, _total(result, steps) or 0, math.inf)
+    steps += _deducted(marks.deductions, _total(result, steps) or 0, 0, math.inf)
     if marks.adjustment:
         points = max(marks.adjustment, -(_total(result, steps) or 0))
         steps.append(Adjustment("adjustment", "Adjusted by your instructor", tidy(points)))
@@ -82,22 +94,41 @@ def _total(result: Result, steps: list[Adjustment]) -> Points | None:
     return None if result.score is None else tidy(max(0, result.score + sum(step.points or 0 for step in steps)))
 
 
-def _manual(item: Item, marks: Marks) -> list[Adjustment]:
-    """An item with deductions and no mark of its own starts from full marks."""
-    own = [deduction for deduction in marks.deductions if deduction.item == item.id]
-    points = marks.manual.get(item.id, item.max_points if own else None)
-    step = Adjustment("manual", item.title, None if points is None else tidy(points), item.max_points, item.id)
-    return [step, *_deducted(own, points or 0, item.max_points, item.title)]
+def _manual(item: Item, mark: ItemMark | None) -> list[Adjustment]:
+    """The item's own step, and those of its deductions, which lead from that to its net mark."""
+    if mark is None:
+        return [Adjustment("manual", item.title, None, item.max_points, item.id)]
+    taken = sum(one.points for one in mark.included if one.points > 0)
+    given = -sum(one.points for one in mark.included if one.points < 0)
+    highest = min(mark.points + taken, max(item.max_points, mark.points))
+    start = max(0, highest - given)
+    return [
+        Adjustment("manual", item.title, tidy(start), item.max_points, item.id),
+        *_deducted(mark.included, start, mark.points, highest, item.title),
+        *_deducted(mark.later, mark.points, 0, item.max_points, item.title),
+    ]
 
 
-def _deducted(deductions: Sequence[Deduction], points: float, most: float, item: str = "") -> list[Adjustment]:
-    """Those that give points come first, so that the order in which they were applied changes nothing."""
+def _deducted(
+    deductions: Sequence[Deduction], points: float, least: float, most: float, item: str = ""
+) -> list[Adjustment]:
     steps = []
-    for deduction in sorted(deductions, key=lambda deduction: deduction.points >= 0):
-        change = min(max(-deduction.points, -points), most - points)
-        points += change
-        steps.append(Adjustment("deduction", deduction.text, tidy(change), comment=item))
+    for deduction, change in _changes(deductions, points, least, most):
+        title = deduction.text
+        if deduction.points < 0 and tidy(change) < tidy(-deduction.points):
+            title += f" (a bonus of {tidy(-deduction.points)}, but {item} stops at {tidy(most)})"
+        steps.append(Adjustment("deduction", title, tidy(change), comment=item))
     return steps
+
+
+def _changes(
+    deductions: Sequence[Deduction], points: float, least: float, most: float
+) -> Iterator[tuple[Deduction, float]]:
+    """What each really adds. Bonuses come first, so that the order in which they were applied changes nothing."""
+    for deduction in sorted(deductions, key=lambda deduction: deduction.points >= 0):
+        change = min(max(-deduction.points, min(0, least - points)), most - points) if deduction.points else 0
+        points += change
+        yield deduction, change
 
 
 def _gain(original: Result, mended: Result, flags: list[Flag]) -> float:

@@ -1,7 +1,8 @@
 """The marks sheet as a view of the history: which cells are new decisions, and what the sheet should show next.
 
-Each row says which state of the history it was written from. A cell counts only if it differs from that state, so an
-older copy of the sheet erases nothing and brings nothing back.
+Each row says which state of the history it was written from, and the history keeps what each such row has said since.
+A cell that differs from that is an edit. It counts if it started from the value that counts now, and could not be an
+older copy. Otherwise it becomes a question.
 """
 
 import re
@@ -9,8 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.marking import fields
-from grader.marking.decisions import Decisions, Entry
-from grader.marking.fields import Rubric, Value
+from grader.marking.applying import column_values
+from grader.marking.decisions import Decisions
+from grader.marking.fields import Question, Rubric, Value
 from grader.marking.history import Edit, Member
 from grader.marking.sheet import AS_OF, NAME, REASON, ROW_KEY, STUDENT, VERSION, Sheet, SheetRow, headings, row_key
 from grader.phrasing import listed
@@ -30,11 +32,26 @@ class RowView:
 def row_view(decisions: Decisions, student: str, rubric: Rubric, versions: Sequence[str]) -> RowView:
     """A row goes on naming the work that was marked, until the instructor empties that cell."""
     decided = decisions.decided(student)
-    entries = _column_entries(decisions, student, rubric)
-    values = _state(entries)
+    entries = [entry for entry in decisions.timeline(student) if entry.field not in (fields.MARKER, fields.LOOKED)]
+    values = column_values(decided, rubric)
     work = next((decided.made_on[name] for name in decided.stale(versions)), versions[0])
     as_of = f"s{entries[-1].number if entries else 0}-{_seal(decisions, values)}"
     return RowView(decisions.people.members[student].name, values, work, as_of)
+
+
+@dataclass(frozen=True)
+class _RowOrigin:
+    """Whom a row is about, and what it was written from."""
+
+    row: SheetRow
+    student: str
+    """As the row calls them."""
+    now_called: str
+    stamp: str
+    as_of: int
+    written: Mapping[str, Value] | None
+    """None where the history no longer gives the values that the stamp stands for."""
+    work: str
 
 
 @dataclass
@@ -46,11 +63,15 @@ class SheetEdits:
     """Who each id in the sheet stands for."""
     versions: Callable[[str], Sequence[str]]
     """Of a student's work, as the instructor last saw it."""
+    by: str
     by_reason: dict[str, list[Edit]] = field(default_factory=dict)
+    questions: list[Edit] = field(default_factory=list)
+    agreements: list[Edit] = field(default_factory=list)
     _kept: dict[tuple[str, str], str] = field(default_factory=dict)
     _shown: set[tuple[str, str]] = field(default_factory=set)
     """What some row has right. One member's row is enough for a group."""
     _replaced: list[str] = field(default_factory=list)
+    _refilled: list[str] = field(default_factory=list)
     _rows: dict[tuple[str, str], tuple[int, Value]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -59,83 +80,113 @@ class SheetEdits:
                 self._read(row, row.student)
 
     @property
+    def name(self) -> str:
+        return self.sheet.table.path.name if self.sheet.table else ""
+
+    @property
     def notes(self) -> list[str]:
-        name = self.sheet.table.path.name if self.sheet.table else ""
         notes = []
         if kept := [what for cell, what in self._kept.items() if cell not in self._shown]:
-            notes.append(
-                f"{name} was saved from an older copy, so these newer entries are kept: {listed(kept)}. "
-                "To change them, open marks.csv afresh."
-            )
+            notes.append(f"{self.name} was saved from an older copy, so these newer entries are kept: {listed(kept)}.")
         if self._replaced:
-            notes.append(f"{name} replaces {listed(self._replaced)}. If it is an older copy, see `grader history`.")
+            notes.append(
+                f"{self.name} replaces {listed(self._replaced)}. If it is an older copy, see `grader history`."
+            )
+        if self._refilled:
+            notes.append(f"Deductions still give {listed(self._refilled)}. Type a mark, or remove them on the desk.")
         return notes
 
     def _read(self, row: SheetRow, student: str) -> None:
         stamp = re.fullmatch(r"s(\d{1,9})-(\w+)", self.sheet.cell(row, AS_OF).lower())
-        as_of, seal = (int(stamp[1]), stamp[2]) if stamp else (0, "")
+        as_of, seal = (int(stamp[1]), stamp[2]) if stamp else (0, "0")
         reached = self.decisions.people.reached_by(student, self.known[student], fields.TOTAL).students
         if not reached:
             return
         version = self.sheet.cell(row, VERSION).lower()
-        entries = _column_entries(self.decisions, reached[0], self.rubric)
-        base = _state([entry for entry in entries if entry.number <= as_of])
-        if seal != _seal(self.decisions, base):
-            as_of, base = 0, {}
-        untouched = seal == _seal(self.decisions, row.values)
-        edits = []
-        for name in self.sheet.columns:
-            if fields.is_column(name, self.rubric):
-                value = base.get(name) if untouched else row.values.get(name)
-                edits += self._cell(row, reached[0], name, value, base.get(name), as_of)
-        if (
-            stamp
-            and VERSION in self.sheet.columns
-            and not version
-            and self._needs_confirming(reached[0], student, as_of)
-        ):
-            edits.append((fields.CONFIRMED, float(self.decisions.version)))
-        for name, value in edits:
-            edit = Edit(student, name, value, version or self.versions(student)[0])
-            self.by_reason.setdefault(self.sheet.cell(row, REASON), []).append(edit)
+        work, written = version or self.versions(student)[0], self._written(reached[0], as_of, seal)
+        origin = _RowOrigin(row, student, reached[0], stamp[0] if stamp else "", as_of, written, work)
+        if written is not None or seal != _seal(self.decisions, row.values):
+            current = column_values(self.decisions.decided(reached[0]), self.rubric)
+            for name in self.sheet.columns:
+                if fields.is_column(name, self.rubric):
+                    self._read_cell(origin, name, current.get(name))
+        emptied = stamp and VERSION in self.sheet.columns and not version
+        if emptied and self._needs_confirming(reached[0], student, 0 if written is None else as_of):
+            self._apply(origin, fields.CONFIRMED, float(self.decisions.version))
 
-    def _cell(
-        self, row: SheetRow, student: str, name: str, value: Value, base: Value, as_of: int
-    ) -> list[tuple[str, Value]]:
-        assert self.sheet.table
+    def _written(self, student: str, as_of: int, seal: str) -> Mapping[str, Value] | None:
+        """The values that the seal stands for: the net marks of that time, or the marks as they were typed."""
+        then = self.decisions.decided(student, as_of)
+        typed = {name: value for name, value in then.values.items() if fields.is_column(name, self.rubric)}
+        states: list[Mapping[str, Value]] = [column_values(then, self.rubric), typed, {}]
+        return next((values for values in states if _seal(self.decisions, values) == seal), None)
+
+    def _read_cell(self, origin: _RowOrigin, name: str, current: Value) -> None:
+        student, value = origin.now_called, origin.row.values.get(name)
         latest = self.decisions.latest(student, name)
         group = "" if fields.is_personal(name) else self.decisions.people.members[student].group
-        cell = group or student, name
-        if value == (latest and latest.after):
+        cell, what = (group or student, name), f'"{fields.shown(name, current)}" under "{name}" for {student}'
+        earlier = self._earlier_values(origin, name, value)
+        if value == current:
             self._shown.add(cell)
-            return []
-        if latest and latest.number > as_of:
-            what = f'"{fields.shown(name, latest.after)}" under "{name}" for {student}'
-            ours = latest.change.sheet == self.sheet.table.path.name
-            text = fields.shown(name, value) or "nothing"
-            since = [(e.field, e.after) for e in self.decisions.entries(student) if e.number > as_of]
-            # A sheet that somebody wrote from nothing is no copy of ours, so it may go back to an earlier value.
-            seen = (name, value) in since and (ROW_KEY in self.sheet.columns or not ours or value is None)
-            if value == base or seen or (fields.UNAPPLIED + name, text) in since:
-                self._kept |= {cell: what} if ours else {}
-                return []
-            if not ours:
-                return [(fields.UNAPPLIED + name, text)]
-            self._replaced.append(what)
-        elif value == base:
-            return []
+        if earlier and value == earlier[-1]:
+            if latest and latest.number > origin.as_of and latest.change.sheet == self.name:
+                self._kept[cell] = what
+            return
+        if value == current or not self._is_first_row_with(cell, origin.row, value, group):
+            if earlier:
+                self.agreements.append(self._question(origin, name, agreed=True))
+        elif not earlier or earlier[-1] != current or (value in earlier and (origin.stamp or value is None)):
+            # A sheet with no stamp was written from nothing, and is no older copy, so it may go back to a value.
+            self.questions.append(self._question(origin, name))
+        elif value is None and (latest is None or latest.after is None):
+            self._refilled.append(what)
+        else:
+            self._replaced += [what] if earlier[1:] else []
+            self._apply(origin, name, value)
+
+    def _earlier_values(self, origin: _RowOrigin, name: str, value: Value) -> list[Value]:
+        """What this cell has held in this copy of the sheet, oldest first. Empty where that is not known."""
+        values: list[Value] = []
+        if origin.written is not None:
+            values.append(origin.written.get(name))
+        elif not self.decisions.changes_to(origin.now_called, name):
+            values.append(None)
+        for entry in self.decisions.entries(origin.now_called):
+            if entry.change.sheet != self.name or fields.asked_about(entry.field) != name:
+                continue
+            if entry.edit.row_stamp is None or not (origin.stamp or value is None):
+                same_copy = entry.number > origin.as_of
+            else:
+                same_copy = entry.edit.row_stamp == origin.stamp
+            same_row = entry.edit.student == origin.student or not origin.stamp
+            if same_copy and same_row and (entry.field == name or entry.after is not None):
+                values.append(entry.after.values[name] if isinstance(entry.after, Question) else entry.after)
+        return values
+
+    def _is_first_row_with(self, cell: tuple[str, str], row: SheetRow, value: Value, group: str) -> bool:
+        """Refuses two rows that give one student, or one group, different new values."""
+        assert self.sheet.table
         other_row, other = self._rows.setdefault(cell, (row.row.number, value))
         if other != value:
             same = f'group. Give both one value, and use "{fields.ADJUSTMENT}"' if group else "student. Keep one"
-            raise self.sheet.table.error(row.row, f'row {other_row} has another "{name}" for the same {same}.')
-        return [(name, value)] if other_row == row.row.number else []
+            raise self.sheet.table.error(row.row, f'row {other_row} has another "{cell[1]}" for the same {same}.')
+        return other_row == row.row.number
+
+    def _apply(self, origin: _RowOrigin, name: str, value: Value) -> None:
+        edit = Edit(origin.student, name, value, origin.work, row_stamp=origin.stamp)
+        self.by_reason.setdefault(self.sheet.cell(origin.row, REASON), []).append(edit)
+
+    def _question(self, origin: _RowOrigin, name: str, *, agreed: bool = False) -> Edit:
+        question = Question(self.by, {name: origin.row.values.get(name)}, self.sheet.cell(origin.row, REASON), agreed)
+        asked = fields.question(name, self.name, origin.student, origin.stamp)
+        return Edit(origin.student, asked, question, origin.work, row_stamp=origin.stamp)
 
     def _needs_confirming(self, student: str, row_student: str, as_of: int) -> bool:
         """An emptied cell counts once: a copy that is read again confirms no later work."""
-        assert self.sheet.table
         decided = self.decisions.decided(student)
         before = self.decisions.latest(student, fields.CONFIRMED)
-        if before and before.number > as_of and before.change.sheet == self.sheet.table.path.name:
+        if before and before.number > as_of and before.change.sheet == self.name:
             return False
         stale = decided.made_on and decided.stale(self.versions(row_student))
         return bool(decided.flags or stale)
@@ -186,17 +237,6 @@ def refreshed_rows(
         changed |= was != (student, view.values, view.work, view.as_of) or bool(view.name and not sheet.cell(old, NAME))
     new = [filled(student) for student in views if student not in present]
     return [header, *rows, *new] if changed or new else None
-
-
-def _column_entries(decisions: Decisions, student: str, rubric: Rubric) -> list[Entry]:
-    """With the confirmations, so that a row which was written after one is told from a row written before."""
-    entries = decisions.entries(student)
-    return [entry for entry in entries if fields.is_column(entry.field, rubric) or entry.field == fields.CONFIRMED]
-
-
-def _state(entries: Sequence[Entry]) -> dict[str, Value]:
-    values = {entry.field: entry.after for entry in entries if entry.field != fields.CONFIRMED}
-    return {name: value for name, value in values.items() if value is not None}
 
 
 def _seal(decisions: Decisions, values: Mapping[str, Value]) -> str:

@@ -15,7 +15,7 @@ _KINDS: dict[str, FlagKind] = {
     "The work has changed since it was marked.": "marked_on_older_work",
     "Has an extension, and has handed in nothing yet.": "nothing_yet",
     "were entered for": "marked_under_another_id",
-    "An older copy of": "stale_sheet",
+    "An older copy of": "open_question",
     "it is now worth": "above_maximum",
     "mended copy is not used": "outdated_mend",
     "The mended copy has not been graded yet.": "ungraded_mend",

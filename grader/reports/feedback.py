@@ -7,7 +7,7 @@ import msgspec
 
 from grader.grading.lost_points import Cause, causes
 from grader.phrasing import counted
-from grader.result import CheckResult, Finding, Item, Points, Result, Step, tidy
+from grader.result import Adjustment, CheckResult, Finding, Item, Points, Result, Step, tidy
 
 SIGNS = {"passed": "✓", "partial": "~", "failed": "✗", "blocked": "-"}
 VERDICTS = {
@@ -225,6 +225,11 @@ def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else f"{text[:limit]}… ({len(text) - limit:,} more characters)"
 
 
+def is_item_deduction(step: Adjustment) -> bool:
+    """Only a deduction that comes off a manual item has a comment, which is that item's title."""
+    return step.kind == "deduction" and bool(step.comment)
+
+
 def item_points(result: Result) -> dict[str, Points]:
     """Of each manual item that is marked, after the deductions that come off it. Those follow it, and name it."""
     points: dict[str, Points] = {}
@@ -232,7 +237,7 @@ def item_points(result: Result) -> dict[str, Points]:
     for step in result.marking.adjustments if result.marking else ():
         if step.kind == "manual" and step.item and step.points is not None:
             item, points[step.item] = step, step.points
-        elif step.kind == "deduction" and item and item.item and step.comment == item.title:
+        elif is_item_deduction(step) and item and item.item:
             points[item.item] = tidy(points[item.item] + (step.points or 0))
     return points
 

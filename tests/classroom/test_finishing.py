@@ -113,7 +113,9 @@ def test_a_workbook_beside_the_sheet_is_read_and_never_written(course):
         rows[1][2] = mark
         save_workbook(workbook, rows)
         course.grade()
-    assert 'newer entries are kept: "5"' in course.command("export", course.out, "--to", "table").err
+    assert 'to "4". But' in course.command("export", course.out, "--to", "table").err
+    course.command("history", course.out, "--keep", "all")
+    assert course.command("export", course.out, "--to", "table").code == 0
     course.enter("ada", {DESIGN: ""})
     course.grade()
     assert course.column("total") == {"ada": "90", "bo": "93"}

@@ -1,6 +1,5 @@
 """Marks are a history: the sheet, the mended copies and the markbook are views of it, and none loses a decision."""
 
-import os
 import resource
 import shutil
 import signal
@@ -15,7 +14,9 @@ from grader.classroom.graded_class import read_graded
 from grader.classroom.markbook import Markbook
 from grader.errors import UsageError
 from grader.marking import fields
+from grader.marking.applying import OPEN_QUESTION
 from grader.marking.history import CLASS, Conflict, Deduction, Edit, LineComment
+from grader.result import Result
 from tests.classroom.course import BROKEN, RIGHT, SLOW, SQUARES, until
 
 DESIGN, MARK = "mark: design (out of 10)", fields.mark("design")
@@ -97,8 +98,9 @@ def test_a_sheet_that_stays_open_goes_on_counting_but_never_overrules_the_desk(c
     assert (save("8"), save("9")) == ((98, ()), (99, ()))
     book.change([Edit("ada", MARK, 4)], by="Ann")
     assert save("9") == (94, ())
-    total, (flag,) = save("6")
-    assert (total, 'has "6"' in flag, "Ann set" in flag) == (94, True, True)
+    assert save("6") == (94, (OPEN_QUESTION.text,))
+    with pytest.raises(UsageError, match=r'to "6"\. But Ann set'):
+        read_graded(course.out)
     course.enter("ada", {DESIGN: "6"})
     book.settle()
     assert (totals(book)["ada"], book.student("ada").result.flags) == (96, ())
@@ -117,13 +119,13 @@ def test_a_linked_sheet_stays_linked_and_private(course, book, link):
 def test_a_change_on_a_stale_view_is_a_conflict_and_changes_nothing(course, book):
     view = book.student("ada")
     Markbook(course.out).change([Edit("ada", MARK, 3)], by="Bea")
-    with pytest.raises(Conflict, match='Bea set "mark: design" for ada to "3"'):
+    with pytest.raises(Conflict, match='For ada: Bea set "mark: design" to "3"'):
         book.change([Edit("bo", MARK, 1), Edit("ada", MARK, 5)], by="Ann", seen=view.version)
     assert totals(book) == {"ada": 93, "bo": 60, "cy": 0}
     book.change([Edit("ada", "comment", "Another field")], by="Ann", seen=view.version)
     course.hand_in(ada=SQUARES)
     course.grade()
-    with pytest.raises(Conflict, match="work of ada has changed"):
+    with pytest.raises(Conflict, match="For ada: The work has changed"):
         book.change([Edit("ada", MARK, 5, view.work)], by="Ann")
 
 
@@ -152,9 +154,9 @@ def test_a_reusable_deduction_changes_for_everybody_who_has_it(course, book):
     made = Edit(CLASS, names, Deduction("Names", 2, "design"))
     book.change([made, Edit("ada", names, True), Edit("bo", fields.line("1"), on_line)], by="Ann")
     book.change([Edit("bo", fields.line("2"), on_line), Edit("bo", MARK, 3)], by="Ann")
-    assert (totals(book), book.holders("n")) == ({"ada": 98, "bo": 61, "cy": 0}, ["ada", "bo"])
+    assert (totals(book), book.holders("n")) == ({"ada": 98, "bo": 63, "cy": 0}, ["ada", "bo"])
     change = book.change([Edit(CLASS, names, Deduction("Unclear names", 4, "design"))], by="Bea")
-    assert totals(book) == {"ada": 96, "bo": 60, "cy": 0}
+    assert totals(book) == {"ada": 96, "bo": 61, "cy": 0}
     assert course.result("bo").marking.line_comments[0].text == "Unclear names"
     book.undo(change.number, by="Bea")
     assert course.result("ada").marking.total == 98
@@ -262,8 +264,8 @@ def test_a_full_disk_refuses_a_change_whole_and_spoils_none_that_was_saved(cours
 @pytest.mark.parametrize("release", ["0.1.0", "0.1.1"])
 def test_a_folder_from_before_the_history_exports_as_it_is_and_opens_whole(tmp_path, release):
     out = shutil.copytree(Path(__file__).parents[1] / "released" / release / "results", tmp_path / "results")
-    stored = [student.result.marking for student in read_graded(out).students]
-    assert "history.jsonl" not in os.listdir(out / ".gradewright")
+    stored = [Result.from_json(path.read_bytes()).marking for path in sorted((out / "results").iterdir())]
+    assert [student.result.marking for student in read_graded(out).students] == stored
     book = Markbook(out)
     assert [book.student(row.student).result.marking for row in book.rows()] == stored
     book.settle()

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from grader.errors import UsageError
-from grader.marking.marks import Marks, Mercy, mark
+from grader.marking.marks import ItemMark, Marks, Mercy, mark
 from grader.marking.policy import Amount, Policy, Timing, lateness
 from grader.result import CheckResult, Item, Result
 
@@ -67,7 +67,9 @@ def test_with_nothing_to_add_the_result_is_unchanged():
 
 def test_every_step_adds_up_to_the_total_and_the_score_stays():
     manual = (Item("design", "Design", 15), Item("style", "Style", 5))
-    marked = mark(result(manual=manual), Marks({"design": 7.5}, {"hints": 70}, comment="Neat."), POLICY, TWO_DAYS_LATE)
+    marked = mark(
+        result(manual=manual), Marks({"design": ItemMark(7.5)}, {"hints": 70}, comment="Neat."), POLICY, TWO_DAYS_LATE
+    )
     assert steps(marked) == [("override", 10), ("manual", 7.5), ("manual", None), ("late", -20)]
     assert (marked.score, marked.marking.total, marked.marking.max_total) == (60, 57.5, 100)
     assert marked.marking.submitted_at == "2026-11-01 09:00:00-05:00"
@@ -86,7 +88,7 @@ def test_a_total_override_is_final():
 
 def test_an_error_has_no_total_unless_the_instructor_sets_one():
     fault = result(None, "error", (Item("design", "Design", 20),))
-    assert mark(fault, Marks({"design": 9}), POLICY, TWO_DAYS_LATE).marking.total is None
+    assert mark(fault, Marks({"design": ItemMark(9)}), POLICY, TWO_DAYS_LATE).marking.total is None
     assert mark(fault, Marks(total=50), Policy(), Timing()).marking.total == 50
 
 

@@ -13,7 +13,6 @@ _OPEN_FLAGS: dict[FlagKind, str] = {
     "inexact_match": "Matched to the roster inexactly, so check who they are",
     "nothing_yet": "Nothing is handed in yet, but there is an extension, for",
     "marked_under_another_id": "Some marks were entered under another name or id for",
-    "stale_sheet": "An entry in an older copy of the marks sheet is not used for",
     "above_maximum": "A mark is above its item's maximum for",
     "outdated_mend": "The mended copy is of older work, and is not used, for",
     "unknown_lateness": "Lateness is unknown, and costs nothing, for",
