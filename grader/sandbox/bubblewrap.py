@@ -22,7 +22,11 @@ def options(view: View, scratch: str, executable: str, filter_fd: int) -> list[s
     for device in DEVICES:
         words += ["--dev-bind", device, device]
     # A real /proc would let a run write to its parent's memory. The loader needs only this one link from it.
-    for link, target in (*view.links, ("/proc/self/exe", os.path.realpath(executable))):
+    if view.programs:
+        words += ["--ro-bind", view.programs, view.programs, "--ro-bind", view.programs, "/proc/self"]
+    else:
+        words += ["--symlink", os.path.realpath(executable), "/proc/self/exe"]
+    for link, target in view.links:
         words += ["--symlink", target, link]
     words += ["--bind", scratch, scratch, "--chdir", scratch]
     for path in (*view.hidden, "/"):

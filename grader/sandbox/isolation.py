@@ -1,17 +1,20 @@
 """Which isolation this machine offers."""
 
+import contextlib
+import functools
 import os
 import select
 import subprocess
 import sys
 from dataclasses import dataclass
+from pathlib import Path
 
-from grader.errors import UsageError
+from grader.errors import GraderFault, UsageError
 from grader.sandbox.launch import NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import new_scratch, remove_abandoned
 
-__all__ = ["NO_ISOLATION", "Diagnosis", "Isolation", "choose_isolation", "survey"]
+__all__ = ["NO_ISOLATION", "Diagnosis", "Isolation", "choose_isolation", "examine_processes", "survey"]
 
 _VARIABLE = "GRADER_SANDBOX"
 _ELSEWHERE = "Grade on Linux: in WSL 2 on Windows, or in a Linux container or virtual machine."
@@ -22,6 +25,7 @@ _REMEDIES = {
     "Docker 23 or later.",
 }
 """The mechanisms, strongest first."""
+_ALLOW_TRACING = "Let a process trace its own children: set kernel.yama.ptrace_scope to 0 or 1, and allow ptrace."
 _PROBE_SECONDS = 30
 
 
@@ -74,6 +78,24 @@ def choose_isolation(*, required: bool, disabled: bool = False) -> Isolation:
             ]
         )
     )
+
+
+@functools.cache
+def examine_processes(isolation: Isolation) -> Diagnosis:
+    """Whether programs may start others under it. Where they could not all be counted and ended, they may not."""
+    from grader.sandbox.process_sandbox import open_process_sandbox
+
+    if isolation == NO_ISOLATION:
+        return Diagnosis(isolation.name, True)
+    shell, script = "/bin/sh", "(true) && ! kill -0 $PPID && echo contained"
+    try:
+        with contextlib.closing(open_process_sandbox([Path(shell)], isolation, Limits())) as sandbox:
+            said = sandbox.run([shell, "-c", script], {}).output.decode(errors="replace").strip()
+    except GraderFault as fault:
+        said = str(fault)
+    if said.endswith("contained"):
+        return Diagnosis(isolation.name, True)
+    return Diagnosis(isolation.name, False, said.rstrip(".") or "a trial program did not run", _ALLOW_TRACING)
 
 
 def _examine(name: str) -> Diagnosis:

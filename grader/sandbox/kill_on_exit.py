@@ -9,10 +9,10 @@ if sys.platform == "win32":
     import ctypes
     import struct
 
-    class Tether:
+    class KillOnExit:
         """A job object: Windows ends its processes when the last handle to it closes."""
 
-        def __init__(self, scratch: Path) -> None:
+        def __init__(self, *folders: Path) -> None:
             self._kernel = ctypes.WinDLL("kernel32")
             self._kernel.CreateJobObjectW.restype = self._kernel.OpenProcess.restype = ctypes.c_void_p
             self._job = ctypes.c_void_p(self._kernel.CreateJobObjectW(None, None))
@@ -33,15 +33,15 @@ else:
     # the host's last write.
     _SCRIPT = """
         read group && { read nothing; kill -s KILL -- "-$group"; }
-        rm -rf -- "$1" || { sleep 1; chmod -R u+rwx "$1"; rm -rf -- "$1"; }
+        rm -rf -- "$@" || { sleep 1; chmod -R u+rwx "$@"; rm -rf -- "$@"; }
     """
 
-    class Tether:
+    class KillOnExit:
         """A shell that sleeps outside the sandbox. It takes a millisecond to start, where Python takes twenty."""
 
-        def __init__(self, scratch: Path) -> None:
+        def __init__(self, *folders: Path) -> None:
             self._shell = subprocess.Popen(
-                ["/bin/sh", "-c", _SCRIPT, "gradewright-tether", str(scratch)],
+                ["/bin/sh", "-c", _SCRIPT, "gradewright-kill-on-exit", *map(str, folders)],
                 env={"PATH": os.defpath},
                 cwd="/",
                 bufsize=0,

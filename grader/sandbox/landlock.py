@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import dataclasses
 import functools
 import os
 import struct
@@ -13,6 +14,7 @@ _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every 
 _EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 2, 4, 8
 _MAKE_DEVICE_OR_SOCKET = 1 << 6 | 1 << 9 | 1 << 11
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_PR_SET_SECUREBITS, _ROOT_IS_ORDINARY = 28, 0b11
 _CAPABILITY_VERSION = 0x20080522
 
 
@@ -48,6 +50,8 @@ def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes]
 
     def restrict(program: bytes) -> None:
         kernel.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+        with contextlib.suppress(OSError):  # Else root's every exec looks like a gain, which resets `personality`.
+            kernel.call("prctl", _PR_SET_SECUREBITS, _ROOT_IS_ORDINARY, 0, 0, 0)
         # With no new privileges, not even root gets these back at exec.
         kernel.call("capset", ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0)), bytes(24))
         kernel.call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
@@ -55,8 +59,11 @@ def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes]
         code = ctypes.create_string_buffer(program)
         kernel.call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(code)), 0, 0)
 
+    own = {scratch: handled & ~_MAKE_DEVICE_OR_SOCKET & ~(0 if view.programs else _EXECUTE)}
+    if view.programs:
+        own[view.programs] = _READ_DIR | _READ_FILE | _EXECUTE
     try:
-        for path, rights in [*_lasting_grants(view), (scratch, handled & ~_EXECUTE & ~_MAKE_DEVICE_OR_SOCKET)]:
+        for path, rights in [*_lasting_grants(dataclasses.replace(view, programs=None)), *own.items()]:
             _grant(kernel, ruleset, path, rights)
         yield restrict
     finally:

@@ -7,14 +7,14 @@ import struct
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from grader.sandbox import bubblewrap, seccomp
 from grader.sandbox.limits import Limits
 from grader.sandbox.syscalls import architecture
-from grader.sandbox.visible_files import view_of
+from grader.sandbox.visible_files import View, view_of
 
 MB = 2**20
 _PID_TO_COME = 0x7A5B3C1D
@@ -41,14 +41,22 @@ class HostCommand:
     """What the toolchain needs, beyond the system's own libraries."""
     forks: bool = False
     """The host forks once for each run."""
+    starts_processes: bool = False
+    """The host is our launcher, under which programs may start others. See process_sandbox.py."""
 
 
 def launch(
-    command: HostCommand, isolation: Isolation, limits: Limits, scratch: Path, stdin: int, stdout: int
+    command: HostCommand,
+    isolation: Isolation,
+    limits: Limits,
+    scratch: Path,
+    stdin: int,
+    stdout: int,
+    programs: Path | None = None,
 ) -> subprocess.Popen[bytes]:
     """The process leads a new session. Where it is contained, it dies with the thread that calls this."""
     # Left alone, the C library reserves 64 MB of addresses for each thread, which a limit on them would count.
-    env = {"MALLOC_ARENA_MAX": "1", **_account(str(scratch)), **command.env}
+    env = {"MALLOC_ARENA_MAX": "1", **account(str(scratch)), **command.env}
     if sys.platform == "win32":
         env.setdefault("SYSTEMROOT", os.environ.get("SYSTEMROOT", ""))
     start: _Start = functools.partial(
@@ -56,29 +64,32 @@ def launch(
     )
     if isolation.name == "none":
         return start(command.argv)
+    view = replace(view_of(command.argv[0], command.readable), programs=str(programs) if programs else None)
     if isolation.name == "bubblewrap":
-        return _in_bubblewrap(start, command, limits, str(scratch))
+        return _in_bubblewrap(start, command, limits, view, str(scratch))
     if isolation.name == "landlock":
-        return _in_landlock(start, command, limits, str(scratch), isolation.landlock_abi)
+        return _in_landlock(start, command, limits, view, str(scratch), isolation.landlock_abi)
     raise OSError(f"there is no isolation named {isolation.name!r}")
 
 
-def _account(scratch: str) -> dict[str, str]:
+def account(scratch: str) -> dict[str, str]:
     """A made-up user, whose home and temporary folder are the one folder that it may write to."""
     folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)
     return folders | dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
 
 
-def _in_bubblewrap(start: _Start, command: HostCommand, limits: Limits, scratch: str) -> subprocess.Popen[bytes]:
+def _in_bubblewrap(
+    start: _Start, command: HostCommand, limits: Limits, view: View, scratch: str
+) -> subprocess.Popen[bytes]:
     """Bubblewrap waits for its options, and meanwhile gets its limits from outside. That spares a fork of ours."""
     program = bubblewrap.program()
     with _pipe() as (filter_fd, filter_pipe), _pipe() as (options_fd, options_pipe):
-        filter_pipe.write(seccomp.host_filter(architecture(), pid=bubblewrap.HOST_PID, forks=command.forks))
+        filter_pipe.write(_filter(command, bubblewrap.HOST_PID))
         filter_pipe.close()
-        options = bubblewrap.options(view_of(command.argv[0], command.readable), scratch, command.argv[0], filter_fd)
+        options = bubblewrap.options(view, scratch, command.argv[0], filter_fd)
         process = start([program, "--args", str(options_fd), "--", *command.argv], pass_fds=(filter_fd, options_fd))
         try:
-            _ceilings(limits)(process.pid)
+            _ceilings(command, limits)(process.pid)
             # In one piece. Should it get none, its root stays empty and the command cannot start.
             options_pipe.write(b"".join(os.fsencode(option) + b"\0" for option in options))
         except BaseException:
@@ -89,14 +100,14 @@ def _in_bubblewrap(start: _Start, command: HostCommand, limits: Limits, scratch:
 
 
 def _in_landlock(
-    start: _Start, command: HostCommand, limits: Limits, scratch: str, newest: int | None
+    start: _Start, command: HostCommand, limits: Limits, view: View, scratch: str, newest: int | None
 ) -> subprocess.Popen[bytes]:
     from grader.sandbox import landlock
 
-    program = seccomp.host_filter(architecture(), pid=_PID_TO_COME, forks=command.forks)
+    program = _filter(command, _PID_TO_COME)
     abi = min(landlock.version(), newest or sys.maxsize)
-    set_ceilings = _ceilings(limits)
-    with landlock.restriction(view_of(command.argv[0], command.readable), scratch, abi) as restrict:
+    set_ceilings = _ceilings(command, limits)
+    with landlock.restriction(view, scratch, abi) as restrict:
 
         def before_exec() -> None:
             # This is a fork of a process with threads: it imports nothing and takes no lock.
@@ -106,6 +117,12 @@ def _in_landlock(
         return start(command.argv, preexec_fn=before_exec)
 
 
+def _filter(command: HostCommand, pid: int) -> bytes:
+    if command.starts_processes:
+        return seccomp.launcher_filter(architecture())
+    return seccomp.host_filter(architecture(), pid=pid, forks=command.forks)
+
+
 @contextlib.contextmanager
 def _pipe() -> Iterator[tuple[int, BinaryIO]]:
     reader, writer = os.pipe()
@@ -113,7 +130,7 @@ def _pipe() -> Iterator[tuple[int, BinaryIO]]:
         yield reader, pipe
 
 
-def _ceilings(limits: Limits) -> Callable[[int], None]:
+def _ceilings(command: HostCommand, limits: Limits) -> Callable[[int], None]:
     """What the kernel holds by itself. Most lie well above Limits, so that the student hears of the limit first."""
     import resource
 
@@ -130,6 +147,8 @@ def _ceilings(limits: Limits) -> Callable[[int], None]:
         # Too small for a file, and the one value that also stops a dump from being piped to a crash reporter.
         resource.RLIMIT_CORE: 1,
     }
+    if command.starts_processes:
+        del wanted[resource.RLIMIT_AS]  # Sanitizers and some runtimes reserve terabytes, and touch little of them.
     for kind, value in wanted.items():
         if (ours := resource.getrlimit(kind)[1]) != resource.RLIM_INFINITY:
             wanted[kind] = min(value, ours)

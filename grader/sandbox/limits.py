@@ -12,3 +12,5 @@ class Limits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """For one run."""
     disk_mb: int = 32
     threads: int = 128
+    processes: int = 32
+    """At one time, where a program may start others."""

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,12 +16,13 @@ class Process:
     pid: int
     cpu_seconds: float
     """With that of the children it has waited for."""
+    own_cpu_seconds: float
     memory_mb: float
     threads: int
 
 
-def family(pid: int) -> list[Process]:
-    """The process and those below it, parents first."""
+def family(pid: int, *, every_thread: bool = False) -> list[Process]:
+    """The process and those below it, parents first. Only with `every_thread` those that later threads started."""
     if not (sys.platform == "linux" and os.path.exists("/proc/thread-self/children")):
         return _family_by_psutil(pid)
     found = []
@@ -30,14 +32,15 @@ def family(pid: int) -> list[Process]:
         with contextlib.suppress(OSError, IndexError):
             fields = _status(f"/proc/{pid}")
             pages = int(fields[21]) or int(_status(_live_thread(pid))[21])
-            cpu = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-            found.append(Process(pid, cpu, pages * os.sysconf("SC_PAGE_SIZE") / 2**20, int(fields[17])))
-            waiting += children(pid)
+            cpu, own_cpu = (sum(map(int, fields[11:end])) / os.sysconf("SC_CLK_TCK") for end in (15, 13))
+            found.append(Process(pid, cpu, own_cpu, pages * os.sysconf("SC_PAGE_SIZE") / 2**20, int(fields[17])))
+            for thread in map(int, os.listdir(f"/proc/{pid}/task")) if every_thread else [pid]:
+                waiting += children(thread)
     return found
 
 
 def children(pid: int) -> list[int]:
-    """Those of its first thread. Linux only."""
+    """The children of one thread. Linux only."""
     try:
         return list(map(int, _read(f"/proc/{pid}/task/{pid}/children").split()))
     except OSError:
@@ -61,8 +64,12 @@ def running(pid: int) -> bool:
         return False
 
 
-def removed_files_size(pid: int, scratch: Path) -> int:
-    """The disk space of files that it has removed and still holds. Linux only."""
+def removed_files_size(pids: Iterable[int], scratch: Path) -> int:
+    """The disk space of files that they have removed and still hold. Linux only."""
+    return sum({inode: size for pid in pids for inode, size in _removed_files(pid, scratch).items()}.values())
+
+
+def _removed_files(pid: int, scratch: Path) -> dict[int, int]:
     sizes: dict[int, int] = {}
     with contextlib.suppress(OSError, IndexError):
         thread = _live_thread(pid)
@@ -75,7 +82,7 @@ def removed_files_size(pid: int, scratch: Path) -> int:
             for line in maps.split(b"\n"):
                 if folder in line and line.endswith(b" (deleted)"):
                     sizes.setdefault(int(line.split()[4]), _UNSEEN_FILE_BYTES)
-    return sum(sizes.values())
+    return sizes
 
 
 def _read(path: str) -> bytes:
@@ -103,6 +110,6 @@ def _family_by_psutil(pid: int) -> list[Process]:
         root = psutil.Process(pid)
         for process in [root, *root.children(recursive=True)]:
             with contextlib.suppress(psutil.Error):
-                cpu, memory = sum(process.cpu_times()[:4]), process.memory_info().rss / 2**20
-                found.append(Process(process.pid, cpu, memory, process.num_threads()))
+                cpu, memory = process.cpu_times(), process.memory_info().rss / 2**20
+                found.append(Process(process.pid, sum(cpu[:4]), sum(cpu[:2]), memory, process.num_threads()))
     return found

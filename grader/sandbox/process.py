@@ -9,24 +9,26 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
-from grader.sandbox.kill_on_exit import Tether
+from grader.sandbox.kill_on_exit import KillOnExit
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
 from grader.sandbox.scratch import MAKE_ROOM, cost_of, new_scratch, require_room
 from grader.sandbox.syscalls import architecture
 
-__all__ = ["Contained", "HostCommand", "Usage"]
+__all__ = ["Contained", "HostCommand", "Usage", "passed_by"]
 
 _WATCH_SECONDS = 0.05
 _DYING_SECONDS = 5
 _LAST_BYTES = MB
 """A disk refuses writes a little before it is counted as full."""
-_RUNTIME_THREADS = 32
+_OWN_PROCESSES = 2
+RUNTIME_THREADS = 32
 _RUNTIME_MB = 192
 """What a language's own runtime may use, beside the student's share."""
 
@@ -35,6 +37,20 @@ _RUNTIME_MB = 192
 class Usage:
     cpu_seconds: float
     memory_mb: float
+
+    @classmethod
+    def of(cls, family: Sequence[measure.Process]) -> "Usage":
+        return cls(sum(one.cpu_seconds for one in family), sum(one.memory_mb for one in family))
+
+
+def passed_by(family: Sequence[measure.Process], limits: Limits) -> str | None:
+    """The limit on number or memory that these processes have passed together."""
+    if len(family) > limits.processes + _OWN_PROCESSES:
+        return "processes"
+    if sum(one.threads for one in family) > limits.threads + RUNTIME_THREADS:
+        return "threads"
+    # The runtime holds the student to memory_mb. This is for what it does not count, such as native buffers.
+    return "memory_mb" if Usage.of(family).memory_mb > 2 * limits.memory_mb + _RUNTIME_MB else None
 
 
 class Contained:
@@ -47,7 +63,7 @@ class Contained:
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int) -> None:
         self._isolation = isolation
         self._limits = limits
-        self._forks = command.forks
+        self._forks, self._starts_processes = command.forks, command.starts_processes
         self._host_pids: list[int] = []
         self._given: Mapping[str, bytes] = {}
         self._given_bytes = 0
@@ -59,7 +75,12 @@ class Contained:
         self.scratch = self._folder.path
         self.run_filter = b""
         """A seccomp program for the child of a host that forks. Empty where there is none."""
-        self._tether = Tether(self.scratch)
+        self._program_folder = new_scratch() if command.starts_processes else None
+        self.programs: Path | None = self._program_folder.path if self._program_folder else None
+        """Where processes may start: a folder that the grader fills, and they can read and run."""
+        if self.programs:
+            self.name_executable(command.argv[0])
+        self._kill_on_exit = KillOnExit(*filter(None, (self.scratch, self.programs)))
         started: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._keeper = threading.Thread(target=self._keep, args=(command, stdin, stdout, started), daemon=True)
         self._keeper.start()
@@ -80,8 +101,10 @@ class Contained:
             with self._watching:
                 if self._ended.is_set():
                     return
-                self._process = launch(command, self._isolation, self._limits, self.scratch, stdin, stdout)
-                self._tether.hold(self._process.pid)
+                self._process = launch(
+                    command, self._isolation, self._limits, self.scratch, stdin, stdout, self.programs
+                )
+                self._kill_on_exit.hold(self._process.pid)
             if command.forks and self._isolation != NO_ISOLATION:
                 self.run_filter = seccomp.run_filter(architecture())
         except Exception as error:
@@ -93,13 +116,18 @@ class Contained:
                 if not self._ended.is_set() and not self._stopped_for and (limit := self._passed(thorough=True)):
                     self._stop(limit)
 
+    def name_executable(self, path: str) -> None:
+        """Says where /proc/self/exe leads under bubblewrap. The loader and many compilers find their parts by it."""
+        assert self.programs
+        (link := self.programs / "exe").unlink(missing_ok=True)
+        link.symlink_to(os.path.realpath(path))
+
     def usage(self) -> Usage:
         """Of all its processes, measured from outside. Only a slow step asks."""
-        family = self._family()
-        return Usage(sum(one.cpu_seconds for one in family), sum(one.memory_mb for one in family))
+        return Usage.of(self.family())
 
     def breach(self, thorough: bool = True) -> str | None:
-        """The field of Limits that it has passed: "disk_mb", "threads" or "memory_mb". After one, kill the host.
+        """The field of Limits that it has passed: such as "disk_mb" or "threads". After one, kill the host.
 
         Unless `thorough`, it leaves out memory and removed files, and takes tens of microseconds.
         Raises GraderFault if the disk is full and the program is within its limits.
@@ -111,16 +139,15 @@ class Contained:
 
     def _passed(self, *, thorough: bool) -> str | None:
         limits = self._limits
-        family = self._family() if thorough else []
-        threads = sum(one.threads for one in family) if thorough else self._threads_at_a_glance()
-        if threads > limits.threads + _RUNTIME_THREADS:
+        family = self.family() if thorough else []
+        if limit := passed_by(family, limits):
+            return limit
+        if not thorough and self._threads_at_a_glance() > limits.threads + RUNTIME_THREADS:
             return "threads"
-        # The runtime holds the student to memory_mb. This is for what it does not count, such as native buffers.
-        if sum(one.memory_mb for one in family) > 2 * limits.memory_mb + _RUNTIME_MB:
-            return "memory_mb"
         room = limits.disk_mb * MB + self._given_bytes
-        if sys.platform == "linux" and family:
-            room -= measure.removed_files_size(family[-1].pid, self.scratch)
+        if sys.platform == "linux":
+            writers = family if self._starts_processes else family[-1:]
+            room -= measure.removed_files_size([one.pid for one in writers], self.scratch)
         return "disk_mb" if self._folder.size(room) > room else None
 
     def _threads_at_a_glance(self) -> int:
@@ -132,8 +159,10 @@ class Contained:
         runs = [run for pid in self._host_pids for run in measure.children(pid)] if self._forks else []
         return sum(map(measure.threads, self._host_pids + runs))
 
-    def _family(self) -> list[measure.Process]:
-        return measure.family(self._process.pid) if self._process and self._process.returncode is None else []
+    def family(self) -> list[measure.Process]:
+        if not self._process or self._process.returncode is not None:
+            return []
+        return measure.family(self._process.pid, every_thread=self._starts_processes)
 
     def _stop(self, limit: str) -> None:
         # Stopped, not killed: the watchdog then finds a slow step and asks why, where it would have found a crash.
@@ -141,6 +170,9 @@ class Contained:
         if sys.platform != "win32" and self._process:
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._process.pid, signal.SIGSTOP)
+            for one in self.family() if self._starts_processes else ():  # These have sessions of their own.
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(one.pid, signal.SIGSTOP)
 
     def reset_scratch(self, files: Mapping[str, bytes]) -> None:
         """Leave nothing in the working folder but `files`, which do not count towards the limit."""
@@ -168,7 +200,9 @@ class Contained:
                 self._end(self._process)
             self._ended.set()
         self._folder.remove()
-        self._tether.release()
+        if self._program_folder:
+            self._program_folder.remove()
+        self._kill_on_exit.release()
         if sys.platform == "win32":
             self._folder.remove()  # Only now has every process left it.
 
@@ -177,7 +211,7 @@ class Contained:
             process.kill()
             process.wait()
             return
-        below = [one.pid for one in self._family()[1:]] if sys.platform == "linux" else []
+        below = [one.pid for one in self.family()[1:]] if sys.platform == "linux" else []
         with contextlib.suppress(ProcessLookupError, PermissionError, ChildProcessError):
             if below and self._isolation.name == "bubblewrap":
                 # This ends the whole namespace, and bubblewrap lives to collect it: a container may have no init to.

@@ -48,6 +48,8 @@ _PRCTLS = (15, 16, 22, 38)
 _PR_SET_PDEATHSIG, _SIGKILL, _SIGCHLD = 1, 9, 17
 _CLONE_THREAD = 0x100 | 0x400 | 0x800 | 0x10000  # One memory, one table of files, one set of handlers, one process.
 _CLONE_BOOKKEEPING = 0x200 | 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000
+_CLONE_VM_AND_VFORK = 0x100 | 0x4000
+_PR_SET_CHILD_SUBREAPER, _NO_RANDOM_ADDRESSES, _ASK_TRACER = 36, 0x40000, 0x7FF00000
 _O_ACCMODE, _O_TRUNC = 0o3, 0o1000
 _MAP_SHARED_ANONYMOUS = 0x21
 _AF_UNIX = _SOCK_STREAM = 1
@@ -99,6 +101,11 @@ def _threads() -> Instructions:
     return _when(0, [_CLONE_THREAD], _allow(), _WORD & ~_CLONE_BOOKKEEPING)
 
 
+def _fork(more_flags: int) -> Instructions:
+    """No flag may make a namespace, or hide the child from its tracer."""
+    return _when(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000 | more_flags))
+
+
 def _open(flags: int) -> Instructions:
     # Before its third version, Landlock lets "read only, but empty it first" through. It never sees access mode 3.
     unconfined = (_O_TRUNC, _O_ACCMODE, _O_ACCMODE | _O_TRUNC)
@@ -108,10 +115,38 @@ def _open(flags: int) -> Instructions:
 @functools.cache
 def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
     """For a whole host, whose own process id is `pid`."""
-    plain_fork = _when(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000)) if forks else []
+    own = {
+        "clone": _threads() + (_fork(0) if forks else []) + _fail(),
+        "fork": _allow() if forks else _fail(),
+        "kill tgkill": _when(0, [pid], _allow()) + _fail(),
+    }
+    return _compile(architecture, own | _common_rules(), _fail(errno.ENOSYS))
+
+
+@functools.cache
+def launcher_filter(architecture: Architecture) -> bytes:
+    """For the launcher, which runs no student's code. Each program that it starts adds `traced_filter`."""
+    own = {
+        "clone": _threads() + _fork(_CLONE_VM_AND_VFORK) + _fail(),
+        "fork vfork kill tgkill ptrace setsid setpgid getsid getpgid recvmsg capget": _allow(),
+        "personality": _when(0, [_NO_RANDOM_ADDRESSES, _WORD], _allow()) + _fail(),
+        "prctl": _when(0, [_PR_SET_CHILD_SUBREAPER], _allow()) + _common_rules()["prctl"],
+    }
+    rules = {names: verdict for names, verdict in _common_rules().items() if names not in own}
+    return _compile(architecture, own | rules, _fail(errno.ENOSYS))
+
+
+@functools.cache
+def traced_filter(architecture: Architecture) -> bytes:
+    """A program under the launcher traces nothing, and the launcher sees where each of its signals is going."""
+    return _compile(architecture, {"ptrace": _fail(), "kill tgkill": [_instruction(_RETURN, _ASK_TRACER)]}, _allow())
+
+
+def _common_rules() -> dict[str, Instructions]:
+    """Where two rules name a call, the first holds."""
     die_with_parent = _when(0, [_PR_SET_PDEATHSIG], _when(1, [_SIGKILL], _allow()) + _fail())
     stream_pair = _when(0, [_AF_UNIX], _when(1, [_SOCK_STREAM], _allow(), 0xF) + _fail())
-    rules = {
+    return {
         _FREE: _allow(),
         # Shared memory stays allocated when it is no longer mapped, where no limit would count it.
         "mmap": _when(3, [_MAP_SHARED_ANONYMOUS], _fail(), _MAP_SHARED_ANONYMOUS) + _allow(),
@@ -119,9 +154,6 @@ def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
         "open": _open(1),
         "ioctl": _when(1, _IOCTLS, _allow()) + _fail(errno.ENOTTY),
         "fcntl": _when(1, _FCNTLS, _allow()) + _fail(),
-        "clone": _threads() + plain_fork + _fail(),
-        "fork": _allow() if forks else _fail(),
-        "kill tgkill": _when(0, [pid], _allow()) + _fail(),
         "prlimit64": _when(0, [0], _allow()) + _fail(),
         "prctl": _when(0, _PRCTLS, _allow()) + die_with_parent + _fail(errno.EINVAL),
         # Event loops need a connected pair. A pair of datagram sockets could send to any address.
@@ -134,7 +166,6 @@ def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
         _IGNORED: _fail(0),
         _UNSUPPORTED: _fail(errno.EOPNOTSUPP),
     }
-    return _compile(architecture, rules, _fail(errno.ENOSYS))
 
 
 def run_filter(architecture: Architecture) -> bytes:

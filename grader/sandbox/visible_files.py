@@ -36,6 +36,8 @@ class View:
     """Folders inside those. Something readable may lie inside one of them in turn."""
     links: tuple[tuple[str, str], ...]
     """Each symbolic link on the way to something readable, and its text."""
+    programs: str | None = None
+    """Where processes may start: one more readable folder, of built programs and the link `exe`."""
 
 
 def inside(path: str, folder: str) -> bool:

@@ -14,7 +14,10 @@ from grader.languages.java.build.preparation import ready_tools
 from tests.sandbox.ordinary_user import NOBODY
 from tests.support import ROOT
 
-SOME = ("-k", "locked or strongest or no_process or (test_submissions and not cpu and (python or tcp or overwrite))")
+SOME = (
+    "-k",
+    "locked or strongest or no_process or forking or (test_submissions and not cpu and (python or tcp or overwrite))",
+)
 EVERY = ("-m", "full or not full")
 
 if os.getuid() == 0:

@@ -121,7 +121,7 @@ def test_has_no_capabilities():
 
 
 def has_capabilities(script):
-    host = script.host._family()[-1].pid
+    host = script.host.family()[-1].pid
     return "CapPrm:\t0000000000000000" not in Path(f"/proc/{host}/status").read_text()
 
 
