@@ -8,6 +8,8 @@ from typing import Any
 from grader.api.dialogue_cache import Dialogues
 from grader.api.extra_output import Extras
 from grader.compare.recordings import Recordings
+from grader.compare.scalars import Tolerance
+from grader.languages.capabilities import ObjectCalls, require
 from grader.running.hosted.run import HostSession
 from grader.source.code import Code
 from grader.source.outline import Outline
@@ -16,7 +18,7 @@ from grader.suites.submission_tests import SuiteWork
 
 @dataclass(frozen=True)
 class BuiltSubmission:
-    """A copy made by `dataclasses.replace` remembers nothing."""
+    """This is one built submission, with all that its checks share. A copy made by `replace` has empty caches."""
 
     session: HostSession
     code: Code
@@ -34,6 +36,11 @@ class BuiltSubmission:
     """What `program.once` has worked out."""
     members_used: set[tuple[str, str, str]] = field(default_factory=set, init=False)
     """The owner, sort and name of each member that a check has called or read."""
+
+    @cached_property
+    def tolerance(self) -> Tolerance:
+        """How alike a value must be to the one that a check expects."""
+        return Tolerance(self.strictness, require(self.session.language, ObjectCalls).truth_is_number)
 
     @cached_property
     def supplied(self) -> Code:

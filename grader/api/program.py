@@ -11,8 +11,9 @@ from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan
 from grader.api.console import Console
 from grader.api.dialogue_cache import Launch
+from grader.api.objects.conversation import Capture
 from grader.api.objects.expectations import Expectations, with_cause
-from grader.api.objects.object_run import Capture, Objects
+from grader.api.objects.object_run import ObjectRun
 from grader.api.reference.recorded_cases import Reference
 from grader.api.reference.reference_calls import expect_function, expect_object
 from grader.api.reference.reference_output import OutputComparison, expect_as_recorded, observed_printing
@@ -20,6 +21,7 @@ from grader.api.remote import Remote
 from grader.api.run_inputs import Files, contents, text_of, typed_lines, words
 from grader.api.scorecard import Scene, Scorecard
 from grader.api.some import Some, is_drawn
+from grader.compare.scalars import Tolerance
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show
 from grader.errors import GraderFault
@@ -49,7 +51,7 @@ class Program(Expectations):
         self._built = built
         self._cases = cases
         self._scorecard = scorecard
-        self._objects: Objects | None = None
+        self._objects: ObjectRun | None = None
         self._reference = Reference(built, lambda: self._cases, self._start)
 
     @cached_property
@@ -58,9 +60,13 @@ class Program(Expectations):
         require(self._built.session.language, SourceQuestions)
         return self._built.code._refusing(self._not_found)
 
-    @cached_property
+    @property
     def _object_language(self) -> ObjectCalls:
         return require(self._built.session.language, ObjectCalls)
+
+    @property
+    def _tolerance(self) -> Tolerance:
+        return self._built.tolerance
 
     # Cases
 
@@ -230,16 +236,15 @@ class Program(Expectations):
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
-        session, used = self._built.session, self._built.members_used
-        self._objects = Objects(session, chance or self.chance(), self._files(files), self._scorecard.show, used)
+        self._objects = ObjectRun(self._built, chance or self.chance(), self._files(files), self._scorecard.show)
         self._scorecard.show(self._objects)
 
-    def _start(self, chance: Chance | None, files: Files | None) -> Objects:
+    def _start(self, chance: Chance | None, files: Files | None) -> ObjectRun:
         self.restart(chance, files=files)
         return self._live
 
     @property
-    def _live(self) -> Objects:
+    def _live(self) -> ObjectRun:
         if self._objects is None or not self._objects.run.alive:
             self.restart()
         assert self._objects

@@ -22,7 +22,7 @@ class RemoteChannel(Protocol):
 
 
 def _operator(name: str) -> Callable[..., Any]:
-    return lambda self, *others: self._reach.call(self, name, others, {})
+    return lambda self, *others: self._channel.call(self, name, others, {})
 
 
 class Remote:
@@ -33,14 +33,15 @@ class Remote:
     left free for the student's members.
     """
 
-    __slots__ = ("_handle", "_label", "_like", "_origin", "_reach", "_type")
+    __slots__ = ("_acts_as", "_channel", "_handle", "_label", "_origin", "_type")
 
-    def __init__(self, reach: RemoteChannel, handle: int, type_name: str, label: str, like: str = "") -> None:
-        self._reach = reach
+    def __init__(self, channel: RemoteChannel, handle: int, type_name: str, label: str, acts_as: str = "") -> None:
+        self._channel = channel
         self._handle = handle
         self._type = type_name
         self._label = label
-        self._like = like
+        self._acts_as = acts_as
+        """What the host says it can be used as: a "function", an "iterator", a "record" and so on."""
         self._origin: Callable[[], str] | None = None
         """The call that returned it, by which a function or an iterator is known."""
 
@@ -48,20 +49,20 @@ class Remote:
         # Were these two defined here, Python would call them unasked: for `list(deck)`, and for `card in deck`.
         if name.startswith("_") and name not in ("__len__", "__contains__"):
             raise AttributeError(name)
-        return lambda *arguments, **keywords: self._reach.call(self, name, arguments, keywords)
+        return lambda *arguments, **keywords: self._channel.call(self, name, arguments, keywords)
 
     def __call__(self, /, *arguments: object, **keywords: object) -> Any:
-        return self._reach.call(self, "", arguments, keywords)
+        return self._channel.call(self, "", arguments, keywords)
 
     def __getitem__(self, name: str | int) -> Any:
-        return self._reach.field(self, name)
+        return self._channel.field(self, name)
 
     def __setitem__(self, name: str | int, value: object) -> None:
-        self._reach.field(self, name, value)
+        self._channel.field(self, name, value)
 
     def __str__(self) -> str:
         """A function's or a generator's own text holds an address."""
-        return self._label if self._origin else str(self._reach.ask("text", self))
+        return self._label if self._origin else str(self._channel.ask("text", self))
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
@@ -73,23 +74,23 @@ class Remote:
         return self._label
 
     def __eq__(self, other: object) -> bool:
-        return bool(self._reach.ask("equal", self, other))
+        return bool(self._channel.ask("equal", self, other))
 
     def __lt__(self, other: object) -> bool:
-        return bool(self._reach.ask("less", self, other))
+        return bool(self._channel.ask("less", self, other))
 
     def __hash__(self) -> int:
-        return hash(self._reach.ask("hash", self))
+        return hash(self._channel.ask("hash", self))
 
     __add__, __sub__, __mul__ = map(_operator, ("__add__", "__sub__", "__mul__"))
     __truediv__, __neg__, __abs__ = map(_operator, ("__truediv__", "__neg__", "__abs__"))
 
     def __iter__(self) -> Iterator[Any]:
         """An iterator may never end, so it gives only as much as the check takes."""
-        return self._reach.iterate(self)
+        return self._channel.iterate(self)
 
     def __next__(self) -> Any:
-        return next(self._reach.iterate(self, begun=self._like.endswith("iterator")))
+        return next(self._channel.iterate(self, begun=self._acts_as.endswith("iterator")))
 
 
 class NamedTuple(Remote):

@@ -6,12 +6,12 @@ from traceback import walk_tb
 from grader.api import transcript
 from grader.api.cases import Position
 from grader.api.console import Console
-from grader.api.objects.object_run import Objects
+from grader.api.objects.object_run import ObjectRun
 from grader.result import Step
 from grader.running.failures import Failure, ProgramFault
 from grader.suites.failure_context import SuiteScene
 
-Scene = Console | Objects | SuiteScene
+Scene = Console | ObjectRun | SuiteScene
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _as_failure(error: Exception, scene: Scene | None) -> AssertionError:
     if isinstance(error, AssertionError):
         return error
     tripped = isinstance(error, AttributeError | TypeError) and "NoneType" in str(error)
-    if tripped and isinstance(scene, Objects) and scene.gave_nothing:
+    if tripped and isinstance(scene, ObjectRun) and scene.gave_nothing:
         return Failure(f"{scene.gave_nothing.describe()} gave {scene.show(None)}, but we needed a value from it.")
     raise error
 

@@ -11,6 +11,7 @@ from grader.assignment.importing import read_text
 from grader.compare.recordings import Recordings, case_key, digest
 from grader.intake.submission import SourceFile
 from grader.languages.registry import LANGUAGES
+from grader.migrations.recordings import converted
 
 FORMAT = 2
 FOLDER = "data/recorded"
@@ -25,6 +26,11 @@ class Recording(msgspec.Struct, frozen=True):
     reference: str
     """The digest of the model answer that it was made from."""
     cases: list[Recorded]
+
+    @property
+    def answers(self) -> dict[str, Any]:
+        """By the key of each case."""
+        return {case_key(one.case): one.answer for one in self.cases}
 
 
 class RecordedFile(msgspec.Struct, frozen=True):
@@ -88,5 +94,5 @@ def load_recordings(folder: Path, slug: str, language: str) -> Recordings:
         if recording and current not in (None, recording.reference):
             unusable[path.stem] = f"The {language} reference has changed since {FOLDER}/{path.name} was recorded."
         elif recording:
-            answers[path.stem] = {case_key(one.case): one.answer for one in recording.cases}
+            answers[path.stem] = converted(recording.answers)
     return Recordings(answers, unusable, partial(solution_files, folder, slug, language))

@@ -7,13 +7,12 @@ from pathlib import Path
 import msgspec
 
 from grader.assignment.model import Assignment
-from grader.assignment.recording_files import Recorded, RecordedFile, Recording, read_recorded
+from grader.assignment.recording_files import RecordedFile, Recording, read_recorded
 from grader.authoring.mutant_behaviour import scripts_of
 from grader.authoring.references import build_reference, solution_of
 from grader.authoring.verdict import Verdict
-from grader.compare.recordings import case_key
-from grader.compare.stored import older, older_case
 from grader.grading.engine import Engine, Options
+from grader.migrations.recordings import is_format_1_of
 from grader.phrasing import counted
 from grader.sandbox.isolation import Isolation
 from grader.source.spelling import same_name
@@ -42,11 +41,7 @@ def older_recordings(outdated: Mapping[Path, str | None]) -> Verdict | None:
 
 
 def _is_older(stored: Recording, fresh: Recording) -> bool:
-    def plain(one: Recorded) -> object:
-        return {"value": older(one.answer["returns"])} if "returns" in one.answer else one.answer
-
-    wanted = {case_key(older_case(one.case)): plain(one) for one in fresh.cases}
-    return stored.reference == fresh.reference and wanted == {case_key(one.case): one.answer for one in stored.cases}
+    return stored.reference == fresh.reference and is_format_1_of(stored.answers, fresh.answers)
 
 
 def case_advice(assignment: Assignment, language: str, isolation: Isolation) -> Iterator[Verdict]:

@@ -6,6 +6,9 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+ANY_COLLECTION = "collection"
+"""The kind of an expected collection whose items count, in their order, and whose kind does not."""
+SCALARS = ("nothing", "truth", "number", "text", "bytes")
 NUMBERS = (int, float, Decimal, Fraction, complex)
 _KINDS: tuple[tuple[Any, str], ...] = (
     *((type(None), "nothing"), (bool, "truth"), (NUMBERS, "number"), (str, "text"), (bytes, "bytes")),
@@ -61,6 +64,13 @@ def items_of(kind: str, items: list[Any]) -> Items:
     made = Items(items)
     made.kind = kind
     return made
+
+
+def of_any_kind(value: Any) -> Any:
+    """A value that a check wrote out. One check serves every language, so its lists and tuples name no kind."""
+    if isinstance(value, list | tuple | deque) and kind_of(value) != "set":
+        return items_of(ANY_COLLECTION, list(map(of_any_kind, value)))
+    return {key: of_any_kind(item) for key, item in value.items()} if kind_of(value) == "map" else value
 
 
 def kind_of(value: object) -> str:

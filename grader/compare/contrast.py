@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from grader.compare.collections import kind_of, order
 from grader.compare.line_differences import WORDING
+from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
 from grader.compare.value_display import noun, show
-from grader.compare.values import Mismatch
+from grader.compare.values import Mismatch, same_kind
 from grader.languages.capabilities import ObjectCalls
 
 SHORT = 24
@@ -24,15 +25,17 @@ class Contrast(NamedTuple):
     """What the function does, as in "returns a wrong value"."""
 
 
-def contrast(expected: object, actual: object, found: Mismatch, language: ObjectCalls) -> Contrast:
+def contrast(
+    expected: object, actual: object, found: Mismatch, language: ObjectCalls, tolerance: Tolerance
+) -> Contrast:
     shown = show(expected, language), show(actual, language)
     inner = show(found.expected, language), show(found.actual, language)
     nouns = noun(found.expected, language), noun(found.actual, language)
     place = "".join(f"[{show(step, language)}]" for step in found.path)
     cause = "returns nothing" if actual is None else "returns a wrong value"
     if isinstance(found.expected, Table) and isinstance(found.actual, Table):
-        return Contrast(*shown, f" {table_difference(found.expected, found.actual)}", cause)
-    if kind_of(found.expected) != kind_of(found.actual) and all(nouns):
+        return Contrast(*shown, f" {table_difference(found.expected, found.actual, tolerance)}", cause)
+    if not same_kind(found.expected, found.actual) and all(nouns):
         at = f"At {place}, that" if place else "That"
         detail = f" {at} is {nouns[1]} where {nouns[0]} should be."
         return Contrast(*shown, detail, f"returns {nouns[1]} where {nouns[0]} should be")
@@ -47,7 +50,7 @@ def contrast(expected: object, actual: object, found: Mismatch, language: Object
 def _inside(expected: Any, actual: Any, language: ObjectCalls) -> str:
     """Long values are shown cut short, and may then look the same."""
     kind = kind_of(expected)
-    if kind != kind_of(actual):
+    if not same_kind(expected, actual):
         return ""
     if kind == "text":
         found = difference(expected, actual)

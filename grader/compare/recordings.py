@@ -3,10 +3,10 @@
 import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.compare.stored import older_case
 from grader.errors import GraderFault
 from grader.intake.submission import SourceFile
 from grader.running.chance import Chance
@@ -53,9 +53,6 @@ class Recordings:
         """Only a recorder calls `observe`: here the program is a student's."""
         if check in self.unusable:
             raise GraderFault(f"{self.unusable[check]} {RECORD}")
-        answers = self.answers.get(check, {})
-        if found := answers.get(case_key(case)):
-            return found
-        if "value" in (found := answers.get(case_key(older_case(case)), {})):
-            return found
+        with suppress(KeyError):
+            return self.answers[check][case_key(case)]
         raise GraderFault(f"There is no recording of what the reference does in this case. {RECORD}")

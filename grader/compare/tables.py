@@ -2,18 +2,22 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Literal
 
 import msgspec
 
+from grader.compare.scalars import STRICT, Tolerance, same_scalar
 from grader.phrasing import counted, listed
 
 Cell = bool | int | float | str | None
-RELATIVE, ABSOLUTE = 1e-6, 1e-9
 
 
 class Table(msgspec.Struct, frozen=True, eq=False):
-    """`==` allows for rounding, and takes another table, a list, a list of rows, or a dict of columns or of items."""
+    """A table is an array, a series or a data frame.
+
+    Its `==` allows for rounding, and takes another table, a list, a list of rows, or a dict of columns or of items.
+    """
 
     kind: Literal["array", "series", "data frame"]
     rows: tuple[str, ...]
@@ -23,6 +27,8 @@ class Table(msgspec.Struct, frozen=True, eq=False):
     """Row by row. None is a missing value."""
     remote: Any = None
     """The live one, in the student's program."""
+    tolerance: Any = STRICT
+    """The assignment's."""
 
     def __post_init__(self) -> None:
         width = 1 if self.columns is None else len(self.columns)
@@ -30,18 +36,20 @@ class Table(msgspec.Struct, frozen=True, eq=False):
             raise ValueError("the cells do not fit the labels")
 
     def __eq__(self, other: object) -> bool:
-        return table_difference(other, self) is None
+        return table_difference(other, self, self.tolerance) is None
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def expect(self, expected: object, tolerance: float | None = None) -> None:
         """Fail unless it equals `expected`, naming the first row and column that differ."""
-        if found := table_difference(expected, self, absolute=ABSOLUTE if tolerance is None else tolerance):
+        if found := table_difference(expected, self, replace(self.tolerance, absolute=tolerance or 0)):
             raise AssertionError(found)
 
     def _stored(self, _: object) -> object:
-        return {"table": msgspec.to_builtins(msgspec.structs.replace(self, remote=None))}
+        return {
+            "table": {name: getattr(self, name) for name in ("kind", "rows", "columns", "cells")} | {"remote": None}
+        }
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -64,17 +72,15 @@ class Table(msgspec.Struct, frozen=True, eq=False):
         return f"{'an' if self.kind == 'array' else 'a'} {self.kind} with {counted(len(self), 'row')}{columns}"
 
 
-def table_from(data: object, remote: object = None) -> Table:
+def table_from(data: object, remote: object = None, tolerance: Tolerance = STRICT) -> Table:
     """Raises ValueError for data that is no table."""
     try:
-        return msgspec.structs.replace(msgspec.convert(data, Table), remote=remote)
+        return msgspec.structs.replace(msgspec.convert(data, Table), remote=remote, tolerance=tolerance)
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from None
 
 
-def table_difference(
-    expected: object, actual: object, relative: float = RELATIVE, absolute: float = ABSOLUTE
-) -> str | None:
+def table_difference(expected: object, actual: object, tolerance: Tolerance = STRICT) -> str | None:
     """One of the two is a Table. None if they agree."""
     wanted = expected if isinstance(expected, Table) else _like(expected, actual)
     found = actual if isinstance(actual, Table) else _like(actual, expected)
@@ -83,11 +89,13 @@ def table_difference(
     for noun, ours, theirs in (("column", wanted.columns or (), found.columns or ()), ("row", wanted.rows, found.rows)):
         if problem := _labels_differ(noun, ours, theirs, named="array" not in (wanted.kind, found.kind)):
             return problem
+    # A table often holds nothing but the residue of rounding, as when it lists the means of centred columns.
+    tolerance = replace(tolerance, scale=1)
     wrong = [
         (row, column)
         for row, pair in enumerate(zip(wanted.cells, found.cells, strict=False))
         for column, (one, other) in enumerate(zip(*pair, strict=True))
-        if not _close(one, other, relative, absolute)
+        if not same_scalar(_as_cell(one), _as_cell(other), tolerance)
     ]
     if not wrong:
         return None
@@ -134,13 +142,11 @@ def _labels_differ(noun: str, wanted: Sequence[str], found: Sequence[str], *, na
     return f"The {noun}s are in another order: number {at + 1} should be {_named(wanted[at])}, not {_named(found[at])}."
 
 
-def _close(wanted: object, found: object, relative: float, absolute: float) -> bool:
-    wanted, found = (
-        None if one != one else str(one) if one in (math.inf, -math.inf) else one for one in (wanted, found)
-    )
-    if isinstance(wanted, int | float) and isinstance(found, int | float) and float in (type(wanted), type(found)):
-        return max(abs(wanted), abs(found)) < 1e308 and abs(wanted - found) <= absolute + relative * abs(wanted)
-    return wanted == found
+def _as_cell(value: object) -> object:
+    """The value as a host sends it in a table: NaN is a missing value, and infinity is text."""
+    if not isinstance(value, float) or math.isfinite(value):
+        return value
+    return None if math.isnan(value) else str(value)
 
 
 def _named(label: str) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import islice
 from typing import Any
 
-from grader.compare.collections import Constant, kind_of, order
+from grader.compare.collections import ANY_COLLECTION, Constant, kind_of, order
 from grader.compare.function_display import written
 from grader.languages.capabilities import ObjectCalls
 
@@ -61,7 +61,8 @@ def _collection(value: Any, kind: str, language: ObjectCalls, depth: int) -> str
             return f"{type(value).__name__}({few(named)})"
         return f"({few(map(one, value))}{',' * (len(value) == 1)})"
     listed = f"[{few(map(one, value))}]"
-    return listed if kind in ("list", "tuple") or not language.notation.has_tuples else f"{kind}({listed})"
+    is_bare = kind in ("list", "tuple", ANY_COLLECTION) or not language.notation.has_tuples
+    return listed if is_bare else f"{kind}({listed})"
 
 
 def _whole(value: int) -> str:

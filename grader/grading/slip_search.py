@@ -9,7 +9,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.objects.object_run import Objects
+from grader.api.objects.object_run import ObjectRun
 from grader.api.scorecard import CaughtFailure
 from grader.languages.capabilities import Explanations
 from grader.result import CheckResult
@@ -71,6 +71,6 @@ def _evidence(result: CheckResult, failure: CaughtFailure) -> str:
     lines = [str(error), *(finding.message for finding in result.findings), *calls]
     about_printing = isinstance(error, Failure) and error.wrong_line is not None
     went_on = any(step.kind == "remark" for step in failure.transcript[-1:])  # With calls that are not shown.
-    if isinstance(scene, Objects) and calls and " -> " not in calls[-1] and not about_printing and not went_on:
+    if isinstance(scene, ObjectRun) and calls and " -> " not in calls[-1] and not about_printing and not went_on:
         lines.append(f"{GAVE_NOTHING} {calls[-1]}")
     return "\n".join(line[:2000] for line in lines)

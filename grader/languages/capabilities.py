@@ -39,6 +39,20 @@ class ObjectCalls(Language, ABC):
     """Programs run in a host, so checks can make their objects and call their functions."""
 
     notation: Notation
+    truth_is_number: bool
+    """Whether `1` equals its true value."""
+    order_method: str | None
+    """The method that orders two objects by the sign of its result. None where they are ordered by `<`."""
+    wrong_arguments_error: str | None
+    """What a call throws if its arguments do not fit. None where the host sees that before it calls."""
+
+    @abstractmethod
+    def throws(self, source_line: str) -> bool:
+        """Whether this line throws an exception by a statement of its own."""
+
+    @abstractmethod
+    def without_addresses(self, text: str) -> str:
+        """The text with each object's default text in it as the host gives that: without its address."""
 
     @abstractmethod
     def member_name(self, name: str) -> str:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from textwrap import dedent, indent
 
-from grader.compare.tables import table_difference
+from grader.compare.scalars import Tolerance
+from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference, lines
 from grader.languages.suites import UNBUILT
 from grader.result import Finding, Step
@@ -77,7 +78,7 @@ def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: S
         return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", _called(source, build.outlines), cause=cause)
     reason = f"{_steady(end.reason).strip()}\n" if end.reason.strip() else ""
     told = next(filter(None, (pattern.fullmatch(_steady(thrown.message[:3000])) for pattern in _TOLD)), None)
-    if end.tables and (in_a_cell := table_difference(*end.tables)):
+    if end.tables and (in_a_cell := _cell_difference(*end.tables)):
         message = in_a_cell
     elif end.compared:
         message = reason + _differing(*map(_steady, end.compared), texts=end.texts)
@@ -87,6 +88,10 @@ def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: S
         said = "\n".join(_steady(thrown.message).strip("\n").split("\n")[:30])
         message = f"The test failed:\n{indent(said, '  ')}" if said else "The test failed on the line that is marked."
     return Failure(message, _called(source, build.outlines))
+
+
+def _cell_difference(expected: Table, actual: Table, relative: float, absolute: float) -> str | None:
+    return table_difference(expected, actual, Tolerance(truth_is_number=True, absolute=absolute, relative=relative))
 
 
 def _differing(expected: str, actual: str, *, texts: bool) -> str:

@@ -66,7 +66,7 @@ def test_arguments_and_files_at_the_assignments_strictness(tmp_path):
     [
         ("0.1 + 0.2", "0.3", "0.3001"),
         ("10**12", "1e12", "10**12 + 1"),
-        ("True", "1 == 1", "1"),
+        ("True", "1", "2"),
         ("float('nan')", "float('nan')", "None"),
         ("{0, 8}", "{8, 0}", "{0, 9}"),
         ("[1, ['a ']]", "[1, ['a ']]", "[1, ['a']]"),

@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table, table_difference
 
 RAIN = Table("data frame", ("north", "south"), ("mean", "max"), ((0.3, 7), (None, 9)))
@@ -9,7 +10,7 @@ RAIN = Table("data frame", ("north", "south"), ("mean", "max"), ((0.3, 7), (None
 
 def test_rounding_and_missing_values_are_no_difference():
     assert table_difference({"mean": [0.1 + 0.2, float("nan")], "max": [7.0, 9]}, RAIN) is None
-    assert table_difference([[0.31, 7], [None, 9]], RAIN, absolute=0.02) is None
+    assert table_difference([[0.31, 7], [None, 9]], RAIN, Tolerance(absolute=0.02)) is None
 
 
 @pytest.mark.parametrize(

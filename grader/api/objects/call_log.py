@@ -17,7 +17,9 @@ class CallEntry:
     returned: tuple[object] | tuple[()] = ()
 
 
-class History:
+class CallLog:
+    """The log holds a run's calls and what they printed, in order."""
+
     def __init__(self) -> None:
         self.entries: list[CallEntry | Reply | Step] = []
         self._latest = 0

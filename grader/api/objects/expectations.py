@@ -1,16 +1,22 @@
 """What checks on objects do again and again, each with the message that a student reads."""
 
-import re
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
-from grader.api.objects.object_run import Capture
+from grader.api.objects.conversation import Capture
 from grader.api.objects.recording_listeners import PLACES, ListenerCall, RecordingListeners
+from grader.api.objects.wire_values import snapshot
 from grader.api.remote import Remote
+from grader.compare.collections import kind_of, of_any_kind, order
+from grader.compare.scalars import Tolerance
+from grader.compare.tables import Table
 from grader.compare.text import lines, nearest_difference
+from grader.compare.values import mismatch, scale_of
+from grader.languages.capabilities import ObjectCalls
 from grader.result import Finding
 from grader.running.failures import Blocked, Failure, ProgramFault, RanAway, Thrown
 from grader.source.code import Code
@@ -20,8 +26,6 @@ MOST_ITEMS_NAMED = 4
 MOST_ITEMS_TAKEN = 200
 NEARLY_RIGHT = 0.5
 """The share that a log message earns if it is only printed, or differs only in its capitals and spaces."""
-_ADDRESS = re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b|(?<=<)[\w.]*\.(?=\w+ object at)| at 0x[0-9a-f]+(?=>)")
-"""The parts of an object's default text that `str` of a Remote leaves out."""
 State = Mapping[tuple[Any, ...], object] | Sequence[tuple[tuple[Any, ...], object]]
 """Questions with their answers. Pairs are for questions that hold a student's object, which a dict would hash."""
 
@@ -29,7 +33,13 @@ State = Mapping[tuple[Any, ...], object] | Sequence[tuple[tuple[Any, ...], objec
 class Expectations(ABC):
     """The part of `Program` that is built on its public methods alone."""
 
-    language: str
+    @property
+    @abstractmethod
+    def _object_language(self) -> ObjectCalls: ...
+
+    @property
+    @abstractmethod
+    def _tolerance(self) -> Tolerance: ...
 
     @property
     @abstractmethod
@@ -110,7 +120,7 @@ class Expectations(ABC):
         made = RecordingListeners(self.spell, lambda: self.elapsed_ms, then)
         # They are made in another order than that of their names, so that a hash set cannot keep it by luck.
         objects = {
-            name: self.implement(interface, made.ears(name, methods), one_way=one_way)
+            name: self.implement(interface, made.listener(name, methods), one_way=one_way)
             for name in sorted(PLACES[:count])
         }
         for name in PLACES[:count]:
@@ -136,8 +146,16 @@ class Expectations(ABC):
 
     def expect_answer(self, actual: object, method: str, *arguments: object, gives: object, because: str) -> None:
         """The same for a call that has been made."""
-        if not _same(actual, gives):
+        if not self._is_answer(actual, gives):
             raise Failure(f"{self._should(method, arguments, gives, because)}, but it returned {self.show(actual)}.")
+
+    def _is_answer(self, actual: object, expected: object) -> bool:
+        if isinstance(expected, Remote):
+            return actual is expected
+        if _holds_objects(expected):  # The program's objects, or such as `pytest.approx`, have their own equality.
+            return not isinstance(actual, Remote) and actual == expected
+        tolerance = replace(self._tolerance, scale=scale_of(expected))
+        return not mismatch(of_any_kind(expected), snapshot(actual, leave_lazy=True), tolerance)
 
     def _should(self, method: str, arguments: Iterable[object], gives: object, because: str) -> str:
         call = f"{self.spell(method)}({', '.join(map(self.show, arguments))})"
@@ -153,15 +171,16 @@ class Expectations(ABC):
         pairs = list(state.items() if isinstance(state, Mapping) else state)
         answers = self.call_all((subject, *question) for question, _ in pairs)
         for (question, wanted), actual in zip(pairs, answers, strict=True):
-            if not _same(actual, wanted):
+            if not self._is_answer(actual, wanted):
                 getattr(subject, question[0])(*question[1:])
                 self.expect_answer(actual, *question, gives=wanted, because=because)
 
     def expect_items(self, actual: Iterable[object], expected: Iterable[object], message: str) -> None:
         """Fail unless both hold the same plain values equally often. The message goes on to name the difference."""
-        held, wanted = Counter(map(str, actual)), Counter(map(str, expected))
-        if held != wanted:
-            raise Failure(message + _named("Missing", wanted - held) + _named("Extra", held - wanted))
+        found, wanted = list(actual), list(expected)
+        held, due = Counter(map(str, found)), Counter(map(str, wanted))
+        if held != due and not self._is_answer(sorted(found, key=order), sorted(wanted, key=order)):
+            raise Failure(message + _named("Missing", due - held) + _named("Extra", held - due))
 
     def expect_equality(self, objects: Mapping[str, Remote], twins: Mapping[str, Remote]) -> None:
         """Each object equals its twin and has its hash. None equals the first, a text or nothing."""
@@ -188,10 +207,10 @@ class Expectations(ABC):
 
     def expect_order(self, one: Remote, other: Remote, sign: int, because: str) -> None:
         """Fail unless `one` comes before `other` (-1), with it (0) or after it (1), by `compareTo` or by `<`."""
-        if self.language == "java":
-            answer, wanted = one.compare_to(other), ("a negative number", "0", "a positive number")[sign + 1]
+        if method := self._object_language.order_method:
+            answer, wanted = getattr(one, method)(other), ("a negative number", "0", "a positive number")[sign + 1]
             if type(answer) is not int or (answer > 0) - (answer < 0) != sign:
-                raise Failure(f"{because}, so compareTo should return {wanted}, but it returned {self.show(answer)}.")
+                raise Failure(f"{because}, so {method} should return {wanted}, but it returned {self.show(answer)}.")
         elif (one < other) != (sign < 0):
             raise Failure(f"{because}, so < should give {sign < 0}, but it gave {sign >= 0}.")
 
@@ -204,7 +223,7 @@ class Expectations(ABC):
         should = f'{name} should log "{lines(texts[0])[0]}"'
         if not heard.logs and not printed:
             raise Failure(f"{should}, but it logged nothing.", cause=f"{name} logs nothing.")
-        said = _ADDRESS.sub(lambda match: "..." if match[0].isalnum() else "", logged if heard.logs else printed)
+        said = self._object_language.without_addresses(logged if heard.logs else printed)
         share = 0 if nearest_difference(texts, said, "case") else NEARLY_RIGHT
         if not heard.logs:
             cause = "A message is printed where it should be logged."
@@ -268,9 +287,12 @@ def _follows_from(error: AssertionError, fault: AssertionError | None) -> bool:
     return fault is not None and not isinstance(error, Blocked)
 
 
-def _same(actual: object, expected: object) -> bool:
-    by_identity = any(one is None or isinstance(one, bool | Remote) for one in (actual, expected))
-    return actual is expected or (not by_identity and actual == expected)
+def _holds_objects(value: object) -> bool:
+    if isinstance(value, Mapping):
+        value = [*value, *value.values()]
+    if isinstance(value, list | tuple | Set):
+        return any(map(_holds_objects, value))
+    return kind_of(value) == "object" and not isinstance(value, Table)
 
 
 def _named(title: str, counts: Counter[str]) -> str:

@@ -30,10 +30,10 @@ class RecordingListeners(dict[str, Any]):
         """Every call of any of them, in order."""
         self._spell, self._clock, self._then = spell, clock, then
 
-    def ears(self, name: str, methods: Iterable[str]) -> object:
-        return SimpleNamespace(**{method: partial(self._hear, name, method) for method in methods})
+    def listener(self, name: str, methods: Iterable[str]) -> object:
+        return SimpleNamespace(**{method: partial(self._record, name, method) for method in methods})
 
-    def _hear(self, name: str, method: str, *arguments: object) -> None:
+    def _record(self, name: str, method: str, *arguments: object) -> None:
         self.heard.append(ListenerCall(name, method, arguments, self._clock()))
         if name == PLACES[0]:
             self._then(self.heard[-1])

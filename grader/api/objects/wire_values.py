@@ -3,14 +3,15 @@
 import json
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Set, ValuesView
-from decimal import Decimal
-from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from grader.api.remote import NamedTuple, Remote, RemoteChannel, Unchanged, Untransferable
-from grader.compare.collections import Constant, Entries, Huge, Items, as_key, items_of, kind_of, order
+from grader.compare.codec import decode_scalar, encode_scalar
+from grader.compare.collections import SCALARS, Constant, Entries, Items, as_key, items_of, kind_of, order
 from grader.compare.function_display import arity
+from grader.compare.scalars import STRICT, Tolerance
 from grader.compare.tables import Table, table_from
 from grader.errors import GraderFault
 from grader.running.hosted.frames import ProtocolError
@@ -21,15 +22,21 @@ MOST_PIECES = 500
 MOST_ITEMS_PASSED = 2_000_000
 MOST_ITEMS_DRAWN = 1000
 """Of an iterator that is compared with the reference's, since it may never end."""
+_LAZY = ("iterator", "own iterator", "iterable")
 _LABELS = {"function": "a function", "iterator": "an iterator", "iterable": "an iterable"}
 
 
-class Values:
-    def __init__(self, reach: RemoteChannel, listen: Callable[[Callable[..., object]], int]) -> None:
+class WireValues:
+    """This turns a check's values into a request's, and a reply's into a check's."""
+
+    def __init__(
+        self, channel: RemoteChannel, listen: Callable[[Callable[..., object]], int], tolerance: Tolerance = STRICT
+    ) -> None:
         """`listen` gives the number under which the program can call a function of the check's."""
         self.items_sent = 0
-        self._reach = reach
+        self._channel = channel
         self._listen = listen
+        self._tolerance = tolerance
         self._remotes: dict[int, Remote] = {}
         self._counts: Counter[str] = Counter()
 
@@ -38,21 +45,15 @@ class Values:
         if isinstance(value, Constant | Items | Entries | Table) and value.remote is not None:
             value = value.remote
         if isinstance(value, Remote):
-            if value._reach is not self._reach:
+            if value._channel is not self._channel:
                 raise GraderFault(f"{value!r} belongs to an earlier run. Make it again after `restart` or `run`.")
             return {"ref": value._handle}
-        if isinstance(value, int) and not -WHOLE <= value < WHOLE:
-            return {"int": f"{value:x}"}
-        if value is None or isinstance(value, str | int | float):
-            return value
+        if value is None or isinstance(value, str | float):
+            return value  # A request's JSON is Python's, which can spell NaN and half a surrogate pair.
+        if kind_of(value) in SCALARS:
+            return encode_scalar(value, lambda number: -WHOLE <= number < WHOLE)
         if isinstance(value, Unchanged):
             return self.encode(value.value)
-        if isinstance(value, Decimal | bytes):
-            return {"decimal": str(value)} if isinstance(value, Decimal) else {"bytes": value.hex()}
-        if isinstance(value, Fraction):
-            return {"fraction": self.encode([value.numerator, value.denominator])}
-        if isinstance(value, complex):
-            return {"complex": [value.real, value.imag]}
         if callable(value):
             return {"function": self._listen(value), "takes": arity(value)}
         return self._encode_collection(value)
@@ -82,35 +83,20 @@ class Values:
                 raise ProtocolError
             if "parcel" in value and not depth:
                 return self._unpack(value)
-            return self._decode_object(value, depth) if "ref" in value else self._decode_plain(value, depth)
+            return self._decode_object(value, depth) if "ref" in value else decode_scalar(value)
         except (KeyError, TypeError, ValueError, ArithmeticError, RecursionError) as error:
             raise ProtocolError from error
 
-    def _decode_plain(self, value: dict[str, Any], depth: int) -> object:
-        [(tag, content)] = value.items()
-        if tag == "int":
-            whole = int(content, 16)
-            return Huge(whole) if whole.bit_length() > 2000 else whole
-        if tag == "decimal":
-            number = Decimal(content)
-            return float("nan") if number.is_nan() else number  # Comparing a decimal NaN would raise in the check.
-        if tag in ("fraction", "complex"):
-            one, other = (self.decode(part, depth + 1) for part in content)
-            return Fraction(one, other) if tag == "fraction" else complex(one, other)
-        if tag == "utf16":
-            return bytes.fromhex(content).decode("utf-16-be", "surrogatepass")
-        return float(content) if tag == "float" else bytes.fromhex(value["bytes"])
-
     def _unpack(self, value: dict[str, Any]) -> object:
         parcel, pieces = {"ref": value["parcel"]["ref"]}, []
-        while piece := self._reach.fetch("piece", parcel):
+        while piece := self._channel.fetch("piece", parcel):
             pieces.append(piece)
             if len(pieces) > MOST_PIECES:
                 pieces = []
                 break
         if not pieces:
             return Untransferable(
-                self._reach, value["ref"], str(value["type"])[:100], "a value that is too large to show"
+                self._channel, value["ref"], str(value["type"])[:100], "a value that is too large to show"
             )
         return self.decode(json.loads("".join(pieces)), 1)
 
@@ -123,7 +109,7 @@ class Values:
             constant.remote = remote
             return constant
         if "table" in value:
-            return table_from(value["table"], remote)
+            return table_from(value["table"], remote, self._tolerance)
         if "items" not in value:
             return remote
         items = [self.decode(item, depth + 1) for item in value["items"]]
@@ -140,42 +126,42 @@ class Values:
     def _new_remote(self, value: dict[str, Any]) -> Remote:
         kind, like = str(value["type"])[:100], str(value.get("like", ""))
         if "fields" in value:
-            named = NamedTuple(self._reach, value["ref"], kind, "")
+            named = NamedTuple(self._channel, value["ref"], kind, "")
             named._fields, named._items = [str(name)[:100] for name in value["fields"]], []
             return named
         self._counts[kind] += 1
         label = "a generator" if kind == "generator" else _LABELS.get(like)
         return Remote(
-            self._reach, value["ref"], kind, label or f"{kind[:1].lower()}{kind[1:]}{self._counts[kind]}", like
+            self._channel, value["ref"], kind, label or f"{kind[:1].lower()}{kind[1:]}{self._counts[kind]}", like
         )
 
 
-def settled(value: Any, depth: int = 0) -> Any:
-    """All that can be known of a value, as plain values: iterators are run, and records are read."""
+def snapshot(value: Any, depth: int = 0, *, leave_lazy: bool = False) -> Any:
+    """All that can be known of a value, as plain values: records are read, iterators run, and sets sorted.
+
+    With `leave_lazy`, an iterator is not used up, and a set keeps the order in which it gives its items.
+    """
+    inner = partial(snapshot, depth=depth + 1, leave_lazy=leave_lazy)
     if isinstance(value, NamedTuple):
         value = items_of("tuple", value._items)
-    elif isinstance(value, Remote) and depth < DEEPEST:
+    elif isinstance(value, Remote) and depth < DEEPEST and not (leave_lazy and value._acts_as in _LAZY):
         value = _contents(value)
     if isinstance(value, Entries):
-        entries = Entries((_settled_key(key, depth), settled(item, depth + 1)) for key, item in value.items())
+        entries = Entries((as_key(inner(key)), inner(item)) for key, item in value.items())
         entries.record = value.record
         return entries
     if isinstance(value, list | tuple | frozenset):
-        items = [settled(item, depth + 1) for item in value]
-        return items_of(kind_of(value), sorted(items, key=order) if kind_of(value) == "set" else items)
+        kind, items = kind_of(value), list(map(inner, value))
+        return items_of(kind, sorted(items, key=order) if kind == "set" and not leave_lazy else items)
     return value
 
 
-def _settled_key(key: object, depth: int) -> object:
-    return as_key(settled(key, depth + 1))
-
-
 def _contents(remote: Remote) -> object:
-    if remote._like in ("iterator", "own iterator", "iterable"):
+    if remote._acts_as in _LAZY:
         return items_of("iterator", list(islice(remote, MOST_ITEMS_DRAWN)))
-    if remote._like not in ("record", "value"):
+    if remote._acts_as not in ("record", "value"):
         return remote
-    copy = remote._reach.ask("copy", remote)
-    if remote._like == "record" and isinstance(copy, Entries):
+    copy = remote._channel.ask("copy", remote)
+    if remote._acts_as == "record" and isinstance(copy, Entries):
         copy.record = remote._type
     return copy

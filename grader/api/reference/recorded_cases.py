@@ -7,14 +7,14 @@ from typing import Any
 
 from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases
-from grader.api.objects.object_run import Objects
+from grader.api.objects.object_run import ObjectRun
 from grader.api.remote import Unchanged
 from grader.api.run_inputs import Files
 from grader.api.some import Drawing, drawn, edges_of, is_drawn, leaves
+from grader.compare.codec import Stored, loaded, stored
 from grader.compare.collections import native
 from grader.compare.function_display import written
 from grader.compare.recordings import Inputs, Observe
-from grader.compare.stored import Stored, loaded, stored
 from grader.errors import GraderFault
 from grader.running.chance import Chance, derive
 
@@ -30,7 +30,7 @@ class Reference:
         self,
         built: BuiltSubmission,
         cases: Callable[[], Cases],
-        start: Callable[[Chance | None, Files | None], Objects],
+        start: Callable[[Chance | None, Files | None], ObjectRun],
     ) -> None:
         self.built = built
         self.start = start

@@ -1,36 +1,35 @@
 """Holds a function, or an object's methods, to what the reference's returned, changed, printed and threw."""
 
-import re
+import dataclasses
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from grader.api.objects.object_run import Capture, Objects
-from grader.api.objects.wire_values import settled
+from grader.api.objects.conversation import Capture
+from grader.api.objects.object_run import ObjectRun
+from grader.api.objects.wire_values import snapshot
 from grader.api.reference.recorded_cases import Reference
 from grader.api.remote import Remote, Untransferable
 from grader.api.some import is_drawn
+from grader.compare.codec import loaded, stored
 from grader.compare.collections import kind_of
 from grader.compare.contrast import Contrast, contrast
 from grader.compare.function_display import written
 from grader.compare.recordings import digest
-from grader.compare.stored import loaded, stored
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show_call
-from grader.compare.values import Tolerance, mismatch, scale_of
+from grader.compare.values import mismatch, scale_of
 from grader.errors import GraderFault
 from grader.running.chance import Chance
 from grader.running.failures import Failure, Thrown
 
 Answer = dict[str, Any]
-"""Of one call: what it `returns` or `throws`, and perhaps what it `changes` and `prints`."""
-_ON_PURPOSE = re.compile(r"\b(raise|throw)\b")
+"""Of one call: what it `returns` or `throws`, and perhaps what it `changes` and `prints`, and `within` how much."""
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class ReferenceSummary:
 
     changes: frozenset[str] = frozenset()
     returns: bool = True
-    scale: Fraction = Fraction(1)
+    scale: float = 1
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def expect_function(
     """Gives what the student's returned, in the last case that was played."""
     subject, actual = {"call": f"{owner}.{function}"}, None
 
-    def started(given: Sequence[object], named: Mapping[str, object], chance: Chance | None) -> tuple[Objects, Call]:
+    def started(given: Sequence[object], named: Mapping[str, object], chance: Chance | None) -> tuple[ObjectRun, Call]:
         objects = reference.start(chance, files)
         return objects, _method(objects, objects.find_class(owner), function, given, named)
 
@@ -80,11 +79,9 @@ def expect_function(
         case = subject | {"arguments": stored(list(given)), "files": {name: digest(one) for name, one in files.items()}}
         case |= {"keywords": stored(dict(named))} if named else {}
         expected = reference.recall(case, partial(_observed_function, start))
-        habits = reference.summary("call", subject["call"], _habits)
+        summary = reference.summary("call", subject["call"], _summary)
         # In a function that works in place, a result is neither asked for nor a fault.
-        actual = _expect(
-            *start(None), expected, habits, reference.built.strictness, ignores_result=bool(habits.changes)
-        )
+        actual = _expect(*start(None), expected, summary, ignores_result=bool(summary.changes))
     return actual
 
 
@@ -103,12 +100,12 @@ def expect_object(
         play = partial(_calls, reference, name, arguments, steps)
         observe = partial(_observed_object, play, [_step_name(step) for step in steps], may_skip=is_drawn(template))
         answers = reference.recall(case, observe)["answers"]
-        every = reference.summary("class", name, _habits_of_methods)
+        every = reference.summary("class", name, _method_summaries)
         for (objects, call), answer in zip(
             play(None, [bool(answer) for answer in answers]), filter(None, answers), strict=False
         ):
-            habits = every.get(answer["of"], ReferenceSummary())
-            _expect(objects, call, answer, habits, reference.built.strictness, ignores_result=is_drawn(template))
+            summary = every.get(answer["of"], ReferenceSummary())
+            _expect(objects, call, answer, summary, ignores_result=is_drawn(template))
 
 
 def _calls(
@@ -118,7 +115,7 @@ def _calls(
     steps: Sequence[Any],
     chance: Chance | None,
     kept: Sequence[bool],
-) -> Iterator[tuple[Objects, Call]]:
+) -> Iterator[tuple[ObjectRun, Call]]:
     """The constructor's, and then each step's that is kept. Each is to be made before the next is asked for."""
     objects, made = reference.start(chance, None), []
     usage = partial(show_call, name, arguments, {}, objects.language)
@@ -131,7 +128,7 @@ def _calls(
             yield objects, _step(objects, made[0], step)
 
 
-def _step(objects: Objects, subject: Remote, step: Any) -> Call:
+def _step(objects: ObjectRun, subject: Remote, step: Any) -> Call:
     if callable(step):
         noun = {list: "Going through {}", str: "The text of {}"}.get(
             step, f"{written(step).replace('{', '{{').replace('}', '}}')} of {{}}"
@@ -150,9 +147,9 @@ def _step_name(step: Any) -> str:
 
 
 def _method(
-    objects: Objects, subject: Remote, name: str, arguments: Sequence[object], keywords: Mapping[str, object]
+    objects: ObjectRun, subject: Remote, name: str, arguments: Sequence[object], keywords: Mapping[str, object]
 ) -> Call:
-    spelt = objects.spelt(name)
+    spelt = objects.member_name(name)
     usage = partial(show_call, spelt, arguments, keywords, objects.language)
     make = partial(objects.call, subject, name, tuple(arguments), keywords)
     return Call(spelt, usage, make, [*arguments, *keywords.values()])
@@ -161,16 +158,16 @@ def _method(
 # Recording
 
 
-def _observed(objects: Objects, call: Call, *, objects_too: bool) -> Answer:
+def _observed(objects: ObjectRun, call: Call, *, objects_too: bool) -> Answer:
     keep = partial(stored, objects=objects_too)
     try:
-        with _heard(objects) as heard:
+        with _captured(objects) as heard:
             result = call.make(call.changeable)
-            after = {index: settled(objects.argument(index)) for index in call.changeable}
+            after = {index: snapshot(objects.argument(index)) for index in call.changeable}
             before = dict(objects.before)
-            result = settled(result)
+            result = snapshot(result)
     except Thrown as thrown:
-        if thrown.findings and _ON_PURPOSE.search(thrown.findings[0].source):
+        if thrown.findings and objects.language.throws(thrown.findings[0].source):
             return {"throws": thrown.types[0]}
         raise
     if isinstance(result, Untransferable):
@@ -180,12 +177,12 @@ def _observed(objects: Objects, call: Call, *, objects_too: bool) -> Answer:
     return {"returns": keep(result)} | {name: value for name, value in more.items() if value}
 
 
-def _observed_function(start: Callable[[Chance], tuple[Objects, Call]], chance: Chance) -> Answer:
+def _observed_function(start: Callable[[Chance], tuple[ObjectRun, Call]], chance: Chance) -> Answer:
     return _observed(*start(chance), objects_too=False)
 
 
 def _observed_object(
-    play: Callable[..., Iterator[tuple[Objects, Call]]], names: Sequence[str], chance: Chance, *, may_skip: bool
+    play: Callable[..., Iterator[tuple[ObjectRun, Call]]], names: Sequence[str], chance: Chance, *, may_skip: bool
 ) -> Answer:
     """A drawn call on which the reference crashes, with no `raise` of its own, is outside the task, and is left out."""
     kept = [True] * (len(names) + 1)
@@ -202,48 +199,48 @@ def _observed_object(
             kept[place] = False
 
 
-def _habits(answers: Sequence[Answer]) -> ReferenceSummary:
-    results = [answer.get("returns", answer.get("value")) for answer in answers]
+def _summary(answers: Sequence[Answer]) -> ReferenceSummary:
+    results = [answer.get("returns") for answer in answers]
     changes = [answer.get("changes", {}) for answer in answers]
     changed = frozenset(index for one in changes for index in one)
     return ReferenceSummary(changed, any(result is not None for result in results), scale_of([results, changes]))
 
 
-def _habits_of_methods(cases: Sequence[Answer]) -> dict[str, ReferenceSummary]:
+def _method_summaries(cases: Sequence[Answer]) -> dict[str, ReferenceSummary]:
     answers = [answer for case in cases for answer in case["answers"] if answer]
-    return {name: _habits([one for one in answers if one["of"] == name]) for name in {one["of"] for one in answers}}
+    return {name: _summary([one for one in answers if one["of"] == name]) for name in {one["of"] for one in answers}}
 
 
 # Grading
 
 
 def _expect(
-    objects: Objects, call: Call, expected: Answer, habits: ReferenceSummary, strictness: str, *, ignores_result: bool
+    objects: ObjectRun, call: Call, expected: Answer, summary: ReferenceSummary, *, ignores_result: bool
 ) -> Any:
     """With `ignores_result`, nothing is asked of the result of what never has one in the reference."""
     if "throws" in expected:
         return _expect_throw(objects, call, expected["throws"])
-    likeness = Tolerance(strictness, habits.scale, older="value" in expected)
-    changed = [index for index in call.changeable if str(index) in habits.changes]
-    with _heard(objects) as heard:
+    tolerance = dataclasses.replace(objects.tolerance, scale=summary.scale, absolute=expected.get("within", 0))
+    changed = [index for index in call.changeable if str(index) in summary.changes]
+    with _captured(objects) as heard:
         result = call.make([index for index in changed if str(index) not in expected.get("changes", {})])
-        after, before = {index: settled(objects.argument(index)) for index in changed}, dict(objects.before)
-        actual = settled(result)
-    wanted = loaded(expected["value" if likeness.older else "returns"])
-    if (habits.returns or not ignores_result) and (found := mismatch(wanted, actual, likeness)):
-        raise _wrong_result(call, contrast(wanted, actual, found, objects.language), actual, heard.output)
+        after, before = {index: snapshot(objects.argument(index)) for index in changed}, dict(objects.before)
+        actual = snapshot(result)
+    wanted = loaded(expected["returns"])
+    if (summary.returns or not ignores_result) and (found := mismatch(wanted, actual, tolerance)):
+        raise _wrong_result(call, contrast(wanted, actual, found, objects.language, tolerance), actual, heard.output)
     for index, now in after.items():
         wanted = loaded(expected["changes"][str(index)]) if str(index) in expected.get("changes", {}) else before[index]
-        if found := mismatch(wanted, now, likeness):
-            said = contrast(wanted, now, found, objects.language)
+        if found := mismatch(wanted, now, tolerance):
+            said = contrast(wanted, now, found, objects.language, tolerance)
             which = "its argument" if len(call.arguments) == 1 else f"argument number {index + 1}"
             message = f"{call.usage()} should leave {which} as {said.expected}, but it left it as {said.actual}."
-            if not habits.returns and not mismatch(wanted, actual, likeness):
+            if not summary.returns and not mismatch(wanted, actual, tolerance):
                 message += " Change the one that you are given, instead of returning a new one."
             raise Failure(message + said.detail, cause=f"{call.name} does not leave {which} as it should.")
     if "prints" in expected:
         try:
-            expect_text(heard.output, expected["prints"], strictness, f"What {call.usage()} prints")
+            expect_text(heard.output, expected["prints"], tolerance.strictness, f"What {call.usage()} prints")
         except Failure as failure:
             failure.expected = None
             raise
@@ -260,10 +257,10 @@ def _wrong_result(call: Call, said: Contrast, actual: object, printed: str) -> F
     return Failure(message, cause=f"{call.name} {said.cause if is_method else 'gives a wrong value'}.")
 
 
-def _expect_throw(objects: Objects, call: Call, name: str) -> None:
+def _expect_throw(objects: ObjectRun, call: Call, name: str) -> None:
     should, cause = f"{call.usage()} should throw {name}", f"{call.name} does not throw {name} where it should."
     try:
-        result = settled(call.make(()))
+        result = snapshot(call.make(()))
     except Thrown as thrown:
         if thrown.is_missing:
             raise
@@ -278,7 +275,7 @@ def _expect_throw(objects: Objects, call: Call, name: str) -> None:
 
 
 @contextmanager
-def _heard(objects: Objects) -> Iterator[Capture]:
+def _captured(objects: ObjectRun) -> Iterator[Capture]:
     objects.captures.append(heard := Capture())
     try:
         yield heard

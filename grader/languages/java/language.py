@@ -63,6 +63,9 @@ class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants
     level_setting = "java_release"
     default_level = str(OLDEST)
     notation = Notation("({parameters}) -> {body}", "{}", has_tuples=False, has_keywords=False)
+    truth_is_number = False
+    order_method = "compareTo"
+    wrong_arguments_error = None
 
     def validate_level(self, level: str) -> None:
         if not (level.isdecimal() and int(level) >= 8):
@@ -103,6 +106,12 @@ class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants
 
     def literal(self, value: bool | None) -> str:
         return "null" if value is None else str(value).lower()
+
+    def throws(self, source_line: str) -> bool:
+        return bool(re.search(r"\bthrow\b", source_line))
+
+    def without_addresses(self, text: str) -> str:
+        return re.sub(r"(?<=\w@)[0-9a-f]{1,8}\b", "...", text)
 
     def exception_names(self, name: str) -> tuple[str, ...]:
         return _EXCEPTIONS.get(name, (name,))

@@ -47,6 +47,9 @@ class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutan
     level_setting = "python_release"
     default_level = "3.11"
     notation = Notation("lambda {parameters}: {body}", "set()", has_tuples=True, has_keywords=True)
+    truth_is_number = True
+    order_method = None
+    wrong_arguments_error = "TypeError"
 
     def validate_level(self, level: str) -> None:
         if not re.fullmatch(r"3\.([89]|[1-9]\d)", level):
@@ -92,6 +95,12 @@ class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutan
 
     def literal(self, value: bool | None) -> str:
         return str(value)
+
+    def throws(self, source_line: str) -> bool:
+        return bool(re.search(r"\braise\b", source_line))
+
+    def without_addresses(self, text: str) -> str:
+        return re.sub(r"(?<=<)[\w.]*\.(?=\w+ object at)| at 0x[0-9a-f]+(?=>)", "", text)
 
     def exception_names(self, name: str) -> tuple[str, ...]:
         return _EXCEPTIONS.get(name, (name,))

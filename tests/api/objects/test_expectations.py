@@ -62,10 +62,26 @@ def test_a_call_must_give_the_value_or_the_very_object(program):
     tag, twin = program.new("Tag", "a"), program.new("Tag", "a")
     for value in (3, "x", None, True, tag):
         program.expect_call(tag, "echo", value, gives=value, because="It echoes")
-    for given, wanted in ((1, True), (False, 0), (0, None), (twin, tag), (tag, 3)):
+    for given, wanted in ((2, True), (0, None), (twin, tag), (tag, 3)):
         failure_of(program.expect_call, tag, "echo", given, gives=wanted, because="It echoes")
     failure = failure_of(program.expect_call, tag, "echo", "a", gives="b", because="We said so")
     assert failure.message == 'We said so, so echo("a") should return "b", but it returned "a".'
+
+
+def test_a_call_is_compared_as_a_recorded_one_is(program):
+    tag, twin = program.new("Tag", "a"), program.new("Tag", "a")
+
+    def passes(given, wanted):
+        one = program.excuse(lambda: program.expect_call(tag, "echo", given, gives=wanted, because="It echoes"))
+        other = program.excuse(program.expect_state, tag, [(("echo", given), wanted)], "It echoes")
+        assert (one is None) == (other is None)
+        return one is None
+
+    assert passes(0.1 + 0.2, 0.3) and passes({"a": [0.1 + 0.2]}, {"a": (0.3,)}) and passes(sum([0.1] * 10), 1)
+    assert passes({2, 1}, {1, 2}) and passes([twin], [tag]) and passes(0.31, pytest.approx(0.3, abs=0.1))
+    assert not (passes(0.3001, 0.3) or passes(0.0, 3e-10) or passes([1], [1, 2]) or passes("ab", ["a", "b"]))
+    assert passes(1, True) == passes([False], [0]) == (program.language == "python")
+    program.expect_items([0.1 + 0.2, 0.1], [0.1, 0.3], "Unused.")
 
 
 def test_items_are_taken_from_a_collection_and_compared_in_any_order(program):

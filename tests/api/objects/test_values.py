@@ -11,8 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grader import Failure, unchanged
-from grader.api.objects.wire_values import settled
-from grader.compare.stored import loaded, stored
+from grader.api.objects.wire_values import snapshot
+from grader.compare.codec import loaded, stored
 from grader.errors import GraderFault
 from tests.api.programs import java
 
@@ -140,7 +140,7 @@ def values(language):
 @given(st.data())
 def test_any_value_comes_back_as_it_went_and_can_be_recorded(program, data):
     value = data.draw(values(program.language))
-    back = settled(program.static("Main").echo(value))
+    back = snapshot(program.static("Main").echo(value))
     assert stored(back) == stored(loaded(stored(value)))
 
 
@@ -188,13 +188,13 @@ def test_an_endless_iterator_gives_what_is_taken(program):
 
 def test_a_collection_may_be_its_own_iterator(program):
     three = program.static("Main").three()
-    assert (next(three), next(three), list(three), settled(three)) == (1, 2, [1, 2, 3], [1, 2, 3])
+    assert (next(three), next(three), list(three), snapshot(three)) == (1, 2, [1, 2, 3], [1, 2, 3])
     assert (str(three), program.show(three)) == ("three", "three1")
 
 
 def test_odd_values(program):
     main = program.static("Main")
-    assert program.show(settled(main.point())) == "Point(x=1, y=2)"
+    assert program.show(snapshot(main.point())) == "Point(x=1, y=2)"
     assert main.loop()[0] is not None and program.show(main.half()) == '"\\ud83d"'
     huge = main.echo(math.factorial(2000))
     assert len(f"{huge}") == 5736 and program.show(huge).endswith("000 (5736 digits)")

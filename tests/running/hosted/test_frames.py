@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.api.objects.wire_values import Values
+from grader.api.objects.wire_values import WireValues
 from grader.running import events
 from grader.running.hosted import frames
 from grader.running.hosted.frames import FrameReader, ProtocolError
@@ -56,4 +56,4 @@ def test_values_are_bounded_in_depth():
     for handle in range(100):
         value = {"ref": handle, "type": "list", "items": [value]}
     with pytest.raises(ProtocolError):
-        Values(None, None).decode(value)
+        WireValues(None, None).decode(value)
