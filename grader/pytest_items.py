@@ -62,7 +62,9 @@ class CheckItem(pytest.Item):
     def __init__(self, *, check: Check, **options: Any) -> None:
         super().__init__(**options)
         self.check = check
-        self.extra_keyword_matches.add(check.function.__name__)
+        self.extra_keyword_matches.add(check.id.replace("-", "_"))
+        if test := self._file.assignment.from_suite.get(check.id):
+            self.extra_keyword_matches.add(test.name)
 
     @property
     def _file(self) -> ChecksFile:
@@ -93,4 +95,5 @@ class CheckItem(pytest.Item):
         return super().repr_failure(excinfo, "value")
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.check.function.__code__.co_firstlineno - 1, self.name
+        written_here = self.check.id not in self._file.assignment.from_suite
+        return self.path, self.check.function.__code__.co_firstlineno - 1 if written_here else 0, self.name
