@@ -10,6 +10,8 @@ from typing import Literal
 import msgspec
 
 FORMAT = 1
+PRIVATE_TITLE = "A hidden test"
+"""What students see in place of a private title."""
 
 Points = int | float
 Status = Literal["graded", "build_failed", "no_submission", "error"]
@@ -102,6 +104,8 @@ class CheckResult(msgspec.Struct, frozen=True):
     """Equal for failures of the same kind, in any check and for any student."""
     cause: str = ""
     """That mistake, in one sentence that is true of everybody who made it."""
+    private_title: bool = False
+    """The title and id are a hidden test's own words, so students see neither."""
 
 
 class Item(msgspec.Struct, frozen=True):

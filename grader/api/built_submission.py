@@ -32,10 +32,15 @@ class BuiltSubmission:
     """The course's own tests, which run in a host of their own and without shortcuts."""
     unbuilt: tuple[Outline, ...] = ()
     """The files that no check needs."""
+    for_hidden: "BuiltSubmission | None" = None
+    """The same work in processes of its own, so that no visible check meets what a hidden one left behind."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""
     members_used: set[tuple[str, str, str]] = field(default_factory=set, init=False)
     """The owner, sort and name of each member that a check has called or read."""
+
+    def for_checks(self, *, hidden: bool) -> "BuiltSubmission":
+        return self.for_hidden if hidden and self.for_hidden else self
 
     @cached_property
     def tolerance(self) -> Tolerance:

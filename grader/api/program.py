@@ -181,7 +181,10 @@ class Program(Expectations):
         expect_text(actual, expected, self._built.strictness, what)
 
     def _files(self, files: Files | None) -> dict[str, bytes]:
-        return contents(files, self._built.data)
+        given = contents(files, self._built.data)
+        if self._built.suite:
+            self._built.suite.offer_for_drawing(given)
+        return given
 
     def _main(self, name: str | None) -> str:
         if main := name or self._built.main:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from grader.api.program import Program
 from grader.compare.text import lines
+from grader.errors import GraderFault
 from grader.intake.submission import SourceFile
 from grader.running.failures import Failure
 from grader.suites.input_output_files import Pair
@@ -18,16 +19,14 @@ def passes(test: Listed, program: Program) -> None:
 
 
 def accepts(model: Sequence[SourceFile], program: Program) -> None:
-    with _suite_of(program) as suite:
-        verdicts = suite.own_tests_on(model)
+    verdicts = _own_tests_on(model, program)
     if not verdicts:
         raise Failure("We found no test to run in your work. Check how your tests are named and marked.")
     _deliver(next(filter(None, verdicts), None), program)
 
 
 def catches(faulty: Sequence[SourceFile], program: Program) -> None:
-    with _suite_of(program) as suite:
-        verdicts = suite.own_tests_on(faulty)
+    verdicts = _own_tests_on(faulty, program)
     if not any(verdicts):
         raise Failure(
             "All your tests pass on this faulty solution. Add one that a correct solution passes, and this one fails.",
@@ -47,6 +46,14 @@ def prints(pair: Pair, files: Mapping[str, bytes], program: Program) -> None:
         console.close_input()
     console.expect_end()
     program.expect_text(console.output, pair.printed)
+
+
+def _own_tests_on(solution: Sequence[SourceFile], program: Program) -> list[Verdict]:
+    with _suite_of(program) as suite:
+        try:
+            return suite.own_tests_on(solution)
+        except GraderFault as fault:  # Its words may come from a process that holds the solution.
+            raise GraderFault("The test framework could not run the student's tests. --debug shows why.") from fault
 
 
 @contextmanager

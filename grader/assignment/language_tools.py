@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 
 from msgspec.structs import replace
 
+from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
 from grader.languages.registry import LANGUAGES, suite_support
@@ -27,34 +28,41 @@ class LanguageTools:
     def __init__(self, assignment: Assignment, language: Language, isolation: Isolation) -> None:
         self._assignment = assignment
         self.hosts: SuiteHosts | None = None
+        self._hidden_hosts: SuiteHosts | None = None
         if assignment.libraries or assignment.suite:
             equipped = suite_support(language.name).equip(assignment.libraries)
             self.hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
+            self._hidden_hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
         self.toolchain: Toolchain = self.hosts.toolchain if self.hosts else language.toolchain()
 
     @contextmanager
     def suite_work(
-        self, build: Build, outlines: Sequence[Outline], request: BuildRequest, seed: int
+        self, build: Build, outlines: Sequence[Outline], request: BuildRequest, seed: int, *, hidden: bool
     ) -> Iterator[SuiteWork | None]:
-        if not self.hosts:
+        """Hidden checks have the whole suite, in hosts that no visible check uses."""
+        if not (hosts := self._hidden_hosts if hidden else self.hosts):
             yield None
             return
-        suite = self._assignment.suite
-        asked = SuiteRequest(
-            build, outlines, request, suite.files if suite else self._data(), suite.layout if suite else {}
-        )
-        with closing(SuiteWork(self.hosts, asked, seed, suite.tests if suite else ())) as work:
+        suite, visible_files = self._assignment.suite, self._assignment.visible_files
+        files, tests = (suite.files, suite.tests) if suite else (self._data(), ())
+        if suite and visible_files is not None and not hidden:
+            visible = {check.id for check in self._assignment.checks if not check.hidden}
+            files, tests = visible_files, tuple(test for test in tests if test.id in visible)
+        asked = SuiteRequest(build, outlines, request, files, suite.layout if suite else {})
+        with closing(SuiteWork(hosts, asked, seed, tests)) as work:
             yield work
 
     def _data(self) -> dict[str, bytes]:
-        """What a program that draws may want to read."""
+        """What a program that draws may want to read. Where checks are hidden, it gets what the others gave it."""
+        if self._assignment.withheld or any(check.hidden for check in self._assignment.checks):
+            return {}
         return {
             path.name: path.read_bytes() for path in (self._assignment.folder / "data").glob("*.*") if path.is_file()
         }
 
     def close(self) -> None:
-        if self.hosts:
-            self.hosts.close()
+        for hosts in filter(None, [self.hosts, self._hidden_hosts]):
+            hosts.close()
         self.toolchain.close()
 
 
@@ -65,13 +73,19 @@ def ready_libraries(assignment: Assignment) -> None:
             suite_support(language).equip(assignment.libraries).close()
 
 
-def completed(result: Result, work: SuiteWork | None, assignment: Assignment) -> Result:
-    """With the figures, and with what only the end of a suite shows."""
+def completed(result: Result, built: BuiltSubmission, assignment: Assignment) -> Result:
+    """The result with the figures that visible checks drew, and with what only the end of a suite shows."""
     result = with_offer(result, assignment) if result.language and result.score != result.max_score else result
-    if result.status != "graded" or not work or not (session := work.ending):
+    # Students' own tests are built with the model answer, which a figure could show.
+    if result.status != "graded" or not built.suite or (assignment.suite and assignment.suite.framework == "students"):
         return result
-    figures = tuple(Figure(one.title[:200], one.png) for one in session.figures if _is_png(one.png))
-    return replace(result, figures=figures).flagged(*[Flag("tampering", FORGED)] * session.forged)
+    visible, whole = built.suite.ending, built.for_checks(hidden=True).suite
+    hidden = whole.ending if whole and whole.began else None
+    figures = tuple(
+        Figure(one.title[:200], one.png) for one in (visible.figures if visible else ()) if _is_png(one.png)
+    )
+    forged = any(session.forged for session in (visible, hidden) if session)
+    return replace(result, figures=figures).flagged(*[Flag("tampering", FORGED)] * forged)
 
 
 def with_offer(result: Result, assignment: Assignment) -> Result:

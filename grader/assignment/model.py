@@ -9,7 +9,7 @@ from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.suites import Libraries
-from grader.result import Item, Points, tidy
+from grader.result import PRIVATE_TITLE, Item, Points, tidy
 from grader.sandbox.limits import Limits
 from grader.suites.listing import Listed, Suite
 
@@ -26,6 +26,14 @@ class Check:
     needs: tuple[str, ...] = ()
     per_case: bool = False
     """Its points are shared evenly over the rounds of its outermost `program.each` loops."""
+    private_title: bool = False
+    """Its title and id come from a hidden test's own words, which may say what it tries."""
+    on_all_files: Callable[[Program], None] | None = None
+    """For a visible test that runs without the hidden tests' files: the same test with them."""
+
+    @property
+    def public_title(self) -> str:
+        return PRIVATE_TITLE if self.private_title else self.title
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,8 @@ class Assignment:
     """Tests that run under a framework."""
     from_suite: Mapping[str, Listed] = field(default_factory=dict)
     """The checks that are a course's own tests, by id."""
+    visible_files: Mapping[str, bytes] | None = None
+    """Where some of those are hidden, the files of tests/ that the others run on. An engine fills it in."""
 
     @property
     def max_score(self) -> Points:

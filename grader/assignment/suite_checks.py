@@ -53,7 +53,7 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
         return SuiteChecks()
     files = files_under(folder / TESTS)
     if kind == "files":
-        return SuiteChecks(checks=_ruled(file, dict(_pair_checks(files))))
+        return SuiteChecks(checks=_ruled(file, dict(pair_checks(files))))
     if len(languages) != 1:
         raise file.mistake(["suite"], 'a suite is in one language. Name it, as in `languages = ["java"]`.')
     if kind == "students":
@@ -87,7 +87,7 @@ def _check(test: Listed, function: Callable[[Program], None], needs: tuple[str, 
     return Check(test.id, test.title, points, function, hidden=test.hidden, needs=needs)
 
 
-def _pair_checks(files: Mapping[str, bytes]) -> Iterator[tuple[Listed, Check]]:
+def pair_checks(files: Mapping[str, bytes]) -> Iterator[tuple[Listed, Check]]:
     pairs, taken = pairs_in(files), set[str]()
     used = {path for pair in pairs for path in pair.paths}
     data = {path: content for path, content in files.items() if path not in used}
@@ -134,11 +134,12 @@ def _ruled(file: SettingsFile, checks: dict[Listed, Check]) -> dict[Listed, Chec
             raise file.mistake(["tests", index, "match"], f"no test matches `{rule.match}`.{example}")
         for test in matched:
             checks[test] = _under(rule, checks[test])
-    # The values of a hidden case must not show in its title.
-    return {
-        test: replace(check, title=check.title.partition(" [")[0]) if check.hidden else check
-        for test, check in checks.items()
-    }
+    return {test: _hidden(test, check) if check.hidden else check for test, check in checks.items()}
+
+
+def _hidden(test: Listed, check: Check) -> Check:
+    """Students see its title only if a rule gave it one, and never the values of its case."""
+    return replace(check, title=check.title.partition(" [")[0], private_title=check.title == test.title)
 
 
 def _under(rule: TestRule, check: Check) -> Check:

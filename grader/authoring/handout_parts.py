@@ -51,7 +51,10 @@ class HandoutParts:
     def rubric(self) -> str:
         assignment = self._assignment
         rows: list[tuple[str, Points]] = [
-            *((_literal(check.title) + " *(hidden)*" * check.hidden, check.points) for check in assignment.checks),
+            *(
+                (_literal(check.public_title) + " *(hidden)*" * check.hidden, check.points)
+                for check in assignment.checks
+            ),
             *((f"{_literal(item.title)} *(hidden)*", item.max_points) for item in assignment.withheld),
             *((f"{_literal(item.title)} *(marked by hand)*", item.max_points) for item in assignment.manual),
         ]

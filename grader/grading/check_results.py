@@ -46,13 +46,13 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
     slips = SlipFinder(scoring.built)
     extra_cost = SHARE_OF_THE_MARKS * (sum(check.points for check in scoring.checks) + withheld)
-    lacking: dict[str | None, CheckResult] = {}
+    lacking: dict[tuple[str | None, bool], CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
         shown = _explained(check, scores[check.id], scoring)
         result = slips.explain(shown, failures)
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
-        first = lacking.setdefault(result.mistake, result) if never_ran else result
+        first = lacking.setdefault((result.mistake, check.hidden), result) if never_ran else result
         if first is not result and not result.points:
             result = replace(result, status="blocked", blocked_by=first.id)
             if result.message != first.message and len({getattr(one.error, "cause", "") for one in failures}) == 1:
@@ -87,7 +87,7 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
     if all(isinstance(failure.error, Blocked) for failure in failures):
         return verdict(check, failures, final.earned, None)
     if quick and quick.failures and kind_of(quick.failures[0]) == kind_of(failures[0]):
-        view = scoring.quick_view(scoring.extras_for(check))
+        view = scoring.quick_view(check, scoring.extras_for(check))
         shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
         scoring.guarded(check, view, shrinker.shrink)
         scoring.faults, failures[0], plan = faults, shrinker.failure, shrinker.plan
@@ -149,9 +149,8 @@ def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
 
 
 def _passed(check: Check) -> CheckResult:
-    return CheckResult(
-        check.id, check.title, "passed", check.points, check.points, hidden=check.hidden, outcome=check.outcome
-    )
+    passed = CheckResult(check.id, check.title, "passed", check.points, check.points, outcome=check.outcome)
+    return replace(passed, hidden=check.hidden, private_title=check.private_title)
 
 
 def _encodable(text: str) -> str:

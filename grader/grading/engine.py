@@ -16,6 +16,7 @@ from grader.assignment.importing import place_of
 from grader.assignment.language_tools import LanguageTools, completed
 from grader.assignment.misnamed_members import MissingNames, misnamed_in_checks
 from grader.assignment.model import Assignment, Check
+from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, with_visible_tests
 from grader.errors import UsageError, cause_of
 from grader.grading.check_results import judge, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
@@ -24,6 +25,8 @@ from grader.grading.lost_points import costly_cause_flags
 from grader.grading.scoring import Scoring
 from grader.grading.stand_ins import build_as_asked
 from grader.grading.supplied_files import restore_supplied
+from grader.grading.visible_search import visible_record
+from grader.grading.whole_suite import noting_inseparable, with_second_opinion
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
@@ -84,11 +87,20 @@ class Engine:
         assignment.chosen_languages(options.language)  # Refuses a language that it does not take.
         self.assignment = assignment
         self.options = options
-        self._checks = chosen_checks(assignment, options.only)
         self._equipment: dict[str, LanguageTools] = {}
         self._requests: dict[str, BuildRequest] = {}
         self._timer = CheckTimer()
         self._missing_from_models: dict[str, MissingNames] = {}
+        self.visible_tests = self._find_visible_tests() if has_hidden_tests(assignment) else None
+        if self.visible_tests:
+            self.assignment = with_visible_tests(assignment, self.visible_tests)
+        self._checks = chosen_checks(self.assignment, options.only)
+
+    def _find_visible_tests(self) -> VisibleTests:
+        try:
+            return visible_record(self.assignment, lambda detected: self.built(detected, 0))
+        finally:
+            self.close()  # The tools were set up for the whole suite.
 
     def __enter__(self) -> Self:
         return self
@@ -122,7 +134,7 @@ class Engine:
             with self.built(detected, seed) as built:
                 result = _with_sources(result, built, detected)
                 result = self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
-                return completed(result, built.suite, self.assignment)
+                return completed(result, built, self.assignment)
         except UsageError:
             raise
         except Exception as error:
@@ -141,16 +153,23 @@ class Engine:
         restored = dataclasses.replace(detected, outlines=restoration.outlines)
         build, renamed = build_as_asked(toolchain, assignment, restored, request)
         build = restoration.noted(build)
-        host = Host(toolchain.host_command(assignment.limits), self.options.isolation, assignment.limits, build.payload)
+        command = toolchain.host_command(assignment.limits)
         code = Code(build.outlines, request.supplied, renamed)
         seed = self.options.seed if seed is None else seed
-        session = HostSession(build, language, host, assignment.classes)
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
-        built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
         used = {outline.file.path for outline in build.outlines}
         unbuilt = tuple(outline for outline in detected.outlines if outline.file.path not in used)
-        with closing(host), equipment.suite_work(build, restored.outlines, request, seed) as suite:
-            yield dataclasses.replace(built, suite=suite, unbuilt=unbuilt)
+
+        @contextmanager
+        def in_own_hosts(*, hidden: bool) -> Iterator[BuiltSubmission]:
+            host = Host(command, self.options.isolation, assignment.limits, build.payload)
+            session = HostSession(build, language, host, assignment.classes)
+            built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
+            with closing(host), equipment.suite_work(build, restored.outlines, request, seed, hidden=hidden) as suite:
+                yield dataclasses.replace(built, suite=suite, unbuilt=unbuilt)
+
+        with in_own_hosts(hidden=False) as visible, in_own_hosts(hidden=True) as hidden:
+            yield dataclasses.replace(visible, for_hidden=hidden)
 
     def _request(self, language: Language) -> BuildRequest:
         assignment, name = self.assignment, language.name
@@ -174,7 +193,7 @@ class Engine:
             return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
         scoring, chosen = self.scoring(built), _with_needs(self._checks, self.assignment.checks)
         judged = judge(chosen, scoring, sum(item.max_points for item in self.assignment.withheld), always_plain=plain)
-        checks = tuple(judged.checks[check.id] for check in self._checks)
+        checks = tuple(with_second_opinion(check, judged.checks[check.id], scoring) for check in self._checks)
         for check in (check for check in chosen if check.id in scoring.faults):
             message = self._fault_of(check, scoring.faults[check.id], built)
             return replace(result, status="error", score=None, checks=checks, message=message)
@@ -185,6 +204,7 @@ class Engine:
             return replace(result, status="error", score=None, checks=checks, message=fault)
         score = tidy(sum(check.points for check in checks))
         graded = replace(result, status="graded", score=score, checks=checks, notes=result.notes + judged.notes)
+        graded = noting_inseparable(graded, self.visible_tests)
         return graded.flagged(*scoring.flags, *costly_cause_flags(graded, self.assignment.max_score))
 
     def _missing_from(self, language: Language, solution: Sequence[SourceFile]) -> MissingNames:

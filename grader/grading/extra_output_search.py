@@ -81,7 +81,7 @@ def find_extras(
         group = [check for check in checks if check.hidden == hidden]
         expected.add(_recorded_output(built.recordings, group))
         search = _Search({check: first[check.id] for check in group if check.id in first}, attempt, expected)
-        with built.session.at_most(MOST_STEPS):
+        with built.for_checks(hidden=hidden).session.at_most(MOST_STEPS):
             search.find(paid)
         paid = [*search.found, *search.costing_once]
         found += search.found

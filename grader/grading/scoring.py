@@ -42,8 +42,8 @@ class Scoring:
     detours: list[Detour] = field(default_factory=list)
     _quick: dict[str, CheckAttempt] = field(default_factory=dict)
     _doubted: set[str] = field(default_factory=set)
-    _views: dict[Extras, BuiltSubmission] = field(default_factory=dict)
-    _worked_out: dict[Extras, dict[object, Any]] = field(default_factory=dict)
+    _views: dict[tuple[bool, Extras], BuiltSubmission] = field(default_factory=dict)
+    _worked_out: dict[tuple[bool, Extras], dict[object, Any]] = field(default_factory=dict)
 
     def extras_for(self, check: Check, left_in: Detour | None = None) -> Extras:
         extras = Extras()
@@ -51,10 +51,10 @@ class Scoring:
             extras |= detour.extras if detour.hidden == check.hidden and detour is not left_in else Extras()
         return extras
 
-    def quick_view(self, extras: Extras) -> BuiltSubmission:
-        if extras not in self._views:
-            self._views[extras] = replace(self.built, extras=extras)
-        return self._views[extras]
+    def quick_view(self, check: Check, extras: Extras) -> BuiltSubmission:
+        if (key := (check.hidden, extras)) not in self._views:
+            self._views[key] = replace(self.built.for_checks(hidden=check.hidden), extras=extras)
+        return self._views[key]
 
     def first_pass(self, chosen: Sequence[Check]) -> None:
         self._try_quickly(chosen)
@@ -98,7 +98,8 @@ class Scoring:
         if sum(isinstance(fault, CheckRanAway) for fault in self.faults.values()) >= MOST_CHECKS_RUN_AWAY:
             self.faults.setdefault(check.id, CheckRanAway())
             return None
-        view, budget = self.quick_view(extras), self.built.session.host.budget
+        view = self.quick_view(check, extras)
+        budget = view.session.host.budget
         cut_short, faults = budget.cut_short, dict(self.faults)
         tried = self.guarded(check, view, lambda: scored_attempt(check, view))
         if extras:
@@ -112,18 +113,19 @@ class Scoring:
         """A quick attempt may pass a check. It fails one only where a plain host has already seen the same runaway."""
         if not quick.failures:
             return check.id not in self._doubted
-        settled = self.built.session.host.budget.runaways.settled
+        settled = self.built.for_checks(hidden=check.hidden).session.host.budget.runaways.settled
         errors = [failure.error for failure in quick.failures]
         return check.id in self._doubted and all(isinstance(one, RanAway) and settled(one.asked) for one in errors)
 
     def _plainly(self, check: Check, extras: Extras) -> CheckAttempt | None:
         """Alone, in a new host. It shares only what `program.once` has worked out in other plain hosts."""
         self.faults.pop(check.id, None)
-        plain = replace(self.built, session=self.built.session.plain(), extras=extras)
-        plain.remembered.update(self._worked_out.get(extras, {}))
+        built = self.built.for_checks(hidden=check.hidden)
+        plain = replace(built, session=built.session.plain(), extras=extras)
+        plain.remembered.update(self._worked_out.get((check.hidden, extras), {}))
         with closing(plain.session.host):
             tried = self.guarded(check, plain, lambda: scored_attempt(check, plain))
-        self._worked_out[extras] = plain.remembered
+        self._worked_out[check.hidden, extras] = plain.remembered
         return tried
 
     def _compare(self, check: Check, quick: CheckAttempt | None, final: CheckAttempt) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from grader.intake.submission import SourceFile
+from grader.languages.definitions import Definition
 from grader.languages.language import Build, BuildRequest, Toolchain
 from grader.result import Finding
 from grader.sandbox.limits import Limits
@@ -118,8 +119,14 @@ class SuiteLanguage(Protocol):
     def emptied(self, file: SourceFile, kept: Collection[str]) -> SourceFile:
         """With the bodies taken out, and with no helper whose name is not in `kept`."""
 
-    def without(self, file: SourceFile, hidden: Collection[str], visible: Collection[str]) -> str:
-        """A file of tests with no trace of those that are hidden. Both are given by name."""
+    def definitions(self, file: SourceFile) -> list[Definition] | None:
+        """The parts of a file among the tests, outer ones first. None if it is not source that can be parsed."""
+
+    def without(self, file: SourceFile, removed: Collection[Definition]) -> str:
+        """The file's text without these parts of it, and without the comments that lie outside its functions."""
+
+    def path_of_test(self, name: str) -> tuple[str, ...]:
+        """The `path` of the definition of the test that has this name."""
 
     def framework_advice(self) -> str:
         """For `grader doctor`: which test frameworks this machine has, and where to get the others."""

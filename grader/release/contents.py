@@ -5,15 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from grader.assignment.importing import read_text
 from grader.assignment.loading import KIT_FOLDER
 from grader.assignment.model import Assignment
+from grader.assignment.visible_tests import RECORD
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
 from grader.languages.capabilities import Releases
 from grader.languages.registry import LANGUAGES, with_capability
 from grader.release.hidden_checks import visible_assignment, whole_assignment
-from grader.release.hidden_tests import is_withheld
+from grader.release.hidden_tests import is_withheld, visible_tests_of
 from grader.release.notebook import starter_notebook
 from grader.release.wheel import WHEEL, engine_wheel, zipped
 from grader.reports.templating import render
@@ -60,6 +63,8 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
 def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
     values = _values(assignment, languages)
     own = {**whole_assignment(assignment, languages), WHEEL: engine_wheel()}
+    if record := visible_tests_of(assignment):
+        own[RECORD] = msgspec.json.encode(record)
     files = {name: render(f"release/{name}.j2", **values).encode() for name in ("setup.sh", "run_autograder")}
     return zipped(files | {f"{KIT_FOLDER}/{path}": content for path, content in own.items()}, BUNDLE_MARK)
 

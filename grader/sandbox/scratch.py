@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
 from grader.errors import GraderFault
+from grader.sandbox import file_reads
 
 MAKE_ROOM = "Make room there, or set TMPDIR to a folder on another disk, and run the command again."
 _PREFIX = "gradewright-scratch-"
@@ -35,11 +36,14 @@ class Scratch:
 
     def reset(self, files: Mapping[str, bytes]) -> None:
         """Leave nothing in it but `files`. Raises OSError if it does not get empty."""
-        if files == self._given and self._untouched():
+        reads = file_reads.CURRENT.get()
+        if files == self._given and self._untouched() and not reads:
             return
         self._stamps = {}
         self.empty()
         self.write(files)
+        if reads:
+            reads.add(self.path, files)
         self._given = dict(files)
         self._stamp({".", *files, *(str(folder) for name in files for folder in PurePath(name).parents)})
 

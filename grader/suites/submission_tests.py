@@ -14,6 +14,7 @@ from grader.suites.failure_context import SuiteScene
 from grader.suites.feedback import explain
 from grader.suites.hosts import SuiteHosts
 from grader.suites.listing import Listed
+from grader.suites.own_test_feedback import own_test_failure
 from grader.suites.session import Outcome, SuiteSession
 
 Verdict = tuple[Failure, SuiteScene] | None
@@ -28,6 +29,7 @@ class SuiteWork:
         self._tests = tests
         self._open = ExitStack()
         self._session: SuiteSession | None = None
+        self._offered: dict[str, bytes] = {}
         self._tried: dict[tuple[SourceFile, ...], list[Verdict]] = {}
 
     def verdict(self, test: Listed) -> Verdict:
@@ -61,12 +63,23 @@ class SuiteWork:
         return {**self._asked.files, **{file.path.rpartition("/")[2]: file.text.encode() for file in own}}
 
     def _own_verdict(self, outcome: Outcome, session: SuiteSession) -> Verdict:
-        """No line of the assignment's solutions may be shown."""
-        if not (verdict := self._verdict(outcome, "your tests", session)):
-            return None
-        name = outcome.name if isinstance(outcome, End) and outcome.name else "One of your tests"
-        said = verdict[0].message.replace("Your code", "The solution").replace("use your code", "use the solution")
-        return Failure(f"{name} fails on a correct solution. {said}"), verdict[1]
+        return None if isinstance(outcome, End) and outcome.status == "passed" else own_test_failure(outcome, session)
+
+    def on_files(self, files: Mapping[str, bytes], tests: Sequence[Listed]) -> "SuiteWork":
+        """The same work, for these tests in a folder that holds only these files."""
+        return SuiteWork(self._hosts, replace(self._asked, files=files), self._seed, tests)
+
+    @property
+    def began(self) -> bool:
+        return self._session is not None
+
+    def found_keys(self) -> set[str]:
+        with self._hosts.session(self._asked, self._seed) as session:
+            return {one.key if isinstance(one, End) else one.at.key for one in session.explore()}
+
+    def offer_for_drawing(self, files: Mapping[str, bytes]) -> None:
+        """Put files that a check gave to a run beside the programs whose figures are shown."""
+        self._offered.update(files)
 
     @cached_property
     def ending(self) -> SuiteSession | None:
@@ -74,7 +87,8 @@ class SuiteWork:
         if self._session:
             self._session.finish()
         elif self._hosts.support.draws(self._asked.work.outlines):
-            self._session = self._open.enter_context(self._hosts.session(self._asked, self._seed))
+            asked = replace(self._asked, files={**self._offered, **self._asked.files})
+            self._session = self._open.enter_context(self._hosts.session(asked, self._seed))
             self._session.draw()
         return self._session
 

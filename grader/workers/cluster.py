@@ -12,10 +12,13 @@ import uuid
 from collections.abc import Callable, Generator, Iterable
 from typing import Any
 
+import msgspec
+
 from grader.assignment.loading import shipped_files
 from grader.assignment.model import Assignment
+from grader.assignment.visible_tests import RECORD, has_hidden_tests
 from grader.errors import GraderFault, UsageError, cause_of
-from grader.grading.engine import Options
+from grader.grading.engine import Engine, Options
 from grader.workers import cluster_worker
 from grader.workers.cluster_worker import Setup, Shipment
 from grader.workers.contract import Answer, Equip, Given, Lost
@@ -144,6 +147,9 @@ class Cluster:
         folder = self._assignment.folder
         paths = [folder / path for path in shipped_files(folder)]
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        if has_hidden_tests(self._assignment):  # A worker has no model answer on which to find this out.
+            with Engine(self._assignment, self._options) as engine:
+                files[RECORD] = msgspec.json.encode(engine.visible_tests)
         return pickle.dumps(
             Shipment(folder.name, files, self._assignment.fingerprint, self._equip, self._options, setup)
         )

@@ -1,4 +1,4 @@
-"""Takes things out of Java source: a model answer's bodies, hidden tests, and members that do not compile."""
+"""Takes things out of Java source: a model answer's bodies, and members of tests that do not compile."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -8,26 +8,19 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
+from grader.languages.definitions import Edit, edited
 from grader.languages.java.source.syntax import ANNOTATIONS, CLASSES, COMMENTS, FIELDS, METHODS, NAMES, modifiers, parse
 from grader.languages.suites import UNBUILT
 from grader.result import Finding
 from grader.source.syntax import child, encoded, part, parts, span, text, walk
 
-Edit = tuple[int, int, str]
-"""The bytes from one offset to another, and what takes their place."""
 _DEFAULTS = {"boolean": "false", "char": "' '"} | dict.fromkeys(
     ("byte", "short", "int", "long", "float", "double"), "0"
 )
 
 
 def _edited(file: SourceFile, edits: Iterable[Edit]) -> SourceFile:
-    """An edit inside another is dropped."""
-    source, pieces, done = encoded(file.text), [], 0
-    for start, end, new in sorted(edits, key=lambda edit: (edit[0], -edit[1])):
-        if start >= done:
-            pieces += [source[done:start], new.encode()]
-            done = end
-    return replace(file, text=b"".join([*pieces, source[done:]]).decode(errors="replace"))
+    return replace(file, text=edited(encoded(file.text), edits))
 
 
 def _in_place(node: Node, new: str = "") -> Edit:
@@ -152,40 +145,3 @@ def _emptied(member: Node, kept: Collection[str]) -> Iterator[Edit]:
         if not (constructs and (in_enum or private or chained)):
             lines.append(f'throw new UnsupportedOperationException("Write {part(member, "name")}.");')
         yield body.start_byte, body.end_byte, "{" + "".join(f"{margin}    {line}" for line in lines) + margin + "}"
-
-
-def without(file: SourceFile, hidden: Collection[str], visible: Collection[str]) -> str:
-    """With the hidden tests go their comments, and the helpers and data that only they use."""
-    gone, stay = ({tuple(name.partition("[")[0].split("::")) for name in names} for names in (hidden, visible))
-    root = parse(file)
-    paths = {node: _path(node) for node in _members(root)}
-
-    def covers(node: Node, tests: Collection[tuple[str, ...]]) -> bool:
-        return bool(paths[node]) and any(test[: len(paths[node])] == paths[node] for test in tests)
-
-    inherited = {test[-1] for test in gone} - {test[-1] for test in stay}
-    removed = {node for node in paths if covers(node, gone) and not covers(node, stay)}
-    removed |= {node for node in paths if node.type in METHODS and _names_of(node) <= inherited}
-    while True:
-        theirs = {word for node in removed for word in re.findall(r"\w+", text(node))} | {
-            part(one, "name") for one in removed
-        }
-        left = re.findall(r"\w+", (made := _edited(file, map(_cut, removed))).text)
-        helpers = [node for node in paths if node.type in (*METHODS, *FIELDS, *CLASSES) and not covers(node, stay)]
-        more = {
-            node
-            for node in helpers
-            if all(name in theirs and left.count(name) == 1 for name in _names_of(node))
-            and "@" not in text(child(node, "modifiers"))
-        }
-        if more <= removed:
-            return made.text
-        removed |= more
-
-
-def _path(member: Node) -> tuple[str, ...]:
-    names, node = [], member
-    while node.parent:
-        names += [part(node, "name")] * (node.type in CLASSES or node.type in METHODS)
-        node = node.parent
-    return tuple(reversed(names)) if member.type in CLASSES or member.type in METHODS else ()

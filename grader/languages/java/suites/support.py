@@ -12,8 +12,9 @@ from grader.intake.submission import SourceFile
 from grader.languages.java.build.compiler import Compiled, Compiler
 from grader.languages.java.build.jdk import find_jdk
 from grader.languages.java.build.toolchain import JavaToolchain
+from grader.languages.java.source.definitions import definitions, path_of_test, without
 from grader.languages.java.source.outline import outline
-from grader.languages.java.source.starter import disabled, emptied, switched_on, with_stand_ins, without
+from grader.languages.java.source.starter import disabled, emptied, switched_on, with_stand_ins
 from grader.languages.java.suites.libraries import (
     FRAMEWORKS,
     TESTING,
@@ -33,6 +34,7 @@ from grader.source.outline import Outline
 __all__ = [
     "adopt",
     "borrowed",
+    "definitions",
     "draws",
     "emptied",
     "equip",
@@ -41,6 +43,7 @@ __all__ = [
     "is_test",
     "layout_of",
     "offered",
+    "path_of_test",
     "versions",
     "without",
 ]

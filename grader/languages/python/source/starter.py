@@ -1,4 +1,4 @@
-"""Takes things out of Python source: the bodies from a model answer, and hidden tests from a file of tests."""
+"""Makes a starter from a Python model answer, by taking the bodies out."""
 
 import ast
 import json
@@ -93,69 +93,3 @@ def _with_body(node: ast.stmt, body: list[ast.stmt]) -> ast.stmt:
 
 def _names(nodes: Collection[ast.AST]) -> set[str]:
     return {inner.id for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.Name)}
-
-
-def without(file: SourceFile, hidden: Collection[str], visible: Collection[str]) -> str:
-    """With the hidden tests go their comments, and the helpers and data that only they use."""
-    tree, rows = parsed(file), file.text.split("\n")
-    gone, stay = ({_path(name) for name in names} for names in (hidden, visible))
-    statements = dict(_statements(tree.body, ()))
-    removed = {node for node, path in statements.items() if _covers(path, gone) and not _covers(path, stay)}
-    inherited = {test[-1] for test in gone} - {test[-1] for test in stay}
-    removed |= {node for node in statements if isinstance(node, _FUNCTIONS) and node.name in inherited}
-    removed -= {node for node in removed if isinstance(node, ast.ClassDef) and node.name in _words(tree, removed)}
-    while True:
-        only_theirs = {word for node in removed for word in _words(node, ())} - _words(tree, removed)
-        more = {
-            node for node, path in statements.items() if path and path[-1] in only_theirs and not _covers(path, stay)
-        }
-        if more <= removed:
-            break
-        removed |= more
-    for parent in ast.walk(tree):
-        if isinstance(parent, ast.Module | ast.ClassDef):
-            _cut(rows, parent, removed)
-    return "\n".join(row for row in rows if row != "\0")
-
-
-def _path(name: str) -> tuple[str, ...]:
-    return tuple(name.partition("[")[0].replace("::", "/", 1).replace("::", ".").rpartition("/")[2].split("."))
-
-
-def _covers(path: tuple[str, ...], tests: Collection[tuple[str, ...]]) -> bool:
-    return bool(path) and any(test[: len(path)] == path for test in tests)
-
-
-def _statements(body: list[ast.stmt], outer: tuple[str, ...]) -> Iterator[tuple[ast.stmt, tuple[str, ...]]]:
-    for node in body:
-        if isinstance(node, _DECLARATIONS):
-            yield node, (*outer, node.name)
-            if isinstance(node, ast.ClassDef):
-                yield from _statements(node.body, (*outer, node.name))
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            yield node, (*outer, target.id) if isinstance(target, ast.Name) else ()
-
-
-def _words(node: ast.AST, skipped: Collection[ast.AST]) -> set[str]:
-    """The names that it uses, as a variable, an attribute, a fixture or a text."""
-    found = {str(getattr(node, part)) for part in ("attr", "arg") if hasattr(node, part)}
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        found.add(node.id)
-    if isinstance(node, ast.Constant) and isinstance(node.value, str):
-        found.add(node.value)
-    return found.union(*(_words(inner, skipped) for inner in ast.iter_child_nodes(node) if inner not in skipped))
-
-
-def _cut(rows: list[str], parent: ast.Module | ast.ClassDef, removed: Collection[ast.stmt]) -> None:
-    for node in (node for node in parent.body if node in removed):
-        start = min([node.lineno, *(one.lineno for one in getattr(node, "decorator_list", ()))]) - 1
-        end = node.end_lineno or node.lineno
-        while start and rows[start - 1].strip()[:1] in ("", "#"):
-            start -= 1
-        while end < len(rows) and rows[end].lstrip().startswith("#") and rows[end].index("#") > node.col_offset:
-            end += 1
-        emptied_class = isinstance(parent, ast.ClassDef) and parent not in removed and {*parent.body} <= {*removed}
-        rows[start:end] = ["\0"] * (end - start)
-        if emptied_class and node is parent.body[0]:
-            rows[start] = " " * node.col_offset + "pass"

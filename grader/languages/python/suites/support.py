@@ -13,7 +13,8 @@ from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
 from grader.languages.python.build.toolchain import PythonToolchain
-from grader.languages.python.source.starter import emptied, without
+from grader.languages.python.source.definitions import definitions, path_of_test, without
+from grader.languages.python.source.starter import emptied
 from grader.languages.python.suites import libraries as packages
 from grader.languages.python.suites.course_files import (
     DOCTESTS,
@@ -34,6 +35,7 @@ from grader.source.outline import Outline, imports_any
 __all__ = [
     "adopt",
     "borrowed",
+    "definitions",
     "draws",
     "emptied",
     "equip",
@@ -42,6 +44,7 @@ __all__ = [
     "is_test",
     "layout_of",
     "offered",
+    "path_of_test",
     "versions",
     "without",
 ]
