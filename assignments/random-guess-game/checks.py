@@ -17,7 +17,8 @@ HINT_ON_A_WIN = "The right guess gets a hint."
 
 @check("The prompt is worded exactly", points=10)
 def prompt_text(program: Program) -> None:
-    chance = next((one for one in game.PROBES[:3] if program.run(one, lenient=True).waiting), None)
+    openings = ((one, program.run(one, lenient=True)) for one in game.PROBES[:3])
+    chance = next((one for one, console in openings if console.waiting or game.hung(console)), None)
     with program.part(8):
         opening = program.run(chance)
         expect_wording(program, opening.read(), PROMPTS, "The prompt before the first guess")

@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from functools import lru_cache
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from grader import Blocked, Chance, Console, Program, lines
+from grader import Chance, Console, Program, lines
 
 SECRETS = range(1, 11)
 GUESSES = [*SECRETS, 0, 11]
@@ -66,13 +65,19 @@ def split(text: str, opening: str, waiting: bool) -> Reply:
     return Reply(hint, ending, prompt + again, "both" if high and low else "high" if high else "low" if low else None)
 
 
+def hung(game: Console) -> bool:
+    """We waited for the whole limit. That takes seconds, so the checks avoid doing it again and again."""
+    return bool(game.fault and game.fault.kind in ("cpu_seconds", "memory_mb", "stuck"))
+
+
 class Turn:
     """One guess, and what the game made of it."""
 
     def __init__(self, game: Console, opening: str, guess: int, secret: int | None = None) -> None:
         self.guess, self.secret = guess, secret
-        self.text = game.send(guess)
-        self.waiting, self.ended, self.fault = game.waiting, game.ended, game.fault
+        text = game.send(guess)
+        self.waiting, self.ended, self.fault, self.hung = game.waiting, game.ended, game.fault, hung(game)
+        self.text = text[:2000] if self.fault else text  # The start of a flood tells us all that we need.
         self.hint, self.ending, self.prompt, self.says = split(self.text, opening, game.waiting)
         self.won = not self.says and (self.ended or bool(ENDING.search(self.ending) and not self.hint.strip()))
         self.is_too = None if secret in (None, guess) else "high" if guess > secret else "low"
@@ -116,9 +121,9 @@ def is_steady(program: Program) -> bool:
 
 
 def hangs(program: Program) -> bool:
-    """It loops silently after a hint. Looking for its secrets would use up all the runs that such a game is given."""
-    turns = one_game(program, PROBES[0], [8, 3])
-    return any(turn.says and turn.fault and turn.fault.kind == "cpu_seconds" for turn in turns)
+    """An ordinary game hangs somewhere, so we do not look for its secrets."""
+    turns = one_game(program, PROBES[0], [8, 3, *GUESSES])
+    return any(turn.hung for turn in turns) or hung(program.run(PROBES[0], lenient=True))
 
 
 def find_secret(program: Program, chance: Chance) -> int | str | None:
@@ -128,6 +133,8 @@ def find_secret(program: Program, chance: Chance) -> int | str | None:
         for turn in try_all(program, chance, guesses, guesses):
             if turn.won and (steady or WIN.search(turn.ending)):
                 return turn.guess
+            if turn.hung:
+                return None
             if not turn.fault:
                 answers[turn.guess] = (unnumbered(turn.text), turn.waiting)
         if not answers:
@@ -144,19 +151,20 @@ def find_secret(program: Program, chance: Chance) -> int | str | None:
 
 def secrets(program: Program) -> dict[int, Chance]:
     """The secrets that this game can have, from the middle outwards, each with a chance that gives it."""
-    found = {}
-    with suppress(Blocked):
-        found = {} if program.once(hangs) else program.outcomes(find_secret, expected=SECRETS)
+    found = {} if program.once(hangs) else program.outcomes(find_secret, expected=SECRETS)
     numbers = sorted((secret for secret in found if isinstance(secret, int)), key=lambda secret: abs(secret - 5.4))
     return {secret: found[secret] for secret in numbers[:12]}
 
 
 def every_turn(program: Program) -> Iterator[Turn]:
     """For each secret, every wrong guess from 0 to 11 and then the right one. With none known, a few blind turns."""
-    known = secrets(program)
+    known, hung_on = secrets(program), set()
     for secret, chance in program.each(known.items()):
-        guesses = [guess for guess in GUESSES if guess != secret] + [secret]
-        yield from try_all(program, chance, program.each(guesses), guesses, secret)
+        guesses = [guess for guess in GUESSES if guess != secret and guess not in hung_on] + [secret]
+        for turn in try_all(program, chance, program.each(guesses), guesses, secret):
+            if turn.hung:
+                hung_on.add(turn.guess)
+            yield turn
     for chance in [] if known else PROBES[:2]:
         yield from one_game(program, chance, [8, 3])
 
@@ -177,7 +185,7 @@ def fifty_wrong(secret: int) -> list[int]:
 def long_games(program: Program) -> list[tuple[int, Chance]]:
     """A steady game shows all that it has in three; one that is not gets every chance to show why."""
     games = list(secrets(program).items())
-    return games[:1] + games[-2:] if program.once(is_steady) else games
+    return games[:1] + games[-2:] if games and program.once(is_steady) else games
 
 
 def moving_secret(program: Program) -> tuple[Chance, list[int], str] | None:

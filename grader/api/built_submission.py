@@ -10,7 +10,7 @@ from grader.api.extra_output import Extras
 from grader.compare.recordings import Recordings
 from grader.compare.scalars import Tolerance
 from grader.languages.capabilities import ObjectCalls, require
-from grader.running.hosted.run import HostSession
+from grader.running.run import Session
 from grader.source.code import Code
 from grader.source.outline import Outline
 from grader.suites.submission_tests import SuiteWork
@@ -20,7 +20,7 @@ from grader.suites.submission_tests import SuiteWork
 class BuiltSubmission:
     """This is one built submission, with all that its checks share. A copy made by `replace` has empty caches."""
 
-    session: HostSession
+    session: Session
     code: Code
     seed: int
     main: str | None

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 
 from grader.api import transcript
-from grader.api.dialogue_cache import WHO, Dialogues, Launch, Turn, Typed, unrepeatable
+from grader.api.dialogue_cache import WHO, Dialogues, Turn, unrepeatable
 from grader.api.extra_output import last_line, pattern
 from grader.result import Step
 from grader.running import events
 from grader.running.failures import Failure, ProgramFault
+from grader.running.run import Launch, Typed
 
 
 class Console:
-    """One run of a program, from the check's side of the keyboard."""
+    """A console is one run of a program, seen from the check's side of the keyboard."""
 
     def __init__(self, dialogues: Dialogues, launch: Launch, *, lenient: bool, ahead: Iterable[object] = ()) -> None:
         self.launch = launch
@@ -20,14 +21,14 @@ class Console:
         self._extras = dialogues.extras
         self._ahead = () if self._extras.answers else tuple(map(str, ahead))
         self._typed: tuple[Typed, ...] = ()
-        self._turns = [dialogues.opening(launch, self._ahead, lenient=lenient)]
+        self._turns = [dialogues.opening(launch, self._ahead)]
         self._latest = 0
         """Where in the turns the reply to the check's last line begins."""
         self._answer_extras()
 
     @property
     def turns(self) -> Sequence[Turn]:
-        """As they really were, with any extras."""
+        """The turns as they really were, with any extras."""
         return self._turns
 
     @property
@@ -61,7 +62,7 @@ class Console:
 
     @property
     def elapsed_ms(self) -> int:
-        """On the virtual clock."""
+        """The time on the run's virtual clock."""
         return self._turns[-1].reply.millis
 
     def read(self) -> str:
@@ -80,7 +81,7 @@ class Console:
         return self.read()
 
     def close_input(self) -> str:
-        """As Ctrl-D does."""
+        """End the input, as Ctrl-D does, and return the reply."""
         self._type(None)
         return self.read()
 
@@ -132,7 +133,7 @@ class Console:
             count = len(self._typed)
             as_foretold = self._ahead[: count + 1] == (*self._typed, line)
             more = self._ahead[count:] if as_foretold else (line,)
-            self._dialogues.play(self.launch, self._turns, self._typed, more, lenient=self._lenient)
+            self._dialogues.play(self.launch, self._turns, self._typed, more)
         if line not in turn.following:
             raise unrepeatable()
         self._typed += (line,)

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan
 from grader.api.console import Console
-from grader.api.dialogue_cache import Launch
 from grader.api.objects.conversation import Capture
 from grader.api.objects.expectations import Expectations, with_cause
 from grader.api.objects.object_run import ObjectRun
@@ -29,6 +28,7 @@ from grader.languages.capabilities import ObjectCalls, SourceQuestions, outlines
 from grader.running import fault_messages
 from grader.running.chance import Chance, Outcome, derive, sweep
 from grader.running.failures import Blocked, Failure, ProgramFault, Thrown
+from grader.running.run import Launch
 from grader.source.code import Code
 from grader.source.outline import Class, Field, Method
 
@@ -122,15 +122,16 @@ class Program(Expectations):
     def _once(self, key: object, work: Callable[[], T]) -> T:
         if key not in self._built.remembered:
             # Whichever check comes first, the work makes the same choices and leaves no trace on that check.
-            saved = self._cases, self._scorecard.scene
-            self._cases = Cases(self._built.seed, "", Plan())
+            session = self._built.session
+            saved = self._cases, self._scorecard.scene, session.cpu_used
+            self._cases, session.cpu_used = Cases(self._built.seed, "", Plan()), 0
             try:
                 self._built.remembered[key] = work()
                 self._scorecard.show(saved[1])
             except AssertionError as error:
                 self._built.remembered[key] = _Failed(error, self._scorecard.scene)
             finally:
-                self._cases = saved[0]
+                self._cases, session.cpu_used = saved[0], saved[2]
         if isinstance(failed := self._built.remembered[key], _Failed):
             self._scorecard.show(failed.scene)
             raise failed.error

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from grader.compare.text import lines
 from grader.result import Step
 from grader.running.failures import ProgramFault
-from grader.running.hosted.run import Reply
+from grader.running.run import Reply
 
 RUNAWAY_LINES = 6
 MOST_STEPS = 400

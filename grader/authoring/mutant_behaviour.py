@@ -21,7 +21,9 @@ from grader.running import events
 from grader.running.chance import Chance
 from grader.running.failures import ProgramFault
 from grader.running.hosted import frames
-from grader.running.hosted.run import HostSession, Reply, Run
+from grader.running.hosted.run import HostedRun, HostSession
+from grader.running.object_calls import with_objects
+from grader.running.run import Launch, Reply, Session
 
 MOST_PROBES = 200
 MOST_PROBE_STEPS = 4000
@@ -41,9 +43,9 @@ class Script:
     replies: list[Reply] = field(default_factory=list)
 
 
-class _WatchedRun(Run):
-    def __init__(self, session: HostSession, script: Script, site: str) -> None:
-        super().__init__(session, script.chance, script.files, site)
+class _WatchedRun(HostedRun):
+    def __init__(self, session: HostSession, script: Script, launch: Launch | None) -> None:
+        super().__init__(session, script.chance, script.files, launch)
         self._script = script
         self._posted: list[Posted] = []
 
@@ -51,8 +53,8 @@ class _WatchedRun(Run):
         self._posted.append(json.loads(frames.encode(*request)))
         super().post(*request)
 
-    def step(self, site: str, who: str = "", *, ours: bool = False) -> Reply:
-        reply = super().step(site, who, ours=ours)
+    def step(self, who: str, *, ours: bool = False) -> Reply:
+        reply = super().step(who, ours=ours)
         self._script.requests.append(self._posted)
         self._script.replies.append(reply)
         self._posted = []
@@ -65,9 +67,9 @@ class _WatchedSession(HostSession):
         self.scripts: list[Script] = []
         self._check = ""
 
-    def _new_run(self, chance: Chance, files: Mapping[str, bytes], site: str) -> Run:
+    def _new_run(self, chance: Chance, files: Mapping[str, bytes], launch: Launch | None) -> HostedRun:
         self.scripts.append(Script(chance, files, self._check))
-        return _WatchedRun(self, self.scripts[-1], site)
+        return _WatchedRun(self, self.scripts[-1], launch)
 
     def watch(self, check: Check, built: BuiltSubmission) -> None:
         self._check = check.id
@@ -75,6 +77,8 @@ class _WatchedSession(HostSession):
 
 
 def scripts_of(built: BuiltSubmission, checks: Sequence[Check]) -> list[Script]:
+    if not isinstance(built.session, HostSession):
+        return []  # A script is made of the requests to a host.
     session = _WatchedSession(built.session)
     watched = replace(built, session=session)
     for check in checks:
@@ -102,9 +106,7 @@ def _first_difference(first: Script, second: Script, other: Script) -> str:
     return ""
 
 
-def probed_difference(
-    scripts: Sequence[Script], reference: HostSession, mutant: HostSession, line: str, source: str
-) -> str:
+def probed_difference(scripts: Sequence[Script], reference: Session, mutant: Session, line: str, source: str) -> str:
     """`line` is the one that the mutant changes, and `source` the whole of its file."""
     limit = reference.steps + MOST_PROBE_STEPS
     # A script that was written for other numbers can ask for an object that was never made.
@@ -182,14 +184,15 @@ def _at(value: Any, path: Sequence[int]) -> Any:
     return value
 
 
-def _played(session: HostSession, model: Script, requests: list[list[Posted]]) -> Script:
+def _played(session: Session, model: Script, requests: list[list[Posted]]) -> Script:
     """It stops where the run leaves the model's course, since the later requests then make no sense."""
-    script, run = Script(model.chance, model.files, model.check), session.start(model.chance, model.files, "probe")
+    script = Script(model.chance, model.files, model.check)
+    run = with_objects(session).start_objects(model.chance, model.files)
     for batch, expected in zip(requests, model.replies, strict=True):
         for request in batch:
             run.post(*request)
         script.requests.append(batch)
-        script.replies.append(reply := run.step("probe", "It"))
+        script.replies.append(reply := run.step("It"))
         if not run.alive or type(reply.ending) is not type(expected.ending):
             break
     run.stop()

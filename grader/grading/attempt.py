@@ -8,11 +8,14 @@ from grader.api.cases import Cases, Plan, Position
 from grader.api.program import Program
 from grader.api.scorecard import CaughtFailure, Scene, Scorecard
 from grader.assignment.model import Check
-from grader.running.failures import Failure
+from grader.running.failures import Failure, RanAway
+from grader.running.limits import CUMULATIVE
 
 
 @dataclass(frozen=True)
 class CheckAttempt:
+    """What one run of a check's function came to."""
+
     failures: tuple[CaughtFailure, ...]
     earned: float
     picked: Mapping[Position, int]
@@ -26,9 +29,9 @@ class CheckAttempt:
 
 
 def attempt(check: Check, built: BuiltSubmission, plan: Plan | None = None) -> CheckAttempt:
-    """It ends at its first failure outside a part. An exception of the check's own making is passed on."""
+    """Run a check up to its first failure outside a part. An exception of the check's own making is passed on."""
     cases, scorecard = Cases(built.seed, check.id, plan or Plan(), counted=check.per_case), Scorecard()
-    built.session.host.budget.cpu_used = 0
+    built.session.cpu_used = 0
     try:
         check.function(Program(built, cases, scorecard))
     except Exception as error:
@@ -45,19 +48,27 @@ def scored_attempt(check: Check, built: BuiltSubmission) -> CheckAttempt:
         return first
     failures: list[CaughtFailure] = []
     loops: dict[Position, int] = {}
-    lost = 0.0
+    lost, resumed_at = 0.0, (0, 0)
     while tried.failures:
         failure = tried.failures[0]
-        failures.append(failure)
         loops |= tried.outer_loops
         if len(failure.position) < 2:  # Outside the loops: it counts as one more case, and no later one can be reached.
+            failures.append(failure)
             loops[()], lost = 1, lost + 1
             break
-        loop, index = failure.position[:1], failure.position[1]
-        lost += 1 - (failure.error.share if isinstance(failure.error, Failure) else 0)
-        rounds = {**dict.fromkeys(loops, ()), loop: tuple(range(index + 1, loops[loop]))}
+        place, index = failure.position[:2]
+        if (place, index) == resumed_at or not _may_be_due_to_earlier_cases(failure):
+            failures.append(failure)
+            lost += 1 - (failure.error.share if isinstance(failure.error, Failure) else 0)
+            index += 1
+        resumed_at = (place, index)
+        rounds = {**dict.fromkeys(loops, ()), (place,): tuple(range(index, loops[place,]))}
         tried = attempt(check, built, Plan(rounds))
         loops |= tried.outer_loops
     total = sum(loops.values())
-    tally = f"{total - len(failures)} of {total} cases passed." if 1 < total != len(failures) else ""
+    tally = f"{total - len(failures)} of {total} cases passed." if failures and 1 < total != len(failures) else ""
     return replace(first, failures=tuple(failures), earned=check.points * (total - lost) / total, tally=tally)
+
+
+def _may_be_due_to_earlier_cases(failure: CaughtFailure) -> bool:
+    return isinstance(failure.error, RanAway) and failure.error.kind in CUMULATIVE

@@ -6,31 +6,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from grader.running.hosted.run import HostSession
+from grader.running.run import Session
 
-GLANCE_SECONDS = 0.5
+POLL_SECONDS = 0.5
 LEAST_SECONDS = 20.0
 
 
 class CheckRanAway(BaseException):
-    """Not an Exception, so that the check cannot catch it by accident."""
+    """A check's own code ran too long. It is no Exception, so that the check cannot catch it by accident."""
 
 
 @dataclass
 class _Watched:
     thread: int
-    session: HostSession
+    session: Session
     started: float
     steps: int
     quiet_seconds: float = 0
 
 
-def seconds_allowed(session: HostSession) -> float:
-    return max(LEAST_SECONDS, session.host.budget.limits.total_cpu_seconds / 3)
+def seconds_allowed(session: Session) -> float:
+    return max(LEAST_SECONDS, session.limits.total_cpu_seconds / 3)
 
 
 class CheckTimer:
-    """One thread serves all of an engine's checks."""
+    """The timer has one thread, which serves all of an engine's checks."""
 
     def __init__(self) -> None:
         self._watched: _Watched | None = None
@@ -39,7 +39,7 @@ class CheckTimer:
         self._thread: threading.Thread | None = None
 
     @contextmanager
-    def watching(self, session: HostSession) -> Iterator[None]:
+    def watching(self, session: Session) -> Iterator[None]:
         if self._thread is None:
             self._closed.clear()
             self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -58,7 +58,7 @@ class CheckTimer:
             self._thread = None
 
     def _watch(self) -> None:
-        while not self._closed.wait(GLANCE_SECONDS):
+        while not self._closed.wait(POLL_SECONDS):
             with self._lock:
                 if self._watched and _overdue(self._watched):
                     import ctypes
@@ -71,5 +71,5 @@ def _overdue(watched: _Watched) -> bool:
     """A loop that computes uses CPU time. One that sleeps leaves the student's program alone for long."""
     session, allowed = watched.session, seconds_allowed(watched.session)
     busy = session.listening or session.steps != watched.steps
-    watched.steps, watched.quiet_seconds = session.steps, 0 if busy else watched.quiet_seconds + GLANCE_SECONDS
+    watched.steps, watched.quiet_seconds = session.steps, 0 if busy else watched.quiet_seconds + POLL_SECONDS
     return time.process_time() - watched.started > allowed or watched.quiet_seconds > 6 * allowed

@@ -31,8 +31,7 @@ from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag, Result, Source, Status, tidy
-from grader.running.hosted.connection import Host
-from grader.running.hosted.run import HostSession
+from grader.running.opening import open_session
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.source.code import Code
 from grader.version import VERSION
@@ -153,7 +152,7 @@ class Engine:
         restored = dataclasses.replace(detected, outlines=restoration.outlines)
         build, renamed = build_as_asked(toolchain, assignment, restored, request)
         build = restoration.noted(build)
-        command = toolchain.host_command(assignment.limits)
+        isolation, limits = self.options.isolation, assignment.limits
         code = Code(build.outlines, request.supplied, renamed)
         seed = self.options.seed if seed is None else seed
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
@@ -162,10 +161,12 @@ class Engine:
 
         @contextmanager
         def in_own_hosts(*, hidden: bool) -> Iterator[BuiltSubmission]:
-            host = Host(command, self.options.isolation, assignment.limits, build.payload)
-            session = HostSession(build, language, host, assignment.classes)
+            session = open_session(build, language, toolchain, isolation, limits, assignment.classes)
             built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
-            with closing(host), equipment.suite_work(build, restored.outlines, request, seed, hidden=hidden) as suite:
+            with (
+                closing(session),
+                equipment.suite_work(build, restored.outlines, request, seed, hidden=hidden) as suite,
+            ):
                 yield dataclasses.replace(built, suite=suite, unbuilt=unbuilt)
 
         with in_own_hosts(hidden=False) as visible, in_own_hosts(hidden=True) as hidden:

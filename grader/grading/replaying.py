@@ -40,7 +40,7 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
         own = next((detour for detour in scoring.detours if detour.check == check.id and case.plan == Plan()), None)
         side = quick.for_checks(hidden=check.hidden)
         built = dataclasses.replace(side, session=side.session.plain(), extras=scoring.extras_for(check, own))
-        stack.callback(built.session.host.close)
+        stack.callback(built.session.close)
         tried = attempt(check, built, case.plan)
         result = verdict(check, tried.failures, tried.earned, None)
         scene = tried.failures[0].scene if tried.failures else tried.last_scene

@@ -14,13 +14,13 @@ MOST_STEPS = 2000
 
 
 def kind_of(failure: CaughtFailure) -> str:
-    """Equal for two failures of the same kind."""
+    """Return a text that is equal for two failures of the same kind."""
     error = failure.error
     return error.kind if isinstance(error, ProgramFault) else f"line {failure.line}"
 
 
 class Shrinker:
-    """Only the feedback comes from here. The points are those of the first attempt."""
+    """A shrinker looks for a smaller failing case. It changes only the feedback, and never the points."""
 
     def __init__(self, check: Check, built: BuiltSubmission, first: CheckAttempt) -> None:
         self.plan = Plan()

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable
 
 from grader.result import Finding
-from grader.running.budget import Asked
 
 
 class Failure(AssertionError):
@@ -70,10 +69,6 @@ class MissingName(ProgramFault):
 
 class RanAway(ProgramFault):
     """The program reached a limit. Its `kind` is a field of Limits, or "stuck"."""
-
-    def __init__(self, kind: str, message: str, findings: Iterable[Finding], cause: str, asked: Asked) -> None:
-        super().__init__(kind, message, findings, cause=cause)
-        self.asked = asked
 
 
 class Thrown(ProgramFault):

@@ -9,7 +9,6 @@ from grader.languages.capabilities import Explanations, SourceQuestions
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, Language
 from grader.result import Finding
-from grader.running.budget import Asked
 from grader.running.events import ExceptionReport
 from grader.running.failures import MissingName, ProgramFault, RanAway, Thrown
 from grader.sandbox.limits import Limits
@@ -36,10 +35,8 @@ _CAUSES = {
 }
 
 
-def over_limit(
-    limit: str, who: str, limits: Limits, asked: Asked, findings: Iterable[Finding], share: float
-) -> RanAway:
-    """`limit` is a field of Limits, or "stuck". The step had these `limits`, and this `share` of its time."""
+def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding]) -> RanAway:
+    """`limit` is a field of Limits, or "stuck"."""
     loop = "Look for a loop whose condition never becomes false"
     grows = "Look for a list or a text that grows in a loop that never ends."
     messages = {
@@ -48,7 +45,7 @@ def over_limit(
         "total_cpu_seconds": f"{who} is too slow: it used up the time limit for a whole check "
         f"({limits.total_cpu_seconds:g} s of CPU time). Look for work that is done again and again.",
         "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the limits were "
-        f"{limits.output_kb} KB of output, and {limits.cpu_seconds * share:g} s of CPU time for one step). "
+        f"{limits.output_kb} KB of output, and {limits.cpu_seconds:g} s of CPU time for one step). "
         f"{loop}, or one that prints without reading new input.",
         "memory_mb": f"{who} seems to use more and more memory for ever: it kept taking more until we stopped it "
         f"(the memory limit was {limits.memory_mb} MB, and the time limit {limits.cpu_seconds:g} s of CPU time for "
@@ -60,23 +57,14 @@ def over_limit(
         "stuck": f"{who} is stuck: it neither finished nor asked for input, and was doing no work. "
         "Look for a wait on a lock, a thread or a window that never comes to an end, or a very long timer.",
     }
-    if share < 1:
-        again = f"so this time we stopped it after at most {limits.cpu_seconds * share:g} s of CPU time."
-        messages["cpu_seconds"] = (
-            f"{who} seems to loop for ever: it had already reached the time limit ({limits.cpu_seconds:g} s), "
-            f"{again} {loop}."
-        )
-        messages["memory_mb"] = (
-            f"{who} seems to use more and more memory for ever: it had already reached a limit, {again} {grows}"
-        )
-    return RanAway(limit, messages[limit], findings, _CAUSES[limit], asked)
+    return RanAway(limit, messages[limit], findings, cause=_CAUSES[limit])
 
 
 def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Language) -> list[Finding]:
-    """The loop that it was in at every glance. Each stack has its innermost frame first."""
+    """Return the loop that the program was in whenever we looked. Each stack has its innermost frame first."""
     own = [kept for stack in stacks if (kept := [place for place in reversed(stack) if place[0] in build.origins])]
     shared: list[tuple[SourceFile, range]] = []
-    for places in zip(*own[len(own) // 2 :], strict=False):  # At the first glances it may still have been on its way.
+    for places in zip(*own[len(own) // 2 :], strict=False):  # At first it may still have been on its way.
         if len({(origin, function) for origin, _, function in places}) > 1:
             break
         lines = [line for _, line, _ in places]

@@ -29,7 +29,8 @@ class SuiteHosts:
     def session(self, asked: SuiteRequest, seed: int, keys: Sequence[str] = ()) -> Iterator[SuiteSession]:
         built, shared = self.toolchain.build_suite(asked), self.toolchain.shares_suite_host
         payload = built.build.payload
-        host = self._shared or Host(self.toolchain.suite_command(self._limits), self._isolation, self._limits, payload)
+        command = self.toolchain.suite_command(self._limits)
+        host = self._shared or Host(command, self._isolation, self._limits, payload, is_plain=True)
         self._shared = host if shared else None
         session = SuiteSession(built, self.language, host, seed, keys)
         try:

@@ -11,7 +11,8 @@ from grader.running import events, fault_messages
 from grader.running.chance import Chance, derive
 from grader.running.failures import ProgramFault
 from grader.running.hosted.connection import Host
-from grader.running.hosted.run import HostedRun, HostSession
+from grader.running.hosted.run import HostSession
+from grader.running.object_calls import RunWithObjects
 from grader.suites.events import Begin, Drawn, End, Event, decode
 
 WHO = "Your code"
@@ -41,8 +42,6 @@ class SuiteSession:
         """A test that cannot pass was reported as passed."""
         self.slowest_seconds = 0.0
         """The CPU time of the slowest step, measured coarsely. No verdict depends on it."""
-        self._host = host
-        host.take_no_shortcuts()
         self._session = HostSession(built.build, language, host)
         self._chance = Chance(derive(seed, "suite"))
         self._waiting = dict.fromkeys(keys)
@@ -79,19 +78,23 @@ class SuiteSession:
 
     def _run_all(self) -> Iterator[bool]:
         retried: set[str] = set()
+        stopped: list[str] = []
         while self._waiting:
-            for outcome in self._run({"wanted": list(self._waiting)}):
+            for outcome in self._run({"wanted": list(self._waiting), "stopped": stopped}):
                 at = outcome.at if isinstance(outcome, Stopped) else outcome
                 if _deserves_a_fresh_start(outcome) and at.key not in retried:
                     retried.add(at.key)
-                    self._host.close()
+                    self._session.close()
                     break
                 covered = [key for key in self._waiting if key.startswith(at.key)] if at.group else [at.key]
                 settled = self._settle(covered, outcome)
                 if isinstance(outcome, Stopped):
-                    if not settled and at.key in retried:  # It stops between tests, so no new start would get further.
+                    if not settled and at.key in stopped:  # It stops between tests, so no new start would get further.
                         self._settle(list(self._waiting), outcome)
-                    retried.add(at.key)
+                    stopped.append(at.key)
+                    break
+                if settled and outcome.timed_out:  # Its thread may still run, and take time from the later tests.
+                    self._session.close()
                     break
                 yield True
             else:
@@ -105,7 +108,7 @@ class SuiteSession:
         return bool(keys)
 
     def _run(self, task: dict[str, object]) -> Iterator[Outcome]:
-        run = self._session.start(self._chance, {})
+        run = self._session.start_objects(self._chance, {})
         run.post("suite", json.dumps({**self.built.plan, **task}, separators=(",", ":")))
         begun = [Begin("", group=True)]
         for _ in range(MOST_EVENTS):
@@ -133,7 +136,8 @@ class SuiteSession:
         if PLANTED not in begun[-1].key or self._waiting:
             yield Stopped(begun[-1], event if isinstance(event, ProgramFault) else fault_messages.died(WHO))
 
-    def _next(self, run: HostedRun) -> Event | ProgramFault | None:
+    def _next(self, run: RunWithObjects) -> Event | ProgramFault | None:
+        self._session.cpu_used = 0  # Each test has the whole limit, whatever the others took.
         reply = run.step(WHO)
         while isinstance(ending := reply.ending, events.Wait):
             run.type_lines([None])  # Nobody is at the keyboard while tests run.
@@ -152,7 +156,7 @@ class SuiteSession:
 
 
 def _deserves_a_fresh_start(outcome: Outcome) -> bool:
-    """Whether the fault may lie with a busy machine, or with earlier tests that used up part of a limit on the run."""
+    """Whether the fault may lie with a busy machine, or with what earlier tests used up or left running."""
     if isinstance(outcome, End):
         return outcome.timed_out
-    return outcome.fault.kind in ("died", "memory_mb", "output_kb", "disk_mb", "threads")
+    return outcome.fault.ran_away or outcome.fault.kind == "died"

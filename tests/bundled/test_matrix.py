@@ -14,7 +14,6 @@ from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.authoring.references import references_of
 from grader.grading.engine import blank_result
 from grader.grading.language_detection import detect
-from grader.running.budget import Budget
 from tests.bundled.marks import SLOW_TO_GRADE, kept_marks
 from tests.support import ROOT, grade, write_assignment
 
@@ -34,7 +33,6 @@ def test_twenty_seeds(bundled_engine, slug, language):
         # One build and one host serve all its seeds, which is three times as quick.
         with engine.built(detect(assignment, reference.submission, None)) as built:
             for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
-                built.session.host.budget = Budget(assignment.limits)
                 blank = blank_result(assignment, engine.options, reference.submission)
                 result = engine._judged(blank, replace(built, seed=seed))
                 if {check.id: check.points for check in result.checks} != kept_marks(assignment, reference):

@@ -43,16 +43,6 @@ def test_a_loop_in_one_check_leaves_the_next_its_whole_limit(tmp_path):
     assert grade(assignment, STEPS, only=("large",)).checks == result.checks[2:]
 
 
-def test_a_message_states_the_limit_that_applied(tmp_path):
-    checks = "".join(
-        f'@check("Loop {n}", points=1)\ndef loop{n}(program): program.static("Main").steps(0)\n' for n in range(3)
-    )
-    first, *later = grade(write_assignment(tmp_path, checks, LIMITS), STEPS).checks
-    assert "1 s of CPU time" in first.message
-    assert all("stopped it after at most 0.0625 s" in check.message for check in later)
-    assert len({check.mistake for check in (first, *later)}) == 1
-
-
 def test_a_failure_that_does_not_repeat_costs_nothing_and_is_flagged(tmp_path):
     checks = """
         tries = []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from grader.api import transcript
 from grader.result import Step
-from grader.running.hosted.run import Reply
+from grader.running.run import Reply
 
 
 @dataclass

@@ -16,12 +16,10 @@ from grader.result import Step
 from grader.running import events, fault_messages
 from grader.running.chance import Chance
 from grader.running.failures import ProgramFault, Thrown
-from grader.running.hosted.frames import ProtocolError
-from grader.running.hosted.run import Run
+from grader.running.object_calls import ProtocolError, with_objects
 
 MOST_CALLBACKS_IN_A_CALL = 5000
 MOST_FUNCTION_CALLS_IN_A_CALL = 50_000
-SITE = "objects"
 Member = tuple[str, str, str]
 """Its owner, what sort of member it is, and its name."""
 
@@ -55,7 +53,7 @@ class Conversation:
         """`on_use` is given this run at each request. `channel` is what the program's objects are called through."""
         self.language = require(built.session.language, ObjectCalls)
         self.tolerance = built.tolerance
-        self.run: Run = built.session.start(chance, files, SITE)
+        self.run = with_objects(built.session).start_objects(chance, files)
         self.captures: list[Capture] = []
         self.quiet = False
         self.gave_nothing: CallEntry | None = None
@@ -74,7 +72,7 @@ class Conversation:
     def type(self, lines: Iterable[object]) -> None:
         self._typed = list(map(str, lines))
         self.run.post("untype")
-        self.run.post("type", self._typed)
+        self.run.type_lines(self._typed)
 
     @property
     def unread(self) -> int:
@@ -135,7 +133,7 @@ class Conversation:
                 raise missing_fault(ending, member, describe() if describe else who)
             value = self._values.decode(ending.value)
         except ProtocolError:
-            self._session.host.close()
+            self._session.close()
             self.run.alive, self._fatal_error = False, fault_messages.died(who)
             raise self._fatal_error from None
         except ProgramFault as fault:
@@ -176,7 +174,7 @@ class Conversation:
 
     def _next_event(self, who: str, *, ours: bool) -> Any:
         before = self.run.millis
-        reply = self.run.step(who, who, ours=ours)
+        reply = self.run.step(who, ours=ours)
         if reply.said:
             self._log.entries.append(reply)
         for capture in self.captures:

@@ -8,7 +8,7 @@ from grader.compare.value_display import show
 from grader.errors import GraderFault
 from grader.languages.capabilities import ObjectCalls
 from grader.running.failures import Failure
-from grader.running.hosted.frames import ProtocolError
+from grader.running.object_calls import ProtocolError
 
 
 class Listeners:

@@ -14,7 +14,7 @@ from grader.compare.function_display import arity
 from grader.compare.scalars import STRICT, Tolerance
 from grader.compare.tables import Table, table_from
 from grader.errors import GraderFault
-from grader.running.hosted.frames import ProtocolError
+from grader.running.object_calls import ProtocolError
 
 DEEPEST = 70
 WHOLE = 1 << 63

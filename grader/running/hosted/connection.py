@@ -5,17 +5,16 @@ from collections.abc import Mapping
 
 from grader.errors import GraderFault
 from grader.running import events
-from grader.running.budget import Budget
 from grader.running.chance import Chance
 from grader.running.hosted import frames
-from grader.running.hosted.frames import Frame, FrameReader, ProtocolError
+from grader.running.hosted.frames import Frame, FrameReader
+from grader.running.limits import CLEAN_UP_LIMITS, POLL_SECONDS, START_LIMITS, Watchdog
+from grader.running.object_calls import ProtocolError
 from grader.running.transport import open_transport
-from grader.running.watchdog import GLANCE_SECONDS, Watchdog
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import Contained, HostCommand
 
-START_LIMITS = Limits(cpu_seconds=20, total_cpu_seconds=20)
 MOST_NOISE_BYTES = 1 << 20
 
 
@@ -27,7 +26,7 @@ class HostLost(Exception):
 
 
 class Connection:
-    """One live host process."""
+    """A connection is one live host process."""
 
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits) -> None:
         self._transport = open_transport()
@@ -43,9 +42,9 @@ class Connection:
         self._reader = FrameReader()
         self._queued = b""
 
-    def post(self, *request: object) -> None:
-        """It goes out with whatever follows it, in one write."""
-        self._queued += frames.encode(*request)
+    def post(self, request: bytes) -> None:
+        """Queue an encoded request, which goes out with whatever follows it in one write."""
+        self._queued += request
 
     def flush(self) -> None:
         if self._queued:
@@ -56,7 +55,7 @@ class Connection:
         self.flush()
         try:
             while (item := self._reader.take()) is None:
-                if (data := self._transport.read(GLANCE_SECONDS)) is None:
+                if (data := self._transport.read(POLL_SECONDS)) is None:
                     raise HostLost(self.process.breach(thorough=False) or "died")
                 self._reader.feed(data)
                 if verdict := watchdog.verdict():
@@ -77,7 +76,7 @@ class Connection:
 
 
 class Host:
-    """Its process starts with the first run, so a check that only reads the source pays for none."""
+    """A host's process starts with the first run, so a check that only reads the source pays for none."""
 
     def __init__(
         self,
@@ -85,25 +84,24 @@ class Host:
         isolation: Isolation,
         limits: Limits,
         payload: Mapping[str, object],
-        budget: Budget | None = None,
+        *,
+        is_plain: bool = False,
     ) -> None:
-        self.budget = budget or Budget(limits)
+        self.limits = limits
+        self.is_plain = is_plain
+        """It takes no shortcuts."""
         self._command, self._isolation, self._payload = command, isolation, payload
         self._connection: Connection | None = None
 
-    def take_no_shortcuts(self) -> None:
-        self.budget.plain = True
-
     def plain(self) -> "Host":
-        """A new host for the same work, which takes no shortcuts and has the full limits."""
-        budget = Budget(self.budget.limits, self.budget.runaways, plain=True)
-        return Host(self._command, self._isolation, budget.limits, self._payload, budget)
+        """Return a new host for the same work, which takes no shortcuts."""
+        return Host(self._command, self._isolation, self.limits, self._payload, is_plain=True)
 
     def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
         if self._connection:
             try:
-                self._connection.await_ready(Watchdog(self._connection.process, self.budget, 0.25), bytearray())
+                self._connection.await_ready(Watchdog(self._connection.process, CLEAN_UP_LIMITS), bytearray())
             except HostLost:
                 self.close()
         if self._connection and self._connection.process.breach(thorough=False):
@@ -111,18 +109,18 @@ class Host:
         connection = self._connection = self._connection or self._connect()
         connection.process.reset_scratch(files)
         settings = {"seed": chance.seed, "first": chance.first, "clock": chance.clock_nanos, "output": output_bytes}
-        connection.post("start", {**settings, "once": once})
+        connection.post(frames.encode("start", {**settings, "once": once}))
         return connection
 
     def _connect(self) -> Connection:
-        limits = self.budget.limits
+        limits = self.limits
         connection = Connection(self._command, self._isolation, limits)
         run_filter = base64.b64encode(connection.process.run_filter).decode()
-        settings = {"filter": run_filter, "memory_mb": limits.memory_mb, "plain": self.budget.plain}
-        connection.post("load", {**self._payload, **settings})
+        settings = {"filter": run_filter, "memory_mb": limits.memory_mb, "plain": self.is_plain}
+        connection.post(frames.encode("load", {**self._payload, **settings}))
         noise = bytearray()
         try:
-            connection.await_ready(Watchdog(connection.process, Budget(START_LIMITS), 1), noise)
+            connection.await_ready(Watchdog(connection.process, START_LIMITS), noise)
         except BaseException as error:
             connection.close()
             if isinstance(error, HostLost):  # No student code has run in it yet.

@@ -5,12 +5,9 @@ import json
 import msgspec
 
 from grader.running.events import At, Callback, Died, Exit, Limit, Log, Missing, Raised, Ready, Stderr, Value, Wait
+from grader.running.object_calls import ProtocolError
 
 LONGEST_FRAME = 4 << 20
-
-
-class ProtocolError(Exception):
-    """Bytes that no host of ours would send."""
 
 
 Frame = Ready | Wait | Value | Raised | Exit | Missing | Limit | Callback | Stderr | Log | At | Died

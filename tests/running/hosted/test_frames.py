@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from grader.api.objects.wire_values import WireValues
 from grader.running import events
 from grader.running.hosted import frames
-from grader.running.hosted.frames import FrameReader, ProtocolError
+from grader.running.hosted.frames import FrameReader
+from grader.running.object_calls import ProtocolError
 
 quick = settings(derandomize=True, deadline=None, max_examples=150)
 words = st.sampled_from(["ready", "wait", "value", "thrown", "ref", "type", "items", "values", "enum", "decimal"])

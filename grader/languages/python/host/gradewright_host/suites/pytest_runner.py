@@ -50,7 +50,8 @@ def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
     if plan["switch_on"]:
         _run_what_is_switched_off()
     reporter = _reporter(plan, tell)
-    status = pytest.main([*OPTIONS, *plan["options"], *plan["tests"]], [reporter, Doctests(plan["doctests"])])
+    files = [path for path in plan["tests"] if f"{path}::" not in plan.get("stopped", ())]  # Else it would stop again.
+    status = pytest.main([*OPTIONS, *plan["options"], *files], [reporter, Doctests(plan["doctests"])])
     if not reporter.started and not reporter.told:
         return f"pytest ended with {status!r} before it had looked for tests. Check its settings among the tests."
     tell(event="begin", key=PLANTED, group=True)
