@@ -69,7 +69,7 @@ def _files_in_use(seat: VerifyWorker, solution: Reference) -> list[str]:
     """Supplied files are not the student's to get wrong, and a file that no check needs is never built."""
     supplied = {file.text for file in seat.engine.assignment.supplied[solution.language]}
     with build_reference(seat.engine, solution) as built:
-        return [one.file.path for one in built.session.build.outlines if one.file.text not in supplied]
+        return [file.path for file in built.session.build.sources if file.text not in supplied]
 
 
 @contextmanager

@@ -73,8 +73,7 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
     assert assignment.suite
     language, files = LANGUAGES[name := assignment.languages[0]], assignment.suite.files
     outlines = outlines_of(language, solution_of(assignment, name).submission.files)
-    supplied = tuple(outlines_of(language, assignment.supplied[name]))
-    request = BuildRequest(assignment.classes, assignment.main, assignment.levels[name], supplied)
+    request = BuildRequest(assignment.classes, assignment.main, assignment.levels[name], assignment.supplied[name])
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
     }
@@ -82,7 +81,7 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
     patient = replace(assignment, limits=msgspec.structs.replace(assignment.limits, cpu_seconds=seconds))
     with closing(LanguageTools(patient, language, isolation)) as equipment:
         assert equipment.hosts
-        build = equipment.toolchain.build(outlines, request)
+        build = equipment.toolchain.build([one.file for one in outlines], request)
         for error in build.errors:
             raise UsageError(
                 f"the model answer does not compile. {error.where}: {error.message}\n{error.advice}".strip()

@@ -34,6 +34,7 @@ from grader.result import Flag, Result, Source, Status, tidy
 from grader.running.opening import open_session
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.source.code import Code
+from grader.source.outline import Outline
 from grader.version import VERSION
 
 
@@ -87,7 +88,7 @@ class Engine:
         self.assignment = assignment
         self.options = options
         self._equipment: dict[str, LanguageTools] = {}
-        self._requests: dict[str, BuildRequest] = {}
+        self._supplied: dict[str, list[Outline]] = {}
         self._timer = CheckTimer()
         self._missing_from_models: dict[str, MissingNames] = {}
         self.visible_tests = self._find_visible_tests() if has_hidden_tests(assignment) else None
@@ -146,17 +147,18 @@ class Engine:
         language, assignment = detected.language, self.assignment
         if language.name not in self._equipment:
             self._equipment[language.name] = LanguageTools(assignment, language, self.options.isolation)
+            self._supplied[language.name] = outlines_of(language, assignment.supplied[language.name])
         equipment = self._equipment[language.name]
-        toolchain, request = equipment.toolchain, dataclasses.replace(self._request(language), data=detected.data)
-        restoration = restore_supplied(language, detected.outlines, request.supplied)
+        toolchain, request, supplied = equipment.toolchain, self._request(detected), self._supplied[language.name]
+        restoration = restore_supplied(language, detected.outlines, supplied, request)
         restored = dataclasses.replace(detected, outlines=restoration.outlines)
         build, renamed = build_as_asked(toolchain, assignment, restored, request)
         build = restoration.noted(build)
         isolation, limits = self.options.isolation, assignment.limits
-        code = Code(build.outlines, request.supplied, renamed)
+        code = Code(outlines_of(language, build.sources), supplied, renamed)
         seed = self.options.seed if seed is None else seed
         recordings, data = assignment.recordings[language.name], assignment.folder / "data"
-        used = {outline.file.path for outline in build.outlines}
+        used = {file.path for file in build.sources}
         unbuilt = tuple(outline for outline in detected.outlines if outline.file.path not in used)
 
         @contextmanager
@@ -172,15 +174,12 @@ class Engine:
         with in_own_hosts(hidden=False) as visible, in_own_hosts(hidden=True) as hidden:
             yield dataclasses.replace(visible, for_hidden=hidden)
 
-    def _request(self, language: Language) -> BuildRequest:
-        assignment, name = self.assignment, language.name
-        if name not in self._requests:
-            supplied = tuple(outlines_of(language, assignment.supplied[name]))
-            starter = frozenset(file.text for file in assignment.starters[name])
-            self._requests[name] = BuildRequest(
-                assignment.classes, assignment.main, assignment.levels[name], supplied, starter
-            )
-        return self._requests[name]
+    def _request(self, detected: Detected) -> BuildRequest:
+        assignment, name = self.assignment, detected.language.name
+        supplied, starter = tuple(outline.file for outline in self._supplied[name]), assignment.starters[name]
+        return BuildRequest(
+            assignment.classes, assignment.main, assignment.levels[name], supplied, starter, detected.data
+        )
 
     def scoring(self, built: BuiltSubmission) -> Scoring:
         return Scoring(built, self.assignment.checks, self._timer)
@@ -247,13 +246,13 @@ def _with_needs(chosen: Sequence[Check], every: Sequence[Check]) -> list[Check]:
 
 def _with_sources(result: Result, built: BuiltSubmission, detected: Detected) -> Result:
     build = built.session.build
-    used, unused = build.outlines, [outline.file.path for outline in built.unbuilt]
+    used, unused = build.sources, [outline.file.path for outline in built.unbuilt]
     more = f" and {len(unused) - 8} more" if len(unused) > 8 else ""
     left_out = (f"No check needs {', '.join(unused[:8])}{more}, so we did not build that.",) if unused and used else ()
     return replace(
         result,
         notes=result.notes + build.notes + left_out,
         build_errors=build.errors,
-        sources=tuple(Source(outline.file.path, outline.file.text) for outline in build.outlines or detected.outlines),
+        sources=tuple(Source(file.path, file.text) for file in used or [outline.file for outline in detected.outlines]),
         classes=built.code.diagram(),
     ).flagged(*build.flags)

@@ -52,13 +52,14 @@ def build_as_asked(
 def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest) -> tuple[dict[str, Unit], list[str]]:
     """Also gives the classes that nothing can stand for."""
     language = detected.language
+    supplied = outlines_of(language, request.supplied)
     work = [one for one in detected.outlines if not _is_empty_starter(one, request)]
     declared = {cls.name for outline in work for cls in outline.classes}
-    taken = {*request.classes, *(cls.name for outline in request.supplied for cls in outline.classes)}
-    files = {*map(squashed, request.classes), *(_stem(outline) for outline in request.supplied)}
+    taken = {*request.classes, *(cls.name for outline in supplied for cls in outline.classes)}
+    files = {*map(squashed, request.classes), *(_stem(outline) for outline in supplied)}
     spare = [
         unit
-        for unit in units([one for one in work if not one.compact], [*work, *request.supplied])
+        for unit in units([one for one in work if not one.compact], [*work, *supplied])
         if (unit.name not in taken if unit.is_class else squashed(plain_stem(unit.name)) not in files)
     ]
     absent = [name for name in request.classes if name not in declared]

@@ -1,16 +1,19 @@
-"""The instructor's files win: where a student has edited a supplied one, ours is what runs."""
+"""Puts the instructor's original in place of each supplied file that a student has edited."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from grader.languages.capabilities import SourceQuestions, outlines_of
-from grader.languages.language import Build, Language
+from grader.intake.submission import SourceFile
+from grader.languages.capabilities import SourceQuestions
+from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag
 from grader.source.outline import Outline
 
 
 @dataclass(frozen=True)
 class Restoration:
+    """A submission's files, with the originals in place of its edited copies of supplied ones."""
+
     outlines: tuple[Outline, ...]
     """What to build."""
     edited: dict[str, Outline]
@@ -20,7 +23,7 @@ class Restoration:
 
     def noted(self, build: Build) -> Build:
         """Checks on the source, and the report, see what the student wrote."""
-        used = [outline.file.path for outline in build.outlines if outline.file.path in self.edited]
+        used = [file.path for file in build.sources if file.path in self.edited]
         notes = [
             f"{path} was given to you, and your copy is changed. "
             + ("Keep it as it was given." if path in self.kept else "We ran the original instead.")
@@ -33,26 +36,25 @@ class Restoration:
             )
             for path in used
         ]
-        outlines = tuple(self.edited.get(outline.file.path, outline) for outline in build.outlines)
-        return replace(build, outlines=outlines, notes=(*build.notes, *notes), flags=(*build.flags, *flags))
+        sources = tuple(self.edited[file.path].file if file.path in self.edited else file for file in build.sources)
+        return replace(build, sources=sources, notes=(*build.notes, *notes), flags=(*build.flags, *flags))
 
 
-def restore_supplied(language: Language, outlines: Sequence[Outline], supplied: Sequence[Outline]) -> Restoration:
-    if not isinstance(language, SourceQuestions):
+def restore_supplied(
+    language: Language, outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest
+) -> Restoration:
+    if not supplied or not isinstance(language, SourceQuestions):
         return Restoration(tuple(outlines), {}, frozenset())
-    built, edited, kept = [], {}, set()
-    texts = {ours.file.text for ours in supplied}
-    for own in outlines:
-        current = own
-        for ours in supplied if own.file.text not in texts else ():
-            if (text := language.restored(ours, current)) is not None:
-                edited[own.file.path] = own
-                if _only_declares(ours, current):
-                    kept.add(own.file.path)
-                else:
-                    current = outlines_of(language, [replace(own.file, text=text)])[0]
-        built.append(current)
-    return Restoration(tuple(built), edited, frozenset(kept))
+    built, edited, kept = {one.file.path: one for one in outlines}, {}, set()
+    for own, ours in language.copies_of_supplied(outlines, supplied, request):
+        path = own.file.path
+        if own.file.text != ours.file.text and (text := language.restored(ours, built[path])) is not None:
+            edited[path] = own
+            if _only_declares(ours, built[path]):
+                kept.add(path)
+            else:
+                (built[path],) = language.outlines([SourceFile(path, text)])
+    return Restoration(tuple(built.values()), edited, frozenset(kept))
 
 
 def _only_declares(ours: Outline, copy: Outline) -> bool:

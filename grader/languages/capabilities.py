@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.language import Language
+from grader.languages.language import BuildRequest, Language
 from grader.languages.notation import Notation
 from grader.languages.suites import SuiteLanguage
 from grader.languages.tokens import Tokens
@@ -77,8 +77,14 @@ class SourceQuestions(Language, ABC):
         """The loops that hold all these lines, innermost first."""
 
     @abstractmethod
+    def copies_of_supplied(
+        self, own: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest
+    ) -> list[tuple[Outline, Outline]]:
+        """Each of the student's files that holds a copy of a supplied one, with that original."""
+
+    @abstractmethod
     def restored(self, supplied: Outline, own: Outline) -> str | None:
-        """If the student's file holds an edited copy of the supplied one: its text, with ours in the copy's place."""
+        """If the copy in the student's file is edited: that file's text, with the original in the copy's place."""
 
 
 class MissingToken(NamedTuple):

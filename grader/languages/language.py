@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 from grader.intake.submission import SourceFile
 from grader.result import Finding, Flag
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.source.outline import Outline
 
 
 @dataclass(frozen=True)
@@ -19,17 +19,23 @@ class BuildRequest:
     classes: tuple[str, ...]
     main: str | None
     level: str
-    supplied: tuple[Outline, ...] = ()
-    starter_texts: frozenset[str] = frozenset()
+    supplied: tuple[SourceFile, ...] = ()
+    """The instructor's files, which serve where the student has no copy."""
+    starter: tuple[SourceFile, ...] = ()
     data: Mapping[str, bytes] = field(default_factory=dict)
     """The files beside this submission's sources that its program may read."""
+
+    @cached_property
+    def starter_texts(self) -> frozenset[str]:
+        return frozenset(file.text for file in self.starter)
 
 
 @dataclass(frozen=True)
 class Build:
     """The part of a submission that the checks need, ready for a host."""
 
-    outlines: tuple[Outline, ...]
+    sources: tuple[SourceFile, ...]
+    """The student's files that were built."""
     payload: Mapping[str, object] = field(default_factory=dict)
     names: Mapping[str, str] = field(default_factory=dict)
     """From the names that checks use to those that the host loads."""
@@ -54,7 +60,7 @@ class Build:
 class Toolchain(Protocol):
     """The tools for one language on this machine, kept warm until closed."""
 
-    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build: ...
+    def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build: ...
 
     def host_command(self, limits: Limits) -> HostCommand: ...
 

@@ -10,6 +10,7 @@ from grader.source.outline import Outline
 
 def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], request: BuildRequest) -> Build:
     """Where the one class that is asked for has no main, run the one other file that uses it."""
+    files = [one.file for one in outlines]
     owners = [one for one in outlines if any(declared.name == request.main for declared in one.classes)]
     users = [
         one
@@ -20,11 +21,11 @@ def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], reque
         and not (one.graphical or one.broken or "test" in one.file.path.lower())
     ]
     if request.classes != (request.main,) or not owners or any(one.has_main for one in owners) or len(users) != 1:
-        return toolchain.build(outlines, request)
+        return toolchain.build(files, request)
     starters = [declared.name for declared in users[0].classes if declared.method("main")]
     launcher = starters[0] if starters else plain_stem(users[0].file.path)
-    build = toolchain.build(outlines, replace(request, classes=(*request.classes, launcher)))
+    build = toolchain.build(files, replace(request, classes=(*request.classes, launcher)))
     if launcher not in build.mains or request.classes[0] in build.broken:
-        return toolchain.build(outlines, request)
+        return toolchain.build(files, request)
     note = f"{request.main} does not start the program itself, so we ran {users[0].file.path}."
     return replace(build, mains={**build.mains, request.classes[0]: build.mains[launcher]}, notes=(*build.notes, note))

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, wraps
+from typing import Literal, TypeVar
+from weakref import WeakValueDictionary
 
 from grader.intake.submission import SourceFile
 from grader.source.details import Details, Texts
@@ -11,6 +12,7 @@ from grader.source.spelling import named
 
 Visibility = Literal["public", "protected", "package", "private"]
 Kind = Literal["class", "interface", "enum", "record"]
+File = TypeVar("File", bound=SourceFile)
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,19 @@ class Outline:
     def details(self) -> Details:
         """Worked out on first use, since most assignments never ask."""
         return self.read_details()
+
+
+def parsed_once(read: Callable[[File], Outline]) -> Callable[[File], Outline]:
+    """A decorator that gives a file's outline again for as long as anyone holds it, so only files need be passed on."""
+    held: WeakValueDictionary[int, Outline] = WeakValueDictionary()
+
+    @wraps(read)
+    def cached(file: File) -> Outline:
+        # An outline keeps its file alive, so no other file can have that id meanwhile.
+        found = held[id(file)] = held.get(id(file)) or read(file)
+        return found
+
+    return cached
 
 
 def imports_any(imports: Iterable[str], packages: tuple[str, ...]) -> bool:

@@ -7,6 +7,7 @@ from textwrap import dedent, indent
 from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference, lines
+from grader.languages.capabilities import outlines_of
 from grader.languages.suites import UNBUILT
 from grader.result import Finding, Step
 from grader.running import fault_messages
@@ -62,6 +63,7 @@ def explain(
 
 def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: Sequence[str]) -> Failure:
     build = session.built.build
+    called = _called(source, outlines_of(session.language, build.sources))
     if end.timed_out:
         return ProgramFault("timeout", f"{WHO} took longer than this test allows: {_steady(thrown.message)}")
     if not end.assertion:
@@ -75,7 +77,7 @@ def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: S
         message = f"The test could not use your code as it meant to, and stopped with {thrown.types[0][:200]}: {said}"
         advice = "Compare the names, the parameters and what is returned with what the test uses."
         cause = f"The tests cannot use the code: {thrown.types[0][:200]}: {said.partition(chr(10))[0]}"
-        return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", _called(source, build.outlines), cause=cause)
+        return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", called, cause=cause)
     reason = f"{_steady(end.reason).strip()}\n" if end.reason.strip() else ""
     told = next(filter(None, (pattern.fullmatch(_steady(thrown.message[:3000])) for pattern in _TOLD)), None)
     if end.tables and (in_a_cell := _cell_difference(*end.tables)):
@@ -87,7 +89,7 @@ def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: S
     else:
         said = "\n".join(_steady(thrown.message).strip("\n").split("\n")[:30])
         message = f"The test failed:\n{indent(said, '  ')}" if said else "The test failed on the line that is marked."
-    return Failure(message, _called(source, build.outlines))
+    return Failure(message, called)
 
 
 def _cell_difference(expected: Table, actual: Table, relative: float, absolute: float) -> str | None:

@@ -9,6 +9,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
 from grader.languages.suites import SuiteRequest
 from grader.running.failures import Failure
+from grader.source.outline import Outline
 from grader.suites.events import End
 from grader.suites.failure_context import SuiteScene
 from grader.suites.feedback import explain
@@ -49,7 +50,7 @@ class SuiteWork:
             outlines = outlines_of(self._hosts.language, subject)
             layout = self._hosts.support.layout_of(outlines)
             request = replace(self._asked.request, classes=tuple(layout), main=None, supplied=())
-            work = self._hosts.toolchain.build(outlines, request)
+            work = self._hosts.toolchain.build([one.file for one in outlines], request)
             asked = SuiteRequest(work, outlines, request, self._own_tests(layout), layout, switch_on=False)
             with self._hosts.session(asked, self._seed) as session:
                 outcomes = [one for one in session.explore() if not (isinstance(one, End) and one.status == "skipped")]
@@ -58,7 +59,7 @@ class SuiteWork:
 
     def _own_tests(self, layout: Mapping[str, str]) -> dict[str, bytes]:
         support = self._hosts.support
-        chosen = [*self._asked.work.outlines, *(one for one in self._asked.outlines if support.is_test(one.file))]
+        chosen = [*self._built, *(one for one in self._asked.outlines if support.is_test(one.file))]
         own = [one.file for one in chosen if layout.keys().isdisjoint(support.layout_of([one]))]
         return {**self._asked.files, **{file.path.rpartition("/")[2]: file.text.encode() for file in own}}
 
@@ -81,12 +82,16 @@ class SuiteWork:
         """Put files that a check gave to a run beside the programs whose figures are shown."""
         self._offered.update(files)
 
+    @property
+    def _built(self) -> list[Outline]:
+        return outlines_of(self._hosts.language, self._asked.work.sources)
+
     @cached_property
     def ending(self) -> SuiteSession | None:
         """The session that holds the figures, and knows whether a result was forged."""
         if self._session:
             self._session.finish()
-        elif self._hosts.support.draws(self._asked.work.outlines):
+        elif self._hosts.support.draws(self._built):
             asked = replace(self._asked, files={**self._offered, **self._asked.files})
             self._session = self._open.enter_context(self._hosts.session(asked, self._seed))
             self._session.draw()

@@ -12,6 +12,7 @@ from grader.api.remote import Remote, Unchanged
 from grader.compare.value_display import show_call
 from grader.compare.values import mismatch
 from grader.errors import GraderFault
+from grader.languages.capabilities import outlines_of
 from grader.running import events
 from grader.running.chance import Chance
 from grader.running.failures import Failure, ProgramFault
@@ -214,10 +215,11 @@ class ObjectRun(Conversation):
 
     def member_name(self, name: str) -> str:
         """In the language's own convention. A check that says `isPrime` also finds it spelt just so."""
-        spelt, outlines = self.language.member_name(name), self._session.build.outlines
-        if name.islower() or spelt == name or any(spelt in one.names for one in outlines):
+        spelt = self.language.member_name(name)
+        if name.islower() or spelt == name:
             return spelt
-        return name if any(name in one.names for one in outlines) else spelt
+        outlines = outlines_of(self.language, self._session.build.sources)
+        return next((one for one in (spelt, name) if any(one in outline.names for outline in outlines)), spelt)
 
     def _locate(self, name: str) -> str:
         return self._session.locate(name, self._session.build.names)

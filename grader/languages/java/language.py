@@ -16,7 +16,7 @@ from grader.languages.capabilities import (
     Suites,
 )
 from grader.languages.java.build.jdk import OLDEST, find_jdk
-from grader.languages.language import Toolchain
+from grader.languages.language import BuildRequest, Toolchain
 from grader.languages.notation import Notation
 from grader.languages.suites import SuiteLanguage
 from grader.languages.tokens import Tokens
@@ -141,8 +141,15 @@ class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants
 
         return loops_around(file, lines)
 
+    def copies_of_supplied(
+        self, own: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest
+    ) -> list[tuple[Outline, Outline]]:
+        from grader.languages.java.build.supplied import copies
+
+        return copies(own, supplied)
+
     def restored(self, supplied: Outline, own: Outline) -> str | None:
-        from grader.languages.java.source.supplied import restored
+        from grader.languages.java.build.supplied import restored
 
         return restored(supplied, own)
 

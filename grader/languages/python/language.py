@@ -17,7 +17,7 @@ from grader.languages.capabilities import (
     SourceQuestions,
     Suites,
 )
-from grader.languages.language import Toolchain
+from grader.languages.language import BuildRequest, Toolchain
 from grader.languages.notation import Notation
 from grader.languages.python.source.naming import snake_case
 from grader.languages.suites import SuiteLanguage
@@ -69,13 +69,9 @@ class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutan
         return PythonToolchain()
 
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]:
-        from grader.languages.python.source.outline import outline
+        from grader.languages.python.build.outlines import outlines
 
-        if any(file.path.endswith(".ipynb") for file in files):
-            from grader.languages.python.source.notebook import opened
-
-            files = opened(files)
-        return [outline(file) for file in files]
+        return outlines(files)
 
     def starter_cells(self, files: Sequence[SourceFile]) -> dict[str, str]:
         from grader.languages.python.source.notebook import starter_cells
@@ -131,8 +127,15 @@ class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutan
 
         return loops_around(file, lines)
 
+    def copies_of_supplied(
+        self, own: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest
+    ) -> list[tuple[Outline, Outline]]:
+        from grader.languages.python.build.supplied import copies
+
+        return copies(own, supplied, request)
+
     def restored(self, supplied: Outline, own: Outline) -> str | None:
-        from grader.languages.python.source.supplied import restored
+        from grader.languages.python.build.supplied import restored
 
         return restored(supplied, own)
 

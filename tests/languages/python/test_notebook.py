@@ -282,8 +282,8 @@ PIECES = [
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=3).map("\n".join), max_size=6))
 def test_any_cells_build_and_every_line_has_its_place(cells):
     python = LANGUAGES["python"]
-    outlines = python.outlines([SourceFile("lab.ipynb", notebook(*cells))])
-    build = python.toolchain().build(outlines, BuildRequest(("Counter", "CounterDemo"), "CounterDemo", "3.11"))
+    files = [SourceFile("lab.ipynb", notebook(*cells))]
+    build = python.toolchain().build(files, BuildRequest(("Counter", "CounterDemo"), "CounterDemo", "3.11"))
     for file in build.origins.values():
         assert len(file.places) == file.text.count("\n")
     assert all(error.place.startswith("cell ") for error in build.errors)

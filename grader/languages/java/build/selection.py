@@ -22,7 +22,7 @@ def top_level(outline: Outline) -> list[Class]:
     return [declared for declared in outline.classes if not declared.nested]
 
 
-def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
+def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
     outlines = [outline for outline in outlines if plain_stem(outline.file.path) not in ("module-info", "package-info")]
     offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
@@ -31,13 +31,13 @@ def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
         notes = (f"There is no class named {request.main}, so we ran the class that has a main method.",)
     copies = Copies(offers, request.starter_texts)
     providers = {name: copies.pick(name, found) for name, found in offers.items()}
-    chosen = _Closure(outlines, request.supplied, copies)
+    chosen = _Closure(outlines, supplied, copies)
     for outline in providers.values() or [one for one in outlines if one.broken]:
         chosen.add(outline)
     chosen.complete()
-    for supplied in request.supplied:
-        if not supplied.has_main and not supplied.graphical:
-            chosen.need_simple_names(supplied)
+    for ours in supplied:
+        if not ours.has_main and not ours.graphical:
+            chosen.need_simple_names(ours)
     chosen.complete()
     return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags())
 

@@ -13,6 +13,7 @@ from grader.languages.java.build.missing_method_stubs import compile_with_stand_
 from grader.languages.java.build.preparation import ready_tools
 from grader.languages.java.build.selection import select, uses
 from grader.languages.java.build.tools import environment
+from grader.languages.java.source.outline import outline as outline_of
 from grader.languages.language import Build, BuildRequest
 from grader.result import Finding, Flag
 from grader.sandbox.limits import Limits
@@ -28,13 +29,14 @@ class JavaToolchain:
         self._tools = ready_tools(jdk)
         self._compiler = Compiler(self._tools, class_path)
 
-    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+    def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
         if int(request.level) > self._tools.jdk.feature:
             raise UsageError(
                 f"The assignment is for Java {request.level}, and this JDK is {self._tools.jdk.version}: {HOW_TO_GET}."
             )
-        selection = select(outlines, request)
-        compiled, errors, unwritten = self._compile_what_can_be(selection.outlines, outlines, request)
+        outlines, supplied = list(map(outline_of, files)), list(map(outline_of, request.supplied))
+        selection = select(outlines, supplied, request)
+        compiled, errors, unwritten = self._compile_what_can_be(selection.outlines, outlines, supplied, request.level)
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
         mains: dict[str, str] = {}
@@ -55,11 +57,11 @@ class JavaToolchain:
                 for name in offered
                 if starters and own.get(name) not in starters and not outline.compact
             }
-        supplied = {id(outline) for outline in request.supplied}
-        own_outlines = tuple(outline for outline in selection.outlines if id(outline) not in supplied)
+        handed_in = set(map(id, files))
+        own_outlines = [outline for outline in selection.outlines if id(outline.file) in handed_in]
         opens_files = "FILES" in compiled.payload["traits"]
         return Build(
-            outlines=own_outlines,
+            sources=tuple(outline.file for outline in own_outlines),
             payload=compiled.payload,
             names=names,
             mains=mains,
@@ -72,14 +74,14 @@ class JavaToolchain:
         )
 
     def _compile_what_can_be(
-        self, needed: Sequence[Outline], everything: Sequence[Outline], request: BuildRequest
+        self, needed: Sequence[Outline], everything: Sequence[Outline], supplied: Sequence[Outline], level: str
     ) -> tuple[Compiled, Errors, tuple[str, ...]]:
         errors: Errors = {}
-        given = {declared.name for outline in request.supplied for declared in outline.classes}
+        given = {declared.name for outline in supplied for declared in outline.classes}
         interfaces = [outline for outline in needed if any(declared.name in given for declared in outline.classes)]
         while left := [outline for outline in needed if outline.file.path not in errors]:
             files = [outline.file for outline in left] + _package_stand_ins(left, everything)
-            compiled, notes = compile_with_stand_ins(self._compiler, files, interfaces, request.level)
+            compiled, notes = compile_with_stand_ins(self._compiler, files, interfaces, level)
             if not compiled.errors:
                 return compiled, errors, notes
             dropped = [outline for outline in needed if outline.file.path in errors]

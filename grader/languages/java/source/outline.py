@@ -12,7 +12,7 @@ from grader.languages.java.source import syntax
 from grader.languages.java.source.broken_file_outline import BrokenFileOutline, salvage
 from grader.languages.java.source.details import details
 from grader.languages.java.source.texts import texts
-from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
+from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any, parsed_once
 from grader.source.syntax import MOST_PARSED, child, line, part, parts, span, text
 
 _MEMBER_LISTS = frozenset({"class_body", "interface_body", "enum_body", "enum_body_declarations"})
@@ -39,6 +39,7 @@ class _Draft:
         return replace(self.head, fields=tuple(self.fields), methods=methods, calls=frozenset(self.calls))
 
 
+@parsed_once
 def outline(file: SourceFile) -> Outline:
     root = syntax.parse(file)
     top = root.children

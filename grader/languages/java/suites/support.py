@@ -68,9 +68,9 @@ class EquippedJava(JavaToolchain):
         self._jars = ready_jars(libraries.jars, self._tools, super().host_command(Limits()))
         self._compiler = Compiler(self._tools, [*self._jars.testing, *self._jars.course])
 
-    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+    def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
         # A student's copy of a framework's class would be loaded in its place.
-        own = [one for one in outlines if not f"{one.package}.".replace(".", "/").startswith(TESTING)]
+        own = [file for file in files if not f"{outline(file).package}.".replace(".", "/").startswith(TESTING)]
         build = super().build(own, request)
         return replace(build, payload=self._with_jars(build.payload))
 

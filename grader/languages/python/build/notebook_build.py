@@ -12,7 +12,7 @@ from grader.languages.python.build.compiler import DEFINITIONS, compile_cell, pa
 from grader.languages.python.source.notebook import Cell, Notebook, data_of, joined
 from grader.languages.python.source.outline import outline
 from grader.result import Finding, Flag
-from grader.source.outline import Outline
+from grader.source.outline import Outline, parsed_once
 
 _MOST_NOTES = 5
 
@@ -46,8 +46,9 @@ class Settled:
         return replace(build, names=names, mains=names, broken=broken, notes=(*build.notes, *notes), flags=flags)
 
     def _causes(self, name: str, build: Build, request: BuildRequest) -> Iterator[Finding]:
-        has_class = any(name in _classes(one) for one in build.outlines)
-        has_program = any(one.has_main or not isinstance(one.file, Notebook) for one in build.outlines)
+        built = [one for one in self.outlines if one.file in build.sources]
+        has_class = any(name in _classes(one) for one in built)
+        has_program = any(one.has_main or not isinstance(one.file, Notebook) for one in built)
         if name not in build.names:
             yield from self.damage
         for cell, error in self.unreadable:
@@ -56,7 +57,7 @@ class Settled:
             if (declares and not has_class) or (has_functions and name not in build.names):
                 yield error
             elif name == request.main and not has_class:
-                starts = "__main__" in cell.text and not any("__main__" in one.file.text for one in build.outlines)
+                starts = "__main__" in cell.text and not any("__main__" in file.text for file in build.sources)
                 if starts or name not in build.names or not has_program:
                     yield error
 
@@ -74,16 +75,19 @@ def settle(outlines: Sequence[Outline], request: BuildRequest) -> Settled:
         unreadable += [(cell, error) for cell, error in cells.items() if isinstance(error, Finding)]
         if readable := tuple(cell for cell, error in cells.items() if not isinstance(error, Finding)):
             whole = joined(notebook.path, readable)
-            made.append(_outline(Notebook(notebook.path, whole.text, whole.places, readable), request.level))
+            made.append(
+                notebook_outline(Notebook(notebook.path, whole.text, whole.places, readable, level=request.level))
+            )
     files = [one for one in files if not _is_replaced(one, made, files, request)]
     return Settled([*files, *made], data, [one.damage for one in notebooks if one.damage], unreadable)
 
 
-def _outline(notebook: Notebook, level: str) -> Outline:
+@parsed_once
+def notebook_outline(notebook: Notebook) -> Outline:
     """Checks on the source see the last of each definition, and all else at the top level as the main block."""
     statements, offset = [], 0
     for cell in notebook.cells:
-        statements += [(offset, statement) for statement in parsed(cell.text, level).body]
+        statements += [(offset, statement) for statement in parsed(cell.text, notebook.level).body]
         offset += len(cell.lines)
     lines = notebook.text.split("\n")
     defined: set[str] = set()

@@ -1,5 +1,6 @@
 """Which of a submission's files the checks need, and the module name of each, wherever they lie."""
 
+import posixpath
 import re
 import sys
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ class Selection:
     flags: tuple[Flag, ...] = ()
 
 
-def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
+def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
     offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
     notes: tuple[str, ...] = ()
     if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
@@ -40,7 +41,7 @@ def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
             offers[name] = notebooks
     copies = Copies(offers, request.starter_texts)
     picked = {name: copies.pick(name, found) for name, found in offers.items()}
-    project = _Project(outlines, request.supplied, copies, _root(list(picked.values()), outlines))
+    project = _Project(outlines, supplied, copies, _root(list(picked.values()), outlines), starter_root(request))
     selection = project.selection
     for name, outline in picked.items():
         selection.providers[name] = project.add(outline)
@@ -50,9 +51,9 @@ def select(outlines: Sequence[Outline], request: BuildRequest) -> Selection:
     if not picked:
         for outline in filter(lambda outline: outline.broken, outlines):
             project.add(outline)
-    for supplied in request.supplied:
-        if not supplied.has_main and not supplied.graphical:
-            project.need(_module_name(supplied, ()), ())
+    for ours in supplied:
+        if not ours.has_main and not ours.graphical:
+            project.need(module_name(ours.file.path, ()), ())
     project.complete()
     selection.notes, selection.flags = notes + copies.notes(), copies.flags()
     return selection
@@ -80,12 +81,27 @@ def _notebooks(name: str, outlines: Sequence[Outline], request: BuildRequest) ->
     return [one for one in notebooks if (one.has_main if name == request.main else one.functions)]
 
 
-def _module_name(outline: Outline, root: Folder) -> str:
-    inside = folders(outline)[len(root) :] if folders(outline)[: len(root)] == root else ()
-    stem = PurePosixPath(outline.file.path).stem
-    stem = stem if stem.isidentifier() else plain_stem(outline.file.path)
+def module_name(path: str, root: Folder) -> str:
+    above, stem = PurePosixPath(path).parts[:-1], PurePosixPath(path).stem
+    inside = above[len(root) :] if above[: len(root)] == root else ()
+    stem = stem if stem.isidentifier() else plain_stem(path)
     parts = inside if stem == "__init__" and inside else (*inside, stem)
     return ".".join(part.replace(".", "_") for part in parts)
+
+
+def modules_under(root: Folder, outlines: Sequence[Outline]) -> dict[str, list[Outline]]:
+    """The files inside a folder, by the name that imports each from there."""
+    found: dict[str, list[Outline]] = {}
+    for outline in outlines:
+        if folders(outline)[: len(root)] == root:
+            found.setdefault(module_name(outline.file.path, root), []).append(outline)
+    return found
+
+
+def starter_root(request: BuildRequest) -> Folder:
+    """The folder that holds all of the starter, such as src."""
+    above = [posixpath.dirname(file.path) for file in (*request.starter, *request.supplied)]
+    return PurePosixPath(posixpath.commonpath(above or [""])).parts
 
 
 def _root(picked: Sequence[Outline], outlines: Sequence[Outline]) -> Folder:
@@ -94,8 +110,7 @@ def _root(picked: Sequence[Outline], outlines: Sequence[Outline]) -> Folder:
     packages = {folders(one) for one in outlines if one.file.path.endswith("__init__.py")}
 
     def merit(root: Folder) -> tuple[int, int, bool, int]:
-        inside = [one for one in outlines if folders(one)[: len(root)] == root]
-        visible = {_module_name(one, root).split(".")[0] for one in inside}
+        visible = {name.split(".")[0] for name in modules_under(root, outlines)}
         held = sum(folders(one)[: len(root)] == root for one in picked)
         relative = root in packages or ("" in imported and any(folders(one) == root for one in picked))
         return held, len(imported & visible), not relative, len(root)
@@ -107,19 +122,19 @@ def _root(picked: Sequence[Outline], outlines: Sequence[Outline]) -> Folder:
 class _Project:
     """The chosen files, and all that they import. A supplied file serves only where the student has no copy."""
 
-    def __init__(self, own: Sequence[Outline], supplied: Sequence[Outline], copies: Copies, root: Folder) -> None:
+    def __init__(
+        self, own: Sequence[Outline], supplied: Sequence[Outline], copies: Copies, root: Folder, top: Folder
+    ) -> None:
         self.selection = Selection(root)
-        self.offered: dict[str, list[Outline]] = {}
+        self.offered = modules_under(root, own)
         self._meant: dict[str, bool] = {}
         self._own, self._copies, self._root = own, copies, root
-        self._supplied = {_module_name(outline, ()): outline for outline in supplied}
-        for outline in own:
-            if folders(outline)[: len(root)] == root:
-                self.offered.setdefault(_module_name(outline, root), []).append(outline)
+        self._supplied = {module_name(outline.file.path, ()): outline for outline in supplied}
+        self._starter_root = top
 
     def add(self, outline: Outline) -> str:
         modules = self.selection.modules
-        name = _module_name(outline, self._root)
+        name = module_name(outline.file.path, self._root)
         while modules.setdefault(name, outline) is not outline:
             name += "_"
         return name
@@ -145,6 +160,9 @@ class _Project:
                 modules[name] = self._copies.pick(name, self.offered[name])
             elif name in self._supplied:
                 modules[name] = self._supplied[name]
+            elif (whole := ".".join([*self._starter_root, name])) in self._supplied:
+                self.need(whole, ())
+                aliases[name] = whole
             elif not any(other.startswith(f"{name}.") for other in (*self.offered, *self._supplied)):
                 self._alias(name, beside)
 

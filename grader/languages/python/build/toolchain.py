@@ -9,10 +9,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.intake.submission import SourceFile
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of, on_disk, working_files
+from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.build.self_contained import is_self_contained
 from grader.result import Finding
@@ -35,12 +37,13 @@ class PythonToolchain:
         compileall.compile_dir(_HOST / "gradewright_host", quiet=2)  # The host may not write its own bytecode.
         self._forks = hasattr(os, "fork") and not os.environ.get("GRADER_NO_FORK")
 
-    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+    def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
         if int(request.level.partition(".")[2]) > sys.version_info.minor:
             raise UsageError(
                 f"The assignment is for Python {request.level}. Install the grader on that or a later one."
             )
-        if not any(outline.file.path.endswith(".ipynb") for outline in outlines):
+        outlines = outlines_of(files)
+        if not any(file.path.endswith(".ipynb") for file in files):
             return self._build(outlines, request, request.data)
         from grader.languages.python.build.notebook_build import settle
 
@@ -48,19 +51,20 @@ class PythonToolchain:
         return settled.applied_to(self._build(settled.outlines, request, {**request.data, **settled.data}), request)
 
     def _build(self, outlines: Sequence[Outline], request: BuildRequest, data: Mapping[str, bytes]) -> Build:
-        selection = select(outlines, request)
+        supplied = outlines_of(request.supplied)
+        selection = select(outlines, supplied, request)
         compiled = {name: compile_module(outline.file, request.level) for name, outline in selection.modules.items()}
         errors = {name: error for name, error in compiled.items() if isinstance(error, Finding)}
         names: dict[str, str] = {}
         broken: dict[str, tuple[Finding, ...]] = {}
-        for name, (module, path) in _locations(selection, request).items():
+        for name, (module, path) in _locations(selection, supplied).items():
             if causes := _causes(module, selection, errors):
                 broken[name] = causes
             else:
                 names[name] = f"{module}:{path}"
-        supplied = {id(outline) for outline in request.supplied}
+        handed_in = set(map(id, outlines))
         return Build(
-            outlines=tuple(outline for outline in selection.modules.values() if id(outline) not in supplied),
+            sources=tuple(outline.file for outline in selection.modules.values() if id(outline) in handed_in),
             payload=self._payload(
                 selection, {name: code for name, code in compiled.items() if isinstance(code, Compiled)}
             ),
@@ -73,7 +77,7 @@ class PythonToolchain:
                 for outline in outlines
                 for name in [declared.name for declared in outline.classes] or [plain_stem(outline.file.path)]
             ),
-            files=working_files(selection, outlines, request.supplied, data),
+            files=working_files(selection, outlines, supplied, data),
             notes=selection.notes,
             flags=selection.flags,
         )
@@ -137,7 +141,7 @@ def _library_folders(variable: str) -> list[str]:
     return [folder for folder in os.environ[variable].split(os.pathsep) if os.path.isabs(folder)]
 
 
-def _locations(selection: Selection, request: BuildRequest) -> dict[str, tuple[str, str]]:
+def _locations(selection: Selection, supplied: Sequence[Outline]) -> dict[str, tuple[str, str]]:
     """For each name that a check may use: its module, and its path in there. A program's path is empty."""
     found = {
         declared.name: (module, declared.qualified)
@@ -145,7 +149,7 @@ def _locations(selection: Selection, request: BuildRequest) -> dict[str, tuple[s
         for declared in outline.classes
     }
     for module, outline in selection.modules.items():
-        if any(outline.stem == supplied.stem for supplied in request.supplied):
+        if any(outline.stem == ours.stem for ours in supplied):
             for name in (outline.stem, module, outline.stem.title().replace("_", "")):
                 found.setdefault(name, (module, ""))
     for name, module in selection.providers.items():

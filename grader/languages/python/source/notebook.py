@@ -56,13 +56,15 @@ class Notebook(SourceFile):
 
     cells: tuple[Cell, ...] = ()
     damage: Finding | None = None
+    level: str = ""
+    """The release of Python that can read all these cells. Empty until a build has left out the others."""
 
 
 def opened(files: Sequence[SourceFile]) -> list[SourceFile]:
     """The files, with each notebook replaced by its code."""
     found = {file.path: file for file in files}
     for file in files:
-        if file.path.endswith(SUFFIX) and not file.places:
+        if file.path.endswith(SUFFIX) and not isinstance(file, Notebook):
             notebook = _read(file)
             del found[file.path]
             if notebook.text.strip() or notebook.damage or data_of(notebook):

@@ -12,7 +12,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.python.source import syntax
 from grader.languages.python.source.details import details
 from grader.languages.python.source.texts import texts
-from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any
+from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any, parsed_once
 from grader.source.syntax import MOST_PARSED, line, part, parts, span, text
 
 _CONSTRUCTORS = frozenset({"__init__", "__new__", "__post_init__"})
@@ -126,6 +126,7 @@ class _Reader:
         return _Place(reach, place.owner, method, receiver, f"{place.prefix}{method.name}.<locals>.")
 
 
+@parsed_once
 def outline(file: SourceFile) -> Outline:
     root = syntax.parse(file)
     reader = _Reader(file)

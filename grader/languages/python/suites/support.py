@@ -12,6 +12,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
+from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.toolchain import PythonToolchain
 from grader.languages.python.source.definitions import definitions, path_of_test, without
 from grader.languages.python.source.starter import emptied
@@ -69,9 +70,13 @@ class EquippedPython(PythonToolchain):
         self.shares_suite_host = super().host_command(Limits()).forks
         self._folder = packages.environment(libraries)
 
-    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
-        build = super().build(outlines, request)
-        imports = [name for outline in (*build.outlines, *request.supplied) for name in outline.imports]
+    def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
+        build = super().build(files, request)
+        imports = [
+            name
+            for outline in (*outlines_of(build.sources), *outlines_of(request.supplied))
+            for name in outline.imports
+        ]
         return replace(build, payload={**build.payload, "libraries": packages.offered(self._folder, imports)})
 
     def host_command(self, limits: Limits) -> HostCommand:
@@ -88,7 +93,7 @@ class EquippedPython(PythonToolchain):
         work = {path: file for path, file in _placed(asked) if path not in asked.files and self._may_be_work(path)}
         examples = dict(examples_in(asked.files))
         tests = sorted({*(path for path, file in course.items() if is_test(file)), *examples})
-        drawing = [one.file for one in asked.work.outlines if draws([one])]
+        drawing = [one.file for one in outlines_of(asked.work.sources) if draws([one])]
         settings = next((name for name in SETTINGS if name in asked.files), None)
         files = {
             path: data
