@@ -9,6 +9,7 @@ from grader.api.dialogue_cache import Dialogues
 from grader.api.extra_output import Extras
 from grader.compare.recordings import Recordings
 from grader.compare.scalars import Tolerance
+from grader.intake.submission import SourceFile
 from grader.languages.capabilities import ObjectCalls, require
 from grader.running.run import Session
 from grader.source.code import Code
@@ -32,6 +33,7 @@ class BuiltSubmission:
     """The course's own tests, which run in a host of their own and without shortcuts."""
     unbuilt: tuple[Outline, ...] = ()
     """The files that no check needs."""
+    starter: tuple[SourceFile, ...] = ()
     for_hidden: "BuiltSubmission | None" = None
     """The same work in processes of its own, so that no visible check meets what a hidden one left behind."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)

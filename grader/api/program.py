@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan
+from grader.api.code_for_checks import code_for_checks
 from grader.api.console import Console
 from grader.api.objects.conversation import Capture
 from grader.api.objects.expectations import Expectations, with_cause
@@ -24,10 +25,10 @@ from grader.compare.scalars import Tolerance
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show
 from grader.errors import GraderFault
-from grader.languages.capabilities import ObjectCalls, SourceQuestions, outlines_of, require, spelling
+from grader.languages.capabilities import ObjectCalls, require, spelling
 from grader.running import fault_messages
 from grader.running.chance import Chance, Outcome, derive, sweep
-from grader.running.failures import Blocked, Failure, ProgramFault, Thrown
+from grader.running.failures import Failure, ProgramFault, Thrown
 from grader.running.run import Launch
 from grader.source.code import Code
 from grader.source.outline import Class, Field, Method
@@ -57,8 +58,7 @@ class Program(Expectations):
     @cached_property
     def code(self) -> Code:
         """The student's source, for questions about its design."""
-        require(self._built.session.language, SourceQuestions)
-        return self._built.code._refusing(self._not_found)
+        return code_for_checks(self._built)
 
     @property
     def _object_language(self) -> ObjectCalls:
@@ -67,6 +67,9 @@ class Program(Expectations):
     @property
     def _tolerance(self) -> Tolerance:
         return self._built.tolerance
+
+    def _as_failure(self, error: Exception) -> AssertionError | None:
+        return self._scorecard.as_failure(error)
 
     # Cases
 
@@ -135,6 +138,7 @@ class Program(Expectations):
         if isinstance(failed := self._built.remembered[key], _Failed):
             self._scorecard.show(failed.scene)
             raise failed.error
+        self._scorecard.results.note()
         found: T = self._built.remembered[key]
         return found
 
@@ -157,6 +161,7 @@ class Program(Expectations):
         self._scorecard.show(None)
         console = Console(self._built.dialogues, launch, lenient=lenient, ahead=ahead)
         self._scorecard.show(console)
+        self._scorecard.results.note()
         if stdin is not None:
             console._pour(text_of(stdin, files, self._built.data))
         console.read()
@@ -224,23 +229,41 @@ class Program(Expectations):
         return console
 
     def returns_as_reference(
-        self, owner: str, function: str, *arguments: object, files: Files | None = None, **keywords: object
+        self,
+        owner: str,
+        function: str,
+        *arguments: object,
+        files: Files | None = None,
+        argument_changes: str | None = None,
+        **keywords: object,
     ) -> Any:
-        """Start afresh, call a static function, and fail unless it returns and changes what the reference's did."""
-        return expect_function(self._reference, owner, function, arguments, keywords, self._files(files))
+        """Start afresh, call a static function, and fail unless it returns and changes what the reference's did.
+
+        Where that does both, `argument_changes` says whether the change is "required" or "ignored".
+        """
+        return expect_function(
+            self._reference, owner, function, arguments, keywords, self._files(files), argument_changes
+        )
 
     def acts_as_reference(
-        self, name: str, /, *calls: object, new: Iterable[object] = (), after_each: Iterable[object] = ()
+        self,
+        name: str,
+        /,
+        *calls: object,
+        new: Iterable[object] = (),
+        after_each: Iterable[object] = (),
+        argument_changes: str | None = None,
     ) -> None:
         """Make an object of the arguments `new`, and fail unless it answers each call as the reference's did."""
         self._declared(name)
-        expect_object(self._reference, name, list(new), calls, list(after_each))
+        expect_object(self._reference, name, list(new), calls, list(after_each), argument_changes)
 
     # Objects
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
-        self._objects = ObjectRun(self._built, chance or self.chance(), self._files(files), self._scorecard.show)
+        show, results = self._scorecard.show, self._scorecard.results
+        self._objects = ObjectRun(self._built, chance or self.chance(), self._files(files), show, results)
         self._scorecard.show(self._objects)
 
     def _start(self, chance: Chance | None, files: Files | None) -> ObjectRun:
@@ -374,24 +397,6 @@ class Program(Expectations):
             return found
         classes = [declared.name for outline in self.code.outlines for declared in outline.classes]
         raise fault_messages.missing("Your work", "class", name, name, classes)
-
-    def _not_found(self, name: str) -> Exception:
-        """Why a question about the source has no answer."""
-        if not name:
-            return Blocked("This check needs code of your own to read, and we found none.")
-        language, build = self._built.session.language, self._built.session.build
-        if (solution := self._built.recordings.solution()) and not Code(outlines_of(language, solution)).has(name):
-            return GraderFault(f"The check asks about `{name}`, but the model answer has nothing of that name.")
-        owner, _, member = name.rpartition(".")
-        for unbuilt in build.broken:
-            if unbuilt == (owner or name) or (not owner and not name[0].isupper()):
-                self._built.session.locate(unbuilt, build.names)
-        if not member[0].isupper() and (not owner or self.code.has(owner)):
-            others = [body.name for outline in self.code.outlines for body in outline.details.bodies]
-            return fault_messages.missing(
-                owner or "Your work", "method", self.spell(member), "", set(others) - {self.spell(member)}
-            )
-        return fault_messages.missing("Your work", "class", owner or name, "", set(build.declared) - {owner or name})
 
     def _member(self, found: T | None, others: Iterable[Field | Method], owner: str, noun: str, name: str) -> T:
         if found is None:

@@ -7,6 +7,7 @@ from grader.api import transcript
 from grader.api.cases import Position
 from grader.api.console import Console
 from grader.api.objects.object_run import ObjectRun
+from grader.api.unusable_results import ResultLog
 from grader.result import Step
 from grader.running.failures import Failure, ProgramFault
 from grader.suites.failure_context import SuiteScene
@@ -32,6 +33,7 @@ class Scorecard:
         self.earned = 0.0
         """The points of the parts that passed, and the shares of those that were nearly right."""
         self.failures: list[CaughtFailure] = []
+        self.results = ResultLog()
         self.scene: Scene | None = None
         """The dialogue or the calls that a failure would be shown with."""
 
@@ -41,9 +43,15 @@ class Scorecard:
     def earn(self, points: float) -> None:
         self.earned += points
 
+    def as_failure(self, error: Exception) -> AssertionError | None:
+        """None if the exception is the check's own fault."""
+        return error if isinstance(error, AssertionError) else self.results.explain(error)
+
     def fail(self, error: Exception, position: Position, points: float) -> None:
         """`points` is what was at stake. Raises `error` again if it is the check's own fault."""
-        scene, failure = self.scene, _as_failure(error, self.scene)
+        scene, failure = self.scene, self.as_failure(error)
+        if failure is None:
+            raise error
         steps: tuple[Step, ...] = ()
         about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, ProgramFault)
         if scene and (isinstance(scene, SuiteScene) or not about_source):
@@ -53,16 +61,6 @@ class Scorecard:
             steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
         self.earned += points * failure.share if isinstance(failure, Failure) else 0
         self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error)))
-
-
-def _as_failure(error: Exception, scene: Scene | None) -> AssertionError:
-    """Any other exception is the check's own fault, unless it tripped over a null that it was just given."""
-    if isinstance(error, AssertionError):
-        return error
-    tripped = isinstance(error, AttributeError | TypeError) and "NoneType" in str(error)
-    if tripped and isinstance(scene, ObjectRun) and scene.gave_nothing:
-        return Failure(f"{scene.gave_nothing.describe()} gave {scene.show(None)}, but we needed a value from it.")
-    raise error
 
 
 def _origin(error: Exception) -> int:

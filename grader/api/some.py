@@ -29,6 +29,10 @@ class Drawing:
     """Those that occur in the model answer, where its behaviour is likely to change."""
     earlier: list[tuple[str, object]] = field(default_factory=list)
     """What this case holds so far. Using it again makes duplicates, and searches that succeed."""
+    pool: Sequence[Any] = ()
+    """Numbers and texts for any description to take that they fit, so that the arguments of a case are related."""
+    pool_share: float = 0
+    """The chance that a description takes from the pool."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,8 @@ class Some:
     draw: Callable[[Drawing], Any]
     parts: tuple[object, ...] = ()
     spread: bool = False
+    neighbours: Callable[[Any], list[Any]] | None = None
+    """Of a number or a text: gives the values that are next to it, or part of it."""
 
     def map(self, function: Callable[[Any], object]) -> "Some":
         """What the function makes of each value."""
@@ -59,6 +65,7 @@ class Some:
                 if test(value := self.draw(drawing)):
                     return value
                 drawing.earlier.clear()
+                drawing.pool_share *= 0.9
             raise GraderFault(
                 f"Hardly anything passes {description}. Describe it more closely, or build it with `map`."
             )
@@ -96,7 +103,10 @@ class _Kinds:
             places,
         )
         return Some(
-            steps.description, lambda one: [n / unit for n in steps.edges(one)], lambda one: steps.draw(one) / unit
+            steps.description,
+            lambda one: [n / unit for n in steps.edges(one)],
+            lambda one: steps.draw(one) / unit,
+            neighbours=lambda value: [(round(value * unit) + step) / unit for step in (-1, 1)],
         )
 
     def one_of(self, *options: object) -> Some:
@@ -137,7 +147,20 @@ class _Kinds:
         """Made of these letters."""
         places = self.list_of(_number(f"place in {letters!r}", 0, len(letters) - 1, None), shortest, longest)
         words = places.map(lambda chosen: "".join(letters[place] for place in chosen))
-        return Some(f"text({letters!r}, {shortest}, {longest})", words.edges, _sometimes_again(letters, words.draw))
+
+        def from_pool(drawing: Drawing) -> list[str]:
+            """The pool's texts that fit, and longer ones that hold them."""
+            texts = [one for one in drawing.pool if isinstance(one, str) and set(one) <= set(letters)]
+            fitting = [one for one in texts if shortest <= len(one) <= longest]
+            if fitting and drawing.random.random() < 0.7:
+                return fitting
+            padding = words.draw(drawing)
+            at = drawing.random.choice((0, len(padding) // 2, len(padding)))
+            kept = [(one, padding[: longest - len(one)]) for one in texts if len(one) <= longest]
+            return [rest[:at] + one + rest[at:] for one, rest in kept]
+
+        draw = _sometimes_again(letters, words.draw, from_pool)
+        return Some(f"text({letters!r}, {shortest}, {longest})", words.edges, draw, neighbours=pieces_of)
 
 
 some = _Kinds()
@@ -163,13 +186,33 @@ def _number(description: str, low: int, high: int, places: int | None) -> Some:
         reach = 1 << random.randint(2, max(2, (high - low).bit_length())) if way < 0.6 else high - low
         return random.randint(max(low, centre - reach), min(high, centre + reach))
 
-    return Some(description, edges, _sometimes_again(description, draw))
+    def from_pool(drawing: Drawing) -> list[int]:
+        if places is None:
+            return []
+        numbers = [one for one in drawing.pool if isinstance(one, int) or (isinstance(one, float) and abs(one) < 1e15)]
+        steps = [round(one * 10**places) for one in numbers if round(one, places) == one]
+        return [one for one in steps if low <= one <= high]
+
+    return Some(description, edges, _sometimes_again(description, draw, from_pool), neighbours=lambda n: [n - 1, n + 1])
 
 
-def _sometimes_again(kind: str, draw: Callable[[Drawing], Any]) -> Callable[[Drawing], Any]:
+def pieces_of(text: str) -> list[str]:
+    """Its beginning, its middle and its end, as single letters and as longer pieces."""
+    sizes = [size for size in (1, 3) if size < len(text)]
+    return [text[at : at + size] for size in sizes for at in (0, (len(text) - size) // 2, len(text) - size)]
+
+
+def _sometimes_again(
+    kind: str, draw: Callable[[Drawing], Any], from_pool: Callable[[Drawing], list[Any]]
+) -> Callable[[Drawing], Any]:
     def again(drawing: Drawing) -> object:
-        earlier = [value for its_kind, value in drawing.earlier if its_kind == kind]
-        value = drawing.random.choice(earlier) if earlier and drawing.random.random() < 0.3 else draw(drawing)
+        random = drawing.random
+        if drawing.pool:
+            shared = from_pool(drawing) if random.random() < drawing.pool_share else []
+            value = random.choice(shared) if shared else draw(drawing)
+        else:
+            earlier = [value for its_kind, value in drawing.earlier if its_kind == kind]
+            value = random.choice(earlier) if earlier and random.random() < 0.3 else draw(drawing)
         drawing.earlier.append((kind, value))
         return value
 
@@ -207,7 +250,7 @@ def is_drawn(template: object) -> bool:
 def drawn(template: object, drawing: Drawing) -> Any:
     if isinstance(template, Some):
         return template.draw(drawing)
-    return _filled(template, [drawn(part, drawing) for part in parts_of(template)]) if is_drawn(template) else template
+    return filled(template, [drawn(part, drawing) for part in parts_of(template)]) if is_drawn(template) else template
 
 
 def edges_of(template: object, drawing: Drawing) -> list[Any]:
@@ -219,7 +262,7 @@ def edges_of(template: object, drawing: Drawing) -> list[Any]:
     parts = parts_of(template)
     edges = [edges_of(part, drawing) for part in parts]
     if sum(len(some) > 1 for some in edges) < 2 or math.prod(map(len, edges)) <= MOST_COMBINED:
-        return [_filled(template, values) for values in product(*edges)]
+        return [filled(template, values) for values in product(*edges)]
     combined = list(zip(*(some[:3] * 3 for some in edges), strict=False))[:3]
     for rank in range(max(map(len, edges))):
         for index in (index for index, some in enumerate(edges) if len(some) > max(rank, 1)):
@@ -227,10 +270,10 @@ def edges_of(template: object, drawing: Drawing) -> list[Any]:
             combined.append(
                 tuple(edges[index][rank] if at == index else drawn(part, drawing) for at, part in enumerate(parts))
             )
-    return [_filled(template, values) for values in combined]
+    return [filled(template, values) for values in combined]
 
 
-def _filled(template: Any, values: Sequence[Any]) -> object:
+def filled(template: Any, values: Sequence[Any]) -> object:
     if isinstance(template, Unchanged):
         return Unchanged(values[0])
     if isinstance(template, dict):

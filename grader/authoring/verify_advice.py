@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -13,7 +14,6 @@ from grader.authoring.references import build_reference, solution_of
 from grader.authoring.verdict import Verdict
 from grader.grading.engine import Engine, Options
 from grader.migrations.recordings import is_format_1_of
-from grader.phrasing import counted
 from grader.sandbox.isolation import Isolation
 from grader.source.spelling import same_name
 
@@ -21,27 +21,36 @@ FEW_CASES = 10
 
 
 def older_recordings(outdated: Mapping[Path, str | None]) -> Verdict | None:
-    """A note, if all that is wrong with these recordings is that they are of format 1, which still holds."""
+    """A note, if these recordings still hold, and only ask less than a recording made today would."""
     for path, text in outdated.items():
         try:
             stored = read_recorded(path)
         except (ValueError, FileNotFoundError):
             return None
         fresh = msgspec.json.decode(text, type=RecordedFile).languages if text else {}
-        if fresh.keys() != stored.keys() or any(
-            stored[name] != fresh[name] and not _is_older(stored[name], fresh[name]) for name in fresh
-        ):
+        if fresh.keys() != stored.keys() or not all(_still_holds(stored[name], fresh[name]) for name in fresh):
             return None
     return Verdict(
         "note",
         f"Recording again would make {', '.join(path.stem for path in outdated)} stricter",
-        "These recordings are from Gradewright 0.1, and mark as they did then. With --record, a tuple or a set no "
-        "longer passes for a list, nor 0 for a tiny number, and what a function does to its arguments counts.",
+        "These recordings are from an earlier Gradewright, and still hold. With --record, generated cases also relate "
+        "their arguments, a tuple or a set does not pass for a list, and what a function does to its arguments counts.",
     )
 
 
-def _is_older(stored: Recording, fresh: Recording) -> bool:
-    return stored.reference == fresh.reference and is_format_1_of(stored.answers, fresh.answers)
+def _still_holds(stored: Recording, fresh: Recording) -> bool:
+    old, new = stored.answers, fresh.answers
+    if stored.reference != fresh.reference:
+        return False
+    return stored == fresh or is_format_1_of(old, new) or _lacks_only_drawn_cases(old, new)
+
+
+def _lacks_only_drawn_cases(stored: Mapping[str, Any], fresh: Mapping[str, Any]) -> bool:
+    """If a fixed case is missing as well, grading the model answer will say so."""
+    differing = [(answer, fresh.get(key, {})) for key, answer in stored.items() if answer != fresh.get(key)]
+    return bool(differing) and all(
+        "drawn" in old and all(case in new.get("drawn", ()) for case in old["drawn"]) for old, new in differing
+    )
 
 
 def case_advice(assignment: Assignment, language: str, isolation: Isolation) -> Iterator[Verdict]:
@@ -58,15 +67,6 @@ def case_advice(assignment: Assignment, language: str, isolation: Isolation) -> 
             f"Only a few cases try {', '.join(f'{name} ({len(tried[name])})' for name in few)}",
             "Wrong programs often pass a few fixed cases. Describe the inputs, and --record draws some 60, as in\n"
             f'program.returns_as_reference("{assignment.classes[0]}", "{few[0]}", some.list_of(some.integer(0, 99)))',
-        )
-    both = {case["call"] for case, answer in calls if "changes" in answer and answer["returns"] is not None}
-    if both:
-        yield Verdict(
-            "note",
-            f"{counted(len(both), 'function')} of the model answer {'changes' if len(both) == 1 else 'change'} an "
-            f"argument besides returning a value: {', '.join(sorted(both))}",
-            "Students must then change it in the same way. If the handout does not ask for that, have the model "
-            "answer work on a copy.",
         )
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from grader.api import transcript
 from grader.api.cases import Plan
 from grader.api.scorecard import CaughtFailure
+from grader.api.unusable_results import UnusableResult
 from grader.assignment.model import Check
 from grader.grading.attempt import CheckAttempt
 from grader.grading.case_code import CaseCode
@@ -29,6 +30,8 @@ class Judged:
     notes: tuple[str, ...]
     missing: dict[str, list[MissingName]]
     """For each check, the names that it asked for and the work lacks."""
+    raised: dict[str, Exception]
+    """What each check raised that could not use a result of the program's."""
 
 
 def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, always_plain: bool) -> Judged:
@@ -63,7 +66,12 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
         results[check.id] = result
     lost = any(result.status != "passed" for result in results.values())
     missing = {check: missing_names(scored.attempt) for check, scored in scores.items()}
-    return Judged(results, slips.unmentioned() if lost else (), missing)
+    raised = {check: error for check, scored in scores.items() if (error := raised_in(scored.attempt))}
+    return Judged(results, slips.unmentioned() if lost else (), missing, raised)
+
+
+def raised_in(tried: CheckAttempt) -> Exception | None:
+    return next((one.error.error for one in tried.failures if isinstance(one.error, UnusableResult)), None)
 
 
 def missing_names(tried: CheckAttempt) -> list[MissingName]:

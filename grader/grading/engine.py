@@ -18,7 +18,8 @@ from grader.assignment.misnamed_members import MissingNames, misnamed_in_checks
 from grader.assignment.model import Assignment, Check
 from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, with_visible_tests
 from grader.errors import UsageError, cause_of
-from grader.grading.check_results import judge, unjudged
+from grader.grading.attempt import scored_attempt
+from grader.grading.check_results import judge, raised_in, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.language_detection import Detected, detect
 from grader.grading.lost_points import costly_cause_flags
@@ -91,6 +92,7 @@ class Engine:
         self._supplied: dict[str, list[Outline]] = {}
         self._timer = CheckTimer()
         self._missing_from_models: dict[str, MissingNames] = {}
+        self._raised_on_models: dict[tuple[str, str, int], BaseException | None] = {}
         self.visible_tests = self._find_visible_tests() if has_hidden_tests(assignment) else None
         if self.visible_tests:
             self.assignment = with_visible_tests(assignment, self.visible_tests)
@@ -169,7 +171,9 @@ class Engine:
                 closing(session),
                 equipment.suite_work(build, restored.outlines, request, seed, hidden=hidden) as suite,
             ):
-                yield dataclasses.replace(built, suite=suite, unbuilt=unbuilt)
+                yield dataclasses.replace(
+                    built, suite=suite, unbuilt=unbuilt, starter=assignment.starters[language.name]
+                )
 
         with in_own_hosts(hidden=False) as visible, in_own_hosts(hidden=True) as hidden:
             yield dataclasses.replace(visible, for_hidden=hidden)
@@ -194,9 +198,11 @@ class Engine:
         scoring, chosen = self.scoring(built), _with_needs(self._checks, self.assignment.checks)
         judged = judge(chosen, scoring, sum(item.max_points for item in self.assignment.withheld), always_plain=plain)
         checks = tuple(with_second_opinion(check, judged.checks[check.id], scoring) for check in self._checks)
-        for check in (check for check in chosen if check.id in scoring.faults):
-            message = self._fault_of(check, scoring.faults[check.id], built)
-            return replace(result, status="error", score=None, checks=checks, message=message)
+        for check in chosen:
+            raised = scoring.faults.get(check.id) or (check.id in judged.raised and self._raised_on_model(check, built))
+            if raised:
+                message = self._fault_of(check, raised, built)
+                return replace(result, status="error", score=None, checks=checks, message=message)
         language = built.session.language
         if fault := misnamed_in_checks(
             self.assignment, language, judged.missing, partial(self._missing_from, language)
@@ -214,6 +220,16 @@ class Engine:
                 judged = judge(self.assignment.checks, self.scoring(built), always_plain=False)
             self._missing_from_models[language.name] = judged.missing
         return self._missing_from_models[language.name]
+
+    def _raised_on_model(self, check: Check, work: BuiltSubmission) -> BaseException | None:
+        """What the check raises with the model answer, where that is at hand. Then no student's result is to blame."""
+        language, solution = work.session.language, work.recordings.solution
+        if (key := (language.name, check.id, work.seed)) not in self._raised_on_models and (files := solution()):
+            with self.built(Detected(language, tuple(outlines_of(language, files))), work.seed) as built:
+                scoring, model = self.scoring(built), built.for_checks(hidden=check.hidden)
+                tried = scoring.guarded(check, model, lambda: scored_attempt(check, model))
+            self._raised_on_models[key] = raised_in(tried) if tried else scoring.faults[check.id]
+        return self._raised_on_models.get(key)
 
     def _fault_of(self, check: Check, error: BaseException, built: BuiltSubmission) -> str:
         place = place_of(error, self.assignment.folder, relative=True)

@@ -71,6 +71,20 @@ def statements(body: Node, grammar: Grammar) -> Iterator[tuple[Node, Statement]]
         pending += [(below, depth) for below in node.children[::-1]]
 
 
+def tokens_of(node: Node, grammar: Grammar) -> str:
+    """The code of a method or of a file, without comments, layout and the declarations inside it."""
+    tokens, pending = [], node.children[::-1]
+    while pending:
+        current = pending.pop()
+        if current.type in grammar.declarations or grammar.is_comment(current):
+            continue
+        if current.child_count and current.type not in grammar.operands:
+            pending += current.children[::-1]
+        else:
+            tokens.append(text(current))
+    return " ".join(tokens)
+
+
 def _shape(statement: Node, grammar: Grammar) -> list[str]:
     apart = grammar.statements | grammar.blocks | grammar.declarations
     closed = apart | grammar.operands | {"argument_list"}

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import partial, reduce
+from typing import NamedTuple
 
 from grader.intake.submission import SourceFile
 from grader.result import ClassBox, Finding
@@ -10,6 +12,7 @@ from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body, Details, Text, Use
 from grader.source.outline import Class, Method, Outline
 from grader.source.spelling import named, same_name
+from grader.source.unwritten import has_own_code
 from grader.source.whole_program import WholeProgram, classes_in
 
 CONSTRUCTS = (
@@ -18,7 +21,19 @@ CONSTRUCTS = (
 )
 
 
+class Baselines(NamedTuple):
+    """These say whether code is the student's own work. Each is read only when that is in question."""
+
+    starter: Callable[[], Sequence[Outline]]
+    solution: Callable[[], Sequence[Outline]]
+    """Empty where the model answer is not at hand."""
+    refusal: Callable[[str], Exception]
+    """Makes the failure for a message."""
+
+
 class Code:
+    """This answers questions about one program's source, or about a part of it."""
+
     def __init__(
         self, outlines: Sequence[Outline], supplied: Sequence[Outline] = (), renamed: Mapping[str, str] | None = None
     ) -> None:
@@ -31,7 +46,10 @@ class Code:
         self._whole = WholeProgram(self.outlines, self.supplied)
         self._graph = CallGraph(self.outlines)
         self._absent: tuple[str, ...] = ()
+        self._narrowings: tuple[tuple[str, ...], ...] = ()
+        """The names given to each `only` that led here."""
         self._refusal: Callable[[str], Exception] = _not_found
+        self._baselines: Baselines | None = None
 
     def only(self, *names: str) -> "Code":
         """The same questions, asked of these classes, methods, functions or files, and the helpers that they use."""
@@ -40,16 +58,17 @@ class Code:
         narrower = copy(self)
         narrower._parts, absent = scope.narrowed(self._parts, list(asked), self._graph)
         narrower._absent = (*self._absent, *lacking, *(asked[name] for name in absent))
+        narrower._narrowings = (*self._narrowings, names)
         return narrower
 
     def has(self, name: str) -> bool:
         """Whether `only` would find anything of this name."""
         return name not in self.only(name)._absent
 
-    def _refusing(self, refusal: Callable[[str], Exception]) -> "Code":
+    def _for_grading(self, refusal: Callable[[str], Exception], baselines: Baselines) -> "Code":
         """`refusal` says why a name, or with "" any code at all, was not found."""
         same = copy(self)
-        same._refusal = refusal
+        same._refusal, same._baselines = refusal, baselines
         return same
 
     # What is declared
@@ -107,7 +126,7 @@ class Code:
         """How much real code there is. Stubs, which only give up or return a fixed value, count for nothing."""
         return sum(len(body.statements) for _, body in self._bodies() if not body.stub)
 
-    # Design: each returns what it found, so an empty list is a clean bill
+    # Design: each returns what it found, so an empty list means no fault
 
     def uses(self, *constructs: str) -> list[Finding]:
         if unknown := [construct for construct in constructs if construct not in CONSTRUCTS]:
@@ -140,21 +159,23 @@ class Code:
         """Where the code names these classes, other than inside them."""
         names = tuple(map(self._theirs, names))
         inside = [cls for cls in classes_in(self.outlines) if cls.name in names]
-        return self._answer(
+        found = (
             file.finding(use.line, f"This line names {use.what}, which ties the code to that one class.")
             for file, use in self._uses(lambda details: details.names)
             if use.what in names and not any(cls.path == file.path and use.line in cls.span for cls in inside)
         )
+        return self._answer(found, fields=True)
 
     def exposed_fields(self) -> list[Finding]:
         """Fields that are not private, constants aside."""
-        return self._answer(
+        found = (
             self.finding(cls, f"The field {field.name} of {cls.name} is not private.", field.line)
             for cls in self.classes
             if cls.visibility != "private" and (cls.kind != "record" or self._has_interface(cls))
             for field in cls.fields
             if field.visibility != "private" and not field.constant and field.name not in self._properties(cls)
         )
+        return self._answer(found, fields=True)
 
     def extra_public_methods(self) -> list[Finding]:
         """Public instance methods that no interface of their class declares. A helper with no interface is free."""
@@ -170,11 +191,12 @@ class Code:
     def concrete_collections(self) -> list[Finding]:
         """Fields, variables, parameters and results that are declared as, say, `ArrayList` rather than `List`."""
         own = {cls.name for cls in self._whole.classes}
-        return self._answer(
+        found = (
             file.finding(use.line, f"This is declared as {use.what}. Declare it by its interface, {use.words}.")
             for file, use in self._uses(lambda details: details.concrete_collections)
             if use.what not in own
         )
+        return self._answer(found, fields=True)
 
     def changed_signatures(self, *names: str) -> list[Finding]:
         """How the student's copies differ from the named supplied types; by default, from all but the clients."""
@@ -185,6 +207,8 @@ class Code:
                 wanted = original.name in names if names else not outline.has_main
                 if wanted and (mine := self.find_class(original.qualified) or self.find_class(original.name)):
                     found += interfaces.changes(original, mine, files[mine.path])
+        if not found:
+            self._require_own_code(fields=True)
         return _in_order(found)
 
     def repeated_blocks(self, lines: int = 8) -> list[Finding]:
@@ -194,18 +218,38 @@ class Code:
         return self._answer(repeats.repeats(self._bodies(), lines))
 
     def uncommented_methods(self, longer_than: int = 15) -> list[Finding]:
-        return self._answer(
+        found = (
             file.finding(body.line, f"{body.name} has {body.length} lines of code, and no comment to say what it does.")
             for file, body in self._bodies()
             if body.length > longer_than and not body.commented
         )
+        return self._answer(found, comments=True)
 
-    def _answer(self, findings: Iterable[Finding]) -> list[Finding]:
-        """Finding nothing is a clean bill only for code that was there to be read."""
+    def _answer(self, findings: Iterable[Finding], *, comments: bool = False, fields: bool = False) -> list[Finding]:
+        """Finding nothing counts only in code that the student has written, which may be `comments` or `fields`."""
         found = _in_order(findings)
         if not found and (self._absent or all(part.is_empty() for part in self._parts)):
             raise self._refusal(self._absent[0] if self._absent else "")
+        if not found:
+            self._require_own_code(comments=comments, fields=fields)
         return found
+
+    def _require_own_code(self, *, comments: bool = False, fields: bool = False) -> None:
+        """A stub or a piece of the starter is enough only where the model answer has no more than that."""
+        if not self._baselines:
+            return
+        is_written = partial(has_own_code, starter=self._baselines.starter(), comments=comments, fields=fields)
+        if is_written(self._parts):
+            return
+        model = Code(self._baselines.solution(), self.supplied)
+        if not model.outlines or is_written(
+            reduce(lambda code, names: code.only(*names), self._narrowings, model)._parts
+        ):
+            names = sorted({body.name for _, body in self._bodies() if body.name})
+            where = " and ".join(names) if 0 < len(names) < 3 else "this part of your work"
+            raise self._baselines.refusal(
+                f"This is judged once you have written {where}. So far there is only a stub, or the starter's code."
+            )
 
     def _uses(self, pick: Callable[[Details], Iterable[Use]]) -> Iterator[tuple[SourceFile, Use]]:
         for part in self._parts:

@@ -70,6 +70,8 @@ class Body:
     parameters: tuple[str, ...] | None = None
     """In a language with overloads, their types, unless it takes any number."""
     calls: tuple[Call, ...] = ()
+    tokens: str = ""
+    """All its code, heading included, without comments and layout."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from grader.api.objects.call_log import CallEntry, CallLog
 from grader.api.objects.listeners import Listeners
 from grader.api.objects.wire_values import WireValues
 from grader.api.remote import RemoteChannel
+from grader.api.unusable_results import ResultLog
 from grader.compare.value_display import show, show_call
 from grader.errors import GraderFault
 from grader.languages.capabilities import ObjectCalls, require
@@ -28,6 +29,7 @@ Member = tuple[str, str, str]
 class Capture:
     """What the program did while a check was listening."""
 
+    _filled_by_program = True
     output: str = ""
     errors: str = ""
     """What it printed on standard error."""
@@ -48,6 +50,7 @@ class Conversation:
         chance: Chance,
         files: Mapping[str, bytes],
         on_use: Callable[[Any], None],
+        results: ResultLog,
         channel: RemoteChannel,
     ) -> None:
         """`on_use` is given this run at each request. `channel` is what the program's objects are called through."""
@@ -56,13 +59,12 @@ class Conversation:
         self.run = with_objects(built.session).start_objects(chance, files)
         self.captures: list[Capture] = []
         self.quiet = False
-        self.gave_nothing: CallEntry | None = None
-        """The latest call, if it returned no value."""
         self._listeners = Listeners(self.language)
         self._values = WireValues(channel, self._listeners.add, self.tolerance)
         self._session = built.session
         self._members_used = built.members_used
         self._on_use = on_use
+        self._results = results
         self._in_one_way_call = False
         self._log = CallLog()
         self._depth = 0
@@ -146,7 +148,8 @@ class Conversation:
             raise
         if self.quiet and not self._depth:
             self._log.forget_output(position)
-        self.gave_nothing = call if value is None else None
+        if describe and request[0] != "new":
+            self._results.note(who, lambda: f"{describe()} gave {self.show(value)}", value)
         if call and (value is not None or request[0] == "get"):
             call.returned = (value,)
         return value

@@ -46,6 +46,9 @@ class Expectations(ABC):
     def code(self) -> Code: ...
 
     @abstractmethod
+    def _as_failure(self, error: Exception) -> AssertionError | None: ...
+
+    @abstractmethod
     def show(self, value: object) -> str: ...
 
     @abstractmethod
@@ -260,12 +263,13 @@ class Expectations(ABC):
         """
         try:
             yield
-        except AssertionError as error:
+        except Exception as error:
+            failure = self._as_failure(error)
             owner, _, method = caller.partition(".")
             declared = self.code.find_class(owner)
             starts = [one.name for one in declared.methods] if declared and not method else [method]
             calls = any(self.code.reaches(declared, start or None, callee) for start in starts)
-            if not (calls and _follows_from(error, self.fault_in(judge, *arguments))):
+            if not (failure and calls and _follows_from(failure, self.fault_in(judge, *arguments))):
                 raise
 
 

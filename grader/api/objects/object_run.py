@@ -9,6 +9,7 @@ from grader.api.objects.call_log import CallEntry
 from grader.api.objects.conversation import Conversation, Member, missing_fault
 from grader.api.objects.wire_values import snapshot
 from grader.api.remote import Remote, Unchanged
+from grader.api.unusable_results import ResultLog
 from grader.compare.value_display import show_call
 from grader.compare.values import mismatch
 from grader.errors import GraderFault
@@ -30,9 +31,14 @@ class ObjectRun(Conversation):
     """This is a run in which a check makes objects and calls them. Each method words one request to the host."""
 
     def __init__(
-        self, built: BuiltSubmission, chance: Chance, files: Mapping[str, bytes], on_use: Callable[[Any], None]
+        self,
+        built: BuiltSubmission,
+        chance: Chance,
+        files: Mapping[str, bytes],
+        on_use: Callable[[Any], None],
+        results: ResultLog,
     ) -> None:
-        super().__init__(built, chance, files, on_use, self)
+        super().__init__(built, chance, files, on_use, results, self)
         self.before: dict[int, object] = {}
         """The arguments of the latest call that were watched, as the program was given them."""
         self._given: tuple[object, ...] = ()

@@ -22,6 +22,8 @@ class ListenerCall(NamedTuple):
 class RecordingListeners(dict[str, Any]):
     """The objects to hand to the program, by their names: "first", "second" and so on."""
 
+    _filled_by_program = True
+
     def __init__(
         self, spell: Callable[[str], str], clock: Callable[[], int], then: Callable[[ListenerCall], object]
     ) -> None:

@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
 from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases
 from grader.api.objects.object_run import ObjectRun
+from grader.api.reference.related_cases import related_cases
 from grader.api.remote import Unchanged
 from grader.api.run_inputs import Files
 from grader.api.some import Drawing, drawn, edges_of, is_drawn, leaves
@@ -71,7 +73,9 @@ class Reference:
         if not is_drawn(template):
             return [template]
         described = {**subject, "drawn from": stored(template)}
-        recorded = self.built.recordings.drawn(self._check, described, lambda numbers: _draw(template, numbers))
+        recorded = self.built.recordings.drawn(
+            self._check, described, partial(_draw, template, is_call="call" in subject)
+        )
         functions = {written(leaf): leaf for leaf in leaves(template) if callable(leaf)}
 
         def function(text: str) -> object:
@@ -83,7 +87,7 @@ class Reference:
         return (native(loaded(case, others)) for case in self._cases().each(recorded))
 
 
-def _draw(template: list[Any], numbers: Sequence[float]) -> list[Stored]:
+def _draw(template: list[Any], numbers: Sequence[float], *, is_call: bool) -> list[Stored]:
     drawing = Drawing(Random(derive("draw", json.dumps(stored(template)))), numbers)
     cases = {json.dumps(stored(case)): None for case in edges_of(template, drawing)[:MOST_EDGES]}
     wanted = max(CASES_DRAWN, len(cases) + FEWEST_ORDINARY)
@@ -91,6 +95,7 @@ def _draw(template: list[Any], numbers: Sequence[float]) -> list[Stored]:
         if len(cases) < wanted:
             drawing.earlier.clear()
             cases[json.dumps(stored(drawn(template, drawing)))] = None
+    cases |= {json.dumps(stored(case)): None for case in related_cases(template, drawing, with_fixed=is_call)}
     return sorted(map(json.loads, cases), key=_size)
 
 

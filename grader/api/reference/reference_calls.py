@@ -59,6 +59,35 @@ class Call:
         ]
 
 
+class _ChangeRule:
+    """This holds the author's word on whether a function that returns a value must also change its arguments."""
+
+    def __init__(self, argument_changes: str | None) -> None:
+        if argument_changes not in (None, "required", "ignored"):
+            raise GraderFault(f'`argument_changes` is "required" or "ignored", not {argument_changes!r}.')
+        self._stated = argument_changes
+        self._returning: set[str] = set()
+        self._changing: dict[str, str] = {}
+
+    def observe(self, call: Call, *, returns: bool, changes: bool) -> None:
+        """Stops a recording at a function of the model answer that does both, unless the author has said which."""
+        if returns:
+            self._returning.add(call.name)
+        if changes:
+            self._changing.setdefault(call.name, call.usage())
+        if not self._stated and call.name in self._returning and call.name in self._changing:
+            raise GraderFault(
+                f"{call.name} returns a value, and also changes its argument, as in {self._changing[call.name]}. "
+                'If students must make the same change, add `argument_changes="required"` to this call. '
+                'If only the result counts, add `argument_changes="ignored"`.'
+            )
+
+    def applied(self, summary: ReferenceSummary) -> ReferenceSummary:
+        """The changes are all that there is to a function that returns nothing, so there they always count."""
+        is_ignored = self._stated == "ignored" and summary.returns
+        return dataclasses.replace(summary, changes=frozenset()) if is_ignored else summary
+
+
 def expect_function(
     reference: Reference,
     owner: str,
@@ -66,9 +95,11 @@ def expect_function(
     arguments: Sequence[object],
     keywords: Mapping[str, object],
     files: Mapping[str, bytes],
+    argument_changes: str | None,
 ) -> Any:
     """Gives what the student's returned, in the last case that was played."""
     subject, actual = {"call": f"{owner}.{function}"}, None
+    rule = _ChangeRule(argument_changes)
 
     def started(given: Sequence[object], named: Mapping[str, object], chance: Chance | None) -> tuple[ObjectRun, Call]:
         objects = reference.start(chance, files)
@@ -78,17 +109,22 @@ def expect_function(
         start = partial(started, given, named)
         case = subject | {"arguments": stored(list(given)), "files": {name: digest(one) for name, one in files.items()}}
         case |= {"keywords": stored(dict(named))} if named else {}
-        expected = reference.recall(case, partial(_observed_function, start))
-        summary = reference.summary("call", subject["call"], _summary)
+        expected = reference.recall(case, partial(_observed_function, start, rule))
+        summary = rule.applied(reference.summary("call", subject["call"], _summary))
         # In a function that works in place, a result is neither asked for nor a fault.
         actual = _expect(*start(None), expected, summary, ignores_result=bool(summary.changes))
     return actual
 
 
 def expect_object(
-    reference: Reference, name: str, new: list[object], calls: Sequence[object], after_each: Sequence[object]
+    reference: Reference,
+    name: str,
+    new: list[object],
+    calls: Sequence[object],
+    after_each: Sequence[object],
+    argument_changes: str | None,
 ) -> None:
-    template = [new, list(calls)]
+    template, rule = [new, list(calls)], _ChangeRule(argument_changes)
     for arguments, asked in reference.cases({"class": name}, template):
         steps = [step for call in asked for step in (call, *after_each)] or list(after_each)
         case = {
@@ -98,13 +134,15 @@ def expect_object(
             "after each": stored(list(after_each)),
         }
         play = partial(_calls, reference, name, arguments, steps)
-        observe = partial(_observed_object, play, [_step_name(step) for step in steps], may_skip=is_drawn(template))
+        observe = partial(
+            _observed_object, play, [_step_name(step) for step in steps], rule, may_skip=is_drawn(template)
+        )
         answers = reference.recall(case, observe)["answers"]
         every = reference.summary("class", name, _method_summaries)
         for (objects, call), answer in zip(
             play(None, [bool(answer) for answer in answers]), filter(None, answers), strict=False
         ):
-            summary = every.get(answer["of"], ReferenceSummary())
+            summary = rule.applied(every.get(answer["of"], ReferenceSummary()))
             _expect(objects, call, answer, summary, ignores_result=is_drawn(template))
 
 
@@ -158,7 +196,7 @@ def _method(
 # Recording
 
 
-def _observed(objects: ObjectRun, call: Call, *, objects_too: bool) -> Answer:
+def _observed(objects: ObjectRun, call: Call, rule: _ChangeRule, *, objects_too: bool) -> Answer:
     keep = partial(stored, objects=objects_too)
     try:
         with _captured(objects) as heard:
@@ -173,16 +211,22 @@ def _observed(objects: ObjectRun, call: Call, *, objects_too: bool) -> Answer:
     if isinstance(result, Untransferable):
         raise GraderFault(f"{call.usage()} returns {result}.")
     changes = {str(index): keep(now) for index, now in after.items() if mismatch(before[index], now)}
+    rule.observe(call, returns=result is not None, changes=bool(changes))
     more = {"changes": changes, "prints": heard.output if result is None else ""}
     return {"returns": keep(result)} | {name: value for name, value in more.items() if value}
 
 
-def _observed_function(start: Callable[[Chance], tuple[ObjectRun, Call]], chance: Chance) -> Answer:
-    return _observed(*start(chance), objects_too=False)
+def _observed_function(start: Callable[[Chance], tuple[ObjectRun, Call]], rule: _ChangeRule, chance: Chance) -> Answer:
+    return _observed(*start(chance), rule, objects_too=False)
 
 
 def _observed_object(
-    play: Callable[..., Iterator[tuple[ObjectRun, Call]]], names: Sequence[str], chance: Chance, *, may_skip: bool
+    play: Callable[..., Iterator[tuple[ObjectRun, Call]]],
+    names: Sequence[str],
+    rule: _ChangeRule,
+    chance: Chance,
+    *,
+    may_skip: bool,
 ) -> Answer:
     """A drawn call on which the reference crashes, with no `raise` of its own, is outside the task, and is left out."""
     kept = [True] * (len(names) + 1)
@@ -191,7 +235,7 @@ def _observed_object(
         places = (place for place, keep in enumerate(kept) if keep)
         try:
             for (objects, call), place in zip(play(chance, kept), places, strict=False):
-                answers[place] = {"of": ["", *names][place], **_observed(objects, call, objects_too=True)}
+                answers[place] = {"of": ["", *names][place], **_observed(objects, call, rule, objects_too=True)}
             return {"answers": answers}
         except Thrown as thrown:
             if not may_skip or not place or thrown.is_missing:

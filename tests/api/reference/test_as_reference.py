@@ -8,6 +8,7 @@ import pytest
 from grader.assignment.loading import load_assignment
 from grader.authoring.recording import outdated_recordings, save_recordings
 from grader.authoring.verify_advice import older_recordings
+from grader.errors import UsageError
 from grader.sandbox.isolation import NO_ISOLATION
 from tests.authoring.drafts import draft, recorded, verdict, write
 from tests.support import ROOT, check_named, grade
@@ -24,6 +25,24 @@ def test_work_in_place_is_compared_and_a_result_is_not_asked_for(tmp_path):
         "order([2, 1]) should leave its argument as [1, 2], but it left it as [2, 1]. "
         "Change the one that you are given, instead of returning a new one."
     )
+
+
+@pytest.mark.parametrize(
+    ("call", "solution"),
+    [
+        ('returns_as_reference("Main", "top", [2, 1]{})', "def top(s): s.sort(); return s[-1]"),
+        ('acts_as_reference("Main", ("top", [2, 1]){})', "class Main:\n def top(self, s): s.sort(); return s[-1]"),
+    ],
+)
+def test_the_author_says_whether_a_change_beside_a_result_is_required(tmp_path, call, solution):
+    with pytest.raises(UsageError, match=r'line 4: .* as in top\(\[2, 1\]\).*`argument_changes="required"`'):
+        recorded(draft(tmp_path, f"program.{call.format('')}", solution))
+    works = [solution, solution.replace("s.sort(); return s[-1]", "return max(s)"), solution.replace("-1", "0")]
+    for word, points in (("required", [1, 0, 0]), ("ignored", [1, 1, 0])):
+        assignment = recorded(draft(tmp_path, "program." + call.format(f", argument_changes={word!r}"), solution))
+        assert [verdict(assignment, work).points for work in works] == points
+    # An earlier release recorded the same without asking.
+    assert verdict(draft(tmp_path, f"program.{call.format('')}", solution), works[1]).points == 0
 
 
 def test_a_wrong_exception_is_shown_with_the_calls_before_it(tmp_path):

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java.source import syntax
-from grader.source.bodies import BodyLayout, Grammar, statements
+from grader.source.bodies import BodyLayout, Grammar, statements, tokens_of
 from grader.source.details import Body, Call, Details, Use
 from grader.source.syntax import extent, line, part, parts, span, text, walk
 
@@ -167,6 +167,7 @@ def _body(method: Node, block: Node, layout: BodyLayout, owner: str, fields: dic
         constructor=method.type != "method_declaration",
         span=span(method),
         extent=extent(method),
+        tokens=tokens_of(method, _GRAMMAR),
         parameters=None if any_number else tuple(map(_declared_type, parameters)),
         calls=tuple(_aim(node, types) for node in inside if node.type in ("method_invocation", "method_reference")),
     )

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.python.source import syntax
-from grader.source.bodies import BodyLayout, Grammar, statements
+from grader.source.bodies import BodyLayout, Grammar, statements, tokens_of
 from grader.source.details import Body, Call, Details, Use
 from grader.source.syntax import extent, line, part, parts, span, text, walk
 
@@ -124,7 +124,15 @@ def _bodies(root: Node, nodes: list[Node], made_as: dict[str, str], imported: se
     scaffolding = any(node.type in _GRAMMAR.declarations for node in nodes) and all(
         statement.plain or syntax.is_main_block(node) for node, statement in top
     )
-    yield Body("", 1, tuple(statement for _, statement in top), 0, commented=True, stub=scaffolding)
+    yield Body(
+        "",
+        1,
+        tuple(statement for _, statement in top),
+        0,
+        commented=True,
+        stub=scaffolding,
+        tokens=tokens_of(root, _GRAMMAR),
+    )
     owners: list[Node] = []
     first_lines: dict[int, int] = {}
     for node in nodes:
@@ -156,6 +164,7 @@ def _body(function: Node, block: Node, layout: BodyLayout, around: list[Node], f
         local=local,
         span=span(function),
         extent=extent(function),
+        tokens=tokens_of(function, _GRAMMAR),
     )
 
 
