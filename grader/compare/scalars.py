@@ -2,7 +2,8 @@
 
 import math
 import struct
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -66,14 +67,21 @@ def _rounding(expected: Any, actual: Any, tolerance: Tolerance) -> float:
     """How far apart floating-point arithmetic may have put the two."""
     if not isinstance(expected, float) and not (isinstance(expected, int) and isinstance(actual, float)):
         return 0
-    relative = max(tolerance.relative, ROUNDING_OF_32_BITS * (_had_32_bits(expected) or _had_32_bits(actual)))
-    size = tolerance.scale if abs(expected) < RESIDUE * tolerance.scale else min(abs(expected), 1e308)
+    if abs(expected) < RESIDUE * tolerance.scale:
+        return ROUNDING * tolerance.scale
+    relative, size = for_precision_of((expected, actual), tolerance).relative, min(abs(expected), 1e308)
     return relative * size if isinstance(expected, float) else min(relative * size, MOST_OFF_A_WHOLE_NUMBER)
+
+
+def for_precision_of(values: Iterable[object], tolerance: Tolerance) -> Tolerance:
+    """The tolerance, widened if one of the values was worked out in 32 bits."""
+    is_coarse = tolerance.relative < ROUNDING_OF_32_BITS and any(map(_had_32_bits, values))
+    return replace(tolerance, relative=ROUNDING_OF_32_BITS) if is_coarse else tolerance
 
 
 def _had_32_bits(number: object) -> bool:
     """Such a float, once widened, has a long tail of digits: 0.1 becomes 0.10000000149011612."""
-    if not isinstance(number, float) or abs(number) > 3e38 or number.is_integer():
+    if not isinstance(number, float) or not 1e-12 < abs(number) < 3e38 or number.is_integer():
         return False
     return bool(struct.unpack("f", struct.pack("f", number))[0] == number != float(f"{number:.9g}"))
 

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any, Literal
 
 import msgspec
 
-from grader.compare.scalars import STRICT, Tolerance, same_scalar
+from grader.compare.scalars import STRICT, Tolerance, for_precision_of, same_scalar
 from grader.phrasing import counted, listed
 
 Cell = bool | int | float | str | None
@@ -90,7 +91,7 @@ def table_difference(expected: object, actual: object, tolerance: Tolerance = ST
         if problem := _labels_differ(noun, ours, theirs, named="array" not in (wanted.kind, found.kind)):
             return problem
     # A table often holds nothing but the residue of rounding, as when it lists the means of centred columns.
-    tolerance = replace(tolerance, scale=1)
+    tolerance = for_precision_of(chain(*wanted.cells, *found.cells), replace(tolerance, scale=1))
     wrong = [
         (row, column)
         for row, pair in enumerate(zip(wanted.cells, found.cells, strict=False))

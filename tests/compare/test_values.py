@@ -43,3 +43,8 @@ def test_one_rule(expected, actual, strictness, equal):
     pairs = [(expected, actual), ({"a": [expected]}, {"a": [actual]}), ([expected], table)]
     assert [not mismatch(*pair, tolerance) for pair in pairs] == [equal] * 3
     assert (table == [expected]) == equal
+
+
+def test_one_cell_of_32_bits_shows_the_precision_of_the_whole_table():
+    table = Table("array", ("0", "1"), None, ((0.10000000149011612,), (123456.75,)))
+    assert table == [0.1, 123456.752] and table != [0.1, 123457.0]
