@@ -4,6 +4,7 @@ A change is safe once it is in the history. Results, reports and the class's fil
 """
 
 import contextlib
+import dataclasses
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from grader.marking.decisions import Entry
 from grader.marking.edit_validation import checked_value
 from grader.marking.fields import Deduction, LineComment, Question, Value
 from grader.marking.history import CLASS, Change, ChangedWork, Conflict, Edit
+from grader.marking.line_comments import anchored
 from grader.marking.mends import Mend, new_mend
 from grader.marking.policy import Amount
 from grader.reports.summary import Summary
@@ -104,6 +106,24 @@ class Markbook:
         with self._current():
             return self._register.decisions.holders(key)
 
+    def totals_changed_by_deleting(self, key: str) -> int:
+        """How many students would have another total without this reusable deduction."""
+        with self._current():
+            count = 0
+            for record in map(self._record, self.holders(key)):
+                inputs = self._register.standing(record.line.file, record.hand_in)
+                others = {name: one for name, one in inputs.decided.deductions.items() if name != key}
+                without = dataclasses.replace(inputs, decided=replace(inputs.decided, deductions=others))
+                mended = self._register.mended_grade(inputs, record)
+                count += len({marked(each, record.grade, mended).line.total for each in (inputs, without)}) - 1
+            return count
+
+    def made_by_request(self, request: str) -> Change | None:
+        """The change that a request of the desk has made already, if it is sent again."""
+        with self._current():
+            changes = self._register.decisions.history.changes if request else ()
+            return next((change for change in reversed(changes) if change.request == request), None)
+
     def changes(self, student: str | None = None) -> list[Entry]:
         with self._current():
             entries = self._register.decisions.entries(student)
@@ -136,7 +156,7 @@ class Markbook:
         Edits of one student's marks that raise Conflict are kept as a question, unless it is the work that changed.
         """
         with self._lock, self.folder.writing(), self._current():
-            if done := self._done_before(request):
+            if done := self.made_by_request(request):
                 return done
             decisions = self._register.decisions
             made = {*decisions.deductions(), *(e.field.removeprefix(fields.DEDUCTION) for e in edits if not e.student)}
@@ -152,7 +172,7 @@ class Markbook:
     ) -> Change:
         """Ends a question: `use` applies the change that was held back, and otherwise that is dropped."""
         with self._lock, self.folder.writing(), self._current():
-            if done := self._done_before(request):
+            if done := self.made_by_request(request):
                 return done
             decisions = self._register.decisions
             if not (asked := next((one for one in self.questions() if one.number == number), None)):
@@ -168,7 +188,7 @@ class Markbook:
 
     def undo(self, number: int, *, by: str, reason: str = "", request: str = "") -> Change:
         with self._lock, self.folder.writing(), self._current():
-            if done := self._done_before(request):
+            if done := self.made_by_request(request):
                 return done
             edits, people = undoing(self._register.decisions, number, by)
             return self._saved(self._register.record(edits, by, reason, people=people, undoes=number, request=request))
@@ -295,7 +315,7 @@ class Markbook:
         record = self._record(edit.student)
         if edit.work not in ("", *record.hand_in.versions) and edit.field != fields.EXTENSION:
             raise Conflict([ChangedWork(edit.student)])
-        if isinstance(value, LineComment):
+        if isinstance(value, LineComment) and not (value.quoted or value.file_digest):
             texts = {file.path: file.text for file in record.hand_in.submission.files}
             texts |= {file.path: file.text for file in self._marked(record).result.sources}
             lines = texts.get(value.path, "").split("\n")
@@ -303,7 +323,7 @@ class Markbook:
                 raise UsageError(
                     f"{edit.student}'s work has no lines {value.line} to {value.last_line} in {value.path}."
                 )
-            value = replace(value, quoted="\n".join(lines[value.line - 1 : value.last_line]))
+            value = anchored(value, texts[value.path])
         if isinstance(value, Mend) and value.terms.work != record.grade.key.work:
             raise Conflict([ChangedWork(edit.student)])
         if edit.field == fields.CONFIRMED and value:
@@ -329,10 +349,6 @@ class Markbook:
         question = Question(by, {edit.field: edit.value for edit in edits}, reason)
         asking = Edit(first.student, fields.question(first.field, by), question, first.work)
         return self._saved(self._register.record([asking], by)).number
-
-    def _done_before(self, request: str) -> Change | None:
-        changes = self._register.decisions.history.changes if request else ()
-        return next((change for change in reversed(changes) if change.request == request), None)
 
     def _saved(self, change: Change) -> Change:
         touched = set(self._register.touched)

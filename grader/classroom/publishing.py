@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from grader.classroom.records import Grade, GradebookRow, GradeKey, HandIn, Record
 from grader.marking import fields
-from grader.marking.applying import NOTHING_YET, flags_of, line_notes, marks_of, timing_of
+from grader.marking.applying import NOTHING_YET, flags_of, marks_of, timing_of
 from grader.marking.decisions import Decided
 from grader.marking.fields import Rubric
+from grader.marking.line_comments import line_notes
 from grader.marking.marks import Mercy, mark
 from grader.marking.mends import Mend, mend_digest, work_digest
 from grader.marking.policy import Policy
@@ -89,8 +90,9 @@ def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked
         flags.append(NOTHING_YET)
     automatic = mended.result if mended and mended.result.status == "error" else grade.result
     shown = mended.result if mended and (mended.result.score or 0) > (automatic.score or 0) else automatic
-    texts = {file.path: file.text for file in work.files} | {file.path: file.text for file in shown.sources}
-    marks = replace(marks_of(decided, standing.rubric), line_comments=line_notes(decided, texts, versions))
+    handed_in = {file.path: file.text for file in work.files} | {one.path: one.text for one in grade.result.sources}
+    notes = line_notes(decided, handed_in, handed_in | {file.path: file.text for file in shown.sources}, versions)
+    marks = replace(marks_of(decided, standing.rubric), line_comments=notes)
     timing = timing_of(decided, standing.submitted_at, standing.hand_in.known.late)
     result = mark(_introduced(automatic, standing), marks, standing.policy, timing, mercy, standing.rubric.extra_points)
     result = result.flagged(*flags)

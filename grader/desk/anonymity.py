@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from grader.errors import UsageError
 from grader.storage import digest
 
 Shown = TypeVar("Shown")
@@ -42,6 +43,21 @@ def without_name(value: Shown, student: str, name: str) -> Shown:
 
     shown: Shown = blanked(value)
     return shown
+
+
+def with_names(typed: str, original: str, blanked: str) -> str:
+    """An edit of a text that was shown with blanks, with the names put back. Raises UsageError if that is unclear."""
+    parts = typed.split(_BLANK)
+    if len(parts) == 1 or original == blanked:
+        return typed
+    names = re.fullmatch("(.+?)".join(map(re.escape, blanked.split(_BLANK))), original, re.DOTALL)
+    if not names or len(names.groups()) != len(parts) - 1:
+        raise UsageError(f"Each {_BLANK} stands for a name. Keep all of them, or none.")
+    return "".join(part + name for part, name in zip(parts, (*names.groups(), ""), strict=True))
+
+
+def words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W_]+", text.casefold()))
 
 
 @functools.lru_cache(maxsize=20_000)

@@ -7,10 +7,10 @@ from typing import Any
 from flask import Blueprint, Flask, Response, abort, g, jsonify, request
 from werkzeug.exceptions import HTTPException
 
-from grader.desk import class_pages, files, guard, marking_forms, mend_pages, student_pages, team_pages
+from grader.desk import class_pages, files, guard, history_forms, marking_forms, mend_pages, student_pages, team_pages
 from grader.desk.assets import ASSETS, asset
 from grader.desk.state import Desk
-from grader.desk.visit import Visit, current
+from grader.desk.visit import Visit, current, request_id
 from grader.errors import UsageError, cause_of
 from grader.marking.history import Conflict
 from grader.reports.plain_text import printable
@@ -24,14 +24,14 @@ def desk_app(desk: Desk, host_names: Collection[str] = guard.LOOPBACK_NAMES) -> 
     app = Flask(__name__, static_folder=None)
     app.config.update(MAX_CONTENT_LENGTH=LARGEST_REQUEST, MAX_FORM_MEMORY_SIZE=LARGEST_REQUEST)
     private = Blueprint("private", __name__, url_prefix="/<secret>")
-    for module in (class_pages, student_pages, marking_forms, mend_pages, team_pages, files):
+    for module in (class_pages, student_pages, marking_forms, history_forms, mend_pages, team_pages, files):
         private.register_blueprint(module.routes)
     private.add_url_rule("/assets/<name>", view_func=_asset)
     app.register_blueprint(private)
     app.add_url_rule("/file/<ticket>/<key>/<int:number>", view_func=files.written_file)
 
     @app.before_request
-    def admit() -> None:
+    def admit() -> Response | None:
         guard.refuse_strangers(host_names, desk.public_url)
         arguments: dict[str, Any] = request.view_args or {}
         if "ticket" in arguments:
@@ -39,7 +39,9 @@ def desk_app(desk: Desk, host_names: Collection[str] = guard.LOOPBACK_NAMES) -> 
         else:
             arguments.pop("secret", None)
             marker = desk.markers.with_secret(request.path.lstrip("/").partition("/")[0])
-        g.visit = Visit(desk, marker or abort(403, _NO_SECRET))
+        g.visit = visit = Visit(desk, marker or abort(403, _NO_SECRET))
+        done = desk.book.made_by_request(request_id()) if request.method == "POST" else None
+        return visit.saved(done) if done else None
 
     app.after_request(guard.protected)
     app.register_error_handler(Exception, _failed)
@@ -58,7 +60,7 @@ def _failed(error: Exception) -> tuple[Response, int]:
     if isinstance(error, HTTPException):
         message, code = error.description or error.name, error.code or 400
     elif isinstance(error, UsageError):
-        message, code = str(error), 422
+        message, code = current().without_names(str(error)) if "visit" in g else str(error), 422
     elif isinstance(error, OSError):
         message, code = f"{error.strerror or error}. Put that right on the desk's machine, then try again.", 507
     else:
@@ -73,10 +75,14 @@ def _failed(error: Exception) -> tuple[Response, int]:
 
 def _conflict(conflict: Conflict) -> Response:
     """With what the form must send to insist."""
-    visit, message = current(), str(conflict)
-    students = {clash.student for clash in conflict.clashes} & visit.students.keys()
-    for student in students:
-        message = visit.discreet(message, student)
+    visit = current()
+    message = conflict.describe(visit.titles, {one.student: visit.name_of(one.student) for one in conflict.clashes})
     key = (request.view_args or {}).get("key")
-    work = visit.book.student(visit.student_at(key)).work if key else ""
-    return jsonify(message=printable(message), conflict=True, seen=visit.version, work=work)
+    student = visit.student_at(key) if key else ""
+    return jsonify(
+        message=printable(visit.without_names(message, student)),
+        conflict=True,
+        seen=conflict.question or visit.version,
+        work=student and visit.book.work(student),
+        question=conflict.question and f"{visit.base}/questions/{conflict.question}",
+    )

@@ -5,11 +5,12 @@ import functools
 from grader.reports.templating import render
 from grader.storage import digest
 
+_SCRIPTS = ("refreshing", "saving", "lines", "keys", "type_ahead")
 ASSETS = {
     "desk.css": ("text/css", ("pages/base.css", "pages/student.css", "desk/desk.css", "desk/student.css")),
     "overview.css": ("text/css", ("pages/dashboard.css",)),
     "overview.js": ("text/javascript", ("pages/dashboard.js",)),
-    "desk.js": ("text/javascript", ("desk/refreshing.js", "desk/saving.js", "desk/lines.js", "desk/keys.js")),
+    "desk.js": ("text/javascript", tuple(f"desk/{part}.js" for part in _SCRIPTS)),
 }
 
 

@@ -4,7 +4,7 @@ import functools
 from dataclasses import dataclass
 
 from grader.classroom.markbook import Markbook
-from grader.desk.anonymity import student_key
+from grader.desk.anonymity import student_key, words_in
 from grader.desk.queues import Queue, queues
 from grader.marking import fields
 from grader.reports.dashboard import by_name
@@ -50,6 +50,23 @@ class ClassList:
         """The manual items' titles, by id."""
         result = self.book.student(self.summaries[0].student).result if self.summaries else None
         return {item.id: title_of(item, result) for item in result.manual} if result else {}
+
+    @functools.cached_property
+    def titles(self) -> dict[str, str]:
+        """What the desk calls the fields that are named after an item's or a check's id."""
+        graded = next((each.student for each in self.summaries if each.status == "graded"), None)
+        checks = self.book.student(graded).result.checks if graded else ()
+        titles = {fields.override(check.id): f"Override: {check.title}" for check in checks}
+        return titles | {fields.mark(item): title for item, title in self.items.items()}
+
+    @functools.cached_property
+    def by_word(self) -> dict[str, list[str]]:
+        """The students who have each word in their name or id."""
+        students: dict[str, list[str]] = {}
+        for each in self.summaries:
+            for word in words_in(f"{each.student} {each.name}"):
+                students.setdefault(word, []).append(each.student)
+        return students
 
     @functools.cached_property
     def queues(self) -> dict[str, Queue]:

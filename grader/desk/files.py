@@ -93,6 +93,9 @@ def download() -> Response:
     visit, to, upload = current(), typed("to"), request.files.get("into")
     if to not in (*GRADEBOOKS, "feedback", "grades"):
         abort(400, "There is no such download.")
+    visit.desk.settle()
+    if visit.book.questions():
+        raise UsageError("Some decisions conflict. Choose between them first: Finish lists them at its top.")
     if to == "grades":
         notes = visit.book.settle()
         grades = _inside(visit.desk.folder, visit.book.folder.grades.name) or abort(404, _GONE)

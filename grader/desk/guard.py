@@ -38,6 +38,10 @@ def refuse_strangers(host_names: Collection[str], public_origin: str) -> None:
 
 
 def protected(response: Response) -> Response:
+    if response.location:
+        # Only the browser knows the scheme and the host in front of a proxy.
+        response.location = urlsplit(response.location)._replace(scheme="", netloc="").geturl()
+        response.set_data(b"")
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     return response

@@ -1,9 +1,9 @@
 """Who changed what and when, the latest first."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import groupby
+from itertools import groupby, islice
 
 from grader.desk.visit import Visit
 from grader.marking import fields
@@ -28,29 +28,39 @@ class PastChange:
 
 
 def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
-    changes = [list(lines) for _, lines in groupby(visit.book.changes(student), key=lambda line: line.number)]
+    changes = islice(_latest_first(visit, student), None if student else _MOST_CHANGES)
+    return [_described(visit, lines, undone) for lines, undone in changes]
+
+
+def last_own_change(visit: Visit) -> PastChange | None:
+    """The marker's latest change in the whole class that still stands, and is not itself an undo."""
+    for lines, undone in _latest_first(visit, None):
+        if lines[0].by == visit.marker.name and not undone and not lines[0].undoes:
+            return _described(visit, lines, undone)
+    return None
+
+
+def _latest_first(visit: Visit, student: str | None) -> Iterator[tuple[list[Entry], bool]]:
+    """The entries of each change, and whether it is undone."""
     undone: set[int] = set()
-    found = []
-    for lines in changes[::-1] if student else changes[: -_MOST_CHANGES - 1 : -1]:
-        first = lines[0]
-        if first.undoes and first.number not in undone:
-            undone.add(first.undoes)
-        words = list(dict.fromkeys(_words(line, visit.items) for line in lines))
-        students = _reached(visit, first)
-        is_undone = first.number in undone
-        found.append(
-            PastChange(first.number, first.at, first.by, first.reason, first.undoes, is_undone, lines, words, students)
-        )
-    return found
+    for number, group in groupby(reversed(visit.book.changes(student)), key=lambda line: line.number):
+        lines = list(group)[::-1]
+        if lines[0].undoes and number not in undone:
+            undone.add(lines[0].undoes)
+        yield lines, number in undone
 
 
-def _words(line: Entry, items: Mapping[str, str]) -> str:
+def _described(visit: Visit, lines: list[Entry], undone: bool) -> PastChange:
+    first = lines[0]
+    words = list(dict.fromkeys(visit.without_names(_words(line, visit.titles), line.student) for line in lines))
+    reason, students = visit.without_names(first.reason, first.student), _reached(visit, first)
+    return PastChange(first.number, first.at, first.by, reason, first.undoes, undone, lines, words, students)
+
+
+def _words(line: Entry, titles: Mapping[str, str]) -> str:
     if line.field == fields.LOOKED:
         return "looked at" if line.after else "needs a look again"
-    words = line.words({})
-    if line.field.startswith(fields.MARK) and (title := items.get(line.field.removeprefix(fields.MARK))):
-        words = title + words.removeprefix(line.field)
-    return words.replace(": (empty) -> ", ": ").replace(" -> ", " → ")
+    return line.words(titles).replace(": (empty) -> ", ": ").replace(" -> ", " → ")
 
 
 def _reached(visit: Visit, line: Entry) -> list[str]:

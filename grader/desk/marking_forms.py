@@ -2,16 +2,18 @@
 
 import math
 import secrets
+from collections.abc import Mapping
 
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from grader.desk.visit import Visit, current, seen, typed, whole_number
+from grader.desk.visit import Visit, current, require_confirmation, seen, typed, whole_number
 from grader.errors import UsageError
 from grader.marking import fields
 from grader.marking.history import CLASS, Conflict, Deduction, Edit, LineComment
-from grader.phrasing import listed
+from grader.phrasing import counted, listed
 from grader.result import tidy
+from grader.storage import digest
 
 routes = Blueprint("marking", __name__)
 
@@ -29,9 +31,14 @@ def set_value(key: str) -> Response:
     else:
         abort(400, "This assignment has no such mark any more. Load the page again.")
     who = visit.student_at(key)
-    change = visit.book.change(
-        [Edit(who, field, value or None, typed("work"))], by=visit.marker.name, reason=reason, seen=seen()
-    )
+    if last := next((line for line in reversed(visit.book.changes(who)) if line.field == field), None):
+        reason = visit.with_names(reason, last.reason, who)
+        value = visit.with_names(value, str(last.after), who) if field == fields.COMMENT else value
+    try:
+        fields.parse(field, value, rubric)
+    except ValueError as problem:
+        raise UsageError(f"{problem}.") from None
+    change = visit.change([Edit(who, field, value or None, typed("work"))], reason)
     if change is None and value and reason and not any(line.reason == reason for line in visit.book.changes(who)):
         raise UsageError("The history keeps the reason that this value was given with. To give another, undo it first.")
     return visit.saved(change)
@@ -87,6 +94,8 @@ def make_deduction() -> Response:
 @routes.post("/deductions/<name>")
 def change_deduction(name: str) -> Response:
     visit = current()
+    if typed("delete"):
+        confirm_deleting(visit, name)
     deduction = None if typed("delete") else _typed_deduction(visit)
     return visit.save([Edit(CLASS, fields.deduction(name), deduction)])
 
@@ -123,7 +132,9 @@ def comment_on_lines(key: str) -> Response:
     else:
         text = typed("text", needed="Write a comment, or choose a deduction.")
     comment = LineComment(sources[number].path, first, last, text, deduction=name or None)
-    return visit.save([Edit(who, fields.line(secrets.token_hex(4)), comment, typed("work"))])
+    # One form makes one comment, however often it is sent.
+    field = fields.line(digest(typed("request") or secrets.token_hex())[:8])
+    return visit.save([Edit(who, field, comment, typed("work"))])
 
 
 @routes.post("/students/<key>/lines/<name>")
@@ -135,15 +146,24 @@ def change_line_comment(key: str, name: str) -> Response:
     ]
     if not known:
         abort(404, "There is no such comment.")
-    comment = replace(known[-1], text=typed("text"))
+    comment = replace(known[-1], text=visit.with_names(typed("text"), known[-1].text, who))
     kept = not typed("delete") and (comment.text or comment.deduction)
     return visit.save([Edit(who, field, comment if kept else None, typed("work"))])
 
 
-@routes.post("/history/<int:number>/undo")
-def undo(number: int) -> Response:
-    visit = current()
-    return visit.saved(visit.book.undo(number, by=visit.marker.name))
+def confirm_deleting(visit: Visit, name: str) -> None:
+    if deduction := visit.book.deductions().get(name):
+        holders, changed = len(visit.book.holders(name)), visit.book.totals_changed_by_deleting(name)
+        require_confirmation(
+            f"Delete “{visit.without_names(deduction.text)}”? It is applied to {counted(holders, 'student')}, "
+            f"and deleting it changes {counted(changed, 'total')}."
+        )
+
+
+def list_entry(deduction: Deduction, items: Mapping[str, str]) -> str:
+    """A deduction in one line. It holds the points, so that words alone never take any."""
+    words, source = " ".join(deduction.text.split()), items.get(deduction.item or "", "the total")
+    return f"{words} ({-deduction.points:+g} on {source})" if deduction.points else words
 
 
 def _as_shown(visit: Visit, name: str) -> str:
@@ -157,7 +177,7 @@ def _as_shown(visit: Visit, name: str) -> str:
 
 
 def _made_or_found(visit: Visit) -> str:
-    """The words of an existing deduction, with no other points, mean that one.
+    """An existing deduction is meant by its words and points, or by its entry in the list that the page offers.
 
     Making it is a change of its own, so that undoing its first use does not take it from all who got it later.
     """
@@ -166,7 +186,7 @@ def _made_or_found(visit: Visit) -> str:
         # On an item, a mere comment would count as marking it in full.
         wanted = replace(wanted, item=None)
     for name, known in visit.book.deductions().items():
-        if known == wanted or (known.text == wanted.text and not typed("points")):
+        if known == wanted or (list_entry(known, visit.items) == wanted.text and not typed("points")):
             return name
     name = secrets.token_hex(4)
     visit.book.change([Edit(CLASS, fields.deduction(name), wanted)], by=visit.marker.name)

@@ -3,12 +3,13 @@
 import difflib
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from flask import Blueprint, Response, jsonify, request
 
 from grader.classroom.markbook import StudentView
 from grader.desk.editing import as_files, editable, line_of
-from grader.desk.visit import Visit, current, seen, typed
+from grader.desk.visit import Visit, current, request_id, seen, typed
 from grader.errors import UsageError, cause_of
 from grader.intake.files.encoding import unix_lines
 from grader.intake.submission import SourceFile
@@ -72,7 +73,7 @@ def editor(key: str) -> Response:
         view=view,
         files=sorted(files, key=lambda file: file[3] is None),
         deduction=str(mend.terms.deduction) if mend else "",
-        reason=mend.terms.reason if mend else proposal.reason if proposal else "",
+        reason=visit.without_names(mend.terms.reason, who) if mend else proposal.reason if proposal else "",
         printable=printable,
         line_of=line_of,
     )
@@ -96,8 +97,10 @@ def accept_mend(key: str) -> Response:
     view = visit.book.student(who)
     texts = as_files(view.files, _proposed(visit, who, view) if typed("proposed") else _edited(view))
     deduction = typed("deduction", needed="Say what the mend costs: points such as 5, a share such as 10%, or 0.")
-    by, reason, known = visit.marker.name, typed("reason"), seen()
-    change = visit.desk.mender.run(lambda: visit.book.mend(who, texts, deduction, by=by, reason=reason, seen=known))
+    earlier = view.values.get(fields.MEND)
+    reason = visit.with_names(typed("reason"), earlier.terms.reason if isinstance(earlier, Mend) else "", who)
+    mend = partial(visit.book.mend, by=visit.marker.name, reason=reason, seen=seen(), request=request_id())
+    change = visit.desk.mender.run(partial(mend, who, texts, deduction))
     return visit.saved(change)
 
 

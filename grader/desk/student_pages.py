@@ -15,6 +15,7 @@ from grader.desk.editing import editable
 from grader.desk.files import written_work
 from grader.desk.highlighting import highlighted
 from grader.desk.history_list import history_list
+from grader.desk.marking_forms import list_entry
 from grader.desk.mend_pages import offer
 from grader.desk.visit import Visit, current
 from grader.marking import fields
@@ -25,7 +26,7 @@ from grader.reports.class_groups import concerns_of
 from grader.reports.similar_pairs import FOLDER, read_alike
 from grader.reports.source_listing import SourceListing
 from grader.reports.student_page import student_page
-from grader.result import Source
+from grader.result import Adjustment, Source
 from grader.storage import digest
 
 routes = Blueprint("students", __name__)
@@ -42,6 +43,7 @@ class DeductionRow:
     deduction: Deduction
     applied: bool
     key: str
+    list_entry: str
 
 
 @routes.get("/students/<key>")
@@ -58,7 +60,7 @@ def student(key: str) -> Response:
     members = list(filter(visit.queue.members.__contains__, visit.students))
     alike = None if visit.marker.hides_names else read_alike(visit.desk.folder / FOLDER)
     history = history_list(visit, who)
-    steps = result.marking.adjustments if result.marking else ()
+    steps = view.result.marking.adjustments if view.result.marking else ()
     return visit.page(
         "student",
         student=who,
@@ -68,7 +70,7 @@ def student(key: str) -> Response:
         summary=summary,
         fields=fields,
         entries=feedback.entries(result),
-        steps=steps,
+        steps=[step for step in steps if step.kind != "manual" and not _is_plain_deduction(visit, step)],
         item_points=feedback.item_points(result),
         files=[(file, numbers[file.path], highlighted(file.lines, result.language or "text")) for file in files],
         unused=_unused_files(visit, who, view),
@@ -87,7 +89,7 @@ def student(key: str) -> Response:
         written=list(written_work(visit, who, view.result.written)),
         pairs=alike.of(who) if alike else [],
         history=history,
-        reasons={line.field: line.reason for change in reversed(history) for line in change.lines},
+        reasons={line.field: change.reason for change in reversed(history) for line in change.lines},
         offer=offer(visit, who, view),
     )
 
@@ -179,9 +181,15 @@ def _deduction_rows(visit: Visit, values: Mapping[str, Any]) -> list[DeductionRo
             deduction,
             fields.deduction(name) in values or name in on_lines,
             next(keys, "") if not visit.queue.item or deduction.item in (None, visit.queue.item) else "",
+            list_entry(deduction, visit.items),
         )
         for name, deduction in visit.book.deductions().items()
     ]
+
+
+def _is_plain_deduction(visit: Visit, step: Adjustment) -> bool:
+    """Its own button says all of it. A bonus that met a cap has more to say."""
+    return step.kind == "deduction" and any(one.text == step.title for one in visit.book.deductions().values())
 
 
 def _group_sizes(visit: Visit, who: str) -> dict[str, tuple[str, int]]:

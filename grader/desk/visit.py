@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from typing import TypeVar
 from urllib.parse import quote
 
-from flask import Response, abort, g, jsonify, request
+from flask import Response, abort, g, jsonify, make_response, request
 from msgspec.structs import replace
 
 from grader.desk import queues
-from grader.desk.anonymity import alias, student_key, without_name
+from grader.desk.anonymity import alias, student_key, with_names, without_name, words_in
 from grader.desk.assets import assets_version
 from grader.desk.markers import Marker
 from grader.desk.queues import Queue
@@ -19,6 +19,7 @@ from grader.marking.history import Change, Edit
 from grader.reports.plain_text import printable
 from grader.reports.summary import Summary
 from grader.reports.templating import render
+from grader.storage import digest
 
 Shown = TypeVar("Shown")
 
@@ -41,6 +42,10 @@ class Visit:
     @property
     def items(self) -> dict[str, str]:
         return self._class.items
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return self._class.titles
 
     @property
     def queues(self) -> dict[str, Queue]:
@@ -74,6 +79,20 @@ class Visit:
             value = without_name(value, member, self.students[member].name)
         return value
 
+    def without_names(self, text: str, student: str = "") -> str:
+        """For what a marker wrote, such as a reason, which may name anybody in the class."""
+        if not self.marker.hides_names:
+            return text
+        named = {other for word in words_in(text) for other in self._class.by_word.get(word, ())}
+        text = self.discreet(text, student)
+        for other in sorted(named):
+            text = without_name(text, other, self.students[other].name)
+        return text
+
+    def with_names(self, edited: str, original: str, student: str) -> str:
+        """For an edit of a text that `without_names` showed."""
+        return with_names(edited, original, self.without_names(original, student))
+
     def listed(self, student: Summary, queue: str = "") -> Summary:
         """For the lists that the desk shares with the dashboard."""
         student = replace(student, href=self.url(student.student, queue=queue), written=())
@@ -94,7 +113,10 @@ class Visit:
         return Response((text if verbatim else printable(text)).encode(errors="replace"), mimetype="text/html")
 
     def save(self, edits: Sequence[Edit], reason: str = "") -> Response:
-        return self.saved(self.book.change(edits, by=self.marker.name, reason=reason, seen=seen()))
+        return self.saved(self.change(edits, reason))
+
+    def change(self, edits: Sequence[Edit], reason: str = "") -> Change | None:
+        return self.book.change(edits, by=self.marker.name, reason=reason, seen=seen(), request=request_id())
 
     def saved(self, change: Change | None = None, **more: object) -> Response:
         """With `seen` for the form's next change. It is never later than this one, for others may have followed."""
@@ -119,6 +141,18 @@ def typed(name: str, *, needed: str = "") -> str:
 def whole_number(name: str) -> int:
     number = request.form.get(name, type=int)
     return abort(400, f"The form lacks its {name}. Load the page again.") if number is None else number
+
+
+def request_id() -> str:
+    """Equal for a form that is sent again as it was, since its answer may have been lost."""
+    sent = [(name, values) for name, values in request.form.lists() if name not in ("seen", "work", "confirmed")]
+    return digest(request.path, sent)[:16] if request.form.get("request") else ""
+
+
+def require_confirmation(question: str) -> None:
+    """Ends the request with a question for the marker, unless they have said yes to these very words."""
+    if request.form.get("confirmed") != (token := digest(question)):
+        abort(make_response(jsonify(asks=printable(question), confirmed=token), 428))
 
 
 def seen() -> int:

@@ -1,15 +1,15 @@
 """From what was decided about a student to the marks and the timing of their Result."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator
 from datetime import datetime
 
 from grader.marking import fields
 from grader.marking.decisions import Decided
-from grader.marking.fields import LineComment, Rubric, Value
+from grader.marking.fields import Rubric, Value
 from grader.marking.marks import ItemMark, Marks
 from grader.marking.policy import Timing
 from grader.phrasing import counted
-from grader.result import Flag, LineNote, tidy
+from grader.result import Flag, tidy
 
 MARKED_EARLIER = Flag(
     "marked_on_older_work",
@@ -86,27 +86,6 @@ def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Ite
         if (most := rubric.most(field)) is not None and number > most:
             text = f'"{field}" is {fields.shown(field, number)}, but it is now worth {counted(most, "point")}.'
             yield Flag("above_maximum", text)
-
-
-def line_notes(decided: Decided, texts: Mapping[str, str], versions: Collection[str]) -> tuple[LineNote, ...]:
-    """Each comment goes where its lines are now, in the files as the report shows them."""
-    notes = []
-    for field, comment in decided.values.items():
-        if isinstance(comment, LineComment):
-            reusable = decided.deductions.get(comment.deduction or "")
-            text = "\n".join(filter(None, (reusable.text if reusable else "", comment.text)))
-            line = _found_again(comment, texts.get(comment.path, "").split("\n"))
-            outdated = line is None and (decided.made_on[field] not in versions or comment.path not in texts)
-            first, key = line or comment.line, field.removeprefix(fields.LINE)
-            notes.append(LineNote(comment.path, first, first + comment.last_line - comment.line, text, key, outdated))
-    return tuple(sorted((note for note in notes if note.text), key=lambda note: (note.path, note.line, note.id)))
-
-
-def _found_again(comment: LineComment, lines: Sequence[str]) -> int | None:
-    quoted = [line.strip() for line in comment.quoted.split("\n")]
-    plain = [line.strip() for line in lines]
-    starts = [index + 1 for index in range(len(plain)) if plain[index : index + len(quoted)] == quoted]
-    return comment.line if comment.line in starts else starts[0] if len(starts) == 1 else None
 
 
 def _numbers(decided: Decided) -> dict[str, float]:

@@ -45,6 +45,7 @@ class OpenQuestion:
         now = [
             f'"{titles.get(field, field)}" is now {fields.quoted(field, value)}.'
             for field, value in self.standing.items()
+            if not self.against or (field, value) != (self.against.field, self.against.after)
         ]
         return " ".join([self.against.sentence(titles), *now] if self.against else now)
 

@@ -64,9 +64,10 @@ class Entry:
         subject = titles.get(fields.asked_about(self.field), self.subject)
         before, after = (fields.shown(self.field, value) for value in (self.before, self.after))
         if self.field.startswith(fields.QUESTION):
-            return (
-                f"not applied, as it conflicts: {subject}: {after}" if after else f"settled a conflict over {subject}"
-            )
+            if not isinstance(self.after, Question):
+                return f"settled a conflict over {subject}"
+            field = fields.asked_about(self.field)
+            return f"not applied, as it conflicts: {fields.action(field, self.after.values[field], subject)}"
         if self.student != CLASS and self.field.startswith(fields.DEDUCTION):
             return fields.action(self.field, self.after, subject)
         return f"{subject}: {before or '(empty)'} -> {after or '(empty)'}"
@@ -226,7 +227,8 @@ class Decisions:
         """What people call the edit's field."""
         field = fields.asked_about(edit.field)
         if field.startswith(fields.LINE):
-            key = edit.value.deduction if isinstance(edit.value, LineComment) else None
+            comment = edit.value.values[field] if isinstance(edit.value, Question) else edit.value
+            key = comment.deduction if isinstance(comment, LineComment) else None
             named = f" with {self.subject(Edit(edit.student, fields.deduction(key), True))}" if key else ""
             return f"a comment on lines{named}"
         if field.startswith(fields.DEDUCTION):

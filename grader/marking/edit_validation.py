@@ -3,6 +3,8 @@
 import math
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from grader.errors import UsageError
 from grader.marking import fields
 from grader.marking.fields import Deduction, LineComment, Rubric, Value
@@ -40,7 +42,7 @@ def checked_value(edit: Edit, rubric: Rubric, deductions: Collection[str]) -> Va
             _require(value.deduction, deductions)
         elif not fields.words(value.text):
             raise UsageError("A comment needs some words.")
-        return LineComment(value.path, value.line, value.last_line, fields.words(value.text), value.deduction or None)
+        return replace(value, text=fields.words(value.text), deduction=value.deduction or None)
     raise UsageError(f'"{field}" cannot be set to that in this assignment.')
 
 

@@ -37,6 +37,8 @@ class Deduction(msgspec.Struct, frozen=True, tag="deduction"):
 
 
 class LineComment(msgspec.Struct, frozen=True, tag="line"):
+    """A marker's words, or a reusable deduction, on some lines of a file."""
+
     path: str
     line: int
     last_line: int
@@ -44,6 +46,11 @@ class LineComment(msgspec.Struct, frozen=True, tag="line"):
     deduction: str | None = None
     quoted: str = ""
     """Those lines, by which they are found again in later work."""
+    above: str = ""
+    below: str = ""
+    repeats: bool = False
+    """The same lines stood elsewhere in the file too, so only those above and below tell the place."""
+    file_digest: str = ""
 
 
 class Question(msgspec.Struct, frozen=True, tag="question", omit_defaults=True):

@@ -37,37 +37,76 @@ function escape(target) {
   rest();
 }
 
-document.addEventListener("keydown", (event) => {
+// In one item's queue, digits are the mark. Only Escape from its box, or going into the code, gives them to deductions.
+const queueMarkBox = () => one("[data-onward] [name=value]");
+let digitsAreDeductions = false;
+
+function focusQueueMarkBox() {
+  digitsAreDeductions = false;
+  if (queueMarkBox()) retype(queueMarkBox());
+}
+document.addEventListener("opened", focusQueueMarkBox);
+focusQueueMarkBox();
+
+// A mark needs no letters, so they stay commands, and the work still scrolls.
+function keyInQueueMarkBox({ key, target }) {
+  const scroll = { ArrowDown: 0.1, ArrowUp: -0.1, PageDown: 0.8, PageUp: -0.8 }[key];
+  const isCommand = /^[a-zA-Z?[\]]$/.test(key) || (key === "/" && !hasTypedText(target.form));
+  digitsAreDeductions = false;
+  if (scroll) one("#code").scrollBy(0, scroll * one("#code").clientHeight);
+  else if (isCommand && /^[\d.,]*$/.test(target.value) && (controlFor(key) || "l[]".includes(key))) {
+    rest();
+    runKey({ key, target: document.activeElement });
+  } else return false;
+  return true;
+}
+
+// Whether the key was a command. Otherwise it is left to the browser.
+function runKey(event) {
   const { target, key } = event;
   const list = target.closest("#find, .menu[open]");
-  if (event.isComposing) return;
   if (list && (key === "ArrowDown" || key === "ArrowUp")) {
     moveAmong(all("input, a", list), key === "ArrowDown" ? 1 : -1);
+  } else if (key === "Enter" && target === finder) {
+    openFirstFound();
   } else if (one("dialog[open]")) {
-    if (key !== "Escape") return;
+    if (key !== "Escape") return false;
     one("dialog[open]").close();
   } else if (key === "Escape") {
+    digitsAreDeductions ||= target === queueMarkBox();
     escape(target);
   } else if (key === "Enter" && (event.ctrlKey || event.metaKey) && target.form) {
     target.form.requestSubmit(one("button:not([type=button])", target.form));
   } else if (key === "Enter" && target.matches(".side input")) {
     target.form.requestSubmit(one("button.main", target.form));
-  } else if (event.metaKey || (event.ctrlKey !== event.altKey && /^\w/.test(key)) || target.matches(`${TYPED}, select`)) {
-    return;
-  } else if (leaving) {
-    // These keys were meant for a student who is not on the screen yet.
+  } else if (isShortcut(event)) {
+    return false;
+  } else if (target.matches(`${TYPED}, select`)) {
+    return target === queueMarkBox() && keyInQueueMarkBox(event);
+  } else if (target.matches(".problem") && key.length === 1) {
+    // The marker may still be typing for a student who did not open.
+  } else if (/^\d$/.test(key) && queueMarkBox() && !digitsAreDeductions) {
+    retype(queueMarkBox());
+    return false;
   } else if (target.matches(".listing[data-file]") && keyInCode(event, target)) {
     // The code has taken it.
   } else if (key === "l" && one(".listing[data-file]")) {
+    digitsAreDeductions = true;
     enterCode();
   } else if ((key === "[" || key === "]") && one("#tabs")) {
     const tabs = all("[data-tab]");
     const at = Math.max(0, tabs.findIndex((tab) => tab.dataset.tab === sessionStorage.getItem("tab")));
     openTab(tabs.at((at + (key === "]" ? 1 : -1)) % tabs.length));
-  } else if ((event.repeat && /^[\du]$/.test(key)) || press(key) === false) {
-    return;
+  } else {
+    return !(event.repeat && /^[\du]$/.test(key)) && press(key) !== false;
   }
-  event.preventDefault();
+  return true;
+}
+
+const isShortcut = ({ key, metaKey, ctrlKey, altKey }) => metaKey || (ctrlKey !== altKey && /^\w/.test(key));
+
+document.addEventListener("keydown", (event) => {
+  if (!event.isComposing && (leaving ? keepKey(event) : runKey(event))) event.preventDefault();
 });
 
 document.addEventListener("click", (event) => {
@@ -84,4 +123,8 @@ finder.addEventListener("input", () => {
     if (finder.value === wanted) one("#find ul").replaceChildren(...(found.length ? found : [element("li", { className: "soft" }, "Nobody matches.")]));
   });
 });
-finder.addEventListener("keydown", (event) => event.key === "Enter" && finding.then(() => one("#find a")?.click()));
+
+function openFirstFound() {
+  leaving = true;
+  finding.finally(() => (one("#find a") ? leaveFor(one("#find a").href) : stayHere()));
+}

@@ -7,6 +7,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const TYPED = "textarea, input:not([type=hidden], [type=checkbox], [type=file], [readonly])";
 const PULSE_MILLISECONDS = 4000;
 const PENDING_MILLISECONDS = 600;
+const NOTICE_MILLISECONDS = 8000;
 
 const hasTypedText = (element) => all(TYPED, element).some((field) => field.value !== field.defaultValue && !field.dataset.offered);
 
@@ -73,7 +74,7 @@ async function refresh() {
   document.dispatchEvent(new Event("refreshed"));
 }
 
-// One student takes the place of another within the page, which costs a browser far less than loading a new one.
+// A student opens within the page. That costs far less than loading a new one, and no key is lost meanwhile.
 const address = () => location.pathname + location.search;
 let shownAddress = address();
 async function showStudent(url) {
@@ -85,7 +86,9 @@ async function showStudent(url) {
   one("#find input").value = "";
   one("#find ul").replaceChildren();
   one("#find").close();
-  for (const part of ["#bar", "#panes"]) one(part).replaceWith(one(part, fresh));
+  for (const old of all("#bar, link[href*='overview.css']")) old.remove();
+  one("#panes, #page").replaceWith(one("#bar", fresh), one("#panes", fresh));
+  document.body.className = fresh.body.className;
   history.pushState(null, "", response.url);
   shownAddress = address();
   say("");
@@ -105,6 +108,16 @@ function inTurn(job) {
 function say(words, tone = "") {
   Object.assign(one("#status"), { textContent: words, className: tone });
 }
+
+// A notice tells of a change that may not be on this page.
+let noticeTimer;
+function showNotice(words) {
+  one("#notice").textContent = words ?? "";
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => one("#notice").replaceChildren(), NOTICE_MILLISECONDS);
+}
+showNotice(sessionStorage.getItem("notice"));
+sessionStorage.removeItem("notice");
 
 let pulseTimer;
 function awaitPulse() {

@@ -1,6 +1,6 @@
 // Sends forms. "Saved" is said only once the desk has the change on disk; until then the typed text stays.
 
-const TO_A_STUDENT = /\/students\/\w+(\/(next|previous|waiting))?(\?|$)/;
+const TO_A_STUDENT = /\/(start|students\/\w+(\/(next|previous|waiting))?)(\?|$)/;
 let leaving = false;
 
 function element(tag, properties, ...children) {
@@ -39,8 +39,10 @@ function showProblem(form, button, answer) {
   } else if (!answer.conflict && !answer.refused) {
     offer("Try again", () => save(form, button));
   }
-  offer(answer.conflict ? "Drop mine" : answer.refused ? "Close" : "Drop it", () => {
+  offer(answer.conflict ? "Drop mine" : answer.refused ? "Close" : "Drop it", async () => {
+    if (answer.question && !(await inTurn(() => withdraw(answer.question)))) return;
     box.remove();
+    form.request = null;
     if (answer.refused && !form.matches("[data-autosave]")) return say("");
     form.reset();
     if (form.dataset.then === "remove") form.parentNode.remove();
@@ -52,28 +54,49 @@ function showProblem(form, button, answer) {
   say("Not saved", "failed");
 }
 
-async function send(form, button) {
+// A change that conflicts is kept as a question until somebody answers it. Somebody else may have done so already.
+async function withdraw(question) {
+  const response = await fetch(question, { method: "POST" });
+  return response.ok || response.status === 422;
+}
+
+// A form keeps its request's name until it is saved, so the desk knows a change that it has made already.
+function formData(form, button, confirmed) {
+  const data = new FormData(form, button);
+  data.set("request", (form.request ??= crypto.getRandomValues(new Uint32Array(3)).join("-")));
+  if (confirmed) data.set("confirmed", confirmed);
+  return data;
+}
+
+async function send(form, button, confirmed) {
   one(".problem", form)?.remove();
   const sent = all(TYPED, form).map((field) => [field, field.value]);
   say(form.dataset.slow ?? "Saving…");
   let response, answer;
   try {
     const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
-    response = await fetch(url, { method: "POST", body: new FormData(form, button) });
+    response = await fetch(url, { method: "POST", body: formData(form, button, confirmed) });
     if (response.headers.has("Desk-Download")) return await download(form, response);
     answer = await response.json();
   } catch {
     const message = response ? `The desk answered “${response.statusText}”.` : "The desk does not answer. Is grader review still running?";
     return showProblem(form, button, { message });
   }
+  if (answer.asks) return confirm(answer.asks) ? send(form, button, answer.confirmed) : say("");
   if (!response.ok) return showProblem(form, button, { ...answer, refused: response.status === 422 });
   if (button?.dataset.into) {
     document.getElementById(button.dataset.into).innerHTML = answer.html;
     return say("");
   }
   afterSaving(form, sent, answer);
-  if (answer.go ?? form.dataset.go) return go(answer.go ?? form.dataset.go);
-  if (form.dataset.then === "reload") return location.reload();
+  if (answer.go) return go(answer.go);
+  if (form.dataset.go) return leaveFor(form.dataset.go);
+  // The class's table is sorted and filtered by its own script, so that page is loaded afresh.
+  if (form.dataset.then === "reload" || one("table#students")) {
+    sessionStorage.setItem("notice", answer.notice ?? "");
+    return location.reload();
+  }
+  showNotice(answer.notice);
   try {
     await refresh();
   } finally {
@@ -90,6 +113,7 @@ function afterSaving(form, sent, answer) {
     else if (field.value === value) field.value = field.defaultValue;
   }
   form.justSaved = true;
+  form.request = null;
   if (then === "fold") form.closest("details").open = false;
   if (then === "remove") form.parentNode.remove();
 }
@@ -120,7 +144,7 @@ function go(url) {
   leaving = true;
   location.assign(url);
   // The marker may choose to stay, because of text that is not saved.
-  setTimeout(() => (leaving = false), 1500);
+  setTimeout(stayHere, 1500);
 }
 
 // Whatever is still being saved goes first, and a failure keeps the marker here.
@@ -129,11 +153,11 @@ function leaveFor(url) {
   rest();
   inTurn(async () => {
     const problem = one(".problem[role=alert]");
-    const inPlace = !problem && one("#panes") && TO_A_STUDENT.test(url) && ![...document.forms].some(hasTypedText);
+    const inPlace = !problem && TO_A_STUDENT.test(url) && ![...document.forms].some(hasTypedText);
     const shown = inPlace && (await showStudent(url).catch(() => false));
-    leaving = false;
-    if (shown) return;
+    if (shown) return replayKeys();
     if (!problem) return go(url);
+    stayHere();
     reveal(problem);
     problem.focus();
   });

@@ -1,6 +1,7 @@
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.desk.course import Course, RunningDesk, Session
 
@@ -38,3 +39,31 @@ def start(course):
     yield start_desk
     for running in started:
         running.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert path, "These tests need chromium on PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link in a browser of its own. The test fails on a script's error, or a request to anywhere else."""
+    pages, errors, requests = [], [], []
+
+    def open_page(url):
+        pages.append(page := browser.new_page(viewport={"width": 1366, "height": 768}))
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: errors.append(error))
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert errors == []
+    assert all(url.startswith("http://127.0.0.1:") for url in requests if url.startswith("http"))

@@ -1,69 +1,24 @@
 """The real command, in chromium."""
 
 import resource
-import shutil
 
 import psutil
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.desk.browsing import keys, leave, total_is
 from tests.desk.course import EVE, SCRIPT, at
 
-expect.set_options(timeout=60_000)
 UNNAMED = """() => [...document.querySelectorAll('input:not([type=hidden]), select, textarea, button, a, summary')]
     .filter(c => !(c.labels?.length || c.ariaLabel || (!c.matches('select, textarea') && c.textContent.trim())))
     .map(c => c.outerHTML)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "These tests need chromium on PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a link in a browser of its own. The test fails on a script's error, or a request to anywhere else."""
-    pages, errors, requests = [], [], []
-
-    def open_page(url):
-        pages.append(page := browser.new_page(viewport={"width": 1366, "height": 768}))
-        page.set_default_timeout(60_000)
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert errors == []
-    assert all(url.startswith("http://127.0.0.1:") for url in requests if url.startswith("http"))
-
-
-def keys(page, *presses):
-    """A list is typed as text."""
-    for press in presses:
-        page.keyboard.type(press[0]) if isinstance(press, list) else page.keyboard.press(press)
-
-
-def leave(page, *presses, to):
-    with page.expect_navigation():
-        keys(page, *presses)
-    expect(page.locator("h1")).to_have_text(to)
-
-
-def total_is(page, points):
-    expect(page.locator("#total")).to_have_text(f"{points} / 100")
 
 
 def test_a_class_is_marked_from_the_keyboard_and_survives_kill_9(start, visit, course):
     running = start()
     page = visit(running.link)
     leave(page, "n", to="Ada Oak")
-    keys(page, "d", ["Vague names"], "Tab", ["2"], "Enter", "f")
+    keys(page, "d", ["Vague names"], "Tab", ["2"], "Tab", "ArrowDown", "Tab", "Enter", "f")
     total_is(page, 98)
     keys(page, "l", "ArrowDown", "Shift+ArrowDown", "Enter", ["One line will do."], "Control+Enter")
     expect(page.locator("#line-0-3 + .comment summary")).to_contain_text("One line will do. lines 2 to 3")
@@ -119,7 +74,7 @@ def test_two_markers_see_a_conflict_and_lose_nothing(start, visit):
     expect(first.get_by_label("Comment to the student")).to_have_value("Ann's words")
     keys(first, "h")
     expect(first.locator("#history li").first).to_contain_text("Ann,")
-    first.get_by_role("button", name="Undo").first.click()
+    first.locator("#history").get_by_role("button", name="Undo").first.click()
     expect(first.get_by_label("Comment to the student")).to_have_value("My words")
 
 
@@ -199,7 +154,7 @@ def test_lines_are_chosen_by_mouse_and_new_work_is_not_marked_unseen(start, visi
     page.get_by_label("Comment on lines 2 to 4").fill("Too long")
     page.locator(".listing").get_by_label("Points off").fill("1")
     keys(page, "Enter")
-    total_is(page, 95)
+    total_is(page, 89)
     page.get_by_label("Edit “Too long”").click()
     page.get_by_label("Words").fill("Shorten this")
     page.get_by_role("button", name="Change for everybody").click()

@@ -68,7 +68,7 @@ def test_overrides_and_lateness_keep_their_reason(desk, course):
 
 def test_changing_a_deduction_changes_it_for_everybody_who_has_it(desk, course):
     desk.act("Ada Oak", "/deductions", text="Vague names", points="1", item="style")
-    desk.act("Ben Elm", "/deductions", text="Vague names")
+    desk.act("Ben Elm", "/deductions", text="Vague names (-1 on Style)")
     desk.post(f"deductions/{only_deduction(desk)}", text="Name things", points="-3", item="style")
     desk.desk.settle()
     assert [desk.total(student) for student in ("Ada Oak", "Ben Elm", "Cy Ash")] == [91, 71, 70]
@@ -113,7 +113,7 @@ def test_a_deduction_that_was_repriced_meanwhile_is_not_applied_unseen(desk):
 def test_undoing_a_deductions_first_use_leaves_it_to_the_others(desk):
     desk.act("Ada Oak", "/deductions", text="Vague names", points="1")
     first_use = desk.book.version
-    desk.act("Ben Elm", "/deductions", text="Vague names")
+    desk.act("Ben Elm", "/deductions", text="Vague names", points="1")
     desk.post(f"history/{first_use}/undo")
     assert (desk.total("Ada Oak"), desk.total("Ben Elm")) == (90, 69)
 
