@@ -23,6 +23,7 @@ FlagKind = Literal[
     "edited_supplied_file",
     "stand_in",
     "unsteady_run",
+    "skipped_statement",
     "tampering",
     "costly_cause",
     # About whose it is, and when it came

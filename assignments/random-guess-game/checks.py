@@ -231,7 +231,7 @@ def declared_field(program: Program, name: str, kind: str):
 
 
 def new_game(program: Program, first: float = 0.45) -> Remote:
-    program.restart(Chance(program.chance().seed, first))
+    program.restart(Chance(round(100 * first), first))
     return program.new("RandomGuessGame")
 
 

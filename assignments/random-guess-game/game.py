@@ -126,10 +126,17 @@ def hangs(program: Program) -> bool:
     return any(turn.hung for turn in turns) or hung(program.run(PROBES[0], lenient=True))
 
 
+def floods(program: Program) -> bool:
+    return any(turn.fault and turn.fault.ran_away for turn in one_game(program, PROBES[0], [8, 3]))
+
+
 def find_secret(program: Program, chance: Chance) -> int | str | None:
     """The guess that wins. A game that muddles the win still shows its secret, by answering it as it does no other."""
     steady, answers = program.once(is_steady), {}
-    for guesses in (GUESSES, FAR_GUESSES):
+    near = GUESSES
+    if chance.first and program.once(floods):  # Each wrong guess is slow then, so the likeliest go first.
+        near = sorted(GUESSES, key=lambda guess: (guess not in SECRETS, abs(guess - 0.5 - 10 * chance.first)))
+    for guesses in (near, FAR_GUESSES):
         for turn in try_all(program, chance, guesses, guesses):
             if turn.won and (steady or WIN.search(turn.ending)):
                 return turn.guess
@@ -157,13 +164,16 @@ def secrets(program: Program) -> dict[int, Chance]:
 
 
 def every_turn(program: Program) -> Iterator[Turn]:
-    """For each secret, every wrong guess from 0 to 11 and then the right one. With none known, a few blind turns."""
-    known, hung_on = secrets(program), set()
+    """For each secret, every wrong guess from 0 to 11 and then the right one. With none known, a few blind turns.
+
+    A wrong guess that has made the game run away is not tried against the later secrets.
+    """
+    known, runs_away_on = secrets(program), set()
     for secret, chance in program.each(known.items()):
-        guesses = [guess for guess in GUESSES if guess != secret and guess not in hung_on] + [secret]
+        guesses = [guess for guess in GUESSES if guess != secret and guess not in runs_away_on] + [secret]
         for turn in try_all(program, chance, program.each(guesses), guesses, secret):
-            if turn.hung:
-                hung_on.add(turn.guess)
+            if turn.fault and turn.fault.ran_away and turn.is_too:
+                runs_away_on.add(turn.guess)
             yield turn
     for chance in [] if known else PROBES[:2]:
         yield from one_game(program, chance, [8, 3])

@@ -76,6 +76,7 @@ def ready_libraries(assignment: Assignment) -> None:
 def completed(result: Result, built: BuiltSubmission, assignment: Assignment) -> Result:
     """The result with the figures that visible checks drew, and with what only the end of a suite shows."""
     result = with_offer(result, assignment) if result.language and result.score != result.max_score else result
+    result = _with_skipped(result, built.session.notes)
     # Students' own tests are built with the model answer, which a figure could show.
     if result.status != "graded" or not built.suite or (assignment.suite and assignment.suite.framework == "students"):
         return result
@@ -84,8 +85,14 @@ def completed(result: Result, built: BuiltSubmission, assignment: Assignment) ->
     figures = tuple(
         Figure(one.title[:200], one.png) for one in (visible.figures if visible else ()) if _is_png(one.png)
     )
+    result = _with_skipped(result, visible.notes if visible else {})
     forged = any(session.forged for session in (visible, hidden) if session)
     return replace(result, figures=figures).flagged(*[Flag("tampering", FORGED)] * forged)
+
+
+def _with_skipped(result: Result, notes: dict[str, None]) -> Result:
+    new = tuple(note for note in notes if note not in result.notes)
+    return replace(result, notes=result.notes + new).flagged(*(Flag("skipped_statement", note) for note in new))
 
 
 def with_offer(result: Result, assignment: Assignment) -> Result:

@@ -75,5 +75,17 @@ class At(_Event, frozen=True):
     """One of its threads is in a wait that will end by itself."""
 
 
+class Statement(_Event, frozen=True):
+    """A top-level statement of a notebook begins, which a run could do without. None ends it."""
+
+    place: tuple[str, int, str] | None
+
+
+class Skipped(_Event, frozen=True):
+    """A statement asked for input while a test imported its module, and was left out."""
+
+    place: tuple[str, int, str]
+
+
 class Died(_Event, frozen=True):
     status: int

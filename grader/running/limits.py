@@ -2,6 +2,7 @@
 
 A step is one call, or what a program does from one input to the next. Every step has the whole limit, whatever ran away
 before it. We save time in one way only: a step that has run away is not waited for again in the very same state.
+Each top-level statement of a notebook is timed as a step, and one that runs away is left out as if it had crashed.
 """
 
 import hashlib
@@ -18,6 +19,8 @@ CLEAN_UP_LIMITS = Limits(cpu_seconds=0.5)
 """A host that takes longer than this between two runs is replaced."""
 CUMULATIVE = ("total_cpu_seconds", "output_kb", "memory_mb", "disk_mb", "threads")
 """Earlier cases can use up part of these limits, so a later case that reaches one is run again from a fresh start."""
+MOST_SKIPPED_STATEMENTS = 20
+"""A host could name a new one each time, and the run would then start again for ever."""
 
 POLL_SECONDS = 0.05
 IDLE_POLLS = 60
@@ -45,6 +48,11 @@ class Watchdog:
         self._used_before = used_before
         self._next_poll = time.monotonic() + POLL_SECONDS
         self._seen: list[Usage] = []
+        self._first = 0
+
+    def begin_statement(self) -> None:
+        """Give the whole limit again, from the next poll. The total and the backstop go on counting."""
+        self._first = len(self._seen)
 
     def verdict(self) -> str | None:
         """Return the field of Limits that the step has passed, or "stuck"."""
@@ -56,13 +64,13 @@ class Watchdog:
         seen, limits = self._seen, self._limits
         seen.append(now := self._process.usage())
         self.cpu_seconds = max(self.cpu_seconds, now.cpu_seconds - seen[0].cpu_seconds)
-        if self.cpu_seconds > limits.cpu_seconds:
-            return "memory_mb" if now.memory_mb - seen[0].memory_mb > GROWTH_MB else "cpu_seconds"
+        if now.cpu_seconds - seen[self._first].cpu_seconds > limits.cpu_seconds:
+            return "memory_mb" if now.memory_mb - seen[self._first].memory_mb > GROWTH_MB else "cpu_seconds"
         if self._used_before + self.cpu_seconds > limits.total_cpu_seconds:
             return "total_cpu_seconds"
         polls, scale = REAL_WAIT_POLLS if self.waits else IDLE_POLLS, max(1, limits.cpu_seconds / 2)
         patience, least = int(polls * scale), IDLE_CPU_SECONDS * polls / IDLE_POLLS
-        idle = len(seen) > patience and now.cpu_seconds - seen[-patience].cpu_seconds < least
+        idle = len(seen) - self._first > patience and now.cpu_seconds - seen[-patience].cpu_seconds < least
         return "stuck" if idle or len(seen) > BACKSTOP_POLLS * scale else None
 
 

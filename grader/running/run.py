@@ -84,6 +84,8 @@ class Session(ABC):
         self.latest: Run | None = None
         self.runaways: dict[Hashable, Reply] = {}
         """The steps that have run away, by their state. Those of a quick session are never used in a plain one."""
+        self.notes: dict[str, None] = {}
+        """What the student should know of the statements that were left out of a run."""
         self.cpu_used = 0.0
         """What counts towards `total_cpu_seconds` so far."""
         self.steps = 0

@@ -43,6 +43,7 @@ class SuiteSession:
         self.slowest_seconds = 0.0
         """The CPU time of the slowest step, measured coarsely. No verdict depends on it."""
         self._session = HostSession(built.build, language, host)
+        self.notes = self._session.notes
         self._chance = Chance(derive(seed, "suite"))
         self._waiting = dict.fromkeys(keys)
         self._outcomes: dict[str, Outcome | None] = {}

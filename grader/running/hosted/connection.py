@@ -1,7 +1,7 @@
 """The host of one submission: starts it when needed, starts runs in it, and replaces it after trouble."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from grader.errors import GraderFault
 from grader.running import events
@@ -97,7 +97,9 @@ class Host:
         """Return a new host for the same work, which takes no shortcuts."""
         return Host(self._command, self._isolation, self.limits, self._payload, is_plain=True)
 
-    def start_run(self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool) -> Connection:
+    def start_run(
+        self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool, skip: Iterable[object] = ()
+    ) -> Connection:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
         if self._connection:
             try:
@@ -109,7 +111,7 @@ class Host:
         connection = self._connection = self._connection or self._connect()
         connection.process.reset_scratch(files)
         settings = {"seed": chance.seed, "first": chance.first, "clock": chance.clock_nanos, "output": output_bytes}
-        connection.post(frames.encode("start", {**settings, "once": once}))
+        connection.post(frames.encode("start", {**settings, "once": once, "skip": list(skip)}))
         return connection
 
     def _connect(self) -> Connection:

@@ -4,13 +4,16 @@ import json
 
 import msgspec
 
-from grader.running.events import At, Callback, Died, Exit, Limit, Log, Missing, Raised, Ready, Stderr, Value, Wait
+from grader.running import events
 from grader.running.object_calls import ProtocolError
 
 LONGEST_FRAME = 4 << 20
 
 
-Frame = Ready | Wait | Value | Raised | Exit | Missing | Limit | Callback | Stderr | Log | At | Died
+Frame = (
+    events.Ready | events.Wait | events.Value | events.Raised | events.Exit | events.Missing | events.Limit
+    | events.Callback | events.Stderr | events.Log | events.At | events.Statement | events.Skipped | events.Died
+)  # fmt: skip
 _DECODER: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
 _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 

@@ -7,15 +7,20 @@ from typing import Any, Self
 from grader.languages.language import Build, Language
 from grader.running import events, fault_messages, limits
 from grader.running.chance import Chance
-from grader.running.failures import RanAway
+from grader.running.failures import RanAway, Thrown
+from grader.running.fault_messages import Place
 from grader.running.hosted import frames
-from grader.running.hosted.connection import Host, HostLost
+from grader.running.hosted.connection import Connection, Host, HostLost
 from grader.running.limits import RunState, Watchdog
 from grader.running.object_calls import RunWithObjects, SessionWithObjects
 from grader.running.run import Ending, Launch, Reply, Stream, Typed, reply_of, screen_text
 
 MOST_STACKS = 200
-_SAID = (bytes, events.Stderr, events.Log, events.At)
+MOST_NOTES = 5
+_MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Skipped)
+_NEVER_FINISHES = "NeverFinishes"
+"""The exception that a host raises in place of a statement that it was told to skip."""
+_ASKS_ON_IMPORT = 'asks for input while the tests import your file. Put it under `if __name__ == "__main__":`'
 _THREADS_REFUSED = ("unable to create native thread", "can't start new thread")
 
 
@@ -25,6 +30,8 @@ class HostSession(SessionWithObjects):
     def __init__(self, build: Build, language: Language, host: Host, asked_for: tuple[str, ...] = ()) -> None:
         super().__init__(build, language, host.limits, asked_for)
         self.host = host
+        self.skipped: dict[Hashable, dict[Place, Reply]] = {}
+        """For each way to start a run, the statements of a notebook that ran away, each with the reply it gave."""
 
     @property
     def is_plain(self) -> bool:
@@ -53,6 +60,10 @@ class HostSession(SessionWithObjects):
     def _new_run(self, chance: Chance, files: Mapping[str, bytes], launch: Launch | None) -> "HostedRun":
         return HostedRun(self, chance, files, launch)
 
+    def note_skipped(self, place: Place, reason: str) -> None:
+        if (file := self.build.origins.get(place[0])) and len(self.notes) < MOST_NOTES:
+            self.notes[f"We left out the statement at {file.finding(place[1], '').where}, which {reason}."] = None
+
     def close(self) -> None:
         if self.latest:
             self.latest.alive = False
@@ -69,10 +80,19 @@ class HostedRun(RunWithObjects):
         self._once = launch is not None
         self._state = RunState((session.is_plain, chance, tuple(files.items())))
         self._waiting = False
-        self._stacks: list[list[fault_messages.Place]] = []
-        allowed = 1024 * session.limits.output_kb
+        self._stacks: list[list[Place]] = []
+        self._chance, self._files = chance, {**session.build.files, **files}
+        start = (session.is_plain, tuple(files.items()), launch and (launch.main, launch.arguments))
+        self._skipped = session.skipped.setdefault(start, {})
+        self._statement: Place | None = None
+        self._posted: list[list[bytes]] = [[]]
+        """The requests of each step, in case the run has to start again."""
+        self._connection = self._connect()
+
+    def _connect(self) -> Connection:
+        allowed = 1024 * self._session.limits.output_kb
         self._output_left = allowed + 1024  # The host stops an honest flood itself, and can then be used again.
-        self._connection = session.host.start_run(chance, {**session.build.files, **files}, allowed, once=self._once)
+        return self._session.host.start_run(self._chance, self._files, allowed, once=self._once, skip=self._skipped)
 
     def post(self, *request: Any) -> None:
         data = frames.encode(*request)
@@ -82,6 +102,7 @@ class HostedRun(RunWithObjects):
             self._state.unread.clear()
         else:
             self._state.give(data)
+        self._posted[-1].append(data)
         self._connection.post(data)
 
     def type_lines(self, lines: Sequence[Typed]) -> None:
@@ -97,9 +118,44 @@ class HostedRun(RunWithObjects):
         session.listening = True
         try:
             reply = self._timed_step(who, ours=ours)
+            while self._skips_statement(reply):
+                reply = self._restart(who) or self._timed_step(who, ours=ours)
         finally:
             session.listening = False
         self._waiting = type(reply.ending) is events.Wait
+        self._posted.append([])
+        return self._with_first_cause(reply) if self._skipped else reply
+
+    def _skips_statement(self, reply: Reply) -> bool:
+        """If a statement of a notebook has just run away, leave it out from now on."""
+        place, fault = self._statement, reply.ending
+        if not (place and isinstance(fault, RanAway)) or fault.kind == "total_cpu_seconds":
+            return False
+        if place in self._skipped or len(self._skipped) >= limits.MOST_SKIPPED_STATEMENTS:
+            return False
+        self._skipped[place] = reply
+        self._session.note_skipped(place, "ran on until it reached a limit")
+        return True
+
+    def _restart(self, who: str) -> Reply | None:
+        """Bring a new run to the start of this step. Return the fault if it does not get that far."""
+        self._connection, self._statement, self.alive = self._connect(), None, True
+        for requests in self._posted:
+            self._connection.post(b"".join(requests))
+            if requests is not self._posted[-1]:
+                reply = self._timed_step(who, ours=False)
+                if not self.alive:
+                    return reply
+        return None
+
+    def _with_first_cause(self, reply: Reply) -> Reply:
+        """Where a step fails for want of a skipped statement, show how that statement ran away."""
+        fault = reply.ending
+        if isinstance(fault, Thrown) and fault.kind == _NEVER_FINISHES and fault.findings:
+            for (origin, line, _), runaway in self._skipped.items():
+                file = self._session.build.origins.get(origin)
+                if file and file.finding(line, "").where == fault.findings[0].where:
+                    return runaway
         return reply
 
     def _key(self, who: str) -> Hashable:
@@ -111,7 +167,7 @@ class HostedRun(RunWithObjects):
         waits = bool(session.build.payload.get("real_time"))
         watchdog = Watchdog(self._connection.process, allowed, used, waits=waits)
         said: list[tuple[Stream, bytes]] = []
-        self._stacks = []
+        self._stacks, self._statement = [], None
         try:
             if used > allowed.total_cpu_seconds:
                 raise HostLost("total_cpu_seconds")
@@ -124,24 +180,29 @@ class HostedRun(RunWithObjects):
         reply = reply_of(said, ending, self.millis, watchdog.cpu_seconds)
         if not ours and limits.counts_towards_total(ending.kind if isinstance(ending, RanAway) else None):
             session.cpu_used += watchdog.cpu_seconds
-        if limit and limits.is_worth_remembering(limit):
+        if limit and not self._statement and limits.is_worth_remembering(limit):
             session.runaways[self._key(who)] = reply
         return reply
 
     def _listen(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]]) -> frames.Frame:
         """Collect what the program prints, and return the frame that ends the step."""
-        while isinstance(item := self._connection.receive(watchdog), _SAID):
+        while isinstance(item := self._connection.receive(watchdog), _MID_STEP):
             if isinstance(item, events.At):
                 self._stacks = [*self._stacks[-MOST_STACKS:], item.frames]
                 watchdog.waits |= item.waiting
-                continue
-            if isinstance(item, bytes):
-                said.append(("output", item))
+            elif isinstance(item, events.Statement):
+                self._stacks, self._statement = [], item.place
+                watchdog.begin_statement()
+            elif isinstance(item, events.Skipped):
+                self._session.note_skipped(item.place, _ASKS_ON_IMPORT)
             else:
-                said.append(("stderr" if isinstance(item, events.Stderr) else "log", item.text.encode()))
-            self._output_left -= len(item if isinstance(item, bytes) else item.text) or 1
-            if self._output_left < 0:
-                raise HostLost("output_kb")
+                if isinstance(item, bytes):
+                    said.append(("output", item))
+                else:
+                    said.append(("stderr" if isinstance(item, events.Stderr) else "log", item.text.encode()))
+                self._output_left -= len(item if isinstance(item, bytes) else item.text) or 1
+                if self._output_left < 0:
+                    raise HostLost("output_kb")
         return item
 
     def _ending(self, frame: frames.Frame, who: str) -> Ending:
@@ -184,5 +245,5 @@ class HostedRun(RunWithObjects):
     def stop(self) -> None:
         if self.alive:
             self.alive = False
-            self.post("stop")
+            self._connection.post(frames.encode("stop"))
             self._connection.flush()  # The host gets ready for the next run while the check thinks.

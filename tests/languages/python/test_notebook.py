@@ -176,6 +176,22 @@ def test_the_programs_own_crash_is_reported_with_its_cell(counter, demo):
     assert crash.findings[0].place.startswith("cell 3")
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["2 + 3", "START = _"],
+        ["md:Text", "", "%%bash\nls", "2", "print(end='')", "3", "START = Out[2] + _4"],
+        ["1", "2", "2", "9;", "(9)  ;  # hidden", "None", "%%capture\n9", "display(9)", "START = _ + __ + ___"],
+        ["for _ in [5]: pass", "9", "START = _"],
+        ["async def five(): return 5", "await five()", "START = _"],
+        ["1 + 4", "START = eval(In[1]) if _i == _i1 == In[-2] else 0"],
+    ],
+)
+def test_the_values_of_earlier_cells_are_kept_as_in_jupyter(counter, cells):
+    result = grade(counter, {"lab.ipynb": notebook(*cells, COUNTER, DEMO)})
+    assert result.score == 2, result.checks
+
+
 def test_a_class_whose_definition_fails_says_why(counter):
     result = grade(counter, {"lab.ipynb": notebook(COUNTER.replace("Counter", "Counter(Tally)"))})
     assert "name 'Tally' is not defined" in check_named(result, "counts").message

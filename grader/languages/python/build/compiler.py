@@ -95,19 +95,38 @@ def _compile_notebook(path: str, cells: Sequence["Cell"], level: str) -> Compile
     compiled, offset = [], 0
     for cell in cells:
         tree = ast.increment_lineno(parsed(cell.text, level), offset)
+        shown = _shown_expression(tree, cell, offset)
         offset += len(cell.lines)
         _adapt(list(ast.walk(tree)))
         statements = [
-            (_code(ast.Module([one], []), path, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), _kind(one), getattr(one, "name", ""))
-            for statement in tree.body
-            for one in _one_import_each(statement)
+            (
+                _cell_code(one, path, is_shown=one is shown),
+                "value" if one is shown else _kind(one),
+                getattr(one, "name", ""),
+                (path, one.lineno, str(index)),
+            )
+            for index, one in enumerate(one for statement in tree.body for one in _one_import_each(statement))
         ]
-        compiled.append((cell.number, cell.captured, statements))
+        compiled.append((cell.number, cell.captured, statements, cell.count, cell.text))
     return Compiled((), base64.b64encode(marshal.dumps(compiled)).decode())
 
 
-def _code(source: ast.Module | str, path: str, flags: int = 0) -> CodeType:
-    return compile(source, path, "exec", flags, dont_inherit=True, optimize=0)  # type: ignore[no-any-return]
+def _shown_expression(tree: ast.Module, cell: "Cell", offset: int) -> ast.Expr | None:
+    """Return the cell's last statement if Jupyter would show its value, which a semicolon prevents."""
+    if not (tree.body and isinstance(last := tree.body[-1], ast.Expr)):
+        return None
+    rest = cell.lines[(last.end_lineno or 0) - offset - 1].encode()[last.end_col_offset :]
+    return None if rest.lstrip().startswith(b";") else last
+
+
+def _cell_code(statement: ast.stmt, path: str, *, is_shown: bool) -> CodeType:
+    tree = ast.Expression(statement.value) if is_shown and isinstance(statement, ast.Expr) else None
+    return _code(tree or ast.Module([statement], []), path, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+
+
+def _code(source: ast.Module | ast.Expression | str, path: str, flags: int = 0) -> CodeType:
+    mode = "eval" if isinstance(source, ast.Expression) else "exec"
+    return compile(source, path, mode, flags, dont_inherit=True, optimize=0)  # type: ignore[no-any-return]
 
 
 def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:

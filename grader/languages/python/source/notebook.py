@@ -41,6 +41,8 @@ class Cell:
     appends: bool = False
     captured: bool = False
     """`%%capture` hides what it prints."""
+    count: int = 1
+    """The number that "Restart and Run All" puts in its `[ ]`."""
 
     @property
     def text(self) -> str:
@@ -96,7 +98,8 @@ def _read(file: SourceFile) -> Notebook:
         return Notebook(file.path, "", damage=_damage(file, error))
     if sum(len(source) for source in sources.values() if not source.startswith("%%writefile")) > MOST_PARSED:
         return Notebook(file.path, "", damage=_of_the_whole(file, TOO_LONG, SHORTEN))
-    cells = tuple(cell for number, source in sources.items() if (cell := _cell(number, source)))
+    counted = enumerate([number for number, source in sources.items() if source.strip()], 1)
+    cells = tuple(replace(cell, count=count) for count, number in counted if (cell := _cell(number, sources[number])))
     whole = joined(file.path, [cell for cell in cells if not cell.writes])
     return Notebook(file.path, whole.text, whole.places, cells)
 

@@ -114,6 +114,7 @@ class EquippedPython(PythonToolchain):
                 "sources": list(course),
                 "tests": [*tests, _PLANTED_FILE],
                 "doctests": examples,
+                "unguarded": dict(_modules_that_may_ask(work, asked.request.level)),
                 "switch_on": asked.switch_on,
                 "programs": list({file: path for path, file in work.items() if file in drawing}.values()),
                 "options": ["-c", settings or SETTINGS[0]],
@@ -179,6 +180,13 @@ def _importable(file: SourceFile, level: str) -> bytes:
         loader = "__import__('gradewright_host.notebook_import').notebook_import"
         return f"{loader}.load(globals(), '{compiled.code}')".encode()
     return with_early_annotations_quoted(file.text).encode(errors="replace")
+
+
+def _modules_that_may_ask(work: dict[str, SourceFile], level: str) -> Iterator[tuple[str, str]]:
+    for path, file in work.items():
+        may_ask = not getattr(file, "cells", ()) and ("input" in file.text or "stdin" in file.text)
+        if may_ask and isinstance(compiled := compile_module(file, level), Compiled):
+            yield path, compiled.code
 
 
 def _ends(dotted: str, tail: str) -> bool:

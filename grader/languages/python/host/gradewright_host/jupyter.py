@@ -16,7 +16,7 @@ COLAB_FOLDER = "/content"
 
 
 class Inert:
-    """Can be called, and has every attribute."""
+    """An inert object can be called, has every attribute, and does nothing."""
 
     def __call__(self, *_: object, **__: object) -> Inert:
         return self
@@ -33,8 +33,36 @@ class Inert:
         return "<notebook object>"
 
 
+class History:
+    """The history is what Jupyter keeps of earlier cells: `In`, `Out`, `_`, `_3`, `_i` and their kin."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self._names = names
+        self._inputs = [""]
+        self._outputs: dict[int, object] = {}
+        self._latest: dict[str, object] = {"_": "", "__": "", "___": ""}
+        names.update(In=self._inputs, _ih=self._inputs, Out=self._outputs, _oh=self._outputs, **self._latest)
+
+    def begin_cell(self, count: int, text: str) -> None:
+        self._inputs += [""] * (count - len(self._inputs))  # For the cells that we do not run.
+        self._names.update(zip(("_iii", "_ii", "_i"), ["", "", *self._inputs][-3:], strict=True))
+        self._inputs.append(text)
+        self._names[f"_i{count}"] = text
+
+    def keep_output(self, value: object) -> None:
+        if value is None or value is self._outputs or type(value) in (Inert, Shell):
+            return
+        count = len(self._inputs) - 1
+        self._outputs[count] = self._names[f"_{count}"] = value
+        # Once the notebook has used `_` as a variable of its own, Jupyter leaves all three alone.
+        are_ours = all(self._names.get(name, kept) is kept for name, kept in self._latest.items())
+        self._latest = {"_": value, "__": self._latest["_"], "___": self._latest["__"]}
+        if are_ours:
+            self._names.update(self._latest)
+
+
 class Shell(Inert):
-    """Carries out the few commands that later cells depend on."""
+    """The shell carries out the few commands that later cells depend on."""
 
     def run_line_magic(self, name: str, line: str = "") -> Inert:
         import shlex
@@ -68,7 +96,7 @@ def _run_script(words: list[str], names: dict[str, Any]) -> None:
 
 
 class Jupyter:
-    """Finds `IPython` and `google.colab`, also for a script that was downloaded from a notebook."""
+    """This finder offers `IPython` and `google.colab`, also for a script that was downloaded from a notebook."""
 
     def install(self) -> None:
         sys.meta_path.append(self)

@@ -11,15 +11,15 @@ from .cells import Cells
 from .figures import close_when_shown, show
 
 
-class _Watched(Cells):
-    def __init__(self, cell: Any, names: dict[str, Any], failures: dict[str, Exception]) -> None:
-        super().__init__([cell], names)
+class _ImportedCells(Cells):
+    def __init__(self, cells: Any, names: dict[str, Any], failures: dict[str, Exception]) -> None:
+        super().__init__(cells, names)
         self.failures = failures
         """For each name that a failed statement mentions, the first failure that led to that one."""
 
-    def _run(self, code: CodeType) -> None:
+    def _run(self, code: CodeType, place: tuple[str, int, str], *, shows: bool) -> None:
         try:
-            super()._run(code)
+            super()._run(code, place, shows=shows)
         except Exception as error:
             cause = self.failures.get(error.name or "", error) if isinstance(error, NameError) else error
             self.failures.update(dict.fromkeys(code.co_names, cause) | self.failures)
@@ -27,12 +27,10 @@ class _Watched(Cells):
 
 
 def load(names: dict[str, Any], code: str) -> None:
-    """A name that is missing because its cell failed raises what that cell did."""
+    """Run the cells in a module's names. One that is missing because its cell failed raises what that cell did."""
     failures: dict[str, Exception] = {}
     close_when_shown(True)
-    for cell in marshal.loads(binascii.a2b_base64(code)):
-        _Watched(cell, names, failures).load((SystemExit,))
-        show()
+    _ImportedCells(marshal.loads(binascii.a2b_base64(code)), names, failures).load((SystemExit,), show)
     close_when_shown(False)
 
     def missing(name: str) -> Any:

@@ -10,6 +10,7 @@ import sys
 from os import _exit
 from types import FunctionType, GeneratorType
 
+from .cells import Progress
 from .chance import Chance
 from .clock import Clock
 from .hooks import Unwinding
@@ -66,6 +67,12 @@ class Run:
         self.chance.start(settings["seed"], settings["first"])
         self.clock.start(settings["clock"])
         self._allowance, self._one_request = settings["output"], settings["once"]
+        Progress.start(settings, self._report_statement)
+
+    def _report_statement(self, place: tuple[str, int, str] | None) -> None:
+        if not self._reads:  # After that, whether it finishes may depend on the input.
+            self._wire.send("statement", place)
+            self._wire.flush()
 
     def tick(self, threads: list[FrameType]) -> None:
         """In a slow step, show what was printed so far, and say where the program is."""

@@ -13,12 +13,14 @@ import signal
 import sys
 from os import _exit
 
+from ..cells import Progress
 from ..chance import Chance, steer, steer_urandom
 from ..jupyter import Jupyter
 from ..libraries import offer
 from ..main import _confinement
 from ..terminal import furnish
 from .pytest_runner import run_suite, warm_up
+from .unguarded_modules import UnguardedModules
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -85,13 +87,15 @@ def main() -> None:
     gc.freeze()
     while True:
         grader.send("ready")
-        chance.start(grader.await_one("start")[1]["seed"], None)
+        settings = grader.await_one("start")[1]
+        chance.start(settings["seed"], None)
         request = grader.await_one("suite", "stop")
         if request[0] == "stop":
             continue
+        plan = {**json.loads(request[1]), "skip": settings["skip"]}
         if confine is None:
-            _run(json.loads(request[1]), grader.report, grader.send)
-        _relay(json.loads(request[1]), grader, confine)
+            _run(plan, grader.report, grader.send)
+        _relay(plan, grader, confine)
 
 
 def _run(plan: dict[str, Any], report: Callable[[str], bool], send: Callable[..., None]) -> NoReturn:
@@ -99,6 +103,8 @@ def _run(plan: dict[str, Any], report: Callable[[str], bool], send: Callable[...
         if not report(json.dumps(event)):
             _exit(0)
 
+    Progress.start(plan, lambda place: send("statement", place))
+    UnguardedModules(plan["unguarded"], lambda place: send("skipped", place)).install()
     try:
         send("value", run_suite(plan, tell), 0)
     except MemoryError:
@@ -132,8 +138,8 @@ def _pass_on(fork: Channel, grader: Channel) -> bool:
     try:
         while line := fork.incoming.readline(LONGEST_LINE):
             frame = json.loads(line[1:])
-            if frame[0] == "at":
-                grader.send("at", frame[1])
+            if frame[0] in ("at", "statement", "skipped"):
+                grader.send(frame[0], frame[1])
             elif frame[0] == "callback":
                 if not grader.report(str(frame[3][0])):
                     return False
