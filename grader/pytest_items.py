@@ -36,6 +36,8 @@ class ChecksFile(pytest.File):
             raise self.CollectError(printable(f"The kit is damaged. Get a fresh copy of its files. {error}")) from None
         for check in self.assignment.checks:
             yield CheckItem.from_parent(self, name=check.id, check=check)
+        if not self.assignment.checks:
+            yield _AllHidden.from_parent(self, name="hidden-checks")
 
     @property
     def kit(self) -> Path:
@@ -58,7 +60,19 @@ class ChecksFile(pytest.File):
         return result
 
 
+class _AllHidden(pytest.Item):
+    """The one test of a kit whose checks are all hidden. With none, pytest would end as if the kit were broken."""
+
+    def runtest(self) -> None:
+        pytest.skip("All the checks are hidden. They run when your work is graded.")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
+
+
 class CheckItem(pytest.Item):
+    """One check as a test."""
+
     def __init__(self, *, check: Check, **options: Any) -> None:
         super().__init__(**options)
         self.check = check

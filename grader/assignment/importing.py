@@ -26,6 +26,8 @@ def import_checks(path: Path, package: str) -> tuple[Check, ...]:
     parent, module = ModuleType(package), ModuleType(f"{package}.checks")
     parent.__path__ = [str(path.parent)]
     module.__file__, module.__package__ = str(path), package
+    for name in [name for name in sys.modules if name.startswith(f"{package}.")]:
+        del sys.modules[name]  # It came from a copy of the assignment in another folder.
     sys.modules.update({package: parent, module.__name__: module})
     # Bytecode would litter the author's folder, and can outlive a quick edit of a file beside checks.py.
     wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True

@@ -75,6 +75,9 @@ def _report(error: Exception) -> int:
     elif isinstance(error, OSError) and error.strerror:
         where = f"{error.filename}: " if error.filename else ""
         message, code = f"{where}{error.strerror}. Put that right, then run the command again.", UsageError.exit_code
+    elif isinstance(error, ModuleNotFoundError):
+        remedy = "A kit's wheel installs only what checking needs. For the other commands, install Gradewright in full."
+        message, code = f"this needs the library {error.name}, which is not installed. {remedy}", UsageError.exit_code
     else:
         message, code = str(unforeseen(error)), GraderFault.exit_code
     print(f"grader: {printable(message)}", file=sys.stderr)

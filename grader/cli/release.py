@@ -1,18 +1,21 @@
 """`grader release`"""
 
 import argparse
+import re
 from pathlib import Path
 
-from grader.assignment.loading import load_assignment
+from grader.assignment.loading import KIT_FOLDER, load_assignment
 from grader.assignment.model import Assignment
 from grader.authoring.references import reference_folder
 from grader.errors import UsageError
 from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted
-from grader.release.contents import WORKFLOWS, gradescope_bundle, student_kit
+from grader.release.contents import WORKFLOWS, Kit, gradescope_bundle, student_kit
+from grader.release.hidden_tests import is_withheld
 from grader.release.notebook import notebook_languages
 from grader.release.writing import write_bundle, write_kit
 from grader.reports.plain_text import printable
+from grader.suites.listing import TESTS
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,15 +47,26 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         kit = student_kit(assignment, languages, notebook=arguments.notebook, system=arguments.system)
         write_kit(out, kit.files)
-        hidden = sum(check.hidden for check in assignment.checks)
+        hidden = sum(is_withheld(check, assignment) for check in assignment.checks)
         left_out = f" It leaves out {counted(hidden, 'hidden check')}." if hidden else ""
         lines = [
             f"Wrote {out}: the kit for {what}, with {counted(len(assignment.checks) - hidden, 'check')}.{left_out}",
+            *(_contents(kit) if hidden else ()),
             *kit.notes,
-            "Hand out the whole folder. Students run `grader check` in it.",
+            f"Hand out the whole folder. Students run `python3 {kit.launcher}` in it.",
         ]
     print(printable("\n".join(lines)))
     return 0
+
+
+def _contents(kit: Kit) -> list[str]:
+    """The lines that list what the kit holds of the checks, for the author to look for a secret in."""
+    own = [path.removeprefix(f"{KIT_FOLDER}/") for path in sorted(kit.files) if path.startswith(f"{KIT_FOLDER}/")]
+    needed = [path for path in own if path.startswith((f"{TESTS}/", "data/")) or re.fullmatch(r"[^/]+\.py", path)]
+    return [
+        "It holds what the visible checks were seen to need, and students can read all of it:",
+        *map("  {}".format, needed),
+    ]
 
 
 def _languages(assignment: Assignment, arguments: argparse.Namespace) -> list[str]:

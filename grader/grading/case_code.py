@@ -1,5 +1,6 @@
 """The short text, such as `hints-correct:0110120a`, that names one case of a check on any machine."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterator, Mapping, Sequence
@@ -71,8 +72,8 @@ def _check_digit(digits: Sequence[int]) -> int:
 
 
 def replay_command(*arguments: str) -> str:
-    """All but the case, quoted for this system's shell."""
-    return " ".join(map(_quoted, ["grader", "replay", *arguments]))
+    """The command without its case, quoted for this system's shell. A kit's check.py says how it was started."""
+    return " ".join([os.environ.get("GRADER_COMMAND") or "grader", *map(_quoted, ["replay", *arguments])])
 
 
 def _quoted(word: str) -> str:

@@ -146,7 +146,7 @@ class _Search:
         left_out = [Listed("", "", name, "", "") for name in read_listing(assignment.folder, files).left_out]
         called = {name for outline in self._built.code.outlines for name in outline.names}
         texts = visible_sources(files, self._visible, [*self._hidden, *left_out], support, called)
-        given = {file.text for file in assignment.starters[language]}
+        given = {file.text for file in assignment.supplied[language]}
         cut = {path: text.encode() for path, text in texts.items() if files[path].decode(errors="replace") not in given}
         found = self._found({**files, **cut})
         stuck = {test.file for test in self._hidden if test.key in found}

@@ -1,7 +1,8 @@
 """What a language may be able to do beyond its core. It has a capability if its class inherits from that one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from grader.errors import UsageError
@@ -13,6 +14,8 @@ from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 from grader.source.slips import Loop, Slip
+
+OLDEST_PYTHON = (3, 11)
 
 
 class Releases(Language, ABC):
@@ -26,13 +29,29 @@ class Releases(Language, ABC):
     def validate_level(self, level: str) -> None:
         """Raises ValueError, saying what is allowed."""
 
-    @abstractmethod
-    def oldest_tools(self, level: str) -> str:
-        """The oldest release of the tools on which work of this level can be graded."""
+
+@dataclass(frozen=True)
+class Installation:
+    """How a student's computer and a CI system come by a language's tools."""
+
+    requirement: str = ""
+    """What a kit's README says that a student needs beside Python, such as "a JDK, version 17 or later"."""
+    python: tuple[int, int] = OLDEST_PYTHON
+    """The oldest Python that the grader may run on, to grade this work."""
+    github_action: str = ""
+    github_inputs: Mapping[str, str] = field(default_factory=dict)
+    image: str = ""
+    """A container image that has the tools, and `apt-get`."""
+    apt_packages: tuple[str, ...] = ()
+    present: str = "false"
+    """A shell command that succeeds where the tools are already installed."""
+
+
+class Installable(Language, ABC):
+    """Kits, CI workflows and the Gradescope bundle say how to install its tools. Otherwise they take them as given."""
 
     @abstractmethod
-    def usual_tools(self, level: str) -> str:
-        """The release for a CI system to install."""
+    def installation(self, level: str) -> Installation: ...
 
 
 class ObjectCalls(Language, ABC):

@@ -125,6 +125,9 @@ class SuiteLanguage(Protocol):
     def without(self, file: SourceFile, removed: Collection[Definition]) -> str:
         """The file's text without these parts of it, and without the comments that lie outside its functions."""
 
+    def without_examples(self, file: SourceFile, tests: Collection[str]) -> str:
+        """A starter's text, without the examples in its documentation that are the tests of these names."""
+
     def path_of_test(self, name: str) -> tuple[str, ...]:
         """The `path` of the definition of the test that has this name."""
 

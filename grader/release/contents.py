@@ -13,8 +13,9 @@ from grader.assignment.model import Assignment
 from grader.assignment.visible_tests import RECORD
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
-from grader.languages.capabilities import Releases
-from grader.languages.registry import LANGUAGES, with_capability
+from grader.languages.capabilities import Installable, Installation
+from grader.languages.language import Language
+from grader.languages.registry import LANGUAGES
 from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld, visible_tests_of
 from grader.release.notebook import starter_notebook
@@ -23,12 +24,15 @@ from grader.reports.templating import render
 
 BUNDLE = "autograder.zip"
 BUNDLE_MARK = b"Gradewright bundle, format 1"
+LAUNCHERS = ("check.py", "check_my_work.py")
+"""The second is for a kit whose starter has the first name."""
 WORKFLOWS = {"github": ".github/workflows/gradewright.yml", "gitlab": ".gitlab-ci.yml"}
 
 
 @dataclass(frozen=True)
 class Kit:
     files: Mapping[str, bytes]
+    launcher: str
     notes: tuple[str, ...] = ()
 
 
@@ -47,17 +51,19 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
         made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
         starter = {path: content for path, content in starter.items() if path not in made.replaces}
         texts[made.name], values["notebook"] = made.text, made.name
+    taken = {path.lower() for path in starter}
+    values["launcher"] = launcher = next((name for name in LAUNCHERS if name not in taken), LAUNCHERS[0])
+    texts[launcher] = render("release/check.py.j2", **values)
     if system:
         texts[WORKFLOWS[system]] = render(f"release/{system}.yml.j2", **values)
     # The author's own README, ignore list and pytest settings come before ours.
-    taken = {path.lower() for path in starter}
     texts["GRADING.md" if "readme.md" in taken else "README.md"] = render("release/README.md.j2", **values)
     defaults = {".gitignore": render("release/gitignore.j2"), "pytest.ini": render("release/pytest.ini.j2", **values)}
     texts |= {path: text for path, text in defaults.items() if path not in taken}
     files |= {path: text.encode() for path, text in texts.items()}
     if clashes := sorted(path for path in starter if path in files or path.startswith(f"{KIT_FOLDER}/")):
         raise UsageError(f"the starter has a file {clashes[0]}, and a kit needs that name. Rename the starter's file.")
-    return Kit(files | starter, () if handouts else (f"There is no {SOURCE}, so the kit has no handout.",))
+    return Kit(files | starter, launcher, () if handouts else (f"There is no {SOURCE}, so the kit has no handout.",))
 
 
 def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
@@ -70,22 +76,24 @@ def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes
 
 
 def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
-    # The grader itself needs Python, also for an assignment that is not given in it.
-    released = with_capability(Releases)
-    levels = {
-        name: assignment.levels[name] if name in languages else one.default_level for name, one in released.items()
-    }
+    tools = {LANGUAGES[name].title: _installation(LANGUAGES[name], assignment.levels[name]) for name in languages}
     return {
         "title": " ".join(assignment.title.split()),
-        "given_in": languages,
-        "oldest": {name: released[name].oldest_tools(level) for name, level in levels.items()},
-        "usual": {name: released[name].usual_tools(level) for name, level in levels.items()},
+        "tools": tools,
+        "python": "{}.{}".format(*max(one.python for one in tools.values())),
         "languages": [LANGUAGES[name].title for name in languages],
         "hidden": sum(is_withheld(check, assignment) for check in assignment.checks) + len(assignment.withheld),
         "packages": assignment.libraries.packages,
         "folder": KIT_FOLDER,
         "wheel": f"{KIT_FOLDER}/{WHEEL}",
+        "wheel_name": WHEEL,
     }
+
+
+def _installation(language: Language, level: str) -> Installation:
+    if isinstance(language, Installable):
+        return language.installation(level)
+    return Installation(requirement="the tools that build and run it")
 
 
 def _starter(files: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -1,12 +1,10 @@
 """An assignment's own files as a kit carries them: with no trace of a hidden check but its title and points."""
 
 import ast
-import re
 import tempfile
 import tomllib
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 import tomli_w
@@ -19,16 +17,18 @@ from grader.authoring.references import reference_folder, solution_of
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
 from grader.release.hidden_tests import is_withheld, kit_rules, kit_title, without_hidden_tests
-from grader.release.pruning import Entangled, Pruned, prune
+from grader.release.pruning import Entangled, prune
+from grader.release.visible_data import opened_by_checks
 from grader.sandbox.isolation import choose_isolation
 from grader.suites.listing import LIBRARIES
 
 _CLUTTER = frozenset({".DS_Store", "Thumbs.db", ".ipynb_checkpoints", ".git", ".venv"})
+_ADVICE = "Declare each check with @check above a top-level function of checks.py, and open the data that it needs."
 _ONLY_A_SUITE = '"""The checks are in tests/. An editor finds them through this file."""\n'
 
 
 def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[str, bytes]:
-    """Hidden checks too. Paths are relative to the assignment's folder."""
+    """All of the assignment's files, hidden checks too, by their paths in its folder."""
     files = {}
     for path in shipped_files(assignment.folder):
         parts = path.relative_to(assignment.folder).parts
@@ -40,28 +40,25 @@ def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[s
 
 
 def visible_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[str, bytes]:
+    """The files of a kit's own assignment. Where checks are hidden, data/ holds only what the others opened."""
     files = without_hidden_tests(whole_assignment(assignment, languages), assignment)
-    pruned = _pruned(assignment)
-    hidden = {check.id for check in assignment.checks if check.hidden}
-    visible = {check.id for check in assignment.checks} - hidden
-    secret, public = _Mentions.of(pruned.removed), _Mentions.of(pruned.kept)
+    visible = {check.id for check in assignment.checks if not check.hidden}
     for path in list(files):
-        parts = PurePosixPath(path).parts
-        if path.startswith(f"{RECORDED}/"):
-            leaves = PurePosixPath(path).stem not in visible
-        elif parts[0] == "data":
-            leaves = any(_is_secret(part, hidden, secret, public) for part in parts[1:])
-        else:
-            leaves = len(parts) == 1 and path.endswith(".py")
-        if leaves:
+        is_module = "/" not in path and path.endswith(".py")
+        if is_module or (path.startswith(f"{RECORDED}/") and PurePosixPath(path).stem not in visible):
             del files[path]
-    files |= {f"{module}.py": text.encode() for module, text in pruned.sources.items()}
+    files |= {f"{module}.py": text.encode() for module, text in _pruned(assignment).items()}
     files[SETTINGS] = _settings(assignment, languages, withhold=True)
+    data = [path for path in files if path.startswith("data/") and not path.startswith(f"{RECORDED}/")]
+    if data and len(visible) < len(assignment.checks):
+        with _loaded(files) as kit:
+            opened = opened_by_checks(kit, assignment, {kit.folder / path for path in data})
+        files = {path: content for path, content in files.items() if path not in data or kit.folder / path in opened}
     _prove(files, assignment, languages)
     return files
 
 
-def _pruned(assignment: Assignment) -> Pruned:
+def _pruned(assignment: Assignment) -> dict[str, str]:
     sources = {"checks": _ONLY_A_SUITE}
     for path in sorted(assignment.folder.glob("*.py")):
         text = read_text(path)
@@ -81,41 +78,8 @@ def _pruned(assignment: Assignment) -> Pruned:
         ) from None
 
 
-@dataclass(frozen=True)
-class _Mentions:
-    """The ways in which some code can name a file or a folder."""
-
-    words: frozenset[str]
-    globs: frozenset[str]
-    templates: frozenset[str]
-    """Such as f"{name}.txt", which names only what fills it in."""
-
-    @staticmethod
-    def of(statements: Iterable[ast.stmt]) -> "_Mentions":
-        nodes = [node for statement in statements for node in ast.walk(statement)]
-        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-        formats = [
-            "".join(str(part.value) if isinstance(part, ast.Constant) else "*" for part in node.values)
-            for node in nodes
-            if isinstance(node, ast.JoinedStr)
-        ]
-        words = frozenset(part for text in texts for part in text.split("/"))
-        templates = frozenset(part for text in formats for part in text.split("/") if re.search(r"\w", part))
-        return _Mentions(words, frozenset(word for word in words if "*" in word and re.search(r"\w", word)), templates)
-
-
-def _is_secret(name: str, hidden: Collection[str], secret: _Mentions, public: _Mentions) -> bool:
-    spellings = {name, PurePosixPath(name).stem}
-    if spellings & public.words or any(fnmatchcase(name, glob) for glob in public.globs):
-        return False
-    if spellings & secret.words or any(spelling.replace("_", "-") in hidden for spelling in spellings):
-        return True
-    named = any(fnmatchcase(name, pattern) for pattern in (*secret.globs, *secret.templates))
-    return named and not any(fnmatchcase(name, pattern) for pattern in public.templates)
-
-
 def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: bool) -> bytes:
-    """Written afresh, since the author's comments are not for students."""
+    """The settings are written afresh, since the author's comments are not for students."""
     table = tomllib.loads(read_text(assignment.folder / SETTINGS))
     table = {"format": 1, **table, "slug": assignment.slug, "languages": list(languages)}
     if "supplied" in table:
@@ -133,9 +97,9 @@ def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: boo
     return tomli_w.dumps(table).encode()
 
 
-def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequence[str]) -> None:
-    """What is left must load, hold just the visible checks, and give the reference the same marks."""
-    advice = "Declare each check with @check above a top-level function of checks.py, and name its data files in full."
+@contextmanager
+def _loaded(files: Mapping[str, bytes]) -> Iterator[Assignment]:
+    """The assignment that these files make, in a temporary folder."""
     with tempfile.TemporaryDirectory(prefix="gradewright-release-") as scratch:
         folder = Path(scratch, KIT_FOLDER).resolve()
         for path, content in files.items():
@@ -145,20 +109,26 @@ def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequen
             kit = load_assignment(str(folder))
         except UsageError as error:
             cause = str(error).replace(str(folder), KIT_FOLDER)
-            raise UsageError(f"the kit's checks do not load on their own ({cause}). {advice}") from None
+            raise UsageError(f"the kit's checks do not load on their own ({cause}). {_ADVICE}") from None
+        yield kit
+
+
+def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequence[str]) -> None:
+    """What is left must load, hold just the visible checks, and give the reference the same marks."""
+    with _loaded(files) as kit:
         rows = [
             [(one.id, one.title, one.points) for one in each.checks if not is_withheld(one, each)]
             for each in (assignment, kit)
         ]
         if rows[0] != rows[1] or any(check.hidden for check in kit.checks):
-            raise UsageError(f"the visible checks of {assignment.slug} cannot be told from the rest. {advice}")
+            raise UsageError(f"the visible checks of {assignment.slug} cannot be told from the rest. {_ADVICE}")
         if len(kit.checks) < len(assignment.checks) and kit.checks:
             for language in languages:
                 if (reference_folder(assignment) / language / "solution").is_dir():
-                    _same_marks(assignment, kit, language, advice)
+                    _same_marks(assignment, kit, language)
 
 
-def _same_marks(assignment: Assignment, kit: Assignment, language: str, advice: str) -> None:
+def _same_marks(assignment: Assignment, kit: Assignment, language: str) -> None:
     options = Options(isolation=choose_isolation(required=False), only=tuple(check.id for check in kit.checks))
     solution = solution_of(assignment, language).submission
     with Engine(kit, options) as engine:
@@ -170,5 +140,5 @@ def _same_marks(assignment: Assignment, kit: Assignment, language: str, advice: 
     if (whole.status, whole.score) != (released.status, released.score):
         cause = released.message or f"it scores {released.score}, not {whole.score}"
         raise UsageError(
-            f"without the hidden checks, the {language} reference is graded differently: {cause}. {advice}"
+            f"without the hidden checks, the {language} reference is graded differently: {cause}. {_ADVICE}"
         )

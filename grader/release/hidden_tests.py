@@ -1,6 +1,7 @@
 """A suite as a kit carries it: with no trace of a hidden test but its points."""
 
 from collections.abc import Mapping
+from pathlib import PurePosixPath
 
 import msgspec
 
@@ -9,6 +10,7 @@ from grader.assignment.suite_checks import FAULTY, MODEL
 from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, visible_files
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
+from grader.languages.registry import suite_support
 from grader.result import PRIVATE_TITLE
 from grader.sandbox.isolation import choose_isolation
 from grader.suites.listing import LISTING, TESTS, Listing, digest_of
@@ -56,11 +58,28 @@ def without_hidden_tests(files: Mapping[str, bytes], assignment: Assignment) -> 
     kept = visible_files(assignment, record)
     rest = {path: content for path, content in files.items() if not path.startswith(f"{TESTS}/")}
     if assignment.suite:
+        rest |= _starter_without_hidden_tests(assignment)
         listing = msgspec.json.decode(files[LISTING], type=Listing)
         hidden = {check.id for check in assignment.checks if check.hidden}
         visible = tuple(test for test in listing.tests if test.id not in hidden)
         rest[LISTING] = Listing(listing.format, digest_of(kept), listing.layout, visible).to_json()
     return rest | {f"{TESTS}/{path}": content for path, content in kept.items()}
+
+
+def _starter_without_hidden_tests(assignment: Assignment) -> dict[str, bytes]:
+    """The starter's files that change. A doctest is also in the docstring that students are given."""
+    language, changed = assignment.languages[0], {}
+    hidden = [
+        assignment.from_suite[one.id] for one in assignment.checks if one.hidden and one.id in assignment.from_suite
+    ]
+    for file in assignment.starters[language]:
+        own = [test for test in hidden if PurePosixPath(test.file).stem == PurePosixPath(file.path).stem]
+        path = f"starter/{language}/{file.path}"
+        if any(PurePosixPath(test.file).name == PurePosixPath(path).name for test in own):
+            raise UsageError(f"{path} has the name of a file of hidden tests, and a kit would hold it. Take it out.")
+        if own and (text := suite_support(language).without_examples(file, [test.name for test in own])) != file.text:
+            changed[path] = text.encode()
+    return changed
 
 
 def _students_write_tests(assignment: Assignment) -> bool:

@@ -19,7 +19,6 @@ class Piece:
     node: ast.stmt
     span: range
     """Its rows, from 0, with the comments above it."""
-    own_nodes: tuple[ast.stmt, ...] = ()
     binds: frozenset[str] = frozenset()
     """Also the variables that it fills in, as `CASES.append(...)` does."""
     uses: frozenset[QualifiedName] = frozenset()
@@ -93,7 +92,7 @@ class _Reader:
         uses, imports = _from_siblings(node, [alias], self._siblings)
         loose = alias.name == "*" or getattr(node, "module", "") == "__future__"
         binds = frozenset({alias.asname or alias.name.partition(".")[0]})
-        return Piece(self._module, node, span, (), binds, uses, imports=imports, is_loose=loose, alias=alias)
+        return Piece(self._module, node, span, binds, uses, imports=imports, is_loose=loose, alias=alias)
 
     def with_methods(self, node: ast.ClassDef, span: range, rows: Sequence[str]) -> Iterator[Piece]:
         """The first member always stays, so that the class keeps a body; and a subclass keeps all, as overrides."""
@@ -130,7 +129,6 @@ class _Reader:
             self._module,
             node,
             span,
-            (read,),
             frozenset(binds),
             frozenset(uses),
             frozenset(words),

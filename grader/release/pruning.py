@@ -2,22 +2,12 @@
 
 import ast
 import io
-import re
 import tokenize
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
 
 from grader.release.module_pieces import EVERYTHING, Piece, QualifiedName, pieces_of
 
 ROOT = "checks"
-
-
-@dataclass(frozen=True)
-class Pruned:
-    sources: Mapping[str, str]
-    """By the module's name. A module that no visible check reaches is absent."""
-    kept: tuple[ast.stmt, ...]
-    removed: tuple[ast.stmt, ...]
 
 
 class Entangled(Exception):
@@ -27,8 +17,8 @@ class Entangled(Exception):
         super().__init__(f"{piece.module}.py, line {piece.node.lineno}: this uses the hidden check {name}")
 
 
-def prune(sources: Mapping[str, str], visible: Collection[str], hidden: Collection[str]) -> Pruned:
-    """`visible` and `hidden` hold the names of check functions."""
+def prune(sources: Mapping[str, str], visible: Collection[str], hidden: Collection[str]) -> dict[str, str]:
+    """The text of each module that a visible check reaches. `visible` and `hidden` name the check functions."""
     graph = _Graph(sources)
     own = [piece for piece in graph.pieces if piece.module == ROOT and not piece.owner]
     secret = {piece for piece in own if piece.binds & {*hidden}}
@@ -47,17 +37,9 @@ def prune(sources: Mapping[str, str], visible: Collection[str], hidden: Collecti
     for piece in (piece for piece in graph.pieces if piece in kept - secret):
         for other in secret.intersection(graph.needs(piece)):
             raise Entangled(piece, min(other.binds))
-    telling = _telling(hidden, {name for piece in for_hidden - kept for name in piece.binds if not piece.is_import})
-    texts = {
-        module: _without_comments(graph.text(module, kept, telling), telling) if hidden else sources[module]
-        for module in graph.modules(kept if hidden else graph.pieces)
-    }
-    nodes = [(piece, node) for piece in graph.pieces for node in piece.own_nodes]
-    return Pruned(
-        texts,
-        tuple(node for piece, node in nodes if piece in kept or not hidden),
-        tuple(node for piece, node in nodes if piece in for_hidden - kept),
-    )
+    if not hidden:
+        return {module: sources[module] for module in graph.modules(graph.pieces)}
+    return {module: _without_prose(graph.text(module, kept)) for module in graph.modules(kept)}
 
 
 class _Graph:
@@ -101,7 +83,7 @@ class _Graph:
             found += sorted(imported - {*found})
         return found
 
-    def text(self, module: str, kept: Collection[Piece], telling: re.Pattern[str]) -> str:
+    def text(self, module: str, kept: Collection[Piece]) -> str:
         lines = self._sources[module].split("\n")
         rows: list[str | None] = list(lines)
         statements: dict[ast.stmt, list[Piece]] = {}
@@ -110,7 +92,7 @@ class _Graph:
         for node, pieces in statements.items():
             staying = [piece for piece in pieces if piece in kept]
             if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-                staying = [] if telling.search(ast.unparse(node)) else staying
+                staying = []
             span = pieces[0].span
             if not staying:
                 rows[span.start : span.stop] = [None] * len(span)
@@ -121,34 +103,17 @@ class _Graph:
         return "\n".join(row for row in rows if row is not None).strip("\n") + "\n"
 
 
-def _telling(hidden: Collection[str], removed: Collection[str]) -> re.Pattern[str]:
-    """What a comment that stays must not speak of. A helper with a plain word for a name is not worth a comment."""
-    names = [*hidden, *(name for name in removed if "_" in name or name.isupper())]
-    return re.compile("|".join([r"\b(?i:hidden)\b", *(rf"\b{name.replace('_', '[-_]')}\b" for name in names)]))
-
-
-def _without_comments(text: str, telling: re.Pattern[str]) -> str:
+def _without_prose(text: str) -> str:
+    """The text without its comments and docstrings, since any of them may speak of a hidden check."""
     rows: list[str | None] = list(text.split("\n"))
-    for block in _comment_blocks(text):
-        if any(telling.search(token.string) for token in block):
-            for token in block:
-                rows[token.start[0] - 1] = token.line[: token.start[1]].rstrip() or None
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        if token.type == tokenize.COMMENT:
+            rows[token.start[0] - 1] = token.line[: token.start[1]].rstrip() or None
     for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and telling.search(ast.get_docstring(node) or ""):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(node) is not None:
             first = node.body[0]
             if first.lineno > node.lineno:
                 end = first.end_lineno or first.lineno
                 filler = None if node.body[1:] else " " * first.col_offset + "pass"
                 rows[first.lineno - 1 : end] = [filler, *[None] * (end - first.lineno)]
     return "\n".join(row for row in rows if row is not None)
-
-
-def _comment_blocks(text: str) -> Iterator[list[tokenize.TokenInfo]]:
-    block: list[tokenize.TokenInfo] = []
-    for token in tokenize.generate_tokens(io.StringIO(text).readline):
-        if token.type == tokenize.COMMENT:
-            if block and block[-1].start != (token.start[0] - 1, token.start[1]):
-                yield block
-                block = []
-            block.append(token)
-    yield block

@@ -15,6 +15,8 @@ from grader.version import VERSION
 
 WHEEL = f"gradewright-{VERSION}-py3-none-any.whl"
 _INFO = f"gradewright-{VERSION}.dist-info"
+FOR_STAFF_ONLY = ("markdown-it-py", "nbformat", "openpyxl", "python-calamine", "pyyaml", "rich", "tomli-w")
+"""These libraries serve authoring and grading a class, so the wheel does not ask for them."""
 _SCAFFOLDS = "new"
 """The templates of `grader new`. An assignment that began as one may still share its solution."""
 
@@ -58,13 +60,18 @@ def _information() -> dict[str, str]:
     except metadata.PackageNotFoundError:
         raise UsageError("a kit is made from the installed Gradewright. Install it with pip, then try again.") from None
     fields = [f"{name}: {installed.metadata[name]}" for name in ("Name", "Summary", "Requires-Python")]
-    fields += [f"Requires-Dist: {one}" for one in installed.requires or () if not re.search(r"\bextra\s*==", one)]
+    fields += [f"Requires-Dist: {one}" for one in installed.requires or () if _checking_needs(one)]
     return {
         "METADATA": "\n".join(["Metadata-Version: 2.1", f"Version: {VERSION}", *fields, ""]),
         "WHEEL": "Wheel-Version: 1.0\nGenerator: gradewright\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
         "entry_points.txt": installed.read_text("entry_points.txt") or "",
         "LICENSE": installed.read_text("licenses/LICENSE") or installed.read_text("LICENSE") or "",
     }
+
+
+def _checking_needs(requirement: str) -> bool:
+    name = re.split(r"[^\w.-]", requirement)[0].lower()
+    return name not in FOR_STAFF_ONLY and not re.search(r"\bextra\s*==", requirement)
 
 
 def _digest(content: bytes) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from grader.cli.main import main
+from grader.release.wheel import FOR_STAFF_ONLY
 
 CHECKS = '''
     """Checks of the doubler."""
@@ -133,14 +134,16 @@ def everything_in(folder):
 
 
 def clean_environment(tools, **more):
-    """`python` and `python3` make environments that borrow this one's libraries, but not its Gradewright.
+    """`python` and `python3` make environments that borrow this one's libraries, but not its Gradewright,
+    nor the libraries that only staff need.
 
     So pip has nothing to fetch, and what runs is the kit's own wheel. `apt-get` only records that it was called.
     """
     libraries = tools / "libraries"
     libraries.mkdir(parents=True)
     for entry in Path(sysconfig.get_path("purelib")).iterdir():
-        if "gradewright" not in entry.name:
+        name = entry.name.lower().replace("_", "-")
+        if "gradewright" not in name and not name.startswith(("yaml", "markdown-it", *FOR_STAFF_ONLY)):
             (libraries / entry.name).symlink_to(entry)
     python = f"""\
         #!/bin/sh

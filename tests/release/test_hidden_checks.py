@@ -46,7 +46,7 @@ def test_the_visible_checks_still_judge(kit, tmp_path):
 @pytest.mark.parametrize("slug", bundled_slugs())
 def test_a_bundled_kit_holds_no_reference_and_no_other_assignment(slug, tmp_path):
     released = everything_in(release(slug, tmp_path / "kit"))
-    assert not [path for path in released if re.search("reference/|bundled/assignments|templates/new/", path)]
+    assert not [path for path in released if re.search("(?<!api/)reference/|bundled/assignments|templates/new/", path)]
     assignment, squeezed = load_assignment(slug), " ".join(" ".join(released.values()).split())
     given = " ".join(" ".join(file.text for files in assignment.starters.values() for file in files).split())
     searched = 0
@@ -86,15 +86,19 @@ def test_a_visible_check_that_needs_a_hidden_one_is_refused(tmp_path, capsys):
     assert not (tmp_path / "kit").exists()
 
 
-@pytest.mark.parametrize(
-    ("old", "new"),
-    [
-        ("doubled(program, 0) == 0", 'globals()["plum_cases"]()'),
-        ("doubled(program, 0) == 0", '(DATA / ("bi" + "g.txt")).read_text()'),
-    ],
-)
-def test_a_kit_that_would_not_work_is_refused(tmp_path, capsys, old, new):
-    folder = write(tmp_path / "doubler", DOUBLER | {"checks.py": CHECKS.replace(old, new)})
+def test_a_kit_holds_and_lists_the_data_that_visible_checks_open_under_any_seed(tmp_path, capsys):
+    picks = 'program.output(0, files=[program.pick([f"{n}.txt" for n in range(6)])])'
+    checks = CHECKS.replace("doubled(program, 0) == 0", picks).replace('"We typed 0."', '"big.txt"')
+    data = {f"data/{number}.txt": "" for number in range(7)}
+    kit = doubler_kit(tmp_path, changes={"checks.py": checks} | data)
+    held = {path.name for path in (kit / "gradewright/data").glob("*.txt")}
+    assert held == {"open.txt", *(f"{number}.txt" for number in range(6))}
+    assert {*re.findall(r"^  data/(.*txt)$", capsys.readouterr().out, re.MULTILINE)} == held
+
+
+@pytest.mark.parametrize("new", ['globals()["plum_cases"]()', '(DATA / "big.txt").exists()'])
+def test_a_kit_that_would_not_work_is_refused(tmp_path, capsys, new):
+    folder = write(tmp_path / "doubler", DOUBLER | {"checks.py": CHECKS.replace("doubled(program, 0) == 0", new)})
     assert main(["release", str(folder), "--out", str(tmp_path / "kit")]) == 2
     assert "the python reference is graded differently" in capsys.readouterr().err
 

@@ -1,7 +1,5 @@
 import json
-import os
 import re
-import sys
 
 import nbclient
 import nbformat
@@ -12,13 +10,10 @@ from grader.authoring.references import solution_of
 from grader.cli.main import main
 from tests.release.kits import (
     DOUBLER,
-    SOLUTION,
-    clean_environment,
     doubler_kit,
     everything_in,
     fill_in,
     release,
-    shell,
     write,
 )
 from tests.support import run_grader
@@ -123,38 +118,6 @@ def test_a_handout_without_a_template_is_read_however_it_was_saved(tmp_path):
     (folder / "handout.md.j2").unlink()
     (folder / "handout/python.md").write_text("# Don’t guess\n", encoding="utf-8-sig")
     assert (release(folder, tmp_path / "kit") / "handout.md").read_text(encoding="utf-8") == "# Don’t guess\n"
-
-
-def follow_the_readme(kit, env):
-    install = re.search(r"```sh\n(.*?)```", (kit / "README.md").read_text(), re.DOTALL)[1]
-    where = "python -P -c 'import grader; print(grader.__file__)'"
-    done = shell(f"{install}{where}\ngrader check\npytest", write(kit, {"doubler.py": SOLUTION}), env)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert f"{kit}/.venv/lib" in done.stdout
-    assert "All 2 checks passed" in done.stdout
-    assert "2 passed" in done.stdout
-
-
-@pytest.mark.full
-def test_the_readme_installs_the_wheel_from_scratch_and_that_can_release_too(tmp_path):
-    kit = doubler_kit(tmp_path)
-    env = {**os.environ, "PATH": f"{os.path.dirname(sys.executable)}{os.pathsep}{os.environ['PATH']}"}
-    follow_the_readme(kit, env)
-    assert shell(".venv/bin/grader release ../doubler --out ../again", kit, env).returncode == 0
-    wheels = [
-        {path: text for path, text in everything_in(one / "gradewright").items() if "!grader/" in path}
-        for one in (kit, tmp_path / "again")
-    ]
-    assert wheels[0] == wheels[1]
-
-
-@pytest.mark.full
-def test_the_wheel_installs_and_grades(tmp_path):
-    kit, env = doubler_kit(tmp_path), clean_environment(tmp_path / "tools")
-    # The borrowed pytest has no command of its own in the new environment.
-    write(tmp_path / "tools", {"pytest": '#!/bin/sh\nexec python -P -m pytest "$@"\n'})
-    (tmp_path / "tools/pytest").chmod(0o755)
-    follow_the_readme(kit, env)
 
 
 @pytest.mark.parametrize(

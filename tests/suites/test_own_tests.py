@@ -47,6 +47,23 @@ def test_tests_that_do_not_pass_on_the_model_answer_earn_nothing(age, claims):
     assert (result.score, "mirabelle" in repr(result)) == (0, False)
 
 
+@pytest.mark.parametrize(
+    "test",
+    [
+        "def test_it():\n    print(SOURCE)\n    assert False, SOURCE",
+        "def test_it():\n    raise type(SOURCE, (Exception,), {})(SOURCE)",
+        "@pytest.mark.parametrize('text', [SOURCE])\ndef test_it(text):\n    assert text == ''",
+        "def test_it():\n    age.adult(None)",
+        "def test_it(): pass\nraise ValueError(SOURCE)",
+    ],
+    ids=["message", "exception", "name", "crash", "import"],
+)
+def test_a_test_cannot_show_the_model_answer_and_its_own_line_is_shown(age, test):
+    result = age({"test_age.py": f"import inspect, pytest, age\nSOURCE = inspect.getsource(age)\n{test}\n"})
+    assert (result.score, "mirabelle" in repr(result)) == (0, False)
+    assert test.rpartition("\n")[2].strip() in [step.text for step in result.checks[0].transcript if step.marked]
+
+
 def test_a_students_own_solution_is_not_the_one_that_is_tested(age):
     assert not lost(age(python_tests("adult(18)", "not adult(17)") | {"age.py": "def adult(years): return None"}))
 

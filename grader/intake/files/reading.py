@@ -29,6 +29,8 @@ _NOT_TEXT = {
     b"\xca\xfe\xba\xbe": "it is compiled code, not source code",
 }
 _MOST_NOTES = 5
+_LAUNCHER_MARK = b"# Gradewright's launcher."
+"""A kit's check.py begins so. It is often handed in with the work, and is none of it."""
 
 
 def read_submission(
@@ -228,6 +230,8 @@ class _Search:
             raise Unreadable(f"it is past the limit of {limits.SOURCE_FILES:,} source files")
         self.source_bytes += node.size
         data = node.read()
+        if data.removeprefix(b"\xef\xbb\xbf").startswith(_LAUNCHER_MARK):
+            return
         for magic, reason in _NOT_TEXT.items():
             if data.startswith(magic):
                 raise Unreadable(reason)

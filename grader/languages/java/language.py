@@ -7,6 +7,8 @@ from typing import cast
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import (
     Explanations,
+    Installable,
+    Installation,
     MissingToken,
     Mutants,
     ObjectCalls,
@@ -56,7 +58,7 @@ _SPECIAL_METHODS = {
 }
 
 
-class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity):
+class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity):
     name = "java"
     title = "Java"
     suffixes: tuple[str, ...] = (".java",)
@@ -71,11 +73,17 @@ class Java(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants
         if not (level.isdecimal() and int(level) >= 8):
             raise ValueError("must be a Java release from 8 up, such as 17")
 
-    def oldest_tools(self, level: str) -> str:
-        return str(max(OLDEST, int(level)))
-
-    def usual_tools(self, level: str) -> str:
-        return next((str(release) for release in _LONG_TERM_RELEASES if release >= int(level)), level)
+    def installation(self, level: str) -> Installation:
+        oldest = max(OLDEST, int(level))
+        usual = next((str(release) for release in _LONG_TERM_RELEASES if release >= int(level)), level)
+        return Installation(
+            requirement=f"a JDK, version {oldest} or later",
+            github_action="actions/setup-java@v5",
+            github_inputs={"distribution": "temurin", "java-version": usual},
+            image=f"eclipse-temurin:{usual}-jdk-noble",
+            apt_packages=(f"openjdk-{usual}-jdk-headless",),
+            present=rf"""[ "$(javac -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p')" -ge {oldest} ] 2>/dev/null""",
+        )
 
     def version(self) -> str:
         return find_jdk().version

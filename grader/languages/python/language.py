@@ -7,7 +7,10 @@ from typing import cast
 
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import (
+    OLDEST_PYTHON,
     Explanations,
+    Installable,
+    Installation,
     MissingToken,
     Mutants,
     Notebooks,
@@ -26,7 +29,6 @@ from grader.source.mutant import Mutant
 from grader.source.outline import Outline
 from grader.source.slips import Loop, Slip
 
-_OLDEST_MINOR = 11
 _EXPECTED_TOKEN = re.compile(r"\bexpected '([;:(){}\]])'")
 _UNCLOSED = re.compile(r"'([(\[{])' was never closed")
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
@@ -39,7 +41,7 @@ _EXCEPTIONS = {
 }
 
 
-class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity, Notebooks):
+class Python(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity, Notebooks):
     name = "python"
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
@@ -55,10 +57,9 @@ class Python(Releases, ObjectCalls, SourceQuestions, Explanations, Suites, Mutan
         if not re.fullmatch(r"3\.([89]|[1-9]\d)", level):
             raise ValueError('must be a Python release from 3.8 up, in quotes, such as "3.11"')
 
-    def oldest_tools(self, level: str) -> str:
-        return f"3.{max(_OLDEST_MINOR, int(level.partition('.')[2]))}"
-
-    usual_tools = oldest_tools
+    def installation(self, level: str) -> Installation:
+        """Work runs on the grader's own Python."""
+        return Installation(python=max(OLDEST_PYTHON, (3, int(level.partition(".")[2]))))
 
     def version(self) -> str:
         return ".".join(map(str, sys.version_info[:3]))

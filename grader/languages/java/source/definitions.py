@@ -30,6 +30,11 @@ def without(file: SourceFile, removed: Collection[Definition]) -> str:
     return edited(source, (removal(source, *span) for span in spans)).lstrip("\n")
 
 
+def without_examples(file: SourceFile, tests: Collection[str]) -> str:
+    """Java's comments hold no tests."""
+    return file.text
+
+
 def _definitions(holder: Node, parent: Definition | None) -> Iterator[Definition]:
     members = parts(holder)
     fields = {name for node in members if node.type in FIELDS for name in _variables(node)}

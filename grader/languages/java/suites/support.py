@@ -12,7 +12,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.java.build.compiler import Compiled, Compiler
 from grader.languages.java.build.jdk import find_jdk
 from grader.languages.java.build.toolchain import JavaToolchain
-from grader.languages.java.source.definitions import definitions, path_of_test, without
+from grader.languages.java.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.java.source.outline import outline
 from grader.languages.java.source.starter import disabled, emptied, switched_on, with_stand_ins
 from grader.languages.java.suites.libraries import (
@@ -46,6 +46,7 @@ __all__ = [
     "path_of_test",
     "versions",
     "without",
+    "without_examples",
 ]
 
 _DECLARES_TESTS = re.compile(

@@ -11,6 +11,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.definitions import Definition, Edit, edited, removal
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
+_DOCUMENTED = ast.Module | ast.ClassDef | _FUNCTIONS
 _IMPLICIT = re.compile(r"__\w+__|(?i:(async)?(set_?up|tear_?down)\w*)|pytest\w+|load_tests")
 
 
@@ -32,6 +33,13 @@ def without(file: SourceFile, removed: Collection[Definition]) -> str:
     reader = _Reader(file.text)
     starts = {one.start for one in removed}
     return edited(reader.source, [*reader.removals(reader.tree, starts), *reader.comments()]).lstrip("\n")
+
+
+def without_examples(file: SourceFile, tests: Collection[str]) -> str:
+    if not file.path.endswith(".py") or definitions(file) is None:
+        return file.text
+    reader = _Reader(file.text)
+    return edited(reader.source, reader.examples(reader.tree, (), {path_of_test(name) for name in tests}))
 
 
 class _Reader:
@@ -90,6 +98,15 @@ class _Reader:
             empties_class = isinstance(holder, ast.ClassDef) and gone == holder.body and node is gone[0]
             shares_line = before.strip() or after.lstrip().startswith(b";")
             yield (start, end, "pass") if empties_class or shares_line else removal(self.source, start, end)
+
+    def examples(self, node: _DOCUMENTED, path: tuple[str, ...], tests: Collection[tuple[str, ...]]) -> Iterator[Edit]:
+        """The edits that cut these doctests' docstrings short before their first example."""
+        if (path or ("module",)) in tests and ">>>" in (docstring := ast.get_docstring(node, clean=False) or ""):
+            prose = ast.Expr(ast.Constant(docstring.partition(">>>")[0].strip()))
+            yield *self._span(node.body[0]), ast.unparse(ast.Module([prose], []))
+        for inner in node.body:
+            if isinstance(inner, _FUNCTIONS | ast.ClassDef):
+                yield from self.examples(inner, (*path, inner.name), tests)
 
     def comments(self) -> Iterator[Edit]:
         """The edits that take out each comment outside a function, since it may be about any test."""

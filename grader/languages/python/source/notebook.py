@@ -1,6 +1,7 @@
 """Reads a Jupyter notebook: its code cells as plain Python, and the files that its cells write."""
 
 import ast
+import json
 import posixpath
 import re
 import textwrap
@@ -94,7 +95,7 @@ def joined(path: str, cells: Sequence[Cell], suffix: str = "") -> SourceFile:
 def _read(file: SourceFile) -> Notebook:
     try:
         sources = dict(_code_cells(file.text))
-    except Exception as error:  # nbformat lets out whatever a malformed file trips over.
+    except Exception as error:  # A malformed file can trip over anything.
         return Notebook(file.path, "", damage=_damage(file, error))
     if sum(len(source) for source in sources.values() if not source.startswith("%%writefile")) > MOST_PARSED:
         return Notebook(file.path, "", damage=_of_the_whole(file, TOO_LONG, SHORTEN))
@@ -105,16 +106,16 @@ def _read(file: SourceFile) -> Notebook:
 
 
 def _code_cells(text: str) -> Iterator[tuple[int, str]]:
-    import nbformat
+    # Not validated: a missing id or an editor's own metadata is no reason to refuse someone's work.
+    document = json.loads(text)
+    if "cells" not in document:
+        import nbformat  # Only for the formats before 2015, so a kit does not install it.
 
-    library: Any = nbformat
-    with warnings.catch_warnings(action="ignore"):
-        # Not validated: a missing id or an editor's own metadata is no reason to refuse someone's work.
-        document = library.reader.parse_json(text)
-        if "cells" not in document:
+        library: Any = nbformat
+        with warnings.catch_warnings(action="ignore"):
             document = library.convert(library.reader.reads(text), 4)
-    for number, cell in enumerate(library.from_dict(document).cells, 1):
-        if cell.cell_type == "code":
+    for number, cell in enumerate(document["cells"], 1):
+        if cell["cell_type"] == "code":
             yield number, unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
 
 
@@ -123,7 +124,7 @@ def _damage(file: SourceFile, error: Exception) -> Finding:
         cause = "it holds the marks of an unfinished git merge"
     elif not file.text.lstrip().startswith("{"):
         cause = "it is a web page or plain text under a notebook's name"
-    elif isinstance(error.__cause__, ValueError):
+    elif isinstance(error, json.JSONDecodeError):
         cause = "it is cut short, or was changed outside Jupyter"
     else:
         cause = "it has no list of cells that Jupyter could read"

@@ -66,7 +66,8 @@ def adopt(tests: Mapping[str, bytes], solution: Sequence[SourceFile], jars: Sequ
     words = {word for text in (*asking, *(one.text for one in beside)) for word in re.findall(r"\w+", text)}
     with_examples = [stubs.get(stem, file) for stem, file in own.items() if _EXAMPLE.search(stubs.get(stem, file).text)]
     for file in with_examples if not asking else ():
-        layout[stem := PurePosixPath(file.path).stem] = module_of(own[stem].path)
+        stem = PurePosixPath(file.path).stem
+        layout[stem] = module_of(own[stem].path)
         words |= _documented(file)
         files[str(PurePosixPath(own[stem].path).with_suffix(DOCTESTS))] = emptied(file, words).text.encode()
     if not layout and not asking:

@@ -14,7 +14,7 @@ from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
 from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.toolchain import PythonToolchain
-from grader.languages.python.source.definitions import definitions, path_of_test, without
+from grader.languages.python.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.python.source.starter import emptied
 from grader.languages.python.suites import libraries as packages
 from grader.languages.python.suites.course_files import (
@@ -48,6 +48,7 @@ __all__ = [
     "path_of_test",
     "versions",
     "without",
+    "without_examples",
 ]
 
 _PLANTED_FILE = "test_totals_agree.py"
