@@ -11,9 +11,9 @@ from tests.support import ROOT
 
 
 def commands(page):
-    found = re.findall(
-        r"^(?:\| `)?grader ((?:check|replay|release)\b[^`\n]*)", (ROOT / "docs" / page).read_text(), re.MULTILINE
-    )
+    text = (ROOT / "docs" / page).read_text().replace("python3 check.py replay", "grader replay")
+    text = text.replace("python3 check.py", "grader check")  # test_readme.py runs the launcher itself.
+    found = re.findall(r"^(?:\| `)?grader ((?:check|replay|release)\b[^`\n]*)", text, re.MULTILINE)
     return [shlex.split(command) for command in found]
 
 
