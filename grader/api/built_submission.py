@@ -38,8 +38,10 @@ class BuiltSubmission:
     """The same work in processes of its own, so that no visible check meets what a hidden one left behind."""
     remembered: dict[object, Any] = field(default_factory=dict, init=False)
     """What `program.once` has worked out."""
-    members_used: set[tuple[str, str, str]] = field(default_factory=set, init=False)
-    """The owner, sort and name of each member that a check has called or read."""
+    members_used: set[tuple[str, str, str]] = field(default_factory=set)
+    """The owner, sort and name of each member that a check has called or read. Copies share this and the next."""
+    files_used: set[str] = field(default_factory=set)
+    """The paths in the working folder that a check has given or read."""
 
     def for_checks(self, *, hidden: bool) -> "BuiltSubmission":
         return self.for_hidden if hidden and self.for_hidden else self
@@ -55,4 +57,4 @@ class BuiltSubmission:
 
     @cached_property
     def dialogues(self) -> Dialogues:
-        return Dialogues(self.session, self.extras)
+        return Dialogues(self.session, self.extras, self.files_used)

@@ -1,5 +1,6 @@
 """A dialogue with a console program."""
 
+import posixpath
 from collections.abc import Iterable, Sequence
 
 from grader.api import transcript
@@ -100,6 +101,7 @@ class Console:
 
     def file(self, name: str) -> str:
         """The text of a file in its working folder."""
+        self._dialogues.files_used.add(posixpath.normpath(name))
         text = self._dialogues.play(self.launch, self._turns, self._typed, ()).file(name)
         if text is None:
             raise Failure(f"{WHO} should have written a file named {name}, but there is none.")

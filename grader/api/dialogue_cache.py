@@ -35,8 +35,9 @@ class Turn:
 class Dialogues:
     """The dialogues of one session, each a path through a tree of turns."""
 
-    def __init__(self, session: Session, extras: Extras) -> None:
+    def __init__(self, session: Session, extras: Extras, files_used: set[str]) -> None:
         self.extras = extras
+        self.files_used = files_used
         self._session = session
         self._remembers = not session.is_plain
         self._openings: dict[Launch, Turn] = {}

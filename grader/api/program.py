@@ -188,6 +188,7 @@ class Program(Expectations):
 
     def _files(self, files: Files | None) -> dict[str, bytes]:
         given = contents(files, self._built.data)
+        self._built.files_used.update(given)
         if self._built.suite:
             self._built.suite.offer_for_drawing(given)
         return given

@@ -2,7 +2,6 @@
 
 import base64
 import binascii
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import suite_support
 from grader.languages.suites import SuiteRequest
 from grader.phrasing import listed
 from grader.result import Figure, Flag, Result
@@ -20,7 +19,6 @@ from grader.source.outline import Outline
 from grader.suites.hosts import SuiteHosts
 from grader.suites.submission_tests import SuiteWork
 
-_NOT_FOUND = re.compile(r"No module named|package \S+ does not exist")
 FORGED = "A test that we planted, and that cannot pass, was reported as passed. This work may tamper with the tests."
 
 
@@ -75,7 +73,8 @@ def ready_libraries(assignment: Assignment) -> None:
 
 def completed(result: Result, built: BuiltSubmission, assignment: Assignment) -> Result:
     """The result with the figures that visible checks drew, and with what only the end of a suite shows."""
-    result = with_offer(result, assignment) if result.language and result.score != result.max_score else result
+    if assignment.libraries and built.session.build.has_unknown_import and result.score != result.max_score:
+        result = _with_offer(result, built.session.language, assignment)
     result = _with_skipped(result, built.session.notes)
     # Students' own tests are built with the model answer, which a figure could show.
     if result.status != "graded" or not built.suite or (assignment.suite and assignment.suite.framework == "students"):
@@ -95,13 +94,8 @@ def _with_skipped(result: Result, notes: dict[str, None]) -> Result:
     return replace(result, notes=result.notes + new).flagged(*(Flag("skipped_statement", note) for note in new))
 
 
-def with_offer(result: Result, assignment: Assignment) -> Result:
-    """Where an import failed, say what there is instead."""
-    assert result.language
-    language = LANGUAGES[result.language]
-    said = [*(error.message for error in result.build_errors), *(check.message for check in result.checks)]
-    if not assignment.libraries or not any(map(_NOT_FOUND.search, said)):
-        return result
+def _with_offer(result: Result, language: Language, assignment: Assignment) -> Result:
+    """The result, with a note on what can be imported."""
     offered = suite_support(language.name).offered(assignment.libraries)
     names = listed([f"the standard library of {language.title}", *offered], most=20)
     note = f"This assignment offers {names}. Nothing else can be imported, apart from your own files."

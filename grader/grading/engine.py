@@ -24,13 +24,16 @@ from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.language_detection import Detected, detect
 from grader.grading.lost_points import costly_cause_flags
 from grader.grading.scoring import Scoring
-from grader.grading.stand_ins import build_as_asked
+from grader.grading.stand_ins import AbsentClasses, StandInSearch, with_asked_names, with_own_names
+from grader.grading.student_data import find_leftovers, may_have_leftovers, without_leftovers
 from grader.grading.supplied_files import restore_supplied
+from grader.grading.trials import NO_CHOICES, Choices, Trial, data_paths
 from grader.grading.visible_search import visible_record
 from grader.grading.whole_suite import noting_inseparable, with_second_opinion
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
+from grader.languages.main_class import build_with_launcher
 from grader.result import Flag, Result, Source, Status, tidy
 from grader.running.opening import open_session
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
@@ -89,7 +92,8 @@ class Engine:
         self.assignment = assignment
         self.options = options
         self._equipment: dict[str, LanguageTools] = {}
-        self._supplied: dict[str, list[Outline]] = {}
+        self._given: dict[str, list[list[Outline]]] = {}
+        """The outlines of the supplied files and the starter. While they are held, no file is parsed again."""
         self._timer = CheckTimer()
         self._missing_from_models: dict[str, MissingNames] = {}
         self._raised_on_models: dict[tuple[str, str, int], BaseException | None] = {}
@@ -133,9 +137,10 @@ class Engine:
                 language=detected.language.name,
                 notes=result.notes + detected.notes,
             ).flagged(*(Flag("choice_of_files", note) for note in detected.notes))
-            with self.built(detected, seed) as built:
-                result = _with_sources(result, built, detected)
-                result = self._judged(replace(result, untouched=self._is_starter(detected, built)), built, plain=plain)
+            with self.scoring(detected, seed) as scoring:
+                built = scoring.built
+                result = replace(_with_sources(result, built, detected), untouched=self._is_starter(detected, built))
+                result = self._judged(result, scoring, plain=plain)
                 return completed(result, built, self.assignment)
         except UsageError:
             raise
@@ -145,17 +150,39 @@ class Engine:
             return self._unjudged(result, "error", f"The grader failed: {cause_of(error)}", "The grader failed.")
 
     @contextmanager
-    def built(self, detected: Detected, seed: int | None = None) -> Iterator[BuiltSubmission]:
-        language, assignment = detected.language, self.assignment
+    def scoring(self, detected: Detected, seed: int) -> Iterator[Scoring]:
+        """The work as it is marked: with the stand-ins, and without the leftover files, that trial runs find."""
+        checks, absent = self.assignment.checks, AbsentClasses(detected, self._request(detected))
+
+        def run_trial(choices: Choices, chosen: Sequence[Check]) -> Trial:
+            with self.built(detected, seed, choices) as built:
+                return Trial.of(Scoring(built, chosen, self._timer))
+
+        with self.built(detected, seed, Choices(lacking=absent.lacking())) as built:
+            scoring = Scoring(built, checks, self._timer)
+            first = Trial.of(scoring) if absent.spare or data_paths(built.session) else None
+            if not first or not (absent.is_unsettled(first) or may_have_leftovers(first)):
+                yield scoring  # As nearly always. That trial was its first pass.
+                return
+        choices, best = StandInSearch(absent, first, checks, run_trial).best()
+        left_out = find_leftovers(best, choices, checks, run_trial)
+        with self.built(detected, seed, dataclasses.replace(choices, left_out=left_out)) as built:
+            yield Scoring(built, checks, self._timer)
+
+    @contextmanager
+    def built(
+        self, detected: Detected, seed: int | None = None, choices: Choices = NO_CHOICES
+    ) -> Iterator[BuiltSubmission]:
+        language, assignment, stand_ins = detected.language, self.assignment, dict(choices.stand_ins)
         if language.name not in self._equipment:
             self._equipment[language.name] = LanguageTools(assignment, language, self.options.isolation)
-            self._supplied[language.name] = outlines_of(language, assignment.supplied[language.name])
         equipment = self._equipment[language.name]
-        toolchain, request, supplied = equipment.toolchain, self._request(detected), self._supplied[language.name]
-        restoration = restore_supplied(language, detected.outlines, supplied, request)
-        restored = dataclasses.replace(detected, outlines=restoration.outlines)
-        build, renamed = build_as_asked(toolchain, assignment, restored, request)
-        build = restoration.noted(build)
+        toolchain, request = equipment.toolchain, self._request(detected)
+        own_request, supplied = with_own_names(request, stand_ins), outlines_of(language, request.supplied)
+        restored = restore_supplied(language, detected.outlines, supplied, own_request)
+        build = build_with_launcher(toolchain, restored.outlines, own_request)
+        build = restored.noted(with_asked_names(build, language, stand_ins))
+        renamed = dict.fromkeys(choices.lacking, "") | {name: unit.name for name, unit in stand_ins.items()}
         isolation, limits = self.options.isolation, assignment.limits
         code = Code(outlines_of(language, build.sources), supplied, renamed)
         seed = self.options.seed if seed is None else seed
@@ -165,11 +192,12 @@ class Engine:
 
         @contextmanager
         def in_own_hosts(*, hidden: bool) -> Iterator[BuiltSubmission]:
-            session = open_session(build, language, toolchain, isolation, limits, assignment.classes)
+            own = without_leftovers(build, choices, hidden=hidden)
+            session = open_session(own, language, toolchain, isolation, limits, assignment.classes)
             built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
             with (
                 closing(session),
-                equipment.suite_work(build, restored.outlines, request, seed, hidden=hidden) as suite,
+                equipment.suite_work(own, restored.outlines, request, seed, hidden=hidden) as suite,
             ):
                 yield dataclasses.replace(
                     built, suite=suite, unbuilt=unbuilt, starter=assignment.starters[language.name]
@@ -180,22 +208,20 @@ class Engine:
 
     def _request(self, detected: Detected) -> BuildRequest:
         assignment, name = self.assignment, detected.language.name
-        supplied, starter = tuple(outline.file for outline in self._supplied[name]), assignment.starters[name]
-        return BuildRequest(
-            assignment.classes, assignment.main, assignment.levels[name], supplied, starter, detected.data
-        )
-
-    def scoring(self, built: BuiltSubmission) -> Scoring:
-        return Scoring(built, self.assignment.checks, self._timer)
+        given = assignment.supplied[name], assignment.starters[name]
+        if name not in self._given:
+            self._given[name] = [outlines_of(detected.language, files) for files in given]
+        return BuildRequest(assignment.classes, assignment.main, assignment.levels[name], *given, detected.data)
 
     def _is_starter(self, detected: Detected, built: BuiltSubmission) -> bool:
         starter = {"".join(file.text.split()) for file in self.assignment.starters[detected.language.name]}
         return all("".join(one.file.text.split()) in starter for one in built.code.outlines or detected.outlines)
 
-    def _judged(self, result: Result, built: BuiltSubmission, *, plain: bool = False) -> Result:
+    def _judged(self, result: Result, scoring: Scoring, *, plain: bool = False) -> Result:
+        built = scoring.built
         if _failed(built.session.build, self.assignment.classes):
             return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
-        scoring, chosen = self.scoring(built), _with_needs(self._checks, self.assignment.checks)
+        chosen = _with_needs(self._checks, self.assignment.checks)
         judged = judge(chosen, scoring, sum(item.max_points for item in self.assignment.withheld), always_plain=plain)
         checks = tuple(with_second_opinion(check, judged.checks[check.id], scoring) for check in self._checks)
         for check in chosen:
@@ -217,7 +243,8 @@ class Engine:
         """The names that the checks ask for and the model answer lacks."""
         if language.name not in self._missing_from_models:
             with self.built(Detected(language, tuple(outlines_of(language, solution)))) as built:
-                judged = judge(self.assignment.checks, self.scoring(built), always_plain=False)
+                checks = self.assignment.checks
+                judged = judge(checks, Scoring(built, checks, self._timer), always_plain=False)
             self._missing_from_models[language.name] = judged.missing
         return self._missing_from_models[language.name]
 
@@ -226,7 +253,10 @@ class Engine:
         language, solution = work.session.language, work.recordings.solution
         if (key := (language.name, check.id, work.seed)) not in self._raised_on_models and (files := solution()):
             with self.built(Detected(language, tuple(outlines_of(language, files))), work.seed) as built:
-                scoring, model = self.scoring(built), built.for_checks(hidden=check.hidden)
+                scoring, model = (
+                    Scoring(built, self.assignment.checks, self._timer),
+                    built.for_checks(hidden=check.hidden),
+                )
                 tried = scoring.guarded(check, model, lambda: scored_attempt(check, model))
             self._raised_on_models[key] = raised_in(tried) if tried else scoring.faults[check.id]
         return self._raised_on_models.get(key)

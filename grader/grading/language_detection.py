@@ -1,10 +1,9 @@
-"""Which language a submission is in."""
+"""Finds which of an assignment's languages a submission is in."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from grader.assignment.model import Assignment
-from grader.grading.student_data import own_data
 from grader.intake.submission import Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
@@ -15,6 +14,8 @@ from grader.source.outline import Outline
 
 @dataclass(frozen=True)
 class Detected:
+    """The part of a submission that is in one language."""
+
     language: Language
     outlines: tuple[Outline, ...]
     notes: tuple[str, ...] = ()
@@ -22,10 +23,10 @@ class Detected:
 
 
 def detect(assignment: Assignment, submission: Submission, chosen: str | None) -> Detected | str:
-    """With nothing to grade: what was found, and what to hand in instead."""
+    """With nothing to grade, it returns a message that says what was found and what to hand in instead."""
     languages = [LANGUAGES[name] for name in ([chosen] if chosen else assignment.languages)]
     found = [
-        Detected(language, tuple(outlines_of(language, files)), data=own_data(submission.data, assignment.folder))
+        Detected(language, tuple(outlines_of(language, files)), data=submission.data)
         for language in languages
         if (files := files_in(language, submission.files))
     ]

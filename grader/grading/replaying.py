@@ -34,11 +34,10 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
     detected = detect(engine.assignment, submission, engine.options.language)
     if isinstance(detected, str):
         raise UsageError(detected)
-    with engine.built(detected, case.seed) as quick, ExitStack() as stack:
-        scoring = engine.scoring(quick)
+    with engine.scoring(detected, case.seed) as scoring, ExitStack() as stack:
         scoring.first_pass([check])
         own = next((detour for detour in scoring.detours if detour.check == check.id and case.plan == Plan()), None)
-        side = quick.for_checks(hidden=check.hidden)
+        side = scoring.built.for_checks(hidden=check.hidden)
         built = dataclasses.replace(side, session=side.session.plain(), extras=scoring.extras_for(check, own))
         stack.callback(built.session.close)
         tried = attempt(check, built, case.plan)

@@ -42,7 +42,9 @@ class Scoring:
     faults: dict[str, BaseException] = field(default_factory=dict)
     """The checks that failed by a fault of their own."""
     detours: list[Detour] = field(default_factory=list)
-    _quick: dict[str, CheckAttempt] = field(default_factory=dict)
+    quick: dict[str, CheckAttempt] = field(default_factory=dict)
+    """The first pass's attempt at each check that it reached."""
+    _searched_for_extras: bool = False
     _views: dict[tuple[bool, Extras], BuiltSubmission] = field(default_factory=dict)
     _worked_out: dict[tuple[bool, Extras], dict[object, Any]] = field(default_factory=dict)
 
@@ -58,15 +60,18 @@ class Scoring:
         return self._views[key]
 
     def first_pass(self, chosen: Sequence[Check]) -> None:
+        if self._searched_for_extras:
+            return
         self._run_untried(chosen)
-        if any(map(may_be_extra, self._quick.values())):
+        if any(map(may_be_extra, self.quick.values())):
+            self._searched_for_extras = True
             # Which check pays for an extra must not depend on which were asked for.
             self._run_untried(self.checks)
-            self.detours, self._quick = find_extras(self.checks, self._quick, self._run_with_shortcuts, self.built)
+            self.detours, self.quick = find_extras(self.checks, self.quick, self._run_with_shortcuts, self.built)
 
     def scored(self, check: Check, *, always_plain: bool) -> Scored | None:
         """Return the attempt that counts, or None if the check failed by a fault of its own."""
-        quick = self._quick.get(check.id)
+        quick = self.quick.get(check.id)
         if isinstance(self.faults.get(check.id), CheckRanAway):
             return None
         needs_confirmation = always_plain or not quick or quick.failures
@@ -90,10 +95,10 @@ class Scoring:
 
     def _run_untried(self, checks: Sequence[Check]) -> None:
         for check in checks:
-            untried = check.id not in self._quick and check.id not in self.faults
-            met = all(need in self._quick and not self._quick[need].failures for need in check.needs)
+            untried = check.id not in self.quick and check.id not in self.faults
+            met = all(need in self.quick and not self.quick[need].failures for need in check.needs)
             if untried and met and (tried := self._run_with_shortcuts(check, Extras())):
-                self._quick[check.id] = tried
+                self.quick[check.id] = tried
 
     def _run_with_shortcuts(self, check: Check, extras: Extras) -> CheckAttempt | None:
         if sum(isinstance(fault, CheckRanAway) for fault in self.faults.values()) >= MOST_CHECKS_RUN_AWAY:

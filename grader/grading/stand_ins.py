@@ -1,44 +1,48 @@
-"""Builds a submission so that a class or a module under another name answers to the name that the checks use."""
+"""Finds the student's class or module that stands in for one that the checks ask for and the work lacks.
 
-import re
-from collections.abc import Mapping, Sequence
+It must have the missing one's interface, or the members that the checks are seen to call on it, and the checks must
+then do better. Of two that fit, the one with which they do best is taken.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations, product
 from typing import TypeVar
 
-from grader.assignment.importing import read_text
-from grader.assignment.model import Assignment
+from grader.assignment.model import Check
 from grader.grading.language_detection import Detected
+from grader.grading.trials import Choices, RunTrial, Trial
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
-from grader.languages.language import Build, BuildRequest, Toolchain
-from grader.languages.main_class import build_with_launcher
+from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag
 from grader.source.outline import Outline
-from grader.source.renamed_classes import Unit, stand_in, units
+from grader.source.renamed_classes import Unit, has_interface, has_most, units
 from grader.source.spelling import squashed
 
 T = TypeVar("T")
+StandIns = Mapping[str, Unit]
+MOST_TRIALS = 30
 
 
-def build_as_asked(
-    toolchain: Toolchain, assignment: Assignment, detected: Detected, request: BuildRequest
-) -> tuple[Build, dict[str, str]]:
-    """Also gives the student's own name for each that differs, and "" for each class that the work lacks."""
-    found, lacking = _stand_ins(assignment, detected, request)
-    own = {name: unit.name for name, unit in found.items()}
+def with_own_names(request: BuildRequest, stand_ins: StandIns) -> BuildRequest:
+    own = {name: unit.name for name, unit in stand_ins.items()}
     classes = tuple(own.get(name, name) for name in request.classes)
-    main = request.main and own.get(request.main, request.main)
-    build = build_with_launcher(toolchain, detected.outlines, replace(request, classes=classes, main=main))
+    return replace(request, classes=classes, main=request.main and own.get(request.main, request.main))
+
+
+def with_asked_names(build: Build, language: Language, stand_ins: StandIns) -> Build:
+    """The build, in which each stand-in also answers to the name that the checks use."""
 
     def also_as_asked(table: Mapping[str, T]) -> dict[str, T]:
-        return {**table, **{name: table[theirs] for name, theirs in own.items() if theirs in table}}
+        return {**table, **{name: table[unit.name] for name, unit in stand_ins.items() if unit.name in table}}
 
     notes, flags = [], []
-    for name, unit in found.items():
-        spelt = str if unit.is_class else detected.language.program_name
-        theirs = unit.name if unit.is_class else unit.name + detected.language.suffixes[0]
-        notes.append(f"The task asks for {spelt(name)}. We checked your {theirs} in its place: please rename it.")
-        flags.append(Flag("stand_in", f"Checked {theirs} in place of {spelt(name)}."))
+    for name, unit in sorted(stand_ins.items()):
+        asked = name if unit.is_class else language.program_name(name)
+        theirs = unit.name if unit.is_class else unit.name + language.suffixes[0]
+        notes.append(f"The task asks for {asked}. We checked your {theirs} in its place: please rename it.")
+        flags.append(Flag("stand_in", f"Checked {theirs} in place of {asked}."))
     return replace(
         build,
         names=also_as_asked(build.names),
@@ -46,73 +50,153 @@ def build_as_asked(
         broken=also_as_asked(build.broken),
         notes=(*build.notes, *notes),
         flags=(*build.flags, *flags),
-    ), {**dict.fromkeys(lacking, ""), **own}
+    )
 
 
-def _stand_ins(assignment: Assignment, detected: Detected, request: BuildRequest) -> tuple[dict[str, Unit], list[str]]:
-    """Also gives the classes that nothing can stand for."""
-    language = detected.language
-    supplied = outlines_of(language, request.supplied)
-    work = [one for one in detected.outlines if not _is_empty_starter(one, request)]
-    declared = {cls.name for outline in work for cls in outline.classes}
-    taken = {*request.classes, *(cls.name for outline in supplied for cls in outline.classes)}
-    files = {*map(squashed, request.classes), *(_stem(outline) for outline in supplied)}
-    spare = [
-        unit
-        for unit in units([one for one in work if not one.compact], [*work, *supplied])
-        if (unit.name not in taken if unit.is_class else squashed(plain_stem(unit.name)) not in files)
-    ]
-    absent = [name for name in request.classes if name not in declared]
-    if not absent:
-        return {}, []
-    starters = outlines_of(language, assignment.starters[language.name])
-    given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
-    described = {squashed(unit.name): unit for unit in given}
-    checks = "\n".join(map(read_text, assignment.folder.glob("*.py")))
-    called = set(map(squashed, re.findall(r"""(?<=\.)\w+|(?<=["'])\w+(?=["'])""", checks)))
-    found: dict[str, Unit] = {}
-    lacking = []
-    for name in sorted(absent, key=lambda name: name == request.main):
-        starter = described.get(squashed(name))
-        if not starter and re.search(rf"""\b(new|acts_as_reference)\(\s*["']{re.escape(name)}["']""", checks):
-            starter = Unit(name, frozenset())  # All that is known is that it is a class.
-        if unit := _search(name, starter, called, _open_to(name, starter, spare, work, request), request):
-            found[name] = unit
-            spare = [other for other in spare if other.name != unit.name]
-        elif starter and starter.is_class and not any(_may_serve(outline, name) for outline in work):
-            lacking.append(name)
-    # A notebook may have any name, and the language finds its functions by itself.
-    notebooks = {outline.stem for outline in work if not outline.file.path.endswith(language.suffixes[0])}
-    return {name: unit for name, unit in found.items() if unit.is_class or unit.name not in notebooks}, lacking
+class AbsentClasses:
+    """The names that the assignment asks for and no class of the work has. `missed` are those a check failed for."""
+
+    def __init__(self, detected: Detected, request: BuildRequest) -> None:
+        language, self._request = detected.language, request
+        self._work = [one for one in detected.outlines if not _is_empty_starter(one, request)]
+        declared = {cls.name for outline in self._work for cls in outline.classes}
+        self.names = [name for name in request.classes if name not in declared]
+        starters = outlines_of(language, request.starter) if self.names else []
+        given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
+        self._starters = {squashed(unit.name): unit for unit in given}
+        self.spare = self._spare(language) if self.names else []
+        """The classes and modules that nothing asks for. A subclass comes before its base."""
+
+    def lacking(self, missed: Collection[str] = ()) -> frozenset[str]:
+        """Those that must be classes, unless a file of the name may hold one unseen, or do its work as a script."""
+        return frozenset(
+            name
+            for name in self.names
+            if self._must_be_class(name, missed if self._namesakes(name) else ())
+            and not any(one.broken or one.compact or not one.classes for one in self._namesakes(name))
+        )
+
+    def candidates(self, missed: Collection[str]) -> dict[str, list[Unit]]:
+        """For each name, the spare units that are worth a trial, likeliest first."""
+        found = {name: [unit for unit in self.spare if self._may_be(name, unit, missed)] for name in self.names}
+        return {
+            name: sorted(spare, key=lambda unit: not self.declares_as(name, unit))
+            for name, spare in found.items()
+            if spare
+        }
+
+    def is_unsettled(self, first: Trial) -> bool:
+        """Whether the trial without stand-ins gives cause to build the work again."""
+        missed = first.missing_classes
+        return first.failed and (bool(self.candidates(missed)) or self.lacking(missed) != self.lacking())
+
+    def declares_as(self, name: str, unit: Unit) -> bool:
+        """Whether the unit's source alone shows the interface of this name. A program's interface is its `main`."""
+        starter = self._starters.get(squashed(name))
+        starts = name == self._request.main and unit.starts
+        return starts or squashed(unit.name) == squashed(name) or bool(starter and has_interface(unit, starter))
+
+    def _may_be(self, name: str, unit: Unit, missed: Collection[str]) -> bool:
+        starter, namesakes = self._starters.get(squashed(name)), self._namesakes(name)
+        if any(outline.broken or outline.compact for outline in namesakes):
+            return False  # The class may well be in there.
+        if (
+            starter
+            and starter.members
+            and starter.members.isdisjoint(unit.members)
+            and not self.declares_as(name, unit)
+        ):
+            return False
+        if self._must_be_class(name, missed if namesakes or name == self._request.main else ()):
+            return unit.is_class
+        if namesakes:
+            return unit.is_class and squashed(unit.name) == squashed(name)
+        # A toolchain finds a program by itself where nothing else is asked for.
+        return name != self._request.main or (unit.starts and len(self._request.classes) > 1)
+
+    def _must_be_class(self, name: str, missed: Collection[str]) -> bool:
+        starter = self._starters.get(squashed(name))
+        return name in missed or bool(starter and starter.is_class)
+
+    def _namesakes(self, name: str) -> list[Outline]:
+        return [outline for outline in self._work if _stem(outline) == squashed(name)]
+
+    def _spare(self, language: Language) -> list[Unit]:
+        supplied, asked = outlines_of(language, self._request.supplied), self._request.classes
+        classes = {*asked, *(cls.name for outline in supplied for cls in outline.classes)}
+        # A notebook may have any name, and the language finds its functions by itself.
+        notebooks = [one for one in self._work if not one.file.path.endswith(language.suffixes[0])]
+        modules = {*map(squashed, asked), *map(_stem, [*supplied, *notebooks])}
+        spare = {
+            (unit.name, unit.is_class): unit
+            for unit in units([one for one in self._work if not one.compact], [*self._work, *supplied])
+            if (unit.name not in classes if unit.is_class else squashed(plain_stem(unit.name)) not in modules)
+        }
+        return sorted(spare.values(), key=lambda unit: (not unit.is_class, -len(unit.parents), unit.name))
 
 
-def _may_serve(outline: Outline, name: str) -> bool:
-    """A file of that name may hold the class unseen, or be a script or a module that does its work."""
-    return _stem(outline) == squashed(name) and (outline.broken or outline.compact or not outline.classes)
+class StandInSearch:
+    """A search that changes one stand-in at a time, and two at once where neither helps alone."""
 
+    def __init__(self, absent: AbsentClasses, first: Trial, checks: Sequence[Check], run_trial: RunTrial) -> None:
+        """`first` is the trial without stand-ins."""
+        self._absent, self._first, self._checks, self._run_trial = absent, first, checks, run_trial
+        self._candidates = absent.candidates(first.missing_classes) if first.failed else {}
+        self._trials = {frozenset[tuple[str, Unit]](): first}
+        self._chosen: StandIns = {}
 
-def _open_to(
-    name: str, starter: Unit | None, spare: Sequence[Unit], work: Sequence[Outline], request: BuildRequest
-) -> list[Unit]:
-    namesakes = [outline for outline in work if _stem(outline) == squashed(name)]
-    if any(outline.broken or outline.compact for outline in namesakes):
-        return []  # The class may well be in there.
-    if namesakes and not (starter and starter.is_class):
-        return [unit for unit in spare if unit.is_class and unit.name.lower() == name.lower() and name[0].isupper()]
-    return [unit for unit in spare if unit.is_class or name != request.main]
+    def best(self) -> tuple[Choices, Trial]:
+        """The choices under which the checks do best, and their trial."""
+        likeliest = {name: spare[0] for name, spare in self._candidates.items()}
+        self._improve([{name: unit for name, unit in likeliest.items() if self._absent.declares_as(name, unit)}])
+        while sum(self._improve(self._other_choices(name)) for name in self._candidates) or self._improve(
+            self._pairs()
+        ):
+            pass
+        return self._choices(self._chosen), self._trials[frozenset(self._chosen.items())]
 
+    def _other_choices(self, name: str) -> list[StandIns]:
+        others = {key: unit for key, unit in self._chosen.items() if key != name}
+        return [others, *({**others, name: unit} for unit in self._candidates[name])]
 
-def _search(name: str, starter: Unit | None, called: set[str], spare: list[Unit], request: BuildRequest) -> Unit | None:
-    if name != request.main:
-        return stand_in(name, starter, called, spare)
-    if len(request.classes) == 1:
-        return stand_in(name, starter, called, spare) if starter and starter.is_class else None
-    programs = [unit for unit in spare if unit.starts]
-    return programs[0] if len(programs) == 1 else None
+    def _pairs(self) -> Iterator[StandIns]:
+        for names in combinations([name for name in self._candidates if name not in self._chosen], 2):
+            for pair in product(*(self._candidates[name] for name in names)):
+                yield {**self._chosen, **dict(zip(names, pair, strict=True))}
+
+    def _improve(self, options: Iterable[StandIns]) -> bool:
+        """Adopt the best option, if the checks do better with it, or as well with fewer stand-ins."""
+        before = self._chosen
+        self._chosen = max([before, *options], key=self._merit)
+        return self._chosen is not before
+
+    def _merit(self, stand_ins: StandIns) -> tuple[float, ...]:
+        key, distinct = frozenset(stand_ins.items()), len(set(stand_ins.values())) == len(stand_ins)
+        if distinct and key not in self._trials and len(self._trials) <= MOST_TRIALS:
+            self._trials[key] = self._run_trial(self._choices(stand_ins), self._checks)
+        trial = self._trials.get(key)
+        if not trial or not all(self._fits(name, unit, trial) for name, unit in key):
+            return ()
+        return (*trial.points, -len(stand_ins))
+
+    def _choices(self, stand_ins: StandIns) -> Choices:
+        lacking = self._absent.lacking(self._first.missing_classes)
+        return Choices(frozenset(stand_ins.items()), lacking.difference(stand_ins))
+
+    def _fits(self, name: str, unit: Unit, trial: Trial) -> bool:
+        if name in trial.missing_classes:
+            return False  # The report would say both that it is missing and that it was checked.
+        used = [one for one in trial.members_used if squashed(one[0].rpartition(".")[2]) == squashed(unit.name)]
+        called = {squashed(member) for _, sort, member in used if sort != "constructor"} - unit.standard
+        if called or not used:
+            return self._absent.declares_as(name, unit) or has_most(unit, called)
+        # The checks only make, print and compare such objects. Any class would do for a check that reads the source.
+        ran = [check for check, tried in trial.attempts.items() if tried.last_scene]
+        return self._absent.declares_as(name, unit) or any(trial.points_of(c) > self._first.points_of(c) for c in ran)
 
 
 def _is_empty_starter(outline: Outline, request: BuildRequest) -> bool:
-    """Left lying beside the work, it must not hide that."""
+    """An empty starter that was left beside the work must not hide it."""
     untouched = outline.file.text in request.starter_texts
     return untouched and all(body.stub for body in outline.details.bodies)
 

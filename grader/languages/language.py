@@ -49,6 +49,8 @@ class Build:
     """Every name in the submission, needed or not, in which to look for a misspelt one."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """What lies in the working folder at the start of every run, beside what the check gives."""
+    has_unknown_import: bool = False
+    """The work imports something that neither it, the language nor the assignment's libraries hold."""
     notes: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
 

@@ -1,4 +1,4 @@
-"""Finds a class or a module that the student has given another name than the assignment asks for."""
+"""Classes and modules as sets of members, so that one under another name can be compared with what is asked for."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from grader.source.spelling import squashed
 
 @dataclass(frozen=True)
 class Unit:
-    """A class, or a module of functions."""
+    """A unit is a class, or a module of functions."""
 
     name: str
     members: frozenset[str]
@@ -19,8 +19,8 @@ class Unit:
     is_class: bool = True
     starts: bool = False
     """It has a `main`."""
-    fields: frozenset[str] = frozenset()
-    """Those of its members."""
+    standard: frozenset[str] = frozenset()
+    """Its methods to which the language gives a meaning, such as `toString`."""
 
 
 def units(outlines: Iterable[Outline], everything: Sequence[Outline]) -> Iterator[Unit]:
@@ -35,34 +35,22 @@ def units(outlines: Iterable[Outline], everything: Sequence[Outline]) -> Iterato
 
 def _class_unit(cls: Class, known: Sequence[Class]) -> Unit:
     above, _ = ancestors(cls, known)
-    methods = _names(method for one in (cls, *above) for method in one.methods)
-    fields = _names(field for one in (cls, *above) for field in one.fields) - methods
-    parents = frozenset(one.name for one in above)
-    return Unit(cls.name, methods | fields, parents, starts=bool(cls.method("main")), fields=fields)
+    methods = [method for one in (cls, *above) for method in one.methods]
+    own = _names(method for method in methods if not (method.constructor or method.standard))
+    fields = _names(field for one in (cls, *above) for field in one.fields)
+    parents, standard = frozenset(one.name for one in above), _names(one for one in methods if one.standard)
+    return Unit(cls.name, own | fields, parents, starts=bool(cls.method("main")), standard=standard)
 
 
 def _names(members: Iterable[Method | Field]) -> frozenset[str]:
-    own = (one for one in members if isinstance(one, Field) or not (one.constructor or one.standard))
-    return frozenset(squashed(member.name) for member in own) - {"main"}
+    return frozenset(squashed(member.name) for member in members) - {"main"}
 
 
-def stand_in(name: str, starter: Unit | None, called: Collection[str], spare: Sequence[Unit]) -> Unit | None:
-    """The one spare unit that is plainly meant as `name`. `called` holds the squashed names that the checks use."""
+def has_most(unit: Unit, members: Collection[str]) -> bool:
+    """Whether it has more than half of these squashed names. One misspelt method does not make it another class."""
+    return 2 * len(unit.members.intersection(members)) > len(members)
 
-    def evidence(unit: Unit) -> tuple[bool, bool, int]:
-        implements = bool(starter and starter.parents and starter.parents <= unit.parents)
-        if starter and starter.members:
-            shared = len(unit.members & starter.members)
-            enough = 2 * shared > len(starter.members)
-        else:
-            shared = sum(member in called for member in unit.members)
-            methods = unit.members - unit.fields or unit.members
-            enough = 2 * sum(method in called for method in methods) > len(methods) or shared > 2
-        return squashed(unit.name) == squashed(name), implements, shared if enough else 0
 
-    fitting = [unit for unit in spare if any(evidence(unit)) and (unit.is_class or not (starter and starter.is_class))]
-    # A template method's base has all the members too, but only its subclass can be made.
-    fitting = [unit for unit in fitting if not any(unit.name in other.parents for other in fitting)]
-    best = max(map(evidence, fitting), default=None)
-    found = {unit.name: unit for unit in fitting if evidence(unit) == best}
-    return next(iter(found.values())) if len(found) == 1 else None
+def has_interface(unit: Unit, starter: Unit) -> bool:
+    """Whether it implements what the starter's class does, or has most of that one's members."""
+    return bool(starter.parents and starter.parents <= unit.parents) or has_most(unit, starter.members)

@@ -14,6 +14,7 @@ from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.authoring.references import references_of
 from grader.grading.engine import blank_result
 from grader.grading.language_detection import detect
+from grader.grading.scoring import Scoring
 from tests.bundled.marks import SLOW_TO_GRADE, kept_marks
 from tests.support import ROOT, grade, write_assignment
 
@@ -31,10 +32,11 @@ def test_twenty_seeds(bundled_engine, slug, language):
     for index, reference in enumerate(references_of(assignment, language)):
         shares = slug in SLOW_TO_GRADE and reference.kind == "faulty" and not os.environ.get("EVERY_SEED")
         # One build and one host serve all its seeds, which is three times as quick.
-        with engine.built(detect(assignment, reference.submission, None)) as built:
+        with engine.scoring(detect(assignment, reference.submission, None), 0) as first:
+            built = first.built
             for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
                 blank = blank_result(assignment, engine.options, reference.submission)
-                result = engine._judged(blank, replace(built, seed=seed))
+                result = engine._judged(blank, Scoring(replace(built, seed=seed), first.checks, first.timer))
                 if {check.id: check.points for check in result.checks} != kept_marks(assignment, reference):
                     wrong.append(f"{reference}, seed {seed}: {[c.message for c in result.checks if c.message]}")
     assert wrong == []

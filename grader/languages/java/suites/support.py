@@ -73,7 +73,10 @@ class EquippedJava(JavaToolchain):
         # A student's copy of a framework's class would be loaded in its place.
         own = [file for file in files if not f"{outline(file).package}.".replace(".", "/").startswith(TESTING)]
         build = super().build(own, request)
-        return replace(build, payload=self._with_jars(build.payload))
+        errors = {(error.path, error.line) for error in build.errors}
+        broken = [outline(file) for file in build.sources if any(path == file.path for path, _ in errors)]
+        unknown = any((one.file.path, use.line) in errors for one in broken for use in one.details.imports)
+        return replace(build, payload=self._with_jars(build.payload), has_unknown_import=unknown)
 
     def _with_jars(self, payload: Mapping[str, Any], *traits: str) -> dict[str, Any]:
         jars = list(map(str, self._jars.course))

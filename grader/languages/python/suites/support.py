@@ -78,7 +78,10 @@ class EquippedPython(PythonToolchain):
             for outline in (*outlines_of(build.sources), *outlines_of(request.supplied))
             for name in outline.imports
         ]
-        return replace(build, payload={**build.payload, "libraries": packages.offered(self._folder, imports)})
+        payload: dict[str, Any] = {**build.payload, "libraries": packages.offered(self._folder, imports)}
+        own = {"", *payload["modules"], *payload["aliases"], *payload["packages"], *sys.stdlib_module_names}
+        unknown = not all(map(self._is_library, {name.partition(".")[0] for name in imports} - own))
+        return replace(build, payload=payload, has_unknown_import=unknown)
 
     def host_command(self, limits: Limits) -> HostCommand:
         command = super().host_command(limits)
@@ -125,8 +128,10 @@ class EquippedPython(PythonToolchain):
 
     def _may_be_work(self, path: str) -> bool:
         top = module_of(path).partition(".")[0]
-        is_library = self._folder is not None and any((self._folder / name).exists() for name in (top, f"{top}.py"))
-        return not (is_library or top in _NEVER_THE_STUDENTS or PurePosixPath(path).stem == "conftest")
+        return not (self._is_library(top) or top in _NEVER_THE_STUDENTS or PurePosixPath(path).stem == "conftest")
+
+    def _is_library(self, top: str) -> bool:
+        return self._folder is not None and any((self._folder / name).exists() for name in (top, f"{top}.py"))
 
 
 def equip(libraries: Libraries) -> EquippedPython:
