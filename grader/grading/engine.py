@@ -23,6 +23,7 @@ from grader.grading.check_results import judge, raised_in, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.language_detection import Detected, detect
 from grader.grading.lost_points import costly_cause_flags
+from grader.grading.namesake_files import may_be_namesake, set_aside_namesakes
 from grader.grading.scoring import Scoring
 from grader.grading.stand_ins import AbsentClasses, StandInSearch, with_asked_names, with_own_names
 from grader.grading.student_data import find_leftovers, may_have_leftovers, without_leftovers
@@ -151,20 +152,23 @@ class Engine:
 
     @contextmanager
     def scoring(self, detected: Detected, seed: int) -> Iterator[Scoring]:
-        """The work as it is marked: with the stand-ins, and without the leftover files, that trial runs find."""
+        """The work as it is marked: under the choices of copies, stand-ins and data files that trial runs make."""
         checks, absent = self.assignment.checks, AbsentClasses(detected, self._request(detected))
 
         def run_trial(choices: Choices, chosen: Sequence[Check]) -> Trial:
             with self.built(detected, seed, choices) as built:
                 return Trial.of(Scoring(built, chosen, self._timer))
 
-        with self.built(detected, seed, Choices(lacking=absent.lacking())) as built:
+        choices = Choices(lacking=absent.lacking())
+        with self.built(detected, seed, choices) as built:
             scoring = Scoring(built, checks, self._timer)
-            first = Trial.of(scoring) if absent.spare or data_paths(built.session) else None
-            if not first or not (absent.is_unsettled(first) or may_have_leftovers(first)):
+            is_open = absent.spare or built.session.build.chosen_copies or data_paths(built.session)
+            first = Trial.of(scoring) if is_open else None
+            if not first or not (may_be_namesake(first) or absent.is_unsettled(first) or may_have_leftovers(first)):
                 yield scoring  # As nearly always. That trial was its first pass.
                 return
-        choices, best = StandInSearch(absent, first, checks, run_trial).best()
+        choices, best = set_aside_namesakes(first, choices, checks, run_trial)
+        choices, best = StandInSearch(absent, best, choices, checks, run_trial).best()
         left_out = find_leftovers(best, choices, checks, run_trial)
         with self.built(detected, seed, dataclasses.replace(choices, left_out=left_out)) as built:
             yield Scoring(built, checks, self._timer)
@@ -177,7 +181,8 @@ class Engine:
         if language.name not in self._equipment:
             self._equipment[language.name] = LanguageTools(assignment, language, self.options.isolation)
         equipment = self._equipment[language.name]
-        toolchain, request = equipment.toolchain, self._request(detected)
+        toolchain = equipment.toolchain
+        request = dataclasses.replace(self._request(detected), set_aside=choices.set_aside)
         own_request, supplied = with_own_names(request, stand_ins), outlines_of(language, request.supplied)
         restored = restore_supplied(language, detected.outlines, supplied, own_request)
         build = build_with_launcher(toolchain, restored.outlines, own_request)

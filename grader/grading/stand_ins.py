@@ -138,8 +138,11 @@ class AbsentClasses:
 class StandInSearch:
     """A search that changes one stand-in at a time, and two at once where neither helps alone."""
 
-    def __init__(self, absent: AbsentClasses, first: Trial, checks: Sequence[Check], run_trial: RunTrial) -> None:
-        """`first` is the trial without stand-ins."""
+    def __init__(
+        self, absent: AbsentClasses, first: Trial, choices: Choices, checks: Sequence[Check], run_trial: RunTrial
+    ) -> None:
+        """`first` is the trial under these choices, which have no stand-ins."""
+        self._first_choices = choices
         self._absent, self._first, self._checks, self._run_trial = absent, first, checks, run_trial
         self._candidates = absent.candidates(first.missing_classes) if first.failed else {}
         self._trials = {frozenset[tuple[str, Unit]](): first}
@@ -149,13 +152,11 @@ class StandInSearch:
         """The choices under which the checks do best, and their trial."""
         likeliest = {name: spare[0] for name, spare in self._candidates.items()}
         self._improve([{name: unit for name, unit in likeliest.items() if self._absent.declares_as(name, unit)}])
-        while sum(self._improve(self._other_choices(name)) for name in self._candidates) or self._improve(
-            self._pairs()
-        ):
+        while sum(self._improve(self._alternatives(name)) for name in self._candidates) or self._improve(self._pairs()):
             pass
         return self._choices(self._chosen), self._trials[frozenset(self._chosen.items())]
 
-    def _other_choices(self, name: str) -> list[StandIns]:
+    def _alternatives(self, name: str) -> list[StandIns]:
         others = {key: unit for key, unit in self._chosen.items() if key != name}
         return [others, *({**others, name: unit} for unit in self._candidates[name])]
 
@@ -181,7 +182,9 @@ class StandInSearch:
 
     def _choices(self, stand_ins: StandIns) -> Choices:
         lacking = self._absent.lacking(self._first.missing_classes)
-        return Choices(frozenset(stand_ins.items()), lacking.difference(stand_ins))
+        return replace(
+            self._first_choices, stand_ins=frozenset(stand_ins.items()), lacking=lacking.difference(stand_ins)
+        )
 
     def _fits(self, name: str, unit: Unit, trial: Trial) -> bool:
         if name in trial.missing_classes:

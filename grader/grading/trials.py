@@ -7,6 +7,7 @@ from grader.assignment.model import Check
 from grader.grading.attempt import CheckAttempt
 from grader.grading.check_results import missing_names
 from grader.grading.scoring import Scoring
+from grader.languages.language import Build
 from grader.running.run import Session
 from grader.source.renamed_classes import Unit
 
@@ -15,6 +16,8 @@ from grader.source.renamed_classes import Unit
 class Choices:
     """The choices under which a submission is built."""
 
+    set_aside: frozenset[str] = frozenset()
+    """The paths of source files that only share a name with a needed one."""
     stand_ins: frozenset[tuple[str, Unit]] = frozenset()
     """Each name that the checks use, with the student's class or module that answers to it."""
     lacking: frozenset[str] = frozenset()
@@ -30,6 +33,7 @@ NO_CHOICES = Choices()
 class Trial:
     """What one quick pass of the checks showed. It never costs a point itself."""
 
+    build: Build
     attempts: Mapping[Check, CheckAttempt]
     members_used: frozenset[tuple[str, str, str]]
     data_paths: frozenset[str]
@@ -42,6 +46,7 @@ class Trial:
         scoring.first_pass(scoring.checks)
         sides = {hidden: scoring.built.for_checks(hidden=hidden) for hidden in (False, True)}
         return cls(
+            scoring.built.session.build,
             {check: scoring.quick[check.id] for check in scoring.checks if check.id in scoring.quick},
             frozenset(member for side in sides.values() for member in side.members_used),
             data_paths(scoring.built.session),

@@ -4,12 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from grader.languages.language import BuildRequest
 from grader.result import Flag
 from grader.source.outline import Outline
 from grader.source.spelling import squashed as squashed
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
-_SET_ASIDE = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
+_BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
 _ATTEMPT = re.compile(r"(\s*\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy( \d+)?)+$", re.I)
 
 
@@ -26,8 +27,8 @@ def folders(outline: Outline) -> tuple[str, ...]:
 class Copies:
     """Picks one project from a submission, and then the copy of each class that is nearest to it."""
 
-    def __init__(self, providers: Mapping[str, Sequence[Outline]], starter_texts: frozenset[str]) -> None:
-        self._starter_texts = starter_texts
+    def __init__(self, providers: Mapping[str, Sequence[Outline]], request: BuildRequest) -> None:
+        self._request = request
         self._passed_over: dict[str, list[str]] = {}
         offers = [(name, outline) for name, outlines in providers.items() for outline in outlines]
 
@@ -47,11 +48,16 @@ class Copies:
                 self._passed_over.setdefault(chosen.file.path, []).append(other.file.path)
         return chosen
 
+    def chosen(self) -> tuple[str, ...]:
+        return tuple(self._passed_over)
+
     def notes(self) -> tuple[str, ...]:
-        return tuple(
-            f"Found more than one copy, and graded {chosen} rather than {', '.join(dict.fromkeys(others))} ({RULE})."
-            for chosen, others in self._passed_over.items()
-        )
+        notes = []
+        for chosen, others in self._passed_over.items():
+            why = RULE if self._request.set_aside.isdisjoint(others) else "it has what the checks ask for"
+            passed_over = ", ".join(dict.fromkeys(others))
+            notes.append(f"Found more than one copy, and graded {chosen} rather than {passed_over} ({why}).")
+        return tuple(notes)
 
     def flags(self) -> tuple[Flag, ...]:
         chosen = ", ".join(self._passed_over)
@@ -62,10 +68,18 @@ class Copies:
         nearness = sum(folders(outline)[:depth] == anchor[:depth] for depth in range(len(anchor) + 1))
         same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
         named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
-        return nearness, same_project, self._is_work(outline), named_after_it, _natural(outline)
+        return (
+            outline.file.path not in self._request.set_aside,
+            nearness,
+            same_project,
+            self._is_work(outline),
+            named_after_it,
+            _natural(outline),
+        )
 
-    def _is_work(self, outline: Outline) -> tuple[bool, bool]:
-        return outline.file.text not in self._starter_texts, not _SET_ASIDE.search(outline.file.path)
+    def _is_work(self, outline: Outline) -> tuple[bool, ...]:
+        file, request = outline.file, self._request
+        return file.path not in request.set_aside, file.text not in request.starter_texts, not _BACKUP.search(file.path)
 
 
 def _project(outline: Outline) -> tuple[str, ...]:

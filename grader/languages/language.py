@@ -24,6 +24,8 @@ class BuildRequest:
     starter: tuple[SourceFile, ...] = ()
     data: Mapping[str, bytes] = field(default_factory=dict)
     """The files beside this submission's sources that its program may read."""
+    set_aside: frozenset[str] = frozenset()
+    """The paths of files that any other copy is preferred to."""
 
     @cached_property
     def starter_texts(self) -> frozenset[str]:
@@ -49,6 +51,8 @@ class Build:
     """Every name in the submission, needed or not, in which to look for a misspelt one."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """What lies in the working folder at the start of every run, beside what the check gives."""
+    chosen_copies: tuple[str, ...] = ()
+    """The paths of the files that were preferred to another that could have served."""
     has_unknown_import: bool = False
     """The work imports something that neither it, the language nor the assignment's libraries hold."""
     notes: tuple[str, ...] = ()

@@ -16,6 +16,7 @@ class Selection:
     """For each of the assignment's classes that is there, its file."""
     notes: tuple[str, ...]
     flags: tuple[Flag, ...]
+    chosen_copies: tuple[str, ...]
 
 
 def top_level(outline: Outline) -> list[Class]:
@@ -29,7 +30,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
     if not offers and request.classes == (request.main,) and (programs := [one for one in outlines if one.has_main]):
         offers = {request.classes[0]: programs}
         notes = (f"There is no class named {request.main}, so we ran the class that has a main method.",)
-    copies = Copies(offers, request.starter_texts)
+    copies = Copies(offers, request)
     providers = {name: copies.pick(name, found) for name, found in offers.items()}
     chosen = _Closure(outlines, supplied, copies)
     for outline in providers.values() or [one for one in outlines if one.broken]:
@@ -39,7 +40,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
         if not ours.has_main and not ours.graphical:
             chosen.need_simple_names(ours)
     chosen.complete()
-    return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags())
+    return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags(), copies.chosen())
 
 
 def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:

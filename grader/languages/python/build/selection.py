@@ -28,6 +28,7 @@ class Selection:
     """For each of the assignment's classes and programs that is there, its module."""
     notes: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
+    chosen_copies: tuple[str, ...] = ()
 
 
 def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
@@ -39,7 +40,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
     for name in (name for name in request.classes if name not in offers):
         if notebooks := _notebooks(name, outlines, request):
             offers[name] = notebooks
-    copies = Copies(offers, request.starter_texts)
+    copies = Copies(offers, request)
     picked = {name: copies.pick(name, found) for name, found in offers.items()}
     project = _Project(outlines, supplied, copies, _root(list(picked.values()), outlines), starter_root(request))
     selection = project.selection
@@ -56,6 +57,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
             project.need(module_name(ours.file.path, ()), ())
     project.complete()
     selection.notes, selection.flags = notes + copies.notes(), copies.flags()
+    selection.chosen_copies = copies.chosen()
     return selection
 
 
