@@ -14,19 +14,22 @@ from grader.marking.identity import share_an_id, was_anonymous
 
 def superseded(
     absent: Mapping[str, Sequence[HandIn]], download: Download, roster: Sequence[Person], groups: Sequence[Person]
-) -> list[str]:
-    """Of the absent works, each with all who were graded on it: those whose students all surely have newer work."""
+) -> dict[str, set[str]]:
+    """Of the absent works, each with all who were graded on it: those whose students all surely have other work.
+
+    With each come the ids of that work.
+    """
     works = {entry.student: entry for entry in download.entries if not entry.has_no_code}
     present = [
         (entry, works[entry.group or entry.student])
         for entry in (match_roster(download, roster, groups).entries if absent else ())
         if (entry.group or entry.student) in works and not any(flag.kind == "inexact_match" for flag in entry.flags)
     ]
-    return [
-        work
+    successors = {
+        work: [{newer.student for entry, newer in present if _replaces(entry, newer, holder)} for holder in holders]
         for work, holders in absent.items()
-        if all(any(_replaces(entry, newer, holder) for entry, newer in present) for holder in holders)
-    ]
+    }
+    return {work: set().union(*found) for work, found in successors.items() if all(found)}
 
 
 def _replaces(entry: Entry, work: Entry, earlier: HandIn) -> bool:

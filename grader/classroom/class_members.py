@@ -1,9 +1,7 @@
 """Who is in the class this time: the download, the roster, and everybody whose work an earlier run kept."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
-
-import msgspec
+from collections.abc import Sequence
+from dataclasses import replace
 
 from grader.classroom.changed_ids import superseded
 from grader.classroom.folder import ResultsFolder
@@ -12,97 +10,62 @@ from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import Download, Entry
 from grader.intake.lms.unknown_layout import gather_loose_files
 from grader.intake.people.person import FORMERLY
-from grader.intake.submission import Submission
 from grader.marking.history import Member
 from grader.phrasing import listed
 from grader.result import Flag
-from grader.storage import digest, folded, read_if_there, safe_name
+from grader.storage import folded, safe_name
 
 ABSENT = Flag("not_handed_in", "No longer in the download, so the work that was graded before is kept.")
 
 
-@dataclass(frozen=True)
-class Loaded:
-    hand_in: HandIn
-    written: Mapping[str, bytes]
-
-
-class Enrolment:
-    def __init__(
-        self,
-        download: Download,
-        ledger: ClassState,
-        folder: ResultsFolder,
-        drop_absent: bool,
-        load: Callable[[Entry], Submission],
-    ) -> None:
-        self._load, self._folder = load, folder
+class ClassMembers:
+    def __init__(self, download: Download, ledger: ClassState, folder: ResultsFolder, drop_absent: bool) -> None:
         download = gather_loose_files(download, ledger.roster) if ledger.roster else download
-        self._present = {entry.student: entry for entry in download.entries}
-        renamed = {old for entry in download.entries for old in entry.lms_ids.get(FORMERLY, "").split("/")}
-        gone = renamed | set(download.formerly)
-        self._absent: dict[str, tuple[HandIn, str]] = {}
-        """By the id of the work, with the file of a student who was graded on it."""
         self.files: dict[str, str] = {}
+        """The name of each student's files."""
+        self.graded_in: dict[str, str] = {}
+        """For each piece of work that was graded before: the file of a student who was graded on it."""
         holders: dict[str, list[HandIn]] = {}
+        with_code = set()
         for file, record in folder.records():
-            self.files[record.hand_in.student] = file
-            found = record.hand_in.found
-            if found and found.student not in self._present and found.student not in gone and not drop_absent:
-                self._absent.setdefault(found.student, (record.hand_in, file))
-                holders.setdefault(found.student, []).append(record.hand_in)
-        replaced = superseded(holders, download, ledger.roster, ledger.groups)
-        self._absent = {work: kept for work, kept in self._absent.items() if work not in replaced}
-        entries = (*download.entries, *(_entry(kept.found) for kept, _ in self._absent.values() if kept.found))
-        everybody = match_roster(replace(download, entries=entries), ledger.roster, ledger.groups)
-        self._entries = {entry.student: entry for entry in sorted(everybody.entries, key=lambda entry: entry.student)}
-        self.notes = list(everybody.notes)
-        if replaced:
-            self.notes.append(f"Replaced by the same students' work under another id: {listed(sorted(replaced))}.")
-        if self._absent:
-            remedy = "Their earlier work is kept; --drop-absent removes them."
-            self.notes.append(f"No longer in the download: {listed(sorted(self._absent))}. {remedy}")
-        self.students = list(self._entries)
-        self.files_to_remove = [self.files[student] for student in self.files.keys() - self._entries.keys()]
+            hand_in = record.hand_in
+            self.files[hand_in.student] = file
+            if hand_in.found:
+                self.graded_in.setdefault(hand_in.found.student, file)
+                # Without the sources, so that memory does not grow with the class.
+                holders.setdefault(hand_in.found.student, []).append(hand_in.without_files())
+                with_code |= {hand_in.found.student} if hand_in.submission.files else set()
+        present = tuple(replace(entry, has_earlier_code=entry.student in with_code) for entry in download.entries)
+        download = replace(download, entries=present)
+        renamed = {old for entry in present for old in entry.lms_ids.get(FORMERLY, "").split("/")}
+        gone = {*renamed, *download.formerly, *(entry.student for entry in present)}
+        absent = {work: held for work, held in holders.items() if work not in gone and not drop_absent}
+        self.replaced = superseded(absent, download, ledger.roster, ledger.groups)
+        """The new ids of work that has come again, by its old id."""
+        kept = [_absent_entry(held[0].found) for w, held in absent.items() if w not in self.replaced and held[0].found]
+        self.works = {entry.student: entry for entry in (*present, *kept)}
+        """As the downloads list them."""
+        everybody = match_roster(replace(download, entries=(*present, *kept)), ledger.roster, ledger.groups)
+        self.entries = {entry.student: entry for entry in sorted(everybody.entries, key=lambda entry: entry.student)}
+        """One for each student, with what the roster and the groups add."""
+        self.students = list(self.entries)
+        self.notes = [*everybody.notes, *self._notes(kept)]
+        self.files_to_remove = [self.files[student] for student in self.files.keys() - self.entries.keys()]
         self._name_new_files()
 
     def members(self) -> dict[str, Member]:
-        return {s: Member(entry.name, _listing(entry).lms_ids, entry.group) for s, entry in self._entries.items()}
+        return {s: Member(entry.name, listing_of(entry).lms_ids, entry.group) for s, entry in self.entries.items()}
 
-    def last_versions(self, student: str) -> Sequence[str]:
-        """Of the work as it was last graded, or else as it is now."""
-        if record := self._folder.record(self.files.get(student, "")):
-            return record.hand_in.versions
-        of_group = (entry.student for entry in self._entries.values() if entry.group == student)
-        member = student if student in self._entries else next(of_group, None)
-        return self.attempts(member)[0].hand_in.versions if member else ("",)
-
-    def attempts(self, student: str) -> list[Loaded]:
-        """Read only when asked for, so that memory does not grow with the class. Several where the best counts."""
-        entry = self._entries[student]
-        work = entry.group or student
-        if work in self._absent:
-            hand_in, file = self._absent[work]
-            paths = {name: self._folder.written(file) / name for name in hand_in.written}
-            written = {name: content for name, path in paths.items() if (content := read_if_there(path))}
-            return [Loaded(msgspec.structs.replace(hand_in, known=_listing(entry)), written)]
-        found = self._present.get(work)
-        loaded = [self._loaded(entry, found)]
-        for then in found.earlier if found else ():
-            ids = {
-                key: then.lms_ids.get(key, value) if key == "feedback_prefix" else value
-                for key, value in entry.lms_ids.items()
-            }
-            loaded.append(
-                self._loaded(replace(entry, submitted_at=then.submitted_at, attempts=then.attempts, lms_ids=ids), then)
-            )
-        return loaded
-
-    def _loaded(self, entry: Entry, found: Entry | None) -> Loaded:
-        work = self._load(replace(entry, notes=(), flags=()))
-        digests = {name: digest(content) for name, content in work.written.items()}
-        hand_in = HandIn(replace(work, written={}), _listing(found) if found else None, _listing(entry), digests)
-        return Loaded(hand_in, work.written)
+    def _notes(self, absent: Sequence[Entry]) -> list[str]:
+        notes = []
+        if self.replaced:
+            notes.append(f"Replaced by the same students' work under another id: {listed(sorted(self.replaced))}.")
+        if absent:
+            remedy = "Their earlier work is kept; --drop-absent removes them."
+            notes.append(f"No longer in the download: {listed(sorted(entry.student for entry in absent))}. {remedy}")
+        if doubted := [s for s, one in self.entries.items() if any(f.kind == "several_students" for f in one.flags)]:
+            notes.append(f"Take care: graded as one student, but may hold the work of several: {listed(doubted)}.")
+        return notes
 
     def _name_new_files(self) -> None:
         taken = {folded(file) for file in self.files.values()}
@@ -112,7 +75,7 @@ class Enrolment:
                 taken.add(folded(self.files[student]))
 
 
-def _listing(entry: Entry) -> Listing:
+def listing_of(entry: Entry) -> Listing:
     ids = dict(sorted(entry.lms_ids.items()))
     return Listing(
         entry.student,
@@ -127,8 +90,8 @@ def _listing(entry: Entry) -> Listing:
     )
 
 
-def _entry(found: Listing) -> Entry:
-    flags = (*found.flags, ABSENT)
+def _absent_entry(found: Listing) -> Entry:
+    flags = tuple(dict.fromkeys((*found.flags, ABSENT)))
     return Entry(
         found.student,
         found.name,

@@ -4,9 +4,9 @@ Every step can be repeated, and the ledger is closed last. So a run that is stop
 """
 
 import contextlib
-from collections.abc import Iterator, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -15,19 +15,23 @@ import msgspec
 from grader.assignment.language_tools import ready_libraries
 from grader.assignment.loading import KIT_FOLDER, shipped_files
 from grader.assignment.model import Assignment
-from grader.classroom.class_members import Enrolment, Loaded
+from grader.classroom.class_members import ClassMembers
 from grader.classroom.class_reports import class_files, grades_csv
+from grader.classroom.class_work import ClassWork
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.jobs import Finished, Job, JobRunner
 from grader.classroom.mark_changes import Move, moves
 from grader.classroom.marks_sync import MarksSync
 from grader.classroom.progress import Progress
 from grader.classroom.publishing import Published, published, summary_if_current
-from grader.classroom.records import ClassState, GradebookRow, GradeKey
+from grader.classroom.records import ClassState, GradebookRow, GradeKey, HandIn
 from grader.classroom.similarity_step import compare_graded
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.intake.lms.download import AttemptRule, Download, read_class
+from grader.intake.files.git_clones import is_clone
+from grader.intake.files.subfolders import find_subfolder
+from grader.intake.lms.attempt_reading import AttemptReader
+from grader.intake.lms.download import Download, read_class
 from grader.intake.people.person import Person
 from grader.intake.submission import Submission
 from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, toolchain_versions
@@ -49,9 +53,12 @@ class ClassRequest:
     options: Options
     jobs: int = 1
     scheduler: str | None = None
-    attempt: AttemptRule = "latest"
     show_hidden: bool = False
     drop_absent: bool = False
+    forget_attempts: tuple[str, ...] = ()
+    """The students who keep only the attempts that are in this download."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """The remembered fields of ClassState to change, apart from those of `options` and those below."""
     policy: Mapping[str, Any] = field(default_factory=dict)
     """The fields of the remembered Policy to change."""
     roster: tuple[Person, ...] | None = None
@@ -81,8 +88,8 @@ def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
     folder = ResultsFolder(request.out)
     folder.refuse_unless_for(assignment.slug)
     # A wrong call leaves no folder behind. But one inside the source must be there, to be told from a student's.
-    _with_settings(folder.ledger() or ClassState(assignment=assignment.slug), assignment, request)
-    download = None if _lies_in_source(folder, request.source) else _read(assignment, request)
+    settings = _with_settings(folder.ledger() or ClassState(assignment=assignment.slug), assignment, request)
+    download = None if _lies_in_source(folder, request.source) else _read(assignment, request, settings)
     if not request.scheduler:
         ready_libraries(assignment)
     with contextlib.closing(_workers(assignment, request)) as workers, folder.locked():
@@ -90,12 +97,12 @@ def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
         before = folder.ledger() or ClassState(assignment=assignment.slug)
         if not before.finished:
             folder.save_ledger(before)
-        run = _Run(assignment, request, folder, before, download or _read(assignment, request))
+        run = _ClassRun(assignment, request, folder, before, download or _read(assignment, request, settings))
         run.grade(workers, stamps)
         return run.finish()
 
 
-class _Run:
+class _ClassRun:
     def __init__(
         self,
         assignment: Assignment,
@@ -106,27 +113,34 @@ class _Run:
     ) -> None:
         self._assignment, self._request, self._folder = assignment, request, folder
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
-        wanted = suffixes(assignment.languages)
-        load = partial(download.load, suffixes=wanted, ignore=[KIT_FOLDER], encoding=request.encoding)
-        self._class = Enrolment(download, self._ledger, folder, request.drop_absent, load)
-        self._register = MarksSync(folder, self._ledger, self._class.members(), self._class.last_versions)
-        self._sheet_notes = self._register.read_edits()
-        self._register.touched.clear()
+        self._class = ClassMembers(download, self._ledger, folder, request.drop_absent)
+        source = digest(os.fsencode(os.path.relpath(request.source.resolve(), folder.root.resolve())))
+        reader = AttemptReader(suffixes(assignment.languages), self._ledger.read_options, [KIT_FOLDER], source)
+        self._work = ClassWork(
+            self._class,
+            self._ledger,
+            folder,
+            reader,
+            new_times=request.times is not None,
+            forget=request.forget_attempts,
+        )
+        self._marks = MarksSync(folder, self._ledger, self._class.members(), self._work.last_versions)
+        self._sheet_notes = self._marks.read_edits()
+        self._marks.touched.clear()
         self._tools: dict[str, str | None] = {}
         self._shown: dict[str, tuple[GradebookRow, Summary]] = {}
         self._versions: dict[str, Sequence[str]] = {}
-        self._waiting: dict[str, tuple[list[Loaded], tuple[str, ...]]] = {}
+        self._waiting: dict[str, tuple[list[HandIn], tuple[str, ...]]] = {}
         """While a student is graded: their attempts, and the names of the written work that was kept before."""
         self._first_of_group: dict[str, str] = {}
         """The file of the member for whom a group's work is run."""
         self._graded = 0
         self._missing_tool = ""
-        self._attempt_before = before.attempt
 
     def grade(self, workers: Workers, stamps: Mapping[Path, object]) -> None:
         """`stamps` are those of the assignment's files when it was loaded."""
         self._folder.save_ledger(self._ledger)
-        members = self._register.members
+        members = self._marks.members
         firsts = {member.group or student: student for student, member in reversed(list(members.items()))}
         leading = set(firsts.values())
         # A group's work is run for one member, and the others then find its grade stored.
@@ -154,6 +168,7 @@ class _Run:
         folder, earlier = self._folder, self._ledger.lines
         for file in self._class.files_to_remove:
             folder.remove(file)
+        self._work.remove_unused()
         sheet_is_sound = self._take_in_later_changes()
         lines, summaries = zip(*(self._shown[student] for student in self._class.students), strict=True)
         folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
@@ -161,16 +176,16 @@ class _Run:
         notes = [*self._notes(), *not_compared]
         # The first only says how the download was read.
         ledger = msgspec.structs.replace(
-            self._ledger, finished=True, lines=lines, version=self._register.decisions.version, notes=tuple(notes[1:])
+            self._ledger, finished=True, lines=lines, version=self._marks.decisions.version, notes=tuple(notes[1:])
         )
         for path, content in class_files(folder, ledger, summaries).items():
             folder.write(path, content)
         if sheet_is_sound:
-            notes += self._register.write_sheet(
-                self._register.row_views({s: self._versions[s] for s in self._class.students})
+            notes += self._marks.write_sheet(
+                self._marks.row_views({s: self._versions[s] for s in self._class.students})
             )
         folder.save_ledger(ledger)
-        notes += self._register.question_notes()
+        notes += self._marks.question_notes()
         known = {line.student for line in earlier}
         newcomers = tuple(student for student in self._class.students if earlier and student not in known)
         return ClassReport(
@@ -181,44 +196,48 @@ class _Run:
         """People may have gone on marking while the class was graded. False if the sheet can no longer be read."""
         sound = True
         try:
-            self._sheet_notes = list(dict.fromkeys((*self._sheet_notes, *self._register.read_edits())))
+            self._sheet_notes = list(dict.fromkeys((*self._sheet_notes, *self._marks.read_edits())))
         except UsageError as problem:
             self._sheet_notes.append(f"An edit that was saved during this run is not applied: {problem}")
             sound = False
-        self._register.catch_up()
-        for student in sorted(self._register.touched):
-            if record := self._folder.record(self._shown[student][0].file):
-                standing = self._register.standing(record.line.file, record.hand_in)
-                mended = self._register.mended_grade(standing, record)
-                self._publish(published(standing, record.grade, mended, record.others))
+        self._marks.catch_up()
+        for student in sorted(self._marks.touched):
+            if stored := self._folder.record(self._shown[student][0].file):
+                record = self._marks.current(stored)
+                self._keep_written(student, record.hand_in, stored.hand_in.written)
+                inputs = self._marks.standing(record.line.file, record.hand_in)
+                mended = self._marks.mended_grade(inputs, record)
+                self._publish(published(inputs, record.grade, mended, record.others))
         return sound
 
     def _jobs(self, students: Sequence[str], progress: Progress) -> Iterator[Job]:
         """Those that are needed. A student whose files are already right is only counted."""
         for student in students:
-            file, loaded = self._class.files[student], self._class.attempts(student)
-            record, group = self._folder.record(file), loaded[0].hand_in.known.group
+            file, hand_ins = self._class.files[student], self._work.hand_ins(student)
+            record, group = self._folder.record(file), hand_ins[0].known.group
             first = self._first_of_group.setdefault(group, file) if group else file
-            attempts = [
-                (self._register.standing(file, one.hand_in), self._key(one.hand_in.submission)) for one in loaded
-            ]
-            self._waiting[student] = loaded, tuple(record.hand_in.written if record else ())
-            standing, key = attempts[0]
-            summary = summary_if_current(record, standing.made_from(key)) if record and len(loaded) == 1 else None
+            attempts = [(self._marks.standing(file, one), self._key(one.submission)) for one in hand_ins]
+            self._waiting[student] = hand_ins, tuple(record.hand_in.written if record else ())
+            inputs, key = attempts[0]
+            single = record and len(hand_ins) == 1 and not record.others
+            summary = summary_if_current(record, inputs.made_from(key)) if record and single else None
             if record and summary and record.line.status != "error" and self._folder.is_published(record):
                 self._keep(student, 0)
                 self._shown[student] = record.line, summary
                 progress.advance()
                 continue
             records = filter(None, [record, self._folder.record(first) if first != file else None])
-            grades = [grade for stored in records for grade in (stored.grade, stored.mended, *stored.others)]
-            mended_keys = filter(None, (standing.mended_key(key) for standing, key in attempts))
+            grades = [grade for stored in records for one in stored.attempts for grade in (one.grade, one.mended)]
+            mended_keys = filter(None, (inputs.mended_key(key) for inputs, key in attempts))
             yield Job(tuple(attempts), tuple(filter(None, (*grades, *map(self._folder.mend_grade, mended_keys)))))
 
     def _keep(self, student: str, chosen: int) -> None:
-        loaded, written_before = self._waiting.pop(student)
-        self._versions[student] = loaded[chosen].hand_in.versions
-        self._folder.keep_written(self._class.files[student], loaded[chosen].written, written_before)
+        hand_ins, written_before = self._waiting.pop(student)
+        self._keep_written(student, hand_ins[chosen], written_before)
+
+    def _keep_written(self, student: str, hand_in: HandIn, before: Collection[str]) -> None:
+        self._versions[student] = hand_in.versions
+        self._folder.keep_written(self._class.files[student], hand_in, before)
 
     def _key(self, work: Submission) -> GradeKey:
         options = self._request.options
@@ -240,9 +259,9 @@ class _Run:
         language = self._request.options.language
         waiting = set(suffixes((language,) if language else self._assignment.languages))
         for job in jobs:
-            standing, key = job.attempts[0]
+            inputs, key = job.attempts[0]
             if all(grade.key != key for grade in job.earlier):
-                files = standing.hand_in.submission.files
+                files = inputs.hand_in.submission.files
                 for suffix in waiting & {PurePosixPath(file.path).suffix for file in files}:
                     waiting.remove(suffix)
                     # The engine says so again for the students whom it concerns, and the others are graded.
@@ -255,14 +274,15 @@ class _Run:
         self._shown[made.line.student] = made.line, made.summary
 
     def _notes(self) -> list[str]:
-        notes = [*self._class.notes, *self._request.notes, *self._sheet_notes]
-        if self._attempt_before not in ("", "latest") and self._request.attempt == "latest":
-            notes.append(f"Take care: the last run had --attempt {self._attempt_before}, and this one has not.")
+        notes = [*self._class.notes, *self._work.notes(), *self._request.notes, *self._sheet_notes]
+        if self._ledger.seed or self._ledger.language:
+            language = f" --language {self._ledger.language}" if self._ledger.language else ""
+            notes.append(f"Graded with --seed {self._ledger.seed}{language}.")
         if self._ledger.policy.due:
             notes.append(f"Late policy: {self._ledger.policy}.")
-        elif any(self._register.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
+        elif any(self._marks.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
             notes.append("marks.csv counts days late, but they cost nothing without --due and --late-penalty.")
-        return [*notes, *self._register.notes_on_times]
+        return notes
 
 
 def _refuse_if_changed(stamps: Mapping[Path, object]) -> None:
@@ -275,13 +295,15 @@ def _with_settings(ledger: ClassState, assignment: Assignment, request: ClassReq
     policy = msgspec.structs.replace(ledger.policy, **request.policy)
     policy.validate()
     checks = {check.id: check.points for check in assignment.checks}
-    return msgspec.structs.replace(
+    ledger = msgspec.structs.replace(
         ledger,
+        **request.settings,
         title=assignment.title,
         finished=False,
         location=str(assignment.folder),
         show_hidden=request.show_hidden,
-        attempt=request.attempt,
+        seed=request.options.seed,
+        language=request.options.language,
         policy=policy,
         times=ledger.times if request.times is None else request.times,
         roster=ledger.roster if request.roster is None else request.roster,
@@ -289,10 +311,24 @@ def _with_settings(ledger: ClassState, assignment: Assignment, request: ClassReq
         encoding=request.encoding,
         rubric=Rubric(checks, {item.id: item.max_points for item in assignment.manual}, assignment.extra_credit),
     )
+    if (as_of := ledger.read_options.as_of) and not as_of.tzinfo:
+        raise UsageError("--as-of needs a time zone. Add one, such as --time-zone America/New_York.")
+    return ledger
 
 
-def _read(assignment: Assignment, request: ClassRequest) -> Download:
-    return read_class(request.source, attempt=request.attempt, slug=assignment.slug)
+def _read(assignment: Assignment, request: ClassRequest, settings: ClassState) -> Download:
+    """Refuses a new --subfolder or --as-of that fits nobody's work."""
+    download = read_class(request.source, slug=assignment.slug, subfolder=settings.subfolder)
+    works = [attempt.nodes for entry in download.entries for attempt in entry.attempts]
+    folder = ResultsFolder(request.out)
+    before = folder.ledger() or ClassState(assignment=assignment.slug)
+    if settings.as_of and not before.as_of and not any(map(is_clone, works)):
+        raise UsageError(f"--as-of is for git clones, and {request.source} holds none. Leave it out.")
+    is_new = settings.subfolder not in ("", before.subfolder) and not settings.as_of
+    if is_new and all(find_subfolder(nodes, settings.subfolder) is None for nodes in works):
+        remedy = "Give the path from the top of a student's work, such as hw1."
+        raise UsageError(f"Nobody's work in {request.source} has a folder {settings.subfolder}. {remedy}")
+    return download
 
 
 def _lies_in_source(folder: ResultsFolder, source: Path) -> bool:

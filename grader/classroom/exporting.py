@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.classroom.graded_class import GradedClass, read_graded
 from grader.errors import UsageError
 from grader.reports.gradebooks.blank import new_gradebook
-from grader.reports.gradebooks.bundles import feedback_zip, sources_zip
+from grader.reports.gradebooks.bundles import feedback_zip, sources_zip, with_sakai_zip
 from grader.reports.gradebooks.filling import fill_gradebook
 from grader.reports.gradebooks.marks import Column, Export, Graded, cautions
 from grader.reports.gradebooks.term import term_table
@@ -47,6 +47,7 @@ def export(
         made = term_table(columns)
     else:
         made = fill_gradebook(to, columns, into, scale=scale, encoding=encoding) if into else new_gradebook(to, columns)
+    made = with_sakai_zip(made, columns[0].title) if to == "sakai" else made
     notes = list(made.notes)
     for graded, one in zip(classes, columns, strict=True) if to != "sources" else ():
         notes += [f"{one.title}: " * (len(columns) > 1) + note for note in (*cautions(one.students), *graded.notes)]

@@ -4,15 +4,17 @@ import contextlib
 import shutil
 import zlib
 from collections.abc import Collection, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 import filelock
 import msgspec
 
-from grader.classroom.records import FORMAT, ClassState, Grade, GradeKey, Record
+from grader.classroom.attempt_store import AttemptStore
+from grader.classroom.records import FORMAT, ClassState, Grade, GradeKey, HandIn, Record
 from grader.errors import UsageError
 from grader.marking.mends import TERMS
-from grader.migrations.flags import add_flag_kinds
+from grader.migrations.results_folder import upgrade_class_state, upgrade_record
 from grader.storage import digest, read_if_there, read_stored, write_whole
 
 STATE = ".gradewright"
@@ -33,7 +35,8 @@ class ResultsFolder:
         self._mend_grades = root / STATE / "mends"
         self.ledger_file = root / STATE / "class.json"
         self._records = root / STATE / "students"
-        self._pen: filelock.BaseFileLock = filelock.FileLock(root / STATE / "writing")
+        self.attempts = AttemptStore(root / STATE / "attempts", partial(self.write, precious=True))
+        self._write_lock: filelock.BaseFileLock = filelock.FileLock(root / STATE / "writing")
 
     def result(self, file: str) -> Path:
         return self.root / "results" / f"{file}.json"
@@ -55,14 +58,14 @@ class ResultsFolder:
     def writing(self) -> Iterator[None]:
         """A short turn at writing, which a run of the class, the desk and each of its threads wait for."""
         try:
-            self._pen.acquire(timeout=WRITE_WAIT_SECONDS, poll_interval=0.004)
+            self._write_lock.acquire(timeout=WRITE_WAIT_SECONDS, poll_interval=0.004)
         except filelock.Timeout:
             raise UsageError(f"Another grader has been writing in {self.root} for a minute. Try again.") from None
         try:
             self.drafts.mkdir(exist_ok=True)
             yield
         finally:
-            self._pen.release()
+            self._write_lock.release()
 
     def sheets(self) -> list[Path]:
         """marks.csv, and the workbooks that it was saved as. Those are read, and never written."""
@@ -97,14 +100,15 @@ class ResultsFolder:
             self._mend_grades.mkdir(exist_ok=True)
             self.write(self._mend_grades / digest(grade.key), msgspec.json.encode(grade))
 
-    def keep_written(self, file: str, documents: Mapping[str, bytes], earlier: Collection[str]) -> None:
-        """`earlier` names what was kept before. Any other file there is the instructor's."""
+    def keep_written(self, file: str, hand_in: HandIn, earlier: Collection[str]) -> None:
+        """Puts the written work in written/. `earlier` names what was there. Any other file is the instructor's."""
         place = self.written(file)
-        for name in set(earlier) - documents.keys():
+        for name in set(earlier) - hand_in.written.keys():
             (place / name).unlink(missing_ok=True)
-        for name, content in documents.items():
-            place.mkdir(parents=True, exist_ok=True)
-            self.write(place / name, content)
+        for name, content_digest in hand_in.written.items():
+            if hand_in.found and (content := self.attempts.document(hand_in.found.student, content_digest)):
+                place.mkdir(parents=True, exist_ok=True)
+                self.write(place / name, content)
 
     def refuse_unless_for(self, assignment: str) -> None:
         if self.root.exists() and not self.root.is_dir():
@@ -135,7 +139,7 @@ class ResultsFolder:
 
     def ledger(self) -> ClassState | None:
         try:
-            return read_stored(self.ledger_file, ClassState, FORMAT, add_flag_kinds)
+            return read_stored(self.ledger_file, ClassState, FORMAT, upgrade_class_state)
         except NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
@@ -158,7 +162,7 @@ class ResultsFolder:
     def record(self, file: str) -> Record | None:
         """A damaged record is as good as none: the student is graded again."""
         with contextlib.suppress(msgspec.DecodeError):
-            return read_stored(self._records / f"{file}.json", Record, FORMAT, add_flag_kinds)
+            return read_stored(self._records / f"{file}.json", Record, FORMAT, upgrade_record)
         return None
 
     def records(self) -> Iterator[tuple[str, Record]]:
@@ -179,7 +183,7 @@ class ResultsFolder:
         return tuple(zlib.crc32(read_if_there(path) or b"") for path in paths) == record.checksums
 
     def remove(self, file: str) -> None:
-        if record := self.record(file):
-            self.keep_written(file, {}, record.hand_in.written)
-        for path in (self.result(file), self.report(file), self._records / f"{file}.json"):
+        record = self.record(file)
+        written = [self.written(file) / name for name in record.hand_in.written] if record else []
+        for path in (*written, self.result(file), self.report(file), self._records / f"{file}.json"):
             path.unlink(missing_ok=True)

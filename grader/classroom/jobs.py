@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.assignment.model import Assignment
-from grader.classroom.publishing import Published, ReportInputs, marked, published
-from grader.classroom.records import Grade, GradeKey
+from grader.classroom.best_attempt import best
+from grader.classroom.publishing import Published, ReportInputs, published
+from grader.classroom.records import Grade, GradedAttempt, GradeKey
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options, blank_result
 from grader.intake.submission import Submission
@@ -51,22 +52,17 @@ class JobRunner:
 
     def do(self, job: Job) -> Finished:
         self._missing_tool = ""
-        grades = [self._grades(job, standing, key) for standing, key in job.attempts]
-        chosen = 0
-        if len(grades) > 1:
-            totals = [
-                marked(standing, *made).line.total for (standing, _), made in zip(job.attempts, grades, strict=True)
-            ]
-            # While one attempt has no score, nobody knows which is the best.
-            chosen = max(range(len(totals)), key=lambda index: (totals[index] is None, totals[index] or 0))
-        every = [grade for made in grades for grade in made if grade]
-        others = tuple(grade for grade in every if grade not in grades[chosen])
-        graded = any(grade not in job.earlier or grade.result.status == "error" for grade in every)
-        return Finished(published(job.attempts[chosen][0], *grades[chosen], others), chosen, graded, self._missing_tool)
+        attempts = [(inputs, *self._grades(job, inputs, key)) for inputs, key in job.attempts]
+        grades = (grade for _, *made in attempts for grade in made if grade)
+        graded = any(grade not in job.earlier or grade.result.status == "error" for grade in grades)
+        chosen = best(attempts)
+        others = [GradedAttempt(inputs.hand_in, grade, mended) for inputs, grade, mended in attempts]
+        del others[chosen]
+        return Finished(published(*attempts[chosen], tuple(others)), chosen, graded, self._missing_tool)
 
-    def _grades(self, job: Job, standing: ReportInputs, key: GradeKey) -> tuple[Grade, Grade | None]:
+    def _grades(self, job: Job, inputs: ReportInputs, key: GradeKey) -> tuple[Grade, Grade | None]:
         """Of the work, and of its mended copy."""
-        work, mend, mended_key = standing.hand_in.submission, standing.mend, standing.mended_key(key)
+        work, mend, mended_key = inputs.hand_in.submission, inputs.mend, inputs.mended_key(key)
         grade = self._grade(job, key, work)
         return grade, self._grade(job, mended_key, mend.applied_to(work)) if mend and mended_key else None
 

@@ -291,8 +291,13 @@ class Markbook:
         if student not in self._files:
             raise UsageError(f'"{student}" is not the id of a student in {self.folder.root}.')
         if record := self.folder.record(self._files[student]):
-            return record
+            return self._with_best_attempt(record)
         raise UsageError(f"What was stored for {student} is missing. Run the same `grader grade` command again.")
+
+    def _with_best_attempt(self, stored: Record) -> Record:
+        record = self._register.current(stored)
+        self._versions[record.hand_in.student] = record.hand_in.versions
+        return record
 
     def _marked(self, record: Record) -> Marked:
         standing = self._register.standing(record.line.file, record.hand_in)
@@ -303,7 +308,7 @@ class Markbook:
     def _shown(self) -> list[tuple[GradebookRow, Summary]]:
         for student, cached in self._cached.items():
             if cached is None and (record := self.folder.record(self._files[student])):
-                self._marked(record)
+                self._marked(self._with_best_attempt(record))
         return [cached for cached in self._cached.values() if cached]
 
     def _checked(self, edit: Edit, deductions: set[str], seen: int | None) -> Edit:
@@ -366,7 +371,9 @@ class Markbook:
 
     def _publish(self, students: set[str]) -> None:
         for student in sorted(students):
-            if record := self.folder.record(self._files[student]):
+            if stored := self.folder.record(self._files[student]):
+                if (record := self._with_best_attempt(stored)).hand_in != stored.hand_in:
+                    self.folder.keep_written(record.line.file, record.hand_in, stored.hand_in.written)
                 standing = self._register.standing(record.line.file, record.hand_in)
                 mended = self._register.mended_grade(standing, record)
                 if record.mended and record.mended != mended:

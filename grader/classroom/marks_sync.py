@@ -10,10 +10,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from grader.classroom.best_attempt import with_best_attempt
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.publishing import ReportInputs
-from grader.classroom.records import ClassState, Grade, HandIn, Record
-from grader.intake.people.person import Person
+from grader.classroom.records import ClassState, Grade, GradedAttempt, HandIn, Record
 from grader.marking import fields
 from grader.marking.conflicts import open_questions, question_notes
 from grader.marking.decisions import Decisions
@@ -22,7 +22,6 @@ from grader.marking.identity import former_ids
 from grader.marking.mends import Mend, mend_digest, read_mend, set_aside
 from grader.marking.sheet import Sheet, read_sheet
 from grader.marking.sheet_edits import RowView, SheetEdits, refreshed_rows, row_view
-from grader.marking.times_file import match_times
 from grader.phrasing import listed
 from grader.reports.spreadsheet import text_cell, write_csv
 from grader.storage import stamp, write_through
@@ -50,10 +49,6 @@ class MarksSync:
         self._folder, self._ledger, self._versions = folder, ledger, versions
         self.decisions = Decisions(History(folder.history), members)
         self.members = members
-        people = [Person(member.name, {**member.ids, "submission": student}) for student, member in members.items()]
-        works = {member.group for member in members.values() if member.group} - members.keys()
-        people += [Person("", {"submission": work}) for work in sorted(works)]
-        self._times, self.notes_on_times = match_times(ledger.times, people)
         known = {member.group: Member() for member in members.values() if member.group}
         known |= {former: Member() for member in members.values() for former in former_ids(member)}
         for change in self.decisions.history.changes:
@@ -73,20 +68,22 @@ class MarksSync:
         self.touched |= self.decisions.catch_up()
 
     def standing(self, file: str, hand_in: HandIn) -> ReportInputs:
-        ledger, student = self._ledger, hand_in.student
-        submitted_at = self._times.get(student, hand_in.known.submitted_at)
-        if hand_in.known.group and submitted_at is None:
-            group = self.decisions.people.reached_by(student, Member(group=hand_in.known.group), fields.DAYS_LATE)
-            others = (hand_in.known.group, *group.students)
-            submitted_at = next((self._times[other] for other in others if other in self._times), None)
-        decided = self.decisions.decided(student)
-        return ReportInputs(file, hand_in, decided, ledger.policy, ledger.rubric, submitted_at, ledger.show_hidden)
+        ledger, decided = self._ledger, self.decisions.decided(hand_in.student)
+        return ReportInputs(file, hand_in, decided, ledger.policy, ledger.rubric, hand_in.time, ledger.show_hidden)
 
-    def mended_grade(self, standing: ReportInputs, record: Record) -> Grade | None:
+    def mended_grade(self, standing: ReportInputs, record: Record | GradedAttempt) -> Grade | None:
         key = standing.mended_key(record.grade.key)
         if key is None:
             return None
         return record.mended if record.mended and record.mended.key == key else self._folder.mend_grade(key)
+
+    def current(self, record: Record) -> Record:
+        """The record, with the attempt that is the best under the decisions as they are now."""
+        if not record.others:
+            return record
+        inputs = [self.standing(record.line.file, one.hand_in) for one in record.attempts]
+        graded = [(i, one.grade, self.mended_grade(i, one)) for i, one in zip(inputs, record.attempts, strict=True)]
+        return with_best_attempt(record, graded)
 
     def record(
         self,

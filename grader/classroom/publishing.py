@@ -8,7 +8,7 @@ from urllib.parse import quote
 import msgspec
 from msgspec.structs import replace
 
-from grader.classroom.records import Grade, GradebookRow, GradeKey, HandIn, Record
+from grader.classroom.records import Grade, GradebookRow, GradedAttempt, GradeKey, HandIn, Record
 from grader.marking import fields
 from grader.marking.applying import NOTHING_YET, flags_of, marks_of, timing_of
 from grader.marking.decisions import Decided
@@ -25,6 +25,10 @@ from grader.storage import digest
 
 MEND_AWAITS = Flag(
     "ungraded_mend", "The mended copy has not been graded yet. Run the same `grader grade` command again."
+)
+LATER_COMMITS = Flag(
+    "later_commits",
+    "Has an extension, but --as-of leaves out the later commits. To grade them, give the files without their .git.",
 )
 
 
@@ -88,19 +92,24 @@ def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked
         flags.append(MEND_AWAITS if mend.changes(work) else unedited)
     if fields.EXTENSION in decided.values and not work.files and fields.TOTAL not in decided.values:
         flags.append(NOTHING_YET)
+    if fields.EXTENSION in decided.values and standing.hand_in.later_commits:
+        flags.append(LATER_COMMITS)
     automatic = mended.result if mended and mended.result.status == "error" else grade.result
     shown = mended.result if mended and (mended.result.score or 0) > (automatic.score or 0) else automatic
     handed_in = {file.path: file.text for file in work.files} | {one.path: one.text for one in grade.result.sources}
     notes = line_notes(decided, handed_in, handed_in | {file.path: file.text for file in shown.sources}, versions)
     marks = replace(marks_of(decided, standing.rubric), line_comments=notes)
     timing = timing_of(decided, standing.submitted_at, standing.hand_in.known.late)
+    timing = replace(timing, not_before=standing.hand_in.not_before)
     result = mark(_introduced(automatic, standing), marks, standing.policy, timing, mercy, standing.rubric.extra_points)
     result = result.flagged(*flags)
     summary = summarise(result, f"reports/{quote(standing.file)}.html")
     return Marked(result, _line(result, standing, grade.key), summary)
 
 
-def published(standing: ReportInputs, grade: Grade, mended: Grade | None, others: tuple[Grade, ...] = ()) -> Published:
+def published(
+    standing: ReportInputs, grade: Grade, mended: Grade | None, others: tuple[GradedAttempt, ...] = ()
+) -> Published:
     made = marked(standing, grade, mended)
     stored, report = made.result.to_json(), student_page(made.result, show_hidden=standing.show_hidden).encode()
     record = Record(

@@ -4,6 +4,8 @@ from datetime import datetime
 
 import msgspec
 
+from grader.intake.lms.attempt_choice import AttemptRule
+from grader.intake.lms.attempts import ReadOptions
 from grader.intake.people.person import FORMERLY, HANDLE, Person
 from grader.intake.submission import Submission
 from grader.marking.fields import Rubric
@@ -33,14 +35,27 @@ class Listing(msgspec.Struct, frozen=True):
 
 
 class HandIn(msgspec.Struct, frozen=True):
+    """One student's work as it is graded, put together from their attempts."""
+
     submission: Submission
-    """With only the notes and flags that come from reading its files."""
+    """With only the notes and flags that come from reading its files and choosing the attempt."""
     found: Listing | None
     """As a download last listed the student. None for somebody who is only on the roster."""
     known: Listing
     """With all that the roster adds."""
     written: dict[str, str] = {}
     """A digest of each piece of written work, by its name in the student's folder under written/."""
+    time: datetime | None = None
+    """When it was handed in, by a times file or else by the download."""
+    not_before: datetime | None = None
+    """Where it has no time: that of the attempt before it."""
+    later_commits: int = 0
+    """Those that --as-of leaves out."""
+    age: int = 0
+    """Where the best attempt counts: how many newer ones there are."""
+
+    def without_files(self) -> "HandIn":
+        return msgspec.structs.replace(self, submission=Submission(self.submission.student, ()))
 
     @property
     def student(self) -> str:
@@ -82,6 +97,12 @@ class Grade(msgspec.Struct, frozen=True):
     key: GradeKey
     result: Result
     """As the engine gave it, before any marking."""
+
+
+class GradedAttempt(msgspec.Struct, frozen=True):
+    hand_in: HandIn
+    grade: Grade
+    mended: Grade | None
 
 
 class GradebookRow(msgspec.Struct, frozen=True):
@@ -128,8 +149,14 @@ class Record(msgspec.Struct, frozen=True, kw_only=True):
     line: GradebookRow
     summary: msgspec.Raw
     """The dashboard's Summary, which can be made again if its shape changes."""
-    others: tuple[Grade, ...] = ()
-    """Of the other attempts, where the best one counts."""
+    others: tuple[GradedAttempt, ...] = ()
+    """Where the best attempt counts. A decision may make one of these the best."""
+
+    @property
+    def attempts(self) -> list[GradedAttempt]:
+        """Newest first."""
+        counted = GradedAttempt(self.hand_in, self.grade, self.mended)
+        return sorted((counted, *self.others), key=lambda attempt: attempt.hand_in.age)
 
 
 class ClassState(msgspec.Struct, frozen=True, kw_only=True):
@@ -152,9 +179,17 @@ class ClassState(msgspec.Struct, frozen=True, kw_only=True):
     location: str = ""
     """The assignment's folder, for grading a mend."""
     show_hidden: bool = False
-    attempt: str = ""
+    attempt: AttemptRule = "latest"
+    seed: int = 0
+    language: str | None = None
+    subfolder: str = ""
+    as_of: datetime | None = None
     notes: tuple[str, ...] = ()
     """For the dashboard, about the download and the roster."""
+
+    @property
+    def read_options(self) -> ReadOptions:
+        return ReadOptions(self.subfolder, self.as_of and self.policy.local(self.as_of), self.encoding)
 
     def members(self) -> dict[str, Member]:
         return {line.student: Member(line.name, line.lms_ids, line.group) for line in self.lines}

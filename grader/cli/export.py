@@ -49,6 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
         out /= to + made.suffix
     table = out.with_name(f"{out.stem}-table.csv")
     files = {out: made.content, **({table: made.table} if made.table else {})}
+    archive = out.with_suffix(".zip")
+    files |= {archive: made.archive} if made.archive else {}
     for path in files:
         _refuse_to_replace(path, arguments)
     out.parent.mkdir(parents=True, exist_ok=True)
@@ -57,6 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
     for note in made.notes:
         print(printable(note), file=sys.stderr)
     print(printable(f"Wrote {out}, with the {to if to in ZIPS else 'marks'} of {counted(made.count, 'student')}."))
+    if made.archive and archive != out:
+        print(printable(f"Wrote {archive}, the same as a zip to upload."))
     if made.table:
         print(printable(f"Wrote {table}, a plain table of students by assignments."))
     return 0

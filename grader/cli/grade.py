@@ -8,12 +8,15 @@ from typing import TYPE_CHECKING, Any
 
 from grader.errors import GraderFault, UsageError
 from grader.intake.files.encoding import ENCODING_HELP, codec_named
+from grader.intake.files.tree import tidy_name
 from grader.phrasing import counted
 
 if TYPE_CHECKING:
     from grader.classroom.class_run import ClassReport, ClassRequest
 
 FORGET = "none"
+_Settings = dict[str, tuple[str, Callable[[str], object], object]]
+"""For each option: the field that remembers it, how to parse it, and its value once it is forgotten."""
 _STATUSES = {
     "graded": "graded",
     "build_failed": "did not build",
@@ -27,20 +30,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("assignment", metavar="ASSIGNMENT", help="a bundled assignment's name, or an assignment's folder")
     add("source", metavar="SOURCE", type=Path, help="an LMS download, or a folder with one entry for each student")
     add("--out", metavar="DIR", type=Path, required=True, help="the results folder; a rerun redoes only what changed")
-    add("--seed", metavar="N", type=int, default=0, help="the seed for chance (default: 0, as in `grader check`)")
     add("--jobs", metavar="N", type=int, help="how many submissions to grade at once (default: one for each core)")
-    add("--language", help="grade only this language's files (default: detected for each student)")
-    add(
-        "--attempt",
-        choices=("latest", "first", "best"),
-        default="latest",
-        help="which attempt counts (default: latest)",
-    )
     add("--show-hidden", action="store_true", help="put hidden checks' messages in the students' reports")
     add("--drop-absent", action="store_true", help="remove the students who are no longer in the download")
+    add(
+        "--forget-attempts",
+        metavar="STUDENT",
+        action="append",
+        help="keep only this download's attempts of that student; may be repeated",
+    )
     add("--scheduler", metavar="ADDRESS", help="grade on a Dask cluster, such as tcp://127.0.0.1:8786")
     add("--no-sandbox", action="store_true", help="run the students' programs with all your rights")
     add = parser.add_argument_group("remembered in DIR", f"Give one again to change it, or as `{FORGET}`.").add_argument
+    add("--attempt", choices=("latest", "first", "best", FORGET), help="which attempt counts (default: latest)")
+    add("--seed", metavar="N", help="the seed for chance (default: 0, as in `grader check`)")
+    add("--language", help="grade only this language's files (default: detected for each student)")
+    add("--subfolder", metavar="PATH", help="read only this folder of each student's work, such as hw1")
+    add("--as-of", metavar="TIME", help="for git clones: grade the last commit up to then, by the student's own dates")
     add("--roster", metavar="FILE", help="a table of the class, so that missing students get a row")
     add("--groups", metavar="FILE", help="a table with the columns `group` and `student`: each member gets the mark")
     add("--due", metavar="TIME", help='the due date, such as "2026-10-05 23:59"')
@@ -58,8 +64,9 @@ def run(arguments: argparse.Namespace) -> int:
     from grader.reports.plain_text import printable
 
     assignment = load_assignment(arguments.assignment)
-    assignment.chosen_languages((arguments.language or "").lower())  # Refuses before anything is written.
-    outcome = grade_class(assignment, _request(arguments))
+    request = _request(arguments)
+    assignment.chosen_languages(request.options.language or "")  # Refuses before anything is written.
+    outcome = grade_class(assignment, request)
     for line in _account(outcome, arguments.out):
         print(printable(line).replace("\n", " "))
     faults = [line for line in outcome.ledger.lines if line.status == "error"]
@@ -74,6 +81,7 @@ def run(arguments: argparse.Namespace) -> int:
 def _request(arguments: argparse.Namespace) -> "ClassRequest":
     from grader.classroom.class_run import ClassRequest
     from grader.classroom.folder import ResultsFolder
+    from grader.classroom.records import ClassState
     from grader.grading.engine import Options
     from grader.intake.people.groups import read_groups
     from grader.intake.people.roster import Roster, read_roster
@@ -84,21 +92,23 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be 1 or more. Leave it out to use every core.")
     isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
-    ledger = ResultsFolder(arguments.out).ledger()
-    remembered = ledger.encoding if ledger else None
-    encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or remembered)
+    ledger = ResultsFolder(arguments.out).ledger() or ClassState(assignment="")
+    options: dict[str, Any] = {"seed": ledger.seed, "language": ledger.language}
+    options |= _changes(arguments, {"seed": ("seed", _seed, 0), "language": ("language", str.lower, None)})
+    encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or ledger.encoding)
     roster = read_roster(Path(arguments.roster), encoding) if _names_a_file(arguments.roster) else Roster(())
     groups = read_groups(Path(arguments.groups), encoding) if _names_a_file(arguments.groups) else Roster(())
     times, guess = read_times(Path(arguments.times), encoding) if _names_a_file(arguments.times) else ((), "")
     return ClassRequest(
         source=arguments.source,
         out=arguments.out,
-        options=Options(seed=arguments.seed, language=(arguments.language or "").lower() or None, isolation=isolation),
+        options=Options(seed=options["seed"], language=options["language"] or None, isolation=isolation),
         jobs=arguments.jobs or usable_cores(),
         scheduler=arguments.scheduler,
-        attempt=arguments.attempt,
         show_hidden=arguments.show_hidden,
         drop_absent=arguments.drop_absent,
+        forget_attempts=tuple(arguments.forget_attempts or ()),
+        settings=_setting_changes(arguments),
         policy=_policy_changes(arguments),
         roster=None if arguments.roster is None else roster.people,
         groups=None if arguments.groups is None else groups.people,
@@ -112,17 +122,7 @@ def _names_a_file(given: str | None) -> bool:
     return given not in (None, FORGET)
 
 
-def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
-    from grader.marking.policy import Amount
-    from grader.marking.times import parse_deadline, time_zone
-
-    settings: dict[str, tuple[str, Callable[[str], object], object]] = {
-        "due": ("due", parse_deadline, None),
-        "time_zone": ("zone", lambda name: str(time_zone(name)), None),
-        "late_penalty": ("penalty", Amount.parse, None),
-        "late_cap": ("cap", Amount.parse, None),
-        "grace": ("grace_minutes", _minutes, 0),
-    }
+def _changes(arguments: argparse.Namespace, settings: _Settings) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     for option, (name, parse, unset) in settings.items():
         if (given := getattr(arguments, option)) is not None:
@@ -130,9 +130,49 @@ def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
                 changes[name] = unset if given == FORGET else parse(given)
             except ValueError as problem:
                 raise UsageError(f"--{option.replace('_', '-')}: {problem}.") from None
+    return changes
+
+
+def _setting_changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    from grader.marking.times import parse_deadline
+
+    settings: _Settings = {
+        "attempt": ("attempt", str, "latest"),
+        "subfolder": ("subfolder", _subfolder, ""),
+        "as_of": ("as_of", parse_deadline, None),
+    }
+    return _changes(arguments, settings)
+
+
+def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
+    from grader.marking.policy import Amount
+    from grader.marking.times import parse_deadline, time_zone
+
+    settings: _Settings = {
+        "due": ("due", parse_deadline, None),
+        "time_zone": ("zone", lambda name: str(time_zone(name)), None),
+        "late_penalty": ("penalty", Amount.parse, None),
+        "late_cap": ("cap", Amount.parse, None),
+        "grace": ("grace_minutes", _minutes, 0),
+    }
+    changes = _changes(arguments, settings)
     if arguments.due == FORGET:
         changes.setdefault("penalty", None)
     return changes
+
+
+def _seed(text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise ValueError(f'"{text}" is not a whole number') from None
+
+
+def _subfolder(text: str) -> str:
+    parts = [part for part in tidy_name(text).replace("\\", "/").split("/") if part not in ("", ".")]
+    if ".." in parts:
+        raise ValueError(f'"{text}" leaves the student\'s work. Give a path inside it, such as hw1')
+    return "/".join(parts)
 
 
 def _minutes(text: str) -> int:

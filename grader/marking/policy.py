@@ -2,7 +2,7 @@
 
 import math
 import re
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 
@@ -54,6 +54,11 @@ class Policy(msgspec.Struct, frozen=True):
         zone = time_zone(self.zone) if self.zone else self.due.tzinfo if self.due else None
         return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
+    def timestamp(self, moment: datetime) -> float:
+        """For putting times in order. With no zone at all, they are taken as UTC, and not as this machine's."""
+        local = self.local(moment)
+        return local.replace(tzinfo=local.tzinfo or UTC).timestamp()
+
     def __str__(self) -> str:
         if not self.due:
             return "no due date"
@@ -76,6 +81,8 @@ class Timing(msgspec.Struct, frozen=True):
     extended_to: datetime | None = None
     days_late: int | None = None
     """The instructor's own count, which settles the matter."""
+    not_before: datetime | None = None
+    """For work that has no time: that of the attempt before it."""
 
 
 class Lateness(msgspec.Struct, frozen=True):
@@ -93,6 +100,14 @@ def lateness(policy: Policy, timing: Timing) -> Lateness:
     if timing.submitted_at is None:
         if timing.marked_late is False:
             return Lateness()
+        if timing.not_before:
+            earlier = policy.local(timing.not_before)
+            least = lateness(policy, msgspec.structs.replace(timing, submitted_at=earlier))
+            doubt = (
+                f"Lateness is unknown: this work is newer than that of {earlier:%Y-%m-%d %H:%M}, and loses only what "
+                "that did. Give its own time with --times, or fill in 'days late' in marks.csv."
+            )
+            return Lateness(least.days, f"Counted as for your earlier attempt. {least.why}", doubt)
         known = "The download marks this as late, but not how late" if timing.marked_late else "Lateness is unknown"
         return Lateness(doubt=f"{known}, so no penalty is taken. Give --times, or fill in 'days late' in marks.csv.")
     # An extension to a date that the due date has since overtaken takes nothing away.

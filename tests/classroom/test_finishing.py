@@ -45,7 +45,7 @@ def test_the_best_attempt_is_the_one_with_the_best_total(course):
     course.grade("--attempt", "best")
     assert (course.column("total")["bo"], course.column("submitted_at")["bo"][:10]) == ("70", "2026-10-07")
     assert (course.runs(), [path.name for path in (course.out / "written/bo").iterdir()]) == (0, ["day7.pdf"])
-    assert "the last run had --attempt best" in course.grade().out
+    assert "Marks moved" not in course.grade().out
 
 
 def test_extra_credit_adds_to_the_total_and_not_to_full_marks(course):

@@ -22,10 +22,10 @@ def match_roster(download: Download, roster: Sequence[Person], groups: Sequence[
     """One entry for each person: with the roster's name and ids, with their group's work, or else without files."""
     if not (roster or groups or any(entry.members for entry in download.entries)):
         return download
-    return _Enrolling(download, roster, groups).download()
+    return _RosterMatch(download, roster, groups).download()
 
 
-class _Enrolling:
+class _RosterMatch:
     """Entries and people are known by their places: `own` among the entries, and `place` among the people."""
 
     def __init__(self, download: Download, roster: Sequence[Person], groups: Sequence[Person]) -> None:
@@ -42,11 +42,20 @@ class _Enrolling:
         self._members: dict[int, list[int]] = {}
         """For work that names its group or its members."""
         named = [(own, person) for own, entry in enumerate(self._entries) for person in entry.members]
-        for (own, _), place in zip(named, self._find([person for _, person in named], "the download"), strict=True):
+        members = self._with_folder_names_resolved([person for _, person in named])
+        for (own, _), place in zip(named, self._find(members, "the download"), strict=True):
             self._members.setdefault(own, []).append(place)
         self._pairs: dict[int, int] = {}
         self._doubts: dict[int, Sequence[int]] = {}
         self._pair()
+
+    def _with_folder_names_resolved(self, members: Sequence[Person]) -> list[Person]:
+        """A member who is known only by the name of their folder is the one person whom that name spells out."""
+        folders = {at: one.ids["submission"] for at, one in enumerate(members) if one.ids.keys() == {"submission"}}
+        sure = {
+            at: min(i.places) for at, i in infer(folders, self._people).items() if len(i.places) == 1 and i.explained
+        }
+        return [self._people[sure[at]] if at in sure else one for at, one in enumerate(members)]
 
     def _find(self, members: Sequence[Person], source: str) -> list[int]:
         """Whoever is not among the people yet is added."""
@@ -75,6 +84,8 @@ class _Enrolling:
             # An LMS names a group's work after the group. A folder called 1 is rather the work of student 1.
             if entry.name and own not in self._members and (team := _group_named(entry, by_name)):
                 self._members[own] = team
+            elif own in self._members and self._download.layout == "ilias":
+                self._add_other_members(own, _group_named(entry, by_name) or ())
         alone = [own for own in range(len(self._entries)) if own not in self._members]
         # Only so does a member who is known by one cell of the groups file have a name to be found by.
         people = [replace(p, name=p.name or p.ids.get("submission", "")) for p in self._people]
@@ -91,6 +102,13 @@ class _Enrolling:
         if self._download.layout in UNKNOWN_LAYOUTS:
             settled = {*self._pairs, *self._doubts, *self._members}
             self._infer([own for own in alone if own not in settled])
+
+    def _add_other_members(self, own: int, by_name: Sequence[int]) -> None:
+        """ILIAS names only the members of a team who uploaded a file."""
+        named = self._members[own]
+        others = [*by_name, *(place for team in self._teams.values() if set(team) & set(named) for place in team)]
+        self._members[own] = list(dict.fromkeys((*named, *others)))
+        self._all_unsure |= not others
 
     def _groups_by_name(self) -> dict[str, list[int]]:
         """A roster's Group column may hold tutorial groups, so it counts only for work that is named after one."""
@@ -151,7 +169,7 @@ class _Enrolling:
             works = list({*works, *([own_work[place]] if place in own_work else [])})
             if works:
                 latest = max(
-                    works, key=lambda own: (bool(self._entries[own].attempts), _seconds(self._entries[own]), -own)
+                    works, key=lambda own: (_seconds(self._entries[own]), bool(self._entries[own].attempts), -own)
                 )
                 shared[place] = own_work.get(place, latest)
             if len(works) > 1:
@@ -183,7 +201,7 @@ class _Enrolling:
         entries += with_unique_ids(others, [entry.student for entry in (*entries, *self._entries)])
         notes = [*self._download.notes, *self._notes]
         if self._on_roster:
-            empty = {own for own, entry in enumerate(self._entries) if entry.attempts and not entry.file_names}
+            empty = {own for own, entry in enumerate(self._entries) if entry.has_no_code and not entry.file_names}
             handed_in = {*shared, *(place for own, place in self._pairs.items() if own not in empty)}
             have = sum(place < self._on_roster for place in handed_in)
             notes.append(f"{have} of the roster's {self._on_roster} students have a submission.")
@@ -215,7 +233,7 @@ class _Enrolling:
             student=entry.student,
             name=person.name or entry.name,
             lms_ids={**person.ids, **entry.lms_ids},
-            flags=(*work.flags, *flags),
+            flags=(*(flag for flag in work.flags if flag.kind != "several_students"), *flags),
             group="" if shared is None else work.student,
         )
 

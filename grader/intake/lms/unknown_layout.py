@@ -8,6 +8,7 @@ from typing import Literal, get_args
 
 from grader.intake.files.archives import ARCHIVE_SUFFIX
 from grader.intake.lms.download import Download, Entry, with_unique_ids
+from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.people.matching import any_id
 from grader.intake.people.names import in_order, loosely, rotations, words
 from grader.intake.people.person import FORMERLY, HANDLE, Person
@@ -99,12 +100,14 @@ def gather_loose_files(download: Download, people: Sequence[Person]) -> Download
 
 def _gathered(held: Sequence[tuple[Entry, str]], files: Mapping[str, int]) -> Entry:
     found = held[0][1]
-    nodes = tuple(node.named(_after(found, node.name) or node.name) for entry, _ in held for node in entry.attempts[0])
+    nodes = tuple(
+        node.named(_after(found, node.name) or node.name) for entry, _ in held for node in entry.attempts[0].nodes
+    )
     ids = {FORMERLY: "/".join(entry.student for entry, _ in held), HANDLE: found}
     # What follows the student in a name that nobody else has may be the rest of another student's name.
     odd = [entry.student for entry, _ in held if files[_after(found, entry.student)] == 1]
     flags = (Flag("unclear_author", f'Took {odd[0]} as a file of "{found}". Check that it is.'),) if odd else ()
-    return Entry(found.replace(" ", "-"), lms_ids=ids, flags=flags, attempts=(nodes,))
+    return Entry(found.replace(" ", "-"), lms_ids=ids, flags=flags, attempts=(Attempt(found, "", nodes),))
 
 
 def _after(found: str, name: str) -> str:
@@ -113,7 +116,7 @@ def _after(found: str, name: str) -> str:
 
 
 def _is_loose(entry: Entry) -> bool:
-    nodes = [node for attempt in entry.attempts for node in attempt]
+    nodes = [node for attempt in entry.attempts for node in attempt.nodes]
     return bool(nodes) and not any(node.is_folder or ARCHIVE_SUFFIX.search(node.name) for node in nodes)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake.files.encoding import decode, is_text, unix_lines
-from grader.intake.tables.workbooks import MAGIC, read_workbook
+from grader.intake.tables.workbooks import MAGIC, Worksheet, read_workbook
 from grader.phrasing import listed
 
 _DELIMITERS = (",", ";", "\t", "|")
@@ -99,9 +99,23 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
     if not data.startswith(MAGIC):
         return _read_csv(path, data, expected, encoding)
     workbook = read_workbook(path, data)
-    sheets = [_numbered(records) for records in workbook.sheets] or [[]]
-    rows = max(sheets, key=lambda rows: max((_known(row.cells, expected) for row in rows[:_HEADER_WITHIN]), default=-1))
-    return replace(_table(path, rows, expected, ","), is_workbook=True, percentages=workbook.percentages)
+
+    def headings_found(sheet: Worksheet) -> int:
+        return max((_known(row.cells, expected) for row in _numbered(sheet.rows)[:_HEADER_WITHIN]), default=-1)
+
+    sheet = max(workbook.sheets, key=headings_found, default=Worksheet([], []))
+    table = _table(path, _numbered(sheet.rows), expected, ",")
+    return replace(table, rows=_unmerged(table, sheet), is_workbook=True, percentages=workbook.percentages)
+
+
+def _unmerged(table: Table, sheet: Worksheet) -> tuple[Row, ...]:
+    """Below the headings, a cell that is merged over several rows counts for each of them."""
+    rows = {row.number - 1: list(row.cells) for row in table.rows}
+    for cell in sheet.merged:
+        if cell.first_row in rows and cell.column < len(table.header.cells):
+            for covered in rows.keys() & range(cell.first_row, min(cell.last_row + 1, len(sheet.rows))):
+                rows[covered][cell.column] = rows[cell.first_row][cell.column]
+    return tuple(Row(index + 1, tuple(cells)) for index, cells in rows.items())
 
 
 def _read_csv(path: Path, data: bytes, expected: set[str], encoding: str | None) -> Table:

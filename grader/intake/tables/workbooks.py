@@ -4,6 +4,7 @@ import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from pathlib import Path
@@ -14,12 +15,28 @@ from grader.intake.files.limits import MB
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_UNPACKED, _MOST_CELLS = 200 * MB, 5_000_000
 _PERCENT_FORMAT = re.compile(rb'<xf [^>]*numFmtId="(9|10)"|formatCode="[^"]*%')
+_ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _ODS_PERCENTAGE = re.compile(rb'office:value-type="percentage"[^>]*? office:value="([^"]+)"')
 
 
 @dataclass(frozen=True)
+class MergedCell:
+    """A cell that reaches down over several rows. Rows and columns count from 0."""
+
+    column: int
+    first_row: int
+    last_row: int
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    rows: list[list[str]]
+    merged: list[MergedCell]
+
+
+@dataclass(frozen=True)
 class Workbook:
-    sheets: list[list[list[str]]]
+    sheets: list[Worksheet]
     """The visible ones."""
     percentages: frozenset[str]
     """A cell that shows 85% is read as 0.85. These are the texts of all such cells."""
@@ -31,20 +48,47 @@ def read_workbook(path: Path, data: bytes) -> Workbook:
     too_large = UsageError(f"{path} is too large a workbook. Save the one sheet as CSV, and give that.")
     try:
         percentages: frozenset[str] = frozenset()
+        ods_merged: dict[str, list[MergedCell]] = {}
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as parts:
                 if sum(part.file_size for part in parts.infolist()) > _MOST_UNPACKED:
                     raise too_large
                 percentages = frozenset(map(_text, _percentages(parts, data)))
+                for name, cell in _ods_merged_cells(parts):
+                    ods_merged.setdefault(name, []).append(cell)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         shown = [book.get_sheet_by_name(s.name) for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in shown if sheet.end) > _MOST_CELLS:
             raise too_large
-        sheets = [[list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)] for sheet in shown]
-    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, KeyError) as error:
+        sheets = [
+            Worksheet(
+                [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)],
+                ods_merged.get(sheet.name)
+                or [MergedCell(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()],
+            )
+            for sheet in shown
+        ]
+    except (CalamineError, zipfile.BadZipFile, OSError, RuntimeError, ValueError, KeyError, SyntaxError) as error:
         remedy = "Save it as CSV, or as .xlsx or .ods without a password, and give that."
         raise UsageError(f"{path} is not a workbook that can be read ({error}). {remedy}") from None
     return Workbook(sheets, percentages)
+
+
+def _ods_merged_cells(parts: zipfile.ZipFile) -> Iterator[tuple[str, MergedCell]]:
+    """With their sheets' names. calamine gives those of Excel's formats only."""
+    if "content.xml" not in parts.namelist() or b"number-rows-spanned" not in (content := parts.read("content.xml")):
+        return
+    from xml.etree import ElementTree
+
+    for table in ElementTree.fromstring(content).iter(f"{_ODS_TABLE}table"):
+        top = 0
+        for row in table.iter(f"{_ODS_TABLE}table-row"):
+            left = 0
+            for cell in row:
+                if (height := int(cell.get(f"{_ODS_TABLE}number-rows-spanned", 1))) > 1:
+                    yield table.get(f"{_ODS_TABLE}name", ""), MergedCell(left, top, top + height - 1)
+                left += int(cell.get(f"{_ODS_TABLE}number-columns-repeated", 1))
+            top += int(row.get(f"{_ODS_TABLE}number-rows-repeated", 1))
 
 
 def _percentages(parts: zipfile.ZipFile, data: bytes) -> list[float]:

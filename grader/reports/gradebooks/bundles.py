@@ -1,10 +1,11 @@
-"""Zips: feedback to hand back, and sources for a similarity checker. The same results give the same bytes."""
+"""The zips of an export: feedback, Sakai's grades, and sources to compare. The same results give the same bytes."""
 
 import io
 import posixpath
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from grader.languages.registry import LANGUAGES
@@ -57,6 +58,13 @@ def _one_for_each_group(students: Sequence[tuple[Graded, Path]]) -> tuple[list[t
         else:
             kept.setdefault((group, "" if group else student.result.student), (student, report))
     return list(kept.values()), personal
+
+
+def with_sakai_zip(grades: Export, title: str) -> Export:
+    """Sakai's Upload All looks for grades.csv in the assignment's folder."""
+    advice = 'In Sakai, choose Upload All, give it the zip, and tick only "Grade file".'
+    archive = _zip([(f"{_safe(title).strip('.') or 'assignment'}/grades.csv", grades.content)])
+    return replace(grades, archive=archive, notes=(*grades.notes, advice))
 
 
 def sources_zip(students: Sequence[tuple[Graded, Path]]) -> Export:

@@ -15,7 +15,10 @@ _OPEN_FLAGS: dict[FlagKind, str] = {
     "marked_under_another_id": "Some marks were entered under another name or id for",
     "above_maximum": "A mark is above its item's maximum for",
     "outdated_mend": "The mended copy is of older work, and is not used, for",
-    "unknown_lateness": "Lateness is unknown, and costs nothing, for",
+    "unknown_lateness": "Lateness is unknown, so a penalty may be missing, for",
+    "several_students": "Graded as one student, but may hold the work of several",
+    "later_commits": "There is an extension, but --as-of leaves out the later commits of",
+    "unread_history": "Graded on the files as they are now, in spite of --as-of",
     "several_group_submissions": "The group handed in more than once, so check the work of",
 }
 
@@ -67,6 +70,8 @@ class Export:
     suffix: str = ".csv"
     table: bytes = b""
     """The plain table that comes with a gradebook of several assignments."""
+    archive: bytes = b""
+    """The gradebook again, for an LMS that takes it only in a zip."""
 
 
 def number(points: float | None, decimal_mark: str = ".") -> str:

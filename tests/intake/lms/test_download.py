@@ -32,7 +32,7 @@ def test_every_layout_gives_the_clean_class(clean, tmp_path, layout, out):
     download = read_class(tmp_path / out.split("/")[0])
     assert (download.layout, download.unmatched) == (layout, ())
     assert {logins[student]: files for student, files in contents(download).items()} == contents(read_class(clean))
-    assert not any(entry.flags for entry in download.entries)
+    assert not any(entry.flags or entry.attempts[0].flags for entry in download.entries)
 
 
 def test_a_plain_folder_names_students_by_their_entries(read):
@@ -74,6 +74,40 @@ def test_a_plain_folder_is_not_taken_for_a_download(read, names):
 )
 def test_a_class_of_one_is_not_a_wrapper(read, paths):
     assert list(contents(read({f"ada/{path}": CODE for path in paths}))) == ["ada"]
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ["Lab 1/Submissions/ada/a.py", "Lab 1/Submissions/bo/a.py"],
+        ["a/b/c/Lab_ada_attempt_2026-10-05-14-22-10_a.py", "a/b/c/Lab_bo_attempt_2026-10-05-14-22-10_a.py"],
+        ["handout.pdf", "Lab 1/Q, A(ada)/Submission attachment(s)/a.py", "Lab 1/R, B(bo)/timestamp.txt"],
+    ],
+)
+def test_a_class_is_found_under_any_wrapping(read, paths):
+    assert list(contents(read(dict.fromkeys(paths, CODE)))) == ["ada", "bo"]
+
+
+@pytest.mark.parametrize(
+    ("paths", "doubted"),
+    [
+        (["Lab 1/ada.py", "Lab 1/bo.py"], ["Lab 1"]),
+        (["x/y/ada/a.py", "x/y/bo/a.py", "x/y/cy/a.py"], ["x"]),
+        (["am/A Q_1_assignsubmission_file/a.py", "am/B R_2_assignsubmission_file/a.py", "cy/a.py"], ["am"]),
+        (["ada/a.py", "ada/report.pdf"], []),
+        (["ada/src/a.py", "ada/docs/b.py"], []),
+        (["ada/a.py", "ada/b.py", "bo/a.py"], []),
+    ],
+)
+def test_an_entry_that_may_be_a_whole_class_is_flagged(read, paths, doubted):
+    entries = read(dict.fromkeys(paths, CODE)).entries
+    assert [
+        entry.student for entry in entries if [flag.kind for flag in entry.flags] == ["several_students"]
+    ] == doubted
+
+
+def test_one_students_term_is_no_class(read):
+    assert list(contents(read({f"ada/hw{n}/a.py": CODE for n in (1, 2, 3)}, subfolder="hw2"))) == ["ada"]
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
@@ -135,7 +169,7 @@ def test_canvas_names(read):
         "ashdi_4106": [],
     }
     assert [entry.student for entry in download.entries if entry.late] == ["anon_a1B2c", "quillada_4101"]
-    assert [entry.student for entry in download.entries if entry.flags] == ["ashcy_4105", "ashdi_4106"]
+    assert [entry.student for entry in download.entries if entry.attempts[0].flags] == ["ashcy_4105", "ashdi_4106"]
     assert download.unmatched == ("stray.java",)
 
 
@@ -175,17 +209,15 @@ def test_blackboard_trusts_receipts_and_says_which_attempt_it_took(read):
     assert contents(download) == {"a_quill": {"game.py": "second"}, "b_reed": {"Main.java": "no receipt"}}
     ada = download.entries[0]
     assert (ada.name, ada.submitted_at) == ("Ada (Addy) Quill", datetime(2026, 10, 6, 9))
-    assert (
-        ada.notes
-        == tuple(flag.text for flag in ada.flags)
-        == ("Of 3 attempts, graded the latest that has files: 2026-10-06 09:00.",)
-    )
-    assert contents(read(BLACKBOARD, attempt="first"))["a_quill"] == {"my game.py": "first"}
+    work = download.load(ada, SUFFIXES)
+    assert work.notes == (work.flags[0].text,) == ("Of 2 attempts, graded the latest: 2026-10-06 09:00.",)
+    assert ada.attempts[0].file_names == ["my game.py"]
 
 
 def test_blackboard_flags_a_file_that_the_download_lost(read):
     receipt = next(iter(BLACKBOARD))
-    assert "my game.py, which is not in the download" in read({receipt: BLACKBOARD[receipt]}).entries[0].flags[0].text
+    download = read({receipt: BLACKBOARD[receipt]})
+    assert "my game.py, which is not in the download" in download.load(download.entries[0], SUFFIXES).flags[0].text
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ def enrolled(tmp_path, files):
         ("brightspace", "{n}-55 - {number}_{first}_{last}_Oct 5, 2026 222 PM_{file}"),
         ("github", "cs1-lab_submissions_2026_10_05_T_14_22_10/cs1-lab-{login}/{file}"),
         ("sakai", "Lab 1/{last}, {first}({login})/Submission attachment(s)/{file}"),
+        ("sakai", "Lab 1/{last}, {first}({login})_Submission attachment(s)_{file}"),
+        ("ilias", "Lab_1/Abgaben/Team {n}/{last}_{first}_{login}_{n}/{file}"),
         ("ilias", "Lab_1/Abgaben/{last}_{first}_{login}_{n}/{file}"),
         ("folder", "hw3-{login}-{n}/{file}"),
         ("folder", "Lab3 {last}{first}Final/{file}"),
@@ -64,6 +66,46 @@ def test_sakai_gives_times_and_leaves_the_instructors_files_out(tmp_path, stamp)
     inside = {"timestamp.txt": stamp, "Submission attachment(s)/a.py": "x", "Feedback Attachment(s)/solution.py": "y"}
     download, work = enrolled(tmp_path, {f"Lab/Quill, Ada(aquill)/{name}": text for name, text in inside.items()})
     assert (download.entries[0].submitted_at, work["Ada Quill"]) == (WHEN, {"a.py": "x"})
+
+
+@pytest.mark.parametrize("owner", ["Quill, Ada(aquill)", "0a1b2c3d-aaaa-4bbb-8ccc-000000000001 anónimo"])
+@pytest.mark.parametrize("delimiter", [",", ";"])
+def test_sakais_one_folder_download_has_its_times_in_the_grades_file(tmp_path, owner, delimiter):
+    login = "aquill" if "(" in owner else owner
+    row = delimiter.join(f'"{cell}"' for cell in (login, login, "Q, Jr", "A", "", "2026-10-05T14:22:10.5Z", "On time"))
+    inside = {"Adjuntos del envío_my_a.py": "x", "Feedback Attachment(s)_key.py": "y", "comments.txt": "z"}
+    files = {f"Lab/{owner}_{name}": text for name, text in inside.items()} | {"Lab/grades.csv": f'"Lab"\n""\n{row}\n'}
+    download = read_class(write(tmp_path, files))
+    (entry,) = download.entries
+    assert (entry.student, entry.submitted_at, texts(download.load(entry, SUFFIXES))) == (login, WHEN, {"my_a.py": "x"})
+
+
+@pytest.mark.parametrize(
+    ("name", "late"),
+    [
+        ("Late Submission - a.py", True),
+        ("Verspaetete_Abgabe_-_a.py", True),
+        ("Remise en retard - a (2).py", True),
+        ("Template - a.py", None),
+        ("Lab 1 - a.py", None),
+    ],
+)
+def test_ilias_marks_late_files(tmp_path, name, late):
+    folder = "Quill_Ada_aquill_44100"
+    download = read_class(write(tmp_path, {f"{folder}/{name}": "new", f"{folder}/a.py": "old", f"{folder}/b.py": "b"}))
+    work = texts(download.load(download.entries[0], SUFFIXES))
+    assert (download.entries[0].late, sorted(work.values())) == (late, ["b", "new"] if late else ["b", "new", "old"])
+
+
+def test_an_ilias_team_shares_its_members_files_and_the_groups_file_adds_the_others(tmp_path):
+    files = {"Team 7/Quill_Ada_aquill_44100/a.py": "a", "Team 7/Mueller_Cy_cm3_44102/b.py": "b"}
+    download, work = enrolled(tmp_path, files)
+    assert work == {"Ada Quill": {"a.py": "a", "b.py": "b"}, "Cy Müller": {"a.py": "a", "b.py": "b"}, "Bo de Fenn": {}}
+    assert [entry.name for entry in download.entries if "unsure" in entry.lms_ids] == ["Bo de Fenn"]
+    groups = [Person("", {"username": login}, "Red") for login in ("aquill", "b_fenn")]
+    assert {entry.group for entry in match_roster(read_class(tmp_path / "all.zip"), ROSTER, groups).entries} == {
+        "Team 7"
+    }
 
 
 METADATA = """---

@@ -1,12 +1,14 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
 from grader.intake.tables.table import read_table
+from tests.intake.samples import zipped
 
 PLAIN = 'ID,Full Name\n007,"Quill, Ada"\n008,Zoë Reed\n'
 TABS = "ID\tFull Name\r\n007\tQuill, Ada\r\n008\tZoë Reed\r\n"
@@ -79,3 +81,36 @@ def test_whatever_a_spreadsheet_saves_is_read_back(tmp_path_factory, cells, deli
     path = tmp_path_factory.getbasetemp() / "saved.csv"
     path.write_bytes(text.getvalue().encode())
     assert [row.cells[1] for row in read_table(path, ["id", "comment"]).rows] == cells
+
+
+def test_a_cell_that_is_merged_downwards_counts_for_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Groups of Lab 1"], ["Group", "Student"], ["Red", "ada"], [None, "bo"], [None, "cy"], ["Blue", "di"]):
+        book.active.append(row)
+    for cells in ("A1:B1", "A3:A4", "A6:A9"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "groups.xlsx")
+    expected = [("Red", "ada"), ("Red", "bo"), ("", "cy"), ("Blue", "di")]
+    assert [row.cells for row in read_table(tmp_path / "groups.xlsx", ["Group", "Student"]).rows] == expected
+
+    def cell(text, more=""):
+        return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+    rows = [
+        cell("Group") + cell("Student"),
+        cell("Red", 'table:number-rows-spanned="2"') + cell("ada"),
+        "<table:covered-table-cell/>" + cell("bo"),
+        "<table:table-cell/>" + cell("cy"),
+        cell("Blue") + cell("di"),
+    ]
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    body = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+    body += "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    content = f'<office:body><office:spreadsheet><table:table table:name="A">{body}</table:table></office:spreadsheet>'
+    parts = {
+        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+        "META-INF/manifest.xml": "<manifest/>",
+        "content.xml": f"<office:document-content {spaces}>{content}</office:body></office:document-content>",
+    }
+    (tmp_path / "groups.ods").write_bytes(zipped(parts))
+    assert [row.cells for row in read_table(tmp_path / "groups.ods", ["Group", "Student"]).rows] == expected

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 
+from grader.intake.files.limits import Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.people.person import Person
 from grader.result import Flag
@@ -26,6 +27,21 @@ class Attempt:
     flags: tuple[Flag, ...] = ()
     members: tuple[Person, ...] = ()
     """Of the group that handed it in, where the download names them."""
+    sequence: int = 0
+    """A number of the LMS's that grows with each attempt, where it gives no time."""
+    partial: bool = False
+    """It may hold only the files that changed."""
+
+    @property
+    def file_names(self) -> list[str]:
+        """Of the files and folders at its top."""
+        names = []
+        for node in self.nodes:
+            try:
+                names += [child.name for child in ([node] if node.name else node.inside()) if not child.is_clutter]
+            except Unreadable:
+                names.append("a folder that cannot be read")
+        return names
 
 
 @dataclass(frozen=True)
@@ -33,8 +49,6 @@ class Layout:
     name: str
     attempts: Sequence[Attempt]
     unmatched: Sequence[str] = ()
-    partial_attempts: bool = False
-    """A later attempt may hold only the files that changed."""
     formerly: tuple[str, ...] = ()
     """What would be students if this were read as a plain folder, and is nobody."""
 

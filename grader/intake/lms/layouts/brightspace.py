@@ -33,7 +33,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
         return None
     unmatched = [node.name for node in rest if node.name != "index.html"]
     handles = sum(bool(_HANDLE.fullmatch(held[0][1]["person"])) for held in attempts.values()) * 2 > len(attempts)
-    return Layout("brightspace", [_attempt(held, handles) for held in attempts.values()], unmatched, True)
+    return Layout("brightspace", [_attempt(held, handles) for held in attempts.values()], unmatched)
 
 
 def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attempt:
@@ -53,6 +53,7 @@ def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attem
         ids,
         time,
         flags=() if time else (Flag("unknown_time", f'The date in "{first["folder"]}" could not be read.'),),
+        partial=True,
     )
 
 

@@ -109,4 +109,5 @@ def _attempt(held: Sequence[tuple[Node, _Reading]]) -> Attempt:
         late=any(reading.late for _, reading in held),
         notes=tuple(notes),
         flags=(TYPED_TEXT,) if any(not reading.attachment for _, reading in held) else (),
+        sequence=max(int(reading.attachment or 0) for _, reading in held),
     )
