@@ -55,6 +55,7 @@ class ResultLog:
     def __init__(self) -> None:
         self._arrivals: dict[tuple[int, int], tuple[CodeType, _Result]] = {}
         self._order = count()
+        self._callback = _Result(-1, "", None)
 
     def note(self, who: str = "", describe: Callable[[], str] | None = None, value: object = None) -> None:
         """A result is on its way to the check's code that is now running, and to all that called that."""
@@ -63,6 +64,10 @@ class ResultLog:
             if not module.startswith("grader."):
                 self._arrivals[id(frame.f_code), frame.f_lasti] = frame.f_code, result
             frame = frame.f_back
+
+    def note_callback(self, describe: Callable[[], str]) -> None:
+        """The program is calling a listener of the check's, whose parameters are therefore results."""
+        self._callback = _Result(next(self._order), "A call of our listener", describe, value=())
 
     def explain(self, error: Exception) -> UnusableResult | None:
         """None if the exception is the check's own fault, or ours."""
@@ -73,7 +78,8 @@ class ResultLog:
         flow = _Flow({key: found for (_, at), (code, found) in self._arrivals.items() if (key := _place(code, at))})
         for (frame, _), caller, place in zip(stack, [None, *places], places, strict=False):
             if place:
-                flow.enter(frame, place, caller)
+                is_listener = frame.f_back is not None and _module(frame.f_back) == "grader.api.objects.listeners"
+                flow.enter(frame, place, self._callback if is_listener else caller)
         results = flow.results_in(places[-1].node, places[-1].function)
         return _failure(results, places[-1].node, error) if results else None
 
@@ -87,11 +93,13 @@ class _Flow:
         self._known: dict[tuple[ast.AST, str], list[_Result]] = {}
         self._values: dict[tuple[ast.AST, str], object] = {}
 
-    def enter(self, frame: FrameType, place: _Place, caller: _Place | None) -> None:
+    def enter(self, frame: FrameType, place: _Place, caller: _Place | _Result | None) -> None:
         """Takes in one frame of the stack, after those that called it."""
         self._values |= {(place.function, name): value for name, value in frame.f_locals.items()}
-        if caller and isinstance(call := caller.node, ast.Call):
-            names = frame.f_code.co_varnames[: frame.f_code.co_argcount + frame.f_code.co_kwonlyargcount]
+        names = frame.f_code.co_varnames[: frame.f_code.co_argcount + frame.f_code.co_kwonlyargcount]
+        if isinstance(caller, _Result):
+            self._known |= {(place.function, name): [caller] for name in names if name != "self"}
+        elif caller and isinstance(call := caller.node, ast.Call):
             given: dict[str | None, ast.AST] = {keyword.arg: keyword.value for keyword in call.keywords}
             given |= zip(names, call.args, strict=False)
             is_direct = ast.unparse(call.func) == frame.f_code.co_name

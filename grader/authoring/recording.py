@@ -14,6 +14,7 @@ from grader.authoring.references import build_reference, solution_of
 from grader.compare.recordings import Draw, Inputs, Observe, Recordings, case_key
 from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.attempt import attempt
+from grader.grading.check_results import raised_in
 from grader.grading.engine import Engine, Options
 from grader.running.chance import EDGE, Chance, derive
 from grader.running.failures import Failure
@@ -25,6 +26,8 @@ CHANCES = tuple(Chance(derive("record", first), first) for first in (EDGE, 0.3, 
 
 @dataclass(frozen=True)
 class _Recorder(Recordings):
+    """This stands in for the recordings while the checks run on the model answer, and makes them."""
+
     numbers: Sequence[float] = ()
     taken: dict[str, dict[str, Recorded]] = field(default_factory=dict)
 
@@ -69,7 +72,8 @@ def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict
         recording = replace(built, recordings=recorder)
         for check in assignment.checks:
             try:
-                attempt(check, recording)
+                if raised := raised_in(attempt(check, recording)):
+                    raise raised
             except UsageError:
                 raise
             except (Exception, SystemExit) as error:
@@ -80,7 +84,7 @@ def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict
 
 
 def _numbers_in_solutions(assignment: Assignment) -> list[float]:
-    """Of all languages, so that each gets the same cases."""
+    """The numbers in the model answers of all languages, so that each gets the same cases."""
     texts = [file.text for recordings in assignment.recordings.values() for file in recordings.solution()]
     found = re.findall(r"(?<![\w.])(-?)(\d[\d_]{0,24}(?:\.\d{1,12})?)", "\n".join(texts))
     numbers = {float(sign + digits.replace("_", "")) for minus, digits in found for sign in ("", minus)}

@@ -65,7 +65,7 @@ _DECODERS: dict[str, Callable[[Any], object]] = {
 
 
 def stored(value: Any, *, objects: bool = False) -> Stored:
-    """With `objects`, an object of the program's own is kept as no more than that."""
+    """The value as a recording holds it. With `objects`, it may hold that there is an object of the program's own."""
     kind = kind_of(value)
     if kind in SCALARS:
         return encode_scalar(value, lambda number: number.bit_length() < _MOST_BITS_IN_DECIMAL)
@@ -96,7 +96,7 @@ def _stored_object(value: Any, *, objects: bool) -> Stored:
 
 
 def loaded(value: Stored, others: Mapping[str, Callable[[Any], object]] | None = None) -> Any:
-    """`others` gives the value for each further tag, from its loaded content."""
+    """The value that `stored` wrote. `others` gives the value for each further tag, from its loaded content."""
     if isinstance(value, list):
         return [loaded(item, others) for item in value]
     if not isinstance(value, dict):

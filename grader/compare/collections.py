@@ -82,7 +82,7 @@ def kind_of(value: object) -> str:
 
 
 def as_key(value: Any) -> Hashable:
-    """As a key of a map, or a member of a set."""
+    """The value in a form that can be a key of a map, or a member of a set."""
     if isinstance(value, dict):
         return frozenset((key, as_key(item)) for key, item in value.items())
     if isinstance(value, list | set):
@@ -92,7 +92,7 @@ def as_key(value: Any) -> Hashable:
 
 
 def native(value: Any) -> Any:
-    """With Python's own tuples and sets, so that a check's `pair + (1,)` and `seen - {0}` work."""
+    """The value with Python's own tuples and sets, so that a check's `pair + (1,)` and `seen - {0}` work."""
     if isinstance(value, Items) and value.kind in ("tuple", "set"):
         return tuple(map(native, value)) if value.kind == "tuple" else set(map(as_key, value))
     if type(value) is list:

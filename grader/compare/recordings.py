@@ -24,13 +24,13 @@ def case_key(case: Inputs) -> str:
 
 
 def digest(content: bytes) -> str:
-    """The same after git has changed the line ends."""
+    """A short hash that stays the same after git has changed the line ends."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
 class Recordings:
-    """Those of one language."""
+    """These are the recorded answers of one language's model answer."""
 
     answers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     """By check, then by the key of the case."""
@@ -45,7 +45,7 @@ class Recordings:
         return cases
 
     def answers_to(self, check: str, name: str, value: str) -> list[Any]:
-        """In every case of this check that has such an entry, as all the calls of one function do."""
+        """The answers in every case of this check that has such an entry, as all the calls of one function do."""
         entry = case_key({name: value})[1:-1]
         return [answer for key, answer in self.answers.get(check, {}).items() if entry in key and "drawn" not in answer]
 

@@ -8,7 +8,10 @@ from grader.source.scope import Part
 
 
 def has_own_code(parts: Sequence[Part], starter: Sequence[Outline], *, comments: bool, fields: bool) -> bool:
-    """`comments` and `fields` say whether adding or changing one of those counts as work."""
+    """`comments` and `fields` say whether adding or changing one of those counts as work.
+
+    Fields always do where there is nothing else, as in a record or an enum.
+    """
 
     def content(body: Body) -> object:
         return body.owner, body.tokens, [one.depth for one in body.statements], comments and body.commented
@@ -23,4 +26,5 @@ def has_own_code(parts: Sequence[Part], starter: Sequence[Outline], *, comments:
             [cls for outline in starter for cls in outline.classes],
         )
     )
-    return fields and not own <= theirs
+    has_methods = any(body.name for part in parts for body in part.bodies())
+    return (fields or not has_methods) and not own <= theirs

@@ -44,6 +44,12 @@ def test_only_the_students_own_code_earns_for_what_it_lacks(tmp_path, language, 
     assert results[0].checks[0].message.startswith("This is judged once you have written total.")
 
 
+def test_fields_are_the_work_of_a_class_without_methods(tmp_path):
+    assignment = write_assignment(tmp_path, CHECKS.replace('"total"', '"Main"'), 'classes = ["Main"]')
+    scores = [grade(assignment, {"main.py": f"class Main:\n {body}"}).score for body in ("pass", "_count: int = 0")]
+    assert scores == [0, 2]
+
+
 def test_a_fixed_value_is_enough_where_the_model_answer_has_no_more(tmp_path):
     write(tmp_path, {"reference/python/solution/main.py": "def total(): return 5050"})
     assignment = write_assignment(tmp_path, CHECKS, 'classes = ["Main"]')

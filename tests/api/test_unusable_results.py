@@ -9,6 +9,9 @@ from tests.support import grade, write_assignment
 
 WORK = """
     def echo(value): return value
+    class Ear:
+        def hear(self, card): ...
+    def tell(ear): ear.hear(None)
     class Box:
         def __iter__(self): return iter([1])
     if __name__ == "__main__": print("many")
@@ -48,6 +51,10 @@ WRONG_WORK = {
     "program.expect_text(echo(5), 'five')": "gave 5",
     "program.expect_items(echo(5), [5], 'No.')": "gave 5",
     "for _ in program.each(echo(5)): pass": "gave 5",
+    "echo(program.static('Main').Box())[1:]": "We expected a list or a text, but got box1",
+    "echo(given := [])\nprogram.after(given)[0]": "not in the form",
+    "program.instances('Box')[0]": "not in the form",
+    "program.static('Main').tell(program.implement('Ear', lambda card: card.suit()))": "called our hear(None), but",
     "program.once(ask, 7)[0]": "not in the form",
     "int(program.output())": "not in the form",
     "console = program.run()\nre.search('[0-9]', console.read())[0]": "not in the form",

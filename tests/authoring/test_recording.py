@@ -135,6 +135,7 @@ def test_a_renamed_check_leaves_no_file_behind(greeter):
         ("program.prints_as_reference(args='a b')", "pass", "is a list"),
         ("program.prints_as_reference(files=['gone.txt'])", "pass", "no file gone.txt"),
         ("program.returns_as_reference('Main', 'f')", "def f(): return object()", "Only numbers"),
+        ("program.static('Main').f()[0]", "def f(): return 1", "not subscriptable"),
     ],
 )
 def test_what_cannot_be_recorded_is_refused_with_its_line(tmp_path, body, solution, said):

@@ -208,6 +208,7 @@ class Conversation:
             arguments = [self._values.decode(argument) for argument in callback.arguments]
             if name and not self.quiet:
                 self._log.entries.append(CallEntry(self._describer(f"it calls our {name}", arguments), self._depth))
+            self._results.note_callback(self._describer(f"Your code called our {name}", arguments))
             answer = self._listeners.answer(callback.listener, name, arguments)
         finally:
             self._depth -= 1

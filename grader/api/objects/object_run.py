@@ -108,13 +108,15 @@ class ObjectRun(Conversation):
         return value
 
     def argument(self, index: int) -> Any:
-        """Of the latest call, as it is now."""
+        """An argument of the latest call, as it is now."""
         return self.fetch("argument", index)
 
     def after(self, argument: object) -> Any:
         for index, given in enumerate(self._given):
             if argument is (given.value if isinstance(given, Unchanged) else given):
-                return self.argument(index)
+                value = self.argument(index)
+                self._results.note()
+                return value
         raise GraderFault("`after` takes the very object that was an argument of the latest call.")
 
     def call_each(self, subjects: Sequence[Remote], name: str, arguments: tuple[object, ...]) -> Any:
@@ -145,7 +147,9 @@ class ObjectRun(Conversation):
         encoded = [[self._values.encode(subject), name, self._encoded(arguments)] for subject, name, arguments in rest]
         return results + list(self._request(("batch", encoded), describe, who))
 
-    def field(self, subject: Remote, name: str | int, *value: object) -> Any:
+    def field(self, subject: Remote, name: str | int | slice, *value: object) -> Any:
+        if isinstance(name, slice):
+            raise Failure(f"We expected a list or a text, but got {self.show(subject)}.")
         if not isinstance(name, str):
             try:
                 return self.call(subject, "__setitem__" if value else "__getitem__", (name, *value), {})
@@ -203,6 +207,7 @@ class ObjectRun(Conversation):
         return items(self._values.encode(iterator), so_far)
 
     def about_class(self, verb: str, name: str, *subject: object) -> Any:
+        self._results.note()
         return self._request((verb, *self._encoded(subject), self._locate(name)), None, f"Loading {name}")
 
     def implement(
@@ -220,7 +225,7 @@ class ObjectRun(Conversation):
         return bool(self._request(("linger", None), None, "Another thread of your program"))
 
     def member_name(self, name: str) -> str:
-        """In the language's own convention. A check that says `isPrime` also finds it spelt just so."""
+        """The name in the language's own convention. A check that says `isPrime` also finds it spelt just so."""
         spelt = self.language.member_name(name)
         if name.islower() or spelt == name:
             return spelt
