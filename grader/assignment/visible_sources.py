@@ -50,14 +50,19 @@ class _Graph:
         implicit = {one for one in self._files if one.implicit and (one.parent or self._files[one] not in only_hidden)}
         wanted = needed | methods | implicit
         kept = self._reach(wanted, tests)
-        # What no test names may still act, as `maxDiff = None` does. It stays, unless it leads to a secret.
         for one in self._files:
             if one not in kept and one not in secret and one.kind != "docstring" and one.parent in kept | {None}:
                 more = self._reach({*kept, *wanted, one}, tests) - kept
-                leads = {named for added in more for named in self._named[added]} - kept
-                if all(other.kind == "import" for other in leads & secret):
-                    kept |= more
+                kept |= more if self._may_stay(one, more, kept, secret) else set()
         return kept
+
+    def _may_stay(self, one: Definition, more: set[Definition], kept: set[Definition], secret: set[Definition]) -> bool:
+        """Whether to keep what no test names, which brings `more` with it. It may act, as `maxDiff = None` does."""
+        named = {other for added in more for other in self._named[added]}
+        # A test passes over a list that nothing has filled, so what may fill one stays whatever it leads to.
+        runs = one.registered or (one.kind == "statement" and not one.binds)
+        fills = runs and any(other.kind == "statement" for other in named & kept)
+        return fills or all(other.kind == "import" for other in (named - kept) & secret)
 
     def _tests(self, tests: Sequence[Listed]) -> tuple[set[Definition], set[Definition]]:
         """Where these tests are written: in their own classes, and in those that they may be inherited from."""

@@ -38,6 +38,8 @@ def visible_record(assignment: Assignment, build_model: BuildModel) -> VisibleTe
     digest = visible_digest(assignment)
     if (carried := _stored(assignment.folder / RECORD)) and carried.digest == digest:
         return carried
+    if not assignment.suite and not data_files(suite_files(assignment)):
+        return _searched(assignment, digest, {}, build_model)  # Each case is just its own files.
     solutions = {name: files for name in assignment.languages if (files := assignment.recordings[name].solution())}
     key = hashlib.sha256(repr((digest, assignment.fingerprint, solutions)).encode()).hexdigest()[:24]
     path = cache_folder() / "visible-tests" / f"{key}.json"
@@ -46,7 +48,9 @@ def visible_record(assignment: Assignment, build_model: BuildModel) -> VisibleTe
         if cached := _stored(path):
             return cached
         record = _searched(assignment, digest, solutions, build_model)
-        if not record.inseparable:  # A busy machine may be the cause, so that finding is not kept.
+        if (
+            _FAILS_ALONE not in record.inseparable.values()
+        ):  # A busy machine may be the cause, so that finding is not kept.
             path.write_bytes(msgspec.json.encode(record))
         return record
 

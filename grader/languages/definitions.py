@@ -24,6 +24,8 @@ class Definition:
     """The names in it. Those in a class's members belong to the members."""
     implicit: bool = False
     """The language or the framework uses it though nothing names it, as with `setUp`."""
+    registered: bool = False
+    """A decorator is given it as the file loads, and may put it in a table."""
 
 
 def edited(source: bytes, edits: Iterable[Edit]) -> str:

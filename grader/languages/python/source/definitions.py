@@ -1,6 +1,7 @@
 """Divides a Python file of tests into definitions, and writes it again without some of them."""
 
 import ast
+import builtins
 import io
 import re
 import tokenize
@@ -125,7 +126,10 @@ def _function(node: _FUNCTIONS, span: tuple[int, int], parent: Definition | None
     uses = _names([node]) - (_stored(node) - shared - _names([node.args, *node.decorator_list]) - _attributes(node))
     path = (*(parent.path if parent else ()), node.name)
     implicit = "autouse" in options or bool(_IMPLICIT.fullmatch(node.name))
-    return Definition("function", *span, parent, path, frozenset({node.name, str(fixture_name)}), uses, implicit)
+    decorators = [getattr(mark, "func", mark) for mark in node.decorator_list]
+    registered = any(isinstance(mark, ast.Name) and not hasattr(builtins, mark.id) for mark in decorators)
+    binds = frozenset({node.name, str(fixture_name)})
+    return Definition("function", *span, parent, path, binds, uses, implicit, registered)
 
 
 def _names(nodes: Sequence[ast.AST]) -> frozenset[str]:
