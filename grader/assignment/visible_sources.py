@@ -61,7 +61,7 @@ class _Graph:
         named = {other for added in more for other in self._named[added]}
         # A test passes over a list that nothing has filled, so what may fill one stays whatever it leads to.
         runs = one.registered or (one.kind == "statement" and not one.binds)
-        fills = runs and any(other.kind == "statement" for other in named & kept)
+        fills = runs and any(other.kind == "statement" for other in self._named_from({one}) & kept)
         return fills or all(other.kind == "import" for other in (named - kept) & secret)
 
     def _tests(self, tests: Sequence[Listed]) -> tuple[set[Definition], set[Definition]]:

@@ -48,9 +48,8 @@ def visible_record(assignment: Assignment, build_model: BuildModel) -> VisibleTe
         if cached := _stored(path):
             return cached
         record = _searched(assignment, digest, solutions, build_model)
-        if (
-            _FAILS_ALONE not in record.inseparable.values()
-        ):  # A busy machine may be the cause, so that finding is not kept.
+        # A busy machine may be why a test failed, so that finding is not kept.
+        if _FAILS_ALONE not in record.inseparable.values():
             path.write_bytes(msgspec.json.encode(record))
         return record
 
