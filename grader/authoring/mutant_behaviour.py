@@ -47,17 +47,17 @@ class _WatchedRun(HostedRun):
     def __init__(self, session: HostSession, script: Script, launch: Launch | None) -> None:
         super().__init__(session, script.chance, script.files, launch)
         self._script = script
-        self._posted: list[Posted] = []
+        self._since_last_step: list[Posted] = []
 
     def post(self, *request: object) -> None:
-        self._posted.append(json.loads(frames.encode(*request)))
+        self._since_last_step.append(json.loads(frames.encode(*request)))
         super().post(*request)
 
     def step(self, who: str, *, ours: bool = False) -> Reply:
         reply = super().step(who, ours=ours)
-        self._script.requests.append(self._posted)
+        self._script.requests.append(self._since_last_step)
         self._script.replies.append(reply)
-        self._posted = []
+        self._since_last_step = []
         return reply
 
 
