@@ -94,7 +94,7 @@ def test_survivors_are_shown_sorted_and_accepted(tmp_path):
 
 def test_a_mutant_that_breaks_a_check_is_not_counted_as_caught(tmp_path):
     write(tmp_path, {"starter/python/main.py": "print(0)"})
-    draft(tmp_path, "assert int(program.output()) == 7, 'Wrong.'", "print('7')")
+    draft(tmp_path, "assert program.output() == '7\\n', int('Wrong.')", "print('7')")
     said = verify(tmp_path, "--mutate")
     assert "A mutant breaks a check" in said and "same (checks.py, line 4): ValueError" in said
     assert "catch 0 of 2" in said
