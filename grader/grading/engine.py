@@ -162,7 +162,7 @@ class Engine:
         choices = Choices(lacking=absent.lacking())
         with self.built(detected, seed, choices) as built:
             scoring = Scoring(built, checks, self._timer)
-            is_open = absent.spare or built.session.build.chosen_copies or data_paths(built.session)
+            is_open = absent.spare or built.session.build.doubtful_copies or data_paths(built.session)
             first = Trial.of(scoring) if is_open else None
             if not first or not (may_be_namesake(first) or absent.is_unsettled(first) or may_have_leftovers(first)):
                 yield scoring  # As nearly always. That trial was its first pass.

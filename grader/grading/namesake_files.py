@@ -1,7 +1,6 @@
-"""Finds a file that was picked as the latest copy of a needed one, and only shares its name.
+"""Chooses between files of one name in different folders, where nothing shows which is the work.
 
-A picked file is doubted if it compiles, and the checks miss something that they call or no run of it earns a point.
-It is set aside if the checks then do better.
+The one with which the checks do better is graded, and the instructor gets a flag.
 """
 
 from collections.abc import Sequence
@@ -9,18 +8,12 @@ from dataclasses import replace
 
 from grader.assignment.model import Check
 from grader.grading.trials import Choices, RunTrial, Trial
-from grader.running.failures import ProgramFault
 
 MOST_TRIALS = 8
 
 
 def may_be_namesake(trial: Trial) -> bool:
-    if not trial.build.chosen_copies or trial.build.errors or not trial.failed:
-        return False
-    errors = [failure.error for tried in trial.attempts.values() for failure in tried.failures]
-    ran = [tried for tried in trial.attempts.values() if tried.last_scene]
-    is_missing = any(isinstance(error, ProgramFault) and error.is_missing for error in errors)
-    return is_missing or all(tried.failures for tried in ran)
+    return bool(trial.build.doubtful_copies) and trial.failed
 
 
 def set_aside_namesakes(
@@ -29,7 +22,7 @@ def set_aside_namesakes(
     """The choices under which the checks do best, and their trial. All picked files go at once, or else one by one."""
     best, tried = first, {choices.set_aside}
     while may_be_namesake(best) and len(tried) <= MOST_TRIALS:
-        picked = best.build.chosen_copies
+        picked = best.build.doubtful_copies
         options = (choices.set_aside.union(paths) for paths in (picked, *([path] for path in picked)))
         if (paths := next((one for one in options if one not in tried), None)) is None:
             break

@@ -30,6 +30,7 @@ class Copies:
     def __init__(self, providers: Mapping[str, Sequence[Outline]], request: BuildRequest) -> None:
         self._request = request
         self._passed_over: dict[str, list[str]] = {}
+        self._doubtful: dict[str, None] = {}
         offers = [(name, outline) for name, outlines in providers.items() for outline in outlines]
 
         def fullness(outline: Outline) -> int:
@@ -37,7 +38,7 @@ class Copies:
 
         self._anchor = max(
             (outline for _, outline in offers),
-            key=lambda outline: (self._is_work(outline), fullness(outline), _natural(outline)),
+            key=lambda outline: (self._is_work(outline), fullness(outline), bool(outline.classes), _natural(outline)),
             default=None,
         )
 
@@ -46,15 +47,17 @@ class Copies:
         for other in candidates:
             if other.file.text != chosen.file.text:
                 self._passed_over.setdefault(chosen.file.path, []).append(other.file.path)
+                if self._is_work(other) >= self._is_work(chosen) and _unnumbered(other) != _unnumbered(chosen):
+                    self._doubtful[chosen.file.path] = None
         return chosen
 
-    def chosen(self) -> tuple[str, ...]:
-        return tuple(self._passed_over)
+    def doubtful(self) -> tuple[str, ...]:
+        return tuple(self._doubtful)
 
     def notes(self) -> tuple[str, ...]:
         notes = []
         for chosen, others in self._passed_over.items():
-            why = RULE if self._request.set_aside.isdisjoint(others) else "it has what the checks ask for"
+            why = RULE if self._request.set_aside.isdisjoint(others) else "the checks do better with it"
             passed_over = ", ".join(dict.fromkeys(others))
             notes.append(f"Found more than one copy, and graded {chosen} rather than {passed_over} ({why}).")
         return tuple(notes)
@@ -85,6 +88,11 @@ class Copies:
 def _project(outline: Outline) -> tuple[str, ...]:
     where, package = folders(outline), tuple(outline.package.split("."))
     return where[: -len(package)] if where[-len(package) :] == package else where
+
+
+def _unnumbered(outline: Outline) -> list[str]:
+    """Its folders without their numbers, in which those of two attempts agree."""
+    return re.findall(r"[^\W\d_]+", "/".join(folders(outline)).lower())
 
 
 def _natural(outline: Outline) -> list[list[str]]:

@@ -51,8 +51,8 @@ class Build:
     """Every name in the submission, needed or not, in which to look for a misspelt one."""
     files: Mapping[str, bytes] = field(default_factory=dict)
     """What lies in the working folder at the start of every run, beside what the check gives."""
-    chosen_copies: tuple[str, ...] = ()
-    """The paths of the files that were preferred to another that could have served."""
+    doubtful_copies: tuple[str, ...] = ()
+    """The paths of files picked over a namesake in another folder, where nothing shows which is meant."""
     has_unknown_import: bool = False
     """The work imports something that neither it, the language nor the assignment's libraries hold."""
     notes: tuple[str, ...] = ()

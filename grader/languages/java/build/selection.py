@@ -16,7 +16,7 @@ class Selection:
     """For each of the assignment's classes that is there, its file."""
     notes: tuple[str, ...]
     flags: tuple[Flag, ...]
-    chosen_copies: tuple[str, ...]
+    doubtful_copies: tuple[str, ...]
 
 
 def top_level(outline: Outline) -> list[Class]:
@@ -40,7 +40,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
         if not ours.has_main and not ours.graphical:
             chosen.need_simple_names(ours)
     chosen.complete()
-    return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags(), copies.chosen())
+    return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags(), copies.doubtful())
 
 
 def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:

@@ -69,7 +69,7 @@ class JavaToolchain:
             origins=compiled.origins,
             declared=tuple(declared.name for outline in outlines for declared in outline.classes),
             files=working_files(own_outlines, request.data) if opens_files and own_outlines else {},
-            chosen_copies=selection.chosen_copies,
+            doubtful_copies=selection.doubtful_copies,
             notes=selection.notes + unwritten,
             flags=(*selection.flags, *(Flag("stand_in", note) for note in unwritten)),
         )

@@ -28,11 +28,11 @@ class Selection:
     """For each of the assignment's classes and programs that is there, its module."""
     notes: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
-    chosen_copies: tuple[str, ...] = ()
+    doubtful_copies: tuple[str, ...] = ()
 
 
 def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
-    offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
+    offers = {name: found for name in request.classes if (found := _offering(name, outlines, request))}
     notes: tuple[str, ...] = ()
     if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
         offers[request.main] = scripts
@@ -57,13 +57,16 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
             project.need(module_name(ours.file.path, ()), ())
     project.complete()
     selection.notes, selection.flags = notes + copies.notes(), copies.flags()
-    selection.chosen_copies = copies.chosen()
+    selection.doubtful_copies = copies.doubtful()
     return selection
 
 
-def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:
+def _offering(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
+    """The files that declare the class, or else have its name. A program needs no class, so elsewhere both count."""
     declaring = [one for one in outlines if any(declared.name == name for declared in one.classes)]
-    return declaring or [one for one in outlines if squashed(plain_stem(one.file.path)) == squashed(name)]
+    named = [one for one in outlines if squashed(plain_stem(one.file.path)) == squashed(name)]
+    beside = set(map(folders, declaring))
+    return declaring + [one for one in named if not declaring or (name == request.main and folders(one) not in beside)]
 
 
 def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], request: BuildRequest) -> list[Outline]:

@@ -78,7 +78,7 @@ class PythonToolchain:
                 for name in [declared.name for declared in outline.classes] or [plain_stem(outline.file.path)]
             ),
             files=working_files(selection, outlines, supplied, data),
-            chosen_copies=selection.chosen_copies,
+            doubtful_copies=selection.doubtful_copies,
             notes=selection.notes,
             flags=selection.flags,
         )
