@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from grader.intake.files.encoding import DOS_PAGES, decode
+from grader.intake.files.encoding import codec_of_zip_names
 from grader.intake.files.limits import MB, ReadingQuota, Unreadable
 from grader.intake.files.tree import LINK, SPECIAL, Node, from_paths, tidy_name
 
@@ -144,7 +144,7 @@ def _unmarked_names(members: Sequence[zipfile.ZipInfo]) -> dict[str, str]:
     names = [m.filename for m in unmarked if not m.filename.isascii() and m.filename == m.orig_filename]
     if not names:
         return {}
-    codec = decode("\n".join(names[:500]).encode("cp437"), pages=DOS_PAGES).codec
+    codec = codec_of_zip_names("\n".join(names[:500]).encode("cp437"))
     return {name: name.encode("cp437").decode(codec, "replace") for name in names}
 
 

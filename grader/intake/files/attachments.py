@@ -96,5 +96,5 @@ def _read(node: Node) -> bytes | None:
 def _without_markup(page: bytes) -> bytes:
     from markupsafe import Markup
 
-    paragraphs = re.split(r"(?i)<br\s*/?>|</(?:p|div|li|h\d)>", decode(page[:MB]).text)
+    paragraphs = re.split(r"(?i)<br\s*/?>|</(?:p|div|li|h\d)>", decode(page).text[:MB])
     return "\n".join(Markup(paragraph).striptags() for paragraph in paragraphs).strip().encode("utf-8-sig")

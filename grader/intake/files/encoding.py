@@ -2,17 +2,17 @@
 
 import codecs
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+
+import rs_chardet
+import webencodings
 
 from grader.errors import UsageError
 
 ENCODING_HELP = "of files that are not Unicode, such as windows-1250 (default: guessed)"
-_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-_EAST_ASIAN = ("gb18030", "cp932", "cp950", "cp949", "euc_jp")
-# Among every code page that there is, one curly apostrophe in a page of ASCII would fit dozens.
-WINDOWS_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", *_EAST_ASIAN)
-DOS_PAGES = ("cp850", "cp852", "cp866", *_EAST_ASIAN)
+_WITH_BYTE_ORDER_MARK = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
+"""The codecs that write a file back as it was."""
+_DOS_PAGES = ("utf-8", "cp850", "cp852", "cp866", "gb18030", "cp932", "cp950", "cp949", "euc_jp")
 
 
 @dataclass(frozen=True)
@@ -32,19 +32,29 @@ class Decoded:
         return f"Read {what} as {self.label}{remedy}."
 
 
-def decode(data: bytes, encoding: str | None = None, pages: Sequence[str] = WINDOWS_PAGES) -> Decoded:
-    """`encoding` takes the place of a guess. What is not text comes back holding control characters."""
+def decode(data: bytes, encoding: str | None = None) -> Decoded:
+    """The text of a file. `encoding` takes the place of a guess. What is not text comes back with control characters.
+
+    The guess is that of chardetng, which ignores ASCII, so a few words in a page of code decide it.
+    """
+    guess = rs_chardet.detect_rs_enc_name(data)
+    named = encoding and guess != "UTF-8" and webencodings.Encoding(encoding, codecs.lookup(encoding))
+    text, used = webencodings.decode(data, named or guess)
+    codec = used.codec_info.name
+    if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return Decoded(text, _WITH_BYTE_ORDER_MARK[codec], guessed=False)
+    return Decoded(text, codec, guessed=guess != "UTF-8" and not encoding)
+
+
+def codec_of_zip_names(names: bytes) -> str:
+    """The code page of the file names in a zip. Windows writes them in a page of DOS, which chardetng does not know."""
     import chardet
 
-    found = chardet.detect(data, include_encodings=(*_UNICODE, *pages), max_bytes=len(data) + 1, compat_names=False)
-    codec = (found["encoding"] or "ascii").replace("ascii", "utf-8")
-    guessed = codec not in _UNICODE
-    codec = encoding if guessed and encoding else codec
-    return Decoded(data.decode(codec, "replace"), codec, guessed and not encoding)
+    return chardet.detect(names, include_encodings=_DOS_PAGES, compat_names=False)["encoding"] or "cp437"
 
 
 def codec_named(name: str | None) -> str | None:
-    """What --encoding names."""
+    """The codec that --encoding names."""
     try:
         "a".encode(name or "ascii")  # Refuses codecs such as hex, which make no text.
         return codecs.lookup(name).name if name else None
@@ -53,7 +63,7 @@ def codec_named(name: str | None) -> str | None:
 
 
 def is_text(text: str) -> bool:
-    """A stray NUL does not make a file binary."""
+    """Whether this is text, and not the bytes of a binary file. A stray NUL is allowed."""
     return text.count("\0") <= max(1, len(text) // 500) and not re.search("[\1-\6]", text[:200])
 
 

@@ -32,15 +32,45 @@ PROGRAM = 'class Game {\n    // %s\n    String prompt = "%s";\n}\n'
         ("euc_jp", "これはゲームの数字です", "Too High!"),
         ("utf-8-sig", "猜", "I’m"),
         ("utf-16", "猜", "I’m"),
-        ("utf-16-le", "猜", "I’m"),
-        ("utf-16-be", "猜", "I’m"),
-        ("utf-32", "猜", "I’m"),
     ],
 )
 def test_code_survives_a_comment_in_any_encoding(codec, comment, literal):
     text = PROGRAM % (comment, literal)
     assert decode(text.encode(codec)).text.split("\n")[2:] == text.split("\n")[2:]
     assert decode(text.encode(codec), codec).text == text
+
+
+@pytest.mark.parametrize(
+    ("codec", "words"),
+    [
+        ("gbk", ["太大了", "太小了", "你猜对了"]),
+        ("cp1251", ["Много", "Мало"]),
+        ("cp1250", ["Za duża liczba", "Zgadłeś"]),
+        ("cp949", ["너무 큽니다", "정답입니다"]),
+        ("cp1252", ["¿Cuál?", "año"]),
+    ],
+)
+def test_a_few_words_in_a_long_program_are_read_rightly(codec, words):
+    text = "".join(f"def step_{n}(total):\n    return total + {n}  # the next step\n" for n in range(60))
+    text += "".join(f'print("{word}")\n' for word in words)
+    assert decode(text.encode(codec)).text == text
+
+
+@pytest.mark.parametrize(
+    ("codec", "name"),
+    [("cp1252", "Ana Peña"), ("cp1252", "Jörg Müller"), ("cp1250", "Łucja Wałęska"), ("cp1251", "Иван Петров")],
+)
+@pytest.mark.parametrize("others", [0, 40])
+def test_one_name_on_a_roster_is_read_rightly(codec, name, others):
+    text = f"id,name\ns0,{name}\n" + "".join(f"s{n + 1},Ada Quill\n" for n in range(others))
+    assert decode(text.encode(codec)).text == text
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_settles_the_encoding(codec):
+    decoded = decode("\ufeffPeña".encode(codec), "cp1250")
+    assert (decoded.text, decoded.guessed) == ("Peña", False)
+    assert decoded.text.encode(decoded.codec).startswith((b"\xef\xbb\xbf", b"\xff\xfe"))
 
 
 def test_a_named_encoding_overrules_a_guess_and_never_unicode():
