@@ -24,7 +24,11 @@ from grader.sandbox.visible_files import libraries_in
 from grader.source.outline import Outline
 
 _HOST = Path(__file__).resolve().parent.parent / "host"
-_START = "import sys; sys.path.append(sys.argv[1]); from gradewright_host.main import main; main()"
+_START = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from gradewright_host.identities import IDENTITIES; IDENTITIES.install(); "
+    "from gradewright_host.main import main; main()"
+)
 _ACT_ON_IMPORT = {"this", "antigravity", "idlelib", "site", "turtle", "turtledemo", "tkinter", "readline"}
 _READ_THE_REAL_CLOCK = {"_thread", "asyncio", "cProfile", "profile", "select", "selectors", "signal", "timeit"}
 _MAY_WAIT = {*_READ_THE_REAL_CLOCK, "concurrent", "multiprocessing", "queue", "threading"}
@@ -104,7 +108,6 @@ class PythonToolchain:
             "preload": sorted(name for name in imported if name.partition(".")[0] in standard and ".__" not in name),
             "always_real": bool(waits & _READ_THE_REAL_CLOCK),
             "real_time": bool(waits & _MAY_WAIT),
-            "asks_its_id": "getpid" in mentioned,
             "forks": self._forks,
         }
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
+from _weakrefset import WeakSet
+
+from .patching import is_program_code
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,6 +17,7 @@ EDGE = 2.0**-20
 MASK = 2**64 - 1
 STEERED_BITS = 24
 PAST_EVERY_PID = 2**24
+MADE_UP_NETWORK_ADDRESS = 0x0242AC110002
 MOST_STEERED = 10_000
 """Draws in one run. Later ones come from an ordinary generator that the stream seeds, which is ten times as quick."""
 
@@ -25,11 +29,23 @@ class Chance:
         self.seed = self.state = 0
         self.first: float | None = None
         self.draws = 0
+        self.numpy_is_seeded = False
+        """Whether the program gave numpy a seed of its own."""
+        self.unsteered: WeakSet[Any] = WeakSet()
+        """The unseeded generators that have gone over to their own state, after too many draws."""
 
     def start(self, seed: int, first: float | None) -> None:
-        self.seed, self.state, self.first, self.draws = seed, seed, first, 0
-        if "numpy.random" in sys.modules:  # It seeded itself when it was imported, before there was a run.
-            sys.modules["numpy.random"].seed(seed & 0xFFFFFFFF)
+        self.seed = seed
+        self.restart(seed, first)
+
+    def restart(self, seed: int, first: float | None = None) -> None:
+        """Begin a new stream. A generator that the program has seeded goes on as it is."""
+        self.state, self.first, self.draws = seed, first, 0
+        for generator in list(self.unsteered):
+            generator.seed()
+        # numpy seeded itself when it was imported, before there was a run.
+        if "numpy.random" in sys.modules and not self.numpy_is_seeded:
+            sys.modules["numpy.random"].mtrand._rand.seed(seed & 0xFFFFFFFF)
 
     def _word(self) -> int:
         self.draws += 1
@@ -65,14 +81,36 @@ def steer_urandom(chance: Chance) -> None:
         return b"".join([chance.bits(8 * min(left, 32)).to_bytes(min(left, 32)) for left in range(size, 0, -32)])
 
     vars(os)["urandom"] = urandom
+    if hasattr(os, "getrandom"):
+        vars(os)["getrandom"] = lambda size, flags=0: urandom(size)
+
+
+def steer_uuid(uuid: Any) -> None:
+    """Without its C library, `uuid1` takes the time and its random part from the modules that we steer."""
+    vars(uuid).update(_generate_time_safe=None, _UuidCreate=None, _node=MADE_UP_NETWORK_ADDRESS)
+
+
+def notice_numpy_seeds(chance: Chance, numpy_random: Any) -> None:
+    def noticed(real: Any) -> Any:
+        def set_seed(*arguments: Any, **options: Any) -> Any:
+            chance.numpy_is_seeded = True
+            return real(*arguments, **options)
+
+        return set_seed
+
+    vars(numpy_random).update({name: noticed(getattr(numpy_random, name)) for name in ("seed", "set_state")})
 
 
 def steer_process_id(chance: Chance) -> None:
-    """Some programs take it for a seed. The made-up one is past any real one, so it names no other process."""
+    """Give the program a made-up process id, which it may take for a seed. It is past any real one."""
     getpid, kill = os.getpid, os.kill
+
+    def made_up() -> int:
+        return PAST_EVERY_PID + chance.seed % PAST_EVERY_PID
+
     vars(os).update(
-        getpid=lambda: PAST_EVERY_PID + chance.seed % PAST_EVERY_PID,
-        kill=lambda pid, signal: kill(getpid() if pid == os.getpid() else pid, signal),
+        getpid=lambda: made_up() if is_program_code(sys._getframe(1).f_code) else getpid(),
+        kill=lambda pid, signal: kill(getpid() if pid == made_up() else pid, signal),
     )
 
 
@@ -86,8 +124,8 @@ def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda
         own, answer = vars(generator), answers[name]
 
         def draw(*arguments: int) -> Any:
-            if chance.draws > MOST_STEERED:
-                set_free(generator)
+            if chance.draws > MOST_STEERED and name in own:
+                chance.unsteered.add(set_free(generator))
             return answer(*arguments) if name in own else getattr(generator, name)(*arguments)
 
         own[name] = draw
@@ -102,7 +140,13 @@ def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda
             seed(uncover(generator), chance.bits(128))
         return generator
 
+    def forget_unsteered(generator: Any) -> Any:
+        if type(generator) is kind:  # A subclass may have no hash.
+            chance.unsteered.discard(generator)
+        return generator
+
     def seed_or_steer(self: Any, a: Any = None, version: int = 2) -> None:
+        forget_unsteered(self)
         if a is not None or type(self) is not kind:  # A subclass keeps the methods that it wrote.
             seed(uncover(self), chance.bits(128) if a is None else repeatable(a), version)
             return
@@ -112,10 +156,11 @@ def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda
 
     kind.seed = seed_or_steer
     kind.getstate = lambda self: getstate(set_free(self))
-    kind.setstate = lambda self, state: setstate(uncover(self), state)
+    kind.setstate = lambda self, state: setstate(uncover(forget_unsteered(self)), state)
     for name, answer in answers.items():
         setattr(system, name, staticmethod(answer))
     shared.seed()
+    random._urandom = os.urandom  # It may have taken the real one, which `secrets.token_hex` would then use.
     vars(random).update(seed=shared.seed, getstate=shared.getstate, setstate=shared.setstate)
     for name, draw in (("random", lambda: shared.random()), ("getrandbits", lambda k: shared.getrandbits(k))):
         draw.__name__ = name

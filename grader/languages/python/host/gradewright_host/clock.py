@@ -30,6 +30,8 @@ class Clock:
     def __init__(self, *, always_real: bool) -> None:
         self.own_threads = 0
         """The host's, which are none of the program's."""
+        self.is_timed_by_test: Callable[[], bool] = lambda: False
+        """Whether a course's test is reading the clock. Such a reading counts even the shortest work."""
         self._always_real = always_real
         self._alarms: list[tuple[int, int, int]] = []
         """When each rings, its number and its thread. Kept in order: searching a crowd would spend the CPU time."""
@@ -44,9 +46,21 @@ class Clock:
 
     def start(self, nanos: int) -> None:
         self._base = self._began = nanos
-        self._seeds: dict[float, int] = {}
+        self._seeds: dict[float, float] = {}
+        self._seed_for_test: int | None = None
+        self._drift = 0
+        """How far measured work has moved the clock from where it would be on any machine."""
         self._real_since = monotonic_ns() if self._always_real else None
         self._waited = self._work = 0
+        self.begin_step()
+
+    def begin_test(self, seed: int) -> None:
+        """Go on for a suite's next test. Time never runs back, since tests may share what they have made."""
+        self._seed_for_test = seed
+        if self._real_since is not None and not self._other_threads():
+            self._base, self._real_since, self._always_real, self._drift = self._now(), None, False, 1
+        if self._drift:  # A whole second hides how long the machine took.
+            self._base, self._drift = (self._base // 10**9 + 1) * 10**9, 0
         self.begin_step()
 
     def begin_step(self) -> None:
@@ -71,7 +85,9 @@ class Clock:
     def _tick(self) -> None:
         before, self._last_reading = self._last_reading, process_time()
         work = 0 if before is None else self._last_reading - before
-        nanos = round(work * 1e9) if work >= LONG_WORK_SECONDS else TICK_NANOS
+        is_measured = work >= LONG_WORK_SECONDS or (before is not None and self.is_timed_by_test())
+        nanos = max(round(work * 1e9), 1000) if is_measured else TICK_NANOS
+        self._drift += nanos - TICK_NANOS
         self._base += nanos
         self._work += nanos
         self._waited += TICK_NANOS
@@ -84,11 +100,24 @@ class Clock:
         return self._work
 
     def repeatable(self, seed: Any) -> Any:
-        """A generator that is seeded with the time must draw alike in every run, also while real time passes."""
-        if self._real_since is None or not isinstance(seed, int | float):
+        """The seed to use in place of this one. One that is the time must not depend on the machine's speed."""
+        units = (1, 10**3, 10**6, 10**9) if isinstance(seed, int | float) else ()
+        unit = next((nanos for nanos in units if abs(seed * nanos - self._now()) < RECENT_NANOS), None)
+        if unit is None:
             return seed
-        is_the_time = any(abs(seed * nanos - self._now()) < RECENT_NANOS for nanos in (1, 10**3, 10**6, 10**9))
-        return self._seeds.setdefault(seed, self._began + len(self._seeds)) if is_the_time else seed
+        if self._seed_for_test is not None:
+            self._seed_for_test += seed not in self._seeds
+            return self._seeds.setdefault(seed, self._seed_for_test)
+        if self._real_since is not None:
+            return self._seeds.setdefault(seed, self._began + len(self._seeds))
+        exact = self._base - self._drift
+        return self._seeds.setdefault(
+            seed, seed if not self._drift else exact // unit if isinstance(seed, int) else exact / float(unit)
+        )
+
+    def stop_skipping_sleep(self) -> None:
+        self.let_real_time_pass()
+        self._always_real = True
 
     def let_real_time_pass(self) -> None:
         if self._real_since is None:

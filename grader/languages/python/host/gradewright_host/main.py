@@ -9,9 +9,9 @@ import os
 import sys
 from os import _exit
 
-from . import chance, streams, terminal, threads, timekeeping
+from . import streams, terminal, threads
+from .determinism import Determinism
 from .jupyter import Jupyter
-from .patching import Patches
 from .run import Over, Run
 from .ticker import tick_by_signal, tick_by_thread
 from .wire import Wire
@@ -50,31 +50,20 @@ def main() -> None:
 def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     sys.path.pop()
     sys.argv = [""]
-    run = Run(wire, build)
-    chance.steer_urandom(run.chance)
-    if build["asks_its_id"]:
-        chance.steer_process_id(run.chance)
-    timekeeping.set_time(run.clock)
+    determinism = Determinism(always_real=build["always_real"])
+    run = Run(wire, build, determinism)
     terminal.furnish()
     run.streams.install()
     if build["in_jupyter"]:
         Jupyter().install()
-
-    def prepare_threads(threading: Any) -> None:
-        timekeeping.watch_threads(run.clock, threading)
-        threads.size_stacks(threading)
-
     changes: dict[str, Callable[[Any], None]] = {
-        "random": lambda module: chance.steer(run.chance, module, run.clock.repeatable),
-        "datetime": lambda module: timekeeping.set_dates(run.clock, module),
-        "threading": prepare_threads,
+        "threading": threads.size_stacks,
         "multiprocessing.pool": threads.pool_without_shared_memory,
-        "asyncio.base_events": lambda module: timekeeping.watch_event_loops(run.clock, module),
         "logging": lambda module: streams.capture_logging(run.log, module),
         "getpass": streams.answer_passwords,
         "subprocess": terminal.spare_the_screen,
     }
-    Patches(changes).install()
+    determinism.install(changes)
     if "libraries" in build:
         from .libraries import offer
 

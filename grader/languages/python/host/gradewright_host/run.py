@@ -11,9 +11,9 @@ from os import _exit
 from types import FunctionType, GeneratorType
 
 from .cells import Progress
-from .chance import Chance
-from .clock import Clock
+from .determinism import Determinism
 from .hooks import Unwinding
+from .identities import IDENTITIES
 from .modules import Modules, StartsTheProgram
 from .requests import Missing, Requests
 from .streams import Streams
@@ -40,12 +40,12 @@ class Over(Unwinding):
 class Run:
     """Made once, before any student code. Each fork has a fresh copy; a self-contained program only needs `renew`."""
 
-    def __init__(self, wire: Wire, build: dict[str, Any]) -> None:
+    def __init__(self, wire: Wire, build: dict[str, Any], determinism: Determinism) -> None:
         self._self_contained = build["self_contained"] and not build["plain"]
         self._over = self._one_request = False
         self._floor = _thread.RLock()  # Held by the one thread that is talking to the grader.
-        self.chance = Chance()
-        self.clock = Clock(always_real=build["always_real"])
+        self._determinism = determinism
+        self.clock = determinism.clock
         self.modules = Modules(build, self.clock, lambda: (self._reads, self._writes))
         self.streams = Streams(self._await_input, self._print)
         self._wire = wire
@@ -64,8 +64,7 @@ class Run:
         return self.clock.millis
 
     def start(self, settings: dict[str, Any]) -> None:
-        self.chance.start(settings["seed"], settings["first"])
-        self.clock.start(settings["clock"])
+        self._determinism.start(settings)
         self._allowance, self._one_request = settings["output"], settings["once"]
         Progress.start(settings, self._report_statement)
 
@@ -105,6 +104,9 @@ class Run:
         vars(builtins)["__build_class__"] = self._build_class
         self.streams.renew()
         gc.collect()  # A module and its functions hold each other, and so all its data.
+        if not IDENTITIES.renew():
+            self._wire.flush()
+            _exit(0)
 
     def _reply(self, *frame: object) -> None:
         with self._floor:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import gc
-import sys
 import time
 
 from .clock import Clock
+from .patching import set_on_builtin_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,12 +34,13 @@ def set_time(clock: Clock) -> None:
 
 
 def set_dates(clock: Clock, module: Any) -> None:
-    """The classes are changed in place. A subclass would show in `type`, `repr` and `pickle`."""
-    date, datetime = (gc.get_referents(vars(kind))[0] for kind in (module.date, module.datetime))
-    date["today"] = classmethod(lambda cls: cls.fromtimestamp(clock.read() / 1e9))
-    datetime["now"] = classmethod(lambda cls, tz=None: cls.fromtimestamp(clock.read() / 1e9, tz))
-    datetime["utcnow"] = classmethod(lambda cls: cls.now(module.timezone.utc).replace(tzinfo=None))
-    vars(sys)["_clear_internal_caches" if sys.version_info >= (3, 13) else "_clear_type_cache"]()
+    methods: list[tuple[type, str, Any]] = [
+        (module.date, "today", lambda cls: cls.fromtimestamp(clock.read() / 1e9)),
+        (module.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(clock.read() / 1e9, tz)),
+        (module.datetime, "utcnow", lambda cls: cls.now(module.timezone.utc).replace(tzinfo=None)),
+    ]
+    for kind, name, method in methods:
+        set_on_builtin_type(kind, name, classmethod(method))
 
 
 def watch_threads(clock: Clock, threading: Any) -> None:
@@ -59,6 +59,24 @@ def watch_threads(clock: Clock, threading: Any) -> None:
 
     threading.Thread.start, threading.Thread.join = start_thread, join_thread
     threading.Condition.wait = lambda self, timeout=None: clock.wait(timeout, lambda: wait(self, timeout))
+
+
+def watch_alarms(clock: Clock, signal: Any) -> None:
+    """An alarm rings in real time, so a sleep that it is meant to interrupt must be real too."""
+    if not hasattr(signal, "alarm"):
+        return
+    alarm, setitimer = signal.alarm, signal.setitimer
+
+    def set_alarm(seconds: int) -> Any:
+        clock.stop_skipping_sleep()
+        return alarm(seconds)
+
+    def set_timer(which: int, *seconds: float) -> Any:
+        if which == signal.ITIMER_REAL:
+            clock.stop_skipping_sleep()
+        return setitimer(which, *seconds)
+
+    vars(signal).update(alarm=set_alarm, setitimer=set_timer)
 
 
 def watch_event_loops(clock: Clock, base_events: Any) -> None:

@@ -1,0 +1,91 @@
+"""All that makes a run repeat exactly: its chance, its clock and its objects' identities. Both hosts use it."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from binascii import crc32
+from functools import partial
+from types import SimpleNamespace
+
+from . import chance, timekeeping
+from .clock import Clock
+from .identities import IDENTITIES, spare_copying
+from .patching import WORKING_FOLDER, Patches
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import Any
+
+_HOST_FOLDER = os.path.dirname(__file__)
+_REAL_TIME = SimpleNamespace(**vars(time))
+
+
+class Determinism:
+    def __init__(self, *, always_real: bool = False) -> None:
+        self.chance = chance.Chance()
+        self.clock = Clock(always_real=always_real)
+
+    def install(self, more_patches: dict[str, Callable[[Any], None]]) -> None:
+        """Call this once, before any library is imported. `more_patches` are the host's own, by module."""
+        chance.steer_urandom(self.chance)
+        chance.steer_process_id(self.chance)
+        timekeeping.set_time(self.clock)
+        patches: dict[str, Callable[[Any], None]] = {
+            "random": lambda module: chance.steer(self.chance, module, self.clock.repeatable),
+            "uuid": chance.steer_uuid,
+            "numpy.random": partial(chance.notice_numpy_seeds, self.chance),
+            "datetime": partial(timekeeping.set_dates, self.clock),
+            "threading": partial(timekeeping.watch_threads, self.clock),
+            "asyncio.base_events": partial(timekeeping.watch_event_loops, self.clock),
+            "copy": spare_copying,
+        }
+        Patches(patches, more_patches).install()
+
+    def start(self, settings: dict[str, Any]) -> None:
+        """Begin a run, with the settings of the grader's `start` request."""
+        self.chance.start(settings["seed"], settings["first"])
+        self.clock.start(settings["clock"])
+        IDENTITIES.start(settings["seed"])
+
+
+class SuiteDeterminism(Determinism):
+    """Gives each test of a suite its own chance and identities, whatever the tests before it have used."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._begun: set[str] = set()
+        # A framework times every test for itself, which must not move the program's clock.
+        self.install(
+            {
+                "signal": partial(timekeeping.watch_alarms, self.clock),
+                "unittest.case": lambda module: vars(module).update(time=_REAL_TIME),
+                "_pytest.timing": lambda module: vars(module).update(
+                    time=_REAL_TIME.time, perf_counter=_REAL_TIME.perf_counter
+                ),
+            }
+        )
+
+    def measure_time_for(self, test_files: Iterable[str]) -> None:
+        """A test may compare two short times, so the clock counts all the work between its readings."""
+        timers = {"<timeit-src>", *(os.path.join(WORKING_FOLDER, *path.split("/")) for path in test_files)}
+
+        def is_timed_by_test() -> bool:
+            frame = sys._getframe()
+            while frame.f_back and frame.f_code.co_filename.startswith(_HOST_FOLDER):
+                frame = frame.f_back
+            return frame.f_code.co_filename in timers
+
+        self.clock.is_timed_by_test = is_timed_by_test
+
+    def begin_test(self, key: str) -> None:
+        """Call this as a test, or a group of tests, begins."""
+        if key in self._begun:  # The same stream again would repeat what must be unique, such as a UUID.
+            return
+        self._begun.add(key)
+        seed = self.chance.seed ^ crc32(ascii(key).encode())
+        self.chance.restart(seed)
+        self.clock.begin_test(seed)
+        IDENTITIES.start(seed)
