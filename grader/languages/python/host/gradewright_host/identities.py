@@ -94,6 +94,7 @@ class Identities:
             entry = entry_at(address_of(subject))
             return (entry[0] if entry else assign(subject)) >> 4
 
+        kind: type
         for kind in (object, type, ABCMeta, FunctionType):
             override(kind, "__hash__", identity_hash if kind is object else None)
         override(MethodType, "__hash__", lambda method: identity_hash(method.__self__) ^ hash(method.__func__) >> 20)
@@ -136,7 +137,8 @@ def _with_number(real_repr: Callable[[Any], str], number: Callable[[object], int
 
 def _subclasses(kind: type) -> Iterator[type]:
     yield kind
-    for subclass in type.__subclasses__(kind):
+    subclasses: list[type] = type.__subclasses__(kind)
+    for subclass in subclasses:
         yield from _subclasses(subclass)
 
 

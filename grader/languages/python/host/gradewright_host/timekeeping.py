@@ -34,9 +34,13 @@ def set_time(clock: Clock) -> None:
 
 
 def set_dates(clock: Clock, module: Any) -> None:
+
+    def now(cls: Any, tz: Any = None) -> Any:
+        return cls.fromtimestamp(clock.read() / 1e9, tz)
+
     methods: list[tuple[type, str, Any]] = [
         (module.date, "today", lambda cls: cls.fromtimestamp(clock.read() / 1e9)),
-        (module.datetime, "now", lambda cls, tz=None: cls.fromtimestamp(clock.read() / 1e9, tz)),
+        (module.datetime, "now", now),
         (module.datetime, "utcnow", lambda cls: cls.now(module.timezone.utc).replace(tzinfo=None)),
     ]
     for kind, name, method in methods:
