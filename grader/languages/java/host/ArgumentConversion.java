@@ -30,17 +30,17 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.LinkedBlockingDeque;
 import java.util.stream.Stream;
 
-/** How well a check's value fits a Java type, and the value as that type. */
+/** The conversion of a check's value to a Java type, and the cost by which overloads are ranked. */
 final class ArgumentConversion {
     static final int NEVER = 1 << 20;
 
-    /** In order of preference, each primitive before its box. */
+    /** The types for a whole number in order of preference, each primitive before its box. */
     private static final List<Class<?>> FOR_WHOLE = List.of(int.class, Integer.class, long.class, Long.class,
             double.class, Double.class, float.class, Float.class, short.class, Short.class, byte.class, Byte.class,
             BigInteger.class, BigDecimal.class);
     private static final List<Class<?>> FOR_FRACTION =
             List.of(double.class, Double.class, float.class, Float.class, BigDecimal.class);
-    /** Each has a constructor that takes text. */
+    /** The classes that have a constructor that takes text. */
     private static final List<String> MADE_OF_TEXT = List.of("java.lang.StringBuilder", "java.lang.StringBuffer",
             "java.io.File", "java.io.StringReader", "java.util.Scanner", "gradewright.Scanner");
 
@@ -75,7 +75,8 @@ final class ArgumentConversion {
         }
         if (value instanceof Values.WrittenMap entries) {
             int keys = worst(entries.keySet(), shape.argument(0));
-            return mapType(type) == null ? NEVER : loose(type) + Math.max(keys, worst(entries.values(), shape.argument(1)));
+            return mapType(type) == null
+                    ? NEVER : loose(type) + Math.max(keys, worst(entries.values(), shape.argument(1)));
         }
         if (value instanceof Values.Lambda lambda) {
             Method method = Shape.soleMethod(type);
@@ -88,14 +89,16 @@ final class ArgumentConversion {
         if (type == char.class || type == Character.class || type.isEnum()) {
             return (type.isEnum() ? constant(type, text) != null : text.length() == 1) ? 2 : NEVER;
         }
-        boolean made = type == char[].class || type == java.nio.file.Path.class || MADE_OF_TEXT.contains(type.getName());
+        boolean made = type == char[].class || type == java.nio.file.Path.class
+                || MADE_OF_TEXT.contains(type.getName());
         return made ? 40 : NEVER;
     }
 
     private static int listCost(Values.Written items, Shape shape) {
         Class<?> type = shape.raw;
         if (type == Map.Entry.class) {
-            return items.size() != 2 ? NEVER : cost(items.get(0), shape.argument(0)) + cost(items.get(1), shape.argument(1));
+            return items.size() != 2
+                    ? NEVER : cost(items.get(0), shape.argument(0)) + cost(items.get(1), shape.argument(1));
         }
         boolean fits = type.isArray() || isWalk(type) || collectionType(type, items.isSet) != null;
         int otherKind = java.util.Set.class.isAssignableFrom(type) == items.isSet ? 0 : 15;
@@ -123,7 +126,8 @@ final class ArgumentConversion {
         if (type == Optional.class && !(value instanceof Optional)) {
             return Optional.ofNullable(convert(value, shape.argument(0)));
         }
-        if (value instanceof Long || value instanceof Double || value instanceof BigDecimal || value instanceof BigInteger) {
+        if (value instanceof Long || value instanceof Double || value instanceof BigDecimal
+                || value instanceof BigInteger) {
             return number((Number) value, type);
         }
         if (value instanceof String text && !type.isInstance(value) && textCost(text, type) < NEVER) {
@@ -181,14 +185,15 @@ final class ArgumentConversion {
         return collection;
     }
 
-    /** Numbers that are to be compared with each other, as a `T extends Comparable<T>` is, need one class. */
+    /** Returns one type for all these numbers, which they need if they are to be compared with each other. */
     private static Shape widest(Collection<Object> items, Shape declared) {
         Class<?> widest = null;
         for (Object item : declared.raw == Comparable.class || declared.raw == Number.class ? items : List.of()) {
             if (item instanceof Double) {
                 return Shape.of(Double.class);
             }
-            if (item instanceof BigInteger || widest == null && item instanceof Long whole && whole != whole.intValue()) {
+            if (item instanceof BigInteger
+                    || widest == null && item instanceof Long whole && whole != whole.intValue()) {
                 widest = item.getClass();
             }
         }
@@ -240,10 +245,11 @@ final class ArgumentConversion {
         return concrete(type, Map.class, LinkedHashMap.class, TreeMap.class, ConcurrentSkipListMap.class);
     }
 
-    /** The class to make for a parameter of this type; null if it takes nothing of that family. */
+    /** Returns the class to make for a parameter of this type; null if it takes nothing of that family. */
     private static Class<?> concrete(Class<?> type, Class<?> family, Class<?>... usual) {
         boolean jdks = type.getClassLoader() == null && family.isAssignableFrom(type);
-        if (jdks && !Modifier.isAbstract(type.getModifiers()) && type != java.util.HashMap.class && type != java.util.HashSet.class) {
+        if (jdks && !Modifier.isAbstract(type.getModifiers()) && type != java.util.HashMap.class
+                && type != java.util.HashSet.class) {
             return type;
         }
         for (Class<?> one : usual) {
@@ -258,7 +264,7 @@ final class ArgumentConversion {
 /** A type whose variables and wildcards have given way to what is known of them. An array's argument is its item. */
 final class Shape {
     static final Shape ANY = new Shape(Object.class, List.of());
-    /** A bound can name its own variable, as `T extends Comparable<T>` does. */
+    /** The deepest nesting that is followed. A bound can name its own variable, as in `T extends Comparable<T>`. */
     private static final int DEEPEST = 8;
 
     final Class<?> raw;
@@ -306,7 +312,7 @@ final class Shape {
         return new Shape((Class<?>) generic.getRawType(), resolved);
     }
 
-    /** What this type, or one above it, puts in the variable's place. Null if nothing does. */
+    /** Returns what this type, or one above it, puts in the variable's place; null if nothing does. */
     private Shape bound(TypeVariable<?> variable) {
         if (!(variable.getGenericDeclaration() instanceof Class<?> owner) || !owner.isAssignableFrom(raw)) {
             return null;
@@ -330,7 +336,8 @@ final class Shape {
     static Method soleMethod(Class<?> type) {
         Method found = null;
         for (Method method : type.isInterface() ? type.getMethods() : new Method[0]) {
-            if (Modifier.isAbstract(method.getModifiers()) && !List.of("equals", "hashCode", "toString").contains(method.getName())) {
+            if (Modifier.isAbstract(method.getModifiers())
+                    && !List.of("equals", "hashCode", "toString").contains(method.getName())) {
                 if (found != null && !found.getName().equals(method.getName())) {
                     return null;
                 }

@@ -38,7 +38,7 @@ public final class CapturedLogger extends Logger {
         return BY_NAME.get(name);
     }
 
-    /** What student code calls in place of Logger's static methods. */
+    /** Replacements for Logger's static methods. */
     public static final class Source {
         public static Logger getLogger(String name) { return named(Objects.requireNonNull(name)); }
         public static Logger getGlobal() { return named(GLOBAL_LOGGER_NAME); }
@@ -49,7 +49,7 @@ public final class CapturedLogger extends Logger {
     public void addHandler(Handler handler) {
         super.addHandler(handler);
         if (handler.getClass() != ConsoleHandler.class) {
-            Run.current.life.atEnd(handler::close);
+            Run.current.shutdown.atEnd(handler::close);
         }
     }
 
@@ -76,15 +76,15 @@ public final class CapturedLogger extends Logger {
         if (!isLoggable(record.getLevel())) {
             return;
         }
-        Run.current.streams.aside("log", String.valueOf(new SimpleFormatter().formatMessage(record)));
+        Run.current.streams.sendText("log", String.valueOf(new SimpleFormatter().formatMessage(record)));
         if (record.getLevel().intValue() < threshold() || getFilter() != null && !getFilter().isLoggable(record)) {
             return;
         }
         for (Logger logger = this; logger != null; logger = logger.getUseParentHandlers() ? logger.getParent() : null) {
             for (Handler handler : logger.getHandlers()) {
                 if (handler.getClass() != ConsoleHandler.class) {
-                    record.setInstant(Instant.ofEpochSecond(0, Times.nanoTime()));
-                    HideHostNames.tidy(record.getThrown());
+                    record.setInstant(Instant.ofEpochSecond(0, RedirectedTimeCalls.nanoTime()));
+                    HideHostNames.cleanStackTrace(record.getThrown());
                     handler.publish(record);
                 }
             }

@@ -5,12 +5,18 @@ final class Chance {
     private static final double EDGE = 0x1p-20;
     private static final double WIDEST_EXACT_SPAN = 0x1p48;
 
+    private final long seed;
     private long state;
     private Double first;
 
     Chance(long seed, Double first) {
-        this.state = seed;
+        this.seed = this.state = seed;
         this.first = first;
+    }
+
+    /** Begins the stream of one test of a suite, which depends on the run's seed and on `salt` alone. */
+    synchronized void restart(int salt) {
+        state = seed ^ salt;
     }
 
     private synchronized long bits() {
@@ -45,12 +51,12 @@ final class Chance {
         return between(0, bound);
     }
 
-    /** A fraction has too few bits for a long, and a remainder looks at the low ones. */
+    /** Draws any long. Its low bits come from the seed, since a fraction has too few and a remainder uses them. */
     long anyLong() {
         return between(Integer.MIN_VALUE, 1L << 31) << 32 | bits() >>> 32;
     }
 
-    /** Low bits come from the seed, for the same reason. */
+    /** Draws any int. Its low bits come from the seed too. */
     int anyInt() {
         return (int) (between(Short.MIN_VALUE * 256L, 1 << 23) << 8 | bits() >>> 56);
     }

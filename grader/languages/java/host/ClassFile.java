@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** As much of a class file (JVMS chapter 4) as redirecting calls takes. */
+/** A class file (JVMS chapter 4), parsed as far as redirecting calls requires. */
 final class ClassFile {
     static final int UTF8 = 1;
     static final int CLASS = 7;
@@ -42,8 +42,8 @@ final class ClassFile {
     }
 
     final List<Constant> pool = new ArrayList<>();
-    final List<Code> bodies = new ArrayList<>();
-    /** Of its own methods: the name and the descriptor. */
+    final List<MethodBody> bodies = new ArrayList<>();
+    /** The name and the descriptor of each of its own methods. */
     final List<String> signatures = new ArrayList<>();
     /** All that follows the constant pool. */
     private final ByteBuffer rest;
@@ -86,7 +86,7 @@ final class ClassFile {
                 boolean isCode = text(rest.getChar()).equals("Code");
                 int length = rest.getInt();
                 if (isCode) {
-                    bodies.add(new Code(this, signature, rest.position(), rest.slice(rest.position(), length)));
+                    bodies.add(new MethodBody(this, signature, rest.position(), rest.slice(rest.position(), length)));
                 }
                 rest.position(rest.position() + length);
             }
@@ -121,7 +121,7 @@ final class ClassFile {
                 }
             }
             int copied = 0;
-            for (Code body : bodies) {
+            for (MethodBody body : bodies) {
                 byte[] code = body.toBytes();
                 out.write(rest.array(), copied, body.place - Integer.BYTES - copied);
                 out.writeInt(code.length);
@@ -172,12 +172,12 @@ final class ClassFile {
         rest.putChar(4, (char) addClass(parent));
     }
 
-    /** A final field that no initialiser sets is a compile-time constant, which is no state. */
+    /** Whether the class has static state. A compile-time constant is none. */
     boolean hasStaticState() {
         return hasStaticVariable || signatures.contains("<clinit>()V");
     }
 
-    /** Null for a constant that is no method. */
+    /** Returns the method that a constant names, or null for another kind of constant. */
     Call call(int index) {
         Constant method = pool.get(index);
         if (method.tag != METHOD && method.tag != INTERFACE_METHOD) {

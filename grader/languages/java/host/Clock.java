@@ -4,9 +4,9 @@ import java.util.concurrent.locks.LockSupport;
 
 /** The time of one run, as every way of telling it and of sleeping sees it. All amounts are nanoseconds. */
 interface Clock {
-    long GLANCE = 500_000;
+    long BRIEF_PAUSE = 500_000;
 
-    /** Since 1970. */
+    /** Returns the time since 1970. */
     long read();
 
     long elapsedMillis();
@@ -22,13 +22,13 @@ interface Clock {
         return false;
     }
 
-    /** The seed to use where a generator is given this one. */
+    /** Returns the seed to use where a generator is given this one. */
     default long repeatable(long seed) {
         return seed;
     }
 
     /** Waits for a moment of real time. */
-    static void glance() {
-        LockSupport.parkNanos(GLANCE);
+    static void pauseBriefly() {
+        LockSupport.parkNanos(BRIEF_PAUSE);
     }
 }

@@ -30,16 +30,17 @@ import javax.tools.ToolProvider;
  */
 public final class Compiler {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    private final Platform platform;
+    private final CachingFileManager platform;
     private final boolean hasJars;
 
     private Compiler(List<File> jars) throws IOException {
         hasJars = !jars.isEmpty();
-        platform = new Platform(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8), jars);
+        platform = new CachingFileManager(javac.getStandardFileManager(null, Locale.ROOT, StandardCharsets.UTF_8),
+                jars);
     }
 
     public static void main(String[] classPath) throws IOException {
-        new Orphanhood().start();
+        new ParentWatcher().start();
         Wire wire = new Wire();
         List<File> jars = new ArrayList<>();
         for (String jar : classPath) {
@@ -52,12 +53,12 @@ public final class Compiler {
         }
     }
 
-    /** An idle compiler ends with its input. One that is lost in a hard case has to notice that the grader is gone. */
-    private static final class Orphanhood extends Thread {
+    /** The thread that ends a busy compiler once the grader is gone. An idle one ends with its input. */
+    private static final class ParentWatcher extends Thread {
         private static final int LOOK_MILLIS = 500;
         private final long grader = parent();
 
-        Orphanhood() {
+        ParentWatcher() {
             setDaemon(true);
         }
 
@@ -94,18 +95,18 @@ public final class Compiler {
             return text;
         }
 
-        /** A public class may be in a file of any name. */
+        /** Allows a public class in a file of any name. */
         @Override
         public boolean isNameCompatible(String simpleName, Kind kind) {
             return !simpleName.endsWith("-info");
         }
     }
 
-    private static final class InMemory extends ForwardingJavaFileManager<Platform> {
+    private static final class InMemory extends ForwardingJavaFileManager<CachingFileManager> {
         final Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
         final Map<String, Object> origins = new TreeMap<>();
 
-        InMemory(Platform platform) {
+        InMemory(CachingFileManager platform) {
             super(platform);
         }
 
@@ -123,10 +124,11 @@ public final class Compiler {
         }
     }
 
-    /** Setting up all the JDK's modules takes longer than compiling coursework, so try with the usual ones first. */
+    /** Compiles with the usual modules first, since setting up all of the JDK's takes longer than coursework does. */
     private Map<String, Object> compile(String release, List<Object> files) {
         Map<String, Object> quick = compile(release, files, List.of("--limit-modules", "java.base,java.logging"));
-        return quick.containsKey("payload") || quick.containsKey("exhausted") ? quick : compile(release, files, List.of());
+        return quick.containsKey("payload") || quick.containsKey("exhausted")
+                ? quick : compile(release, files, List.of());
     }
 
     private Map<String, Object> compile(String release, List<Object> files, List<String> modules) {
@@ -153,14 +155,14 @@ public final class Compiler {
         }
     }
 
-    /** What the host's Program is made from. */
+    /** Returns the data that the host's Program is made from. */
     private Map<String, Object> payload(InMemory output) {
         Map<String, ClassFile> family = new LinkedHashMap<>();
         for (ByteArrayOutputStream bytes : output.classes.values()) {
             ClassFile file = new ClassFile(bytes.toByteArray());
             family.put(file.name(), file);
         }
-        Set<ProgramFeature> traits = ProgramFeature.of(family.values(), family);
+        Set<ProgramFeature> features = ProgramFeature.of(family.values(), family);
         boolean scansPlainly = !hasJars;
         for (ClassFile file : family.values()) {
             scansPlainly &= Scanner.answers(file.calls());
@@ -179,7 +181,7 @@ public final class Compiler {
                 stateful.add(name);
             }
         }
-        List<String> names = traits.stream().map(ProgramFeature::name).toList();
+        List<String> names = features.stream().map(ProgramFeature::name).toList();
         return Map.of("classes", classes, "quick", quick, "stateful", stateful, "traits", names);
     }
 

@@ -6,7 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps the host's classes out of the messages, stack traces and class names that a program can see. */
+/** Filters that keep the host's classes out of the messages, stack traces and class names that a program sees. */
 public final class HideHostNames implements Thread.UncaughtExceptionHandler {
     private static final String OURS = "gradewright.";
 
@@ -16,14 +16,15 @@ public final class HideHostNames implements Thread.UncaughtExceptionHandler {
         if (thrown.getClass().getName().equals("java.awt.HeadlessException")) {
             Run.current.crash(thrown); // Swing opens its windows on a thread of its own, whose end nobody would notice.
         } else if (!(thrown instanceof Run.Unwind)) {
-            tidy(thrown);
+            cleanStackTrace(thrown);
             System.err.print("Exception in thread \"" + thread.getName() + "\" ");
             thrown.printStackTrace();
         }
     }
 
     public static Class<?> type(Class<?> type) {
-        if (type == null || type.getClassLoader() != HideHostNames.class.getClassLoader() || !type.getName().startsWith(OURS)) {
+        if (type == null || type.getClassLoader() != HideHostNames.class.getClassLoader()
+                || !type.getName().startsWith(OURS)) {
             return type;
         }
         try {
@@ -37,13 +38,14 @@ public final class HideHostNames implements Thread.UncaughtExceptionHandler {
         if (!text.contains(OURS)) {
             return text;
         }
-        for (String name : StandIns.all()) {
-            text = text.replace(OURS + "StandIns$" + name.substring(name.lastIndexOf('.') + 1), name);
+        for (String name : JdkReplacements.all()) {
+            text = text.replace(OURS + "JdkReplacements$" + name.substring(name.lastIndexOf('.') + 1), name);
         }
         return text.replace(OURS + "Scanner", "java.util.Scanner")
+                .replace(OURS + "DescriptorStreams$", "java.io.")
                 .replace(OURS + "SteeredRandom", "java.util.Random")
                 .replace(OURS + "CapturedLogger", "java.util.logging.Logger")
-                .replace(OURS + "Printer", "java.io.PrintStream")
+                .replace(OURS + "FastPrintStream", "java.io.PrintStream")
                 .replace(OURS + "Streams$Input", "java.io.BufferedInputStream")
                 .replaceAll("gradewright\\.StudentLoader @\\w+", "'app'");
     }
@@ -54,32 +56,32 @@ public final class HideHostNames implements Thread.UncaughtExceptionHandler {
                 || type == java.io.NotSerializableException.class) {
             String message = ((Throwable) thrown).getMessage();
             if (message != null && message.contains(OURS)) {
-                Internals.setMessage((Throwable) thrown, text(message));
+                JvmInternals.setMessage((Throwable) thrown, text(message));
             }
         }
     }
 
-    public static void tidy(Object receiver, Object argument) {
-        tidy(receiver);
+    public static void cleanStackTrace(Object receiver, Object argument) {
+        cleanStackTrace(receiver);
     }
 
-    public static void tidy(Object receiver) {
+    public static void cleanStackTrace(Object receiver) {
         if (receiver instanceof Throwable thrown) {
-            tidyWithCauses(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
+            cleanWithCauses(thrown, Collections.newSetFromMap(new IdentityHashMap<>()));
         }
     }
 
-    private static void tidyWithCauses(Throwable thrown, Set<Throwable> seen) {
+    private static void cleanWithCauses(Throwable thrown, Set<Throwable> seen) {
         for (; thrown != null && seen.add(thrown); thrown = thrown.getCause()) {
             caught(thrown);
             thrown.setStackTrace(trace(thrown.getStackTrace()));
             for (Throwable suppressed : thrown.getSuppressed()) {
-                tidyWithCauses(suppressed, seen);
+                cleanWithCauses(suppressed, seen);
             }
         }
     }
 
-    /** Without our frames, and those of the reflection by which we called the program. */
+    /** Returns a stack without our frames, and without those of the reflection by which we called the program. */
     public static StackTraceElement[] trace(StackTraceElement[] frames) {
         if (frames == null) {
             return null;

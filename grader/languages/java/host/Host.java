@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 
-/** Serves one submission: run after run on the main thread, for as long as the JVM is as good as new. */
+/** The host's main class. It serves one submission, run after run, for as long as the JVM is as good as new. */
 public final class Host {
-    /** Files that are left open add up, until the system allows no more. */
+    /** The runs that one JVM serves for a program that opens files. Those left open add up to the system's limit. */
     private static final int MOST_RUNS_WITH_FILES = 32;
 
     static final String FOLDER = System.getProperty("user.dir");
 
-    /** Let go of when memory is full, to make room for saying where. */
+    /** Spare memory, which is freed when the heap is full, to make room for the report. */
     static byte[] reserve = new byte[1 << 19];
 
     public static void main(String[] arguments) throws IOException {
@@ -30,15 +30,15 @@ public final class Host {
     }
 
     private static void serve(Program program, Wire wire) {
-        Internals.fixIterationOrder();
+        JvmInternals.fixIterationOrder();
         System.setProperty("user.home", FOLDER);
         System.setProperty("java.io.tmpdir", FOLDER);
         System.setProperty("java.class.path", ".");
         Properties properties = (Properties) System.getProperties().clone();
         Locale.setDefault(Locale.US);
         Thread.setDefaultUncaughtExceptionHandler(new HideHostNames());
-        Threads threads = new Threads();
-        threads.startOurs(new Supervisor(wire, program, threads), "Supervisor");
+        ProgramThreads threads = new ProgramThreads();
+        threads.startHostThread(new ProgressReporter(wire, program, threads), "ProgressReporter");
         StudentLoader forConsoles = new StudentLoader(program);
         for (int runs = 1; ; runs++) {
             Map<String, Object> start = awaitStart(wire);
@@ -46,7 +46,7 @@ public final class Host {
             StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(program);
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
-            if (!run.endedCleanly() || !threads.isAlone() || isSpent(program, runs)) {
+            if (!run.endedCleanly() || !threads.isAlone() || needsNewJvm(program, runs)) {
                 return;
             }
             if (program.has(ProgramFeature.SETTINGS)) {
@@ -66,10 +66,11 @@ public final class Host {
         return Json.map(request.get(1));
     }
 
-    private static boolean isSpent(Program program, int runs) {
+    private static boolean needsNewJvm(Program program, int runs) {
         // Windows cannot remove a file that is still open, so the next run would find it.
         int mostWithFiles = File.separatorChar == '\\' ? 1 : MOST_RUNS_WITH_FILES;
-        return program.has(ProgramFeature.THREADS) || program.has(ProgramFeature.TRACES) || program.has(ProgramFeature.SETTINGS) && program.plain
+        return program.has(ProgramFeature.THREADS) || program.has(ProgramFeature.LASTING_STATE)
+                || program.has(ProgramFeature.SETTINGS) && program.plain
                 || program.has(ProgramFeature.FILES) && runs >= mostWithFiles;
     }
 }

@@ -7,7 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The JSON that the grader speaks. The JDK has no reader of its own, and a library would slow every start. */
+/** A reader and writer of JSON. The JDK has no reader of its own, and a library would slow every start. */
 final class Json {
     private final String text;
     private int at;
@@ -74,7 +74,7 @@ final class Json {
         out.append('"');
     }
 
-    /** The grader writes no white space between tokens. */
+    /** Reads one value. The grader writes no white space between tokens. */
     private Object value() {
         char first = text.charAt(at);
         if (first == '"') {

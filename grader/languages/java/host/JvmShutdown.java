@@ -7,15 +7,15 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What the JVM does around `main`: it waits for the threads that are not daemons, then runs the shutdown hooks. */
+/** The start and the end of a program, as in the JVM: `main`, the wait for other threads, the shutdown hooks. */
 final class JvmShutdown {
-    private static final int GLANCES_FOR_A_TIMER = 10;
+    private static final int PAUSES_FOR_A_TIMER = 10;
 
     private final Run run;
     private final List<Thread> hooks = new ArrayList<>();
-    private final List<File> doomed = new ArrayList<>();
-    private final List<Runnable> chores = new ArrayList<>();
-    /** Held by the thread that is ending the program. Any other that tries waits, as in the JVM. */
+    private final List<File> filesToDelete = new ArrayList<>();
+    private final List<Runnable> exitTasks = new ArrayList<>();
+    /** The lock of the thread that is ending the program. Any other that tries waits, as in the JVM. */
     private final Object ending = new Object();
     private boolean isEnding;
     private boolean mainReturned;
@@ -24,7 +24,7 @@ final class JvmShutdown {
         this.run = run;
     }
 
-    /** As the launcher of JDK 25 does: with or without arguments, static or not. */
+    /** Runs `main` as the launcher of JDK 25 does: with or without arguments, static or not. */
     Object launch(Class<?> type, String[] arguments) throws Throwable {
         Method main = Members.main(type);
         try {
@@ -38,7 +38,7 @@ final class JvmShutdown {
         return null;
     }
 
-    /** Other threads are not waited for: the crash would be hidden behind one that never ends. */
+    /** Ends a program that has crashed. It waits for no other thread, since an endless one would hide the crash. */
     private Throwable afterCrash(Throwable crash) {
         run.ensureLive();
         Thread self = Thread.currentThread();
@@ -79,7 +79,7 @@ final class JvmShutdown {
         }
     }
 
-    /** The main thread lives on to serve the grader, but to the program it ends when `main` returns. */
+    /** Waits for a thread. The main one lives on to serve the grader, but counts as ended once `main` returns. */
     void join(Thread thread) throws InterruptedException {
         if (thread != run.threads.main) {
             run.clock.join(thread);
@@ -99,8 +99,8 @@ final class JvmShutdown {
         }
         boolean waitsForTime = !run.clock.skipAhead(Thread.currentThread())
                 && run.threads.other(Thread.State.TIMED_WAITING) != null;
-        for (int glances = waitsForTime ? GLANCES_FOR_A_TIMER : 1; glances > 0; glances--) {
-            Clock.glance();
+        for (int pauses = waitsForTime ? PAUSES_FOR_A_TIMER : 1; pauses > 0; pauses--) {
+            Clock.pauseBriefly();
         }
         return true;
     }
@@ -123,11 +123,11 @@ final class JvmShutdown {
                 await(hook);
             }
             synchronized (this) {
-                while (!chores.isEmpty()) {
-                    chores.remove(0).run();
+                while (!exitTasks.isEmpty()) {
+                    exitTasks.remove(0).run();
                 }
-                while (!doomed.isEmpty()) {
-                    doomed.remove(doomed.size() - 1).delete();
+                while (!filesToDelete.isEmpty()) {
+                    filesToDelete.remove(filesToDelete.size() - 1).delete();
                 }
                 isEnding = false; // A check may go on calling methods.
             }
@@ -154,13 +154,13 @@ final class JvmShutdown {
         return hooks.remove(hook);
     }
 
-    /** For what the JDK does in a shutdown hook of its own. */
-    synchronized void atEnd(Runnable chore) {
-        chores.add(chore);
+    /** Registers work that the JDK would do in a shutdown hook of its own. */
+    synchronized void atEnd(Runnable task) {
+        exitTasks.add(task);
     }
 
     synchronized void deleteOnExit(File file) {
-        doomed.add(file.getAbsoluteFile());
+        filesToDelete.add(file.getAbsoluteFile());
     }
 
     private void refuseIfEnding() {

@@ -11,9 +11,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Finds constructors, methods and fields, whatever their visibility: that is for checks on the source to judge. */
+/** The lookup of constructors, methods and fields. It ignores visibility, which checks on the source judge. */
 final class Members {
-    /** Nothing of that name fits. The candidates let the grader name the nearest. */
+    /** The exception for a name that no member fits. The candidates let the grader name the nearest. */
     static final class Missing extends RuntimeException {
         final List<String> candidates;
 
@@ -33,7 +33,7 @@ final class Members {
 
     private Members() {}
 
-    /** Interfaces count too: a list from the JDK can be called only through them. */
+    /** Collects a type's methods, with those of its interfaces: a list from the JDK can be called only by them. */
     private static void collect(Class<?> type, List<Method> methods) {
         if (type == null) {
             return;
@@ -114,7 +114,7 @@ final class Members {
         return new Call(chosen, null, Shape.of(type), arguments);
     }
 
-    /** `declared` is the type that the subject was returned as, if that says more than its class does. */
+    /** Prepares a call. `declared` is the type that the subject was returned as, if that says more than its class. */
     static Call method(Object subject, Shape declared, String name, List<Object> arguments)
             throws ReflectiveOperationException {
         List<Method> all = METHODS.get(typeOf(subject));
@@ -188,7 +188,7 @@ final class Members {
         return best;
     }
 
-    /** Of two that fit alike: the more specific, or else by their text, since reflection lists them in no set order. */
+    /** Whether `one` wins a tie: by being more specific, or else by its text, since reflection has no set order. */
     private static boolean precedes(Executable one, Executable other) {
         if (accepts(one, other) || accepts(other, one)) {
             return !accepts(one, other);
@@ -206,7 +206,7 @@ final class Members {
         return all;
     }
 
-    /** The generic ones leave out what the compiler adds to an inner class's constructor. */
+    /** Returns the parameter types. The generic ones lack what the compiler adds to an inner class's constructor. */
     private static Type[] parameterTypes(Executable member) {
         Type[] generic = member.getGenericParameterTypes();
         return generic.length == member.getParameterCount() ? generic : member.getParameterTypes();

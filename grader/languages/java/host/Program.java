@@ -13,15 +13,15 @@ import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** What the grader has loaded into the host: the student's classes, the course's jars, and what is known of them. */
+/** The program that the grader has loaded: the student's classes, the course's jars, and their features. */
 final class Program {
-    /** No shortcut may be taken: this host's runs are the verdict. */
+    /** Whether this host takes no shortcuts, because its runs are the verdict. */
     final boolean plain;
     final List<ZipFile> jars = new ArrayList<>();
 
     private final Map<String, byte[]> classes = new HashMap<>();
     private final Map<String, byte[]> fromJars = new HashMap<>();
-    private final Set<ProgramFeature> traits = new HashSet<>();
+    private final Set<ProgramFeature> features = new HashSet<>();
     private final List<Object> stateful;
 
     Program(Map<String, Object> payload) throws IOException {
@@ -34,9 +34,9 @@ final class Program {
             classes.put(entry.getKey(), Base64.getDecoder().decode((String) entry.getValue()));
         }
         stateful = Json.list(payload.getOrDefault("stateful", new ArrayList<>(classes.keySet())));
-        for (ProgramFeature trait : ProgramFeature.values()) {
-            if (Json.list(payload.getOrDefault("traits", List.of())).contains(trait.name())) {
-                traits.add(trait);
+        for (ProgramFeature feature : ProgramFeature.values()) {
+            if (Json.list(payload.getOrDefault("traits", List.of())).contains(feature.name())) {
+                features.add(feature);
             }
         }
         for (Object path : Json.list(payload.getOrDefault("jars", List.of()))) {
@@ -44,8 +44,8 @@ final class Program {
         }
     }
 
-    synchronized boolean has(ProgramFeature trait) {
-        return traits.contains(trait);
+    synchronized boolean has(ProgramFeature feature) {
+        return features.contains(feature);
     }
 
     boolean owns(String name) {
@@ -56,7 +56,7 @@ final class Program {
         return !owns(name) || stateful.contains(name);
     }
 
-    /** Null for a class that is neither the student's nor in the course's jars. */
+    /** Returns a class's bytes, or null if it is neither the student's nor in the course's jars. */
     synchronized byte[] classFile(String name) {
         if (owns(name)) {
             return classes.get(name);
@@ -77,8 +77,9 @@ final class Program {
                 ClassFile file = new ClassFile(in.readAllBytes());
                 Map<String, ClassFile> family = Map.of(file.name(), file);
                 Set<ProgramFeature> found = ProgramFeature.of(family.values(), family);
-                found.removeAll(Set.of(ProgramFeature.REAL_PACE, ProgramFeature.REAL_DATE)); // Every run must get the same clock.
-                traits.addAll(found);
+                // Every run must get the same clock.
+                found.removeAll(Set.of(ProgramFeature.REAL_PACE, ProgramFeature.REAL_DATE));
+                features.addAll(found);
                 Redirects.apply(file, family);
                 return file.toBytes();
             } catch (IOException error) {

@@ -6,12 +6,12 @@ import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 
-/** What a program may do, read from its classes before it runs, so that the same work is always treated alike. */
+/** A thing that a program may do. It is read from the classes, so that the same work is always treated alike. */
 enum ProgramFeature {
     /** It starts threads, whose names count on for as long as the JVM lives. */
     THREADS,
     /** It leaves something in the JVM that cannot be put back. */
-    TRACES,
+    LASTING_STATE,
     /** It may change the properties, the locale or the time zone, which can be put back. */
     SETTINGS,
     FILES,
@@ -24,35 +24,35 @@ enum ProgramFeature {
     REAL_DATE;
 
     static Set<ProgramFeature> of(Collection<ClassFile> files, Map<String, ClassFile> family) {
-        Set<ProgramFeature> traits = EnumSet.noneOf(ProgramFeature.class);
+        Set<ProgramFeature> features = EnumSet.noneOf(ProgramFeature.class);
         for (ClassFile file : files) {
             for (Call written : file.calls()) {
                 Call call = Redirects.declared(written, family);
                 if (!family.containsKey(call.owner())) {
-                    addThoseOf(call, traits);
+                    addFeaturesOf(call, features);
                 }
             }
             for (ClassFile.Constant handle : file.pool) {
                 Call call = handle.tag == ClassFile.METHOD_HANDLE ? file.call(handle.second) : null;
-                if (call != null && (Redirects.asksForNow(call) || Redirects.makesDateOfNow(call))) {
-                    traits.add(REAL_DATE);
+                if (call != null && (Redirects.callsNow(call) || Redirects.makesDateOfNow(call))) {
+                    features.add(REAL_DATE);
                 }
             }
         }
-        if (Recursion.isIn(family)) {
-            traits.add(RECURSION);
+        if (RecursionSearch.isIn(family)) {
+            features.add(RECURSION);
         }
         // One thread's readings would move a virtual clock on while another is still at work.
-        if (traits.contains(THREADS) && traits.contains(READS_CLOCK)) {
-            traits.add(REAL_PACE);
+        if (features.contains(THREADS) && features.contains(READS_CLOCK)) {
+            features.add(REAL_PACE);
         }
-        return traits;
+        return features;
     }
 
-    private static void addThoseOf(Call call, Set<ProgramFeature> traits) {
-        for (ProgramFeature trait : values()) {
-            if (trait.isShownBy(call, call.owner(), call.name())) {
-                traits.add(trait);
+    private static void addFeaturesOf(Call call, Set<ProgramFeature> features) {
+        for (ProgramFeature feature : values()) {
+            if (feature.isShownBy(call, call.owner(), call.name())) {
+                features.add(feature);
             }
         }
     }
@@ -64,28 +64,32 @@ enum ProgramFeature {
                     || owner.startsWith("java/util/concurrent/") && holdsAny(owner, "Executor", "Future", "ForkJoin",
                             "Recursive", "TaskScope", "Publisher")
                     || owner.endsWith("/Timer") || name.startsWith("parallel");
-            case TRACES -> owner.equals("java/lang/Thread") && name.startsWith("set")
+            case LASTING_STATE -> owner.equals("java/lang/Thread") && name.startsWith("set")
                     || holdsAny(owner, "java/util/logging/FileHandler", "java/util/logging/LogManager",
                             "java/util/prefs/", "java/security/Security", "java/sql/DriverManager")
                     || owner.equals("java/nio/channels/FileChannel") && holdsAny(name, "lock", "Lock");
-            case SETTINGS -> owner.equals("java/lang/System") && startsWithAny(name, "setProp", "clearProp", "getProperties")
+            case SETTINGS ->
+                    owner.equals("java/lang/System") && startsWithAny(name, "setProp", "clearProp", "getProperties")
                     || name.equals("setDefault") || owner.startsWith("java/lang/reflect/") || name.equals("findStatic");
-            case FILES -> startsWithAny(owner, "java/io/File", "java/io/RandomAccessFile", "java/nio/file/", "java/net/UR",
+            case FILES ->
+                    startsWithAny(owner, "java/io/File", "java/io/RandomAccessFile", "java/nio/file/", "java/net/UR",
                             "java/util/zip/", "java/util/jar/", "java/util/ResourceBundle",
                             "java/util/logging/FileHandler", "javax/xml/", "javax/swing/ImageIcon")
                     || startsWithAny(name, "getResource", "getSystemResource", "getProtectionDomain")
                     || name.equals("<init>") && parameters.startsWith("Ljava/lang/String;")
                             && holdsAny(owner, "java/io/Print", "java/util/Formatter");
             case RECURSION -> false;
-            case READS_CLOCK -> Redirects.asksForNow(call) || Redirects.makesDateOfNow(call)
+            case READS_CLOCK -> Redirects.callsNow(call) || Redirects.makesDateOfNow(call)
                     || holdsAny(owner, "java/time/Clock", "java/time/InstantSource")
                     || owner.equals("java/lang/System") && holdsAny(name, "nanoTime", "currentTimeMillis");
             case REAL_PACE -> owner.endsWith("/Timer") || holdsAny(owner, "/LockSupport", "/DelayQueue", "TaskScope")
                     || name.contains("Virtual") || startsWithAny(name, "timedWait", "timedJoin", "awaitNanos")
                     || parameters.contains("/TimeUnit;") && !owner.endsWith("/TimeUnit")
-                    || (name.equals("wait") || call.fullName().equals("java/lang/Thread.join")) && !parameters.isEmpty();
+                    || (name.equals("wait") || call.fullName().equals("java/lang/Thread.join"))
+                            && !parameters.isEmpty();
             case REAL_DATE -> owner.equals("java/util/Timer") && parameters.contains("/Date;")
-                    || startsWithAny(name, "awaitUntil", "parkUntil", "scheduledExecutionTime", "lastModified", "dateNow")
+                    || startsWithAny(name, "awaitUntil", "parkUntil", "scheduledExecutionTime", "lastModified",
+                            "dateNow")
                     || call.descriptor().contains("/FileTime;") || owner.startsWith("java/lang/management/");
         };
     }

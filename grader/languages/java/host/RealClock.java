@@ -2,7 +2,7 @@ package gradewright;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** For a program with timers or timed waits. Its time passes as the machine's does. */
+/** The clock of a program with timers or timed waits. Its time passes as the machine's does. */
 final class RealClock implements Clock {
     private final Run run;
     private final long start;
@@ -39,7 +39,7 @@ final class RealClock implements Clock {
         return elapsed() / 1_000_000;
     }
 
-    /** With no other thread, nothing can happen meanwhile. */
+    /** Sleeps. With no other thread nothing can happen meanwhile, so the time is skipped. */
     @Override
     public void sleep(long nanos) throws InterruptedException {
         run.ensureLive();
@@ -52,7 +52,7 @@ final class RealClock implements Clock {
         }
     }
 
-    /** A generator that is seeded from the clock must draw alike in every run with the same chance. */
+    /** Replaces a seed that was read from the clock, so that every run with the same chance draws alike. */
     @Override
     public long repeatable(long seed) {
         boolean isTime = seed == lastReading || seed == lastReading / 1_000_000;

@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Points a compiled class's calls that draw, wait, tell the time, log or exit at the host's own. */
+/** The rewriter that points a class's calls that draw, wait, tell the time, log or exit at the host's own. */
 final class Redirects {
     private static final int HANDLE_TO_STATIC = 6;
     private static final String OBJECT = "Ljava/lang/Object;";
     private static final String CLOCK = "Ljava/time/Clock;";
     private static final String TRACE = "[Ljava/lang/StackTraceElement;";
     /** The exceptions whose messages name classes and their loaders, and those that catch them too. */
-    private static final Set<String> MAY_NAME_OURS = Set.of("java/lang/NullPointerException",
+    private static final Set<String> MAY_NAME_HOST_CLASSES = Set.of("java/lang/NullPointerException",
             "java/lang/ClassCastException", "java/lang/RuntimeException", "java/io/NotSerializableException",
             "java/io/ObjectStreamException", "java/io/IOException", "java/lang/Exception", "java/lang/Throwable");
 
@@ -26,35 +26,37 @@ final class Redirects {
         this.family = family;
     }
 
-    /** `family` holds the classes that were compiled with it, by their internal names. */
+    /** Rewrites one class. `family` holds the classes that were compiled with it, by their internal names. */
     static void apply(ClassFile file, Map<String, ClassFile> family) {
-        for (String name : StandIns.FOR_FINAL_CLASSES) {
-            file.rename(name.replace('.', '/'), standIn(name.substring(name.lastIndexOf('.') + 1)));
+        for (String name : JdkReplacements.FOR_FINAL_CLASSES) {
+            file.rename(name.replace('.', '/'), replacement(name.substring(name.lastIndexOf('.') + 1)));
         }
         Redirects redirects = new Redirects(file, family);
         redirects.patchHandles();
-        for (Code body : file.bodies) {
+        for (MethodBody body : file.bodies) {
             redirects.patch(body);
         }
     }
 
-    private static String standIn(String name) {
-        return "gradewright/StandIns$" + name;
+    private static String replacement(String name) {
+        return "gradewright/JdkReplacements$" + name;
     }
 
-    /** The subclass whose constructor is called instead, or null. */
+    /** Returns the subclass whose constructor is called instead, or null. */
     private static String subclass(Call call) {
         boolean onDescriptor = call.parameters().equals("Ljava/io/FileDescriptor;");
         return switch (call.fullName()) {
             case "java/util/Random.<init>" -> "gradewright/SteeredRandom";
-            case "java/security/SecureRandom.<init>" -> call.parameters().contains("Spi") ? null : standIn("SecureRandom");
-            case "java/io/FileInputStream.<init>" -> onDescriptor ? standIn("FileInputStream") : null;
-            case "java/io/FileOutputStream.<init>" -> onDescriptor ? standIn("FileOutputStream") : null;
+            case "java/security/SecureRandom.<init>" ->
+                    call.parameters().contains("Spi") ? null : replacement("SecureRandom");
+            case "java/io/FileInputStream.<init>", "java/io/FileOutputStream.<init>", "java/io/FileReader.<init>",
+                    "java/io/FileWriter.<init>" ->
+                    onDescriptor ? call.owner().replace("java/io/", "gradewright/DescriptorStreams$") : null;
             default -> null;
         };
     }
 
-    /** The class whose static method of the same name is called instead, or null. `+` passes it the receiver first. */
+    /** Returns the class whose static method is called instead, or null. With `+`, it takes the receiver first. */
     private static String hookOwner(Call call) {
         boolean bare = call.parameters().isEmpty();
         boolean oneArgument = call.parameters().indexOf(';') == call.parameters().length() - 1;
@@ -62,19 +64,20 @@ final class Redirects {
             case "java/lang/Math.random", "java/lang/StrictMath.random", "java/util/UUID.randomUUID",
                     "java/util/random/RandomGenerator.getDefault", "java/util/random/RandomGenerator.of",
                     "java/lang/System.console", "java/lang/System.exit", "java/lang/ClassLoader.getSystemClassLoader",
-                    "java/lang/ClassLoader.getSystemResource", "java/lang/ClassLoader.getSystemResourceAsStream" -> "Hooks";
+                    "java/lang/ClassLoader.getSystemResource", "java/lang/ClassLoader.getSystemResourceAsStream" ->
+                            "RedirectedCalls";
             case "java/util/Collections.shuffle", "java/security/SecureRandom.getInstanceStrong",
-                    "java/security/SecureRandom.getInstance" -> oneArgument ? "Hooks" : null;
-            case "java/util/random/RandomGeneratorFactory.create" -> bare ? "+Hooks" : null;
+                    "java/security/SecureRandom.getInstance" -> oneArgument ? "RedirectedCalls" : null;
+            case "java/util/random/RandomGeneratorFactory.create" -> bare ? "+RedirectedCalls" : null;
             case "java/lang/Runtime.exit", "java/lang/Runtime.halt", "java/lang/Runtime.addShutdownHook",
-                    "java/lang/Runtime.removeShutdownHook", "java/io/File.deleteOnExit" -> "+Hooks";
+                    "java/lang/Runtime.removeShutdownHook", "java/io/File.deleteOnExit" -> "+RedirectedCalls";
             case "java/lang/Thread.sleep", "java/lang/System.nanoTime", "java/lang/System.currentTimeMillis",
                     "java/time/Clock.system", "java/time/Clock.systemUTC", "java/time/Clock.systemDefaultZone",
                     "java/time/Clock.tickMillis", "java/time/Clock.tickSeconds", "java/time/Clock.tickMinutes",
-                    "java/time/InstantSource.system" -> "Times";
-            case "java/util/concurrent/TimeUnit.sleep" -> "+Times";
-            case "java/lang/Thread.join" -> bare ? "+Times" : null;
-            case "java/lang/Runtime.exec", "java/lang/ProcessBuilder.start" -> "+Screen";
+                    "java/time/InstantSource.system" -> "RedirectedTimeCalls";
+            case "java/util/concurrent/TimeUnit.sleep" -> "+RedirectedTimeCalls";
+            case "java/lang/Thread.join" -> bare ? "+RedirectedTimeCalls" : null;
+            case "java/lang/Runtime.exec", "java/lang/ProcessBuilder.start" -> "+ScreenCommands";
             case "java/util/logging/Logger.getLogger" -> oneArgument ? "CapturedLogger$Source" : null;
             case "java/util/logging/Logger.getGlobal", "java/util/logging/Logger.getAnonymousLogger" ->
                     bare ? "CapturedLogger$Source" : null;
@@ -96,12 +99,12 @@ final class Redirects {
         return new Call("gradewright/" + owner, name, descriptor);
     }
 
-    /** Such as `LocalDate.now()`. Each has a twin that takes a clock. */
-    static boolean asksForNow(Call call) {
+    /** Whether this is a call such as `LocalDate.now()`. Each has an overload that takes a clock. */
+    static boolean callsNow(Call call) {
         return call.owner().startsWith("java/time/") && call.name().equals("now") && !call.parameters().equals(CLOCK);
     }
 
-    /** Such as `new Date()`. What it makes can be set to the run's time straight away. */
+    /** Whether this is a call such as `new Date()`, whose result can be set to the run's time straight away. */
     static boolean makesDateOfNow(Call call) {
         return switch (call.fullName()) {
             case "java/util/Date.<init>" -> call.parameters().isEmpty();
@@ -111,7 +114,7 @@ final class Redirects {
         };
     }
 
-    /** A bare `sleep(10)` in a subclass of Thread is compiled as a call on the subclass. */
+    /** Returns the call on the class that declares the method. A bare `sleep(10)` names the subclass of Thread. */
     static Call declared(Call call, Map<String, ClassFile> family) {
         String owner = call.owner();
         while (family.containsKey(owner) && !family.get(owner).signatures.contains(call.name() + call.descriptor())) {
@@ -120,7 +123,7 @@ final class Redirects {
         return new Call(owner, call.name(), call.descriptor());
     }
 
-    /** Such as `Math::random`. */
+    /** Redirects method references, such as `Math::random`. */
     private void patchHandles() {
         for (ClassFile.Constant handle : List.copyOf(file.pool)) {
             Call call = handle.tag == ClassFile.METHOD_HANDLE ? file.call(handle.second) : null;
@@ -133,14 +136,14 @@ final class Redirects {
         }
     }
 
-    private void patch(Code body) {
+    private void patch(MethodBody body) {
         // javac nests each `new` with its constructor call like brackets.
         Deque<Integer> unconstructed = new ArrayDeque<>();
         for (int at : body.instructions) {
             int opcode = body.opcode(at);
-            if (opcode == Code.NEW) {
+            if (opcode == MethodBody.NEW) {
                 unconstructed.push(at);
-            } else if (opcode >= Code.INVOKE_VIRTUAL && opcode <= Code.INVOKE_STATIC) {
+            } else if (opcode >= MethodBody.INVOKE_VIRTUAL && opcode <= MethodBody.INVOKE_STATIC) {
                 Call call = file.call(body.operand(at));
                 if (call.name().equals("<init>")) {
                     patchConstruction(body, at, call, unconstructed.poll());
@@ -150,57 +153,66 @@ final class Redirects {
             }
         }
         for (Map.Entry<Integer, String> handler : body.handlers().entrySet()) {
-            if (MAY_NAME_OURS.contains(handler.getValue())) {
-                body.callBefore(handler.getKey(), Code.DUP, ours("HideHostNames", "caught", "(" + OBJECT + ")V"));
+            if (MAY_NAME_HOST_CLASSES.contains(handler.getValue())) {
+                body.callBefore(handler.getKey(), MethodBody.DUP, ours("HideHostNames", "caught", "(" + OBJECT + ")V"));
             }
         }
     }
 
-    /** `madeAt` is where its `new` is, or null for `super(...)` and `this(...)`. */
-    private void patchConstruction(Code body, int at, Call call, Integer madeAt) {
+    /** Redirects a constructor call. `madeAt` is where its `new` is, or null for `super(...)` and `this(...)`. */
+    private void patchConstruction(MethodBody body, int at, Call call, Integer madeAt) {
         String subclass = subclass(call);
         if (subclass != null) {
-            body.replace(at, Code.INVOKE_SPECIAL, file.addCall(new Call(subclass, call.name(), call.descriptor())));
+            body.replace(at, MethodBody.INVOKE_SPECIAL,
+                    file.addCall(new Call(subclass, call.name(), call.descriptor())));
             if (madeAt == null) {
                 file.extend(subclass);
             } else {
-                body.replace(madeAt, Code.NEW, file.addClass(subclass));
+                body.replace(madeAt, MethodBody.NEW, file.addClass(subclass));
             }
         }
         if (makesDateOfNow(call)) {
-            body.callAfter(at, madeAt == null ? Code.LOAD_THIS : Code.DUP, ours("Times", "setToNow", "(" + OBJECT + ")V"));
+            body.callAfter(at, madeAt == null ? MethodBody.LOAD_THIS : MethodBody.DUP,
+                    ours("RedirectedTimeCalls", "setToNow", "(" + OBJECT + ")V"));
         } else if (madeAt == null && (call.owner().startsWith("java/") || call.owner().startsWith("javax/"))) {
-            body.callAfter(at, Code.LOAD_THIS, ours("Hooks", "made", "(" + OBJECT + ")V"));
+            body.callAfter(at, MethodBody.LOAD_THIS, ours("RedirectedCalls", "afterConstruction", "(" + OBJECT + ")V"));
+        } else if (call.owner().equals("java/lang/Object")) {
+            body.callAfter(at, MethodBody.DUP, ours("RedirectedCalls", "afterConstruction", "(" + OBJECT + ")V"));
         }
     }
 
-    private void patchCall(Code body, int at, Call call) {
+    private void patchCall(MethodBody body, int at, Call call) {
         Call hook = hook(call);
         if (hook != null) {
-            body.replace(at, Code.INVOKE_STATIC, file.addCall(hook));
-        } else if (asksForNow(call) && body.hasRoom()) {
+            body.replace(at, MethodBody.INVOKE_STATIC, file.addCall(hook));
+        } else if (callsNow(call) && body.hasRoom()) {
             String result = call.descriptor().substring(call.descriptor().indexOf(')'));
             String clock = call.parameters().isEmpty() ? "systemDefaultZone" : "system";
-            body.callBefore(at, Code.NOP, ours("Times", clock, "(" + call.parameters() + ")" + CLOCK));
-            body.replace(at, Code.INVOKE_STATIC, file.addCall(new Call(call.owner(), "now", "(" + CLOCK + result)));
+            body.callBefore(at, MethodBody.NOP,
+                    ours("RedirectedTimeCalls", clock, "(" + call.parameters() + ")" + CLOCK));
+            body.replace(at, MethodBody.INVOKE_STATIC,
+                    file.addCall(new Call(call.owner(), "now", "(" + CLOCK + result)));
         } else if (makesDateOfNow(call)) {
-            body.callAfter(at, Code.DUP, ours("Times", "setToNow", "(" + OBJECT + ")V"));
+            body.callAfter(at, MethodBody.DUP, ours("RedirectedTimeCalls", "setToNow", "(" + OBJECT + ")V"));
         } else if (call.fullName().startsWith("javax/swing/JOptionPane.show")) {
-            body.callBefore(at, Code.NOP, ours("Screen$Dialogs", "refuse", "()V"));
-        } else if (body.opcode(at) == Code.INVOKE_VIRTUAL) {
-            disguise(body, at, call);
+            body.callBefore(at, MethodBody.NOP, ours("ScreenCommands$Dialogs", "refuse", "()V"));
+        } else if (body.opcode(at) == MethodBody.INVOKE_VIRTUAL) {
+            hideHostNames(body, at, call);
         }
     }
 
-    private static void disguise(Code body, int at, Call call) {
+    private static void hideHostNames(MethodBody body, int at, Call call) {
         switch (call.name() + call.descriptor()) {
-            case "printStackTrace()V" -> body.callBefore(at, Code.DUP, ours("HideHostNames", "tidy", "(" + OBJECT + ")V"));
+            case "printStackTrace()V" ->
+                    body.callBefore(at, MethodBody.DUP, ours("HideHostNames", "cleanStackTrace", "(" + OBJECT + ")V"));
             case "printStackTrace(Ljava/io/PrintStream;)V", "printStackTrace(Ljava/io/PrintWriter;)V" ->
-                    body.callBefore(at, Code.DUP_TWO, ours("HideHostNames", "tidy", "(" + OBJECT + OBJECT + ")V"));
+                    body.callBefore(at, MethodBody.DUP_TWO,
+                            ours("HideHostNames", "cleanStackTrace", "(" + OBJECT + OBJECT + ")V"));
             case "getStackTrace()" + TRACE ->
-                    body.callAfter(at, Code.NOP, ours("HideHostNames", "trace", "(" + TRACE + ")" + TRACE));
+                    body.callAfter(at, MethodBody.NOP, ours("HideHostNames", "trace", "(" + TRACE + ")" + TRACE));
             case "getClass()Ljava/lang/Class;", "getSuperclass()Ljava/lang/Class;" ->
-                    body.callAfter(at, Code.NOP, ours("HideHostNames", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
+                    body.callAfter(at, MethodBody.NOP,
+                            ours("HideHostNames", "type", "(Ljava/lang/Class;)Ljava/lang/Class;"));
             default -> { }
         }
     }

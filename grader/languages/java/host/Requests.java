@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Does what the grader asks of the student's classes and objects. */
+/** The handlers of the grader's requests about the student's classes and objects. */
 final class Requests {
     final Values values;
     private final Run run;
@@ -33,12 +33,13 @@ final class Requests {
         Object second = request.size() > 2 ? values.decode(request.get(2)) : null;
         Object third = request.size() > 3 ? values.decode(request.get(3)) : null;
         return switch (verb) {
-            case "main" -> run.life.launch(load(subject), Json.list(second).toArray(new String[0]));
+            case "main" -> run.shutdown.launch(load(subject), Json.list(second).toArray(new String[0]));
             case "suite" -> Suite.run(run, (String) subject);
             case "class" -> load(subject);
             case "new", "call", "apply" -> make(prepare(verb, subject, second, third));
             case "prepare" -> {
-                latest = prepare((String) subject, second, third, request.size() > 4 ? values.decode(request.get(4)) : null);
+                latest = prepare((String) subject, second, third, request.size() > 4
+                        ? values.decode(request.get(4)) : null);
                 yield null;
             }
             case "proceed" -> make(latest);
@@ -57,7 +58,7 @@ final class Requests {
             case "implement" -> implement(load(subject), (Long) second, names(request, 3), names(request, 4));
             case "watch" -> run.loader.watch((String) subject);
             case "instances" -> instances(load(subject));
-            case "linger" -> run.life.linger();
+            case "linger" -> run.shutdown.linger();
             case "map" -> map(Json.list(subject), (String) second, Json.list(third));
             case "batch" -> batch(Json.list(subject));
             default -> throw new IllegalStateException("unknown request " + verb);
@@ -81,7 +82,8 @@ final class Requests {
     private Object make(Members.Call call) throws ReflectiveOperationException {
         try {
             Object result = call.make();
-            if (call.member instanceof Method method && method.getGenericReturnType() instanceof ParameterizedType type) {
+            if (call.member instanceof Method method
+                    && method.getGenericReturnType() instanceof ParameterizedType type) {
                 declared.put(result, call.owner.resolve(type));
             }
             return result;
@@ -112,7 +114,7 @@ final class Requests {
         return null;
     }
 
-    /** Object's own text holds an address, which would make feedback differ between runs. */
+    /** Returns an object's text. That of Object itself holds a hash, which would mean nothing in feedback. */
     private static String text(Object subject) throws NoSuchMethodException {
         boolean inherited = subject.getClass().getMethod("toString").getDeclaringClass() == Object.class;
         return inherited ? subject.getClass().getName() + "@..." : Objects.toString(subject.toString());

@@ -4,9 +4,11 @@ import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One fresh start of the student's code, and the conversation with the grader about it. */
 final class Run {
@@ -15,15 +17,15 @@ final class Run {
     private static final byte[] OUT_OF_MEMORY = Wire.frame("limit", "memory_mb");
     private static final int MOST_FRAMES = 50;
     private static final int MOST_SWALLOWED_UNWINDS = 1000;
-    /** An endless loop of one-way calls must still listen now and then, to be stopped. */
+    /** The most one-way calls in a row. An endless loop of them must still listen now and then, to be stopped. */
     private static final int MOST_UNANSWERED = 200;
 
     final StudentLoader loader;
-    final Threads threads;
+    final ProgramThreads threads;
     final Chance chance;
     final Clock clock;
     final Streams streams;
-    final JvmShutdown life = new JvmShutdown(this);
+    final JvmShutdown shutdown = new JvmShutdown(this);
     final Identities identities = new Identities();
     final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
     int dialogsSinceInput;
@@ -32,23 +34,24 @@ final class Run {
     private final Program program;
     private final Requests requests = new Requests(this);
     private final LinkedList<Object> typed = new LinkedList<>();
-    /** Held by the one thread that is talking to the grader. */
-    private final Object floor = new Object();
+    /** The lock of the one thread that is talking to the grader. */
+    private final Object channelLock = new Object();
+    private final Set<String> suiteParts = new HashSet<>();
     private final boolean oneRequest;
     private volatile boolean unwinding;
     private volatile boolean stopped;
-    private boolean tainted;
+    private boolean jvmMayBeBroken;
     private int unwinds;
     private int unanswered;
 
-    /** Unwinds the student's stack. It is an Error, so `catch (Exception e)` lets it pass. */
+    /** The error that unwinds the student's stack. `catch (Exception e)` lets it pass. */
     static final class Unwind extends Error {
         Unwind() {
             super(null, null, false, false);
         }
     }
 
-    Run(Wire wire, Program program, StudentLoader loader, Threads threads, Map<String, Object> start) {
+    Run(Wire wire, Program program, StudentLoader loader, ProgramThreads threads, Map<String, Object> start) {
         this.wire = wire;
         this.program = program;
         this.threads = threads;
@@ -71,7 +74,7 @@ final class Run {
             try {
                 byte[] reply = answer(request == null ? next() : request, true);
                 // The grader is not listening after a reply, so no other thread may speak before it does.
-                synchronized (floor) {
+                synchronized (channelLock) {
                     ensureLive();
                     wire.send(reply);
                     request = oneRequest ? null : next();
@@ -97,12 +100,20 @@ final class Run {
         }
     }
 
+    /** Gives the next part of a suite its own chance and identities, whatever the tests before it have used. */
+    void restartFor(String part) {
+        if (suiteParts.add(part)) { // The same stream again would repeat what must be unique, such as a UUID.
+            chance.restart(part.hashCode());
+            identities.restart(part.hashCode());
+        }
+    }
+
     boolean isUnwinding() {
         return unwinding || stopped;
     }
 
     boolean endedCleanly() {
-        return stopped && !tainted;
+        return stopped && !jvmMayBeBroken;
     }
 
     void ensureLive() {
@@ -115,17 +126,17 @@ final class Run {
         }
     }
 
-    /** The status is what a shell would see. */
+    /** Ends the run at once, with the status that a shell would see. */
     Unwind halt(int status) {
         return abandon(Wire.frame("exit", status & 0xFF, clock.elapsedMillis()));
     }
 
-    /** For an exception that would otherwise be swallowed, or end another thread unnoticed. */
+    /** Ends the run with an exception that would otherwise be swallowed, or end another thread unnoticed. */
     Unwind crash(Throwable thrown) {
         return abandon(Wire.frame("thrown", describe(thrown), clock.elapsedMillis()));
     }
 
-    Unwind passLimit(String limit) {
+    Unwind reportLimit(String limit) {
         ensureLive();
         wire.send("at", ownFrames(new Throwable().getStackTrace()));
         return abandon(Wire.frame("limit", limit));
@@ -145,9 +156,9 @@ final class Run {
         return new Unwind();
     }
 
-    /** Null is the end of input. */
+    /** Returns the next line that is typed, or null at the end of input. */
     String awaitInput() {
-        synchronized (floor) {
+        synchronized (channelLock) {
             ensureLive();
             wire.send(("\0[\"wait\"," + clock.elapsedMillis() + "]\n").getBytes(StandardCharsets.ISO_8859_1));
             while (typed.isEmpty()) {
@@ -160,7 +171,7 @@ final class Run {
 
     /** Hands a listener's call to the check, which may call back in before it answers. */
     Object callBack(long listener, String method, List<Object> arguments, boolean needsAnswer) {
-        synchronized (floor) {
+        synchronized (channelLock) {
             ensureLive();
             boolean waits = needsAnswer || ++unanswered % MOST_UNANSWERED == 0;
             wire.send("callback", listener, method, arguments, clock.elapsedMillis(), waits);
@@ -176,7 +187,7 @@ final class Run {
     }
 
     private List<Object> next() {
-        synchronized (floor) {
+        synchronized (channelLock) {
             List<Object> request = receive();
             while (request == null) {
                 request = receive();
@@ -185,7 +196,7 @@ final class Run {
         }
     }
 
-    /** Null for a request that needs no answer. */
+    /** Returns the next request, or null for one that needs no answer. */
     private List<Object> receive() {
         List<Object> request = wire.receive();
         switch ((String) request.get(0)) {
@@ -222,7 +233,7 @@ final class Run {
                 throw full;
             }
             // An overflow can leave a class of the JDK's half initialised.
-            tainted |= thrown instanceof StackOverflowError;
+            jvmMayBeBroken |= thrown instanceof StackOverflowError;
             return Wire.frame("thrown", describe(thrown), clock.elapsedMillis());
         }
     }
@@ -238,7 +249,7 @@ final class Run {
         return Map.of("types", types, "message", message, "frames", frames);
     }
 
-    /** Those in the student's code, as the grader takes them. */
+    /** Returns the frames in the student's code, in the form that the grader takes. */
     List<Object> ownFrames(StackTraceElement[] trace) {
         List<Object> frames = new ArrayList<>();
         for (StackTraceElement frame : trace) {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /**
- * Takes the place of the JDK's Scanner, whose locale data and regular expressions cost more than the rest of a game.
+ * A quick replacement for Scanner, whose locale data and regular expressions cost more than the rest of a game.
  * It answers only what is beyond doubt: words, lines and short whole numbers of plain ASCII from the keyboard.
  * At anything else it hands what it has read to a real Scanner, which answers from then on.
  */
@@ -23,7 +23,7 @@ public final class Scanner implements Iterator<String>, Closeable {
     private java.util.Scanner real;
     private String unread = "";
     private boolean closed;
-    /** The real one keeps what it last looked ahead at, and gives that even after it is closed. */
+    /** Whether it has looked ahead at a line. The real one gives that line even after it is closed. */
     private boolean sawLine;
     private boolean sawNumber;
 
@@ -155,7 +155,7 @@ public final class Scanner implements Iterator<String>, Closeable {
 
     private java.util.Scanner real() {
         if (real == null) {
-            real = new java.util.Scanner(new Handover(unread, keyboard)).useLocale(Locale.US);
+            real = new java.util.Scanner(new RemainingInput(unread, keyboard)).useLocale(Locale.US);
             if (sawLine) {
                 real.hasNextLine();
             } else if (sawNumber) {
@@ -168,17 +168,20 @@ public final class Scanner implements Iterator<String>, Closeable {
         return real;
     }
 
-    /** What was read and not used, and then the keyboard. */
-    private static final class Handover implements Readable, Closeable {
+    /** The input of the real Scanner: what was read and not used, and then the keyboard. */
+    private static final class RemainingInput implements Readable, Closeable {
         private final CharBuffer first;
         private final InputStreamReader rest;
 
-        Handover(String first, InputStream rest) {
+        RemainingInput(String first, InputStream rest) {
             this.first = CharBuffer.wrap(first);
             this.rest = new InputStreamReader(rest);
         }
 
-        @Override public int read(CharBuffer to) throws IOException { return (first.hasRemaining() ? first : rest).read(to); }
+        @Override
+        public int read(CharBuffer to) throws IOException {
+            return (first.hasRemaining() ? first : rest).read(to);
+        }
         @Override public void close() throws IOException { rest.close(); }
     }
 }

@@ -4,7 +4,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Stands in for Random. It answers from the run's chance until the student seeds it. */
+/** The replacement for Random. It answers from the run's chance until the student seeds it. */
 public class SteeredRandom extends Random {
     private static final long serialVersionUID = 1;
 

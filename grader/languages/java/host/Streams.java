@@ -19,7 +19,7 @@ final class Streams {
     private final Run run;
     private final Wire wire;
     private long allowance;
-    private StandIns.Console console;
+    private JdkReplacements.Console console;
     private BufferedReader lines;
 
     Streams(Run run, Wire wire, long allowance) {
@@ -30,18 +30,18 @@ final class Streams {
 
     void install(boolean plain) {
         System.setIn(in);
-        System.setOut(plain ? new PrintStream(out, true, StandardCharsets.UTF_8) : new Printer(out));
+        System.setOut(plain ? new PrintStream(out, true, StandardCharsets.UTF_8) : new FastPrintStream(out));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
     }
 
-    synchronized StandIns.Console console() {
+    synchronized JdkReplacements.Console console() {
         if (console == null) {
-            console = new StandIns.Console();
+            console = new JdkReplacements.Console();
         }
         return console;
     }
 
-    /** What `IO.readln` reads: System.in, as it is at the first call. */
+    /** Returns the reader of `IO.readln`: System.in, as it is at the first call. */
     synchronized BufferedReader lines() {
         if (lines == null) {
             lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
@@ -59,8 +59,8 @@ final class Streams {
         }, true);
     }
 
-    /** Text that is not standard output: a log record, or standard error. */
-    void aside(String kind, String text) {
+    /** Sends text that is not standard output: a log record, or standard error. */
+    void sendText(String kind, String text) {
         int allowed = spend(text.length() + 1);
         wire.send(kind, text.substring(0, Math.min(allowed, text.length())));
         stopIfSpent();
@@ -75,7 +75,7 @@ final class Streams {
 
     private void stopIfSpent() {
         if (allowance < 0) {
-            throw run.passLimit("output_kb");
+            throw run.reportLimit("output_kb");
         }
     }
 
@@ -94,7 +94,7 @@ final class Streams {
         @Override
         public void write(byte[] bytes, int offset, int length) {
             if (isError) {
-                aside("stderr", new String(bytes, offset, length, StandardCharsets.UTF_8));
+                sendText("stderr", new String(bytes, offset, length, StandardCharsets.UTF_8));
             } else {
                 wire.print(bytes, offset, spend(length));
                 stopIfSpent();
@@ -102,10 +102,10 @@ final class Streams {
         }
     }
 
-    /** Gives one line at a time, as a terminal does, so a second Scanner finds the next line still there. */
+    /** Standard input. Like a terminal it gives one line at a time, so a second Scanner finds the next one. */
     final class Input extends InputStream {
         private static final int LONGEST_PLAIN_LINE = 500;
-        /** A program that asks this often whether there is input, and reads none, is waiting for it. */
+        /** The most calls of `available` in a row. A program that makes more is waiting for input. */
         private static final int MOST_POLLS = 20;
 
         private byte[] line = new byte[0];
@@ -134,7 +134,7 @@ final class Streams {
             return count;
         }
 
-        /** The rest of the line, with its end. Null, with nothing taken, unless it is short and printable ASCII. */
+        /** Takes the rest of the line, with its end, if it is short and printable ASCII. Otherwise returns null. */
         String plainLine() {
             if (closed || !awaitLine() || line.length - at > LONGEST_PLAIN_LINE) {
                 return null;

@@ -8,17 +8,17 @@ import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * For a program that only sleeps and joins. Time jumps to the earliest alarm when every thread is known to be in one
- * of those two waits. While a thread does anything else, a sleep takes as long as it says.
+ * The clock of a program that only sleeps and joins. Time jumps to the earliest alarm when every thread is known to be
+ * in one of those two waits. While a thread does anything else, a sleep takes as long as it says.
  */
 final class VirtualClock implements Clock {
-    /** Each reading moves the clock on, so that a loop that watches it ends. */
+    /** How far each reading moves the clock on, so that a loop that watches it ends. */
     private static final long TICK = 1_000_003;
     private static final long LAST_MOMENT = Long.MAX_VALUE >> 1;
-    /** An overdue sleeper is woken in its turn: a crowd that kept looking would spend the CPU time. */
+    /** How long an overdue sleeper waits to be woken in its turn. Many that kept looking would spend the CPU time. */
     private static final long WAIT_FOR_TURN = 1_000_000_000;
 
-    /** `moment` is on this clock, and `due` on the real one. Of two for one moment, the first set rings first. */
+    /** The end of one sleep: `moment` on this clock, and `due` on the real one. In a tie, the first set rings. */
     private record Alarm(long moment, long due, long number, Thread sleeper) implements Comparable<Alarm> {
         long left() {
             return due - System.nanoTime();
@@ -74,7 +74,7 @@ final class VirtualClock implements Clock {
         return alarm;
     }
 
-    /** One that is not overdue sleeps on, so that two with one alarm take turns in the same order in every run. */
+    /** Removes an alarm. The next sleeper is woken only if overdue, so that turns have the same order in every run. */
     private synchronized void clear(Alarm alarm) {
         sleepers.remove(alarm.sleeper);
         if (alarms.remove(alarm) && !alarms.isEmpty() && alarms.first().left() <= 0) {
@@ -82,7 +82,7 @@ final class VirtualClock implements Clock {
         }
     }
 
-    /** A thread stops counting as asleep in the same step in which it finds its reason to wake. */
+    /** Returns how long to go on waiting. At 0 the thread stops counting as asleep, in the same step. */
     private synchronized long timeToWait(Alarm alarm) throws InterruptedException {
         run.ensureLive();
         if (Thread.interrupted()) {

@@ -32,7 +32,7 @@ final class Wire {
         return received;
     }
 
-    /** With the grader gone there is nobody to work for, so the end of input ends the process. */
+    /** Returns the next request. The end of input ends the process, since the grader is then gone. */
     List<Object> receive() {
         listening = true;
         flush();

@@ -5,8 +5,8 @@ import java.lang.management.ThreadInfo;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 
-/** Looks in on a slow step: it shows what has been printed so far, and tells the grader where the program is. */
-final class Supervisor implements Runnable {
+/** The thread that reports on a slow step: what has been printed so far, and where the program is. */
+final class ProgressReporter implements Runnable {
     private static final long TICK_NANOS = 20_000_000;
     private static final int TICKS_BETWEEN_REPORTS = 4;
     private static final int MOST_TICKS_TO_UNWIND = 50;
@@ -16,14 +16,14 @@ final class Supervisor implements Runnable {
 
     private final Wire wire;
     private final Program program;
-    private final Threads threads;
+    private final ProgramThreads threads;
     private State reported;
     private int step;
     private int ticksInStep;
     private int ticksUnwinding;
     private long heapBytes = Runtime.getRuntime().totalMemory();
 
-    Supervisor(Wire wire, Program program, Threads threads) {
+    ProgressReporter(Wire wire, Program program, ProgramThreads threads) {
         this.wire = wire;
         this.program = program;
         this.threads = threads;
@@ -35,7 +35,7 @@ final class Supervisor implements Runnable {
             LockSupport.parkNanos(TICK_NANOS);
             try {
                 if (Run.current != null && !wire.isListening()) {
-                    lookInOn(Run.current);
+                    inspect(Run.current);
                 }
             } catch (OutOfMemoryError | LinkageError leftToTheRun) {
                 // A class of the JDK's that could not be set up for want of memory stays unusable.
@@ -44,7 +44,7 @@ final class Supervisor implements Runnable {
         }
     }
 
-    private void lookInOn(Run run) {
+    private void inspect(Run run) {
         boolean sameStep = step == wire.received();
         step = wire.received();
         ticksInStep = sameStep ? ticksInStep + 1 : 1;
@@ -58,26 +58,26 @@ final class Supervisor implements Runnable {
         }
     }
 
-    /** Memory can fill before a report is due, and the error that follows may have no stack. */
+    /** Whether the heap has grown. It can fill before a report is due, and the error may then have no stack. */
     private boolean heapGrew() {
         long before = heapBytes;
         heapBytes = Runtime.getRuntime().totalMemory();
         return heapBytes > before;
     }
 
-    /** A program at rest is reported once, since the work of reporting would make it look busy. */
+    /** Says where the program is. One at rest is reported once, since reporting would make it look busy. */
     private void report(Run run) {
         Thread working = threads.other(Thread.State.RUNNABLE);
         boolean waitsForTime = threads.other(Thread.State.TIMED_WAITING) != null;
         State state = working != null ? State.WORKING : waitsForTime ? State.WAITING_FOR_TIME : State.STILL;
         if (state == State.WORKING || state != reported || ticksInStep == TICKS_BETWEEN_REPORTS) {
-            wire.send("at", whereabouts(run, working), waitsForTime);
+            wire.send("at", currentFrames(run, working), waitsForTime);
         }
         reported = state;
     }
 
-    /** Of a thread that is at work, or else of one that waits in the student's code. */
-    private List<Object> whereabouts(Run run, Thread working) {
+    /** Returns the frames of a thread that is at work, or else of one that waits in the student's code. */
+    private List<Object> currentFrames(Run run, Thread working) {
         List<Object> frames = working == null ? List.of() : run.ownFrames(stackOf(working));
         for (Thread thread : threads.all()) {
             frames = frames.isEmpty() ? run.ownFrames(stackOf(thread)) : frames;
@@ -86,8 +86,8 @@ final class Supervisor implements Runnable {
     }
 
     /**
-     * On JDK 17, getStackTrace copies a whole stack at 5 KB a frame, which takes a deep recursion past its limits.
-     * The bean copies only the top, but it is too slow to set up for every program.
+     * Returns the top of a thread's stack. On JDK 17, getStackTrace copies all of it at 5 KB a frame, which takes a
+     * deep recursion past its limits. The bean copies only the top, but is too slow to set up for every program.
      */
     private StackTraceElement[] stackOf(Thread thread) {
         if (!program.has(ProgramFeature.RECURSION)) {

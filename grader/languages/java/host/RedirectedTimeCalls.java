@@ -11,16 +11,16 @@ import java.util.Date;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
-/** What student code calls in place of the JDK's methods of the same names that wait or tell the time. */
-public final class Times {
-    private Times() {}
+/** Replacements for the JDK's methods that wait or tell the time. */
+public final class RedirectedTimeCalls {
+    private RedirectedTimeCalls() {}
 
     public static long nanoTime() { return Run.current.clock.read(); }
     public static long currentTimeMillis() { return nanoTime() / 1_000_000; }
-    public static Clock system(ZoneId zone) { return new InZone(Objects.requireNonNull(zone, "zone")); }
+    public static Clock system(ZoneId zone) { return new ZonedClock(Objects.requireNonNull(zone, "zone")); }
     public static InstantSource system() { return systemUTC(); }
     public static Clock systemUTC() { return system(ZoneOffset.UTC); }
-    public static Clock systemDefaultZone() { return new InZone(null); }
+    public static Clock systemDefaultZone() { return new ZonedClock(null); }
     public static Clock tickMillis(ZoneId zone) { return Clock.tick(system(zone), Duration.ofMillis(1)); }
     public static Clock tickSeconds(ZoneId zone) { return Clock.tick(system(zone), Duration.ofSeconds(1)); }
     public static Clock tickMinutes(ZoneId zone) { return Clock.tick(system(zone), Duration.ofMinutes(1)); }
@@ -54,18 +54,21 @@ public final class Times {
         }
     }
 
-    public static void join(Thread thread) throws InterruptedException { Run.current.life.join(thread); }
+    public static void join(Thread thread) throws InterruptedException { Run.current.shutdown.join(thread); }
 
-    private static final class InZone extends Clock {
-        /** Null for the default, which takes long to look up and is often not needed. */
+    private static final class ZonedClock extends Clock {
+        /** The zone, or null for the default, which takes long to look up and is often not needed. */
         private final ZoneId zone;
 
-        InZone(ZoneId zone) { this.zone = zone; }
+        ZonedClock(ZoneId zone) { this.zone = zone; }
 
         @Override public ZoneId getZone() { return zone == null ? ZoneId.systemDefault() : zone; }
         @Override public Clock withZone(ZoneId other) { return system(other); }
         @Override public Instant instant() { return Instant.ofEpochSecond(0, nanoTime()); }
-        @Override public boolean equals(Object other) { return other instanceof InZone clock && clock.getZone().equals(getZone()); }
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof ZonedClock clock && clock.getZone().equals(getZone());
+        }
         @Override public int hashCode() { return getZone().hashCode() + 1; }
         @Override public String toString() { return "SystemClock[" + getZone() + "]"; }
     }

@@ -11,7 +11,7 @@ import java.util.Map;
  * The body of one method (JVMS 4.7.3), into which calls can be put. Each is padded to four bytes, so that a switch
  * keeps its alignment, and leaves the stack as it was at every jump, so that the stack maps only have to move.
  */
-final class Code {
+final class MethodBody {
     static final int NOP = 0;
     static final int LOAD_THIS = 42;
     static final int DUP = 89;
@@ -47,7 +47,7 @@ final class Code {
     private final Map<Integer, Integer> callsAfter = new HashMap<>();
     private int[] moved;
 
-    Code(ClassFile file, String signature, int place, ByteBuffer attribute) {
+    MethodBody(ClassFile file, String signature, int place, ByteBuffer attribute) {
         this.file = file;
         this.signature = signature;
         this.place = place;
@@ -70,12 +70,12 @@ final class Code {
         code.put(at, (byte) opcode).putChar(at + 1, (char) operand);
     }
 
-    /** A jump reaches no further than this, so a method that would outgrow it takes no more calls. */
+    /** Whether another call can be put in, without the method outgrowing the reach of a jump. */
     boolean hasRoom() {
         return code.limit() + CALL_BYTES * (callsBefore.size() + callsAfter.size()) < Short.MAX_VALUE - CALL_BYTES;
     }
 
-    /** `opcode` is a one-byte instruction that fetches the arguments of the static method. */
+    /** Inserts a call of a static method. `opcode` is a one-byte instruction that fetches its arguments. */
     void callBefore(int at, int opcode, ClassFile.Call method) {
         if (hasRoom()) {
             callsBefore.put(at, opcode << 24 | INVOKE_STATIC << 16 | file.addCall(method));
@@ -194,7 +194,7 @@ final class Code {
         }
     }
 
-    /** JVMS 4.7.4. A short form of frame has no room for a longer distance, so each is written in its long form. */
+    /** Writes the stack maps (JVMS 4.7.4), each in its long form, since a short one has no room for more distance. */
     private void writeStackMaps(ByteBuffer in, ByteBuffer out) {
         int at = -1;
         for (int frames = copy(in, out); frames > 0; frames--) {

@@ -1,7 +1,6 @@
 package gradewright;
 
 import java.io.BufferedReader;
-import java.io.FileDescriptor;
 import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -16,17 +15,17 @@ import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** Classes that take the place of the JDK's of the same name in student code. */
-public final class StandIns {
-    /** No method of the JDK takes one of these, so every mention of one can be renamed. */
+public final class JdkReplacements {
+    /** The final classes that are replaced. No method of the JDK takes one, so every mention can be renamed. */
     static final List<String> FOR_FINAL_CLASSES = List.of(
             "java.util.concurrent.ThreadLocalRandom", "java.util.SplittableRandom", "java.io.Console", "java.lang.IO");
 
-    private StandIns() {}
+    private JdkReplacements() {}
 
-    /** The names of the JDK's classes that have a stand-in here. */
+    /** Returns the names of the JDK's classes that are replaced here. */
     static List<String> all() {
         List<String> names = new ArrayList<>(FOR_FINAL_CLASSES);
-        names.addAll(List.of("java.security.SecureRandom", "java.io.FileInputStream", "java.io.FileOutputStream"));
+        names.add("java.security.SecureRandom");
         return names;
     }
 
@@ -36,7 +35,7 @@ public final class StandIns {
         }
     }
 
-    /** The real one is final, so this one forwards to it once seeded. */
+    /** A steered SplittableRandom. The real one is final, so this one forwards to it once seeded. */
     public static final class SplittableRandom implements RandomGenerator.SplittableGenerator {
         private final RandomGenerator source;
 
@@ -45,13 +44,20 @@ public final class StandIns {
         private SplittableRandom(RandomGenerator source) { this.source = source; }
 
         private java.util.SplittableRandom real() {
-            return source instanceof java.util.SplittableRandom real ? real : new java.util.SplittableRandom(nextLong());
+            return source instanceof java.util.SplittableRandom real
+                    ? real : new java.util.SplittableRandom(nextLong());
         }
 
         @Override public SplittableRandom split() { return new SplittableRandom(real().split()); }
-        @Override public SplittableRandom split(SplittableGenerator from) { return new SplittableRandom(real().split(from)); }
+        @Override
+        public SplittableRandom split(SplittableGenerator from) {
+            return new SplittableRandom(real().split(from));
+        }
         @Override public Stream<SplittableGenerator> splits(long count) { return splits(count, this); }
-        @Override public Stream<SplittableGenerator> splits(SplittableGenerator from) { return splits(Long.MAX_VALUE, from); }
+        @Override
+        public Stream<SplittableGenerator> splits(SplittableGenerator from) {
+            return splits(Long.MAX_VALUE, from);
+        }
 
         @Override
         public Stream<SplittableGenerator> splits(long count, SplittableGenerator from) {
@@ -73,7 +79,7 @@ public final class StandIns {
             super(null, null);
         }
 
-        /** The real one mixes a seed with the system's entropy, so a seed never makes it repeat. */
+        /** Ignores the seed. The real one mixes it with the system's entropy, so it never repeats either. */
         public SecureRandom(byte[] seed) {
             this();
         }
@@ -109,7 +115,9 @@ public final class StandIns {
         public Console format(String format, Object... values) { return format(usualLocale(), format, values); }
         public String readLine(String format, Object... values) { return readLine(usualLocale(), format, values); }
         public char[] readPassword() { return readPassword(""); }
-        public char[] readPassword(String format, Object... values) { return readPassword(usualLocale(), format, values); }
+        public char[] readPassword(String format, Object... values) {
+            return readPassword(usualLocale(), format, values);
+        }
         @Override public void flush() {}
         @Override public String toString() { return HideHostNames.text(super.toString()); }
 
@@ -154,34 +162,5 @@ public final class StandIns {
             print(prompt);
             return readln();
         }
-    }
-
-    /** Keeps `new FileInputStream(FileDescriptor.in)` from reading the grader's requests. */
-    public static class FileInputStream extends java.io.FileInputStream {
-        public FileInputStream(FileDescriptor standardInput) { super(new FileDescriptor()); }
-
-        @Override public int read() throws IOException { return Run.current.streams.in.read(); }
-        @Override public int read(byte[] to) throws IOException { return read(to, 0, to.length); }
-        @Override public int available() throws IOException { return Run.current.streams.in.available(); }
-        @Override public byte[] readAllBytes() throws IOException { return Run.current.streams.in.readAllBytes(); }
-
-        @Override
-        public int read(byte[] to, int offset, int length) throws IOException {
-            return Run.current.streams.in.read(to, offset, length);
-        }
-    }
-
-    /** Keeps `new FileOutputStream(FileDescriptor.out)` in order with the rest of the output. */
-    public static class FileOutputStream extends java.io.FileOutputStream {
-        private final java.io.OutputStream target;
-
-        public FileOutputStream(FileDescriptor descriptor) {
-            super(new FileDescriptor());
-            target = descriptor == FileDescriptor.err ? Run.current.streams.err : Run.current.streams.out;
-        }
-
-        @Override public void write(int b) throws IOException { target.write(b); }
-        @Override public void write(byte[] from) throws IOException { target.write(from); }
-        @Override public void write(byte[] from, int at, int length) throws IOException { target.write(from, at, length); }
     }
 }

@@ -7,17 +7,18 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Finds whether a program's methods call each other in a circle. Methods with one signature count as one. */
-final class Recursion {
-    private Recursion() {}
+/** A search for methods that call each other in a circle. Methods with one signature count as one. */
+final class RecursionSearch {
+    private RecursionSearch() {}
 
     static boolean isIn(Map<String, ClassFile> family) {
         Map<String, Set<String>> callees = new HashMap<>();
         for (ClassFile file : family.values()) {
-            for (Code body : file.bodies) {
+            for (MethodBody body : file.bodies) {
                 Set<String> called = callees.computeIfAbsent(key(file.name(), body.signature), none -> new HashSet<>());
                 for (int at : body.instructions) {
-                    boolean calls = body.opcode(at) >= Code.INVOKE_VIRTUAL && body.opcode(at) <= Code.INVOKE_INTERFACE;
+                    boolean calls = body.opcode(at) >= MethodBody.INVOKE_VIRTUAL
+                            && body.opcode(at) <= MethodBody.INVOKE_INTERFACE;
                     Call call = calls ? file.call(body.operand(at)) : null;
                     if (call != null && family.containsKey(call.owner())) {
                         called.add(key(call.owner(), call.name() + call.descriptor()));

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** A command that only clears or dresses the terminal succeeds and does nothing. Any other is the sandbox's affair. */
-public final class Screen {
+/** Replacements for the methods that start a process. A command that only sets up the screen does nothing. */
+public final class ScreenCommands {
     private static final String FOLDER = "(\\S*[/\\\\])?";
     private static final Pattern SHELL = Pattern.compile(
             "^" + FOLDER + "(cmd|powershell|pwsh|sh|bash|zsh|env)(\\.exe)?( +[-/]\\w+)* +");
@@ -17,14 +17,16 @@ public final class Screen {
             + "((cls|clear|clear-host|reset|tput|color|title|chcp|mode|pause)(\\.exe|\\.com)?( .*)?"
             + "|(printf|echo) .*(\033|\\\\033|\\\\e|\\\\x1b).*)");
 
-    private Screen() {}
+    private ScreenCommands() {}
 
     public static Process start(ProcessBuilder builder) throws IOException {
-        return isHarmless(builder.command()) ? new Finished() : builder.start();
+        return isHarmless(builder.command()) ? new FinishedProcess() : builder.start();
     }
 
     public static Process exec(Runtime runtime, String line) throws IOException { return exec(runtime, line, null); }
-    public static Process exec(Runtime runtime, String[] words) throws IOException { return exec(runtime, words, null); }
+    public static Process exec(Runtime runtime, String[] words) throws IOException {
+        return exec(runtime, words, null);
+    }
 
     public static Process exec(Runtime runtime, String line, String[] variables) throws IOException {
         return exec(runtime, line, variables, null);
@@ -35,11 +37,11 @@ public final class Screen {
     }
 
     public static Process exec(Runtime runtime, String line, String[] variables, File folder) throws IOException {
-        return isHarmless(List.of(line)) ? new Finished() : runtime.exec(line, variables, folder);
+        return isHarmless(List.of(line)) ? new FinishedProcess() : runtime.exec(line, variables, folder);
     }
 
     public static Process exec(Runtime runtime, String[] words, String[] variables, File folder) throws IOException {
-        return isHarmless(List.of(words)) ? new Finished() : runtime.exec(words, variables, folder);
+        return isHarmless(List.of(words)) ? new FinishedProcess() : runtime.exec(words, variables, folder);
     }
 
     private static boolean isHarmless(List<String> words) {
@@ -53,10 +55,10 @@ public final class Screen {
     }
 
     public static final class Dialogs {
-        /** A program that asks this often, and reads nothing meanwhile, has no other way to go on. */
+        /** The most dialogs with no input between them. A program that opens more has no other way to go on. */
         private static final int MOST_IN_A_ROW = 200;
 
-        /** Swing would say the same, but only after it has looked for fonts, of which the sandbox has none. */
+        /** Throws what Swing would, without its search for fonts, of which the sandbox has none. */
         public static void refuse() {
             RuntimeException refusal = new java.awt.HeadlessException();
             if (++Run.current.dialogsSinceInput > MOST_IN_A_ROW) {
@@ -66,7 +68,7 @@ public final class Screen {
         }
     }
 
-    private static final class Finished extends Process {
+    private static final class FinishedProcess extends Process {
         @Override public OutputStream getOutputStream() { return OutputStream.nullOutputStream(); }
         @Override public InputStream getInputStream() { return InputStream.nullInputStream(); }
         @Override public InputStream getErrorStream() { return InputStream.nullInputStream(); }

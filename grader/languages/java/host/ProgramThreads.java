@@ -4,21 +4,21 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Tells the student's threads, of which the JVM's main thread is one, from the JVM's own. */
-final class Threads {
-    private static final int MOST_GLANCES_TO_SETTLE = 400;
+/** The program's threads, of which the JVM's main thread is one, as against those of the JVM and the host. */
+final class ProgramThreads {
+    private static final int MOST_PAUSES_TO_SETTLE = 400;
 
     final Thread main = Thread.currentThread();
 
     private final ThreadGroup root = main.getThreadGroup().getParent();
     private final List<Thread> ours = inJvm();
 
-    Threads() {
+    ProgramThreads() {
         ours.remove(main);
     }
 
-    /** It is outside the main group, so the program does not count it. */
-    void startOurs(Runnable work, String name) {
+    /** Starts a thread of the host's. It is outside the main group, so the program does not count it. */
+    void startHostThread(Runnable work, String name) {
         Thread thread = new Thread(root, work, name, 256 << 10);
         thread.setDaemon(true);
         ours.add(thread);
@@ -43,7 +43,7 @@ final class Threads {
         return all;
     }
 
-    /** The caller aside. */
+    /** Returns all but the calling thread. */
     List<Thread> others() {
         List<Thread> others = new ArrayList<>(all());
         others.remove(Thread.currentThread());
@@ -56,7 +56,7 @@ final class Threads {
         }
     }
 
-    /** Another thread that is in this state, or null. The JDK's own helpers count as running while they wait. */
+    /** Returns another thread in this state, or null. The JDK's own are left out: they seem to run while they wait. */
     Thread other(Thread.State state) {
         for (Thread thread : others()) {
             if (thread.getState() == state && !thread.getClass().getName().endsWith(".InnocuousThread")) {
@@ -68,8 +68,8 @@ final class Threads {
 
     /** Gives other threads a moment to finish what a call began, or to come to their next wait. */
     void settle() {
-        for (int left = MOST_GLANCES_TO_SETTLE; left > 0 && !isAlone() && anyBusy(); left--) {
-            Clock.glance();
+        for (int left = MOST_PAUSES_TO_SETTLE; left > 0 && !isAlone() && anyBusy(); left--) {
+            Clock.pauseBriefly();
         }
     }
 

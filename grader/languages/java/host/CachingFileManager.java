@@ -14,15 +14,15 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
-/** The JDK's classes and the course's jars. Listing packages is half of a small compilation, so that is done once. */
-final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> {
-    /** No source can name such a class. */
+/** The compiler's view of the JDK and the course's jars. It lists each package once, since listing is slow. */
+final class CachingFileManager extends ForwardingJavaFileManager<StandardJavaFileManager> {
+    /** The names of anonymous classes, which no source can refer to. */
     private static final Pattern ANONYMOUS = Pattern.compile("\\$\\d");
 
     private final Map<String, List<JavaFileObject>> packages = new HashMap<>();
     private final Map<JavaFileObject, String> names = new IdentityHashMap<>();
 
-    Platform(StandardJavaFileManager files, List<File> jars) throws IOException {
+    CachingFileManager(StandardJavaFileManager files, List<File> jars) throws IOException {
         super(files);
         files.setLocation(StandardLocation.CLASS_PATH, jars);
         files.setLocation(StandardLocation.SOURCE_PATH, List.of());
@@ -31,7 +31,8 @@ final class Platform extends ForwardingJavaFileManager<StandardJavaFileManager> 
     @Override
     public Iterable<JavaFileObject> list(Location module, String name, Set<JavaFileObject.Kind> kinds, boolean recurse)
             throws IOException {
-        if (module != StandardLocation.CLASS_PATH && !module.getName().startsWith(StandardLocation.SYSTEM_MODULES.getName())) {
+        if (module != StandardLocation.CLASS_PATH
+                && !module.getName().startsWith(StandardLocation.SYSTEM_MODULES.getName())) {
             return super.list(module, name, kinds, recurse);
         }
         String key = module.getName() + name + kinds + recurse;

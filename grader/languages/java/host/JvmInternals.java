@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import sun.misc.Unsafe;
 
 /** The one place where the host reaches into the JDK. On a JVM that differs, it does nothing. */
-final class Internals {
+final class JvmInternals {
     private static final long HASH_MASK = 0x7FFF_FFFF;
     private static final long LOCK_MASK = 3;
     private static final long UNLOCKED = 1;
@@ -13,7 +13,7 @@ final class Internals {
     /** Where an object's header holds its identity hash, or 0 if that is not known. */
     private static final int HASH_SHIFT = hashShift();
 
-    private Internals() {}
+    private JvmInternals() {}
 
     private static Unsafe unsafe() {
         try {
@@ -37,7 +37,7 @@ final class Internals {
         }
     }
 
-    /** It has no effect on an object that has a hash already. */
+    /** Sets an object's identity hash, unless it has one already. */
     static void setIdentityHash(Object instance, int hash) {
         if (HASH_SHIFT > 0) {
             long header = UNSAFE.getLong(instance, 0L);
@@ -49,13 +49,14 @@ final class Internals {
 
     static void setMessage(Throwable thrown, String message) {
         try {
-            UNSAFE.putObject(thrown, UNSAFE.objectFieldOffset(Throwable.class.getDeclaredField("detailMessage")), message);
+            UNSAFE.putObject(thrown, UNSAFE.objectFieldOffset(Throwable.class.getDeclaredField("detailMessage")),
+                    message);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError otherJvm) {
             return;
         }
     }
 
-    /** Set.of and Map.of iterate in an order that the JVM draws from the real clock as it starts. */
+    /** Fixes the order in which Set.of and Map.of iterate. The JVM draws it from the real clock as it starts. */
     static void fixIterationOrder() {
         try {
             Class<?> owner = Class.forName("java.util.ImmutableCollections");

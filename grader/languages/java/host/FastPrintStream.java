@@ -4,12 +4,12 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 
-/** System.out. Text goes out at once, past PrintStream's three layers of buffers, which are slow in a young JVM. */
-final class Printer extends PrintStream {
-    /** Half of a character must wait in the JDK's encoder for what is printed next. */
+/** The quick host's System.out. It skips PrintStream's three layers of buffers, which are slow in a young JVM. */
+final class FastPrintStream extends PrintStream {
+    /** Whether a print has ended in half a character, which must wait in the JDK's encoder for the rest. */
     private boolean splitsCharacters;
 
-    Printer(OutputStream out) {
+    FastPrintStream(OutputStream out) {
         super(out, true, StandardCharsets.UTF_8);
     }
 
