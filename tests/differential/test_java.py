@@ -37,6 +37,8 @@ QUICK = {
     "saves-on-the-way-out",
     "kitchen-timer",
     "crowd-that-naps",
+    "standard-descriptors-as-text",
+    "standard-descriptors-as-bytes",
 }
 CHECKS = '@check("Unused", points=1)\ndef unused(program): program.run()'
 
