@@ -181,7 +181,7 @@ def test_a_runaway_in_a_recursion_has_its_line(program_of):
 
 STAND_INS = """
     for (String name : List.of("java.io.Console", "java.lang.IO", "java.util.SplittableRandom", "java.util.concurrent.ThreadLocalRandom")) {
-        Class<?> real, ours = Class.forName("gradewright.StandIns$" + name.substring(name.lastIndexOf('.') + 1));
+        Class<?> real, ours = Class.forName("gradewright.JdkReplacements$" + name.substring(name.lastIndexOf('.') + 1));
         try { real = Class.forName(name); } catch (ClassNotFoundException tooOld) { continue; }
         System.out.println(real.getSimpleName() + " " + Arrays.stream(real.getInterfaces()).allMatch(one -> one.isAssignableFrom(ours)));
         for (var method : real.getMethods()) {
