@@ -320,11 +320,10 @@ def _read(assignment: Assignment, request: ClassRequest, settings: ClassState) -
     """Refuses a new --subfolder or --as-of that fits nobody's work."""
     download = read_class(request.source, slug=assignment.slug, subfolder=settings.subfolder)
     works = [attempt.nodes for entry in download.entries for attempt in entry.attempts]
-    folder = ResultsFolder(request.out)
-    before = folder.ledger() or ClassState(assignment=assignment.slug)
+    before = ResultsFolder(request.out).ledger() or ClassState(assignment=assignment.slug)
     if settings.as_of and not before.as_of and not any(map(is_clone, works)):
         raise UsageError(f"--as-of is for git clones, and {request.source} holds none. Leave it out.")
-    is_new = settings.subfolder not in ("", before.subfolder) and not settings.as_of
+    is_new = settings.subfolder not in ("", before.subfolder)
     if is_new and all(find_subfolder(nodes, settings.subfolder) is None for nodes in works):
         remedy = "Give the path from the top of a student's work, such as hw1."
         raise UsageError(f"Nobody's work in {request.source} has a folder {settings.subfolder}. {remedy}")

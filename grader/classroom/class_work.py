@@ -75,6 +75,7 @@ class ClassWork:
                 one.not_before,
                 one.attempt.later_commits,
                 age,
+                one.attempt.marked_by_code,
             )
             for age, one in enumerate(found)
         ]
@@ -158,9 +159,17 @@ class ClassWork:
         documents |= {name: content for name, path in paths.items() if (content := read_if_there(path))}
         time, own = hand_in.time, found.submitted_at
         given = {WHOLE_GROUP: time} if time and not (own and timestamp(own) == timestamp(time)) else {}
-        attempt = ReadAttempt(hand_in.submission, hand_in.written, own, found.late, given_times=given)
-        prefix = found.lms_ids.get("feedback_prefix", "")
-        return [replace(attempt, feedback_prefix=prefix, options=ReadOptions(encoding=UNKNOWN_ENCODING))]
+        attempt = ReadAttempt(
+            hand_in.submission,
+            hand_in.written,
+            own,
+            found.late,
+            found.lms_ids.get("feedback_prefix", ""),
+            options=ReadOptions(encoding=UNKNOWN_ENCODING),
+            given_times=given,
+            marked_by_code=hand_in.marked_by_code,
+        )
+        return [attempt]
 
 
 def _listing(entry: Entry, candidate: Candidate) -> Listing:

@@ -53,6 +53,8 @@ class HandIn(msgspec.Struct, frozen=True):
     """Those that --as-of leaves out."""
     age: int = 0
     """Where the best attempt counts: how many newer ones there are."""
+    marked_by_code: bool = False
+    """Marks may name this work by the version that leaves its written work out."""
 
     def without_files(self) -> "HandIn":
         return msgspec.structs.replace(self, submission=Submission(self.submission.student, ()))
@@ -63,10 +65,7 @@ class HandIn(msgspec.Struct, frozen=True):
 
     @property
     def versions(self) -> tuple[str, ...]:
-        """What marks call this work. It changes with the source, the written work, and a new attempt in the LMS.
-
-        The last leaves the written work out, as the marks of releases that did not keep any do.
-        """
+        """What marks call this work. It changes with the source, the written work, and a new attempt in the LMS."""
         found = self.found
         attempt = found and (
             found.submitted_at,
@@ -75,7 +74,8 @@ class HandIn(msgspec.Struct, frozen=True):
         )
         texts = sorted(file.text for file in self.submission.files)
         without = "v" + digest(texts, attempt)[:8]
-        return ("v" + digest(without, sorted(self.written.values()))[:8], without) if self.written else (without,)
+        version = "v" + digest(without, sorted(self.written.values()))[:8] if self.written else without
+        return (version, without) if self.marked_by_code else (version,)
 
 
 class GradeKey(msgspec.Struct, frozen=True):

@@ -21,3 +21,5 @@ def upgrade_record(record: Any) -> None:
     record["others"] = []
     if isinstance(hand_in := record.get("hand_in"), dict):
         hand_in["time"] = record.get("line", {}).get("submitted_at")
+        # Up to 0.1.1 no written work was kept, and 0.2.0 went on accepting marks that were made without it.
+        hand_in["marked_by_code"] = True

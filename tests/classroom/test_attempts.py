@@ -51,6 +51,13 @@ def test_an_attempt_with_no_code_adds_its_written_work_and_makes_nothing_late(co
     assert "has no code, so it only adds report.pdf" in row["flags"]
 
 
+def test_marks_that_were_made_without_the_report_are_flagged_when_it_comes(course):
+    grade(course, "class", {"ada/main.py": RIGHT})
+    course.enter("ada", {"mark: design (out of 10)": "0"})
+    grade(course, "class", {"ada/report.pdf": "%PDF"})
+    assert "marked_on_older_work" in course.result("ada").flag_kinds
+
+
 def test_a_group_keeps_its_code_when_the_member_who_handed_it_in_adds_a_report(course):
     groups = write(course.root, {"groups.csv": "Group,Student\nRed,ada\nRed,bo\n"}) / "groups.csv"
     grade(course, "first", {"ada/main.py": RIGHT}, "--groups", groups)

@@ -121,7 +121,8 @@ def _files(copy: Path, commit: str) -> Iterator[Node]:
 
 
 def _git(copy: Path, *words: str, given: Path = Path(os.devnull), most: int = _MOST_LISTED_BYTES) -> bytes:
-    environment = {"PATH": os.environ.get("PATH", ""), "GIT_CONFIG_NOSYSTEM": "1", "GIT_DIR": str(copy)}
+    environment = {"PATH": os.environ.get("PATH", ""), "GIT_DIR": str(copy)}
+    environment |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
     with (
         given.open("rb") as stdin,
         subprocess.Popen(

@@ -48,6 +48,8 @@ class ReadAttempt(msgspec.Struct, frozen=True):
     """The download of the last run held it."""
     given_times: dict[str, datetime] = {}
     """From times files."""
+    marked_by_code: bool = False
+    """Marks may name it by its code alone."""
 
     @property
     def has_code(self) -> bool:
@@ -130,4 +132,5 @@ def _refreshed(old: ReadAttempt, new: ReadAttempt) -> ReadAttempt:
     if old.has_code and not new.has_code and old.options.part == new.options.part:
         # An LMS can be asked for a download without the files.
         return replace(old, in_download=True)
-    return replace(new, submitted_at=new.submitted_at or old.submitted_at, given_times=old.given_times)
+    time = new.submitted_at or old.submitted_at
+    return replace(new, submitted_at=time, given_times=old.given_times, marked_by_code=old.marked_by_code)

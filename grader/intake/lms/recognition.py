@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +17,7 @@ from grader.intake.lms.layouts.attempt import Attempt, Layout, is_paperwork
 from grader.result import Flag
 
 _CLASS_FOLDER = re.compile(r"(?i)submissions|^(class|students|downloads?|hand-?ins|abgaben)$")
+_TASK_FOLDER = re.compile(r"(?i)(lab|hw|homework|assignment|exercise|project|week)[ _-]?\d*")
 _PROJECT_PARTS = frozenset({".git", ".idea", ".vscode", ".project", "src", "bin", "lib", "out", "test", "tests"})
 _MOST_WRAPPERS = 4
 _MOST_SECTIONS = 12
@@ -104,7 +106,7 @@ def _class_inside(levels: Sequence[tuple[str, Sequence[Node]]], slug: str) -> La
         if layout := _known_layout(_without_clutter(held), name, slug):
             return layout
     name, held = levels[-1] if levels else ("", ())
-    if _CLASS_FOLDER.search(name) and len(_without_documents(_without_clutter(held))) > 1 and not _is_project(held, ""):
+    if _CLASS_FOLDER.search(name) and sum(map(_is_bundle, _without_clutter(held))) > 1 and not _is_project(held, ""):
         return folders.plain(_without_clutter(held))
     return None
 
@@ -131,13 +133,27 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
         inside = _class_inside(levels, slug)
         count = len({one.student for one in inside.attempts}) if inside else 0
         if alone and not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):
-            count = len(_without_documents(_without_clutter(levels[-1][1])))
+            parts = _without_documents(_without_clutter(levels[-1][1]))
+            named_like_a_task = attempt.student == slug or _TASK_FOLDER.fullmatch(attempt.student)
+            count = len(parts) if named_like_a_task or _are_alike(parts) else 0
         if count < 2:
             return attempt
         doubt = f"This may be the work of {count} students, not of one. If so, grade the folder that holds them."
         return replace(attempt, flags=(*attempt.flags, Flag("several_students", doubt)))
 
     return replace(plain, attempts=[checked(attempt) for attempt in plain.attempts])
+
+
+def _are_alike(parts: Sequence[Node]) -> bool:
+    """As students' work is, and a project's parts are not: most are archives, hold one file name, or end in one."""
+
+    def names(node: Node) -> set[str]:
+        if node.is_folder:
+            return {name for name in folders.names_inside(node) if name[0] not in "._"}
+        return {"an archive" if _is_bundle(node) else re.split(r"[ _-]", node.name)[-1]}
+
+    counts = Counter(name for node in parts for name in names(node))
+    return max(counts.values(), default=0) > max(1, len(parts) / 2)
 
 
 def _is_project(held: Sequence[Node], subfolder: str) -> bool:
