@@ -19,11 +19,11 @@ def may_be_namesake(trial: Trial) -> bool:
 def set_aside_namesakes(
     first: Trial, choices: Choices, checks: Sequence[Check], run_trial: RunTrial
 ) -> tuple[Choices, Trial]:
-    """The choices under which the checks do best, and their trial. All picked files go at once, or else one by one."""
+    """The choices under which the checks do best, and their trial. All are changed at once, and then one by one."""
     best, tried = first, {choices.set_aside}
-    while may_be_namesake(best) and len(tried) <= MOST_TRIALS:
-        picked = best.build.doubtful_copies
-        options = (choices.set_aside.union(paths) for paths in (picked, *([path] for path in picked)))
+    while best.failed and len(tried) <= MOST_TRIALS:
+        every = choices.set_aside.union(best.build.doubtful_copies)
+        options = [every, *(choices.set_aside ^ {path} for path in sorted(every))]
         if (paths := next((one for one in options if one not in tried), None)) is None:
             break
         tried.add(paths)

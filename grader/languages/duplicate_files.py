@@ -71,14 +71,8 @@ class Copies:
         nearness = sum(folders(outline)[:depth] == anchor[:depth] for depth in range(len(anchor) + 1))
         same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
         named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
-        return (
-            outline.file.path not in self._request.set_aside,
-            nearness,
-            same_project,
-            self._is_work(outline),
-            named_after_it,
-            _natural(outline),
-        )
+        is_kept, is_beside = outline.file.path not in self._request.set_aside, folders(outline) == anchor
+        return is_kept, nearness, same_project, self._is_work(outline), is_beside, named_after_it, _natural(outline)
 
     def _is_work(self, outline: Outline) -> tuple[bool, ...]:
         file, request = outline.file, self._request
