@@ -19,7 +19,7 @@ def superseded(
 
     With each come the ids of that work.
     """
-    works = {entry.student: entry for entry in download.entries if not entry.has_no_code}
+    works = {entry.student: entry for entry in download.entries if absent and entry.file_names}
     present = [
         (entry, works[entry.group or entry.student])
         for entry in (match_roster(download, roster, groups).entries if absent else ())

@@ -35,13 +35,13 @@ class ClassMembers:
                 # Without the sources, so that memory does not grow with the class.
                 holders.setdefault(hand_in.found.student, []).append(hand_in.without_files())
                 with_code |= {hand_in.found.student} if hand_in.submission.files else set()
-        present = tuple(replace(entry, has_earlier_code=entry.student in with_code) for entry in download.entries)
-        download = replace(download, entries=present)
-        renamed = {old for entry in present for old in entry.lms_ids.get(FORMERLY, "").split("/")}
-        gone = {*renamed, *download.formerly, *(entry.student for entry in present)}
+        renamed = {old for entry in download.entries for old in entry.lms_ids.get(FORMERLY, "").split("/")}
+        gone = {*renamed, *download.formerly, *(entry.student for entry in download.entries)}
         absent = {work: held for work, held in holders.items() if work not in gone and not drop_absent}
         self.replaced = superseded(absent, download, ledger.roster, ledger.groups)
         """The new ids of work that has come again, by its old id."""
+        with_code |= {new for old in with_code for new in self.replaced.get(old, ())}
+        present = [replace(entry, has_earlier_code=entry.student in with_code) for entry in download.entries]
         kept = [_absent_entry(held[0].found) for w, held in absent.items() if w not in self.replaced and held[0].found]
         self.works = {entry.student: entry for entry in (*present, *kept)}
         """As the downloads list them."""

@@ -23,6 +23,7 @@ from grader.intake.lms.attempts import (
     merged,
 )
 from grader.intake.lms.download import NOTHING_HANDED_IN, Entry
+from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.people.person import Person
 from grader.intake.submission import Submission
 from grader.marking.times_file import match_times
@@ -55,6 +56,12 @@ class ClassWork:
         for student, time in sorted(times.items()):
             work = self._work_of(student)
             self._times.setdefault(work, {})[WHOLE_GROUP if student == work else student] = time
+        self._from_partners: dict[str, list[Attempt]] = {}
+        """For a group's work: the reports that members handed in under their own names."""
+        for student, entry in entries.items():
+            if entry.group not in ("", student) and (own := members.works.get(student)) and own.has_no_code:
+                reports = (attempt for attempt in own.attempts if attempt.file_names)
+                self._from_partners.setdefault(entry.group, []).extend(reports)
         self._has_several = False
 
     def hand_ins(self, student: str, *, save: bool = True) -> list[HandIn]:
@@ -123,7 +130,7 @@ class ClassWork:
         documents: dict[str, bytes] = {}
         kept = [] if work in self._forgotten else self._kept(work, documents)
         read = []
-        for attempt in self._members.works[work].attempts:
+        for attempt in (*self._members.works[work].attempts, *self._from_partners.get(work, ())):
             one, written = self._reader.read(attempt, work)
             read.append(one)
             documents |= written

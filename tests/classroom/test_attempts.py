@@ -58,11 +58,22 @@ def test_marks_that_were_made_without_the_report_are_flagged_when_it_comes(cours
     assert "marked_on_older_work" in course.result("ada").flag_kinds
 
 
-def test_a_group_keeps_its_code_when_the_member_who_handed_it_in_adds_a_report(course):
-    groups = write(course.root, {"groups.csv": "Group,Student\nRed,ada\nRed,bo\n"}) / "groups.csv"
-    grade(course, "first", {"ada/main.py": RIGHT}, "--groups", groups)
-    grade(course, "later", {"ada/report.pdf": "%PDF"})
-    assert (course.column("total"), written(course, "bo")) == ({"ada": "90", "bo": "90"}, {"report.pdf": "%PDF"})
+@pytest.mark.parametrize(
+    ("code", "report"),
+    [
+        ("ada/main.py", "ada/report.pdf"),
+        ("ada/main.py", "bo/report.pdf"),
+        ("Red/main.py", "bo/report.pdf"),
+        ("red_41_901_main.py", "red_42_905_report.pdf"),
+    ],
+)
+def test_a_group_keeps_its_code_whoever_adds_the_report(course, code, report):
+    groups = "Group,Name,Login,Canvas user ID\nRed,Ada Quill,ada,41\nRed,Bo Reed,bo,42\n"
+    grade(course, "first", {code: RIGHT}, "--groups", write(course.root, {"groups.csv": groups}) / "groups.csv")
+    for name, files in (("later", {report: "%PDF"}), ("later", {}), ("first", {})):
+        grade(course, name, files)
+        rows = course.table("grades.csv")
+        assert [(row["total"], written(course, row["student"])) for row in rows] == [("90", {"report.pdf": "%PDF"})] * 2
 
 
 @pytest.mark.parametrize(

@@ -213,7 +213,8 @@ def test_members_who_hand_in_no_code_get_the_groups_work_at_its_time(course):
     write(course.root, {"groups.csv": groups, "times.csv": times})
     course.grade("--groups", course.root / "groups.csv", "--times", course.root / "times.csv", *POLICY)
     assert course.column("total") == {"ada": "80", "bo": "80", "cy": "80", "di": "70"}
-    assert [student for student, flags in course.column("flags").items() if flags] == ["cy"]
+    assert [student for student, flags in course.column("flags").items() if "Handed in no code" in flags] == ["cy"]
+    assert (course.result("ada").written[0].name, course.column("flags")["di"]) == ("report.pdf", "")
     course.enter("bo", {DESIGN: "5"})
     assert "older copy" not in course.grade().out
     assert course.column("total") == {"ada": "85", "bo": "85", "cy": "85", "di": "70"}

@@ -154,6 +154,11 @@ class _RosterMatch:
     def _flag(self, place: int, kind: FlagKind, text: str) -> None:
         self._flags.setdefault(place, []).append(Flag(kind, text))
 
+    def _preference(self, own: int) -> tuple[bool, float, bool, int]:
+        """Of a group's several pieces of work, the latest with code counts."""
+        entry = self._entries[own]
+        return not entry.has_no_code, _seconds(entry), bool(entry.attempts), -own
+
     def _shared_work(self) -> dict[int, int]:
         """For each person who gets a group's work: that work."""
         own_work = {place: own for own, place in self._pairs.items() if not self._entries[own].has_no_code}
@@ -168,10 +173,7 @@ class _RosterMatch:
         for place, works in candidates.items():
             works = list({*works, *([own_work[place]] if place in own_work else [])})
             if works:
-                latest = max(
-                    works, key=lambda own: (_seconds(self._entries[own]), bool(self._entries[own].attempts), -own)
-                )
-                shared[place] = own_work.get(place, latest)
+                shared[place] = own_work.get(place, max(works, key=self._preference))
             if len(works) > 1:
                 several = listed(sorted(self._entries[own].student for own in works))
                 self._flag(
