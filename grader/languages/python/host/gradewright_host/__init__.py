@@ -1,1 +1,1 @@
-"""Runs beside student code, with the standard library alone. Every import here is paid for by each submission."""
+"""The Python host. It runs beside student code, on the standard library alone. Each submission pays for its imports."""

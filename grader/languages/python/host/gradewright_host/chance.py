@@ -1,4 +1,4 @@
-"""Answers every unseeded source of chance from the run's stream of fractions."""
+"""The run's stream of fractions, and the patches that answer every unseeded source of chance from it."""
 
 from __future__ import annotations
 
@@ -19,11 +19,11 @@ STEERED_BITS = 24
 PAST_EVERY_PID = 2**24
 MADE_UP_NETWORK_ADDRESS = 0x0242AC110002
 MOST_STEERED = 10_000
-"""Draws in one run. Later ones come from an ordinary generator that the stream seeds, which is ten times as quick."""
+"""The most steered draws in one run. Later ones come from a generator that the stream seeds, which is far quicker."""
 
 
 class Chance:
-    """The grader's first fraction, then SplitMix64 from the case's seed."""
+    """A stream of fractions: the grader's first one, then SplitMix64 from the case's seed."""
 
     def __init__(self) -> None:
         self.seed = self.state = 0
@@ -66,7 +66,7 @@ class Chance:
         return self.bits(width) * span >> width
 
     def bits(self, count: int) -> int:
-        """A fraction sets the high bits. The rest come from the seed, since a remainder looks at those."""
+        """Draw `count` bits. A fraction sets the high ones. The rest come from the seed, for a remainder's sake."""
         if count < 0:
             raise ValueError("number of bits must be non-negative")
         high = min(count, STEERED_BITS)
@@ -86,7 +86,7 @@ def steer_urandom(chance: Chance) -> None:
 
 
 def steer_uuid(uuid: Any) -> None:
-    """Without its C library, `uuid1` takes the time and its random part from the modules that we steer."""
+    """Keep `uuid1` from its C library, so that it takes the time and its random part from the modules that we steer."""
     vars(uuid).update(_generate_time_safe=None, _UuidCreate=None, _node=MADE_UP_NETWORK_ADDRESS)
 
 
@@ -115,29 +115,29 @@ def steer_process_id(chance: Chance) -> None:
 
 
 def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda seed: seed) -> None:
-    """A generator with no seed has the stream's answers laid over its own methods. A seeded one is the real thing."""
+    """Make the unseeded generators of `random` answer from the stream. A seeded one works as usual."""
     kind, system, shared = random.Random, random.SystemRandom, random._inst
     seed, getstate, setstate = kind.seed, kind.getstate, kind.setstate
     answers: dict[str, Any] = {"random": chance.fraction, "getrandbits": chance.bits, "_randbelow": chance.below}
 
-    def overlay(generator: Any, name: str) -> None:
+    def steer_method(generator: Any, name: str) -> None:
         own, answer = vars(generator), answers[name]
 
         def draw(*arguments: int) -> Any:
             if chance.draws > MOST_STEERED and name in own:
-                chance.unsteered.add(set_free(generator))
+                chance.unsteered.add(seed_from_stream(generator))
             return answer(*arguments) if name in own else getattr(generator, name)(*arguments)
 
         own[name] = draw
 
-    def uncover(generator: Any) -> Any:
+    def unsteer(generator: Any) -> Any:
         for name in answers:
             vars(generator).pop(name, None)
         return generator
 
-    def set_free(generator: Any) -> Any:
+    def seed_from_stream(generator: Any) -> Any:
         if "random" in vars(generator):
-            seed(uncover(generator), chance.bits(128))
+            seed(unsteer(generator), chance.bits(128))
         return generator
 
     def forget_unsteered(generator: Any) -> Any:
@@ -148,15 +148,15 @@ def steer(chance: Chance, random: Any, repeatable: Callable[[Any], Any] = lambda
     def seed_or_steer(self: Any, a: Any = None, version: int = 2) -> None:
         forget_unsteered(self)
         if a is not None or type(self) is not kind:  # A subclass keeps the methods that it wrote.
-            seed(uncover(self), chance.bits(128) if a is None else repeatable(a), version)
+            seed(unsteer(self), chance.bits(128) if a is None else repeatable(a), version)
             return
         self.gauss_next = None
         for name in answers:
-            overlay(self, name)
+            steer_method(self, name)
 
     kind.seed = seed_or_steer
-    kind.getstate = lambda self: getstate(set_free(self))
-    kind.setstate = lambda self, state: setstate(uncover(forget_unsteered(self)), state)
+    kind.getstate = lambda self: getstate(seed_from_stream(self))
+    kind.setstate = lambda self, state: setstate(unsteer(forget_unsteered(self)), state)
     for name, answer in answers.items():
         setattr(system, name, staticmethod(answer))
     shared.seed()

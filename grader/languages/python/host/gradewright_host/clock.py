@@ -1,7 +1,7 @@
 """The one clock of a run.
 
 While the program has one thread, time is virtual: it moves only when the program sleeps or reads it. From its first
-thread or timed wait, real time passes too. Sleep is then skipped only while every thread is known to be at rest.
+thread or timed wait, real time passes too. Sleep is then skipped only while every thread is known to be idle.
 """
 
 from __future__ import annotations
@@ -17,31 +17,31 @@ if TYPE_CHECKING:
     from typing import Any
 
 TICK_NANOS = 1_000_003
-"""Each reading of the virtual clock moves it on, so that a loop that watches it ends."""
+"""How far each reading moves the virtual clock on, so that a loop that watches it ends."""
 LONG_WORK_SECONDS = 0.01
-"""Work between two readings counts from this much, so that a program can time itself and a short one still repeats."""
+"""The least work between two readings that the clock counts. So a program can time itself, and a short one repeats."""
 RECENT_NANOS = 60 * 10**9
-GLANCE_SECONDS = 0.0005
-LONGEST_GLANCE_SECONDS = 0.02
-MOST_GLANCES_TO_SETTLE = 100
+POLL_SECONDS = 0.0005
+LONGEST_POLL_SECONDS = 0.02
+MOST_POLLS_TO_SETTLE = 100
 
 
 class Clock:
     def __init__(self, *, always_real: bool) -> None:
         self.own_threads = 0
-        """The host's, which are none of the program's."""
+        """The number of threads that belong to the host."""
         self.is_timed_by_test: Callable[[], bool] = lambda: False
         """Whether a course's test is reading the clock. Such a reading counts even the shortest work."""
         self._always_real = always_real
         self._alarms: list[tuple[int, int, int]] = []
-        """When each rings, its number and its thread. Kept in order: searching a crowd would spend the CPU time."""
+        """For each sleep: its end, its number and its thread. They are kept sorted, since a search would be slow."""
         self._alarms_set = 0
-        self._beds: dict[int, Any] = {}
+        self._sleep_locks: dict[int, Any] = {}
         """For each sleeping thread, the lock that it sleeps on."""
-        self._resting: dict[int, Callable[[], bool]] = {}
+        self._idle: dict[int, Callable[[], bool]] = {}
         """For each thread that waits for others, whether it is sure to go on waiting."""
         self._timed_waits: set[int] = set()
-        self._skipping = _thread.RLock()
+        self._alarms_lock = _thread.RLock()
         self.start(0)
 
     def start(self, nanos: int) -> None:
@@ -64,7 +64,7 @@ class Clock:
         self.begin_step()
 
     def begin_step(self) -> None:
-        """What the host did for the grader in between is none of the program's work."""
+        """Forget the last reading, since what the host has done for the grader since is not the program's work."""
         self._last_reading: float | None = None
 
     @property
@@ -74,7 +74,7 @@ class Clock:
 
     @property
     def is_waiting(self) -> bool:
-        """For a time that will come."""
+        """Whether a thread is in a sleep or a wait that will end by itself."""
         return bool(self._alarms or self._timed_waits)
 
     def read(self) -> int:
@@ -93,7 +93,7 @@ class Clock:
         self._waited += TICK_NANOS
 
     def read_work(self) -> int:
-        """CPU time, to which sleeping adds nothing."""
+        """Read the CPU time, to which sleeping adds nothing."""
         if self._real_since is not None:
             return int(process_time() * 1e9)
         self._tick()
@@ -143,56 +143,56 @@ class Clock:
         self._waited = max(self._waited, waited)
 
     def _sleep_among_threads(self, alarm: int) -> None:
-        me, bed, glance = _thread.get_ident(), _thread.allocate_lock(), GLANCE_SECONDS
-        bed.acquire()
-        with self._skipping:
+        me, lock, interval = _thread.get_ident(), _thread.allocate_lock(), POLL_SECONDS
+        lock.acquire()
+        with self._alarms_lock:
             self._alarms_set += 1
-            self._beds[me] = bed
+            self._sleep_locks[me] = lock
             self._alarms.append(mine := (alarm, self._alarms_set, me))
             self._alarms.sort()
         try:
             # Sleepers wake in the order of their alarms. Nothing tells us when a thread ends, so the first looks.
-            while (first := self._skip_if_all_rest()) != me or self._now() < alarm:
+            while (first := self._skip_if_all_idle()) != me or self._now() < alarm:
                 left = (alarm - self._now()) / 1e9
-                bed.acquire(timeout=max(min(left, glance), 0) if first == me else 1)
-                glance = min(2 * glance, LONGEST_GLANCE_SECONDS)
+                lock.acquire(timeout=max(min(left, interval), 0) if first == me else 1)
+                interval = min(2 * interval, LONGEST_POLL_SECONDS)
         finally:
-            with self._skipping:
+            with self._alarms_lock:
                 self._alarms.remove(mine)
-                del self._beds[me]
+                del self._sleep_locks[me]
                 self._wake_first()
 
     def _first(self) -> int | None:
         return self._alarms[0][2] if self._alarms else None
 
     def _wake_first(self) -> None:
-        if (first := self._first()) not in (None, _thread.get_ident()) and self._beds[first or 0].locked():
-            self._beds[first or 0].release()
+        if (first := self._first()) not in (None, _thread.get_ident()) and self._sleep_locks[first or 0].locked():
+            self._sleep_locks[first or 0].release()
 
-    def _at_rest(self) -> int:
-        return len(self._alarms) + sum(stays() for stays in self._resting.copy().values())
+    def _idle_threads(self) -> int:
+        return len(self._alarms) + sum(stays_idle() for stays_idle in self._idle.copy().values())
 
-    def _skip_if_all_rest(self) -> int | None:
-        """Returns the thread that wakes first."""
-        with self._skipping:
+    def _skip_if_all_idle(self) -> int | None:
+        """Jump to the next alarm if every thread is idle. Returns the thread that wakes first."""
+        with self._alarms_lock:
             first = self._first()
-            if first is not None and self._at_rest() > self._other_threads():
+            if first is not None and self._idle_threads() > self._other_threads():
                 self._base += max(self._alarms[0][0] - self._now(), 0)
                 self._wake_first()
             return first
 
-    def rest(self, stays: Callable[[], bool], block: Callable[[], Any]) -> None:
-        """Call `block`, during which this thread does nothing for as long as `stays` holds."""
+    def while_idle(self, stays_idle: Callable[[], bool], block: Callable[[], Any]) -> None:
+        """Call `block`, during which this thread does nothing for as long as `stays_idle` holds."""
         me = _thread.get_ident()
-        self._resting[me] = stays
+        self._idle[me] = stays_idle
         try:
-            self._skip_if_all_rest()
+            self._skip_if_all_idle()
             block()
         finally:
-            self._resting.pop(me, None)  # At the end of a program, a pool joins its threads inside another rest.
+            self._idle.pop(me, None)  # At the end of a program, a pool joins its threads inside another such wait.
 
-    def rests(self, thread: Any) -> bool:
-        return (thread.ident in self._beds or thread.ident in self._resting) and bool(thread.is_alive())
+    def is_idle(self, thread: Any) -> bool:
+        return (thread.ident in self._sleep_locks or thread.ident in self._idle) and bool(thread.is_alive())
 
     def wait(self, seconds: float | None, block: Callable[[], Any]) -> Any:
         """Call `block`, which takes at most `seconds` of real time, and gives nothing if it took them all."""
@@ -210,27 +210,27 @@ class Clock:
 
     def settle(self) -> None:
         """Let the threads that a call started get to their first pause."""
-        for _ in range(MOST_GLANCES_TO_SETTLE):
-            if self._at_rest() >= self._other_threads():
+        for _ in range(MOST_POLLS_TO_SETTLE):
+            if self._idle_threads() >= self._other_threads():
                 return
             before = process_time()
-            really_sleep(GLANCE_SECONDS)
-            if process_time() - before < GLANCE_SECONDS / 2:
+            really_sleep(POLL_SECONDS)
+            if process_time() - before < POLL_SECONDS / 2:
                 return
 
     def linger(self) -> bool:
         """Give other threads a moment. False if there are none."""
         if self._other_threads():
             before = self._base
-            self.rest(lambda: True, lambda: really_sleep(GLANCE_SECONDS))
+            self.while_idle(lambda: True, lambda: really_sleep(POLL_SECONDS))
             if self._base == before and self.is_waiting:
-                really_sleep(10 * GLANCE_SECONDS)
+                really_sleep(10 * POLL_SECONDS)
         return self._other_threads() > 0
 
-    def outlast_threads(self) -> None:
-        """As the interpreter does at its end: wait for every thread but the daemons."""
+    def wait_for_threads(self) -> None:
+        """Wait for every thread but the daemons, as the interpreter does at its end."""
         if threading := sys.modules.get("threading"):
-            self.rest(
-                lambda: any(not one.daemon and one.ident in self._beds for one in threading.enumerate()),
+            self.while_idle(
+                lambda: any(not one.daemon and one.ident in self._sleep_locks for one in threading.enumerate()),
                 getattr(threading, "_shutdown", lambda: None),
             )

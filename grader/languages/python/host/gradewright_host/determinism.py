@@ -9,9 +9,9 @@ from binascii import crc32
 from functools import partial
 from types import SimpleNamespace
 
-from . import chance, timekeeping
+from . import chance, clock_patches
 from .clock import Clock
-from .identities import IDENTITIES, spare_copying
+from .identities import IDENTITIES, give_real_id
 from .patching import WORKING_FOLDER, Patches
 
 TYPE_CHECKING = False
@@ -29,18 +29,18 @@ class Determinism:
         self.clock = Clock(always_real=always_real)
 
     def install(self, more_patches: dict[str, Callable[[Any], None]]) -> None:
-        """Call this once, before any library is imported. `more_patches` are the host's own, by module."""
+        """Patch the standard library, before any other is imported. `more_patches` are the host's own, by module."""
         chance.steer_urandom(self.chance)
         chance.steer_process_id(self.chance)
-        timekeeping.set_time(self.clock)
+        clock_patches.set_time(self.clock)
         patches: dict[str, Callable[[Any], None]] = {
             "random": lambda module: chance.steer(self.chance, module, self.clock.repeatable),
             "uuid": chance.steer_uuid,
             "numpy.random": partial(chance.notice_numpy_seeds, self.chance),
-            "datetime": partial(timekeeping.set_dates, self.clock),
-            "threading": partial(timekeeping.watch_threads, self.clock),
-            "asyncio.base_events": partial(timekeeping.watch_event_loops, self.clock),
-            "copy": spare_copying,
+            "datetime": partial(clock_patches.set_dates, self.clock),
+            "threading": partial(clock_patches.watch_threads, self.clock),
+            "asyncio.base_events": partial(clock_patches.watch_event_loops, self.clock),
+            "copy": give_real_id,
         }
         Patches(patches, more_patches).install()
 
@@ -52,7 +52,7 @@ class Determinism:
 
 
 class SuiteDeterminism(Determinism):
-    """Gives each test of a suite its own chance and identities, whatever the tests before it have used."""
+    """The same for a suite. Each test gets its own chance and identities, whatever the tests before it have used."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,7 +60,7 @@ class SuiteDeterminism(Determinism):
         # A framework times every test for itself, which must not move the program's clock.
         self.install(
             {
-                "signal": partial(timekeeping.watch_alarms, self.clock),
+                "signal": partial(clock_patches.watch_alarms, self.clock),
                 "unittest.case": lambda module: vars(module).update(time=_REAL_TIME),
                 "_pytest.timing": lambda module: vars(module).update(
                     time=_REAL_TIME.time, perf_counter=_REAL_TIME.perf_counter
@@ -69,7 +69,7 @@ class SuiteDeterminism(Determinism):
         )
 
     def measure_time_for(self, test_files: Iterable[str]) -> None:
-        """A test may compare two short times, so the clock counts all the work between its readings."""
+        """Make the clock count all the work between the readings of these files, since a test may compare two times."""
         timers = {"<timeit-src>", *(os.path.join(WORKING_FOLDER, *path.split("/")) for path in test_files)}
 
         def is_timed_by_test() -> bool:
@@ -81,7 +81,7 @@ class SuiteDeterminism(Determinism):
         self.clock.is_timed_by_test = is_timed_by_test
 
     def begin_test(self, key: str) -> None:
-        """Call this as a test, or a group of tests, begins."""
+        """Restart chance and identities for a test, or a group of tests."""
         if key in self._begun:  # The same stream again would repeat what must be unique, such as a UUID.
             return
         self._begun.add(key)

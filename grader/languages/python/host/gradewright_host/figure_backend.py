@@ -3,7 +3,7 @@
 import importlib
 from typing import Any
 
-from .figures import hand_over, show
+from .figures import send_figure, show
 
 __all__ = ["FigureCanvas", "show"]
 _agg: Any = importlib.import_module("matplotlib.backends.backend_agg")
@@ -11,10 +11,10 @@ _agg: Any = importlib.import_module("matplotlib.backends.backend_agg")
 
 class Manager(_agg.FigureManagerBase):  # type: ignore[misc]
     def show(self) -> None:
-        hand_over(self.canvas.figure)
+        send_figure(self.canvas.figure)
 
     def destroy(self) -> None:
-        hand_over(self.canvas.figure)
+        send_figure(self.canvas.figure)
 
 
 class FigureCanvas(_agg.FigureCanvasAgg):  # type: ignore[misc]

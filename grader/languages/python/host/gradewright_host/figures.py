@@ -1,4 +1,4 @@
-"""Where there is no screen, showing or closing a figure hands it to whoever is watching."""
+"""The capture of matplotlib's figures. There is no screen, so one that is shown or closed is sent as a picture."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ MOST_FIGURES = 12
 WIDEST_PIXELS = 720
 
 
-class _Audience:
-    """matplotlib calls a backend's functions by name, so what they share has to live here."""
+class _Capture:
+    """The state that the backend's functions share. matplotlib calls them by name, so it has to live here."""
 
     watcher: Callable[[str, str], None] | None = None
     room = 0
@@ -26,33 +26,31 @@ class _Audience:
 
 
 def use_font_list(folder: str) -> None:
-    """matplotlib insists on a folder that it could write to. Without this list it would search for fonts each time."""
+    """Give matplotlib a ready list of fonts, to spare its search. It insists that it could write to the folder."""
     access = os.access
     os.environ["MPLCONFIGDIR"] = folder
     vars(os)["access"] = lambda path, mode, **more: str(path) == folder or access(path, mode, **more)
 
 
 def watch(watcher: Callable[[str, str], None]) -> None:
-    _Audience.watcher, _Audience.room = watcher, MOST_FIGURES
+    _Capture.watcher, _Capture.room = watcher, MOST_FIGURES
 
 
 def close_when_shown(closes: bool) -> None:
-    """As in Jupyter, or once a window is shut. Otherwise a figure stays open, so that a test can look at it."""
-    _Audience.closes = closes
+    """Say whether showing a figure closes it, as in Jupyter. Otherwise it stays open, so that a test can see it."""
+    _Capture.closes = closes
 
 
 def show(*_: object, **__: object) -> None:
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         for manager in sys.modules["matplotlib._pylab_helpers"].Gcf.get_all_fig_managers():
-            hand_over(manager.canvas.figure)
-        if _Audience.closes:
+            send_figure(manager.canvas.figure)
+        if _Capture.closes:
             pyplot.close("all")
 
 
-def hand_over(figure: Any) -> None:
-    if not (_Audience.watcher and _Audience.room and figure.axes) or (
-        id(figure) in _Audience.seen and not figure.stale
-    ):
+def send_figure(figure: Any) -> None:
+    if not (_Capture.watcher and _Capture.room and figure.axes) or (id(figure) in _Capture.seen and not figure.stale):
         return
     picture = io.BytesIO()
     try:
@@ -61,13 +59,13 @@ def hand_over(figure: Any) -> None:
         title = str(figure.get_suptitle() or figure.axes[0].get_title())
     except Exception:
         return  # A figure that cannot be drawn costs nothing.
-    figure.stale, _Audience.seen[id(figure)] = False, figure
-    _Audience.room -= 1
-    _Audience.watcher(title, binascii.b2a_base64(picture.getvalue(), newline=False).decode())
+    figure.stale, _Capture.seen[id(figure)] = False, figure
+    _Capture.room -= 1
+    _Capture.watcher(title, binascii.b2a_base64(picture.getvalue(), newline=False).decode())
 
 
 def warm_up() -> None:
-    """So that a fork finds the fonts loaded."""
+    """Draw one figure, so that a fork finds the fonts loaded."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         figure, axes = pyplot.subplots()
         axes.plot([0, 1], label="line")

@@ -1,4 +1,4 @@
-"""What the grader's compiler makes a student's code refer to."""
+"""The built-in names that the grader's compiler inserts into a student's code."""
 
 from __future__ import annotations
 
@@ -13,19 +13,19 @@ _IN_A_FUNCTION = 0x1
 
 
 class Unwinding(BaseException):
-    """Leaves the student's code. The compiler sees to it that no `except` there can catch this."""
+    """An exception that leaves the student's code. The compiler sees to it that no `except` there catches it."""
 
 
 def install() -> None:
-    vars(builtins).update(__gradewright_unwinding__=Unwinding, __gradewright_hint__=_hint)
+    vars(builtins).update(__gradewright_unwinding__=Unwinding, __gradewright_hint__=_annotation)
 
 
-def _hint(annotation: str, work_out: Callable[[], object]) -> object:
-    """One that cannot be worked out yet stops no program on Python 3.14, so it stops none on an older one."""
+def _annotation(annotation: str, evaluate: Callable[[], object]) -> object:
+    """Evaluate an annotation, or return its text. As on Python 3.14, one that fails stops no program."""
     caller = sys._getframe(1)
     try:
         if caller.f_code.co_flags & _IN_A_FUNCTION:
-            return work_out()
+            return evaluate()
         return eval(annotation, caller.f_globals, caller.f_locals)  # A lambda would not see the names of a class.
     except Exception:
         return annotation

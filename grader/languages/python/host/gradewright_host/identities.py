@@ -26,15 +26,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 MOST_NUMBERED = 1 << 15
-"""A number costs about 400 bytes. Once this many objects have one at the same time, further ones keep their address."""
+"""The most objects that have a number at one time, at 400 bytes each. After that, new ones keep their address."""
 FIRST_NUMBER = 1 << 45
-"""No system puts objects between here and twice as far, so a number is never another object's address."""
+"""The lowest number. No system puts objects between here and twice as far, so none is another's address."""
 HASH_OF_NONE = 0xFCA86420
-"""As Python has it from 3.12. Before that it was an address."""
+"""The hash that None has from Python 3.12. Before that it was an address."""
 _SLOT_NUMBERS = {"__hash__": 59, "__repr__": 66}
 """Py_tp_hash and Py_tp_repr of the stable C API."""
 _NEEDS_ADDRESSES = (b"ctypes", b"__deepcopy__")
-"""Both hand the result of `id` to code that takes it for an address."""
+"""Words that show that a program hands the result of `id` to code that takes it for an address."""
 
 
 class Identities:
@@ -81,7 +81,7 @@ class Identities:
         return self._objects.setdefault(address, (number, reference))[0]
 
     def install(self) -> None:
-        """Call this before anything else, since an object that is already in a set must not get another hash."""
+        """Patch the built-in types. This comes first, since an object that is in a set must not get another hash."""
         try:
             override = _special_method_setter()
         except ImportError:
@@ -126,8 +126,8 @@ IDENTITIES = Identities()
 """The one table of this interpreter. The command that starts a host installs it, before it imports the rest."""
 
 
-def spare_copying(copy: Any) -> None:
-    """`deepcopy` asks for the address of every item, so it gets the quick way."""
+def give_real_id(copy: Any) -> None:
+    """Give `copy` the real `id`, which is quicker. `deepcopy` calls it for every item."""
     copy.id = address_of
 
 

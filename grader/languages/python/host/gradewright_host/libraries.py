@@ -1,4 +1,4 @@
-"""Offers the assignment's packages to the student's code, and says what is on offer when something else is asked."""
+"""The assignment's packages, which are put on the path of the student's code."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _SETTINGS = {
 
 
 def offer(libraries: dict[str, Any]) -> None:
-    """Heavy imports happen here, once, before the host forks."""
+    """Put the packages on the path, and import the heavy ones once, before the host forks."""
     sys.path += libraries["paths"]
     os.environ.update(_SETTINGS)
     if libraries["fonts"]:

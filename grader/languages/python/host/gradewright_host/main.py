@@ -1,4 +1,4 @@
-"""Serves one submission: run after run, each in a fork of a process that never runs student code."""
+"""The host's main loop. It serves one submission, each run in a fork of a process that never runs student code."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from os import _exit
 from . import streams, terminal, threads
 from .determinism import Determinism
 from .jupyter import Jupyter
-from .run import Over, Run
+from .run import Run, RunEnded
 from .ticker import tick_by_signal, tick_by_thread
 from .wire import Wire
 
@@ -61,7 +61,7 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
         "multiprocessing.pool": threads.pool_without_shared_memory,
         "logging": lambda module: streams.capture_logging(run.log, module),
         "getpass": streams.answer_passwords,
-        "subprocess": terminal.spare_the_screen,
+        "subprocess": terminal.ignore_screen_commands,
     }
     determinism.install(changes)
     if "libraries" in build:
@@ -88,7 +88,7 @@ def _serve(run: Run, wire: Wire, *, by_thread: bool) -> NoReturn:
             run.start(request[1])
             try:  # noqa: SIM105
                 run.serve()
-            except Over:
+            except RunEnded:
                 pass
             run.renew()  # Not before: the exception holds the frames of the run, and all that they hold.
     finally:
@@ -96,7 +96,7 @@ def _serve(run: Run, wire: Wire, *, by_thread: bool) -> NoReturn:
 
 
 def _confinement(build: dict[str, Any]) -> Callable[[], None]:
-    """What each fork does to itself before it meets student code."""
+    """Return the function with which each fork limits itself before it meets student code."""
     import resource
 
     install_filter = _filter_installer(binascii.a2b_base64(build["filter"])) if build["filter"] else None

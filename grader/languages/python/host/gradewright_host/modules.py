@@ -1,4 +1,4 @@
-"""Imports the student's modules. Their files are in the working folder, and their code comes ready compiled."""
+"""The importer of the student's modules. Their files are in the working folder, and their code comes ready compiled."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class StartsTheProgram(Unwinding):
-    """A top-level statement wants input, while a check is importing the module for its classes."""
+    """Raised where a top-level statement wants input while a check imports the module for its classes."""
 
 
 class Loader(SourceFileLoader):
@@ -34,13 +34,13 @@ class Loader(SourceFileLoader):
 
 
 class Modules:
-    def __init__(self, build: dict[str, Any], clock: Clock, traffic: Callable[[], tuple[int, int]]) -> None:
+    def __init__(self, build: dict[str, Any], clock: Clock, io_counts: Callable[[], tuple[int, int]]) -> None:
         self.importing_for_check = False
         self.folder = os.getcwd()
         self._clock = clock
-        self._traffic = traffic
+        self._io_counts = io_counts
         self._skipped = False
-        self._fresh: list[ModuleType] = []
+        self._newly_imported: list[ModuleType] = []
         self._failed: dict[str, Exception] = {}
         self._aliases: dict[str, str] = build["aliases"]
         self._packages = set(build["packages"])
@@ -48,7 +48,7 @@ class Modules:
         self._code: dict[str, Any] = {}
         self._files: dict[str, str] = {}
         self.paths: dict[str, str] = {}
-        """From each file on disk to the one that was handed in."""
+        """For each file on disk, the path of the one that was handed in."""
         self._checksums: dict[str, int] = build["checksums"]
         for name, (file, origin, code) in build["modules"].items():
             self._files[name] = path = os.path.join(self.folder, *file.split("/"))
@@ -63,15 +63,15 @@ class Modules:
         self._library = list(sys.path)
         sys.path.insert(0, self.folder)
         sys.meta_path.insert(0, self)
-        vars(builtins)["__gradewright_skips__"] = self._skips
+        vars(builtins)["__gradewright_skips__"] = self._skipped_exceptions
 
     def forget(self) -> None:
-        self._fresh = []
+        self._newly_imported = []
         for name in (*self._code, *self._aliases, *self._packages, "__main__"):
             sys.modules.pop(name, None)
 
-    def _skips(self) -> tuple[type[BaseException], ...]:
-        """What each top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
+    def _skipped_exceptions(self) -> tuple[type[BaseException], ...]:
+        """Return what a top-level statement catches: nothing, unless the module lacks a `__main__` guard."""
         if not self.importing_for_check:
             return ()
         error = sys.exception()
@@ -79,7 +79,7 @@ class Modules:
         return (Exception, StartsTheProgram, SystemExit) if self._skipped else ()
 
     def find(self, name: str) -> Any:
-        """A class as `module:Outer.Inner`, or a module as `module:`."""
+        """Import a class, named as `module:Outer.Inner`, or a module, named as `module:`."""
         module, _, path = name.partition(":")
         self.importing_for_check = True
         try:
@@ -94,13 +94,13 @@ class Modules:
         return found
 
     def new_classes(self) -> list[type]:
-        """Those of the student's modules that were imported since the last call."""
-        modules, self._fresh = self._fresh, []
+        """Return the classes of the student's modules that were imported since the last call."""
+        modules, self._newly_imported = self._newly_imported, []
         found = [value for module in modules for value in vars(module).values() if isinstance(value, type)]
         return [kind for kind in found if kind.__module__ in self._code]
 
     def run_main(self, name: str, arguments: list[str]) -> None:
-        """To its very end: the threads that it started, and then its exit handlers."""
+        """Run a program to its very end, with the threads that it started and then its exit handlers."""
         name = name.partition(":")[0]
         name = f"{name}.__main__" if f"{name}.__main__" in self._code else name
         code, file = self._code[name], self._files[name]
@@ -114,19 +114,19 @@ class Modules:
                 exec(code, vars(main))
             else:
                 sys.modules[name] = main  # A notebook that imports from itself must not run twice.
-                Cells(code, vars(main)).run_all(self._traffic)
+                Cells(code, vars(main)).run_all(self._io_counts)
         except SystemExit:
-            self._wind_up()
+            self._shut_down()
             raise
         except Exception as error:
             if sys.excepthook is not sys.__excepthook__:
                 sys.excepthook(type(error), error, error.__traceback__)
             _run_exit_handlers()  # A thread that waits for ever would hide the crash.
             raise
-        self._wind_up()
+        self._shut_down()
 
-    def _wind_up(self) -> None:
-        self._clock.outlast_threads()
+    def _shut_down(self) -> None:
+        self._clock.wait_for_threads()
         _run_exit_handlers()
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
@@ -147,17 +147,17 @@ class Modules:
             sys.modules[name] = sys.modules[self._aliases[name]]
             return
         if isinstance(code := self._code[name], CodeType):
-            exec(self._rewritten(name) or code, vars(module))
+            exec(self._recompiled_if_changed(name) or code, vars(module))
         else:
             before, self.importing_for_check = self.importing_for_check, True
             try:
                 self._failed = Cells(code, vars(module)).load((StartsTheProgram, SystemExit))
             finally:
                 self.importing_for_check = before
-        self._fresh.append(module)
+        self._newly_imported.append(module)
 
-    def _rewritten(self, name: str) -> CodeType | None:
-        """A program may save its data as a module, and import that."""
+    def _recompiled_if_changed(self, name: str) -> CodeType | None:
+        """Compile a module again if the program has changed its file, as when it saves its data as a module."""
         loader = SourceFileLoader(name, self._files[name])
         try:
             source = loader.get_data(loader.path)

@@ -1,4 +1,4 @@
-"""Does what the grader asks of the student's classes and objects. Each `do_` method is one verb."""
+"""The handlers of the grader's requests about the student's classes and objects. Each `do_` method is one verb."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 class Missing(BaseException):
-    """Nothing of that name fits. The candidates let the grader name the nearest."""
+    """The exception for a name that no member fits. The candidates let the grader name the nearest."""
 
     def __init__(self, subject: object) -> None:
         self.candidates = [
@@ -53,7 +53,7 @@ class Requests:
         return self.do_apply(kind, arguments)
 
     def do_call(self, subject: object, name: str, arguments: list[Any]) -> object:
-        method = getattr(subject, name if hasattr(type(subject), name) else _spelling(subject, name))
+        method = getattr(subject, name if hasattr(type(subject), name) else _attribute_name(subject, name))
         if not callable(method) or _is_abstract(method):
             raise Missing(subject)
         return self.do_apply(method, arguments)
@@ -69,7 +69,7 @@ class Requests:
             self._given = arguments
 
     def do_prepare(self, verb: str, *request: Any) -> None:
-        """Takes in a call's arguments, which is our work. `proceed` then makes the call."""
+        """Take in a call's arguments, which is our work. `proceed` then makes the call."""
         self._prepared, self._given = (verb, request), request[-1]
 
     def do_proceed(self, _: None) -> object:
@@ -90,7 +90,7 @@ class Requests:
         return iter(subject)
 
     def do_next(self, iterator: Any, most: int) -> list[object]:
-        """With `next` alone, as a `for` loop does: a student's `__iter__` may start again, or not be there."""
+        """Take items with `next` alone, as `for` does: a student's `__iter__` may start again, or not be there."""
         items: list[object] = []
         while len(items) < most and (item := next(iterator, items)) is not items:
             items.append(item)
@@ -103,17 +103,17 @@ class Requests:
         return [self.do_call(*call) for call in calls]
 
     def do_get(self, subject: object, name: str) -> object:
-        return getattr(subject, _spelling(subject, name))
+        return getattr(subject, _attribute_name(subject, name))
 
     def do_set(self, subject: object, name: str, value: object) -> None:
-        name = _spelling(subject, name)
+        name = _attribute_name(subject, name)
         view = getattr(type(subject), name, None)
         if isinstance(view, property) and view.fset is None:
-            name = _spelling(subject, f"_{name}")
+            name = _attribute_name(subject, f"_{name}")
         setattr(subject, name, value)
 
     def do_text(self, subject: object) -> str:
-        """`object`'s own text holds an address, which would make feedback differ between runs."""
+        """Return an object's text, without the address in that of `object`, which would mean nothing in feedback."""
         kind: Any = type(subject)
         inherited = kind.__str__ is object.__str__ and kind.__repr__ is object.__repr__
         return f"<{kind.__name__} object>" if inherited else str(subject)
@@ -155,7 +155,7 @@ class Requests:
 
         def build_watched(body: Any, title: str, *parents: Any, **options: Any) -> Any:
             kind = build_class(body, title, *parents, **options)
-            if title == _simple(name) and kind.__new__ is object.__new__:
+            if title == _simple_name(name) and kind.__new__ is object.__new__:
                 kind.__new__ = lambda made, *_, **__: self._record(object.__new__(made))
             return kind
 
@@ -166,10 +166,12 @@ class Requests:
         return instance
 
     def do_instances(self, name: str) -> list[object]:
-        return [one for one in self._instances if any(kind.__name__ == _simple(name) for kind in type(one).__mro__)]
+        return [
+            one for one in self._instances if any(kind.__name__ == _simple_name(name) for kind in type(one).__mro__)
+        ]
 
 
-def _simple(name: str) -> str:
+def _simple_name(name: str) -> str:
     return name.replace(":", ".").rpartition(".")[2]
 
 
@@ -177,8 +179,8 @@ def _is_abstract(member: object) -> bool:
     return bool(getattr(member, "__isabstractmethod__", False))
 
 
-def _spelling(subject: object, name: str) -> str:
-    """A private member counts: visibility is for checks on the source to judge."""
+def _attribute_name(subject: object, name: str) -> str:
+    """Return the name that a member has here, which may be private. Checks on the source judge visibility."""
     owner = subject if isinstance(subject, type) else type(subject)
     for spelling in (name, f"_{name}", f"_{owner.__name__}__{name.lstrip('_')}"):
         if hasattr(owner, spelling) or hasattr(subject, spelling):

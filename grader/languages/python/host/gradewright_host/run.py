@@ -17,7 +17,7 @@ from .identities import IDENTITIES
 from .modules import Modules, StartsTheProgram
 from .requests import Missing, Requests
 from .streams import Streams
-from .terminal import refusal
+from .terminal import sandbox_error_message
 from .values import Values
 from .wire import Wire
 
@@ -30,20 +30,20 @@ if TYPE_CHECKING:
 MOST_FRAMES = 50
 TICKS_BETWEEN_PLACES = 2
 MOST_UNANSWERED = 200
-"""An endless loop of one-way calls must still listen now and then, to be stopped."""
+"""The most one-way calls in a row. An endless loop of them must still listen now and then, to be stopped."""
 
 
-class Over(Unwinding):
-    """Ends a run whose process will serve the next one too."""
+class RunEnded(Unwinding):
+    """The exception that ends a run whose process will serve the next one too."""
 
 
 class Run:
-    """Made once, before any student code. Each fork has a fresh copy; a self-contained program only needs `renew`."""
+    """The state of a run. Each fork has a fresh copy, and a self-contained program only needs `renew`."""
 
     def __init__(self, wire: Wire, build: dict[str, Any], determinism: Determinism) -> None:
         self._self_contained = build["self_contained"] and not build["plain"]
-        self._over = self._one_request = False
-        self._floor = _thread.RLock()  # Held by the one thread that is talking to the grader.
+        self._ended = self._one_request = False
+        self._channel_lock = _thread.RLock()  # Held by the one thread that is talking to the grader.
         self._determinism = determinism
         self.clock = determinism.clock
         self.modules = Modules(build, self.clock, lambda: (self._reads, self._writes))
@@ -52,7 +52,7 @@ class Run:
         self._values = Values(self.call_back)
         self._requests = Requests(self.modules, self.clock, self.call_back)
         self._typed: list[str | None] = []
-        self._allowance = self._callbacks = self._reads = self._writes = self._ticks = 0
+        self._output_left = self._callbacks = self._reads = self._writes = self._ticks = 0
         self._listening = True
         self._finalised: list[object] = []
         self._build_class = builtins.__build_class__
@@ -65,7 +65,7 @@ class Run:
 
     def start(self, settings: dict[str, Any]) -> None:
         self._determinism.start(settings)
-        self._allowance, self._one_request = settings["output"], settings["once"]
+        self._output_left, self._one_request = settings["output"], settings["once"]
         Progress.start(settings, self._report_statement)
 
     def _report_statement(self, place: tuple[str, int, str] | None) -> None:
@@ -77,24 +77,24 @@ class Run:
         """In a slow step, show what was printed so far, and say where the program is."""
         self._ticks += 1
         if self._listening or self._ticks % TICKS_BETWEEN_PLACES:
-            self._wire.interject()
+            self._wire.send_unless_busy()
             return
         # A thread that is in the student's own code is at work, while one in a library may only be waiting.
         threads.sort(key=lambda frame: frame.f_code.co_filename not in self.modules.paths)
-        place = next(filter(None, (self._located(_callers(frame)) for frame in threads)), [])
-        self._wire.interject("at", place, self.clock.is_waiting)
+        place = next(filter(None, (self._own_frames(_callers(frame)) for frame in threads)), [])
+        self._wire.send_unless_busy("at", place, self.clock.is_waiting)
 
     def serve(self) -> NoReturn:
-        """Ends by raising Over, or with the process."""
+        """Answer requests, until RunEnded is raised or the process ends."""
         request = self._next()
         while True:
             reply = self._answer(request, outermost=True)
-            with self._floor:  # The grader is not listening now, so no other thread may speak before it does.
+            with self._channel_lock:  # The grader is not listening now, so no other thread may speak before it does.
                 self._reply(*reply)
                 request = self._next()
 
     def renew(self) -> None:
-        self._over = False
+        self._ended = False
         self._values, self._requests = Values(self.call_back), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
         self._callbacks = 0
@@ -109,8 +109,8 @@ class Run:
             _exit(0)
 
     def _reply(self, *frame: object) -> None:
-        with self._floor:
-            self._refuse_if_over()
+        with self._channel_lock:
+            self._exit_if_ended()
             self._wire.send(*frame)
             if self._one_request:
                 self._end()
@@ -119,12 +119,12 @@ class Run:
         if not self._self_contained:
             self._wire.flush()
             _exit(0)
-        self._over = True
-        raise Over
+        self._ended = True
+        raise RunEnded
 
-    def _refuse_if_over(self) -> None:
-        """The student's code caught Over and went on, so this process cannot be used again after all."""
-        if self._over:
+    def _exit_if_ended(self) -> None:
+        """End the process if the student's code has caught RunEnded and gone on, since it cannot be used again."""
+        if self._ended:
             self._wire.flush()
             _exit(0)
 
@@ -133,8 +133,8 @@ class Run:
 
     def call_back(self, listener: int, method: str, arguments: list[object], needs_answer: bool) -> object:
         """Hand a listener's call to the check, which may call back in before it answers."""
-        with self._floor:
-            self._refuse_if_over()
+        with self._channel_lock:
+            self._exit_if_ended()
             self._callbacks += 1
             waits = needs_answer or self._callbacks % MOST_UNANSWERED == 0
             encoded = [self._values.encode(one) for one in arguments]
@@ -146,10 +146,10 @@ class Run:
             return self._values.decode(request[1])
 
     def _print(self, descriptor: int, data: bytes) -> None:
-        self._refuse_if_over()
+        self._exit_if_ended()
         self._writes += descriptor == 1
-        allowed = data[: self._allowance]
-        self._allowance -= len(allowed)
+        allowed = data[: self._output_left]
+        self._output_left -= len(allowed)
         if self.modules.importing_for_check:
             pass
         elif descriptor == 1:
@@ -159,35 +159,35 @@ class Run:
         else:
             self._wire.send("log", allowed.decode(errors="replace").removesuffix("\n"))
         if len(allowed) < len(data):
-            self._wire.send("at", self._located(_callers(sys._getframe())))
+            self._wire.send("at", self._own_frames(_callers(sys._getframe())))
             self._abandon("limit", "output_kb")
 
     def _abandon(self, *frame: object) -> NoReturn:
         """Answer the request in hand at once, and never return to the student's code."""
-        with self._floor:
+        with self._channel_lock:
             self._reply(*frame)
             self.serve()
 
     def _await_input(self) -> str | None:
-        self._refuse_if_over()
+        self._exit_if_ended()
         if self.modules.importing_for_check:
             raise StartsTheProgram
         self._reads += 1
         self.streams.flush()
-        with self._floor:
+        with self._channel_lock:
             self._wire.send("wait", self._millis)
             while not self._typed:
                 self._receive()
             return self._typed.pop(0)
 
     def _next(self) -> list[Any]:
-        with self._floor:
+        with self._channel_lock:
             while not (request := self._receive()):
                 pass
             return request
 
     def _receive(self) -> list[Any]:
-        """Empty for a request that needs no answer."""
+        """Return the next request, or an empty list for one that needs no answer."""
         self._listening = True
         request = self._wire.receive()
         self._listening, self._ticks = False, 0
@@ -208,18 +208,18 @@ class Run:
                 value = getattr(self._requests, f"do_{request[0]}")(*self._values.decode(request[1:]))
             finally:
                 if self._one_request and not self._self_contained:
-                    self._finalised = _finalise(self.modules.paths)
+                    self._finalised = _run_finalizers(self.modules.paths)
                 self.streams.flush()
             if outermost and not self._one_request:
                 self.clock.settle()
             return "value", self._values.encode(value), self._millis
-        except Over:
+        except RunEnded:
             raise
         except Missing as missing:
             return "missing", missing.candidates
         except MemoryError as error:
             self._reserve = b""
-            self._wire.send("at", self._located(_passed_through(error)))
+            self._wire.send("at", self._own_frames(_traceback_frames(error)))
             return "limit", "memory_mb"
         except SystemExit as leaving:
             if leaving.code is None or isinstance(leaving.code, int):
@@ -232,15 +232,15 @@ class Run:
     def _describe(self, thrown: BaseException) -> dict[str, object]:
         types = [kind.__name__ for kind in type(thrown).__mro__[:-1]]
         try:
-            message = refusal(thrown) or str(thrown)
+            message = sandbox_error_message(thrown) or str(thrown)
         except Exception:
             message = ""
         for folder in (self.modules.folder + os.sep, repr(self.modules.folder + os.sep)[1:-1]):
             message = message.replace(folder, "")  # Its name is new each time, and means nothing to the student.
-        return {"types": types, "message": message, "frames": self._located(_passed_through(thrown))}
+        return {"types": types, "message": message, "frames": self._own_frames(_traceback_frames(thrown))}
 
-    def _located(self, stack: Iterable[tuple[FrameType, int | None]]) -> list[tuple[str, int, str]]:
-        """The student's own frames, innermost first."""
+    def _own_frames(self, stack: Iterable[tuple[FrameType, int | None]]) -> list[tuple[str, int, str]]:
+        """Return the student's own frames, innermost first."""
         found = []
         for frame, line in stack:
             if path := self.modules.paths.get(frame.f_code.co_filename):
@@ -256,7 +256,7 @@ def _callers(frame: FrameType | None) -> Iterator[tuple[FrameType, int | None]]:
         frame = frame.f_back
 
 
-def _passed_through(error: BaseException) -> list[tuple[FrameType, int | None]]:
+def _traceback_frames(error: BaseException) -> list[tuple[FrameType, int | None]]:
     stack: list[tuple[FrameType, int | None]] = []
     step = error.__traceback__
     while step:
@@ -266,11 +266,11 @@ def _passed_through(error: BaseException) -> list[tuple[FrameType, int | None]]:
 
 
 def _last_line(frame: FrameType) -> int:
-    """For the jump at the end of a loop, which may be on no line."""
+    """Return the last line that a frame passed. The jump at the end of a loop may be on no line."""
     return [0, *(line for start, _, line in frame.f_code.co_lines() if line and start <= frame.f_lasti)][-1]
 
 
-def _finalise(own_files: Container[str]) -> list[object]:
+def _run_finalizers(own_files: Container[str]) -> list[object]:
     """Finish objects and generators as the interpreter does on its way out. Keep the result, or some come again."""
     objects = gc.get_objects()
     kinds = {

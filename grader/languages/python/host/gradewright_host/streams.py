@@ -19,7 +19,7 @@ DEVICES = {"/dev/stdin": 0, "/dev/stdout": 1, "/dev/stderr": 2}
 
 
 class Input(io.RawIOBase):
-    """Gives one line at a time, as a terminal does."""
+    """Standard input, which gives one line at a time, as a terminal does."""
 
     name = "<stdin>"
 
@@ -85,7 +85,7 @@ class Streams:
         vars(io)["open"] = self._open
 
     def flush(self) -> None:
-        """As the interpreter would on its way out: students seldom close their files."""
+        """Flush every stream and file, as the interpreter would on its way out. Students seldom close their files."""
         for stream in (sys.stdout, sys.stderr):
             try:  # noqa: SIM105
                 stream.flush()
@@ -103,7 +103,7 @@ class Streams:
             try:
                 opened = self._real_open(file, mode, *more, **options)
             except FileNotFoundError:
-                if not (meant := _as_elsewhere(os.fsdecode(file), creates="r" not in mode)):
+                if not (meant := _path_meant(os.fsdecode(file), creates="r" not in mode)):
                     raise
                 opened = self._real_open(meant, mode, *more, **options)
             if opened.writable():
@@ -113,16 +113,16 @@ class Streams:
         return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)
 
 
-def _as_elsewhere(name: str, *, creates: bool) -> str:
+def _path_meant(name: str, *, creates: bool) -> str:
     """The file that a name means on Windows or macOS, or in Colab's folders, for which the working folder stands."""
     parts = name.replace("\\", "/").removeprefix(f"{os.getcwd()}/").split("/")
     if not name.startswith(f"{COLAB_FOLDER}/"):
-        return _in_any_capitals(parts)
-    endings = (_in_any_capitals(parts[start:]) for start in range(2, len(parts)))
+        return _find_ignoring_case(parts)
+    endings = (_find_ignoring_case(parts[start:]) for start in range(2, len(parts)))
     return next(filter(None, endings), parts[-1] if creates else "")
 
 
-def _in_any_capitals(parts: list[str]) -> str:
+def _find_ignoring_case(parts: list[str]) -> str:
     found = "."
     for part in parts:
         entries = [".", *os.listdir(found)] if os.path.isdir(found) else []
@@ -137,7 +137,7 @@ def answer_passwords(getpass: Any) -> None:
 
 
 def capture_logging(emit: Callable[[str], None], logging: Any) -> None:
-    """The grader gets each record, whatever its level, in place of standard error. Other handlers work as usual."""
+    """Send each record to the grader, whatever its level, in place of standard error. Other handlers work as usual."""
     logger = logging.Logger
     enabled, handle, write = logger.isEnabledFor, logger.handle, logging.StreamHandler.emit
     library = os.path.dirname(os.__file__)

@@ -1,4 +1,4 @@
-"""What a program finds around it in a terminal: a user, a screen to clear, and the interpreter's usual settings."""
+"""The surroundings of a program in a terminal: a user, a screen to clear, and the interpreter's usual settings."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 HOST_FRAMES = 25
-"""The host's own calls, below the program and inside its `print`, which must not count towards its recursion."""
+"""The number of the host's own frames, below the program and inside its `print`. They are not its recursion."""
 _FOR_THE_SCREEN = {"clear", "cls", "clear-host", "reset", "tput", "stty", "color", "title", "mode", "chcp", "pause"}
 _SHELL_WORDS = {"cmd", "powershell", "pwsh", "sh", "bash", "zsh", "c", "-c", "-command", "@"}
 _ESCAPES = ("\033", "\\033", "\\33", "\\e", "\\x1b")
@@ -46,7 +46,7 @@ def furnish() -> None:
 
 
 def only_sets_the_screen(command: Any) -> bool:
-    """As `clear`, `cls || clear` and `["cmd", "/c", "cls"]` do."""
+    """Whether a command only clears or sets up the screen, as `cls || clear` and `["cmd", "/c", "cls"]` do."""
     line = " ".join(map(str, command)) if isinstance(command, list | tuple) else str(command)
     if line.startswith(("echo", "printf")):
         return any(escape in line for escape in _ESCAPES)
@@ -58,7 +58,7 @@ def only_sets_the_screen(command: Any) -> bool:
 
 
 def _system(command: Any) -> int:
-    """No shell is started, so that the outcome is the same on every machine."""
+    """Replace `os.system`. No shell is started, so that the outcome is the same on every machine."""
     if only_sets_the_screen(command):
         return 0
     print(f"{command}: not run, since {_NO_PROGRAMS}.", file=sys.__stderr__)
@@ -66,12 +66,12 @@ def _system(command: Any) -> int:
 
 
 def _truncate(path: Any, length: int) -> None:
-    """The sandbox lets only an open file be cut short."""
+    """Replace `os.truncate`, since the sandbox lets only an open file be cut short."""
     with open(path, "r+b", closefd=not isinstance(path, int)) as file:
         file.truncate(length)
 
 
-def spare_the_screen(subprocess: Any) -> None:
+def ignore_screen_commands(subprocess: Any) -> None:
     start = subprocess.Popen.__init__
 
     def start_unless_for_the_screen(self: Any, args: Any, *more: Any, **options: Any) -> None:
@@ -87,21 +87,21 @@ def spare_the_screen(subprocess: Any) -> None:
     subprocess.Popen.__init__ = start_unless_for_the_screen
 
 
-def refusal(error: BaseException | None) -> str:
-    """Plain words for an exception that the sandbox caused. Empty for any other."""
+def sandbox_error_message(error: BaseException | None) -> str:
+    """Return plain words for an exception that the sandbox caused, and nothing for any other."""
     for _ in range(5):
         if not isinstance(error, OSError):
             break
         step = error.__traceback__
         while step and step.tb_next:
             step = step.tb_next
-        if step and (words := _refused(error, step.tb_frame)):
+        if step and (words := _denied_action(error, step.tb_frame)):
             return words
         error = error.__context__
     return ""
 
 
-def _refused(error: OSError, frame: FrameType) -> str:
+def _denied_action(error: OSError, frame: FrameType) -> str:
     package = str(frame.f_globals.get("__name__")).partition(".")[0]
     is_forbidden = error.errno == _NOT_PERMITTED
     starts = package == "subprocess" or any(name.startswith(_STARTS_A_PROGRAM) for name in frame.f_code.co_names)

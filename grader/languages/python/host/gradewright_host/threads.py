@@ -1,4 +1,4 @@
-"""Lets a program's threads work as usual within the sandbox's limits."""
+"""The patches that let a program's threads work as usual within the sandbox's limits."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MOST_BYTES_IN_LARGE_STACKS = 32 << 20
 
 
 def size_stacks(threading: Any) -> None:
-    """The memory limit counts a whole stack, used or not. So only the first few threads get a large one."""
+    """Give only the first few threads a large stack, since the memory limit counts all of it, used or not."""
     start, asked = threading.Thread.start, [0]
 
     def stack_size(size: int = 0) -> int:
@@ -33,7 +33,7 @@ def size_stacks(threading: Any) -> None:
 
 
 def pool_without_shared_memory(pool: Any) -> None:
-    """`multiprocessing` gives even its pool of threads the locks of processes, which the sandbox does not have."""
+    """Give `ThreadPool` the locks of threads. It would take those of processes, which the sandbox does not have."""
     import threading
     from multiprocessing.queues import SimpleQueue
 

@@ -1,4 +1,4 @@
-"""Calls back fifty times a second, wherever the program is."""
+"""A timer that calls back fifty times a second, wherever the program is."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ TICK_SECONDS = 0.02
 
 
 def tick_by_signal(tick: Callable[[list[FrameType]], None]) -> None:
-    """The cheaper way. It sees the main thread alone, and takes the signal that `signal.alarm` needs."""
+    """Tick in the cheaper way, which sees the main thread alone and takes the signal that `signal.alarm` needs."""
     signal = __import__("_signal")  # `signal` builds enums, which is slow.
 
     def on_alarm(_: int, frame: FrameType) -> None:
@@ -37,7 +37,7 @@ def tick_by_thread(tick: Callable[[list[FrameType]], None]) -> None:
         while True:
             really_sleep(TICK_SECONDS)
             try:  # noqa: SIM105
-                tick(_every_thread())
+                tick(_thread_frames())
             except MemoryError:
                 pass
 
@@ -46,8 +46,8 @@ def tick_by_thread(tick: Callable[[list[FrameType]], None]) -> None:
     started.acquire()
 
 
-def _every_thread() -> list[FrameType]:
-    """Python 3.11 can deadlock if it collects garbage in the middle of listing its threads."""
+def _thread_frames() -> list[FrameType]:
+    """Return each thread's frame. Python 3.11 can deadlock if it collects garbage in the middle of that."""
     collects = gc.isenabled()
     gc.disable()
     try:

@@ -29,7 +29,7 @@ class Wire:
         self._lock = _thread.allocate_lock()
 
     def receive(self) -> list[Any]:
-        """With the grader gone there is nobody to work for, so the end of input ends the process."""
+        """Return the next request. The end of input ends the process, since the grader is then gone."""
         self.flush()
         chunks = [self._incoming]
         while b"\n" not in chunks[-1]:
@@ -64,7 +64,7 @@ class Wire:
             except OSError:
                 _exit(0)
 
-    def interject(self, *frame: object) -> None:
+    def send_unless_busy(self, *frame: object) -> None:
         """Send what is waiting, and any frame. A signal may have come in the middle of a write, which then does so."""
         if not self._lock.locked():
             if frame:

@@ -1,4 +1,4 @@
-"""Points everything in the standard library that tells the time, or waits, at the run's clock."""
+"""The patches that point everything in the standard library that tells the time, or waits, at the run's clock."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def set_time(clock: Clock) -> None:
-    """Call before any module that takes functions from `time` is imported."""
+    """Patch `time`. Call this before any module that takes functions from it is imported."""
     replaced = vars(time)
     readings = dict.fromkeys(("time", "monotonic", "perf_counter"), clock.read)
     for name, read in (readings | dict.fromkeys(("process_time", "thread_time"), clock.read_work)).items():
@@ -48,7 +48,7 @@ def set_dates(clock: Clock, module: Any) -> None:
 
 
 def watch_threads(clock: Clock, threading: Any) -> None:
-    """Events, timers, queues, semaphores and futures all wait on a Condition."""
+    """Tell the clock of each thread and each wait. Events, timers, queues and futures all wait on a Condition."""
     start, join, wait = threading.Thread.start, threading.Thread.join, threading.Condition.wait
 
     def start_thread(self: Any) -> None:
@@ -57,7 +57,7 @@ def watch_threads(clock: Clock, threading: Any) -> None:
 
     def join_thread(self: Any, timeout: float | None = None) -> None:
         if timeout is None:
-            clock.rest(lambda: clock.rests(self), lambda: join(self))
+            clock.while_idle(lambda: clock.is_idle(self), lambda: join(self))
         else:
             clock.wait(timeout, lambda: join(self, timeout) or not self.is_alive())
 
@@ -66,7 +66,7 @@ def watch_threads(clock: Clock, threading: Any) -> None:
 
 
 def watch_alarms(clock: Clock, signal: Any) -> None:
-    """An alarm rings in real time, so a sleep that it is meant to interrupt must be real too."""
+    """Make sleep real once the program sets an alarm, which rings in real time and may be meant to interrupt it."""
     if not hasattr(signal, "alarm"):
         return
     alarm, setitimer = signal.alarm, signal.setitimer
