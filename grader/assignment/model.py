@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.api.program import Program
+from grader.assignment.observed_inputs import ObservedInputs
 from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
@@ -62,7 +63,9 @@ class Assignment:
     recordings: Mapping[str, Recordings]
     """For each language, what the reference did in the cases that are compared with it."""
     fingerprint: str
-    """Changes whenever a file that can affect a Result does."""
+    """A digest of the assignment's own files."""
+    inputs: ObservedInputs = field(default_factory=ObservedInputs, compare=False)
+    """All else that the checks were seen to import or read."""
     libraries: Libraries = field(default_factory=Libraries)
     suite: Suite | None = None
     """Tests that run under a framework."""

@@ -24,7 +24,7 @@ from grader.classroom.mark_changes import Move, moves
 from grader.classroom.marks_sync import MarksSync
 from grader.classroom.progress import Progress
 from grader.classroom.publishing import Published, published, summary_if_current
-from grader.classroom.records import ClassState, GradebookRow, GradeKey, HandIn
+from grader.classroom.records import ClassState, Grade, GradebookRow, GradeKey, HandIn
 from grader.classroom.similarity_step import compare_graded
 from grader.errors import UsageError
 from grader.grading.engine import Options
@@ -220,6 +220,7 @@ class _ClassRun:
             self._waiting[student] = hand_ins, tuple(record.hand_in.written if record else ())
             inputs, key = attempts[0]
             single = record and len(hand_ins) == 1 and not record.others
+            single = single and record and all(map(self._still_holds, filter(None, (record.grade, record.mended))))
             summary = summary_if_current(record, inputs.made_from(key)) if record and single else None
             if record and summary and record.line.status != "error" and self._folder.is_published(record):
                 self._keep(student, 0)
@@ -227,9 +228,14 @@ class _ClassRun:
                 progress.advance()
                 continue
             records = filter(None, [record, self._folder.record(first) if first != file else None])
-            grades = [grade for stored in records for one in stored.attempts for grade in (one.grade, one.mended)]
+            grades = [grade for kept in records for one in kept.attempts for grade in (one.grade, one.mended)]
             mended_keys = filter(None, (inputs.mended_key(key) for inputs, key in attempts))
-            yield Job(tuple(attempts), tuple(filter(None, (*grades, *map(self._folder.mend_grade, mended_keys)))))
+            stored = filter(None, (*grades, *map(self._folder.mend_grade, mended_keys)))
+            yield Job(tuple(attempts), tuple(filter(self._still_holds, stored)))
+
+    def _still_holds(self, grade: Grade) -> bool:
+        """Whether all that the checks imported or read for this grade is as it was then."""
+        return self._assignment.inputs.are_unchanged(self._assignment.folder, grade.inputs)
 
     def _keep(self, student: str, chosen: int) -> None:
         hand_ins, written_before = self._waiting.pop(student)

@@ -66,11 +66,13 @@ class JobRunner:
         grade = self._grade(job, key, work)
         return grade, self._grade(job, mended_key, mend.applied_to(work)) if mend and mended_key else None
 
-    def grade(self, work: Submission) -> Result:
+    def grade(self, key: GradeKey, work: Submission) -> Grade:
         if self._engine is None:
             self._engine = self._open.enter_context(Engine(self._assignment, self._options))
-        # Intake's remarks are added afterwards, so that a change in them alone runs nobody's code again.
-        return self._engine.grade(dataclasses.replace(work, notes=(), flags=()))
+        with self._assignment.inputs.watching(self._assignment.folder):
+            # Intake's remarks are added afterwards, so that a change in them alone runs nobody's code again.
+            result = self._engine.grade(dataclasses.replace(work, notes=(), flags=()))
+        return Grade(key, result, dict(self._assignment.inputs.digests))
 
     def _grade(self, job: Job, key: GradeKey, work: Submission) -> Grade:
         if work.unopened:
@@ -81,7 +83,7 @@ class JobRunner:
         if job.fault:
             return Grade(key, self._error(work, job.fault))
         try:
-            return Grade(key, self.grade(work))
+            return self.grade(key, work)
         except UsageError as missing:
             self._missing_tool = str(missing)
             return Grade(key, self._error(work, str(missing)))

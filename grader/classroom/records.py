@@ -79,7 +79,7 @@ class HandIn(msgspec.Struct, frozen=True):
 
 
 class GradeKey(msgspec.Struct, frozen=True):
-    """All that an automatic Result depends on."""
+    """What an automatic Result depends on, as far as that is known before the checks run."""
 
     work: str
     assignment: str
@@ -97,6 +97,8 @@ class Grade(msgspec.Struct, frozen=True):
     key: GradeKey
     result: Result
     """As the engine gave it, before any marking."""
+    inputs: dict[str, str] = {}
+    """The digests of what the checks were seen to import or read. The grade holds only while they are the same."""
 
 
 class GradedAttempt(msgspec.Struct, frozen=True):

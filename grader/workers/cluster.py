@@ -145,7 +145,7 @@ class Cluster:
 
     def _pack(self, setup: Setup) -> bytes:
         folder = self._assignment.folder
-        paths = [folder / path for path in shipped_files(folder)]
+        paths = [*shipped_files(folder), *self._assignment.inputs.files_in(folder)]
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
         if has_hidden_tests(self._assignment):  # A worker has no model answer on which to find this out.
             with Engine(self._assignment, self._options) as engine:
