@@ -65,11 +65,15 @@ def remembered_handout(folder: ResultsFolder) -> HandedOut | None:
 
 
 def graded_works(folder: ResultsFolder, lines: Sequence[GradebookRow], groups: Sequence[Person]) -> Iterator[Work]:
-    """As handed in, before any mending."""
+    """The files that the checks built, as they were handed in and before any mending."""
 
     def read(line: GradebookRow) -> Work:
         if not (record := folder.record(line.file)):
             return Work(line.student, ())
-        return Work(line.student, record.hand_in.submission.files, checks=record.grade.result.checks)
+        files, result = record.hand_in.submission.files, record.grade.result
+        # A build may rename a file, and holds a notebook as its code.
+        paths, texts = {one.path for one in result.sources}, {one.text for one in result.sources}
+        built = tuple(file for file in files if file.path in paths or file.text in texts)
+        return Work(line.student, built or files, checks=result.checks)
 
     return one_work_a_group(lines, groups, read)

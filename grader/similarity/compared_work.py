@@ -28,5 +28,5 @@ class Work:
 class HandedOut:
     title: str = ""
     starters: Mapping[str, tuple[SourceFile, ...]] = field(default_factory=dict)
-    """For each language, the starter with its supplied files. Empty where the assignment is not known."""
+    """For each language, the starter and the code in the course's tests and data. Empty if they are not known."""
     handout: str = ""

@@ -14,6 +14,7 @@ from statistics import median
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter
 from grader.similarity.profiles import Profile, profiled
+from grader.similarity.same_code import same_code_groups
 from grader.similarity.scores import Scores
 from grader.similarity.shared_quirks import Trace, Traces
 
@@ -51,6 +52,8 @@ class Cohort:
     """How many pairs reach each whole percent."""
     scores: Sequence[Sequence[int]]
     """Where all pairs were asked for: each student's scores with the profiles after it, in 1/PRECISION."""
+    same_code: Sequence[Sequence[int]]
+    """For each profile, the places of all that are the same code, its own among them."""
 
     @cached_property
     def small(self) -> bool:
@@ -72,6 +75,8 @@ class Pair:
     score: float
     same_files: int
     """How many handed in exactly these files, where the two did. Otherwise 0."""
+    same_code: int
+    """Likewise, for the same code apart from names, comments and order."""
     stands_out: bool
     traces: tuple[Trace, ...]
     """Looked for only where the score is at least half the bar, or the pair was asked for."""
@@ -128,7 +133,7 @@ def compare(
         cohort, kept = _scored(profiles, starter, asked, all_pairs)
         judge = _Judge(cohort, given)
         cohorts.append(cohort)
-        pairs += [judge.pair(profiles[a], profiles[b], score, (a, b) in asked) for (a, b), score in kept.items()]
+        pairs += [judge.pair(a, b, score, (a, b) in asked) for (a, b), score in kept.items()]
     pairs.sort(key=lambda pair: (-pair.score, not pair.same_files, pair.first.work.id, pair.second.work.id))
     return Comparison(handed_out, tuple(cohorts), tuple(pairs), found.left_out)
 
@@ -139,17 +144,23 @@ def _scored(
     """Earlier work comes last, and is not compared with itself."""
     scores, count = Scores(profiles), len(profiles)
     in_class = sum(bool(profile.work.members) for profile in profiles)
+    same_code = same_code_groups([profile.signature for profile in profiles])
     kept: dict[tuple[int, int], float] = {}
     closest, by_chance, table, at_least = [], [], [], [0] * 101
     for one in range(in_class):
         row = scores.row(one)
         nearest = heapq.nlargest(CLOSEST_KEPT, range(count), key=row.__getitem__)
+        # Those who copy from each other are few, so the fifth closest shows what chance gives.
+        by_chance.append(row[nearest[min(4, count // 2)]])
+        twins = [other for other in same_code[one] if other != one]
+        for other in twins:
+            row[other] = 1
+        twins.sort(key=lambda other: profiles[other].text != profiles[one].text)
+        nearest = list(dict.fromkeys((*twins[:CLOSEST_KEPT], *nearest)))[:CLOSEST_KEPT]
         others = [other for other in nearest if row[other] > 0] + [second for first, second in asked if first == one]
         for other in others:
             kept.setdefault((min(one, other), max(one, other)), _rounded(row[other]) / PRECISION)
         closest.append(_rounded(row[nearest[0]]) / PRECISION)
-        # Those who copy from each other are few, so the fifth closest shows what chance gives.
-        by_chance.append(row[nearest[min(4, count // 2)]])
         later = sorted(row[one + 1 :])
         for percent in range(101):
             at_least[percent] += len(later) - bisect_left(later, percent / 100 - 0.5 / PRECISION)
@@ -158,7 +169,7 @@ def _scored(
     bar = _bar(by_chance, count)
     few = min(max(count // 10, 2 if count < FEWEST_FOR_RARITY else 3), 8)
     language = profiles[0].language
-    return Cohort(language, profiles, starter, scores.holders, few, bar, closest, at_least, table), kept
+    return Cohort(language, profiles, starter, scores.holders, few, bar, closest, at_least, table, same_code), kept
 
 
 def _bar(by_chance: Sequence[float], count: int) -> float:
@@ -181,27 +192,31 @@ class _Judge:
         self._traces = Traces([profile.writing for profile in cohort.profiles], handed_out, cohort.few)
         self._rare = {feature for feature, holders in cohort.holders.items() if holders <= cohort.few}
 
-    def pair(self, first: Profile, second: Profile, score: float, asked_for: bool) -> Pair:
+    def pair(self, one: int, other: int, score: float, asked_for: bool) -> Pair:
+        first, second, groups = self._cohort.profiles[one], self._cohort.profiles[other], self._cohort.same_code
         same_files = self._texts[first.text] if first.text == second.text else 0
-        near = asked_for or same_files or score >= self._cohort.bar / 2
+        same_code = len(groups[one]) if groups[one] is groups[other] else 0
+        near = asked_for or score >= self._cohort.bar / 2
         traces = self._traces.shared(first.writing, second.writing) if near else ()
-        stands_out = self._stands_out(first, second, score, same_files, traces)
-        return Pair(self._cohort, first, second, score, same_files, stands_out, traces, asked_for)
+        stands_out = self._stands_out(first, second, score, same_files or same_code, traces)
+        return Pair(self._cohort, first, second, score, same_files, same_code, stands_out, traces, asked_for)
 
-    def _stands_out(
-        self, first: Profile, second: Profile, score: float, same_files: int, traces: Sequence[Trace]
-    ) -> bool:
+    def _stands_out(self, first: Profile, second: Profile, score: float, same: int, traces: Sequence[Trace]) -> bool:
+        """`same` is how many have the files, or else the code, that both have. Otherwise 0."""
         cohort, count = self._cohort, len(self._cohort.profiles)
         size = min(len(first.features), len(second.features))
         small = cohort.small or size < _SMALL / 2
         if size < _TOO_SMALL_TO_NAME:
             return False
-        if 0 < same_files <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
+        if 0 < same <= (max(cohort.few, min(count // 4, 8)) if small else max(count // 2, FEWEST_FOR_RARITY - 1)):
             return True
         # A failure is in the check's words, which different mistakes can share.
         traces = [trace for trace in traces if trace.kind != "failure"]
         kinds = {trace.kind for trace in traces}
         personal = kinds & {"spelling", "comment"}
+        if same and count >= _HANDFUL:
+            # A crowd has this code, so the score tells nothing about these two.
+            return bool(personal) and len(traces) >= 2
         if not small:
             return score >= cohort.bar or (score >= 0.7 * cohort.bar and len(kinds - {"text"}) >= 2)
         if personal and score >= cohort.bar and (len(traces) >= 2 or score >= _BAR_FOR_SMALL_PROGRAMS):

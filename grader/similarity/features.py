@@ -6,6 +6,7 @@ from itertools import islice
 from zlib import crc32
 
 from grader.languages.tokens import NAME, STRING, VARIABLE, Token, Tokens
+from grader.similarity.same_code import signature
 
 SHORT_RUN, LONG_RUN = 4, 8
 # The choice of words, texts and numbers is most of what tells two short programs apart, so each counts several times.
@@ -26,11 +27,15 @@ class Coded:
 
 @dataclass(frozen=True)
 class Starter:
+    """All the code that the course handed out in one language."""
+
     texts: frozenset[str]
     declared: frozenset[bytes]
     library_names: frozenset[bytes]
     """These mean the same in every submission, or the starter would not be recognised in it."""
     features: frozenset[int]
+    signatures: frozenset[int]
+    """Of its passages."""
 
     @staticmethod
     def of(files: Sequence[Tokens]) -> "Starter":
@@ -38,7 +43,8 @@ class Starter:
         names = {text for file in files for passage in file.passages for kind, text, _ in passage if kind == NAME}
         features = features_of(_coded(passage, declared) for file in files for passage in file.passages)
         texts = frozenset(file.file.text for file in files)
-        return Starter(texts, declared, frozenset(names - declared), frozenset(features))
+        signatures = frozenset(signature(passage) for file in files for passage in file.passages)
+        return Starter(texts, declared, frozenset(names - declared), frozenset(features), signatures)
 
     def coded(self, files: Sequence[Tokens]) -> list[list[Coded]]:
         """The passages of each of a submission's files."""

@@ -10,6 +10,7 @@ from grader.errors import UsageError
 from grader.reports.similar_pairs import PAGE, STORED, Alike, AlikePair
 from grader.similarity import sentences
 from grader.similarity.comparison import Comparison
+from grader.similarity.matches import matched_percent
 from grader.similarity.page import anchor, listed_pairs, similar_page
 from grader.similarity.pairs_table import pairs_csv
 from grader.storage import write_whole
@@ -29,7 +30,9 @@ def write_comparison(
     comparison: Comparison, folder: Path, *, notes: Sequence[str] = (), all_pairs: bool = False, made_from: str = ""
 ) -> Alike:
     """What is stored is empty until the rest is written, so that a run which was stopped is done again."""
-    page = similar_page(comparison, notes).encode()
+    listed = listed_pairs(comparison)
+    matched = {anchor(pair): matched_percent(pair) for pair in listed}
+    page = similar_page(comparison, notes, matched).encode()
     folder.mkdir(parents=True, exist_ok=True)
     (folder / STORED).write_bytes(b"")
     draft = folder / ".draft"
@@ -39,9 +42,13 @@ def write_comparison(
     os.replace(draft, folder / PAIRS)
     pairs = tuple(
         AlikePair(
-            one.first.work.members, one.second.work.members, sentences.title(one), sentences.reason(one), anchor(one)
+            one.first.work.members,
+            one.second.work.members,
+            sentences.title(one),
+            sentences.reason(one, matched[anchor(one)]),
+            anchor(one),
         )
-        for one in listed_pairs(comparison)
+        for one in listed
     )
     alike = Alike(summary=sentences.summary(comparison), pairs=pairs, made_from=made_from)
     write_whole(folder / STORED, msgspec.json.encode(alike), draft)

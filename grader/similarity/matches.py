@@ -14,6 +14,7 @@ from grader.languages.tokens import Tokens
 from grader.similarity.comparison import Cohort, Pair
 from grader.similarity.features import LONG_RUN, Coded, runs
 from grader.similarity.profiles import Profile
+from grader.similarity.same_code import signature
 from grader.similarity.shared_quirks import plain
 
 UNMARKED, COMMON, RARE = range(3)
@@ -83,13 +84,13 @@ class _Tile:
     length: int
 
 
+_Marks = dict[tuple[_Passage, _Passage], tuple[dict[int, int], dict[int, int]]]
+"""For two passages that match, the mark of each token on either side."""
+
+
 def side_by_side(pair: Pair) -> SideBySide:
     first, second = _passages(pair.first, pair.cohort), _passages(pair.second, pair.cohort)
-    marks: dict[tuple[_Passage, _Passage], tuple[dict[int, int], dict[int, int]]] = defaultdict(lambda: ({}, {}))
-    for tile in _tiles(first, second, pair.cohort):
-        left, right = marks[tile.first, tile.second]
-        for offset, mark in _marks(tile, pair.cohort):
-            left[tile.first_at + offset] = right[tile.second_at + offset] = mark
+    marks = _whole_passages(first, second, pair.cohort) if pair.same_code else _tiled(first, second, pair.cohort)
     ordered = sorted(marks.items(), key=lambda item: -sum(mark**3 for mark in item[1][0].values()))
     ordered = [item for item in ordered if item[1][0]]
     odd = {plain(trace.text) for trace in pair.traces if trace.kind == "comment"}
@@ -97,7 +98,40 @@ def side_by_side(pair: Pair) -> SideBySide:
         (_excerpt(one, left, odd), _excerpt(other, right, odd))
         for (one, other), (left, right) in ordered[:_MOST_MATCHES]
     )
-    return SideBySide(matches, len(ordered) - len(matches), (_covered(first), _covered(second)))
+    covered = (100, 100) if pair.same_code else (_covered(first), _covered(second))
+    return SideBySide(matches, len(ordered) - len(matches), covered)
+
+
+def matched_percent(pair: Pair) -> int:
+    """The figure beside a pair: how much of the two's own code the side-by-side view marks."""
+    if pair.same_code:
+        return 100
+    first, second = _passages(pair.first, pair.cohort), _passages(pair.second, pair.cohort)
+    _tiled(first, second, pair.cohort)
+    return _covered([*first, *second])
+
+
+def _tiled(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> _Marks:
+    marks: _Marks = defaultdict(lambda: ({}, {}))
+    for tile in _tiles(first, second, cohort):
+        left, right = marks[tile.first, tile.second]
+        for offset, mark in _marks(tile, cohort):
+            left[tile.first_at + offset] = right[tile.second_at + offset] = mark
+    return marks
+
+
+def _whole_passages(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> _Marks:
+    """In the same code, each passage matches its counterpart as a whole, in whatever order its statements stand."""
+
+    def in_order(passages: Sequence[_Passage]) -> list[_Passage]:
+        own = [one for one in passages if signature(one.code.tokens) not in cohort.starter.signatures]
+        return sorted(own, key=lambda one: (signature(one.code.tokens), [token[1] for token in one.code.tokens]))
+
+    def marked(one: _Passage) -> dict[int, int]:
+        return dict(_marks(_Tile(one, 0, one, 0, len(one.code.tokens)), cohort))
+
+    both = zip(in_order(first), in_order(second), strict=True)
+    return {(one, other): (marked(one), marked(other)) for one, other in both}
 
 
 def _passages(profile: Profile, cohort: Cohort) -> list[_Passage]:

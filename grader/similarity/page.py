@@ -1,7 +1,7 @@
 """The one page: the class's distribution, the clusters, and each pair side by side."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
 
@@ -12,7 +12,7 @@ from grader.reports.templating import render
 from grader.similarity import sentences
 from grader.similarity.clusters import clusters
 from grader.similarity.comparison import Cohort, Comparison, Pair
-from grader.similarity.matches import side_by_side
+from grader.similarity.matches import matched_percent, side_by_side
 from grader.storage import digest
 
 MOST_LISTED, MOST_SIDE_BY_SIDE = 500, 60
@@ -47,7 +47,8 @@ def listed_pairs(comparison: Comparison) -> list[Pair]:
     return [pair for pair in pairs if id(pair) in chosen]
 
 
-def similar_page(comparison: Comparison, notes: Sequence[str]) -> str:
+def similar_page(comparison: Comparison, notes: Sequence[str], matched: Mapping[str, int]) -> str:
+    """`matched` has the `matched_percent` of each listed pair, by its anchor."""
     listed, groups = listed_pairs(comparison), clusters(comparison.standing_out)
     links = {id(pair) for cluster in groups for pair in cluster.links}
     chosen = {id(pair) for pair in sorted(listed, key=lambda pair: id(pair) not in links)[:MOST_SIDE_BY_SIDE]}
@@ -72,6 +73,7 @@ def similar_page(comparison: Comparison, notes: Sequence[str]) -> str:
         asked_for=asked_for,
         next_closest=next_closest,
         side_by_side=side_by_side,
+        matched={anchor(pair): matched_percent(pair) for pair in asked_for + next_closest} | dict(matched),
         anchor=anchor,
         counted=counted,
         say=sentences,

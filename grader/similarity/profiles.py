@@ -15,6 +15,7 @@ from grader.languages.registry import LANGUAGES, files_in, with_capability
 from grader.languages.tokens import Tokens
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter, features_of
+from grader.similarity.same_code import CodeSignature
 from grader.similarity.shared_quirks import Writing, plain, writing_in
 from grader.storage import digest
 from grader.workers.pool import Pool
@@ -36,6 +37,7 @@ class Profile:
     writing: Writing
     text: str
     """A digest that is equal for the same files, whatever they are called."""
+    signature: CodeSignature
     cut_short: bool
 
 
@@ -93,7 +95,8 @@ def _profiles(starters: dict[str, Starter], given_phrases: set[int], work: Work)
 
 
 def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int]) -> Profile | None:
-    own = [file for file in files_in(LANGUAGES[language], work.files) if file.text not in starter.texts]
+    distinct = {file.text: file for file in files_in(LANGUAGES[language], work.files)[::-1]}
+    own = [file for text, file in distinct.items() if text not in starter.texts]
     if not own:
         return None
     files, cut_short = _within_the_limit(own, language)
@@ -108,6 +111,7 @@ def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int
         array("q", sorted(_phrases(writing.comments) - given_phrases)),
         writing,
         digest(sorted({file.file.text for file in files})),
+        CodeSignature.of(files, starter.signatures),
         cut_short,
     )
 

@@ -1,9 +1,8 @@
 """The score of a pair: the share of their code that two have in common, with rare code counting most."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
-from grader.similarity.overlap import Overlap, rarity
+from grader.similarity.overlap import Overlap
 from grader.similarity.profiles import Profile
 
 # The shared weight is set against a mean of the two sizes that leans to the smaller, so that padding hides little.
@@ -17,7 +16,7 @@ _FEWEST_PHRASES = 5
 
 
 class Scores:
-    """Among profiles of one language."""
+    """The scores among profiles of one language."""
 
     def __init__(self, profiles: Sequence[Profile]) -> None:
         self._code = Overlap([profile.features for profile in profiles])
@@ -33,11 +32,6 @@ class Scores:
             max(weight, len(profile.phrases) * _LEAST_MEAN_WEIGHT, _FEWEST_PHRASES) ** -0.5
             for weight, profile in zip(self._comments.weights, profiles, strict=True)
         ]
-        same: dict[int, list[int]] = defaultdict(list)
-        for index, profile in enumerate(profiles):
-            if len(profile.features) >= _FEWEST_FEATURES:
-                same[sum(profile.features)].append(index)
-        self._same_code = {index: those for those in same.values() for index in those}
 
     def row(self, one: int) -> list[float]:
         """From 0 to 1 for each other profile, and 0 for this one."""
@@ -48,10 +42,6 @@ class Scores:
                 self._code.row(one), self._as_smaller, self._as_larger, strict=True
             )
         ]
-        same = self._same_code.get(one, ())
-        as_a_whole = rarity(len(same), len(code))
-        for other in same:
-            code[other] = max(code[other], as_a_whole)
         scale = _COMMENTS_CLOSE * self._comment_scales[one]
         row = [
             score + (1 - score) * shared * scale * other_scale

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted, listed
-from grader.similarity.comparison import FEWEST_FOR_RARITY, Comparison, Pair
+from grader.similarity.comparison import FEWEST_FOR_RARITY, Cohort, Comparison, Pair
 from grader.similarity.profiles import MOST_CHARACTERS
 from grader.similarity.shared_quirks import Kind
 
@@ -16,6 +16,7 @@ _TRACES: dict[Kind, str] = {
     "comment": "rare comment",
     "text": "rare text",
 }
+_SAME_CODE = "the same code apart from names, comments and order"
 _TOO_SMALL = "too small to tell by likeness alone"
 
 
@@ -36,25 +37,26 @@ def shared(pair: Pair) -> list[str]:
     if pair.same_files:
         return ["the very same files"]
     counts = Counter(trace.kind for trace in pair.traces)
-    return [counted(counts[kind], noun) for kind, noun in _TRACES.items() if counts[kind]]
+    traces = [counted(counts[kind], noun) for kind, noun in _TRACES.items() if counts[kind]]
+    return [_SAME_CODE, *traces] if pair.same_code else traces
 
 
-def reason(pair: Pair) -> str:
-    if pair.same_files:
-        more = f", as did {pair.same_files - 2:,} more" if pair.same_files > 2 else ""
-        return f"They handed in the very same files{more}."
+def reason(pair: Pair, matched: int) -> str:
+    """`matched` is the percentage of their code that matches."""
+    if same := pair.same_files or pair.same_code:
+        more = f", as did {same - 2:,} more" if same > 2 else ""
+        return f"They handed in {shared(pair)[0]}{more}."
     also = f", and they share {listed(shared(pair))}" if pair.traces else ""
-    return f"Their likeness is {percent(pair.score)}%{also}."
+    return f"{matched}% of their code matches{also}."
 
 
 def how_unusual(pair: Pair) -> str:
     at_least, language = pair.cohort.at_least, LANGUAGES[pair.cohort.language].title
     if at_least[0] == 1:
         return f"This is the only pair in {language}, so there is nothing to set it against."
-    reach = percent(pair.score)
-    typical = max(level for level, pairs in enumerate(at_least) if pairs * 2 >= at_least[0])
-    who = "only this one reaches" if at_least[reach] <= 1 else f"{at_least[reach]:,} reach"
-    return f"Of the {at_least[0]:,} pairs in {language}, {who} {reach}%. A typical pair has {typical}%."
+    others = at_least[percent(pair.score)] - 1
+    who = f"{others:,} more {'ranks' if others == 1 else 'rank'}" if others > 0 else "no other ranks"
+    return f"Of the {at_least[0]:,} pairs in {language}, {who} as high."
 
 
 def summary(comparison: Comparison) -> str:
@@ -82,12 +84,19 @@ def cautions(comparison: Comparison) -> Iterator[str]:
                 f"Over half of the submissions in {language} have most of their code in common, so it counts for "
                 "little. If you did not hand that code out, look at the closest pairs."
             )
-        named = {pair.first.text for pair in comparison.standing_out if pair.same_files}
-        for text, holders in Counter(profile.text for profile in cohort.profiles).most_common(3):
-            if holders > cohort.few and text not in named:
-                who = listed([profile.work.title for profile in cohort.profiles if profile.text == text])
-                yield f"{holders:,} handed in the very same files, too many to call it rare: {who}."
+        yield from _crowds(cohort, comparison)
         if long := [profile.work.title for profile in cohort.profiles if profile.cut_short]:
             yield f"Compared only up to the limit of {MOST_CHARACTERS:,} characters of code: {listed(long)}."
     if left_out := [work.title for work in comparison.left_out]:
         yield f"Not compared, as we found no code of their own: {listed(left_out, 10)}."
+
+
+def _crowds(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
+    """The largest sets with the same code, unless all of them are named in pairs."""
+    named = {one.work.id for pair in comparison.standing_out if pair.same_code for one in (pair.first, pair.second)}
+    for group in sorted({group[0]: group for group in cohort.same_code}.values(), key=len, reverse=True)[:3]:
+        crowd = [cohort.profiles[place] for place in group]
+        if len(crowd) > cohort.few and not named >= {one.work.id for one in crowd}:
+            what = _SAME_CODE if len({one.text for one in crowd}) > 1 else "the very same files"
+            who = listed([one.work.title for one in crowd])
+            yield f"{len(crowd):,} handed in {what}, too many to call it rare: {who}."

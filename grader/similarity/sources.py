@@ -18,7 +18,9 @@ from grader.languages.registry import LANGUAGES, files_in, suffixes
 from grader.resources import bundled
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.groups import one_work_a_group
+from grader.suites.listing import paths_under
 
+_COURSE_FOLDERS = ("tests", "data")
 _SAMPLE, _TELLING_LENGTH = 20, 200
 _MOST_PARTS_OF_A_PROJECT = 30
 _MARKS_OF_A_PROJECT = frozenset({"src", "pom.xml", "build.gradle", ".project"})
@@ -27,7 +29,14 @@ _MARKS_OF_A_PROJECT = frozenset({"src", "pom.xml", "build.gradle", ".project"})
 def handed_out_with(assignment: Assignment) -> HandedOut:
     pages = [*assignment.folder.glob("handout.md*"), *assignment.folder.glob("handout/*.md")]
     handout = "\n".join(page.read_text(encoding="utf-8", errors="replace") for page in sorted(pages))
-    return HandedOut(assignment.title, {name: assignment.starters[name] for name in assignment.languages}, handout)
+    files = [
+        SourceFile(f"{folder}/{path}", (assignment.folder / folder / path).read_text("utf-8", "replace"))
+        for folder in _COURSE_FOLDERS
+        for path in paths_under(assignment.folder / folder)
+        if path.endswith(tuple(suffixes(LANGUAGES)))
+    ]
+    given = {name: (*assignment.starters[name], *files_in(LANGUAGES[name], files)) for name in assignment.languages}
+    return HandedOut(assignment.title, given, handout)
 
 
 def bundled_assignment_of(download: Download) -> str | None:

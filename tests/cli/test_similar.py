@@ -1,3 +1,4 @@
+import re
 import shutil
 from itertools import combinations
 
@@ -30,7 +31,7 @@ def test_a_zip_gives_the_same_files_in_every_process(tmp_path):
     for seed in "12":
         done = run_grader("similar", source, "--out", tmp_path / seed, env={"PYTHONHASHSEED": seed})
         assert done.returncode == 0, done.stderr
-        assert "1 pair is unusually alike for this class.\n  copy and solution: Their likeness is 9" in done.stdout
+        assert re.search(r"1 pair is unusually alike for this class.\n  copy and solution: 9\d% of their", done.stdout)
     assert list(rows(tmp_path / "1")[0])[:3] == ["first", "second", "score"]
     for name in ("index.html", "pairs.csv"):
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes()

@@ -76,7 +76,7 @@ def test_the_same_files_are_named_even_in_a_small_assignment():
     renamed = [replace(file, path="mine.py") for file in designs[0].files]
     (pair,) = compare([*designs, work("twin", renamed)], handed_out("random-guess-game")).standing_out
     assert (ids(pair), pair.score) == ({"solution", "twin"}, 1)
-    assert sentences.reason(pair) == "They handed in the very same files."
+    assert sentences.reason(pair, 100) == "They handed in the very same files."
 
 
 def test_the_same_files_from_a_crowd_are_said_once_and_no_table_is_kept():
