@@ -11,6 +11,7 @@ from grader.source.spelling import squashed as squashed
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
 _BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
+_ATTEMPT_NUMBER = re.compile(r"(?<![a-z])(v|ver|version|attempt|try|submission)[-_ .]?[\d.]+|\(\d+\)")
 _ATTEMPT = re.compile(r"(\s*\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy( \d+)?)+$", re.I)
 
 
@@ -47,7 +48,7 @@ class Copies:
         for other in candidates:
             if other.file.text != chosen.file.text:
                 self._passed_over.setdefault(chosen.file.path, []).append(other.file.path)
-                if self._is_work(other) >= self._is_work(chosen) and _unnumbered(other) != _unnumbered(chosen):
+                if self._is_work(other) >= self._is_work(chosen) and not _are_attempts(other, chosen):
                     self._doubtful[chosen.file.path] = None
         return chosen
 
@@ -84,9 +85,12 @@ def _project(outline: Outline) -> tuple[str, ...]:
     return where[: -len(package)] if where[-len(package) :] == package else where
 
 
-def _unnumbered(outline: Outline) -> list[str]:
-    """Its folders without their numbers, in which those of two attempts agree."""
-    return re.findall(r"[^\W\d_]+", "/".join(folders(outline)).lower())
+def _are_attempts(one: Outline, other: Outline) -> bool:
+    """Whether their folders differ as `v1` and `v2` or `Game` and `Game 2` do. `hw1` and `hw2` are two tasks."""
+    paths = ["/".join(folders(outline)).lower() for outline in (one, other)]
+    words = [re.findall(r"[^\W\d_]+", path) for path in paths]
+    numbers = [re.findall(r"\d+", _ATTEMPT_NUMBER.sub("", path)) for path in paths]
+    return words[0] == words[1] and (numbers[0] == numbers[1] or len(numbers[0]) != len(numbers[1]))
 
 
 def _natural(outline: Outline) -> list[list[str]]:

@@ -176,6 +176,15 @@ def test_only_the_subfolder_is_read(course):
     assert course.column("total") == {"ada": "90", "bo": "90", "cy": "0", "di": "90", "ed": "90"}
 
 
+def test_without_a_subfolder_the_task_that_fits_is_graded_but_of_two_versions_the_later(course):
+    files = {f"ada/hw{n}/main.py": RIGHT if n == 2 else f"print({n * 100})\n" for n in range(1, 6)}
+    for who, (earlier, later) in {"bo": ("v1", "v2"), "cy": ("lab3", "lab3 (1)"), "di": ("lab3", "lab3 2")}.items():
+        files |= {f"{who}/{earlier}/main.py": RIGHT, f"{who}/{later}/main.py": SQUARES}
+    grade(course, "class", files)
+    assert course.column("total") == {"ada": "90", "bo": "60", "cy": "60", "di": "60"}
+    assert "graded hw2/main.py" in course.column("flags")["ada"]
+
+
 def git(folder, *words, day=1):
     when = f"2026-10-0{day}T09:00:00Z"
     environment = {"PATH": os.environ["PATH"], "GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
