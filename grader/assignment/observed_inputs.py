@@ -18,7 +18,7 @@ from typing import Any
 
 PACKAGE_PREFIX = "gradewright_assignment_"
 """How the name of the package begins that an assignment's folder is imported as."""
-_EVENTS = frozenset({"open", "os.listdir", "os.scandir", "sqlite3.connect"})
+_EVENTS = frozenset({"open", "os.listdir", "os.scandir", "os.mkdir", "sqlite3.connect"})
 _INSTALLED = ("site-packages", "dist-packages")
 
 
@@ -93,6 +93,8 @@ def _watchers() -> list[Callable[[str, bool], None]]:
         elif path.is_relative_to(standard_library):
             return
         overwrites = event == "open" and bool(arguments[2] & (os.O_TRUNC | os.O_EXCL | os.O_WRONLY))
+        if event == "os.mkdir" and not (overwrites := not os.path.lexists(arguments[0])):
+            return
         for watcher in list(watchers):
             watcher(path.as_posix(), overwrites)
 

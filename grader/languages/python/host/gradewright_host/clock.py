@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import _thread
 import sys
-from time import monotonic_ns, process_time
+from time import monotonic_ns, perf_counter_ns, process_time
 from time import sleep as really_sleep
 
 TYPE_CHECKING = False
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 TICK_NANOS = 1_000_003
 """How far each reading moves the virtual clock on, so that a loop that watches it ends."""
-LONG_WORK_SECONDS = 0.01
+LONGEST_CPU_TICK_SECONDS = 0.016
+"""Some systems count CPU time in steps this long, so that the shortest work may seem to have taken one."""
+LONG_WORK_SECONDS = 0.019
 """The least work between two readings that the clock counts. So a program can time itself, and a short one repeats."""
 RECENT_NANOS = 60 * 10**9
 POLL_SECONDS = 0.0005
@@ -65,7 +67,7 @@ class Clock:
 
     def begin_step(self) -> None:
         """Forget the last reading, since what the host has done for the grader since is not the program's work."""
-        self._last_reading: float | None = None
+        self._last_reading: tuple[float, int] | None = None
 
     @property
     def millis(self) -> int:
@@ -83,10 +85,11 @@ class Clock:
         return self._now()
 
     def _tick(self) -> None:
-        before, self._last_reading = self._last_reading, process_time()
-        work = 0 if before is None else self._last_reading - before
-        is_measured = work >= LONG_WORK_SECONDS or (before is not None and self.is_timed_by_test())
-        nanos = max(round(work * 1e9), 1000) if is_measured else TICK_NANOS
+        before, nanos = self._last_reading, TICK_NANOS
+        self._last_reading = cpu, wall = process_time(), perf_counter_ns()
+        if before and (cpu - before[0] >= LONG_WORK_SECONDS or self.is_timed_by_test()):
+            # Real time is the finer measure, and CPU time keeps a busy machine from adding much to it.
+            nanos = max(min(wall - before[1], round((cpu - before[0] + LONGEST_CPU_TICK_SECONDS) * 1e9)), 1000)
         self._drift += nanos - TICK_NANOS
         self._base += nanos
         self._work += nanos
