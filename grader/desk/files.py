@@ -55,7 +55,8 @@ def written_work(visit: Visit, student: str, written: Sequence[Written]) -> Iter
         text = ""
         if _kind(file) == "text/plain" and (path := _inside(visit.desk.folder, unquote(file.href))):
             with path.open("rb") as content:
-                text = unix_lines(decode(content.read(_MOST_TEXT_BYTES)).text)
+                # Up to a line's end, since half a character would make UTF-8 look like a code page.
+                text = unix_lines(decode(content.read(_MOST_TEXT_BYTES) + content.readline(_MOST_TEXT_BYTES)).text)
                 text += "\n\n… Open it in a tab to read the rest." if content.read(1) else ""
         name, text = visit.discreet((file.name, text), student)
         yield WrittenWork(name, f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}", _kind(file), text)
