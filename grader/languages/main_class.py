@@ -1,11 +1,14 @@
-"""A program whose class is started from a second file, as with the Main that an IDE makes."""
+"""Builds a program whose class is started from a second file, as with the Main that an IDE makes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Build, BuildRequest, Toolchain
 from grader.source.outline import Outline
+
+_TEST_FILE = re.compile(r"Test|(?<![A-Za-z])test")
 
 
 def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], request: BuildRequest) -> Build:
@@ -18,7 +21,7 @@ def build_with_launcher(toolchain: Toolchain, outlines: Sequence[Outline], reque
         if request.main in one.names
         and one not in owners
         and (one.has_main or not one.classes)
-        and not (one.graphical or one.broken or "test" in one.file.path.lower())
+        and not (one.graphical or one.broken or _TEST_FILE.search(one.stem))
     ]
     if request.classes != (request.main,) or not owners or any(one.has_main for one in owners) or len(users) != 1:
         return toolchain.build(files, request)

@@ -38,7 +38,7 @@ class BodyLayout:
                     self._comments.update(span(node))
             elif node.child_count:
                 pending += node.children
-            else:
+            elif node.type != "{":  # Whether it gets a line of its own is a matter of style.
                 self._code.add(line(node))
 
     def length(self, lines: range) -> int:

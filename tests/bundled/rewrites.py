@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from random import Random
@@ -119,7 +120,7 @@ class Rewriter:
                 if module.startswith(".") or (module.startswith(f"{package}.") and self.random.random() < 0.5):
                     other = (package + module).rstrip(".") if module[0] == "." else module.removeprefix(package)
                     statement, names = f"from {other} import {some[2]}", {}
-                elif self.random.random() < 0.5:
+                elif self.random.random() < 0.5 and (module in sys.stdlib_module_names or some[2].istitle()):
                     alias = f"{module.replace('.', '_')}_{node.start_byte}"
                     statement = f"import {module} as {alias}"
                     names = {name: f"{alias}.{name}" for name in some[2].split(", ")}

@@ -277,3 +277,9 @@ def test_comments_in_python(before, inside, found):
     body = "    x += 1\n" * 16
     code = python(f"class A:\n{before}\n  def f(self):\n{inside}\n{body}\n  # About g.\n  def g(self): pass\n")
     assert bool(code.uncommented_methods()) == found
+
+
+@pytest.mark.parametrize("brace", [" {", "\n{"])
+def test_where_braces_go_does_not_make_a_method_longer(brace):
+    code = java(f"class A {{\nvoid f(){brace}\nif (a){brace}\nb();\n}}\n}}\n}}")
+    assert [bool(code.uncommented_methods(most)) for most in (2, 3)] == [True, False]
