@@ -113,22 +113,22 @@ class _ClassRun:
     ) -> None:
         self._assignment, self._request, self._folder = assignment, request, folder
         self._ledger = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
-        self._class = ClassMembers(download, self._ledger, folder, request.drop_absent)
+        self._members = ClassMembers(download, self._ledger, folder, request.drop_absent)
         source = digest(os.fsencode(os.path.relpath(request.source.resolve(), folder.root.resolve())))
         reader = AttemptReader(suffixes(assignment.languages), self._ledger.read_options, [KIT_FOLDER], source)
         self._work = ClassWork(
-            self._class,
+            self._members,
             self._ledger,
             folder,
             reader,
             new_times=request.times is not None,
             forget=request.forget_attempts,
         )
-        self._marks = MarksSync(folder, self._ledger, self._class.members(), self._work.last_versions)
+        self._marks = MarksSync(folder, self._ledger, self._members.members(), self._work.last_versions)
         self._sheet_notes = self._marks.read_edits()
         self._marks.touched.clear()
         self._tools: dict[str, str | None] = {}
-        self._shown: dict[str, tuple[GradebookRow, Summary]] = {}
+        self._rows: dict[str, tuple[GradebookRow, Summary]] = {}
         self._versions: dict[str, Sequence[str]] = {}
         self._waiting: dict[str, tuple[list[HandIn], tuple[str, ...]]] = {}
         """While a student is graded: their attempts, and the names of the written work that was kept before."""
@@ -138,7 +138,7 @@ class _ClassRun:
         self._missing_tool = ""
 
     def grade(self, workers: Workers, stamps: Mapping[Path, object]) -> None:
-        """`stamps` are those of the assignment's files when it was loaded."""
+        """Grades and publishes every student. `stamps` are those of the assignment's files when it was loaded."""
         self._folder.save_ledger(self._ledger)
         members = self._marks.members
         firsts = {member.group or student: student for student, member in reversed(list(members.items()))}
@@ -151,7 +151,7 @@ class _ClassRun:
                 jobs = jobs if self._request.scheduler else self._prepared(jobs)
                 with contextlib.closing(workers.answers(JobRunner.do, jobs)) as answers:
                     for job, answer in answers:
-                        finished = self._given_up(job, answer) if isinstance(answer, Lost) else answer
+                        finished = self._as_error(job, answer) if isinstance(answer, Lost) else answer
                         if finished.graded:
                             _refuse_if_changed(stamps)
                         self._keep(finished.published.line.student, finished.chosen)
@@ -160,17 +160,17 @@ class _ClassRun:
                         self._missing_tool = self._missing_tool or finished.missing_tool
                         progress.advance()
 
-    def _given_up(self, job: Job, lost: Lost) -> Finished:
+    def _as_error(self, job: Job, lost: Lost) -> Finished:
         fault = f"The grader's workers failed on this submission: {lost.error}"
         return JobRunner(self._assignment, self._request.options).do(replace(job, fault=fault))
 
     def finish(self) -> ClassReport:
         folder, earlier = self._folder, self._ledger.lines
-        for file in self._class.files_to_remove:
+        for file in self._members.files_to_remove:
             folder.remove(file)
         self._work.remove_unused()
         sheet_is_sound = self._take_in_later_changes()
-        lines, summaries = zip(*(self._shown[student] for student in self._class.students), strict=True)
+        lines, summaries = zip(*(self._rows[student] for student in self._members.students), strict=True)
         folder.write(folder.grades, grades_csv(lines, self._ledger.rubric))
         alike, not_compared = compare_graded(folder, self._assignment, lines)
         notes = [*self._notes(), *not_compared]
@@ -182,18 +182,18 @@ class _ClassRun:
             folder.write(path, content)
         if sheet_is_sound:
             notes += self._marks.write_sheet(
-                self._marks.row_views({s: self._versions[s] for s in self._class.students})
+                self._marks.row_views({s: self._versions[s] for s in self._members.students})
             )
         folder.save_ledger(ledger)
         notes += self._marks.question_notes()
         known = {line.student for line in earlier}
-        newcomers = tuple(student for student in self._class.students if earlier and student not in known)
+        newcomers = tuple(student for student in self._members.students if earlier and student not in known)
         return ClassReport(
             ledger, self._graded, tuple(notes), tuple(moves(earlier, lines)), newcomers, self._missing_tool, alike
         )
 
     def _take_in_later_changes(self) -> bool:
-        """People may have gone on marking while the class was graded. False if the sheet can no longer be read."""
+        """Applies what people marked while the class was graded. False if the sheet can no longer be read."""
         sound = True
         try:
             self._sheet_notes = list(dict.fromkeys((*self._sheet_notes, *self._marks.read_edits())))
@@ -202,7 +202,7 @@ class _ClassRun:
             sound = False
         self._marks.catch_up()
         for student in sorted(self._marks.touched):
-            if stored := self._folder.record(self._shown[student][0].file):
+            if stored := self._folder.record(self._rows[student][0].file):
                 record = self._marks.current(stored)
                 self._keep_written(student, record.hand_in, stored.hand_in.written)
                 inputs = self._marks.standing(record.line.file, record.hand_in)
@@ -211,9 +211,9 @@ class _ClassRun:
         return sound
 
     def _jobs(self, students: Sequence[str], progress: Progress) -> Iterator[Job]:
-        """Those that are needed. A student whose files are already right is only counted."""
+        """Gives a job for each student who needs one. A student whose files are already right is only counted."""
         for student in students:
-            file, hand_ins = self._class.files[student], self._work.hand_ins(student)
+            file, hand_ins = self._members.files[student], self._work.hand_ins(student)
             record, group = self._folder.record(file), hand_ins[0].known.group
             first = self._first_of_group.setdefault(group, file) if group else file
             attempts = [(self._marks.standing(file, one), self._key(one.submission)) for one in hand_ins]
@@ -224,7 +224,7 @@ class _ClassRun:
             summary = summary_if_current(record, inputs.made_from(key)) if record and single else None
             if record and summary and record.line.status != "error" and self._folder.is_published(record):
                 self._keep(student, 0)
-                self._shown[student] = record.line, summary
+                self._rows[student] = record.line, summary
                 progress.advance()
                 continue
             records = filter(None, [record, self._folder.record(first) if first != file else None])
@@ -243,7 +243,7 @@ class _ClassRun:
 
     def _keep_written(self, student: str, hand_in: HandIn, before: Collection[str]) -> None:
         self._versions[student] = hand_in.versions
-        self._folder.keep_written(self._class.files[student], hand_in, before)
+        self._folder.keep_written(self._members.files[student], hand_in, before)
 
     def _key(self, work: Submission) -> GradeKey:
         options = self._request.options
@@ -277,16 +277,16 @@ class _ClassRun:
 
     def _publish(self, made: Published) -> None:
         self._folder.publish(made.line.file, made.result, made.report, made.record)
-        self._shown[made.line.student] = made.line, made.summary
+        self._rows[made.line.student] = made.line, made.summary
 
     def _notes(self) -> list[str]:
-        notes = [*self._class.notes, *self._work.notes(), *self._request.notes, *self._sheet_notes]
+        notes = [*self._members.notes, *self._work.notes(), *self._request.notes, *self._sheet_notes]
         if self._ledger.seed or self._ledger.language:
             language = f" --language {self._ledger.language}" if self._ledger.language else ""
             notes.append(f"Graded with --seed {self._ledger.seed}{language}.")
         if self._ledger.policy.due:
             notes.append(f"Late policy: {self._ledger.policy}.")
-        elif any(self._marks.decisions.values(student).get(DAYS_LATE) for student in self._class.students):
+        elif any(self._marks.decisions.values(student).get(DAYS_LATE) for student in self._members.students):
             notes.append("marks.csv counts days late, but they cost nothing without --due and --late-penalty.")
         return notes
 

@@ -61,7 +61,7 @@ class JobRunner:
         return Finished(published(*attempts[chosen], tuple(others)), chosen, graded, self._missing_tool)
 
     def _grades(self, job: Job, inputs: ReportInputs, key: GradeKey) -> tuple[Grade, Grade | None]:
-        """Of the work, and of its mended copy."""
+        """Gives the grade of the work, and that of its mended copy."""
         work, mend, mended_key = inputs.hand_in.submission, inputs.mend, inputs.mended_key(key)
         grade = self._grade(job, key, work)
         return grade, self._grade(job, mended_key, mend.applied_to(work)) if mend and mended_key else None

@@ -101,6 +101,11 @@ def test_a_file_that_is_edited_in_place_and_put_back_counts_again(course):
     for text in (BROKEN, RIGHT, BROKEN):
         grade(course, "class", {"ada/main.py": text})
     assert course.column("total") == {"ada": "0"}
+    course.grade(*POLICY, *times(course, ada=8))
+    grade(course, "class", {"ada/main.py": SQUARES}, *times(course, ada=6))
+    (course.source / "ada/main.py").unlink()
+    course.grade()
+    assert (course.column("total"), "holds no files" in course.column("flags")["ada"]) == ({"ada": "40"}, True)
 
 
 def test_a_time_stays_with_its_attempt_though_the_same_times_file_is_given_again(course):

@@ -17,6 +17,7 @@ AttemptRule = Literal["latest", "first", "best"]
 _OTHER_OPTIONS = Flag(
     "choice_of_attempt", "This work was read with another --subfolder or --as-of. Give its download again."
 )
+_EMPTY_NOW = Flag("choice_of_attempt", "This download holds no files of this work, so the earlier ones are graded.")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,9 @@ def candidates(
     places = [place for place, one in enumerate(attempts) if one.has_code] or [len(attempts) - 1]
     # While part of the work cannot be read, nobody knows what counts.
     unopened = next((one.submission.unopened for one in kept if one.submission.unopened), "")
+    doubts = [] if fitting else [_OTHER_OPTIONS]
+    if any(one.in_download for one in kept) and not any(one.in_download for one in attempts):
+        doubts.append(_EMPTY_NOW)
     found = []
     for place in {"latest": places[-1:], "first": places[:1], "best": places[::-1]}[rule]:
         layers = _layers(attempts, place)
@@ -48,7 +52,7 @@ def candidates(
         work = replace(
             work,
             notes=(*notes, *work.notes),
-            flags=tuple(dict.fromkeys((*flags, *work.flags, *(() if fitting else [_OTHER_OPTIONS])))),
+            flags=tuple(dict.fromkeys((*flags, *work.flags, *doubts))),
             data={path: content for layer in layers for path, content in attempts[layer].submission.data.items()},
             unopened=unopened,
         )

@@ -98,12 +98,16 @@ def merged(kept: Sequence[ReadAttempt], read: Sequence[ReadAttempt]) -> list[Rea
 
 
 def in_order_of_time(attempts: Sequence[ReadAttempt], timestamp: Timestamp) -> list[ReadAttempt]:
-    """An attempt without a time stays after those that came before it."""
-    timed, latest = [], float("-inf")
+    """An attempt without a time stays after those before it. Files that were changed in place do so in any case."""
+    timed: list[tuple[float, ReadAttempt]] = []
     for attempt in attempts:
-        time = attempt.submitted_at or attempt.time()
-        timed.append((timestamp(time) if time else latest, attempt))
-        latest = max(latest, timed[-1][0])
+        if attempt.submitted_at:
+            times = [timestamp(attempt.submitted_at)]
+        elif given := attempt.time():
+            times = [timestamp(given), *(time for time, earlier in timed if earlier.source == attempt.source)]
+        else:
+            times = [time for time, _ in timed]
+        timed.append((max(times, default=float("-inf")), attempt))
     return [attempt for _, attempt in sorted(timed, key=lambda pair: pair[0])]
 
 
