@@ -48,12 +48,12 @@ def read_graded(root: Path, *, needs_marks: bool = True) -> GradedClass:
         # No run has taken the sheet into the history yet.
         Markbook(root).settle()
         ledger = folder.graded_ledger()
-    register = MarksSync(folder, ledger, ledger.members(), versions)
-    if edited := register.unread():
+    sync = MarksSync(folder, ledger, ledger.members(), versions)
+    if edited := sync.unread():
         raise UsageError(f"{edited} has changed since the class was graded. {_REMEDY}")
-    if needs_marks and (questions := register.question_notes()):
+    if needs_marks and (questions := sync.question_notes()):
         raise UsageError("\n".join(questions))
-    if register.decisions.version != ledger.version:
+    if sync.decisions.version != ledger.version:
         Markbook(root).settle()
         if (ledger := folder.graded_ledger()).version is None or not ledger.finished:
             raise UsageError(f"{root} is being graded. Export when that has ended.")
@@ -66,4 +66,4 @@ def read_graded(root: Path, *, needs_marks: bool = True) -> GradedClass:
         except (FileNotFoundError, msgspec.DecodeError):
             raise UsageError(f"{folder.result(line.file)} is missing or damaged. {_REMEDY}") from None
         students.append(GradedStudent(result, line.lms_ids, folder.report(line.file)))
-    return GradedClass(ledger.layout, ledger.title, tuple(students), tuple(register.unused()))
+    return GradedClass(ledger.layout, ledger.title, tuple(students), tuple(sync.unused()))

@@ -56,7 +56,7 @@ class Markbook:
 
     _ledger: ClassState
     _ledger_stamp: object
-    _register: MarksSync
+    _sync: MarksSync
 
     def __init__(self, root: Path) -> None:
         self.folder = ResultsFolder(root)
@@ -66,7 +66,7 @@ class Markbook:
         self._load()
         if self._ledger.version is None:
             # No run has taken the sheet and the mended copies into the history yet.
-            self._register.read_edits()
+            self._sync.read_edits()
 
     def close(self) -> None:
         self._trials.close()
@@ -79,7 +79,7 @@ class Markbook:
     @property
     def version(self) -> int:
         with self._current():
-            return self._register.decisions.version
+            return self._sync.decisions.version
 
     def rows(self) -> list[GradebookRow]:
         with self._current():
@@ -91,48 +91,48 @@ class Markbook:
 
     def values(self, student: str) -> dict[str, Value]:
         with self._current():
-            return self._register.decisions.values(student)
+            return self._sync.decisions.values(student)
 
     def decided(self, field: str) -> dict[str, Value]:
         with self._current():
-            latest = ((student, self._register.decisions.latest(student, field)) for student in self._files)
+            latest = ((student, self._sync.decisions.latest(student, field)) for student in self._files)
             return {student: entry.after for student, entry in latest if entry and entry.after is not None}
 
     def deductions(self) -> dict[str, Deduction]:
         with self._current():
-            return self._register.decisions.deductions()
+            return self._sync.decisions.deductions()
 
     def holders(self, key: str) -> list[str]:
         with self._current():
-            return self._register.decisions.holders(key)
+            return self._sync.decisions.holders(key)
 
     def totals_changed_by_deleting(self, key: str) -> int:
         """How many students would have another total without this reusable deduction."""
         with self._current():
             count = 0
             for record in map(self._record, self.holders(key)):
-                inputs = self._register.standing(record.line.file, record.hand_in)
+                inputs = self._sync.standing(record.line.file, record.hand_in)
                 others = {name: one for name, one in inputs.decided.deductions.items() if name != key}
                 without = dataclasses.replace(inputs, decided=replace(inputs.decided, deductions=others))
-                mended = self._register.mended_grade(inputs, record)
+                mended = self._sync.mended_grade(inputs, record)
                 count += len({marked(each, record.grade, mended).line.total for each in (inputs, without)}) - 1
             return count
 
     def made_by_request(self, request: str) -> Change | None:
         """The change that a request of the desk has made already, if it is sent again."""
         with self._current():
-            changes = self._register.decisions.history.changes if request else ()
+            changes = self._sync.decisions.history.changes if request else ()
             return next((change for change in reversed(changes) if change.request == request), None)
 
     def changes(self, student: str | None = None) -> list[Entry]:
         with self._current():
-            entries = self._register.decisions.entries(student)
+            entries = self._sync.decisions.entries(student)
             return [entry for entry in entries if not (isinstance(entry.after, Question) and entry.after.agreed)]
 
     def questions(self, student: str | None = None) -> list[OpenQuestion]:
         with self._current():
             students = self._files if student is None else [student]
-            return open_questions(self._register.decisions, self._ledger.rubric, students)
+            return open_questions(self._sync.decisions, self._ledger.rubric, students)
 
     def work(self, student: str) -> str:
         """The version of the student's work, for `Edit.work`."""
@@ -141,7 +141,7 @@ class Markbook:
 
     def student(self, student: str) -> StudentView:
         with self._current():
-            record, decisions = self._record(student), self._register.decisions
+            record, decisions = self._record(student), self._sync.decisions
             versions, files = record.hand_in.versions, record.hand_in.submission.files
             decided = decisions.decided(student)
             values = decisions.values(student) | column_values(decided, self._ledger.rubric)
@@ -158,14 +158,14 @@ class Markbook:
         with self._lock, self.folder.writing(), self._current():
             if done := self.made_by_request(request):
                 return done
-            decisions = self._register.decisions
+            decisions = self._sync.decisions
             made = {*decisions.deductions(), *(e.field.removeprefix(fields.DEDUCTION) for e in edits if not e.student)}
             last = {(edit.student, edit.field): self._checked(edit, made, seen) for edit in edits}
             new = [edit for edit in last.values() if self._differs(edit)]
             if seen is not None and (missed := clashes(decisions, new, by, seen)):
                 raise Conflict(missed, self._ask(new, by, reason))
             new += superseded(decisions, list(last.values()), by)
-            return self._saved(self._register.record(new, by, reason, request=request)) if new else None
+            return self._saved(self._sync.record(new, by, reason, request=request)) if new else None
 
     def answer(
         self, number: int, *, use: bool, by: str, reason: str = "", seen: int | None = None, request: str = ""
@@ -174,7 +174,7 @@ class Markbook:
         with self._lock, self.folder.writing(), self._current():
             if done := self.made_by_request(request):
                 return done
-            decisions = self._register.decisions
+            decisions = self._sync.decisions
             if not (asked := next((one for one in self.questions() if one.number == number), None)):
                 raise UsageError(f"There is no open question {number}. Somebody may have answered it already.")
             edits = [Edit(asked.student, *wanted, asked.entry.work) for wanted in asked.question.values.items()]
@@ -184,14 +184,14 @@ class Markbook:
                 checked_value(edit, self._ledger.rubric, decisions.deductions())
             edits = [*(edits if use else ()), Edit(asked.student, asked.entry.field, None)]
             reason = reason or (asked.question.reason if use else "")
-            return self._saved(self._register.record(edits, by, reason, request=request))
+            return self._saved(self._sync.record(edits, by, reason, request=request))
 
     def undo(self, number: int, *, by: str, reason: str = "", request: str = "") -> Change:
         with self._lock, self.folder.writing(), self._current():
             if done := self.made_by_request(request):
                 return done
-            edits, people = undoing(self._register.decisions, number, by)
-            return self._saved(self._register.record(edits, by, reason, people=people, undoes=number, request=request))
+            edits, people = undoing(self._sync.decisions, number, by)
+            return self._saved(self._sync.record(edits, by, reason, people=people, undoes=number, request=request))
 
     def try_mend(self, student: str, texts: Mapping[str, str]) -> Result:
         """The automatic Result of the student's work with these files changed. Other calls go on meanwhile."""
@@ -228,23 +228,23 @@ class Markbook:
             with self._current():
                 if not self._ledger.finished:
                     return ["The class is being graded, or its last grading was stopped."]
-                register = self._register
-                notes = register.read_edits()
+                sync = self._sync
+                notes = sync.read_edits()
             while self._publish_one():
                 pass
             with self._lock, self.folder.writing(), self._current():
-                if register is not self._register:
+                if sync is not self._sync:
                     return ["The class was graded again just now."]
                 self._publish(self._unpublished)
-                shown, views = self._shown(), register.row_views(self._versions)
+                shown, views = self._shown(), sync.row_views(self._versions)
                 lines = tuple(line for line, _ in shown)
                 for student in self._files.keys() - {line.student for line in lines}:
                     self._record(student)  # Refuses, for no row may go missing from the class's files.
-                ledger = replace(self._ledger, lines=lines, version=register.decisions.version)
+                ledger = replace(self._ledger, lines=lines, version=sync.decisions.version)
             files = class_files(self.folder, ledger, [summary for _, summary in shown])
-            notes += register.write_sheet(views)
+            notes += sync.write_sheet(views)
             with self._lock, self.folder.writing():
-                if register is self._register and stamp(self.folder.ledger_file) == self._ledger_stamp:
+                if sync is self._sync and stamp(self.folder.ledger_file) == self._ledger_stamp:
                     for path, content in files.items():
                         self.folder.write(path, content)
                     self.folder.save_ledger(ledger)
@@ -256,13 +256,13 @@ class Markbook:
         self._ledger = self.folder.graded_ledger()
         self._files = {line.student: line.file for line in self._ledger.lines}
         self._versions: dict[str, tuple[str, ...]] = {}
-        self._register = MarksSync(self.folder, self._ledger, self._ledger.members(), self._versions_of)
+        self._sync = MarksSync(self.folder, self._ledger, self._ledger.members(), self._versions_of)
         self._cached: dict[str, tuple[GradebookRow, Summary] | None] = {}
         self._unpublished: set[str] = set()
         for student, file in self._files.items():
             if record := self.folder.record(file):
                 self._versions[student] = record.hand_in.versions
-                made_from = self._register.standing(file, record.hand_in).made_from(record.grade.key)
+                made_from = self._sync.standing(file, record.hand_in).made_from(record.grade.key)
                 summary = summary_if_current(record, made_from)
                 self._cached[student] = (record.line, summary) if summary else None
                 if not summary:
@@ -278,11 +278,11 @@ class Markbook:
             yield
 
     def _take_in(self) -> None:
-        self._register.catch_up()
-        touched = self._register.touched & self._cached.keys()
+        self._sync.catch_up()
+        touched = self._sync.touched & self._cached.keys()
         self._cached |= dict.fromkeys(touched)
         self._unpublished |= touched
-        self._register.touched.clear()
+        self._sync.touched.clear()
 
     def _versions_of(self, student: str) -> Sequence[str]:
         return self._versions.get(student, ("",))
@@ -295,13 +295,13 @@ class Markbook:
         raise UsageError(f"What was stored for {student} is missing. Run the same `grader grade` command again.")
 
     def _with_best_attempt(self, stored: Record) -> Record:
-        record = self._register.current(stored)
+        record = self._sync.current(stored)
         self._versions[record.hand_in.student] = record.hand_in.versions
         return record
 
     def _marked(self, record: Record) -> Marked:
-        standing = self._register.standing(record.line.file, record.hand_in)
-        made = marked(standing, record.grade, self._register.mended_grade(standing, record))
+        inputs = self._sync.standing(record.line.file, record.hand_in)
+        made = marked(inputs, record.grade, self._sync.mended_grade(inputs, record))
         self._cached[record.hand_in.student] = made.line, made.summary
         return made
 
@@ -332,12 +332,12 @@ class Markbook:
         if isinstance(value, Mend) and value.terms.work != record.grade.key.work:
             raise Conflict([ChangedWork(edit.student)])
         if edit.field == fields.CONFIRMED and value:
-            value = float(self._register.decisions.version if seen is None else seen)
+            value = float(self._sync.decisions.version if seen is None else seen)
         return Edit(edit.student, edit.field, value, record.hand_in.versions[0])
 
     def _differs(self, edit: Edit) -> bool:
         """An item's mark is compared with its net mark. The same mark, given again on newer work, is a decision too."""
-        decisions = self._register.decisions
+        decisions = self._sync.decisions
         latest = decisions.latest(edit.student, edit.field)
         current = latest and latest.after
         if edit.value is not None and edit.field.startswith(fields.MARK):
@@ -353,10 +353,10 @@ class Markbook:
             return None
         question = Question(by, {edit.field: edit.value for edit in edits}, reason)
         asking = Edit(first.student, fields.question(first.field, by), question, first.work)
-        return self._saved(self._register.record([asking], by)).number
+        return self._saved(self._sync.record([asking], by)).number
 
     def _saved(self, change: Change) -> Change:
-        touched = set(self._register.touched)
+        touched = set(self._sync.touched)
         self._take_in()
         if len(touched) <= _PUBLISHED_AT_ONCE:
             # The change is safe already, and `settle` tries these again.
@@ -374,11 +374,11 @@ class Markbook:
             if stored := self.folder.record(self._files[student]):
                 if (record := self._with_best_attempt(stored)).hand_in != stored.hand_in:
                     self.folder.keep_written(record.line.file, record.hand_in, stored.hand_in.written)
-                standing = self._register.standing(record.line.file, record.hand_in)
-                mended = self._register.mended_grade(standing, record)
+                inputs = self._sync.standing(record.line.file, record.hand_in)
+                mended = self._sync.mended_grade(inputs, record)
                 if record.mended and record.mended != mended:
                     self.folder.save_mend_grade(record.mended)
-                made = published(standing, record.grade, mended, record.others)
+                made = published(inputs, record.grade, mended, record.others)
                 self.folder.publish(made.line.file, made.result, made.report, made.record)
                 self._cached[student] = made.line, made.summary
             self._unpublished.discard(student)

@@ -30,6 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("--port must be from 0 to 65535.")
     from grader.desk.guard import LOOPBACK_NAMES
     from grader.desk.serving import open_desk
+    from grader.reports.plain_text import printable
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
@@ -38,6 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
     ):
         print(f"The marking desk is at {desk.link}", flush=True)
         print("The link is your key: give other markers their own, under Markers. Ctrl+C stops.", file=sys.stderr)
+        for note in desk.notes:
+            print(printable(note), file=sys.stderr)
         if arguments.host not in LOOPBACK_NAMES:
             print("Links and marks cross the network unencrypted. An SSH tunnel is safer.", file=sys.stderr)
         if not arguments.no_browser:

@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("source", metavar="SOURCE", type=Path, help="an LMS download, a folder of students' work, or a results folder")
     add("--out", metavar="DIR", type=Path, required=True, help="where index.html and pairs.csv are written")
-    add("--assignment", metavar="ASSIGNMENT", help="its starter and supplied code count for nothing")
+    add("--assignment", metavar="ASSIGNMENT", help="its starter, tests and data count for nothing")
     add(
         "--earlier",
         metavar="SOURCE",

@@ -5,7 +5,7 @@ import errno
 import logging
 import socket
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from grader.desk.app import LARGEST_REQUEST, desk_app
 from grader.desk.guard import LOOPBACK_NAMES
 from grader.desk.state import Desk
 from grader.errors import UsageError
+from grader.marking.conflicts import question_notes
 
 USUAL_PORT = 8642
 _EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -30,6 +31,8 @@ class OpenDesk:
     link: str
     """The instructor's."""
     server: Any
+    notes: Sequence[str]
+    """About the sheets and the open questions, for the terminal."""
 
 
 @contextlib.contextmanager
@@ -46,7 +49,8 @@ def open_desk(folder: Path, host: str, port: int | None, public_url: str = "") -
         )
         shown = names[len(LOOPBACK_NAMES)]
         address = f"[{shown}]" if ":" in shown else shown
-        yield OpenDesk(f"http://{address}:{listener.getsockname()[1]}/{desk.markers.instructor.secret}/", server)
+        link = f"http://{address}:{listener.getsockname()[1]}/{desk.markers.instructor.secret}/"
+        yield OpenDesk(link, server, [*desk.notes, *question_notes(desk.book.questions(), folder)])
 
 
 def _public_name(url: str) -> str:

@@ -21,7 +21,7 @@ class OpenQuestion:
     question: Question
     subjects: Mapping[str, str]
     """What to call each of the question's fields."""
-    standing: Mapping[str, Value]
+    current: Mapping[str, Value]
     """What the columns that it would change hold now."""
     against: Entry | None
     """The latest change that it conflicts with."""
@@ -44,7 +44,7 @@ class OpenQuestion:
     def in_force(self, titles: Mapping[str, str]) -> str:
         now = [
             f'"{titles.get(field, field)}" is now {fields.quoted(field, value)}.'
-            for field, value in self.standing.items()
+            for field, value in self.current.items()
             if not self.against or (field, value) != (self.against.field, self.against.after)
         ]
         return " ".join([self.against.sentence(titles), *now] if self.against else now)
