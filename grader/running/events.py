@@ -81,6 +81,10 @@ class Statement(_Event, frozen=True):
     place: tuple[str, int, str] | None
 
 
+class Drew(_Event, frozen=True):
+    """The run has drawn on chance, so a statement that runs away now may finish under another chance."""
+
+
 class Skipped(_Event, frozen=True):
     """A statement asked for input while a test imported its module, and was left out."""
 

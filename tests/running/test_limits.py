@@ -135,6 +135,17 @@ def test_a_cell_that_runs_away_costs_what_one_that_crashes_does(lab, runaway):
     assert runs_away.flag_kinds == ("skipped_statement",)
 
 
+def test_a_cell_is_left_out_only_under_the_chances_that_make_it_loop(tmp_path, waits):
+    checks = "".join(
+        f"@check('{first}', points=1)\ndef c{n}(p): assert p.run(Chance({n}, {first})).read() == 'low\\n', 'No.'\n"
+        for n, first in enumerate([0.9, 0.1])
+    )
+    cells = ["import random", "while True: pass", "if random.random() > 0.5:\n  while True: pass\nelse: print('low')"]
+    result = grade(write_assignment(tmp_path, checks, 'main = "Lab"' + LIMITS), {"lab.ipynb": notebook(*cells)})
+    assert marks(result) == [0, 1]
+    assert len(waits) == 4  # Each loop once, and once more in the second opinion.
+
+
 def test_each_cell_has_the_whole_limit(lab):
     result = grade(lab, {"lab.ipynb": notebook(BURN, *["burn(0.2)"] * 4, *DOUBLE)})
     assert (marks(result), result.flags) == ([1, 1], ())

@@ -17,7 +17,7 @@ from grader.running.run import Ending, Launch, Reply, Stream, Typed, reply_of, s
 
 MOST_STACKS = 200
 MOST_NOTES = 5
-_MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Skipped)
+_MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Drew, events.Skipped)
 _NEVER_FINISHES = "NeverFinishes"
 """The exception that a host raises in place of a statement that it was told to skip."""
 _ASKS_ON_IMPORT = 'asks for input while the tests import your file. Put it under `if __name__ == "__main__":`'
@@ -31,7 +31,7 @@ class HostSession(SessionWithObjects):
         super().__init__(build, language, host.limits, asked_for)
         self.host = host
         self.skipped: dict[Hashable, dict[Place, Reply]] = {}
-        """For each way to start a run, the statements of a notebook that ran away, each with the reply it gave."""
+        """The statements of a notebook that ran away, with their replies: by how the run started, and what it drew."""
 
     @property
     def is_plain(self) -> bool:
@@ -82,8 +82,9 @@ class HostedRun(RunWithObjects):
         self._waiting = False
         self._stacks: list[list[Place]] = []
         self._chance, self._files = chance, {**session.build.files, **files}
-        start = (session.is_plain, tuple(files.items()), launch and (launch.main, launch.arguments))
-        self._skipped = session.skipped.setdefault(start, {})
+        self._start = (session.is_plain, tuple(files.items()), launch and (launch.main, launch.arguments))
+        self._skipped = session.skipped.get((self._start, None), {}) | session.skipped.get((self._start, chance), {})
+        self._drew = False
         self._statement: Place | None = None
         self._posted: list[list[bytes]] = [[]]
         """The requests of each step, in case the run has to start again."""
@@ -134,6 +135,7 @@ class HostedRun(RunWithObjects):
         if place in self._skipped or len(self._skipped) >= limits.MOST_SKIPPED_STATEMENTS:
             return False
         self._skipped[place] = reply
+        self._session.skipped.setdefault((self._start, self._chance if self._drew else None), {})[place] = reply
         self._session.note_skipped(place, "ran on until it reached a limit")
         return True
 
@@ -193,6 +195,8 @@ class HostedRun(RunWithObjects):
             elif isinstance(item, events.Statement):
                 self._stacks, self._statement = [], item.place
                 watchdog.begin_statement()
+            elif isinstance(item, events.Drew):
+                self._drew = True
             elif isinstance(item, events.Skipped):
                 self._session.note_skipped(item.place, _ASKS_ON_IMPORT)
             else:

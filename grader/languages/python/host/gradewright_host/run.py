@@ -45,6 +45,8 @@ class Run:
         self._ended = self._one_request = False
         self._channel_lock = _thread.RLock()  # Held by the one thread that is talking to the grader.
         self._determinism = determinism
+        self._first_fraction: float | None = None
+        self._in_statement = False
         self.clock = determinism.clock
         self.modules = Modules(build, self.clock, lambda: (self._reads, self._writes))
         self.streams = Streams(self._await_input, self._print)
@@ -66,16 +68,27 @@ class Run:
     def start(self, settings: dict[str, Any]) -> None:
         self._determinism.start(settings)
         self._output_left, self._one_request = settings["output"], settings["once"]
+        self._first_fraction, self._in_statement = settings["first"], False
         Progress.start(settings, self._report_statement)
 
     def _report_statement(self, place: tuple[str, int, str] | None) -> None:
         if not self._reads:  # After that, whether it finishes may depend on the input.
+            self._in_statement = place is not None
             self._wire.send("statement", place)
+            self._report_draws()
             self._wire.flush()
+
+    def _report_draws(self) -> None:
+        """Whether a statement finishes may depend on chance only once the run has drawn. We do not see numpy draw."""
+        chance = self._determinism.chance
+        drew = chance.draws or chance.first != self._first_fraction or "numpy.random" in sys.modules
+        if drew and self._in_statement and not (self._reads or self._listening):
+            self._wire.send_unless_busy("drew")
 
     def tick(self, threads: list[FrameType]) -> None:
         """In a slow step, show what was printed so far, and say where the program is."""
         self._ticks += 1
+        self._report_draws()
         if self._listening or self._ticks % TICKS_BETWEEN_PLACES:
             self._wire.send_unless_busy()
             return
@@ -159,6 +172,7 @@ class Run:
         else:
             self._wire.send("log", allowed.decode(errors="replace").removesuffix("\n"))
         if len(allowed) < len(data):
+            self._report_draws()
             self._wire.send("at", self._own_frames(_callers(sys._getframe())))
             self._abandon("limit", "output_kb")
 
