@@ -99,7 +99,7 @@ def plain_script(kind: str, assignment: Path) -> str:
     if kind == "pytest":
         return f"cp {tests}/*.py . && PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 {shlex.quote(sys.executable)} -m pytest -q"
     names = ("junit-platform-console", "junit-platform-reporting", "picocli")
-    jars = [*load_assignment(str(assignment)).libraries.jars, *(f"/usr/share/java/{name}.jar" for name in names)]
+    jars = [*load_assignment(str(assignment)).libraries.files, *(f"/usr/share/java/{name}.jar" for name in names)]
     path = os.pathsep.join(map(str, jars))
     launcher = "org.junit.platform.console.ConsoleLauncher"
     return f"javac -cp {path} -d out *.java {tests}/*.java && java -cp {path}:out {launcher} -c CartTest"

@@ -2,6 +2,7 @@
 
 import base64
 import binascii
+import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 
@@ -16,10 +17,9 @@ from grader.phrasing import listed
 from grader.result import Figure, Flag, Result
 from grader.sandbox.isolation import Isolation
 from grader.source.outline import Outline
+from grader.suites.feedback import FORGERIES
 from grader.suites.hosts import SuiteHosts
 from grader.suites.submission_tests import SuiteWork
-
-FORGED = "A test that we planted, and that cannot pass, was reported as passed. This work may tamper with the tests."
 
 
 class LanguageTools:
@@ -47,6 +47,9 @@ class LanguageTools:
             visible = {check.id for check in self._assignment.checks if not check.hidden}
             files, tests = visible_files, tuple(test for test in tests if test.id in visible)
         asked = SuiteRequest(build, outlines, request, files, suite.layout if suite else {})
+        if suite:
+            recorded = [test.key for test in suite.tests]
+            asked = dataclasses.replace(asked, setup=suite.setup, recorded=recorded, left_out=suite.left_out)
         with closing(SuiteWork(hosts, asked, seed, tests)) as work:
             yield work
 
@@ -80,13 +83,13 @@ def completed(result: Result, built: BuiltSubmission, assignment: Assignment) ->
     if result.status != "graded" or not built.suite or (assignment.suite and assignment.suite.framework == "students"):
         return result
     visible, whole = built.suite.ending, built.for_checks(hidden=True).suite
-    hidden = whole.ending if whole and whole.began else None
     figures = tuple(
         Figure(one.title[:200], one.png) for one in (visible.figures if visible else ()) if _is_png(one.png)
     )
     result = _with_skipped(result, visible.notes if visible else {})
-    forged = any(session.forged for session in (visible, hidden) if session)
-    return replace(result, figures=figures).flagged(*[Flag("tampering", FORGED)] * forged)
+    forgeries = sorted(built.suite.forgeries | (whole.forgeries if whole else set()))
+    flags = [Flag("tampering", f"{FORGERIES[one]} Those tests earn no points.") for one in forgeries]
+    return replace(result, figures=figures).flagged(*flags)
 
 
 def _with_skipped(result: Result, notes: dict[str, None]) -> Result:

@@ -9,7 +9,7 @@ from grader.assignment.importing import import_checks, read_text
 from grader.assignment.model import Assignment, Check
 from grader.assignment.recording_files import load_recordings
 from grader.assignment.settings import SettingsFile
-from grader.assignment.suite_checks import read_libraries, suite_checks
+from grader.assignment.suite_checks import library_files, read_libraries, suite_checks
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import ObjectCalls, Suites, lacking
@@ -46,7 +46,7 @@ def find_assignment(name_or_path: str) -> Path:
 def shipped_files(folder: Path) -> list[Path]:
     """All that can affect a Result. Downloads and results that lie beside it cannot."""
     nested = [path for name in ("starter", "data") for path in (folder / name).rglob("*")]
-    files = [folder / SETTINGS, *folder.glob("*.py"), *nested, *(folder / LIBRARIES).glob("*.jar")]
+    files = [folder / SETTINGS, *folder.glob("*.py"), *nested, *library_files(folder)]
     files += [folder / LIBRARIES / VERSIONS]
     if _has_suite(folder):
         files += [folder / LISTING, *(folder / TESTS / name for name in paths_under(folder / TESTS))]
@@ -79,8 +79,8 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
     _validate(checks, tuple(suite.checks.values()), file, listed=listed)
     starters = {name: _starter(folder / "starter" / name, name) for name in languages}
     libraries = read_libraries(file, starters, suite.suite)
-    for jar in (jar for jar in libraries.jars if not jar.is_relative_to(folder)):
-        digest.update(jar.read_bytes())
+    for borrowed in (path for path in libraries.files if not path.is_relative_to(folder)):
+        digest.update(borrowed.read_bytes())
     return Assignment(
         slug=settings.slug or folder.name,
         title=settings.title,

@@ -13,7 +13,8 @@ from grader.assignment.model import Check
 from grader.assignment.settings import SettingsFile, TestRule
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.capabilities import Suites
+from grader.languages.registry import LANGUAGES, suite_support, with_capability
 from grader.languages.suites import Libraries
 from grader.result import tidy
 from grader.suites.input_output_files import pairs_in
@@ -36,14 +37,19 @@ def read_libraries(file: SettingsFile, starters: Mapping[str, Sequence[SourceFil
     folder = file.path.parent / LIBRARIES
     versions = read_text(folder / VERSIONS).splitlines() if (folder / VERSIONS).is_file() else []
     pins = tuple(line.strip() for line in versions if line.strip() and not line.startswith("#"))
-    jars = sorted(folder.glob("*.jar"))
+    held = library_files(file.path.parent)
     for language, starter in starters.items() if suite else ():
         texts = [
             *(one.text for one in starter),
             *(data.decode(errors="replace") for data in (suite.files.values() if suite else ())),
         ]
-        jars += suite_support(language).borrowed(texts, jars)
-    return Libraries(file.settings.libraries, pins, tuple(jars))
+        held += suite_support(language).borrowed(texts, held)
+    return Libraries(file.settings.libraries, pins, tuple(held))
+
+
+def library_files(assignment_folder: Path) -> list[Path]:
+    suffixes = tuple(suffix for language in with_capability(Suites).values() for suffix in language.library_suffixes)
+    return sorted(path for path in (assignment_folder / LIBRARIES).glob("*") if path.name.endswith(suffixes))
 
 
 def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool) -> SuiteChecks:
@@ -65,7 +71,8 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
         test: _check(test, partial(suite_verdicts.passes, test))
         for test in sorted(listing.tests, key=lambda test: (test.file, test.line))
     }
-    return SuiteChecks(Suite(kind, files, listing.layout, listing.tests), _ruled(file, checks))
+    suite = Suite(kind, files, listing.layout, listing.tests, listing.setup, tuple(listing.left_out))
+    return SuiteChecks(suite, _ruled(file, checks))
 
 
 def slug(words: str, taken: Container[str]) -> str:
@@ -83,8 +90,7 @@ def matches(pattern: str, test: Listed) -> bool:
 
 
 def _check(test: Listed, function: Callable[[Program], None], needs: tuple[str, ...] = ()) -> Check:
-    points = tidy(1 if test.weight is None else test.weight)
-    return Check(test.id, test.title, points, function, hidden=test.hidden, needs=needs)
+    return Check(test.id, test.title, tidy(test.points), function, hidden=test.hidden, needs=needs)
 
 
 def pair_checks(files: Mapping[str, bytes]) -> Iterator[tuple[Listed, Check]]:

@@ -1,10 +1,10 @@
 """Finds a suite's tests by running them on the model answer, and records them and the libraries' versions."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from textwrap import indent
 
@@ -15,19 +15,22 @@ from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
 from grader.assignment.suite_checks import slug
 from grader.authoring.references import solution_of
+from grader.authoring.suite_proof import PLAIN_LIMITS, insist_on_agreement, run_contained
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
-from grader.languages.language import BuildRequest
+from grader.languages.handed_in_files import named_in
+from grader.languages.language import BuildRequest, Toolchain
 from grader.languages.registry import LANGUAGES, suite_support
-from grader.languages.suites import SuiteRequest
+from grader.languages.suites import Setup, SuiteRequest
 from grader.phrasing import counted
 from grader.running.failures import RanAway
 from grader.sandbox.isolation import Isolation
+from grader.source.outline import Outline
 from grader.suites.events import End
 from grader.suites.feedback import explain
 from grader.suites.listing import FORMAT, LIBRARIES, LISTING, VERSIONS, Listed, Listing, digest_of
-from grader.suites.session import Outcome, SuiteSession
+from grader.suites.session import Outcome, SuiteSession, place_of
 
 PATIENT_SECONDS = 20
 _VERSIONS_HEADING = (
@@ -35,6 +38,8 @@ _VERSIONS_HEADING = (
 )
 _REMEDIES = {
     "No module named": "Name each package that they import with --library.",
+    "FixtureLookupError": "A fixture that is not among the tests comes from a plugin: name that with --library.",
+    "async def functions": "Name a plugin such as pytest-asyncio with --library.",
     "Operation not permitted": "The sandbox allows no network and no new process; input and output files need neither.",
 }
 
@@ -48,16 +53,20 @@ class ModelFails(UsageError):
 class Found:
     listing: Listing
     slowest_seconds: float
+    notes: tuple[str, ...]
 
 
-def record_suite(name: str, isolation: Isolation) -> None:
-    """Does nothing for an assignment with neither libraries nor a framework's tests."""
+def record_suite(name: str, isolation: Isolation) -> tuple[str, ...]:
+    """Returns notes for the instructor. Does nothing where there are neither libraries nor a framework's tests."""
     assignment = load_assignment(name, listed=False)
     if assignment.libraries:
         record_versions(assignment)
         assignment = load_assignment(name, listed=False)
-    if assignment.suite and assignment.suite.framework != "students":
-        (assignment.folder / LISTING).write_bytes(find_tests(assignment, isolation).listing.to_json())
+    if not assignment.suite or assignment.suite.framework == "students":
+        return ()
+    found = find_tests(assignment, isolation)
+    (assignment.folder / LISTING).write_bytes(found.listing.to_json())
+    return found.notes
 
 
 def record_versions(assignment: Assignment) -> None:
@@ -69,47 +78,66 @@ def record_versions(assignment: Assignment) -> None:
 
 
 def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
-    """Raises UsageError unless the model answer passes."""
-    assert assignment.suite
-    language, files = LANGUAGES[name := assignment.languages[0]], assignment.suite.files
-    outlines = outlines_of(language, solution_of(assignment, name).submission.files)
-    request = BuildRequest(assignment.classes, assignment.main, assignment.levels[name], assignment.supplied[name])
-    layout = {
-        key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
-    }
+    """Raises UsageError unless the model answer passes, and the framework's plain run says just the same."""
+    language = LANGUAGES[assignment.languages[0]]
     seconds = max(PATIENT_SECONDS, assignment.limits.cpu_seconds)
     patient = replace(assignment, limits=msgspec.structs.replace(assignment.limits, cpu_seconds=seconds))
-    with closing(LanguageTools(patient, language, isolation)) as equipment:
-        assert equipment.hosts
-        build = equipment.toolchain.build([one.file for one in outlines], request)
-        for error in build.errors:
-            raise UsageError(
-                f"the model answer does not compile. {error.where}: {error.message}\n{error.advice}".strip()
-            )
-        with equipment.hosts.session(SuiteRequest(build, outlines, request, files, layout), 0) as session:
+    with closing(LanguageTools(patient, language, isolation)) as tools:
+        assert tools.hosts
+        asked = _on_the_model_answer(assignment, tools.toolchain)
+        plain = tools.hosts.toolchain.run_plainly(asked, PLAIN_LIMITS, partial(run_contained, isolation))
+        setup = msgspec.structs.replace(plain.setup, handed_in=asked.setup.handed_in)
+        with tools.hosts.session(replace(asked, setup=setup, recorded=plain.found), 0) as session:
             for error in session.built.unbuilt:
                 raise UsageError(
                     f"the tests do not compile with the model answer. {error.where}: {error.message}\n"
-                    "Check that the two belong together, and give each jar that they need with --library."
+                    "Check that the two belong together, and give each library that they need with --library."
                 )
-            tests, left_out = _sorted(session.explore(), session)
-            listing = Listing(FORMAT, digest_of(files), layout, _listed(tests, session.built.test_origins), left_out)
-            return Found(listing, session.slowest_seconds)
+            outcomes = session.explore()
+            tests, left_out = _sorted(outcomes, session)
+            insist_on_agreement(plain, outcomes, partial(_is_disabled, session))
+            origins = session.built.test_origins
+            listed = _listed(tests, origins, tools.hosts.outlines(tuple(origins.values())))
+            listing = Listing(FORMAT, digest_of(asked.files), dict(asked.layout), listed, left_out, setup)
+            return Found(listing, session.slowest_seconds, plain.notes)
+
+
+def _on_the_model_answer(assignment: Assignment, toolchain: Toolchain) -> SuiteRequest:
+    assert assignment.suite
+    name, files = assignment.languages[0], assignment.suite.files
+    model = solution_of(assignment, name).submission
+    outlines = outlines_of(LANGUAGES[name], model.files)
+    request = BuildRequest(
+        assignment.classes, assignment.main, assignment.levels[name], assignment.supplied[name], data=model.data
+    )
+    build = toolchain.build([one.file for one in outlines], request)
+    for error in build.errors:
+        raise UsageError(f"the model answer does not compile. {error.where}: {error.message}\n{error.advice}".strip())
+    layout = {
+        key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
+    }
+    handed_in = named_in([*(file.path for file in model.files), *model.data], files)
+    setup = Setup(assignment.suite.framework, handed_in=handed_in)
+    return SuiteRequest(build, outlines, request, files, layout, setup=setup)
+
+
+def _is_disabled(session: SuiteSession, outcome: Outcome) -> bool:
+    at = place_of(outcome)
+    return at.disabled or not session.built.disabled.isdisjoint(at.name.partition("[")[0].split("::"))
 
 
 def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[End], dict[str, str]]:
     """The tests that count, and the reason for each that does not."""
 
     def disabled(one: Outcome) -> bool:
-        if not isinstance(one, End):
-            return one.at.disabled
-        return one.disabled or not session.built.disabled.isdisjoint(one.name.partition("[")[0].split("::"))
+        """One that ended the run is excused only if the rest was run without it."""
+        return _is_disabled(session, one) if isinstance(one, End) else one.at.disabled
 
     # Where most tests are disabled, they are for students to switch on. A few are more likely known not to work.
     excuses = 2 * sum(map(disabled, outcomes)) < len(outcomes)
     passed, left_out, failed = [], {}, []
     for one in outcomes:
-        if isinstance(one, End) and one.status == "passed":
+        if isinstance(one, End) and one.is_pass:
             passed.append(one)
         elif isinstance(one, End) and one.status == "skipped":
             left_out[_name(one)] = f"it is skipped on the model answer ({one.reason or 'no reason is given'})"
@@ -119,7 +147,8 @@ def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[En
             failed.append(one)
     if failed:
         more = f", and {counted(len(failed) - 1, 'other')}" if len(failed) > 1 else ""
-        failure = explain(failed[0], "", session, [])[0]
+        shown = msgspec.structs.replace(failed[0], mask="") if isinstance(failed[0], End) else failed[0]
+        failure = explain(shown, Listed("", "", "", place_of(shown).key, ""), session, [])[0]
         said = "\n".join([failure.message, *(f"{one.where}: {one.source.strip()}" for one in failure.findings[:1])])
         said = said.replace("Your code", "It").replace("your code", "it")
         remedies = "".join(f" {remedy}" for sign, remedy in _REMEDIES.items() if sign in said)
@@ -136,35 +165,35 @@ def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[En
 
 
 def _name(outcome: Outcome) -> str:
-    name = (outcome.name or outcome.key) if isinstance(outcome, End) else outcome.at.key
-    return "::".join(re.findall(r"\[(?:class|method|nested-class):([^](]*)", name)) or name.rstrip(":") or "the tests"
+    at = place_of(outcome)
+    return (at.name or at.key).rstrip(":") or "the tests"
 
 
-def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile]) -> tuple[Listed, ...]:
-    titles = [_title(test) for test in tests]
-    alike, listed = Counter(titles), dict[str, Listed]()
+def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: Sequence[Outline]) -> tuple[Listed, ...]:
+    """Where the course gives points to some tests, the others have none, as on Gradescope."""
+    titles, weighted = [_title(test) for test in tests], any(test.weight is not None for test in tests)
+    functions: dict[str, set[str]] = {}
+    for test, title in zip(tests, titles, strict=True):
+        functions.setdefault(title, set()).add(test.name.partition("[")[0])
+    listed: dict[str, Listed] = {}
     for test, title in zip(tests, titles, strict=True):
         *owners, function = test.name.partition("[")[0].split("::")
-        if (
-            alike[title] > 1
-            and owners
-            and len({one.name.partition("[")[0] for one in tests if _title(one) == title}) > 1
-        ):
+        file = origins[test.origin].path if test.origin in origins else test.origin
+        line = _line(owners, function, [one for one in outlines if one.file.path == file])
+        if owners and len(functions[title]) > 1:
             owner = _words(Path(owners[-1]).stem)
             title, function = f"{owner[:1].upper()}{owner[1:]}: {title}", f"{owner} {function}"
         name = slug(_words(function), listed)
-        file = origins[test.origin].path if test.origin in origins else test.origin
-        listed[name] = Listed(name, title, test.name, test.key, file, _line(test, origins), test.weight, test.hidden)
+        weight = 0 if test.unscored or (weighted and test.weight is None) else test.weight
+        listed[name] = Listed(name, title, test.name, test.key, file, line, weight, test.hidden, bool(test.forgery))
     return tuple(listed.values())
 
 
-def _line(test: End, origins: Mapping[str, SourceFile]) -> int:
-    """Where it is written, which is the order that a reader expects."""
-    text, at = origins[test.origin].text if test.origin in origins else "", 0
-    for part in test.name.partition("[")[0].split("::"):
-        found = re.compile(rf"(class|def|void) {re.escape(part)}\b").search(text, at)
-        at = found.start() if found else at
-    return text.count("\n", 0, at) + 1
+def _line(owners: Sequence[str], function: str, outlines: Sequence[Outline]) -> int:
+    """Where it is written, or else its class, which is the order that a reader expects."""
+    classes = [declared for one in outlines for declared in one.classes if declared.name in owners[-1:]]
+    members = classes[0].methods if classes else [method for one in outlines for method in one.functions]
+    return next((one.line for one in members if one.name == function), classes[0].line if classes else 1)
 
 
 def _title(test: End) -> str:

@@ -14,6 +14,7 @@ from grader.assignment.model import Assignment
 from grader.assignment.settings import NO_PACKAGE, is_package
 from grader.authoring.new import copy_contents, refuse_unless_empty
 from grader.authoring.references import solution_of
+from grader.authoring.suite_advice import without_assertions
 from grader.authoring.suite_discovery import ModelFails, find_tests, record_versions
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
@@ -21,9 +22,10 @@ from grader.intake.files.reading import read_submission
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
+from grader.languages.handed_in_files import named_in
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, files_in, suffixes, suite_support
-from grader.languages.suites import Course
+from grader.languages.suites import Course, Libraries
 from grader.phrasing import counted, listed
 from grader.reports.templating import render
 from grader.reports.terminal import check_text, status_text
@@ -52,30 +54,29 @@ class Adopted:
     language: Language
     left_out: Mapping[str, str]
     starter: Result
+    without_assertions: Sequence[str]
 
 
 def adopt_course(folder: Path, tests: Path, solution: Path, libraries: Sequence[str], isolation: Isolation) -> Adopted:
     """It is finished and tried elsewhere first, so that any trouble leaves nothing half made."""
     refuse_unless_empty(folder)
-    jars = [Path(one) for one in libraries if one.lower().endswith(".jar")]
     files, answers = _files(tests, solution), _files(solution, tests)
     language, sources = _model_answer(solution, answers)
-    course = _course(language, files, sources, jars, tests)
-    data = {name: content for name, content in answers.items() if not name.endswith((*suffixes(LANGUAGES), *_PROSE))}
-    data = {name: content for name, content in data.items() if any(Path(name).name in one.text for one in sources)}
-    packages = [one for one in libraries if not one.lower().endswith(".jar")]
-    course = replace(
-        course, tests={**data, **course.tests}, jars=(*jars, *course.jars), packages=(*packages, *course.packages)
-    )
-    if wrong := (packages if language.name == "java" else [str(jar) for jar in jars]):
-        raise UsageError(
-            f"{wrong[0]} is no library for {language.title}. Give Python packages by name, and jars by path."
-        )
-    if wrong := [one for one in packages if not is_package(one)]:
+    given = suite_support(language.name).libraries_named(libraries)
+    if wrong := [one for one in given.packages if not is_package(one)]:
         raise UsageError(f"`{wrong[0]}` {NO_PACKAGE}")
+    course = _course(language, files, sources, given, tests)
+    others = {name: content for name, content in answers.items() if not name.endswith(tuple(suffixes(LANGUAGES)))}
+    data = {name: content for name, content in others.items() if not name.endswith(_PROSE)}
+    data = {name: content for name, content in data.items() if any(Path(name).name in one.text for one in sources)}
+    course = replace(course, tests={**data, **course.tests})
+    theirs = {Path(name).name for name in course.tests}
+    handed_in = {name: others[name] for name in named_in(others, course.tests) if Path(name).name not in theirs}
+    notes = [f"The tests name {name}, which lies with the model answer, so students hand it in." for name in handed_in]
+    course = replace(course, notes=(*course.notes, *notes))
     with tempfile.TemporaryDirectory(prefix="gradewright-new-") as scratch:
         draft = Path(scratch, folder.resolve().name or "assignment")
-        _write(draft, course, language, data)
+        _write(draft, course, language, data, handed_in)
         adopted = _finished(draft, course, language, isolation)
         copy_contents(draft, folder, set())
     return adopted
@@ -90,7 +91,8 @@ def _files(folder: Path, other: Path) -> dict[str, bytes]:
     folders = [folder]
     for parent in folders:
         for path in sorted(parent.iterdir()):
-            if path.name.startswith(".") or path.name in _NOT_THE_COURSES or path.resolve() == apart:
+            is_private = path.name.startswith(".") and not path.name.endswith((".ini", ".toml"))
+            if is_private or path.name in _NOT_THE_COURSES or path.resolve() == apart:
                 continue
             if path.is_dir() and not path.is_symlink():
                 folders.append(path)
@@ -112,24 +114,19 @@ def _model_answer(solution: Path, answers: Mapping[str, bytes]) -> tuple[Languag
 
 
 def _course(
-    language: Language, files: dict[str, bytes], sources: list[SourceFile], jars: Sequence[Path], tests: Path
+    language: Language, files: dict[str, bytes], sources: list[SourceFile], libraries: Libraries, tests: Path
 ) -> Course:
     support = suite_support(language.name)
     texts = [SourceFile(name, content.decode(errors="replace")) for name, content in files.items()]
-    if not any(map(support.is_test, texts)) and pairs_in(files):
-        return _pairs_course(language, files, sources)
-    # Tests that name their own folder are run from the one above it.
-    naming = re.compile(rf"""from {re.escape(tests.name)}[. ]|["']{re.escape(tests.name)}/|^from \.""", re.MULTILINE)
-    if any(naming.search(one.text) for one in texts if support.is_test(one)) and not any(
-        tests.name == plain_stem(one.path) for one in texts + sources
-    ):
-        files = {f"{tests.name}/{name}": content for name, content in files.items()}
-    if not (course := support.adopt(files, sources, jars)):
+    pairs = [] if any(map(support.is_test, texts)) else pairs_in(files)
+    # A lone output.txt may be the data of some other kind of test.
+    course = None if any(len(pair.paths) > 1 for pair in pairs) else support.adopt(files, sources, libraries, tests)
+    if not (course or pairs):
         raise UsageError(
             f"{tests} holds no tests for {language.title} that we recognise. We know pytest, unittest, doctest, "
-            "JUnit 4 and 5, and pairs of files such as 1.in and 1.out."
+            "JUnit 3, 4 and 5, and pairs of files such as 1.in and 1.out."
         )
-    return course
+    return course or replace(_pairs_course(language, files, sources), libraries=libraries)
 
 
 def _pairs_course(language: Language, files: Mapping[str, bytes], sources: Sequence[SourceFile]) -> Course:
@@ -144,13 +141,15 @@ def _pairs_course(language: Language, files: Mapping[str, bytes], sources: Seque
     return Course("files", cases, tuple(sources), (starter,), {main: main})
 
 
-def _write(draft: Path, course: Course, language: Language, data: Mapping[str, bytes]) -> None:
+def _write(
+    draft: Path, course: Course, language: Language, data: Mapping[str, bytes], handed_in: Mapping[str, bytes]
+) -> None:
     files = {f"{TESTS}/{name}": content for name, content in course.tests.items()}
     files |= {f"reference/{language.name}/solution/{one.path}": one.text.encode() for one in course.solution}
     files |= {f"starter/{language.name}/{one.path}": one.text.encode() for one in course.starter}
     files |= {f"starter/{language.name}/{name}": content for name, content in data.items()}
-    suite_support(language.name).examine(course.jars)
-    files |= {f"{LIBRARIES}/{jar.stem}.jar": jar.read_bytes() for jar in course.jars}
+    files |= {f"reference/{language.name}/solution/{name}": content for name, content in handed_in.items()}
+    files |= {f"{LIBRARIES}/{one.stem}{one.suffix.lower()}": one.read_bytes() for one in course.libraries.files}
     for name, content in files.items():
         (draft / name).parent.mkdir(parents=True, exist_ok=True)
         (draft / name).write_bytes(content)
@@ -164,8 +163,8 @@ def _write_settings(draft: Path, course: Course, language: Language, limits: Map
 
 def _list_tests(
     draft: Path, course: Course, language: Language, limits: dict[str, int], isolation: Isolation
-) -> Listing:
-    """The limits are set to what the model answer needs."""
+) -> tuple[Course, Listing]:
+    """The limits are set to what the model answer needs, and the framework to the one that the tests do."""
     try:
         found = find_tests(load_assignment(str(draft), listed=False), isolation)
     except ModelFails as error:
@@ -174,9 +173,10 @@ def _list_tests(
         _write_settings(draft, course, language, limits := {**limits, error.limit: ROOMY[error.limit]})
         return _list_tests(draft, course, language, limits, isolation)
     seconds = max(LEAST_SECONDS, math.ceil(TIME_MARGIN * found.slowest_seconds))
+    course = replace(course, framework=found.listing.setup.framework, notes=(*course.notes, *found.notes))
     _write_settings(draft, course, language, {**limits, "cpu_seconds": seconds})
     (draft / LISTING).write_bytes(found.listing.to_json())
-    return found.listing
+    return course, found.listing
 
 
 def _finished(draft: Path, course: Course, language: Language, isolation: Isolation) -> Adopted:
@@ -185,12 +185,14 @@ def _finished(draft: Path, course: Course, language: Language, isolation: Isolat
         limits["output_kb"] = needed
     _write_settings(draft, course, language, limits)
     record_versions(load_assignment(str(draft), listed=False))
-    left_out = {} if by_files else _list_tests(draft, course, language, limits, isolation).left_out
+    course, listing = (course, None) if by_files else _list_tests(draft, course, language, limits, isolation)
     assignment = load_assignment(str(draft))
     with Engine(assignment, Options(isolation=isolation, seed=1)) as engine:
         _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission))
         starter = engine.grade(Submission("starter", assignment.starters[language.name]))
-    return Adopted(assignment, course, language, left_out, starter)
+    return Adopted(
+        assignment, course, language, listing.left_out if listing else {}, starter, without_assertions(assignment)
+    )
 
 
 def _insist_on_full_marks(result: Result) -> None:

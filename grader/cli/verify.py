@@ -11,6 +11,7 @@ from grader.assignment.model import Assignment
 from grader.authoring.mutation import mutation_verdicts, survivors_path
 from grader.authoring.recording import uses_recordings
 from grader.authoring.references import Reference, references_of
+from grader.authoring.suite_advice import older_listing
 from grader.authoring.suite_discovery import record_suite
 from grader.authoring.survivors import read_survivors
 from grader.authoring.verdict import Verdict
@@ -47,15 +48,15 @@ def run(arguments: argparse.Namespace) -> int:
     for name in ("seeds", "jobs"):
         if getattr(arguments, name) is not None and getattr(arguments, name) < 1:
             raise UsageError(f"--{name} must be 1 or more.")
-    if arguments.record:
-        record_suite(arguments.assignment, choose_isolation(required=False, disabled=arguments.no_sandbox))
+    isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
+    notes = record_suite(arguments.assignment, isolation) if arguments.record else ()
     assignment = load_assignment(arguments.assignment)
     languages = assignment.chosen_languages(arguments.language)
     references = {language: references_of(assignment, language) for language in languages}
-    isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
     prepare(suffixes(languages))
     print(printable(assignment.title))
-    faults = _show([points_verdict(assignment)])
+    faults = _show([points_verdict(assignment), *older_listing(assignment, isolation)])
+    _show(Verdict("note", note) for note in notes)
     if uses_recordings(assignment):
         recordings = recordings_verdict(assignment, languages, isolation, save=arguments.record)
         if _show([recordings]):

@@ -140,7 +140,8 @@ class Engine:
             ).flagged(*(Flag("choice_of_files", note) for note in detected.notes))
             with self.scoring(detected, seed) as scoring:
                 built = scoring.built
-                result = replace(_with_sources(result, built, detected), untouched=self._is_starter(detected, built))
+                result = _with_sources(result, built, detected, by_tests=bool(self.assignment.suite))
+                result = replace(result, untouched=self._is_starter(detected, built))
                 result = self._judged(result, scoring, plain=plain)
                 return completed(result, built, self.assignment)
         except UsageError:
@@ -295,9 +296,10 @@ def _with_needs(chosen: Sequence[Check], every: Sequence[Check]) -> list[Check]:
     return [check for check in every if check.id in ids]
 
 
-def _with_sources(result: Result, built: BuiltSubmission, detected: Detected) -> Result:
+def _with_sources(result: Result, built: BuiltSubmission, detected: Detected, *, by_tests: bool) -> Result:
+    """A course's own tests may use any file that was handed in, so there no file is said to be unneeded."""
     build = built.session.build
-    used, unused = build.sources, [outline.file.path for outline in built.unbuilt]
+    used, unused = build.sources, [outline.file.path for outline in built.unbuilt if not by_tests]
     more = f" and {len(unused) - 8} more" if len(unused) > 8 else ""
     left_out = (f"No check needs {', '.join(unused[:8])}{more}, so we did not build that.",) if unused and used else ()
     return replace(

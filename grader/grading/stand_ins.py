@@ -62,6 +62,10 @@ class AbsentClasses:
         declared = {cls.name for outline in self._work for cls in outline.classes}
         self.names = [name for name in request.classes if name not in declared]
         starters = outlines_of(language, request.starter) if self.names else []
+        # `counter` means the module of that name, where the starter has one, and not the class Counter in it.
+        modules = {one.stem for one in starters} - {cls.name for one in starters for cls in one.classes}
+        modules &= {one.stem for one in self._work}
+        self.names = [name for name in self.names if name not in modules or not name.islower()]
         given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
         self._starters = {squashed(unit.name): unit for unit in given}
         self.spare = self._spare(language) if self.names else []

@@ -10,11 +10,13 @@ import msgspec
 
 from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Assignment
+from grader.assignment.recording_files import references_in
 from grader.assignment.visible_sources import visible_sources
 from grader.assignment.visible_tests import RECORD, VisibleTests, checks_on, data_files, suite_files, visible_digest
 from grader.errors import GraderFault
 from grader.grading.attempt import attempt
 from grader.grading.language_detection import Detected
+from grader.intake.files.reading import read_submission
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
 from grader.languages.registry import LANGUAGES, suite_support
@@ -80,7 +82,9 @@ def _searched(
     """Where there are model answers in several languages, what any of them needs is needed."""
     whole, needed, inseparable = suite_files(assignment), dict[str, bytes](), dict[str, str]()
     for name, solution in solutions.items():
-        with build_model(Detected(LANGUAGES[name], tuple(outlines_of(LANGUAGES[name], solution)))) as built:
+        folder = references_in(assignment.folder, assignment.slug) / name / "solution"
+        data = read_submission(folder, LANGUAGES[name].suffixes).data
+        with build_model(Detected(LANGUAGES[name], tuple(outlines_of(LANGUAGES[name], solution)), data=data)) as built:
             search = _Search(assignment, built.for_checks(hidden=True))
             needed |= search.needed_files()
             inseparable |= search.inseparable

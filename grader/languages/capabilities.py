@@ -129,6 +129,9 @@ class Explanations(Language, ABC):
 class Suites(Language, ABC):
     """An assignment can have libraries, and a course's own tests can run under their framework."""
 
+    library_suffixes: tuple[str, ...] = ()
+    """Those of the files in an assignment's libraries/ that are this language's."""
+
     @abstractmethod
     def suite_support(self) -> SuiteLanguage: ...
 

@@ -1,9 +1,12 @@
 """What the rest of the grader needs from a language to use libraries, and to run a course's own tests."""
 
-from collections.abc import Collection, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
+
+import msgspec
 
 from grader.intake.submission import SourceFile
 from grader.languages.definitions import Definition
@@ -25,10 +28,21 @@ class Libraries:
     """As the assignment names them, such as `pandas>=2`."""
     versions: tuple[str, ...] = ()
     """As recorded, such as `numpy==2.3.1`: of those packages, and of all that they need."""
-    jars: tuple[Path, ...] = ()
+    files: tuple[Path, ...] = ()
+    """The libraries that are held as files, as Java's jars are."""
 
     def __bool__(self) -> bool:
-        return bool(self.packages or self.jars)
+        return bool(self.packages or self.files)
+
+
+class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How a suite is run, as its framework's plain run on the model answer showed."""
+
+    framework: str = ""
+    options: tuple[str, ...] = ()
+    """For the framework's command line."""
+    handed_in: tuple[str, ...] = ()
+    """The paths of the model answer's files that the tests name. A student's files of those names are put there."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,11 @@ class SuiteRequest:
     """For each of the assignment's classes, the dotted name under which the tests look for it."""
     switch_on: bool = True
     """Run the tests that are disabled whatever happens: a course ships those for its students to switch on."""
+    setup: Setup = field(default_factory=Setup)
+    recorded: Collection[str] = ()
+    """The keys of all the tests that were found on the model answer, or their beginnings."""
+    left_out: Collection[str] = ()
+    """The names of the tests that do not count."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +79,50 @@ class SuiteBuild:
     """The names of tests and classes that were switched on, where the host cannot tell."""
 
 
+@dataclass(frozen=True)
+class PlainReport:
+    """What a framework said when it ran on the model answer by itself."""
+
+    setup: Setup
+    verdicts: tuple[tuple[str, str], ...]
+    """The name and the status of each test, and of each failure outside one."""
+    found: tuple[str, ...] = ()
+    """The beginnings of the keys of its tests, where the host has to be told where to look."""
+    notes: tuple[str, ...] = ()
+    trouble: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.setup.framework.replace("junit", "JUnit")
+
+    @classmethod
+    def of(
+        cls, events: Sequence[Mapping[str, Any]], setup: Setup, found: Sequence[str] = (), notes: Sequence[str] = ()
+    ) -> "PlainReport":
+        ends = [one for one in events if one["event"] == "end" and (not one.get("group") or one["status"] == "failed")]
+        verdicts = tuple((one.get("name") or one["key"], one["status"]) for one in ends)
+        reasons = [one["reason"] for one in events if one["event"] == "refused"]
+        finished = any(one["event"] == "finished" for one in events)
+        trouble = "" if finished else "".join(reasons[:1]) or "it exited early, or ran into a limit."
+        return cls(setup, verdicts, tuple(found), tuple(notes), trouble)
+
+
+RunPlainly = Callable[[HostCommand, Mapping[str, bytes], Mapping[str, object]], list[dict[str, Any]]]
+"""Starts a command in the sandbox among these files, sends it a plan, and returns the events that it printed."""
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a language's frameworks put things, for feedback to take apart."""
+
+    differences: tuple[re.Pattern[str], ...] = ()
+    """Whole messages which say that two values differ, with the groups `reason`, `expected` and `actual`."""
+    marker: re.Pattern[str] = field(default_factory=lambda: re.compile("(?!)"))
+    """A line that only says that a test follows."""
+    unsteady: tuple[tuple[re.Pattern[str], str], ...] = ()
+    """What differs from one run to the next, and what is shown in its place."""
+
+
 class SuiteToolchain(Toolchain, Protocol):
     """A toolchain that offers an assignment's libraries."""
 
@@ -69,6 +132,9 @@ class SuiteToolchain(Toolchain, Protocol):
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild: ...
 
     def suite_command(self, limits: Limits) -> HostCommand: ...
+
+    def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
+        """Raises UsageError if the tests need something that the framework lacks."""
 
 
 @dataclass(frozen=True)
@@ -81,14 +147,14 @@ class Course:
     starter: tuple[SourceFile, ...]
     layout: Mapping[str, str]
     supplied: tuple[str, ...] = ()
-    packages: tuple[str, ...] = ()
-    """Those that the framework needs."""
-    jars: tuple[Path, ...] = ()
+    libraries: Libraries = field(default_factory=Libraries)
     notes: tuple[str, ...] = ()
 
 
 class SuiteLanguage(Protocol):
-    """The module `suite` in a language's folder."""
+    """The module `suites/support.py` in a language's folder."""
+
+    WORDING: Wording
 
     def equip(self, libraries: Libraries) -> SuiteToolchain:
         """Builds the libraries' environment, unless it is in the cache."""
@@ -102,13 +168,22 @@ class SuiteLanguage(Protocol):
     def borrowed(self, tests: Collection[str], held: Sequence[Path]) -> list[Path]:
         """The files of this machine that these tests need, beside those that the assignment holds."""
 
-    def is_test(self, file: SourceFile) -> bool: ...
+    def is_test(self, file: SourceFile) -> bool:
+        """Whether the file looks like one of tests. That sorts files; only the framework says which tests there are."""
 
-    def examine(self, jars: Sequence[Path]) -> None:
-        """Raises UsageError for a library's file that cannot be used."""
+    def helps_tests(self, file: SourceFile) -> bool:
+        """Whether a student's tests may use this file of theirs without naming it, or through one that they do not."""
 
-    def adopt(self, tests: Mapping[str, bytes], solution: Sequence[SourceFile], jars: Sequence[Path]) -> Course | None:
-        """None where there are no tests."""
+    def asserts(self, function: str) -> bool:
+        """Whether the source of a function holds anything that could fail a wrong answer."""
+
+    def libraries_named(self, given: Sequence[str]) -> Libraries:
+        """What `--library` named. Raises UsageError for one that cannot be used."""
+
+    def adopt(
+        self, tests: Mapping[str, bytes], solution: Sequence[SourceFile], libraries: Libraries, folder: Path
+    ) -> Course | None:
+        """None where there are no tests. They were read from `folder`."""
 
     def layout_of(self, solution: Sequence[Outline], tests: Mapping[str, bytes] | None = None) -> dict[str, str]:
         """For each class or module of a solution, the dotted name under which these tests, or any, look for it."""

@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-import msgspec
+from msgspec.structs import replace
 
 from grader.assignment.model import Assignment, Check
 from grader.assignment.suite_checks import FAULTY, MODEL
 from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, visible_files
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
+from grader.languages.handed_in_files import named_in
 from grader.languages.registry import suite_support
 from grader.result import PRIVATE_TITLE
 from grader.sandbox.isolation import choose_isolation
-from grader.suites.listing import LISTING, TESTS, Listing, digest_of
+from grader.suites.listing import LISTING, TESTS, digest_of, read_listing
 
 
 def is_withheld(check: Check, assignment: Assignment) -> bool:
@@ -59,10 +60,11 @@ def without_hidden_tests(files: Mapping[str, bytes], assignment: Assignment) -> 
     rest = {path: content for path, content in files.items() if not path.startswith(f"{TESTS}/")}
     if assignment.suite:
         rest |= _starter_without_hidden_tests(assignment)
-        listing = msgspec.json.decode(files[LISTING], type=Listing)
+        listing = read_listing(assignment.folder, assignment.suite.files)
         hidden = {check.id for check in assignment.checks if check.hidden}
         visible = tuple(test for test in listing.tests if test.id not in hidden)
-        rest[LISTING] = Listing(listing.format, digest_of(kept), listing.layout, visible).to_json()
+        setup = replace(listing.setup, handed_in=named_in(listing.setup.handed_in, kept))
+        rest[LISTING] = replace(listing, digest=digest_of(kept), tests=visible, left_out={}, setup=setup).to_json()
     return rest | {f"{TESTS}/{path}": content for path, content in kept.items()}
 
 

@@ -7,6 +7,8 @@ import msgspec
 from grader.compare.tables import Table
 from grader.running.events import ExceptionReport
 
+Forgery = Literal["equals_everything", "altered_framework", "passed_a_planted_test"]
+
 
 class _Event(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event"):
     pass
@@ -17,6 +19,9 @@ class Begin(_Event, frozen=True):
     group: bool = False
     """It is no test, but a file or a class: all tests whose keys start with this one."""
     disabled: bool = False
+    name: str = ""
+    family: str = ""
+    """What the keys of its function's other cases start with, or else those of its class's other tests."""
 
 
 class End(_Event, frozen=True):
@@ -28,7 +33,10 @@ class End(_Event, frozen=True):
     title: str = ""
     """Where the test has one of its own."""
     origin: str = ""
+    family: str = ""
     weight: float | None = None
+    unscored: bool = False
+    """It only feeds a leaderboard."""
     hidden: bool = False
     disabled: bool = False
     """The course ships it switched off."""
@@ -47,6 +55,16 @@ class End(_Event, frozen=True):
     """The lines of the test, where they are not those of a method."""
     output: str = ""
     share: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
+    """The part of its points that the test itself gave."""
+    mask: str = ""
+    """All that its author wants a student to see of a failure."""
+    subtest: str = ""
+    """The label of the first subtest that failed."""
+    forgery: Forgery | None = None
+
+    @property
+    def is_pass(self) -> bool:
+        return self.status == "passed" and self.share in (None, 1)
 
 
 class Drawn(_Event, frozen=True):

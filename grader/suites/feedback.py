@@ -8,37 +8,60 @@ from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference, lines
 from grader.languages.capabilities import outlines_of
+from grader.languages.registry import suite_support
 from grader.languages.suites import UNBUILT
 from grader.result import Finding, Step
 from grader.running import fault_messages
 from grader.running.events import ExceptionReport
 from grader.running.failures import Failure, ProgramFault
 from grader.source.outline import Method, Outline
-from grader.suites.events import End
+from grader.suites.events import End, Forgery
 from grader.suites.failure_context import SuiteScene
-from grader.suites.session import WHO, Outcome, Stopped, SuiteSession
+from grader.suites.listing import Listed
+from grader.suites.session import WHO, Outcome, Stopped, SuiteSession, place_of
 
 MOST_TEST_LINES = 25
 MOST_OUTPUT_LINES = 20
 LONGEST_VALUE = 400
-_ADDRESS = re.compile(r"(?<= at )0x[0-9a-fA-F]+|(?<=\w@)[0-9a-f]{1,8}\b(?![.\w])|(?<=Lambda)[$/][$/\dxa-f]+")
-_TOLD = [
-    re.compile(pattern, re.DOTALL)
-    for pattern in (
-        r"(?P<reason>.*?)expected:<(?P<expected>.*?)> but was:<(?P<actual>.*)>",
-        r"(?P<reason>.*?)\nexpected: (?P<expected>.*?)\n but was: (?P<actual>.*)",
-        r"(?P<reason>.*?)\nExpecting:\n <(?P<actual>.*?)>\nto be equal to:\n <(?P<expected>.*)>\nbut was not\.",
-    )
-]
-"""How JUnit 4, and AssertJ new and old, say that two values differ."""
-_WALL_TIME = re.compile(r"(?<= ms) by \d+ ms")
+FORGERIES: dict[Forgery, str] = {
+    "equals_everything": "A result of this work is equal to everything, so comparing it shows nothing.",
+    "altered_framework": "This work alters the test framework or the tests, so a pass shows nothing.",
+    "passed_a_planted_test": "With this work, a test that cannot pass was reported as passed, so a pass shows nothing.",
+}
 
 
 def explain(
+    outcome: Outcome | None, test: Listed, session: SuiteSession, tests: Sequence[Outline]
+) -> tuple[Failure, SuiteScene]:
+    """`tests` are the outlines of the files of tests. The outcome may be that of something that `test` belongs to."""
+    failure, scene = _explained(outcome, test.file, session, tests)
+    if outcome and (at := place_of(outcome)).key != test.key:
+        failure.share = 0
+        if not at.group:
+            case = "" if getattr(at, "mask", "") else f", {at.name.rpartition('::')[2][:200]},"
+            _open_with(failure, f"With your code this test has one more case{case} and that one fails.")
+        elif test.key in session.lost_afterwards:
+            _open_with(failure, "This test passed, but a check that follows it and the tests beside it failed.")
+    return failure, scene
+
+
+def forged(forgery: Forgery, test: Listed) -> tuple[Failure, SuiteScene]:
+    return Failure(f"This test earns no points. {FORGERIES[forgery]}", cause=FORGERIES[forgery]), _bare(test.file)
+
+
+def _open_with(failure: Failure, sentence: str) -> None:
+    failure.message = f"{sentence}\n{failure.message}"
+    failure.args = (failure.message,)
+
+
+def _bare(file: str) -> SuiteScene:
+    return SuiteScene((Step("remark", f"a test in {file}"),), 1)
+
+
+def _explained(
     outcome: Outcome | None, file: str, session: SuiteSession, tests: Sequence[Outline]
 ) -> tuple[Failure, SuiteScene]:
-    """`file` holds the test, and `tests` are the outlines of all such files."""
-    bare = SuiteScene((Step("remark", f"a test in {file}"),), 1)
+    bare = _bare(file)
     if isinstance(outcome, Stopped):
         return outcome.fault, bare
     if outcome is None:
@@ -46,48 +69,59 @@ def explain(
             return _unbuilt(errors[0]), bare
         message = "This test was not found with your code in place, though it is with the model answer."
         return Failure(f"{message} Its cases may come from something that your code provides."), bare
+    if outcome.mask:
+        return Failure(outcome.mask[:3000], share=outcome.share or 0), bare
+    printed = [Step("output", line[:200]) for line in lines(_steady(outcome.output, session))[:MOST_OUTPUT_LINES]]
+    printed[:0] = [Step("remark", "it printed")] * bool(printed)
+    if outcome.status == "passed":
+        failure = Failure("The test gave only part of its points.", share=outcome.share or 0)
+        return failure, SuiteScene((*bare.shown, *printed), len(printed) + 1)
     if outcome.status == "skipped" or not outcome.exception:
-        reason = f" ({_steady(outcome.reason).rstrip('.')})" if outcome.reason else ""
+        reason = f" ({_steady(outcome.reason, session).rstrip('.')})" if outcome.reason else ""
         message = f"This test was skipped{reason}. It runs on the model answer, and a skipped test earns no points."
         return Failure(message, cause="A test was skipped."), bare
     marked = re.search(f"{UNBUILT}([0-9]{{1,5}})", outcome.exception.message)
     if marked and (errors := session.built.unbuilt[int(marked[1]) :]):
         return _unbuilt(errors[0]), bare
     source, failed_at = _test_lines(outcome, outcome.exception, session, tests)
-    printed = [Step("output", line[:200]) for line in lines(_steady(outcome.output))[:MOST_OUTPUT_LINES]]
-    steps = [*source, *([Step("remark", "it printed")] if printed else []), *printed]
+    steps = [*source, *printed]
     failure = _failure(outcome, outcome.exception, session, [step.text for step in source if step.kind == "call"])
     failure.share = outcome.share or 0
+    if outcome.subtest:
+        _open_with(failure, f"The subtest {_steady(outcome.subtest, session)[:300]} failed.")
     return failure, SuiteScene(tuple(steps), failed_at) if source else SuiteScene((*bare.shown, *steps), len(steps) + 1)
 
 
 def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: Sequence[str]) -> Failure:
-    build = session.built.build
+    build, wording = session.built.build, suite_support(session.language.name).WORDING
     called = _called(source, outlines_of(session.language, build.sources))
     if end.timed_out:
-        return ProgramFault("timeout", f"{WHO} took longer than this test allows: {_steady(thrown.message)}")
+        return ProgramFault("timeout", f"{WHO} took longer than this test allows: {_steady(thrown.message, session)}")
     if not end.assertion:
         if any(origin in build.origins for origin, _, _ in thrown.frames):
             return fault_messages.thrown(thrown, WHO, build, session.language)
         said = (
-            _steady(thrown.message[:500]).partition(" (")[0]
+            _steady(thrown.message[:500], session).partition(" (")[0]
             if "Import" in thrown.types[0]
-            else _steady(thrown.message[:500])
+            else _steady(thrown.message[:500], session)
         )
         message = f"The test could not use your code as it meant to, and stopped with {thrown.types[0][:200]}: {said}"
         advice = "Compare the names, the parameters and what is returned with what the test uses."
         cause = f"The tests cannot use the code: {thrown.types[0][:200]}: {said.partition(chr(10))[0]}"
         return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", called, cause=cause)
-    reason = f"{_steady(end.reason).strip()}\n" if end.reason.strip() else ""
-    told = next(filter(None, (pattern.fullmatch(_steady(thrown.message[:3000])) for pattern in _TOLD)), None)
+    reason = f"{_steady(end.reason, session).strip()}\n" if end.reason.strip() else ""
+    told = next(
+        filter(None, (pattern.fullmatch(_steady(thrown.message[:3000], session)) for pattern in wording.differences)),
+        None,
+    )
     if end.tables and (in_a_cell := _cell_difference(*end.tables)):
         message = in_a_cell
     elif end.compared:
-        message = reason + _differing(*map(_steady, end.compared), texts=end.texts)
+        message = reason + _differing(*(_steady(one, session) for one in end.compared), texts=end.texts)
     elif told and told["expected"] != told["actual"]:
         message = f"{told['reason'].strip()}\n".lstrip() + _differing(told["expected"], told["actual"], texts=False)
     else:
-        said = "\n".join(_steady(thrown.message).strip("\n").split("\n")[:30])
+        said = "\n".join(_steady(thrown.message, session).strip("\n").split("\n")[:30])
         message = f"The test failed:\n{indent(said, '  ')}" if said else "The test failed on the line that is marked."
     return Failure(message, called)
 
@@ -134,10 +168,10 @@ def _test_lines(
         return [], 0
     file, line = places[-1]
     rows = file.text.split("\n")
-    methods = [method for outline in tests if outline.file.path == file.path for method in _methods(outline)]
+    methods = [method for outline in tests if outline.file.path == file.path for method in methods_of(outline)]
     span = min((method.span for method in methods if line in method.span), key=len, default=range(line, line + 1))
     first, last = max(span.start, line - MOST_TEST_LINES), line
-    while first < line and re.fullmatch(r"\s*@(Test|Disabled|Ignore|DisplayName)\b(\(\".*\))?\s*", rows[first - 1]):
+    while first < line and suite_support(session.language.name).WORDING.marker.fullmatch(rows[first - 1]):
         first += 1
     while last + 1 < min(span.stop, line + 8) and _goes_on(rows[line - 1 : last], rows[last]):
         last += 1
@@ -151,14 +185,14 @@ def _goes_on(statement: Sequence[str], following: str) -> bool:
     return text.count("(") > text.count(")") or following.lstrip().startswith(".")
 
 
-def _methods(outline: Outline) -> Iterator[Method]:
+def methods_of(outline: Outline) -> Iterator[Method]:
     yield from outline.functions
     yield from (method for declared in outline.classes for method in declared.methods)
 
 
 def _called(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]:
     """Where no frame is the student's, point at what of theirs the test called last."""
-    own = {method.name: (one.file, method) for one in outlines for method in _methods(one) if not method.constructor}
+    own = {method.name: (one.file, method) for one in outlines for method in methods_of(one) if not method.constructor}
     for row in reversed(source):
         for name in re.findall(r"(\w+)\s*\(", row):
             if name in own:
@@ -167,6 +201,8 @@ def _called(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]
     return []
 
 
-def _steady(text: str) -> str:
-    """Without what differs from one run to the next."""
-    return _WALL_TIME.sub("", _ADDRESS.sub("...", text))
+def _steady(text: str, session: SuiteSession) -> str:
+    """The text without what differs from one run to the next."""
+    for pattern, shown in suite_support(session.language.name).WORDING.unsteady:
+        text = pattern.sub(shown, text)
+    return text

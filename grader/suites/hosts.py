@@ -32,7 +32,7 @@ class SuiteHosts:
         command = self.toolchain.suite_command(self._limits)
         host = self._shared or Host(command, self._isolation, self._limits, payload, is_plain=True)
         self._shared = host if shared else None
-        session = SuiteSession(built, self.language, host, seed, keys)
+        session = SuiteSession(built, self.language, host, seed, keys, {*asked.recorded, *asked.left_out})
         try:
             yield session
         finally:

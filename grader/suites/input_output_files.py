@@ -25,7 +25,10 @@ class Pair:
 
 
 def pairs_in(files: Mapping[str, bytes]) -> list[Pair]:
-    """`1.in` and `1.out`, `input1.txt` and `output1.txt`, `in/a.txt` and `out/a.txt`, `a/input` and `a/expected`."""
+    """`1.in` and `1.out`, `input1.txt` and `output1.txt`, `in/a.txt` and `out/a.txt`, `a/input` and `a/expected`.
+
+    An output with no input is a case in which nothing is typed.
+    """
     cases: dict[str, dict[str, str]] = {}
     for path in files:
         words = list(_WORD.finditer(bare := path.lower().removesuffix(".txt")))
@@ -37,18 +40,23 @@ def pairs_in(files: Mapping[str, bytes]) -> list[Pair]:
             name = re.sub(r"[-_. ]*/[-_. /]*", "/", bare).strip("-_./ ") or "case"
             cases.setdefault(name, {})[role] = path
     whole = {name: case for name, case in cases.items() if "printed" in case and len(case) > 1}
-    if whole and (
-        lone := [case["typed"] for name, case in cases.items() if case.keys() == {"typed"} and _alike(case, whole)]
-    ):
-        raise UsageError(f"the input {lone[0]} has no file of expected output beside it. Add one, or take it out.")
+    shapes = {_shape(name, path) for name, case in whole.items() for path in case.values()}
+    # A data file such as `input.txt` may lie among cases that are named in another way.
+    for name, case in [item for item in cases.items() if item[0] not in whole]:
+        if case.keys() == {"printed"} and (not shapes or _shape(name, case["printed"]) in shapes):
+            whole[name] = case
+        elif case.keys() == {"typed"} and _shape(name, case["typed"]) in shapes:
+            raise UsageError(
+                f"the input {case['typed']} has no file of expected output beside it. Add one, or take it out."
+            )
     order = sorted(whole, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(12), name))
     return [_pair(name, whole[name], files) for name in order]
 
 
-def _alike(case: Mapping[str, str], whole: Mapping[str, Mapping[str, str]]) -> bool:
-    """A data file such as `input.txt` may lie among cases that are named in another way."""
-    shapes = {re.sub(r"\d+|^[^/.]+(?=\.in$)", "#", one.get("typed", "")) for one in whole.values()}
-    return re.sub(r"\d+|^[^/.]+(?=\.in$)", "#", case["typed"]) in shapes
+def _shape(name: str, path: str) -> tuple[object, ...]:
+    """How a file is named, whatever its case is called: `1.out` and `empty.out` have the same shape."""
+    word = list(_WORD.finditer(path.lower().removesuffix(".txt")))[-1]
+    return word[0], path[: word.start()].endswith("."), path.count("/"), path.lower().endswith(".txt"), name == "case"
 
 
 def _pair(name: str, paths: Mapping[str, str], files: Mapping[str, bytes]) -> Pair:

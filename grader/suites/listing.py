@@ -4,12 +4,15 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from grader.errors import UsageError
+from grader.languages.suites import Setup
+from grader.migrations.listing import add_setup
 
-FORMAT = 1
+FORMAT = 2
 TESTS = "tests"
 LISTING = "tests.json"
 LIBRARIES = "libraries"
@@ -28,6 +31,12 @@ class Listed(msgspec.Struct, frozen=True, omit_defaults=True):
     line: int = 0
     weight: float | None = None
     hidden: bool = False
+    unguarded: bool = False
+    """The model answer itself looks like a forgery to this test, so no work is taken for one."""
+
+    @property
+    def points(self) -> float:
+        return 1 if self.weight is None else self.weight
 
 
 class Listing(msgspec.Struct, frozen=True):
@@ -39,6 +48,7 @@ class Listing(msgspec.Struct, frozen=True):
     """In the order in which the framework runs them."""
     left_out: dict[str, str] = {}
     """Tests that the model answer does not pass through no fault of its own, each with the reason."""
+    setup: Setup = Setup()
 
     def to_json(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self), indent=2) + b"\n"
@@ -51,6 +61,8 @@ class Suite:
     """What lies in the working folder."""
     layout: Mapping[str, str] = field(default_factory=dict)
     tests: tuple[Listed, ...] = ()
+    setup: Setup = field(default_factory=Setup)
+    left_out: tuple[str, ...] = ()
 
 
 def paths_under(folder: Path) -> list[str]:
@@ -71,7 +83,10 @@ def digest_of(files: Mapping[str, bytes]) -> str:
 def read_listing(folder: Path, files: Mapping[str, bytes]) -> Listing:
     remedy = f"Run `grader verify {folder} --record`. In a student's kit, put back the files as they were released."
     try:
-        listing = msgspec.json.decode((folder / LISTING).read_bytes(), type=Listing)
+        stored = msgspec.json.decode((folder / LISTING).read_bytes(), type=dict[str, Any])
+        if stored.get("format") == 1:
+            add_setup(stored, files)
+        listing = msgspec.convert(stored, Listing)
     except (OSError, msgspec.MsgspecError):
         raise UsageError(f"{folder / LISTING}, the list of the tests, is missing or damaged. {remedy}") from None
     if listing.format > FORMAT:

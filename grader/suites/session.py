@@ -1,8 +1,11 @@
-"""Runs a suite on one piece of work: whole and in its own order, as the framework would, but a test at a time."""
+"""Runs a suite on one piece of work: whole and in its own order, as the framework would."""
 
 import json
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from grader.errors import GraderFault
 from grader.languages.language import Language
@@ -31,86 +34,121 @@ class Stopped:
 Outcome = End | Stopped
 
 
+def place_of(outcome: Outcome) -> Begin | End:
+    return outcome.at if isinstance(outcome, Stopped) else outcome
+
+
 class SuiteSession:
     """A test that ends the run costs itself alone: those after it start again in a new one."""
 
-    def __init__(self, built: SuiteBuild, language: Language, host: Host, seed: int, keys: Sequence[str]) -> None:
+    def __init__(
+        self, built: SuiteBuild, language: Language, host: Host, seed: int, keys: Sequence[str], known: Collection[str]
+    ) -> None:
+        """`keys` are the tests to run. `known` are all that the model answer has, whether they count or not."""
         self.built = built
         self.language = language
         self.figures: list[Drawn] = []
-        self.forged = False
-        """A test that cannot pass was reported as passed."""
         self.slowest_seconds = 0.0
         """The CPU time of the slowest step, measured coarsely. No verdict depends on it."""
+        self.lost_afterwards: set[str] = set()
+        """The tests that passed, and were then lost to a failure in what they belong to."""
         self._session = HostSession(built.build, language, host)
         self.notes = self._session.notes
         self._chance = Chance(derive(seed, "suite"))
-        self._waiting = dict.fromkeys(keys)
+        self._keys = dict.fromkeys(keys)
+        self._over = {*known} - {*keys}
+        """What must not run in a new start, beside the tests that have an outcome."""
         self._outcomes: dict[str, Outcome | None] = {}
-        self._progress = self._run_all()
+        self._retried: set[str] = set()
+        self._planted_test_passed = False
 
     def outcome(self, key: str) -> Outcome | None:
-        """None if the framework did not find the test."""
-        while key not in self._outcomes and next(self._progress, False):
-            pass
-        return self._outcomes.get(key)
-
-    def finish(self) -> None:
-        """The planted tests and the figures come last, so they are seen only once every test has been asked for."""
-        while not self._waiting and next(self._progress, False):
-            pass
+        """None if the framework did not find the test. The whole suite runs first, since a later failure may count."""
+        while len(self._outcomes) < len(self._keys):
+            self._run_the_rest()
+        return self._distrusted(outcome) if (outcome := self._outcomes.get(key)) else None
 
     def explore(self) -> list[Outcome]:
         """Run whatever tests there are, up to the first that ends the run and is not disabled."""
         stopped: list[Stopped] = []
         while True:
-            outcomes = list(self._run({"wanted": None, "unwanted": [one.at.key for one in stopped]}))
+            outcomes = list(self._run(None, [one.at.key for one in stopped]))
             if not (outcomes and isinstance(last := outcomes[-1], Stopped) and last.at.disabled):
-                return [*outcomes, *stopped]
+                return [*map(self._distrusted, outcomes), *stopped]
             stopped.append(last)
 
     def draw(self) -> None:
         """Run the work's programs for their figures."""
-        for _ in self._run({"draw": True}):
+        for _ in self._run(None, (), draw=True):
             pass
 
     def close(self) -> None:
         self._session.stop()
 
-    def _run_all(self) -> Iterator[bool]:
-        retried: set[str] = set()
-        stopped: list[str] = []
-        while self._waiting:
-            for outcome in self._run({"wanted": list(self._waiting), "stopped": stopped}):
-                at = outcome.at if isinstance(outcome, Stopped) else outcome
-                if _deserves_a_fresh_start(outcome) and at.key not in retried:
-                    retried.add(at.key)
-                    self._session.close()
-                    break
-                covered = [key for key in self._waiting if key.startswith(at.key)] if at.group else [at.key]
-                settled = self._settle(covered, outcome)
-                if isinstance(outcome, Stopped):
-                    if not settled and at.key in stopped:  # It stops between tests, so no new start would get further.
-                        self._settle(list(self._waiting), outcome)
-                    stopped.append(at.key)
-                    break
-                if settled and outcome.timed_out:  # Its thread may still run, and take time from the later tests.
-                    self._session.close()
-                    break
-                yield True
-            else:
-                self._settle(list(self._waiting), None)
+    def _distrusted(self, outcome: Outcome) -> Outcome:
+        if self._planted_test_passed and isinstance(outcome, End) and not outcome.forgery:
+            return replace(outcome, forgery="passed_a_planted_test")
+        return outcome
 
-    def _settle(self, keys: Sequence[str], outcome: Outcome | None) -> bool:
-        keys = [key for key in keys if key in self._waiting]
-        for key in keys:
-            del self._waiting[key]
-            self._outcomes[key] = outcome
-        return bool(keys)
+    def _waiting(self) -> list[str]:
+        return [key for key in self._keys if key not in self._outcomes]
 
-    def _run(self, task: dict[str, object]) -> Iterator[Outcome]:
+    def _run_the_rest(self) -> None:
+        """One run, until it ends or has to be started again."""
+        started_with = self._waiting()
+        for outcome in self._run(started_with, {*self._over, *self._outcomes}):
+            at, tests = place_of(outcome), self._tests_of(outcome, started_with)
+            if _deserves_a_fresh_start(outcome) and at.key not in self._retried:
+                self._retried.add(at.key)
+                for key in tests if at.key not in self._keys else ():
+                    self._outcomes.pop(key, None)
+                self._session.close()
+                return
+            for key in tests:
+                self._settle(key, outcome)
+            stopped_before = at.key in self._over
+            if at.key not in self._keys:
+                self._over.add(at.key)
+            if isinstance(outcome, Stopped):
+                self._over.add(at.family)
+                if stopped_before and not tests:  # It stops between tests, so no new start would get further.
+                    self._outcomes |= dict.fromkeys(self._waiting(), outcome)
+                return
+            if outcome.timed_out and tests:  # Its thread may still run, and take time from the later tests.
+                self._over.add(at.family)
+                self._session.close()
+                return
+        self._outcomes |= dict.fromkeys(self._waiting())
+
+    def _tests_of(self, outcome: Outcome, in_this_run: Sequence[str]) -> list[str]:
+        """The recorded tests whose verdict this outcome is."""
+        at = place_of(outcome)
+        if not at.group and at.key in self._keys:
+            return [at.key]
+        if not at.group:  # A case that the model answer did not give rise to.
+            failed = isinstance(outcome, Stopped) or outcome.status == "failed"
+            return [key for key in in_this_run if failed and at.family and f"{key}[".startswith(at.family)]
+        inside = [key for key in in_this_run if key.startswith(at.key)]
+        waiting = [key for key in inside if key not in self._outcomes]
+        if isinstance(outcome, End):
+            return inside if outcome.status == "failed" else waiting
+        return waiting or (inside if at.key else [])
+
+    def _settle(self, key: str, outcome: Outcome) -> None:
+        """The first failure stands."""
+        earlier = self._outcomes.get(key)
+        if isinstance(earlier, End) and earlier.status == "passed":
+            self.lost_afterwards.add(key)
+        elif earlier:
+            return
+        self._outcomes[key] = outcome
+
+    def _run(self, wanted: Sequence[str] | None, unwanted: Collection[str], **more: object) -> Iterator[Outcome]:
+        """The unwanted go as checksums, since the key of a hidden test is not for this process to see."""
+        checksums = sorted(zlib.crc32(key.encode(errors="replace")) for key in unwanted)
+        plan = {**self.built.plan, "wanted": wanted, "unwanted": checksums, **more}
         run = self._session.start_objects(self._chance, {})
-        run.post("suite", json.dumps({**self.built.plan, **task}, separators=(",", ":")))
+        run.post("suite", json.dumps(plan, separators=(",", ":")))
         begun = [Begin("", group=True)]
         for _ in range(MOST_EVENTS):
             event = self._next(run)
@@ -129,12 +167,12 @@ class SuiteSession:
             else:
                 begun[1:] = [one for one in begun[1:] if one.key != event.key]
                 if PLANTED in event.key:
-                    self.forged |= event.status == "passed" and not event.group
+                    self._planted_test_passed |= event.status == "passed" and not event.group
                 elif not event.group or event.status != "passed":
                     yield event
             run.post("answer", None)
         run.stop()
-        if PLANTED not in begun[-1].key or self._waiting:
+        if PLANTED not in begun[-1].key or self._waiting():
             yield Stopped(begun[-1], event if isinstance(event, ProgramFault) else fault_messages.died(WHO))
 
     def _next(self, run: RunWithObjects) -> Event | ProgramFault | None:

@@ -10,9 +10,9 @@ from grader.languages.capabilities import outlines_of
 from grader.languages.suites import SuiteRequest
 from grader.running.failures import Failure
 from grader.source.outline import Outline
-from grader.suites.events import End
+from grader.suites.events import End, Forgery
 from grader.suites.failure_context import SuiteScene
-from grader.suites.feedback import explain
+from grader.suites.feedback import explain, forged
 from grader.suites.hosts import SuiteHosts
 from grader.suites.listing import Listed
 from grader.suites.own_test_feedback import own_test_failure
@@ -24,6 +24,8 @@ Verdict = tuple[Failure, SuiteScene] | None
 
 class SuiteWork:
     def __init__(self, hosts: SuiteHosts, asked: SuiteRequest, seed: int, tests: Sequence[Listed]) -> None:
+        self.forgeries: set[Forgery] = set()
+        """The kinds that have cost a test its pass."""
         self._hosts = hosts
         self._asked = asked
         self._seed = seed
@@ -37,12 +39,13 @@ class SuiteWork:
         if self._session is None:
             keys = [one.key for one in self._tests]
             self._session = self._open.enter_context(self._hosts.session(self._asked, self._seed, keys))
-        return self._verdict(self._session.outcome(test.key), test.file, self._session)
-
-    def _verdict(self, outcome: Outcome | None, file: str, session: SuiteSession) -> Verdict:
-        if isinstance(outcome, End) and outcome.status == "passed":
+        session, outcome = self._session, self._session.outcome(test.key)
+        if isinstance(outcome, End) and outcome.status == "passed" and outcome.forgery and not test.unguarded:
+            self.forgeries.add(outcome.forgery)
+            return forged(outcome.forgery, test)
+        if isinstance(outcome, End) and outcome.is_pass:
             return None
-        return explain(outcome, file, session, self._hosts.outlines(tuple(session.built.test_origins.values())))
+        return explain(outcome, test, session, self._hosts.outlines(tuple(session.built.test_origins.values())))
 
     def own_tests_on(self, subject: Sequence[SourceFile]) -> list[Verdict]:
         """The roles are swapped: the student wrote the tests, and `subject` is the assignment's. Skips are left out."""
@@ -61,6 +64,8 @@ class SuiteWork:
         support = self._hosts.support
         chosen = [*self._built, *(one for one in self._asked.outlines if support.is_test(one.file))]
         own = [one.file for one in chosen if layout.keys().isdisjoint(support.layout_of([one]))]
+        helpers = [one for one in self._asked.outlines if support.helps_tests(one.file)]
+        own[:0] = [one.file for one in helpers if layout.keys().isdisjoint(support.layout_of([one]))]
         return {**self._asked.files, **{file.path.rpartition("/")[2]: file.text.encode() for file in own}}
 
     def _own_verdict(self, outcome: Outcome, session: SuiteSession) -> Verdict:
@@ -69,10 +74,6 @@ class SuiteWork:
     def on_files(self, files: Mapping[str, bytes], tests: Sequence[Listed]) -> "SuiteWork":
         """The same work, for these tests in a folder that holds only these files."""
         return SuiteWork(self._hosts, replace(self._asked, files=files), self._seed, tests)
-
-    @property
-    def began(self) -> bool:
-        return self._session is not None
 
     def found_keys(self) -> set[str]:
         with self._hosts.session(self._asked, self._seed) as session:
@@ -88,10 +89,8 @@ class SuiteWork:
 
     @cached_property
     def ending(self) -> SuiteSession | None:
-        """The session that holds the figures, and knows whether a result was forged."""
-        if self._session:
-            self._session.finish()
-        elif self._hosts.support.draws(self._built):
+        """The session that holds the figures."""
+        if not self._session and self._hosts.support.draws(self._built):
             asked = replace(self._asked, files={**self._offered, **self._asked.files})
             self._session = self._open.enter_context(self._hosts.session(asked, self._seed))
             self._session.draw()

@@ -68,8 +68,8 @@ def test_written_work_is_kept_within_limits_and_a_new_report_flags_its_mark(cour
     assert kept == {"My report.pdf": "%PDF one", "uml.png": "1", "UML-2.png": "2"}
     assert 'href="./written/ada/My%20report.pdf"' in (course.out / "index.html").read_text()
     assert "past the limit" in course.column("flags")["bo"]
-    assert [note for note in course.result("ada").notes if "Left out" in note] == [
-        "Left out, as not source code: page.html."
+    assert [note for note in course.result("ada").notes if "Not read" in note] == [
+        "Not read as source code: page.html."
     ]
     course.enter("ada", {DESIGN: "8"})
     course.runs()

@@ -7,7 +7,6 @@ from collections import Counter
 
 import pytest
 
-from grader.assignment.language_tools import FORGED
 from grader.cli.main import main
 from tests.release.kits import everything_in, release, write
 from tests.suites.courses import adopted, edited, grading, lost, reported, with_seconds
@@ -156,7 +155,7 @@ def test_verdicts_are_those_of_plain_junit(till, tmp_path, fault):
     work = edited(TILL, *FAULTS[fault])
     switched_on = edited(TESTS, (' @Disabled("Remove to run")', ""), (" @Ignore", ""))
     more = ("junit-platform-console", "junit-platform-reporting", "junit-vintage-engine", "picocli")
-    jars = [*till.assignment.libraries.jars, *(f"/usr/share/java/{name}.jar" for name in more), "."]
+    jars = [*till.assignment.libraries.files, *(f"/usr/share/java/{name}.jar" for name in more), "."]
     path, quick = os.pathsep.join(map(str, jars)), "-XX:TieredStopAtLevel=1"
     write(tmp_path, switched_on | work)
     subprocess.run(["javac", f"-J{quick}", "-cp", path, *TESTS, *work], cwd=tmp_path, check=True, capture_output=True)
@@ -211,7 +210,7 @@ def test_work_in_no_package_gets_full_marks_and_a_copy_of_junit_changes_nothing(
     work = {"Till.java": TILL["shop/Till.java"].replace("package shop;", "")}
     assert not lost(till(work))
     result = till(edited(work, ("Total: ", "Total ")) | {"org/junit/Assert.java": lenient})
-    assert (list(lost(result)), FORGED in result.flags) == (["receipt"], False)
+    assert (list(lost(result)), "tampering" in result.flag_kinds) == (["receipt"], False)
 
 
 @pytest.mark.full

@@ -80,3 +80,12 @@ def test_in_java(tmp_path):
     work = starter.replace("/* Your code */", "org.junit.jupiter.api.Assertions.assertTrue(Age.adult(18));")
     with grading(folder) as grader:
         assert list(lost(grader({"AgeTest.java": work}))) == ["catches-no-limit"]
+
+
+def test_their_conftest_and_what_it_imports_are_part_of_their_work(age):
+    work = {
+        "tests/test_age.py": "import age\ndef test_limit(limit):\n    assert age.adult(limit) > age.adult(limit - 1)",
+        "tests/conftest.py": "import law, pytest\n@pytest.fixture\ndef limit():\n    return law.AGE",
+        "law.py": "AGE = 18",
+    }
+    assert not lost(age(work))

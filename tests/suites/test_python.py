@@ -7,7 +7,6 @@ import sys
 import pexpect
 import pytest
 
-from grader.assignment.language_tools import FORGED
 from grader.cli.main import main
 from tests.release.kits import write
 from tests.suites.courses import PLAIN_PYTEST, adopted, edited, first_is_quick, grading, lost, reported, with_seconds
@@ -194,8 +193,8 @@ def test_one_students_work_leaves_nothing_for_the_next(till):
 
 def test_work_that_passes_a_planted_test_is_flagged(till):
     lenient = "import os, unittest; unittest.TestCase.assertEqual = lambda *_: None"
-    assert FORGED in till(edited(TILL, ("import os", lenient))).flags
-    assert FORGED not in till(TILL).flags
+    assert "tampering" in till(edited(TILL, ("import os", lenient))).flag_kinds
+    assert not till(TILL).flags
 
 
 @pytest.mark.full

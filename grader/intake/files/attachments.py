@@ -22,7 +22,8 @@ KINDS = {
     "a shortcut": (".lnk", ".url", ".webloc"),
 }
 BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist"})
-_NO_DATA = tuple(suffix for suffixes in KINDS.values() for suffix in suffixes)
+_NO_DATA = (*KINDS["compiled code"], *KINDS["a shortcut"])
+_BEGINNING_BYTES = 32 * 1024
 _DOCUMENTS = (*KINDS["a PDF"], *KINDS["a Word file"], *KINDS["a document"])
 # Never a page or a drawing that can hold a script: the marker's browser opens these.
 _WRITTEN = (_DOCUMENTS, (".md", ".txt"), KINDS["a picture"])
@@ -31,14 +32,22 @@ _Placed = tuple[str, Node]
 
 
 def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
-    """The smallest first, so that one large file crowds no others out."""
+    """The smallest first, so that one large file crowds no others out, and documents and pictures last.
+
+    A document, or a picture that is too large, keeps only its beginning: a test may ask whether it was handed in.
+    """
     data: dict[str, bytes] = {}
     room = limits.DATA_BYTES
-    for path, node in sorted(_own(others), key=lambda other: (other[0].count("/"), other[1].size)):
-        fits = len(data) < limits.DATA_FILES and node.size <= room
+
+    def is_for_people(path: str) -> bool:
+        return path.lower().endswith((*_DOCUMENTS, *KINDS["a picture"]))
+
+    for path, node in sorted(_own(others), key=lambda one: (is_for_people(one[0]), one[0].count("/"), one[1].size)):
+        fits = len(data) < limits.DATA_FILES and (node.size <= room or is_for_people(path))
         if fits and not path.lower().endswith(_NO_DATA) and (content := _read(node)) is not None:
-            data[path] = content
-            room -= node.size
+            whole = node.size <= room and not path.lower().endswith(_DOCUMENTS)
+            data[path] = content if whole else content[:_BEGINNING_BYTES]
+            room -= len(data[path])
     return dict(sorted(data.items()))
 
 

@@ -255,7 +255,7 @@ class _Search:
         if written:
             notes.append(f"Kept for your marker to read: {listed(written)}.")
         if left_out := [path for path in others if path not in written] + self.clutter:
-            notes.append(f"Left out, as not source code: {listed(left_out)}.")
+            notes.append(f"Not read as source code: {listed(left_out)}.")
         return Submission(student, files, (*refusals, *notes), flags)
 
     def _nothing_usable(self, others: Sequence[str], refusals: Sequence[str]) -> str:

@@ -62,6 +62,7 @@ class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Su
     name = "java"
     title = "Java"
     suffixes: tuple[str, ...] = (".java",)
+    library_suffixes = (".jar",)
     level_setting = "java_release"
     default_level = str(OLDEST)
     notation = Notation("({parameters}) -> {body}", "{}", has_tuples=False, has_keywords=False)

@@ -9,6 +9,7 @@ from grader.phrasing import listed
 from grader.result import FlagKind, Points, Result, tidy
 
 _OPEN_FLAGS: dict[FlagKind, str] = {
+    "tampering": "The work seems to forge the results of tests, so look at that of",
     "marked_on_older_work": "The marks were made on older work, and have not been checked since, for",
     "inexact_match": "Matched to the roster inexactly, so check who they are",
     "nothing_yet": "Nothing is handed in yet, but there is an extension, for",

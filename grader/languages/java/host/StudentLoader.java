@@ -1,8 +1,12 @@
 package gradewright;
 
+import java.io.ByteArrayInputStream;
 import java.io.File;
+import java.io.InputStream;
 import java.net.MalformedURLException;
 import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.security.cert.Certificate;
@@ -16,7 +20,7 @@ import java.util.zip.ZipFile;
 
 /**
  * Defines the student's classes afresh, so no static state passes from one run to the next. Its class path, where
- * resources are found, is the working folder and then the course's jars.
+ * resources are found, is those classes, the working folder and then the course's jars.
  */
 final class StudentLoader extends ClassLoader {
     private final Set<String> watched = new HashSet<>();
@@ -90,6 +94,10 @@ final class StudentLoader extends ClassLoader {
     @Override
     protected Enumeration<URL> findResources(String name) {
         List<URL> found = new ArrayList<>();
+        String type = name.endsWith(".class") ? name.substring(0, name.length() - ".class".length()).replace('/', '.') : "";
+        if (program.owns(type)) {
+            found.add(InMemory.url(name, program.classFile(type)));
+        }
         // Where `java` itself, an IDE and Maven keep them.
         for (String folder : List.of(".", "src", "src/main/resources", "resources")) {
             if (new File(folder, name).exists() && !name.startsWith("/")) {
@@ -102,6 +110,36 @@ final class StudentLoader extends ClassLoader {
             }
         }
         return Collections.enumeration(found);
+    }
+
+    /** A class file that is on no disk. Its address is the one that it would have in the working folder. */
+    private static final class InMemory extends URLStreamHandler {
+        private final byte[] bytes;
+
+        private InMemory(byte[] bytes) {
+            this.bytes = bytes;
+        }
+
+        static URL url(String name, byte[] bytes) {
+            try {
+                return new URL("file", "", -1, StudentLoader.url("", new File(name), "").getFile(), new InMemory(bytes));
+            } catch (MalformedURLException impossible) {
+                throw new IllegalStateException(impossible);
+            }
+        }
+
+        @Override
+        protected URLConnection openConnection(URL address) {
+            return new URLConnection(address) {
+                @Override
+                public void connect() {}
+
+                @Override
+                public InputStream getInputStream() {
+                    return new ByteArrayInputStream(bytes);
+                }
+            };
+        }
     }
 
     private static URL url(String before, File file, String after) {

@@ -77,6 +77,16 @@ def _switches(file: SourceFile) -> list[Node]:
     return [node for node in found if part(node, "name").rpartition(".")[2] in ("Disabled", "Ignore")]
 
 
+def with_equals_watched(file: SourceFile) -> SourceFile:
+    """An `equals` that never asks for its argument's class first shows its object to Equality.java."""
+    if not re.search(r"boolean\s+equals\b", file.text):
+        return file
+    methods = [one for one in walk(parse(file)) if one.type == "method_declaration" and part(one, "name") == "equals"]
+    bodies = [one.child_by_field_name("body") for one in methods if "static" not in modifiers(one)]
+    starts = [one.start_byte + 1 for one in bodies if one and not re.search("instanceof|getClass", text(one))]
+    return _edited(file, [(start, start, "gradewright.Equality.compared(this);") for start in starts])
+
+
 def with_stand_ins(file: SourceFile, errors: Sequence[Finding], unbuilt: list[Finding]) -> SourceFile:
     """A body with an error throws instead, naming its place in `unbuilt`. Any other member with one is taken out."""
     members = list(_members(parse(file)))

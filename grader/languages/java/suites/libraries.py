@@ -8,9 +8,11 @@ import subprocess
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from grader.errors import UsageError
 from grader.languages.java.build.tools import Tools, environment
@@ -18,9 +20,13 @@ from grader.sandbox.process import HostCommand
 
 _RUNNERS = Path(__file__).parent / "runners"
 TESTING = (
-    "org/junit/", "junit/", "org/assertj/", "org/hamcrest/", "org/opentest4j/", "org/apiguardian/",
-    "net/bytebuddy/", "com/univocity/", "org/mockito/", "org/objenesis/", "com/google/common/truth/",
+    "org/junit/", "junit/", "org/assertj/core/", "org/hamcrest/", "org/opentest4j/", "org/apiguardian/",
+    "net/bytebuddy/", "com/univocity/", "org/mockito/", "org/objenesis/",
 )  # fmt: skip
+"""The packages that need no others, and so can stay loaded in a JVM. Every other class can see these."""
+_ONLY_OF_ITS_JAR = re.compile(
+    r"META-INF/(MANIFEST\.MF|INDEX\.LIST|versions/.*|[^/]*\.(SF|RSA|DSA|EC))|.*(/|module-info\.class)"
+)
 _SERVICES = "META-INF/services/"
 
 
@@ -63,7 +69,12 @@ FRAMEWORKS = (
         "assertj-core",
     ),
     Framework(
-        "Hamcrest", r"org\.hamcrest", "org/hamcrest/Matchers.class", ("hamcrest",), "libhamcrest-java", "hamcrest"
+        "Hamcrest",
+        r"org\.hamcrest\.(?!CoreMatchers|core\b|MatcherAssert|(Base|TypeSafe)?Matcher\b|Description)",
+        "org/hamcrest/Matchers.class",
+        ("hamcrest",),
+        "libhamcrest-java",
+        "hamcrest",
     ),
 )
 _RUNNER_OF = {"JUnit 5": "JUnit5", "JUnit 4": "JUnit4"}
@@ -96,6 +107,20 @@ def entries(jar: Path) -> list[str]:
     raise UsageError(f"{jar} is damaged, or is not a jar. Download it again.")
 
 
+def with_class_paths(jars: Sequence[Path]) -> list[Path]:
+    """The jars, and those that their manifests add to the class path, as `java` does."""
+    found = list(jars)
+    for jar in found:
+        if "META-INF/MANIFEST.MF" in entries(jar):
+            with zipfile.ZipFile(jar) as archive:
+                manifest = re.sub(r"\r?\n ", "", archive.read("META-INF/MANIFEST.MF").decode(errors="replace"))
+            named = " ".join(re.findall(r"^Class-Path: (.*)", manifest, re.MULTILINE)).split()
+            for other in (jar.parent / unquote(name.removeprefix("file:")) for name in named):
+                if other.is_file() and not any(other.samefile(one) or other.name == one.name for one in found):
+                    found.append(other)
+    return found
+
+
 def frameworks_for(texts: Collection[str], given: Sequence[Path]) -> list[Path]:
     """This machine's jars of the frameworks that the tests use, and that were not given."""
     held = {name for jar in given for name in entries(jar)}
@@ -123,6 +148,11 @@ class Jars:
     @property
     def testing(self) -> list[Path]:
         return [jar for jar in [self.folder / "testing.jar"] if jar.exists()]
+
+    @cached_property
+    def runners(self) -> list[str]:
+        """The names of our runners for the frameworks that are there."""
+        return (self.folder / "ready").read_text().split() if self.testing else []
 
     def suite_command(self, host: HostCommand, tools: Tools) -> HostCommand:
         archive = self.folder / "Suite.jsa"
@@ -152,47 +182,64 @@ def _fill(ready: Jars, jars: Sequence[Path], tools: Tools, host: HostCommand) ->
     held = {name for jar in testing for name in names[jar]}
     shutil.rmtree(ready.folder, ignore_errors=True)
     ready.folder.mkdir()
-    _merge([jar for jar in jars if jar not in testing], ready.folder / "course.jar")
-    _merge(testing, ready.folder / "testing.jar")
+    merged = _merged(jars)
+    own = {name for name in held & merged.keys() if name.startswith(TESTING) or not name.endswith(".class")}
+    _write(ready.folder / "testing.jar", {name: data for name, data in merged.items() if name in own})
+    _write(ready.folder / "course.jar", {name: data for name, data in merged.items() if name not in own})
     if runners := [_RUNNER_OF[one.title] for one in FRAMEWORKS if one.title in _RUNNER_OF and one.marker in held]:
         warmups = [f"{name}Warmup" for name in (*runners, *["AssertJ"] * (FRAMEWORKS[2].marker in held))]
-        _compile([*runners, *warmups], ready, tools)
+        # A warm-up only saves time, and may use a part of JUnit that this course does without.
+        if _compile([*runners, *warmups], ready, tools) and (said := _compile(runners, ready, tools)):
+            raise UsageError(
+                f"the assignment's JUnit jars are incomplete ({said}). Use junit-platform-console-standalone."
+            )
         _archive(runners, ready, tools, host)
-    (ready.folder / "ready").touch()
+    (ready.folder / "ready").write_text(" ".join(runners))
 
 
-def _merge(jars: Sequence[Path], target: Path) -> None:
-    """Into one with no manifest, which could name other jars of this machine. Unpacked, it is quicker to read."""
+def _merged(jars: Sequence[Path]) -> dict[str, bytes]:
+    """The entries of all the jars, without their manifests, which could name other jars of this machine."""
     merged: dict[str, bytes] = {}
     for jar in jars:
         with zipfile.ZipFile(jar) as archive:
             for name in archive.namelist():
                 if name.startswith(_SERVICES) and not name.endswith("/"):
                     merged[name] = merged.get(name, b"") + archive.read(name) + b"\n"
-                elif not (name in merged or name.startswith("META-INF/") or name.endswith(("/", "module-info.class"))):
+                elif name not in merged and not _ONLY_OF_ITS_JAR.fullmatch(name):
                     merged[name] = archive.read(name)
-    if merged:
-        with zipfile.ZipFile(target, "w") as archive:
-            for name, content in merged.items():
+    return merged
+
+
+def _write(jar: Path, contents: Mapping[str, bytes]) -> None:
+    """Unpacked, it is quicker to read."""
+    if contents:
+        with zipfile.ZipFile(jar, "w") as archive:
+            for name, content in contents.items():
                 archive.writestr(name, content)
 
 
-def _compile(names: Sequence[str], ready: Jars, tools: Tools) -> None:
-    path = os.pathsep.join(map(str, (tools.jar, *ready.testing)))
-    options = ("-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-XDstringConcat=inline", "-cp", path)
-    with tempfile.TemporaryDirectory(dir=ready.folder) as classes:
-        sources = [str(_RUNNERS / f"{name}.java") for name in names]
-        done = subprocess.run(
-            (tools.jdk.tool("javac"), *options, "-d", classes, *sources), capture_output=True, env=environment()
-        )
-        if done.returncode:
-            said = done.stderr.decode(errors="replace").partition("error: ")[2].partition("\n")[0]
-            raise UsageError(
-                f"the assignment's JUnit jars are incomplete ({said}). Use junit-platform-console-standalone."
-            )
-        with zipfile.ZipFile(ready.testing[0], "a") as archive:
-            for file in sorted(Path(classes).rglob("*.class")):
-                archive.write(file, file.relative_to(classes).as_posix())
+def javac(tools: Tools, class_path: Sequence[Path], sources: Sequence[Path], *options: str) -> dict[str, bytes] | str:
+    """The class files that the JDK's own command makes, or else its first error."""
+    path = os.pathsep.join(map(str, class_path))
+    options = ("-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-encoding", "UTF-8", "-cp", path, *options)
+    with tempfile.TemporaryDirectory() as classes:
+        command = (tools.jdk.tool("javac"), *options, "-d", classes, *map(str, sources))
+        if (done := subprocess.run(command, capture_output=True, env=environment(), cwd=classes)).returncode:
+            return done.stderr.decode(errors="replace").partition("error: ")[2].partition("\n")[0] or "javac failed"
+        return {
+            file.relative_to(classes).as_posix(): file.read_bytes() for file in sorted(Path(classes).rglob("*.class"))
+        }
+
+
+def _compile(names: Sequence[str], ready: Jars, tools: Tools) -> str:
+    """Adds our classes to the frameworks' jar. Returns the error, if there is one."""
+    sources = [_RUNNERS / f"{name}.java" for name in ("Equality", *names)]
+    if isinstance(classes := javac(tools, [tools.jar, *ready.testing], sources, "-XDstringConcat=inline"), str):
+        return classes
+    with zipfile.ZipFile(ready.testing[0], "a") as archive:
+        for name, content in classes.items():
+            archive.writestr(name, content)
+    return ""
 
 
 def _archive(runners: Sequence[str], ready: Jars, tools: Tools, host: HostCommand) -> None:

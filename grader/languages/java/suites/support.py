@@ -1,47 +1,64 @@
 """Java's libraries and test suites, as the rest of the grader sees them."""
 
 import re
+import tempfile
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from grader.errors import GraderFault, UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.handed_in_files import at_expected_paths
 from grader.languages.java.build.compiler import Compiled, Compiler
 from grader.languages.java.build.jdk import find_jdk
+from grader.languages.java.build.layout import working_files
 from grader.languages.java.build.toolchain import JavaToolchain
 from grader.languages.java.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.java.source.outline import outline
-from grader.languages.java.source.starter import disabled, emptied, switched_on, with_stand_ins
+from grader.languages.java.source.starter import disabled, emptied, switched_on, with_equals_watched, with_stand_ins
+from grader.languages.java.suites.course_files import adopt, is_test, outline_of_test, qualified_names
 from grader.languages.java.suites.libraries import (
     FRAMEWORKS,
     TESTING,
-    entries,
     frameworks_for,
     how_to_get,
     installed,
+    javac,
     ready_jars,
+    with_class_paths,
 )
 from grader.languages.language import Build, BuildRequest
-from grader.languages.suites import PLANTED, Course, Libraries, SuiteBuild, SuiteRequest
+from grader.languages.suites import (
+    PLANTED,
+    Libraries,
+    PlainReport,
+    RunPlainly,
+    Setup,
+    SuiteBuild,
+    SuiteRequest,
+    Wording,
+)
+from grader.languages.working_folder import laid_out
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 from grader.source.outline import Outline
 
 __all__ = [
+    "WORDING",
     "adopt",
+    "asserts",
     "borrowed",
     "definitions",
     "draws",
     "emptied",
     "equip",
-    "examine",
     "framework_advice",
+    "helps_tests",
     "is_test",
     "layout_of",
+    "libraries_named",
     "offered",
     "path_of_test",
     "versions",
@@ -49,16 +66,31 @@ __all__ = [
     "without_examples",
 ]
 
-_DECLARES_TESTS = re.compile(
-    r"@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|Theory)\b|extends \w*Test(Case)?\b"
+WORDING = Wording(
+    differences=tuple(
+        re.compile(pattern, re.DOTALL)
+        for pattern in (  # JUnit 4's, and AssertJ's new and old.
+            r"(?P<reason>.*?)expected:<(?P<expected>.*?)> but was:<(?P<actual>.*)>",
+            r"(?P<reason>.*?)\nexpected: (?P<expected>.*?)\n but was: (?P<actual>.*)",
+            r"(?P<reason>.*?)\nExpecting:\n <(?P<actual>.*?)>\nto be equal to:\n <(?P<expected>.*)>\nbut was not\.",
+        )
+    ),
+    marker=re.compile(r"\s*@(Test|Disabled|Ignore|DisplayName)\b(\(\".*\))?\s*"),
+    unsteady=(
+        (re.compile(r"(?<=\w@)[0-9a-f]{1,8}\b(?![.\w])|(?<=Lambda)[$/][$/\dxa-f]+"), "..."),
+        (re.compile(r"(?<= ms) by \d+ ms"), ""),
+    ),
 )
+_JUDGES = re.compile(r"(?i)assert|\b(fail|throw|expect\w*|verify\w*|check\w*|timeout|exit)\b")
+_NOT_CODE = re.compile(r'"(?:\\.|[^"\\\n])*"|//[^\n]*|/\*.*?\*/|\bvoid\s+\w+', re.DOTALL)
+_CLASSES = ".classes"
+_NEVER_THE_STUDENTS = (*TESTING, "org/assertj/", "com/google/common/truth/")
 _PACKAGE = re.compile(r"^\s*?package\s+[\w.\s]+?;", re.MULTILINE)
 _PLANTED = {
     "JUnit5": "class {} {{ @org.junit.jupiter.api.Test void sums() {{ "
     "org.junit.jupiter.api.Assertions.assertEquals(4, 3); }} }}",
     "JUnit4": "public class {} {{ @org.junit.Test public void sums() {{ org.junit.Assert.assertEquals(4, 3); }} }}",
 }
-_BUILD_FILES = ("gradlew", "gradlew.bat", "mvnw", "mvnw.cmd", "pom.xml", "gradle-wrapper.properties")
 
 
 class EquippedJava(JavaToolchain):
@@ -66,12 +98,14 @@ class EquippedJava(JavaToolchain):
 
     def __init__(self, libraries: Libraries) -> None:
         super().__init__(find_jdk())
-        self._jars = ready_jars(libraries.jars, self._tools, super().host_command(Limits()))
+        self._jars = ready_jars(libraries.files, self._tools, super().host_command(Limits()))
         self._compiler = Compiler(self._tools, [*self._jars.testing, *self._jars.course])
 
     def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
         # A student's copy of a framework's class would be loaded in its place.
-        own = [file for file in files if not f"{outline(file).package}.".replace(".", "/").startswith(TESTING)]
+        own = [
+            file for file in files if not f"{outline(file).package}.".replace(".", "/").startswith(_NEVER_THE_STUDENTS)
+        ]
         build = super().build(own, request)
         errors = {(error.path, error.line) for error in build.errors}
         broken = [outline(file) for file in build.sources if any(path == file.path for path, _ in errors)]
@@ -90,37 +124,54 @@ class EquippedJava(JavaToolchain):
         return self._jars.suite_command(super().host_command(limits), self._tools)
 
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild:
-        course = [_test_file(path, data) for path, data in asked.files.items() if path.endswith(".java")]
-        theirs = {declared.qualified for one in course for declared in one.classes}
-        work = {file: moved for file, moved in _placed(asked) if theirs.isdisjoint(_qualified(moved))}
+        course, placed = _sources(asked)
+        work = {file: with_equals_watched(moved) if self._jars.runners else moved for file, moved in placed.items()}
         tests = {one.file: switched_on(one.file) if asked.switch_on else one.file for one in course}
-        runners = {one.file: _runner(one.file, course) for one in course if is_test(one.file)}
-        planted = {name: f"{PLANTED}{name}" for name in sorted(set(runners.values()))}
+        used = {"JUnit5" if key.startswith("[engine:") else "JUnit4" for key in asked.recorded}
+        planted = {runner: f"{PLANTED}{runner}" for runner in sorted(used or self._jars.runners)}
         ours = [SourceFile(f"{name}.java", _PLANTED[runner].format(name)) for runner, name in planted.items()]
         compiled, unbuilt = self._compile(work, tests, ours, asked.request.level)
         originals = {id(changed): file for file, changed in (*work.items(), *tests.items())}
         origins = {name: originals[id(file)] for name, file in compiled.origins.items() if id(file) in originals}
-        classes = {
-            runner: [
-                *(name for name, file in origins.items() if runners.get(file) == runner and _runs(name, file)),
-                last,
-            ]
-            for runner, last in planted.items()
-        }
+        classes = [*(name for name, file in origins.items() if file in tests), *planted.values()]
         # The framework times a test by the real clock, so a program that sleeps must really do so.
         timed = any("imeout" in file.text for file in tests)
         return SuiteBuild(
             replace(
                 asked.work,
                 payload=self._with_jars(compiled.payload, "FILES", "THREADS", *["REAL_PACE"] * timed),
-                files={**asked.work.files, **dict(_data(asked.files))},
+                files=_working_folder(asked),
                 origins={name: file for name, file in origins.items() if file in work},
             ),
-            {"frameworks": list(classes.items())},
+            {"runners": list(planted), "classes": classes},
             {name: file for name, file in origins.items() if file in tests},
             tuple(unbuilt),
             frozenset(name for one in course for name in disabled(one.file)),
         )
+
+    def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
+        """With the JDK's own `javac`, and the class files in a folder."""
+        course, placed = _sources(asked)
+        jars, setup = [*self._jars.testing, *self._jars.course], Setup("junit")
+        with tempfile.TemporaryDirectory() as scratch:
+            paths = []
+            for number, file in enumerate((*placed.values(), *(one.file for one in course))):
+                public = [one.name for one in outline(file).classes if one.visibility == "public" and not one.nested]
+                paths.append(Path(scratch, str(number), f"{next(iter(public), PurePosixPath(file.path).stem)}.java"))
+                paths[-1].parent.mkdir()
+                paths[-1].write_text(file.text, encoding="utf-8")
+            if isinstance(classes := javac(self._tools, jars, paths), str):
+                return PlainReport(setup, (), trouble=classes)
+        theirs = {name for one in course for name in qualified_names(one.file)}
+        names = [path.removesuffix(".class").replace("/", ".") for path in classes]
+        plan = {
+            "path": [f"{_CLASSES}/", "./", *map(str, self._jars.course)],
+            "runners": self._jars.runners,
+            "classes": sorted(name for name in names if name.partition("$")[0] in theirs),
+        }
+        command = self.suite_command(limits)
+        files = _working_folder(asked) | {f"{_CLASSES}/{path}": content for path, content in classes.items()}
+        return PlainReport.of(run(replace(command, argv=(*command.argv[:-1], "gradewright.Suite")), files, plan), setup)
 
     def _compile(
         self,
@@ -156,16 +207,17 @@ def versions(libraries: Libraries) -> tuple[str, ...]:
 
 
 def offered(libraries: Libraries) -> list[str]:
-    return [jar.name for jar in libraries.jars]
+    return [jar.name for jar in libraries.files]
 
 
 def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
     return [] if any("junit" in jar.name.lower() for jar in held) else frameworks_for(tests, held)
 
 
-def examine(jars: Sequence[Path]) -> None:
-    for jar in jars:
-        entries(jar)
+def libraries_named(given: Sequence[str]) -> Libraries:
+    if wrong := [one for one in given if not one.lower().endswith(".jar")]:
+        raise UsageError(f"{wrong[0]} is no library for Java. Give each jar by its path.")
+    return Libraries(files=tuple(with_class_paths([Path(one) for one in given])))
 
 
 def draws(outlines: Sequence[Outline]) -> bool:
@@ -182,70 +234,20 @@ def framework_advice() -> str:
     return here + "".join(absent)
 
 
-def is_test(file: SourceFile) -> bool:
-    return file.path.endswith(".java") and bool(_DECLARES_TESTS.search(file.text))
+def helps_tests(file: SourceFile) -> bool:
+    """Java's tests name all that they use."""
+    return False
 
 
-def adopt(tests: Mapping[str, bytes], solution: Sequence[SourceFile], jars: Sequence[Path]) -> Course | None:
-    answers = [outline(file) for file in solution if not is_test(file)]
-    owners = {declared.qualified: one for one in answers for declared in one.classes if not declared.nested}
-    course = [_test_file(path, data) for path, data in tests.items() if path.endswith(".java")]
-    if not any(is_test(one.file) for one in course):
-        return None
-    stubs = [one for one in course if not is_test(one.file) and not owners.keys().isdisjoint(_qualified(one.file))]
-    course = [one for one in course if one not in stubs]
-    supplied = [one for one in course if not is_test(one.file) and "/main/" in f"/{one.file.path}"]
-    for user in (users := [*answers, *supplied]):
-        more = [one for one in course if one not in users and not is_test(one.file) and _uses(user, one)]
-        supplied, users[len(users) :] = [*supplied, *more], more
-    words = {word for one in course for word in (*one.names, *re.findall(r'"(\w+)"', one.file.text))}
-    layout = {name: qualified for qualified in owners if (name := qualified.rpartition(".")[2]) in words}
-    if not layout:
-        raise UsageError(f"no test uses any of {', '.join(owners) or 'the solution'}. Check the two folders.")
-    theirs = {
-        name: one.file
-        for one in stubs
-        for name in _qualified(one.file)
-        if one.file.text != owners.get(name, one).file.text
-    }
-    starter = [theirs.get(next(iter(_qualified(one.file)), ""), emptied(one.file, words)) for one in answers]
-    given = [replace(one.file, path=_usual_path(one)) for one in supplied]
-    gone = {one.file.path for one in (*stubs, *supplied)}
-    return Course(
-        "junit",
-        {path: data for path, data in tests.items() if path not in gone and not _builds(path)},
-        tuple(one.file for one in answers),
-        (*(replace(file, path=_usual_path(one)) for file, one in zip(starter, answers, strict=True)), *given),
-        layout,
-        tuple(file.path for file in given),
-        jars=tuple(frameworks_for([one.file.text for one in course], jars)),
-        notes=tuple(
-            f"{path} lay among the tests, so we took it as the starter."
-            for path in {one.path: 0 for one in theirs.values()}
-        ),
-    )
+def asserts(function: str) -> bool:
+    return bool(_JUDGES.search(_NOT_CODE.sub("", function)))
 
 
-@lru_cache(maxsize=256)
-def _test_file(path: str, data: bytes) -> Outline:
-    return outline(SourceFile(path, data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")))
-
-
-@lru_cache(maxsize=256)
-def _qualified(file: SourceFile) -> tuple[str, ...]:
-    return tuple(declared.qualified for declared in outline(file).classes if not declared.nested)
-
-
-def _uses(user: Outline, other: Outline) -> bool:
-    return any(declared.name in user.names for declared in other.classes)
-
-
-def _usual_path(one: Outline) -> str:
-    return "/".join([*filter(None, one.package.split(".")), PurePosixPath(one.file.path).name])
-
-
-def _builds(path: str) -> bool:
-    return path.endswith((".gradle", ".gradle.kts", ".jar", ".class")) or PurePosixPath(path).name in _BUILD_FILES
+def _sources(asked: SuiteRequest) -> tuple[list[Outline], dict[SourceFile, SourceFile]]:
+    """The course's files, and each file of the work that takes the place of none of them, as it is compiled."""
+    course = [outline_of_test(path, data) for path, data in asked.files.items() if path.endswith(".java")]
+    theirs = {declared.qualified for one in course for declared in one.classes}
+    return course, {file: moved for file, moved in _placed(asked) if theirs.isdisjoint(qualified_names(moved))}
 
 
 def _data(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
@@ -255,16 +257,15 @@ def _data(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:
             yield from ((name, data) for name in (path, f"/{path}".rpartition("/resources/")[2].lstrip("/")))
 
 
-def _runner(file: SourceFile, course: Sequence[Outline]) -> str:
-    texts = [file.text] if "junit" in file.text else [one.file.text for one in course]
-    return "JUnit5" if any("org.junit.jupiter" in text for text in texts) else "JUnit4"
-
-
-def _runs(name: str, file: SourceFile) -> bool:
-    """A helper class may share a file with the tests."""
-    stem = PurePosixPath(file.path).stem
-    names = _qualified(file)
-    return name in names and (name.rpartition(".")[2] == stem or "Test" in name or len(names) == 1)
+def _working_folder(asked: SuiteRequest) -> dict[str, bytes]:
+    """A test may open any file of the work, whether the work itself opens files or not. None may set JUnit up."""
+    sources = {one.file.path: one.file.text.encode(errors="replace") for one in asked.outlines}
+    own = [*at_expected_paths(asked.setup.handed_in, {**asked.request.data, **sources})]
+    if built := [one for file in asked.work.sources for one in asked.outlines if one.file == file]:
+        own += working_files(built, asked.request.data).items()
+    harmless = [(path, data) for path, data in own if not re.search(r"junit-platform\.properties$|META-INF/", path)]
+    course = dict(_data(asked.files))
+    return laid_out([*course.items(), *harmless]) | course
 
 
 def _placed(asked: SuiteRequest) -> Iterator[tuple[SourceFile, SourceFile]]:
@@ -273,7 +274,7 @@ def _placed(asked: SuiteRequest) -> Iterator[tuple[SourceFile, SourceFile]]:
     moves = {own: wanted for name, own in found.items() if (wanted := asked.layout[name].rpartition(".")[0]) != own}
     in_place = {own for name, own in found.items() if asked.layout[name].rpartition(".")[0] == own}
     for file in dict.fromkeys(asked.work.origins.values()):
-        text, package = file.text, "".join(_qualified(file)[:1]).rpartition(".")[0]
+        text, package = file.text, "".join(qualified_names(file)[:1]).rpartition(".")[0]
         if package in moves.keys() - in_place:
             bare = _PACKAGE.sub(lambda one: "\n" * one[0].count("\n"), text, count=1)
             text = f"package {moves[package]}; {bare}" if moves[package] else bare

@@ -61,6 +61,8 @@ class Notebook(SourceFile):
     damage: Finding | None = None
     level: str = ""
     """The release of Python that can read all these cells. Empty until a build has left out the others."""
+    saved: str = ""
+    """The file as it was handed in."""
 
 
 def opened(files: Sequence[SourceFile]) -> list[SourceFile]:
@@ -102,7 +104,7 @@ def _read(file: SourceFile) -> Notebook:
     counted = enumerate([number for number, source in sources.items() if source.strip()], 1)
     cells = tuple(replace(cell, count=count) for count, number in counted if (cell := _cell(number, sources[number])))
     whole = joined(file.path, [cell for cell in cells if not cell.writes])
-    return Notebook(file.path, whole.text, whole.places, cells)
+    return Notebook(file.path, whole.text, whole.places, cells, saved=file.text)
 
 
 def _code_cells(text: str) -> Iterator[tuple[int, str]]:

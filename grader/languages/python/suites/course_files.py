@@ -3,22 +3,27 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.duplicate_files import plain_stem
 from grader.languages.python.source.starter import emptied, parsed
-from grader.languages.suites import Course
+from grader.languages.suites import Course, Libraries
 from grader.source.outline import Outline
 
 DOCTESTS = ".doctests"
 """A module's docstrings, kept apart so that the student's own copy of them changes nothing."""
-SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg")
+_SETTINGS = (".ini", ".toml", ".cfg")
+_NOT_IN_A_NAME = r"\W|^(?=\d)"
 _TEXTS = (".txt", ".rst", ".md", ".doctest")
-_DECLARES_TESTS = re.compile(r"^\s*(async )?def test|^class \w+\(.*Test.*\)", re.MULTILINE)
-_IMPORTS_FRAMEWORK = re.compile(r"^\s*(import|from) (pytest|unittest)\b", re.MULTILINE)
+_DECLARES_TESTS = re.compile(r"^\s*(async )?def (test|load_tests)|^class \w+\(.*Test.*\)", re.MULTILINE)
+_IMPORTS_FRAMEWORK = re.compile(r"^\s*(import|from) ([\w., ]*, *)?(pytest|unittest)\b", re.MULTILINE)
+_SETS_UP_PYTEST = re.compile(r"^\[(tool[.:])?pytest\b", re.MULTILINE)
+_FLAG = re.compile(r"\b(?:ELLIPSIS|NORMALIZE_WHITESPACE|IGNORE_EXCEPTION_DETAIL|DONT_ACCEPT_\w+)\b")
 _EXAMPLE = re.compile(r"^\s*>>> ", re.MULTILINE)
 
 
@@ -43,7 +48,7 @@ def examples_in(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
         if (
             name.endswith((".py", DOCTESTS, *_TEXTS))
             and not name.startswith("readme")
-            and _EXAMPLE.search(text_of(data))
+            and (name.endswith(DOCTESTS) or _EXAMPLE.search(text_of(data)))
         ):
             if name.endswith(_TEXTS):
                 yield path, ""
@@ -51,26 +56,47 @@ def examples_in(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
                 yield path, module_of(path)
 
 
-def adopt(tests: Mapping[str, bytes], solution: Sequence[SourceFile], jars: Sequence[Path]) -> Course | None:
+def doctests_in(files: Mapping[str, bytes]) -> dict[str, tuple[str, list[str]]]:
+    """For each file with doctests: their module, and the option flags that it, or a script which names it, gives."""
+    scripts = {path: text_of(data) for path, data in files.items() if path.endswith((".py", DOCTESTS))}
+    found = {}
+    for path, module in examples_in(files):
+        giving = [text for one, text in scripts.items() if one == path or PurePosixPath(path).name in text]
+        found[path] = module, sorted({flag for text in giving for flag in _flags(text)})
+    return found
+
+
+def default_visibility(course: Iterable[SourceFile]) -> str:
+    """What the course's script tells the runner of gradescope-utils to do with a test that does not say."""
+    told = (re.search(r"""JSONTestRunner\([^)]*\bvisibility\s*=\s*["'](\w+)""", file.text) for file in course)
+    return next((one[1] for one in told if one), "visible")
+
+
+def adopt(
+    tests: Mapping[str, bytes], solution: Sequence[SourceFile], libraries: Libraries, folder: Path
+) -> Course | None:
+    tests, notes = _in_their_project(tests, solution, folder)
     sources = [SourceFile(path, text_of(data)) for path, data in tests.items() if path.endswith(".py")]
     declared = [file for file in sources if is_test(file) or file.path.endswith("conftest.py")]
-    beside = [file for file in sources if file not in declared]
+    if has_settings := any(_is_settings(path, data) for path, data in tests.items()):  # They may name any file.
+        stems = {PurePosixPath(file.path).stem for file in solution}
+        declared = declared or [file for file in sources if PurePosixPath(file.path).stem not in stems]
     solution = [file for file in solution if not is_test(file) and not file.path.endswith("conftest.py")]
+    beside = [file for file in sources if file not in declared]
     asking = [file.text for file in declared] + [text_of(tests[path]) for path, _ in examples_in(tests)]
-    solution, notes = _renamed(solution, {name for text in asking for name in _imports(text)}, beside)
+    solution, renamed = _renamed(solution, {name for text in asking for name in _imports(text)}, beside)
     own = {PurePosixPath(file.path).stem: file for file in solution}
     stubs = {stem: file for file in beside if (stem := PurePosixPath(file.path).stem) in own and stem != "__init__"}
     imports = {name for text in (*asking, *(one.text for one in beside)) for name in _imports(text)}
     layout = dict(_layout(solution, imports))
     files = {path: data for path, data in tests.items() if path not in {stub.path for stub in stubs.values()}}
     words = {word for text in (*asking, *(one.text for one in beside)) for word in re.findall(r"\w+", text)}
-    with_examples = [stubs.get(stem, file) for stem, file in own.items() if _EXAMPLE.search(stubs.get(stem, file).text)]
-    for file in with_examples if not asking else ():
-        stem = PurePosixPath(file.path).stem
-        layout[stem] = module_of(own[stem].path)
+    documented = {} if asking else _documented_modules(own, stubs)
+    for name, file in documented.items():
+        layout[name] = module_of(own[name].path)
         words |= _documented(file)
-        files[str(PurePosixPath(own[stem].path).with_suffix(DOCTESTS))] = emptied(file, words).text.encode()
-    if not layout and not asking:
+        files[str(PurePosixPath(own[name].path).with_suffix(DOCTESTS))] = _examples_alone(file, words).encode()
+    if not asking and not documented:
         return None
     if not layout:
         raise UsageError(
@@ -78,26 +104,75 @@ def adopt(tests: Mapping[str, bytes], solution: Sequence[SourceFile], jars: Sequ
             "those has a doctest. Give each file of the solution the name under which the tests import it."
         )
     helpers = {module_of(file.path): file for file in beside if file.path in files}
-    supplied = [
-        helpers[name] for name in sorted({name for one in solution for name in _imports(one.text)} & {*helpers})
-    ]
+    needed = {name for one in solution for name in _imports(one.text)}
+    supplied = [helpers[name] for name in sorted(needed & {*helpers})]
     kept = {stem: stub for stem, stub in stubs.items() if stub.text != own[stem].text}
     starter = [
         replace(kept[stem], path=file.path) if (stem := PurePosixPath(file.path).stem) in kept else emptied(file, words)
         for file in solution
         if PurePosixPath(file.path).stem in (*layout, "__init__")
     ]
-    notes += [f"{stub.path} lay among the tests, so we took it as the starter." for stub in kept.values()]
-    return Course(
-        _framework(declared),
-        files,
-        tuple(solution),
-        (*starter, *supplied),
-        layout,
-        tuple(file.path for file in supplied),
-        ("gradescope-utils",) * ("gradescope_utils" in {name.partition(".")[0] for name in imports}),
-        notes=tuple(notes),
+    notes += [*renamed, *(f"{stub.path} lay among the tests, so we took it as the starter." for stub in kept.values())]
+    more = ["gradescope-utils"] * ("gradescope_utils" in {name.partition(".")[0] for name in imports})
+    framework, libraries = _framework(declared, has_settings), Libraries((*libraries.packages, *more))
+    given = tuple(file.path for file in supplied)
+    return Course(framework, files, tuple(solution), (*starter, *supplied), layout, given, libraries, tuple(notes))
+
+
+def _in_their_project(
+    tests: Mapping[str, bytes], solution: Sequence[SourceFile], folder: Path
+) -> tuple[dict[str, bytes], list[str]]:
+    """The tests, with the settings that pytest would find just above them, and in their folder if that is named."""
+    folder, above = folder.resolve(), dict[str, bytes]()
+    texts = [SourceFile(path, text_of(data)) for path, data in tests.items()]
+    if not any(_is_settings(path, data) for path, data in tests.items()):
+        candidates = [path for path in sorted(folder.parent.glob("*")) if path.suffix in _SETTINGS and path.is_file()]
+        above = {path.name: path.read_bytes() for path in candidates if _is_settings(path.name, path.read_bytes())}
+    if above and (folder.parent / "conftest.py").is_file():
+        above["conftest.py"] = (folder.parent / "conftest.py").read_bytes()
+    name = re.escape(folder.name)
+    naming = re.compile(rf"""from {name}[. ]|["']{name}/|^from \.""", re.MULTILINE)
+    named = any(naming.search(one.text) for one in texts if is_test(one)) or "conftest.py" in above
+    named = named or any(re.search(rf"\b{name}\b", text_of(data)) for data in above.values())
+    if named and folder.is_dir() and all(folder.name != plain_stem(one.path) for one in (*texts, *solution)):
+        tests = {f"{folder.name}/{path}": data for path, data in tests.items()}
+    notes = [f"pytest reads {path} from the folder above the tests, so we took that too." for path in above]
+    return {**above, **tests}, notes
+
+
+def _is_settings(path: str, data: bytes) -> bool:
+    name = PurePosixPath(path)
+    return name.suffix in _SETTINGS and (
+        name.stem.lstrip(".") == "pytest" or bool(_SETS_UP_PYTEST.search(text_of(data)))
     )
+
+
+def _documented_modules(own: Mapping[str, SourceFile], stubs: Mapping[str, SourceFile]) -> dict[str, SourceFile]:
+    """For each module with examples, its stub or the model answer: whichever has more of them."""
+    fuller = {
+        stem: max(stubs.get(stem, one), one, key=lambda file: file.text.count(">>> ")) for stem, one in own.items()
+    }
+    return {stem: file for stem, file in fuller.items() if _EXAMPLE.search(file.text)}
+
+
+def _examples_alone(file: SourceFile, kept: Collection[str]) -> str:
+    """The module's docstrings, with each text of its `__test__` as one more, and the flags that it gives doctest."""
+    text = emptied(file, kept).text
+    for node in parsed(file).body:
+        if isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "__test__":
+            with suppress(ValueError):
+                for name, examples in ast.literal_eval(node.value).items():
+                    text += f"\n\ndef {re.sub(_NOT_IN_A_NAME, '_', name)}():\n    {examples!r}\n"
+    flags = " | ".join(f"doctest.{flag}" for flag in _flags(file.text))
+    return text + f"\n\ndoctest.testmod(optionflags={flags})\n" * bool(flags)
+
+
+def _flags(source: str) -> list[str]:
+    """The option flags of doctest that the code names. A directive in an example is doctest's own to read."""
+    with suppress(SyntaxError, ValueError):
+        names = {str(getattr(node, "attr", None) or getattr(node, "id", "")) for node in ast.walk(ast.parse(source))}
+        return sorted(filter(_FLAG.fullmatch, names))
+    return []
 
 
 def layout_of(solution: Sequence[Outline], tests: Mapping[str, bytes] | None = None) -> dict[str, str]:
@@ -106,10 +181,12 @@ def layout_of(solution: Sequence[Outline], tests: Mapping[str, bytes] | None = N
     return own | dict(_layout([one.file for one in solution], imports))
 
 
-def _framework(declared: Sequence[SourceFile]) -> str:
+def _framework(declared: Sequence[SourceFile], has_settings: bool) -> str:
+    """Tests that use unittest and show no sign of pytest are unittest's, until their plain run says otherwise."""
     if not declared:
         return "doctest"
-    return "unittest" if all("unittest" in file.text and "pytest" not in file.text for file in declared) else "pytest"
+    signs = (file.path.endswith("conftest.py") or "pytest" in _imports(file.text) for file in declared)
+    return "pytest" if has_settings or any(signs) or not any("unittest" in one.text for one in declared) else "unittest"
 
 
 def _imports(text: str) -> Iterator[str]:

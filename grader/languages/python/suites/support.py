@@ -8,7 +8,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, cast
 
+from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.handed_in_files import at_expected_paths
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
@@ -17,33 +19,47 @@ from grader.languages.python.build.toolchain import PythonToolchain
 from grader.languages.python.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.python.source.starter import emptied
 from grader.languages.python.suites import libraries as packages
+from grader.languages.python.suites.assertions import asserts
 from grader.languages.python.suites.course_files import (
-    DOCTESTS,
-    SETTINGS,
     adopt,
-    examples_in,
+    default_visibility,
+    doctests_in,
     is_test,
     layout_of,
     module_of,
     text_of,
 )
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
-from grader.languages.suites import PLANTED, Libraries, SuiteBuild, SuiteRequest
+from grader.languages.python.suites.plain_run import read_report
+from grader.languages.suites import (
+    PLANTED,
+    Libraries,
+    PlainReport,
+    RunPlainly,
+    Setup,
+    SuiteBuild,
+    SuiteRequest,
+    Wording,
+)
+from grader.languages.working_folder import laid_out
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 from grader.source.outline import Outline, imports_any
 
 __all__ = [
+    "WORDING",
     "adopt",
+    "asserts",
     "borrowed",
     "definitions",
     "draws",
     "emptied",
     "equip",
-    "examine",
     "framework_advice",
+    "helps_tests",
     "is_test",
     "layout_of",
+    "libraries_named",
     "offered",
     "path_of_test",
     "versions",
@@ -61,7 +77,10 @@ class Test{PLANTED}(unittest.TestCase):
     def test_it(self):
         self.assertEqual(sum([1, 2]), 4)
 """
-_NEVER_THE_STUDENTS = frozenset({"conftest", "pytest", "_pytest", "sitecustomize", *sys.stdlib_module_names})
+_NEVER_THE_STUDENTS = frozenset({"conftest", "pytest", "_pytest", "pluggy", "unittest", "doctest", "sitecustomize"})
+_SUBMISSION = ".submission"
+"""The folder that stands for Gradescope's /autograder/submission."""
+WORDING = Wording(unsteady=((re.compile(r"(?<= at )0x[0-9a-fA-F]+"), "..."),))
 versions = packages.recorded_versions
 
 
@@ -94,37 +113,75 @@ class EquippedPython(PythonToolchain):
 
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild:
         course = {path: SourceFile(path, text_of(data)) for path, data in asked.files.items() if path.endswith(".py")}
-        work = {path: file for path, file in _placed(asked) if path not in asked.files and self._may_be_work(path)}
-        examples = dict(examples_in(asked.files))
-        tests = sorted({*(path for path, file in course.items() if is_test(file)), *examples})
+        work, files = self._working_folder(asked)
+        framework = asked.setup.framework or "pytest"
+        examples = doctests_in(asked.files) if framework == "doctest" else {}
+        tests = list(dict.fromkeys(key.partition("::")[0] for key in asked.recorded))
+        tests = tests or sorted(examples or (path for path, file in course.items() if is_test(file)))
         drawing = [one.file for one in outlines_of(asked.work.sources) if draws([one])]
-        settings = next((name for name in SETTINGS if name in asked.files), None)
-        files = {
-            path: data
-            for path, data in asked.work.files.items()
-            if not path.endswith((".py", *SETTINGS, ".ini", ".toml"))
-        }
-        files |= {path: _importable(file, asked.request.level) for path, file in work.items()}
         origins = {file.path if getattr(file, "cells", ()) else path: file for path, file in work.items()}
-        files |= {**asked.files, _PLANTED_FILE: _PLANTED.encode(), **({} if settings else {SETTINGS[0]: b""})}
         payload = {
             "forks": self.shares_suite_host,
+            "framework": framework,
             "libraries": packages.offered(self._folder, None, packages.framework()),
         }
-        return SuiteBuild(
-            replace(asked.work, payload=payload, files=files, origins=origins),
-            {
-                "work": list(origins),
-                "sources": list(course),
-                "tests": [*tests, _PLANTED_FILE],
-                "doctests": examples,
-                "unguarded": dict(_modules_that_may_ask(work, asked.request.level)),
-                "switch_on": asked.switch_on,
-                "programs": list({file: path for path, file in work.items() if file in drawing}.values()),
-                "options": ["-c", settings or SETTINGS[0]],
-            },
-            course | {path: SourceFile(path, "") for path in examples if path.endswith(DOCTESTS) or path not in course},
-        )
+        plan = {
+            "framework": framework,
+            "options": asked.setup.options,
+            "work": list(origins),
+            "sources": list(course),
+            "tests": [*(path for path in tests if path in files), _PLANTED_FILE],
+            "planted": _PLANTED_FILE,
+            "doctests": examples,
+            "unguarded": dict(_modules_that_may_ask(work, asked.request.level)),
+            "switch_on": asked.switch_on,
+            "programs": list({file: path for path, file in work.items() if file in drawing}.values()),
+            "submission": _SUBMISSION if any(path.startswith(_SUBMISSION) for path in files) else "",
+            "visibility": default_visibility(course.values()),
+            "suspects": [word for word in ("__eq__", "mock") if any(word in one.text for one in work.values())],
+        }
+        build = replace(asked.work, payload=payload, files={**files, _PLANTED_FILE: _PLANTED.encode()}, origins=origins)
+        return SuiteBuild(build, plan, course | {path: SourceFile(path, "") for path in examples if path not in course})
+
+    def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
+        built, framework = self.build_suite(asked), asked.setup.framework
+        command = self.suite_command(limits)
+        argv = tuple(word.replace("suites.main", "suites.plain") for word in command.argv)
+        # pytest looks for settings in the folders above too, unless it finds some. These are the last that it takes.
+        files = {"setup.cfg": b"[tool:pytest]\n", **built.build.files}
+        del files[_PLANTED_FILE]
+        tops = {path.partition("/")[0] if "/" in path else "" for path in asked.files}
+        plan = {
+            **built.plan,
+            "tests": [path for path in cast(list[str], built.plan["tests"]) if path in files],
+            "start": [top for top in tops if top and len(tops) == 1],
+            "libraries": packages.offered(self._folder, (), packages.framework()),
+        }
+        events = run(replace(command, argv=argv, forks=False), files, plan)
+        for other in (event["framework"] for event in events if event["event"] == "instead"):
+            return self.run_plainly(replace(asked, setup=Setup(other, (), asked.setup.handed_in)), limits, run)
+        return read_report(events, framework, asked.files)
+
+    def _working_folder(self, asked: SuiteRequest) -> tuple[dict[str, SourceFile], dict[str, bytes]]:
+        """The work's modules by their paths, and all the files. None of the work's takes the place of the course's."""
+        work = dict(_placed(asked))
+        sources = {one.file.path: one.file for one in asked.outlines}
+        expected = dict(at_expected_paths(asked.setup.handed_in, sources | work))
+        work = {path: file for path, file in expected.items() if path.endswith(".py")} | work
+        work = {path: file for path, file in work.items() if path not in asked.files and self._may_be_work(path)}
+        own = [(path, _importable(file, asked.request.level)) for path, file in work.items()]
+        own += [(path, _as_saved(file)) for path, file in expected.items() if path not in work]
+        own += [*at_expected_paths(asked.setup.handed_in, asked.request.data), *asked.work.files.items()]
+        # A stray __init__.py would change the names under which the tests are imported.
+        packages_of_tests = {f"{path.rpartition('/')[0]}/__init__.py".lstrip("/") for path in ("", *asked.files)}
+        harmless = [
+            (path, data)
+            for path, data in own
+            if path in work or not path.endswith(".py") or (self._may_be_work(path) and path not in packages_of_tests)
+        ]
+        if any(b"autograder_utils.files" in data or b"check_submitted_files" in data for data in asked.files.values()):
+            harmless += [(f"{_SUBMISSION}/{path}", data) for path, data in own]
+        return work, laid_out([*asked.files.items(), *harmless]) | dict(own[: len(work)]) | dict(asked.files)
 
     def _may_be_work(self, path: str) -> bool:
         top = module_of(path).partition(".")[0]
@@ -146,8 +203,17 @@ def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
     return []
 
 
-def examine(jars: Sequence[Path]) -> None:
-    """Python's libraries are named, not held."""
+def libraries_named(given: Sequence[str]) -> Libraries:
+    if wrong := [one for one in given if one.lower().endswith(".jar")]:
+        raise UsageError(f"{wrong[0]} is no library for Python. Give Python packages by name.")
+    return Libraries(tuple(given))
+
+
+def helps_tests(file: SourceFile) -> bool:
+    """A conftest.py does, and so may any module that it imports."""
+    stem = PurePosixPath(file.path).stem
+    stray = stem in (*sys.stdlib_module_names, *_NEVER_THE_STUDENTS, "__init__") or not stem.isidentifier()
+    return file.path.endswith(".py") and (stem == "conftest" or not stray)
 
 
 def draws(outlines: Sequence[Outline]) -> bool:
@@ -193,6 +259,10 @@ def _modules_that_may_ask(work: dict[str, SourceFile], level: str) -> Iterator[t
         may_ask = not getattr(file, "cells", ()) and ("input" in file.text or "stdin" in file.text)
         if may_ask and isinstance(compiled := compile_module(file, level), Compiled):
             yield path, compiled.code
+
+
+def _as_saved(file: SourceFile) -> bytes:
+    return (getattr(file, "saved", "") or file.text).encode(errors="replace")
 
 
 def _ends(dotted: str, tail: str) -> bool:

@@ -1,46 +1,109 @@
 package gradewright;
 
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import junit.framework.TestCase;
+import org.junit.Test;
+import org.junit.internal.builders.SuiteMethodBuilder;
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;
+import org.junit.runner.RunWith;
 import org.junit.runner.Runner;
 import org.junit.runner.manipulation.Filter;
 import org.junit.runner.notification.Failure;
 import org.junit.runner.notification.RunListener;
+import org.junit.runners.Parameterized;
 
-/** A test's key is `Class::method#number`, since the names of a parameterised test's cases may hold any value. */
+/** The runner for JUnit 4 and 3. A test's key is `Class::method#number`, since a case's name may hold any value. */
 final class JUnit4 extends RunListener implements Suite.Framework {
     private final Map<Description, String> keys = new HashMap<>();
     private final Map<String, Integer> counts = new HashMap<>();
+    private final Set<Description> done = new HashSet<>();
     private Suite suite;
     private String group;
     private Description running;
     private Map<String, Object> ending;
 
+    /** Suites go first, since they may set up what their members need. A test that one has run is not run again. */
     @Override
-    public void run(List<Class<?>> classes, List<Object> wanted, Suite suite) {
+    public void run(List<Class<?>> classes, Suite suite) {
         this.suite = suite;
+        List<Class<?>> ordered = new ArrayList<>();
+        int suites = 0;
         for (Class<?> type : classes) {
-            if (!Modifier.isAbstract(type.getModifiers())) {
-                group = type.getName() + "::";
-                suite.begin(group, true);
-                run(type, type.getName().contains("GradewrightPlanted") ? null : wanted);
-                suite.tell(suite.ending(group, true, "passed", null));
+            if (suite.wantsAny(type.getName() + "::") && holdsTests(type)) {
+                ordered.add(isSuite(type) ? suites++ : ordered.size(), type);
             }
+        }
+        for (Class<?> type : ordered) {
+            group = type.getName() + "::";
+            suite.begin(group, true, type.getSimpleName(), "");
+            run(type);
+            suite.tell(suite.ending(group, true, "passed", null));
         }
     }
 
-    private void run(Class<?> type, List<Object> wanted) {
+    private static boolean isSuite(Class<?> type) {
+        RunWith runWith = type.getAnnotation(RunWith.class);
+        if (runWith != null) {
+            return org.junit.runners.Suite.class.isAssignableFrom(runWith.value()) && runWith.value() != Parameterized.class;
+        }
+        return new SuiteMethodBuilder().hasSuiteMethod(type);
+    }
+
+    /** JUnit 4 runs whatever class it is given, and fails one without tests. This is what its build tools give it. */
+    private static boolean holdsTests(Class<?> type) {
+        RunWith runWith = type.getAnnotation(RunWith.class);
+        boolean isStatic = !type.isMemberClass() || Modifier.isStatic(type.getModifiers());
+        if (!isStatic || Modifier.isAbstract(type.getModifiers())) {
+            return false;
+        }
+        if (runWith != null || isSuite(type)) {
+            return runWith == null || !runWith.value().getSimpleName().equals("JUnitPlatform");
+        }
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (Method method : owner.getDeclaredMethods()) {
+                if (TestCase.class.isAssignableFrom(type) && method.getName().startsWith("test") || method.isAnnotationPresent(Test.class)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean wants(Description test) {
+        String key = keys.get(test);
+        if (key == null || suite.wanted != null && suite.wanted.contains(key)) {
+            return key != null;
+        }
+        boolean isNew = suite.wanted != null || !done.contains(test);
+        return isNew && !suite.isUnwanted(key) && suite.wantsAny(familyOf(key));
+    }
+
+    private static String familyOf(String key) {
+        return key.substring(0, key.lastIndexOf('#') + 1);
+    }
+
+    private static String nameOf(Description test) {
+        String type = test.getClassName();
+        return type.substring(type.lastIndexOf('.') + 1).replace("$", "::") + "::" + Suite.cut(test.getMethodName());
+    }
+
+    private void run(Class<?> type) {
         Runner runner = Request.aClass(type).getRunner();
+        keys.clear();
         number(runner.getDescription());
         Filter chosen = new Filter() {
             @Override
             public boolean shouldRun(Description test) {
-                boolean runs = wanted == null || wanted.contains(keys.get(test)) || isBroken(test);
+                boolean runs = wants(test) || isBroken(test);
                 for (Description inner : test.getChildren()) {
                     runs = runs || shouldRun(inner);
                 }
@@ -57,6 +120,7 @@ final class JUnit4 extends RunListener implements Suite.Framework {
             core.addListener(this);
             core.run(Request.runner(runner).filterWith(chosen));
         }
+        done.addAll(keys.keySet());
     }
 
     private static boolean isBroken(Description test) {
@@ -80,23 +144,29 @@ final class JUnit4 extends RunListener implements Suite.Framework {
         if (!isBroken(test)) {
             running = test;
             ending = null;
-            suite.begin(keys.get(test), false);
+            suite.begin(keys.get(test), false, nameOf(test), familyOf(keys.get(test)));
         }
     }
 
     @Override
     public void testFailure(Failure failure) {
-        note("failed", failure.getException());
+        note("failed", failure);
     }
 
     @Override
     public void testAssumptionFailure(Failure failure) {
-        note("skipped", failure.getException());
+        note("skipped", failure);
     }
 
-    private void note(String status, Throwable thrown) {
+    /** Outside a test, a failure belongs to its own class, which may be one member of a suite. */
+    private void note(String status, Failure failure) {
+        Throwable thrown = failure.getException();
         if (running == null) {
-            suite.tell(suite.ending(group, true, status, thrown));
+            String member = group + failure.getDescription().getClassName() + "::";
+            boolean known = !member.equals(group + group) && keys.values().stream().anyMatch(key -> key.startsWith(member));
+            Map<String, Object> event = suite.ending(known ? member : group, true, status, thrown);
+            event.put("name", failure.getDescription().getClassName());
+            suite.tell(event);
         } else if (ending == null) {
             ending = suite.ending(keys.get(running), false, status, thrown);
             if (thrown instanceof org.junit.ComparisonFailure texts && texts.getExpected() != null && texts.getActual() != null) {
@@ -111,9 +181,8 @@ final class JUnit4 extends RunListener implements Suite.Framework {
     public void testFinished(Description test) {
         if (running != null) {
             Map<String, Object> event = ending == null ? suite.ending(keys.get(test), false, "passed", null) : ending;
-            String type = test.getClassName();
-            event.put("name", type.substring(type.lastIndexOf('.') + 1).replace("$", "::") + "::" + Suite.cut(test.getMethodName()));
-            event.put("origin", type);
+            event.putAll(Map.of("name", nameOf(test), "origin", test.getClassName(), "family", familyOf(keys.get(test))));
+            Suite.addMarks(test.getAnnotations(), event);
             running = null;
             suite.tell(event);
         }

@@ -1,8 +1,15 @@
 package gradewright;
 
+import java.lang.annotation.Annotation;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.platform.commons.support.ReflectionSupport;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -13,35 +20,57 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.opentest4j.AssertionFailedError;
 
-/** A test's key is JUnit's own unique id. */
+/** The runner for the JUnit Platform. A test's key is JUnit's own unique id. */
 final class JUnit5 implements Suite.Framework, TestExecutionListener {
     private final List<TestIdentifier> open = new ArrayList<>();
     private Suite suite;
 
+    /** JUnit 4's tests have their own runner, and a `@Suite` only names tests that are found anyway. */
     @Override
-    public void run(List<Class<?>> classes, List<Object> wanted, Suite suite) {
+    public void run(List<Class<?>> classes, Suite suite) {
         this.suite = suite;
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
-                .filters(EngineFilter.includeEngines("junit-jupiter"))
+                .filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"))
                 .configurationParameter("junit.platform.discovery.listener.default", "logging")
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
-        for (Object key : wanted == null ? List.of() : wanted) {
-            if (((String) key).startsWith("[engine:")) {
-                request.selectors(DiscoverySelectors.selectUniqueId((String) key));
-            }
+        for (String key : selected()) {
+            request.selectors(DiscoverySelectors.selectUniqueId(key));
+        }
+        if (suite.folder != null) {
+            request.selectors(DiscoverySelectors.selectClasspathRoots(Set.of(suite.folder.toPath())));
         }
         for (Class<?> type : classes) {
-            if (wanted == null || type.getName().contains("GradewrightPlanted")) {
+            if (suite.folder == null && (suite.wanted == null || type.getName().contains(Suite.PLANTED))) {
                 request.selectors(DiscoverySelectors.selectClass(type));
             }
         }
         LauncherFactory.create().execute(request.build(), this);
     }
 
+    /** A method with cases runs whole, so that one which only the student's code gives rise to runs too. */
+    private Set<String> selected() {
+        Set<String> selected = new LinkedHashSet<>();
+        for (Object key : suite.wanted == null ? List.of() : suite.wanted) {
+            String family = familyOf((String) key);
+            if (((String) key).startsWith("[engine:")) {
+                selected.add(family.isEmpty() || suite.isUnwanted(family) ? (String) key : family.substring(0, family.length() - 1));
+            }
+        }
+        return selected;
+    }
+
+    private static String familyOf(String key) {
+        int cases = key.indexOf("/[test-template-invocation:");
+        cases = cases < 0 ? key.indexOf("/[dynamic-") : cases;
+        return key.substring(0, cases + 1);
+    }
+
     @Override
     public void executionStarted(TestIdentifier test) {
         open.add(test);
-        suite.begin(test.getUniqueId(), !test.isTest());
+        if (test.getParentId().isPresent()) {
+            suite.begin(test.getUniqueId(), !test.isTest(), (String) about(test).get("name"), familyOf(test.getUniqueId()));
+        }
     }
 
     @Override
@@ -80,23 +109,35 @@ final class JUnit5 implements Suite.Framework, TestExecutionListener {
         }
     }
 
-    /** The name is `Outer::Nested::method[case]`, and the title is the display name, where the author gave one. */
     private void tell(TestIdentifier test, Map<String, Object> event) {
+        event.putAll(about(test));
+        event.put("family", familyOf(test.getUniqueId()));
+        open.remove(test);
+        suite.tell(event);
+    }
+
+    /** The name is `Outer::Nested::method[case]`, and the title is the display name, where the author gave one. */
+    private Map<String, Object> about(TestIdentifier test) {
+        Map<String, Object> about = new HashMap<>();
         String name = "";
-        String title = "";
         for (TestIdentifier one : open) {
             if (name.isEmpty() && one.getSource().orElse(null) instanceof MethodSource method) {
                 String type = method.getClassName();
                 name = type.substring(type.lastIndexOf('.') + 1).replace("$", "::") + "::" + method.getMethodName();
-                title = one.getDisplayName().startsWith(method.getMethodName() + "(") ? "" : one.getDisplayName();
-                event.put("origin", type);
+                about.put("title", one.getDisplayName().startsWith(method.getMethodName() + "(") ? "" : Suite.cut(one.getDisplayName()));
+                about.put("origin", type);
+                Suite.addMarks(suite.wanted == null ? annotationsOf(method) : List.of(), about);
             } else if (!name.isEmpty()) {
                 name += "[" + one.getDisplayName().replaceFirst("^\\[\\d+] (?=.)", "") + "]";
             }
         }
-        open.remove(test);
-        event.put("name", Suite.cut(name.isEmpty() ? test.getDisplayName() : name));
-        event.put("title", Suite.cut(title));
-        suite.tell(event);
+        about.put("name", Suite.cut(name.isEmpty() ? test.getDisplayName() : name));
+        return about;
+    }
+
+    private static List<Annotation> annotationsOf(MethodSource source) {
+        Optional<Method> method = ReflectionSupport.tryToLoadClass(source.getClassName()).toOptional()
+                .flatMap(type -> ReflectionSupport.findMethod(type, source.getMethodName(), source.getMethodParameterTypes()));
+        return method.isPresent() ? List.of(method.get().getAnnotations()) : List.of();
     }
 }

@@ -17,14 +17,6 @@ _COMPARISONS = re.compile(r"assert(Equals?|AlmostEquals?|Is|(List|Dict|Set|Tuple
 _EXPECTED = re.compile(r"expect|want|correct|answer|solution|^exp$", re.IGNORECASE)
 
 
-class WrongExample(AssertionError):
-    """A doctest's example printed something else."""
-
-    def __init__(self, shown: str, expected: str, actual: str) -> None:
-        super().__init__("The example gave something else.")
-        self.shown, self.expected, self.actual = shown, expected, actual
-
-
 class Failures:
     def __init__(self, work: list[str], tests: list[str]) -> None:
         self.sides: tuple[object, object] | None = None
@@ -35,13 +27,14 @@ class Failures:
     def describe(self, error: Any) -> dict[str, object]:
         while type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
             error = error.__cause__
+        error, example = _of_doctest(error)
         steps = list(traceback.walk_tb(error.__traceback__))
         frames = [(self._path(frame.f_code.co_filename), line or 0, frame.f_code.co_name) for frame, line in steps]
         if isinstance(error, SyntaxError):
             frames.append((self._path(error.filename or ""), error.lineno or 1, "<module>"))
         frames = [frame for frame in reversed(frames) if frame[0] in self._work or frame[0] in self._tests]
         types = [kind.__name__ for kind in type(error).__mro__[:-1]] or ["Error"]
-        assertion = isinstance(error, AssertionError) or types[0] == "Failed"
+        assertion = isinstance(error, AssertionError) or types[0] in ("Failed", "DocTestFailure")
         described: dict[str, object] = {
             "exception": {
                 "types": types[:MOST_FRAMES],
@@ -50,10 +43,9 @@ class Failures:
             },
             "assertion": assertion and not (frames and frames[0][0] in self._work),
             "timed_out": types[0] == "Failed" and str(error).startswith("Timeout"),
-            "shown": getattr(error, "shown", "") if isinstance(getattr(error, "shown", ""), str) else "",
         }
-        if isinstance(error, WrongExample):
-            return {**described, "compared": (error.expected[:LONGEST], error.actual[:LONGEST]), "texts": True}
+        if example:
+            return {**described, **example}
         return {**described, **self._compared(error, steps, frames[0])} if assertion and frames else described
 
     def _path(self, path: str) -> str:
@@ -107,6 +99,18 @@ class Failures:
                 if name.startswith("assert") and len(node.args) > 1:
                     return node.args[:2]
         return None
+
+
+def _of_doctest(error: Any) -> tuple[Any, dict[str, object]]:
+    """For a doctest's failure: what was raised, and the examples up to the one that failed."""
+    error = error.failures[0] if type(error).__name__ == "MultipleDoctestFailures" else error
+    if type(error).__module__ != "doctest" or not hasattr(error, "example"):
+        return error, {}
+    examples = [one for one in error.test.examples if one.lineno <= error.example.lineno]
+    shown = "\n".join(">>> " + one.source.rstrip("\n").replace("\n", "\n... ") for one in examples)
+    if hasattr(error, "exc_info"):
+        return error.exc_info[1], {"shown": shown}
+    return error, {"shown": shown, "compared": (error.example.want[:LONGEST], error.got[:LONGEST]), "texts": True}
 
 
 def _flat(items: list[Any]) -> bool:

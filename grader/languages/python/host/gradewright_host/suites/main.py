@@ -1,4 +1,4 @@
-"""The host of test suites. It imports pytest and the libraries once, and runs each suite in a fork.
+"""The host of test suites. It imports the framework and the libraries once, and runs each suite in a fork.
 
 It may serve a whole class, so a fork never touches the channel to the grader: all that it says is passed on as text.
 """
@@ -19,7 +19,7 @@ from ..jupyter import Jupyter
 from ..libraries import offer
 from ..main import _confinement
 from ..terminal import furnish
-from .pytest_runner import run_suite, warm_up
+from .runner import run_suite, warm_up
 from .unguarded_modules import UnguardedModules
 
 TYPE_CHECKING = False
@@ -79,7 +79,7 @@ def main() -> None:
     Jupyter().install()
     offer(build["libraries"])
     if build["forks"]:
-        warm_up()
+        warm_up(build["framework"])
     confine = _confinement(build) if build["forks"] else None
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):

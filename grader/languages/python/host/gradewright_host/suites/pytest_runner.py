@@ -1,207 +1,158 @@
-"""Runs pytest, which also runs unittest's tests and doctests, and reports each test as it begins and ends."""
+"""Runs tests under pytest, and reports each as it begins and ends."""
 
 from __future__ import annotations
 
-import importlib
 import os
-import runpy
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator
 from typing import Any
 
-from .. import figures
-from .failures import Failures
+import pytest
 
-PLANTED = "GradewrightPlanted"
-OPTIONS: tuple[str, ...] = ("-q", "--tb=no", "--rootdir=.", "--confcutdir=.", "--basetemp=.temporary", "--maxfail=0")
-OPTIONS += ("--continue-on-collection-errors", "-p", "no:cacheprovider", "-p", "no:faulthandler", "-o", "addopts=")
-LONGEST_OUTPUT = 4000
-Tell = Callable[..., None]
+from .doctest_runner import Doctests
+from .reporting import LONGEST_OUTPUT, PLANTED, Case, Reporter, was_switched_on
+
+OPTIONS: tuple[str, ...] = (
+    "--rootdir=.",
+    "--confcutdir=.",
+    "--basetemp=.temporary",
+    "-o",
+    "cache_dir=.temporary-cache",
+)
+OPTIONS += ("--maxfail=0", "--continue-on-collection-errors", "-q", "--no-header", "--tb=no")
+"""They follow the course's own, and so win: every test gets a verdict, and nothing outside the folder counts."""
+_PRELOADED_PLUGIN = ("-W", "ignore::pytest.PytestAssertRewriteWarning")
 
 
-def warm_up() -> None:
-    """So that a fork finds everything imported that pytest imports on the way."""
-    import doctest  # noqa: F401
-    import unittest.mock  # noqa: F401
-
-    import pytest
-
-    figures.warm_up()
+def collect_nothing() -> None:
     kept = dict(os.environ), sys.stdout
     with open(os.devnull, "w") as sys.stdout:
-        pytest.main([*OPTIONS, "--capture=no", "--assert=plain", "-c", os.devnull, "--collect-only", "."])
+        quick = ["--capture=no", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:faulthandler"]
+        pytest.main([*OPTIONS, *quick, "-c", os.devnull, "--collect-only", "."])
     os.environ.clear()
     os.environ.update(kept[0])
     sys.stdout = kept[1]
 
 
-def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
+def run_pytest(reporter: Reporter) -> str | None:
     """Returns the reason if pytest could not run at all."""
-    sys.path.insert(0, os.getcwd())
-    importlib.invalidate_caches()
-    figures.watch(lambda title, png: tell(event="drawn", title=title, png=png))
-    if "draw" in plan:
-        _draw(plan["programs"], tell)
+    plan, plugin = reporter.plan, _Plugin(reporter)
+    settings = [] if "-c" in plan["options"] else ["-c", os.devnull]
+    arguments = [*OPTIONS, *_PRELOADED_PLUGIN, *settings, *plan["options"], *plan["tests"]]
+    status = pytest.main(arguments, [plugin, Doctests(plan["doctests"])])
+    if plugin.started:
         return None
-    import pytest
-
-    from .doctest_runner import Doctests
-
-    if plan["switch_on"]:
-        _run_what_is_switched_off()
-    reporter = _reporter(plan, tell)
-    files = [path for path in plan["tests"] if f"{path}::" not in plan.get("stopped", ())]  # Else it would stop again.
-    status = pytest.main([*OPTIONS, *plan["options"], *files], [reporter, Doctests(plan["doctests"])])
-    if not reporter.started and not reporter.told:
-        return f"pytest ended with {status!r} before it had looked for tests. Check its settings among the tests."
-    tell(event="begin", key=PLANTED, group=True)
-    figures.show()
-    return None
+    return f"pytest ended with {status!r} before it had looked for tests. Check its settings among the tests."
 
 
-def _draw(paths: list[str], tell: Tell) -> None:
-    for path in paths:
-        tell(event="begin", key=path)
-        figures.close_when_shown(True)
-        try:  # noqa: SIM105
-            runpy.run_path(path, run_name="__main__")
-        except BaseException:
-            pass  # The checks report it.
-        figures.show()
+class _Plugin:
+    def __init__(self, reporter: Reporter) -> None:
+        self.started = False
+        self._reporter = reporter
+        self._cases: dict[int, Case] = {}
+        self._ending: dict[str, Any] = {}
 
-
-def _run_what_is_switched_off() -> None:
-    """A test that is skipped whatever happens is there for students to switch on."""
-    import unittest
-
-    def marked(test: Any) -> Any:
-        test.gradewright_disabled = True
-        return test
-
-    vars(unittest)["skip"] = lambda reason="": marked(reason) if callable(reason) else marked
-
-
-def _reporter(plan: dict[str, Any], tell: Tell) -> Any:
-    import pytest
-
-    failures = Failures(plan["work"], plan["sources"])
-
-    class Reporter:
-        started = told = False
-
-        def __init__(self) -> None:
-            self.keys: dict[str, str] = {}
-            self.ending: dict[str, Any] = {}
-
-        @pytest.hookimpl(wrapper=True, tryfirst=True)
-        def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
-            try:
-                return (yield)
-            except Exception as error:
-                self.told = True
-                tell(event="end", key="", group=True, status="failed", **failures.describe(error))
-                raise
-
-        def pytest_sessionstart(self) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
+        try:
+            return (yield)
+        except Exception as error:
             self.started = True
+            self._reporter.end_group("", error)
+            raise
 
-        def pytest_collectstart(self, collector: Any) -> None:
-            if isinstance(collector, pytest.File):
-                tell(event="begin", key=f"{collector.nodeid}::", group=True)
+    def pytest_sessionstart(self) -> None:
+        self.started = True
 
-        @pytest.hookimpl(wrapper=True)
-        def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, Any]:
-            key = _group_key(collector, pytest)
-            try:
-                report = yield
-            except (SystemExit, KeyboardInterrupt) as error:
-                tell(event="end", key=key, group=True, status="failed", **failures.describe(error))
-                return pytest.CollectReport(collector.nodeid, "passed", None, [])
-            if report.failed:
-                thrown = getattr(report, "call", None) and report.call.excinfo.value
-                tell(event="end", key=key, group=True, status="failed", **failures.describe(thrown))
-            elif report.skipped:
-                tell(event="end", key=key, group=True, status="skipped", reason=str(report.longrepr[2]))
-            elif isinstance(collector, pytest.File):
-                tell(event="end", key=key, group=True, status="passed")
-            return report
+    def pytest_collectstart(self, collector: Any) -> None:
+        if isinstance(collector, pytest.File):
+            self._reporter.begin_group(_group_key(collector))
 
-        @pytest.hookimpl(trylast=True)
-        def pytest_collection_modifyitems(self, items: list[Any]) -> None:
-            self.keys = dict(_keys(items))
-            if plan["wanted"] is not None:
-                wanted = set(plan["wanted"])
-                items[:] = [one for one in items if self.keys[one.nodeid] in wanted or PLANTED in one.nodeid]
-            items[:] = [one for one in items if self.keys[one.nodeid] not in plan.get("unwanted", ())]
-            items.sort(key=lambda item: PLANTED in item.nodeid)
-            for item in items:
-                holders = getattr(item, "function", None), getattr(item, "cls", None)
-                marked = item.get_closest_marker("skip") or any(hasattr(one, "gradewright_disabled") for one in holders)
-                item.disabled = plan["switch_on"] and bool(marked)
-            for node in {node for item in items if item.disabled for node in item.listchain()}:
-                node.own_markers[:] = [mark for mark in node.own_markers if mark.name != "skip"]
-
-        @pytest.hookimpl(wrapper=True, tryfirst=True)
-        def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
-            key = self.keys[item.nodeid]
-            tell(event="begin", key=key, disabled=item.disabled)
-            self.ending = {"status": "passed"}
-            result = yield
-            tell(event="end", key=key, **_marks(item), **self.ending)
-            return result
-
-        def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
-            failures.sides = (left, right) if op in ("==", "is") else None
-
-        @pytest.hookimpl(wrapper=True, tryfirst=True)
-        def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, Any]:
+    @pytest.hookimpl(wrapper=True)
+    def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, Any]:
+        key = _group_key(collector)
+        try:
             report = yield
-            thrown = call.excinfo.value if call.excinfo else None
-            if isinstance(thrown, MemoryError):
-                raise thrown
-            if report.failed and self.ending["status"] != "failed":
-                self.ending = {"status": "failed", **failures.describe(thrown or AssertionError(report.longreprtext))}
-            elif report.skipped and self.ending["status"] == "passed":
-                expected = hasattr(report, "wasxfail")
-                reason = "it is marked as expected to fail" if expected else str(report.longrepr[2])
-                self.ending = {"status": "skipped", "reason": reason.removeprefix("Skipped: ")}
-            if self.ending["status"] == "failed":
-                self.ending["output"] = report.capstdout[:LONGEST_OUTPUT]
-            failures.sides = None
-            return report
+        except (SystemExit, KeyboardInterrupt) as error:
+            self._reporter.end_group(key, error)
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        if report.failed:
+            call = getattr(report, "call", None)
+            self._reporter.end_group(key, call.excinfo.value if call else AssertionError(report.longreprtext))
+        elif report.skipped:
+            self._reporter.end_group(key, skipped=str(report.longrepr[2]))
+        elif isinstance(collector, pytest.File):
+            self._reporter.end_group(key)
+        return report
 
-        def pytest_internalerror(self, excinfo: Any) -> None:
-            if isinstance(excinfo.value, MemoryError):
-                raise excinfo.value
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, object, object]:
+        """The course's own hooks and settings choose and order the tests, and never see the planted ones."""
+        planted = [item for item in items if PLANTED in item.nodeid]
+        items[:] = [item for item in items if PLANTED not in item.nodeid]
+        result = yield
+        self._reporter.watch.tests_are_loaded()
+        self._cases = {id(item): self._case(item) for item in (*items, *planted)}
+        items[:] = [item for item in (*items, *planted) if self._reporter.wants(self._cases[id(item)])]
+        for node in {node for item in items if self._cases[id(item)].disabled for node in item.listchain()}:
+            node.own_markers[:] = [mark for mark in node.own_markers if mark.name != "skip"]
+        return result
 
-    return Reporter()
+    def _case(self, item: Any) -> Case:
+        key = item.nodeid.removesuffix(item.name) + item.name.partition("[")[0]
+        key += f"[{self._reporter.count(key)}]" if "[" in item.name else ""
+        function = getattr(item, "function", None)
+        skipped = item.get_closest_marker("skip") or was_switched_on(function, getattr(item, "cls", None))
+        return Case(key, item.nodeid, function, self._reporter.plan["switch_on"] and bool(skipped))
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
+        self._reporter.begin(self._cases[id(item)])
+        self._ending = {"status": "passed"}
+        result = yield
+        self._reporter.end(self._cases[id(item)], self._ending)
+        return result
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._reporter.failures.sides = (left, right) if op in ("==", "is") else None
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: Any) -> Generator[None, Any, Any]:
+        report = yield
+        thrown = call.excinfo.value if call.excinfo else None
+        if isinstance(thrown, MemoryError):
+            raise thrown
+        if report.failed and thrown is not None:
+            report.gradewright_failure = self._reporter.failures.describe(thrown)
+        self._reporter.failures.sides = None
+        return report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        """Only a report that is logged counts, since a plugin may run a test again."""
+        if report.failed and self._ending["status"] != "failed":
+            failure = getattr(report, "gradewright_failure", None)
+            failure = failure or self._reporter.failures.describe(AssertionError(report.longreprtext))
+            subtest = report.head_line.removeprefix(report.location[2]).strip() if hasattr(report, "context") else ""
+            self._ending = {"status": "failed", "subtest": subtest, **failure}
+        elif report.skipped and self._ending["status"] == "passed":
+            reason = "it is marked as expected to fail" if hasattr(report, "wasxfail") else str(report.longrepr[2])
+            self._ending = {"status": "skipped", "reason": reason.removeprefix("Skipped: ")}
+        if self._ending["status"] == "failed" and report.capstdout:
+            self._ending["output"] = report.capstdout[:LONGEST_OUTPUT]
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_report_teststatus(self) -> Generator[None, Any, Any]:
+        """With no letter and no word, pytest prints no progress, which during a subtest would pass for the test's."""
+        status = yield
+        return status[0], "", ""
+
+    def pytest_internalerror(self, excinfo: Any) -> None:
+        if isinstance(excinfo.value, MemoryError):
+            raise excinfo.value
 
 
-def _group_key(collector: Any, pytest: Any) -> str:
+def _group_key(collector: Any) -> str:
     if collector.nodeid in ("", "."):
         return ""
     return f"{collector.nodeid}{'/' if isinstance(collector, pytest.Directory) else '::'}"
-
-
-def _keys(items: list[Any]) -> Iterator[tuple[str, str]]:
-    """A case is known by its number, since its values may come from chance or from the student's code."""
-    counts: dict[str, int] = {}
-    for item in items:
-        function = item.nodeid.removesuffix(item.name) + item.name.partition("[")[0]
-        counts[function] = counts.get(function, 0) + 1
-        yield item.nodeid, f"{function}[{counts[function]}]" if "[" in item.name else function
-
-
-def _marks(item: Any) -> dict[str, object]:
-    """With those of Gradescope's decorators."""
-    function = getattr(item, "function", None)
-    weight, score = getattr(function, "__weight__", None), getattr(function, "__score__", None)
-    return {
-        "name": item.nodeid,
-        "title": (getattr(function, "__doc__", None) or "").strip().partition("\n")[0],
-        "origin": item.nodeid.partition("::")[0],
-        "weight": weight,
-        "hidden": getattr(function, "__visibility__", "visible") != "visible",
-        "disabled": item.disabled,
-        "share": min(max(score / weight, 0), 1) if weight and isinstance(score, int | float) else None,
-    }

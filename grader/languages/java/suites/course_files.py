@@ -1,0 +1,109 @@
+"""Sorts a course's Java files into tests, model answer and starter."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path, PurePosixPath
+
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.languages.java.source.outline import outline
+from grader.languages.java.source.starter import emptied
+from grader.languages.java.suites.libraries import frameworks_for
+from grader.languages.suites import Course, Libraries
+from grader.source.outline import Outline
+
+_DECLARES_TESTS = re.compile(
+    r"@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|RunWith)\b|extends \w*Test(Case)?\b"
+    r"|^import (static )?(org\.junit|junit\.framework)\.(?!Assert\.|.*Assertions\.)",
+    re.MULTILINE,
+)
+_BUILD_FILES = ("gradlew", "gradlew.bat", "mvnw", "mvnw.cmd", "pom.xml", "gradle-wrapper.properties")
+
+
+def is_test(file: SourceFile) -> bool:
+    return file.path.endswith(".java") and bool(_DECLARES_TESTS.search(file.text))
+
+
+def adopt(
+    tests: Mapping[str, bytes], solution: Sequence[SourceFile], libraries: Libraries, folder: Path
+) -> Course | None:
+    name = folder.resolve().name
+    if any(f'"{name}/'.encode() in tests[path] for path in tests if path.endswith(".java")):  # They run from above.
+        tests = {f"{name}/{path}": data for path, data in tests.items()}
+    course = [outline_of_test(path, data) for path, data in tests.items() if path.endswith(".java")]
+    if not (testing := _testing(course)):
+        return None
+    texts = {one.file.text for one in testing}
+    answers = [outline(file) for file in solution if not is_test(file) and file.text not in texts]
+    owners = {declared.qualified: one for one in answers for declared in one.classes if not declared.nested}
+    stubs = [one for one in course if one not in testing and not owners.keys().isdisjoint(qualified_names(one.file))]
+    course = [one for one in course if one not in stubs]
+    supplied = [one for one in course if one not in testing and "/main/" in f"/{one.file.path}"]
+    for user in (users := [*answers, *supplied]):
+        more = [one for one in course if one not in users and one not in testing and _uses(user, one)]
+        supplied, users[len(users) :] = [*supplied, *more], more
+    words = {word for one in course for word in (*one.names, *re.findall(r'"(\w+)"', one.file.text))}
+    layout = {name: qualified for qualified in owners if (name := qualified.rpartition(".")[2]) in words}
+    if not layout:
+        raise UsageError(f"no test uses any of {', '.join(owners) or 'the solution'}. Check the two folders.")
+    theirs = {
+        name: one.file
+        for one in stubs
+        for name in qualified_names(one.file)
+        if one.file.text != owners.get(name, one).file.text
+    }
+    starter = [theirs.get(next(iter(qualified_names(one.file)), ""), emptied(one.file, words)) for one in answers]
+    given = [replace(one.file, path=_usual_path(one)) for one in supplied]
+    gone = {one.file.path for one in (*stubs, *supplied)}
+    return Course(
+        "junit",
+        {path: data for path, data in tests.items() if path not in gone and not _builds(path)},
+        tuple(one.file for one in answers),
+        (*(replace(file, path=_usual_path(one)) for file, one in zip(starter, answers, strict=True)), *given),
+        layout,
+        tuple(file.path for file in given),
+        Libraries(files=(*libraries.files, *frameworks_for([one.file.text for one in course], libraries.files))),
+        tuple(
+            f"{path} lay among the tests, so we took it as the starter."
+            for path in {one.path: 0 for one in theirs.values()}
+        ),
+    )
+
+
+def _testing(course: Sequence[Outline]) -> list[Outline]:
+    """The files that look like tests, and those that inherit from them or take their annotations."""
+    testing = [one for one in course if is_test(one.file)]
+    for known in testing:
+        annotations = re.findall(r"@interface (\w+)", known.file.text)
+        names = {declared.name for declared in known.classes}
+        testing += [
+            one
+            for one in course
+            if one not in testing
+            and (one.names & {*annotations} or any(names & {*declared.parents} for declared in one.classes))
+        ]
+    return testing
+
+
+@lru_cache(maxsize=256)
+def outline_of_test(path: str, data: bytes) -> Outline:
+    return outline(SourceFile(path, data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n")))
+
+
+@lru_cache(maxsize=256)
+def qualified_names(file: SourceFile) -> tuple[str, ...]:
+    return tuple(declared.qualified for declared in outline(file).classes if not declared.nested)
+
+
+def _uses(user: Outline, other: Outline) -> bool:
+    return any(declared.name in user.names for declared in other.classes)
+
+
+def _usual_path(one: Outline) -> str:
+    return "/".join([*filter(None, one.package.split(".")), PurePosixPath(one.file.path).name])
+
+
+def _builds(path: str) -> bool:
+    return path.endswith((".gradle", ".gradle.kts", ".jar", ".class")) or PurePosixPath(path).name in _BUILD_FILES
