@@ -186,13 +186,17 @@ def _finished(draft: Path, course: Course, language: Language, isolation: Isolat
     _write_settings(draft, course, language, limits)
     record_versions(load_assignment(str(draft), listed=False))
     course, listing = (course, None) if by_files else _list_tests(draft, course, language, limits, isolation)
+    return tried(draft, course, isolation, listing.left_out if listing else {})
+
+
+def tried(draft: Path, course: Course, isolation: Isolation, left_out: Mapping[str, str] | None = None) -> Adopted:
+    """Grades the model answer, which must earn full marks, and the starter."""
     assignment = load_assignment(str(draft))
+    language = LANGUAGES[assignment.languages[0]]
     with Engine(assignment, Options(isolation=isolation, seed=1)) as engine:
         _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission))
         starter = engine.grade(Submission("starter", assignment.starters[language.name]))
-    return Adopted(
-        assignment, course, language, listing.left_out if listing else {}, starter, without_assertions(assignment)
-    )
+    return Adopted(assignment, course, language, left_out or {}, starter, without_assertions(assignment))
 
 
 def _insist_on_full_marks(result: Result) -> None:

@@ -45,6 +45,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _adopt(arguments: argparse.Namespace) -> int:
+    from grader.authoring.formats.course_format import Given
+    from grader.authoring.formats.registry import adopt_format
     from grader.authoring.suite_import import adopt_course
     from grader.reports.plain_text import printable
     from grader.sandbox.isolation import choose_isolation
@@ -52,6 +54,7 @@ def _adopt(arguments: argparse.Namespace) -> int:
     if not (arguments.tests and arguments.solution):
         raise UsageError("give both --tests and --solution. Without tests, name libraries in assignment.toml.")
     isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
-    made = adopt_course(arguments.folder, arguments.tests, arguments.solution, arguments.library, isolation)
+    made = adopt_format(arguments.folder, Given(arguments.tests, arguments.solution, arguments.library, isolation))
+    made = made or adopt_course(arguments.folder, arguments.tests, arguments.solution, arguments.library, isolation)
     print(printable(render("authoring/adopted.txt.j2", made=made, folder=shlex.quote(str(arguments.folder)))), end="")
     return 0

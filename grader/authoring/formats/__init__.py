@@ -1,0 +1,1 @@
+"""The formats of other graders that `grader new --tests` takes, one module for each."""
