@@ -69,16 +69,16 @@ def large_class(folder: Path, size: int) -> Path:
     results = ResultsFolder(folder / "results")
     # Work that does not compile would have the desk grade a mend while it is timed.
     models = [record for _, record in results.records() if not record.grade.result.build_errors]
-    ledger = results.graded_ledger()
+    class_state = results.graded_class_state()
     lines = [model.line for model in models]
     for number in range(size - len(lines)):
         copy = _copied(models[number % len(models)], f"sample{number:04}")
         results.publish(copy.line.file, b"", b"", msgspec.json.encode(copy))
         lines.append(copy.line)
     with results.writing():
-        results.save_ledger(replace(ledger, lines=tuple(lines)))
+        results.save_class_state(replace(class_state, lines=tuple(lines)))
     with closing(Markbook(results.root)) as book:
-        (item,) = ledger.rubric.manual
+        (item,) = class_state.rubric.manual
         book.change([Edit(CLASS, fields.deduction("vague"), Deduction("Vague names", 2, item))], by="Sample marker")
         book.change([Edit(line.student, fields.mark(item), 7) for line in lines[size // 2 :]], by="Sample marker")
         book.settle()

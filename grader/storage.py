@@ -73,12 +73,12 @@ def write_through(path: Path, content: bytes, draft: Path) -> None:
     """For a file that is the user's: it keeps its links, its owner and its rights."""
     target = path.resolve()
     if not target.exists():
-        write_whole(target, content, draft if not path.is_symlink() else _beside(target), precious=True)
+        write_whole(target, content, draft if not path.is_symlink() else _draft_path(target), precious=True)
         return
     status = target.stat()
     if not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
-    draft = _beside(target) if path.is_symlink() else draft
+    draft = _draft_path(target) if path.is_symlink() else draft
     try:
         draft.touch(0o600)
         draft.write_bytes(content)
@@ -94,7 +94,7 @@ def write_through(path: Path, content: bytes, draft: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _beside(path: Path) -> Path:
+def _draft_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.draft")
 
 

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from grader.api.remote import Unchanged
-from grader.compare.function_display import written
+from grader.compare.function_display import show_function
 from grader.errors import GraderFault
 
 MOST_TRIES = 300
@@ -50,7 +50,7 @@ class Some:
     def map(self, function: Callable[[Any], object]) -> "Some":
         """What the function makes of each value."""
         return Some(
-            f"{self!r}.map({written(function)})",
+            f"{self!r}.map({show_function(function)})",
             lambda drawing: [function(value) for value in self.edges(drawing)],
             lambda drawing: function(self.draw(drawing)),
             (self,),
@@ -58,7 +58,7 @@ class Some:
 
     def where(self, test: Callable[[Any], object]) -> "Some":
         """Only the values that pass the test."""
-        description = f"{self!r}.where({written(test)})"
+        description = f"{self!r}.where({show_function(test)})"
 
         def draw(drawing: Drawing) -> object:
             for _ in range(MOST_TRIES):
@@ -225,7 +225,7 @@ def _described(template: object) -> str:
         return ("[{}]" if isinstance(template, list) else "({})").format(", ".join(map(_described, pairs)))
     if isinstance(template, set | frozenset):
         return "{" + ", ".join(sorted(map(_described, template))) + "}"
-    return written(template) if callable(template) else repr(template)
+    return show_function(template) if callable(template) else repr(template)
 
 
 def parts_of(template: object) -> Sequence[object]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from grader.assignment.model import Assignment
 from grader.grading.engine import Engine, Options
-from grader.workers.contract import Answer, EquipFor, Given
+from grader.workers.contract import Answer, Given, ToolsRecipe
 from grader.workers.pool import Pool
 
 
@@ -24,7 +24,7 @@ class VerifyPool:
     def __init__(
         self, assignment: Assignment, options: Options, count: int, progress: Callable[[str, int, int], None]
     ) -> None:
-        self._pool = Pool(EquipFor(VerifyWorker, assignment, options), count)
+        self._pool = Pool(ToolsRecipe(VerifyWorker, assignment, options), count)
         self._progress = progress
 
     def map(self, label: str, work: Callable[[VerifyWorker, Given], Answer], jobs: Sequence[Given]) -> list[Answer]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.publishing import ReportInputs, marked
+from grader.classroom.publishing import ReportInputs, apply_marks
 from grader.classroom.records import Grade, Record
 from grader.marking import fields
 
@@ -13,7 +13,7 @@ Graded = tuple[ReportInputs, Grade, Grade | None]
 """An attempt, with its grade and that of its mended copy."""
 
 
-def best(attempts: Sequence[Graded]) -> int:
+def index_of_best(attempts: Sequence[Graded]) -> int:
     """The place of the first with the best total. While one has no score, that is chosen: nobody knows the best."""
     totals = [_total(*attempt) for attempt in attempts] if len(attempts) > 1 else [0]
     return max(range(len(totals)), key=lambda place: (totals[place] is None, totals[place] or 0))
@@ -21,11 +21,13 @@ def best(attempts: Sequence[Graded]) -> int:
 
 def with_best_attempt(record: Record, graded: Sequence[Graded]) -> Record:
     others = record.attempts
-    chosen = others.pop(best(graded))
+    chosen = others.pop(index_of_best(graded))
     return replace(record, hand_in=chosen.hand_in, grade=chosen.grade, mended=chosen.mended, others=tuple(others))
 
 
 def _total(inputs: ReportInputs, grade: Grade, mended: Grade | None) -> float | None:
     # A total that was set by hand would make all attempts equal.
     values = {field: value for field, value in inputs.decided.values.items() if field != fields.TOTAL}
-    return marked(dataclasses.replace(inputs, decided=replace(inputs.decided, values=values)), grade, mended).line.total
+    return apply_marks(
+        dataclasses.replace(inputs, decided=replace(inputs.decided, values=values)), grade, mended
+    ).line.total

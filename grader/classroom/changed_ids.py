@@ -12,7 +12,7 @@ from grader.intake.people.person import Person
 from grader.marking.identity import share_an_id, was_anonymous
 
 
-def superseded(
+def superseded_work(
     absent: Mapping[str, Sequence[HandIn]], download: Download, roster: Sequence[Person], groups: Sequence[Person]
 ) -> dict[str, set[str]]:
     """Of the absent works, each with all who were graded on it: those whose students all surely have other work.

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.classroom.changed_ids import superseded
+from grader.classroom.changed_ids import superseded_work
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import ClassState, HandIn, Listing
 from grader.intake.lms.authorship import match_roster
@@ -19,8 +19,8 @@ ABSENT = Flag("not_handed_in", "No longer in the download, so the work that was 
 
 
 class ClassMembers:
-    def __init__(self, download: Download, ledger: ClassState, folder: ResultsFolder, drop_absent: bool) -> None:
-        download = gather_loose_files(download, ledger.roster) if ledger.roster else download
+    def __init__(self, download: Download, class_state: ClassState, folder: ResultsFolder, drop_absent: bool) -> None:
+        download = gather_loose_files(download, class_state.roster) if class_state.roster else download
         self.files: dict[str, str] = {}
         """The name of each student's files."""
         self.graded_in: dict[str, str] = {}
@@ -38,14 +38,14 @@ class ClassMembers:
         renamed = {old for entry in download.entries for old in entry.lms_ids.get(FORMERLY, "").split("/")}
         gone = {*renamed, *download.formerly, *(entry.student for entry in download.entries)}
         absent = {work: held for work, held in holders.items() if work not in gone and not drop_absent}
-        self.replaced = superseded(absent, download, ledger.roster, ledger.groups)
+        self.replaced = superseded_work(absent, download, class_state.roster, class_state.groups)
         """The new ids of work that has come again, by its old id."""
         with_code |= {new for old in with_code for new in self.replaced.get(old, ())}
         present = [replace(entry, has_earlier_code=entry.student in with_code) for entry in download.entries]
         kept = [_absent_entry(held[0].found) for w, held in absent.items() if w not in self.replaced and held[0].found]
         self.works = {entry.student: entry for entry in (*present, *kept)}
         """As the downloads list them."""
-        everybody = match_roster(replace(download, entries=(*present, *kept)), ledger.roster, ledger.groups)
+        everybody = match_roster(replace(download, entries=(*present, *kept)), class_state.roster, class_state.groups)
         self.entries = {entry.student: entry for entry in sorted(everybody.entries, key=lambda entry: entry.student)}
         """One for each student, with what the roster and the groups add."""
         self.students = list(self.entries)

@@ -36,6 +36,6 @@ def grades_csv(lines: Sequence[GradebookRow], rubric: Rubric) -> bytes:
     return write_csv(rows)
 
 
-def class_files(folder: ResultsFolder, ledger: ClassState, summaries: Sequence[Summary]) -> dict[Path, bytes]:
-    page = dashboard(summaries, notes=ledger.notes, alike=read_alike(folder.root / FOLDER))
-    return {folder.grades: grades_csv(ledger.lines, ledger.rubric), folder.dashboard: page.encode()}
+def class_files(folder: ResultsFolder, class_state: ClassState, summaries: Sequence[Summary]) -> dict[Path, bytes]:
+    page = dashboard(summaries, notes=class_state.notes, alike=read_alike(folder.root / FOLDER))
+    return {folder.grades: grades_csv(class_state.lines, class_state.rubric), folder.dashboard: page.encode()}

@@ -20,7 +20,7 @@ from grader.intake.lms.attempts import (
     ReadOptions,
     in_order_of_time,
     is_same_attempt,
-    merged,
+    merge_attempts,
 )
 from grader.intake.lms.download import NOTHING_HANDED_IN, Entry
 from grader.intake.lms.layouts.attempt import Attempt
@@ -36,7 +36,7 @@ class ClassWork:
     def __init__(
         self,
         members: ClassMembers,
-        ledger: ClassState,
+        class_state: ClassState,
         folder: ResultsFolder,
         reader: AttemptReader,
         *,
@@ -44,14 +44,14 @@ class ClassWork:
         forget: Collection[str],
     ) -> None:
         """`new_times` says that this run was given --times. The students in `forget` keep only the download's work."""
-        self._members, self._ledger, self._folder, self._reader = members, ledger, folder, reader
+        self._members, self._class_state, self._folder, self._reader = members, class_state, folder, reader
         self._new_times = new_times
         self._forgotten = {self._work_in_download(student) for student in forget}
         entries = members.entries
         people = [Person(entry.name, {**entry.lms_ids, "submission": student}) for student, entry in entries.items()]
         groups = {entry.group for entry in entries.values() if entry.group} - entries.keys()
         people += [Person("", {"submission": group}) for group in sorted(groups)]
-        times, self._notes_on_times = match_times(ledger.times, people)
+        times, self._notes_on_times = match_times(class_state.times, people)
         self._times: dict[str, dict[str, datetime]] = {}
         for student, time in sorted(times.items()):
             work = self._work_of(student)
@@ -67,11 +67,11 @@ class ClassWork:
     def hand_ins(self, student: str, *, save: bool = True) -> list[HandIn]:
         """What may count, newest first. There are several only where the best attempt counts."""
         entry, work = self._members.entries[student], self._work_of(student)
-        attempts = self._attempts(work, save) if work in self._members.works else []
+        attempts = self._merged_attempts(work, save) if work in self._members.works else []
         if not attempts:
             return [HandIn(Submission(student, (), nothing_usable=NOTHING_HANDED_IN), None, listing_of(entry))]
         self._has_several |= sum(one.fits(self._reader.options) and not one.is_empty for one in attempts) > 1
-        found = candidates(attempts, self._ledger.attempt, self._reader.options, student)
+        found = candidates(attempts, self._class_state.attempt, self._reader.options, student)
         return [
             HandIn(
                 dataclasses.replace(one.submission, student=student),
@@ -102,14 +102,14 @@ class ClassWork:
 
     def notes(self) -> list[str]:
         """Complete once every student has had their turn."""
-        ledger, notes = self._ledger, []
+        class_state, notes = self._class_state, []
         if self._has_several:
-            notes.append(f"Where a student made several attempts, the {ledger.attempt} is graded.")
-        elif ledger.attempt != "latest":
-            notes.append(f"There is only one attempt of each student, so the {ledger.attempt} cannot be chosen.")
-        if ledger.subfolder:
-            notes.append(f"Only the folder {ledger.subfolder} of each student's work is read.")
-        if as_of := ledger.read_options.as_of:
+            notes.append(f"Where a student made several attempts, the {class_state.attempt} is graded.")
+        elif class_state.attempt != "latest":
+            notes.append(f"There is only one attempt of each student, so the {class_state.attempt} cannot be chosen.")
+        if class_state.subfolder:
+            notes.append(f"Only the folder {class_state.subfolder} of each student's work is read.")
+        if as_of := class_state.read_options.as_of:
             notes.append(
                 f"Clones are graded as of {as_of:%Y-%m-%d %H:%M:%S} ({as_of.tzinfo}). "
                 "Commit dates are the student's own, and can be set to anything."
@@ -126,25 +126,25 @@ class ClassWork:
             raise UsageError(f'--forget-attempts: this download has no work of "{student}". Give an id of grades.csv.')
         return work.student
 
-    def _attempts(self, work: str, save: bool) -> list[ReadAttempt]:
+    def _merged_attempts(self, work: str, save: bool) -> list[ReadAttempt]:
         documents: dict[str, bytes] = {}
-        kept = [] if work in self._forgotten else self._kept(work, documents)
+        kept = [] if work in self._forgotten else self._stored_attempts(work, documents)
         read = []
         for attempt in (*self._members.works[work].attempts, *self._from_partners.get(work, ())):
             one, written = self._reader.read(attempt, work)
             read.append(one)
             documents |= written
-        attempts, times = merged(kept, read), self._times.get(work, {})
+        attempts, times = merge_attempts(kept, read), self._times.get(work, {})
         if self._new_times:
-            attempts = without_withdrawn_times(attempts, times, forget_all=not self._ledger.times)
-        timestamp = self._ledger.policy.timestamp
-        attempts = with_given_times(in_order_of_time(attempts, timestamp), times, self._ledger)
+            attempts = without_withdrawn_times(attempts, times, forget_all=not self._class_state.times)
+        timestamp = self._class_state.policy.timestamp
+        attempts = with_given_times(in_order_of_time(attempts, timestamp), times, self._class_state)
         attempts = in_order_of_time(attempts, timestamp)
         if save and attempts:
             self._folder.attempts.save(work, attempts, documents)
         return attempts
 
-    def _kept(self, work: str, documents: dict[str, bytes]) -> list[ReadAttempt]:
+    def _stored_attempts(self, work: str, documents: dict[str, bytes]) -> list[ReadAttempt]:
         """With those of the same work under its former ids. Written work that must be stored goes into `documents`."""
         store = self._folder.attempts
         kept = list(store.attempts(work) or self._as_last_graded(work, documents))
@@ -161,7 +161,7 @@ class ClassWork:
         record = self._folder.record(file) if file else None
         if not record or not (found := record.hand_in.found) or found.student != work:
             return []
-        hand_in, timestamp = record.hand_in, self._ledger.policy.timestamp
+        hand_in, timestamp = record.hand_in, self._class_state.policy.timestamp
         paths = {content: self._folder.written(file) / name for name, content in hand_in.written.items()}
         documents |= {name: content for name, path in paths.items() if (content := read_if_there(path))}
         time, own = hand_in.time, found.submitted_at

@@ -42,7 +42,7 @@ def export(
         students = [Graded(student.result, student.lms_ids) for student in graded.students]
         columns.append(Column(title, students, chosen[index] if chosen else None))
     if to in ZIPS:
-        made = _zipped(to, classes[0], columns[0])
+        made = _zip_export(to, classes[0], columns[0])
     elif to == TABLE:
         made = term_table(columns)
     else:
@@ -57,7 +57,7 @@ def export(
     return replace(made, notes=tuple(dict.fromkeys(notes)))
 
 
-def _zipped(to: str, graded: GradedClass, column: Column) -> Export:
+def _zip_export(to: str, graded: GradedClass, column: Column) -> Export:
     with_reports = list(zip(column.students, (student.report for student in graded.students), strict=True))
     made = feedback_zip(graded.layout, with_reports) if to == "feedback" else sources_zip(with_reports)
     return replace(made, suffix=".zip")

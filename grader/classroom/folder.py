@@ -33,7 +33,7 @@ class ResultsFolder:
         self.history = root / STATE / "history.jsonl"
         self._copies_seen = root / STATE / "copies.json"
         self._mend_grades = root / STATE / "mends"
-        self.ledger_file = root / STATE / "class.json"
+        self.class_state_file = root / STATE / "class.json"
         self._records = root / STATE / "students"
         self.attempts = AttemptStore(root / STATE / "attempts", partial(self.write, precious=True))
         self._write_lock: filelock.BaseFileLock = filelock.FileLock(root / STATE / "writing")
@@ -113,10 +113,10 @@ class ResultsFolder:
     def refuse_unless_for(self, assignment: str) -> None:
         if self.root.exists() and not self.root.is_dir():
             raise UsageError(f"{self.root} is a file. Give --out a folder.")
-        ledger = self.ledger()
-        if ledger and ledger.assignment != assignment:
-            raise UsageError(f"{self.root} holds the results of {ledger.assignment}. Give --out another folder.")
-        for name in () if ledger else ("grades.csv", "index.html", "results", "reports"):
+        class_state = self.class_state()
+        if class_state and class_state.assignment != assignment:
+            raise UsageError(f"{self.root} holds the results of {class_state.assignment}. Give --out another folder.")
+        for name in () if class_state else ("grades.csv", "index.html", "results", "reports"):
             if (self.root / name).exists():
                 raise UsageError(f"{self.root / name} is in the way, and is not ours. Give --out another folder.")
 
@@ -137,22 +137,22 @@ class ResultsFolder:
         finally:
             lock.release()
 
-    def ledger(self) -> ClassState | None:
+    def class_state(self) -> ClassState | None:
         try:
-            return read_stored(self.ledger_file, ClassState, FORMAT, upgrade_class_state)
+            return read_stored(self.class_state_file, ClassState, FORMAT, upgrade_class_state)
         except NotADirectoryError:
             return None
         except msgspec.DecodeError as error:
             remedy = "Grade into a new folder, with a copy of marks.csv, mended/ and .gradewright/history.jsonl in it."
-            raise UsageError(f"{self.ledger_file} is damaged ({error}). {remedy}") from None
+            raise UsageError(f"{self.class_state_file} is damaged ({error}). {remedy}") from None
 
-    def graded_ledger(self) -> ClassState:
-        if ledger := self.ledger():
-            return ledger
+    def graded_class_state(self) -> ClassState:
+        if class_state := self.class_state():
+            return class_state
         raise UsageError(f"{self.root} is not a results folder. Give the folder that `grader grade --out` wrote.")
 
-    def save_ledger(self, ledger: ClassState) -> None:
-        self.write(self.ledger_file, msgspec.json.encode(ledger), precious=True)
+    def save_class_state(self, class_state: ClassState) -> None:
+        self.write(self.class_state_file, msgspec.json.encode(class_state), precious=True)
         for folder in (self._records, self.root / "results", self.root / "reports"):
             folder.mkdir(exist_ok=True)
         # By these three, intake tells a results folder from a student's.

@@ -36,29 +36,29 @@ class GradedClass:
 def read_graded(root: Path, *, needs_marks: bool = True) -> GradedClass:
     """Refuses a folder whose Results are behind its sheets or its mended copies, or whose marks are in question."""
     folder = ResultsFolder(root)
-    ledger = folder.graded_ledger()
-    if not ledger.finished:
+    class_state = folder.graded_class_state()
+    if not class_state.finished:
         raise UsageError(f"The last grading into {root} has not finished. {_REMEDY}")
 
     def versions(student: str) -> Sequence[str]:
-        record = folder.record(next((line.file for line in ledger.lines if line.student == student), ""))
+        record = folder.record(next((line.file for line in class_state.lines if line.student == student), ""))
         return record.hand_in.versions if record else ("",)
 
-    if ledger.version is None:
+    if class_state.version is None:
         # No run has taken the sheet into the history yet.
         Markbook(root).settle()
-        ledger = folder.graded_ledger()
-    sync = MarksSync(folder, ledger, ledger.members(), versions)
+        class_state = folder.graded_class_state()
+    sync = MarksSync(folder, class_state, class_state.members(), versions)
     if edited := sync.unread():
         raise UsageError(f"{edited} has changed since the class was graded. {_REMEDY}")
     if needs_marks and (questions := sync.question_notes()):
         raise UsageError("\n".join(questions))
-    if sync.decisions.version != ledger.version:
+    if sync.decisions.version != class_state.version:
         Markbook(root).settle()
-        if (ledger := folder.graded_ledger()).version is None or not ledger.finished:
+        if (class_state := folder.graded_class_state()).version is None or not class_state.finished:
             raise UsageError(f"{root} is being graded. Export when that has ended.")
     students = []
-    for line in ledger.lines:
+    for line in class_state.lines:
         if line.has_ungraded_mend:
             raise UsageError(f"The mended copy of {line.student}'s work has not been graded. {_REMEDY}")
         try:
@@ -66,4 +66,4 @@ def read_graded(root: Path, *, needs_marks: bool = True) -> GradedClass:
         except (FileNotFoundError, msgspec.DecodeError):
             raise UsageError(f"{folder.result(line.file)} is missing or damaged. {_REMEDY}") from None
         students.append(GradedStudent(result, line.lms_ids, folder.report(line.file)))
-    return GradedClass(ledger.layout, ledger.title, tuple(students), tuple(sync.unused()))
+    return GradedClass(class_state.layout, class_state.title, tuple(students), tuple(sync.unused()))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import msgspec
 
 from grader.assignment.model import Assignment
-from grader.classroom.best_attempt import best
-from grader.classroom.publishing import Published, ReportInputs, published
+from grader.classroom.best_attempt import index_of_best
+from grader.classroom.publishing import RenderedFiles, ReportInputs, render_files
 from grader.classroom.records import Grade, GradedAttempt, GradeKey
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options, blank_result
@@ -28,7 +28,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Finished:
-    published: Published
+    published: RenderedFiles
     chosen: int
     """Which attempt it is of."""
     graded: bool
@@ -55,10 +55,10 @@ class JobRunner:
         attempts = [(inputs, *self._grades(job, inputs, key)) for inputs, key in job.attempts]
         grades = (grade for _, *made in attempts for grade in made if grade)
         graded = any(grade not in job.earlier or grade.result.status == "error" for grade in grades)
-        chosen = best(attempts)
+        chosen = index_of_best(attempts)
         others = [GradedAttempt(inputs.hand_in, grade, mended) for inputs, grade, mended in attempts]
         del others[chosen]
-        return Finished(published(*attempts[chosen], tuple(others)), chosen, graded, self._missing_tool)
+        return Finished(render_files(*attempts[chosen], tuple(others)), chosen, graded, self._missing_tool)
 
     def _grades(self, job: Job, inputs: ReportInputs, key: GradeKey) -> tuple[Grade, Grade | None]:
         """Gives the grade of the work, and that of its mended copy."""

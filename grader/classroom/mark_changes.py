@@ -28,20 +28,22 @@ _STEP_CAUSES = {
 
 
 @dataclass(frozen=True)
-class Move:
+class MarkChange:
     student: str
     before: Points | None
     after: Points | None
     causes: tuple[str, ...]
 
 
-def moves(before: Sequence[GradebookRow], after: Sequence[GradebookRow]) -> list[Move]:
+def mark_changes(before: Sequence[GradebookRow], after: Sequence[GradebookRow]) -> list[MarkChange]:
     earlier = {line.student: line for line in before}
     pairs = ((earlier[line.student], line) for line in after if line.student in earlier)
-    return [Move(new.student, old.total, new.total, _causes(old, new)) for old, new in pairs if _moved(old, new)]
+    return [
+        MarkChange(new.student, old.total, new.total, _causes(old, new)) for old, new in pairs if _has_changed(old, new)
+    ]
 
 
-def _moved(old: GradebookRow, new: GradebookRow) -> bool:
+def _has_changed(old: GradebookRow, new: GradebookRow) -> bool:
     return (old.total, old.score, old.status) != (new.total, new.score, new.status)
 
 

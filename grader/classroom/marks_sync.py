@@ -38,22 +38,22 @@ class MarksSync:
     def __init__(
         self,
         folder: ResultsFolder,
-        ledger: ClassState,
+        class_state: ClassState,
         members: Mapping[str, Member],
         versions: Callable[[str], Sequence[str]],
     ) -> None:
-        """The ledger's lines are the class that the sheets were written for, and `members` the class as it is now.
+        """`class_state` has the class that the sheets were written for, and `members` the class as it is now.
 
         `versions` gives those of a student's work as it was last graded, which is what the instructor has seen.
         """
-        self._folder, self._ledger, self._versions = folder, ledger, versions
+        self._folder, self._class_state, self._versions = folder, class_state, versions
         self.decisions = Decisions(History(folder.history), members)
         self.members = members
         known = {member.group: Member() for member in members.values() if member.group}
         known |= {former: Member() for member in members.values() for former in former_ids(member)}
         for change in self.decisions.history.changes:
             known |= change.people
-        known |= {**members, **ledger.members()}
+        known |= {**members, **class_state.members()}
         self._now_called = {
             student: reached[0]
             for student, then in known.items()
@@ -67,12 +67,14 @@ class MarksSync:
     def catch_up(self) -> None:
         self.touched |= self.decisions.catch_up()
 
-    def standing(self, file: str, hand_in: HandIn) -> ReportInputs:
-        ledger, decided = self._ledger, self.decisions.decided(hand_in.student)
-        return ReportInputs(file, hand_in, decided, ledger.policy, ledger.rubric, hand_in.time, ledger.show_hidden)
+    def report_inputs(self, file: str, hand_in: HandIn) -> ReportInputs:
+        class_state, decided = self._class_state, self.decisions.decided(hand_in.student)
+        return ReportInputs(
+            file, hand_in, decided, class_state.policy, class_state.rubric, hand_in.time, class_state.show_hidden
+        )
 
-    def mended_grade(self, standing: ReportInputs, record: Record | GradedAttempt) -> Grade | None:
-        key = standing.mended_key(record.grade.key)
+    def mended_grade(self, inputs: ReportInputs, record: Record | GradedAttempt) -> Grade | None:
+        key = inputs.mended_key(record.grade.key)
         if key is None:
             return None
         return record.mended if record.mended and record.mended.key == key else self._folder.mend_grade(key)
@@ -81,7 +83,7 @@ class MarksSync:
         """The record, with the attempt that is the best under the decisions as they are now."""
         if not record.others:
             return record
-        inputs = [self.standing(record.line.file, one.hand_in) for one in record.attempts]
+        inputs = [self.report_inputs(record.line.file, one.hand_in) for one in record.attempts]
         graded = [(i, one.grade, self.mended_grade(i, one)) for i, one in zip(inputs, record.attempts, strict=True)]
         return with_best_attempt(record, graded)
 
@@ -117,7 +119,7 @@ class MarksSync:
         return change
 
     def question_notes(self) -> list[str]:
-        return question_notes(open_questions(self.decisions, self._ledger.rubric, self.members), self._folder.root)
+        return question_notes(open_questions(self.decisions, self._class_state.rubric, self.members), self._folder.root)
 
     def unread(self) -> Path | None:
         """A file with an edit that is not in the history yet."""
@@ -154,7 +156,7 @@ class MarksSync:
         return notes
 
     def row_views(self, versions: Mapping[str, Sequence[str]]) -> dict[str, RowView]:
-        return {s: row_view(self.decisions, s, self._ledger.rubric, held) for s, held in versions.items()}
+        return {s: row_view(self.decisions, s, self._class_state.rubric, held) for s, held in versions.items()}
 
     def write_sheet(self, views: Mapping[str, RowView]) -> list[str]:
         """Only over the sheet whose edits were last read, for the instructor may save it at any moment."""
@@ -165,8 +167,8 @@ class MarksSync:
             return self._now_called[student] if self._now_called[student] in views else None
 
         try:
-            if rows := refreshed_rows(sheet, self._ledger.rubric, views, now_called):
-                content = _encoded(sheet, rows)
+            if rows := refreshed_rows(sheet, self._class_state.rubric, views, now_called):
+                content = _encode_sheet(sheet, rows)
                 with self._folder.writing():
                     if stamp(path) != read_at:
                         return ["marks.csv was saved just now. Grade again to apply that."]
@@ -180,13 +182,18 @@ class MarksSync:
     def _sheet_edits(self, path: Path) -> SheetEdits:
         now = stamp(path)
         if path not in self._sheets or self._sheets[path][0] != now:
-            self._sheets[path] = now, read_sheet(path, self._ledger.rubric, self._known, self._ledger.encoding)
+            self._sheets[path] = (
+                now,
+                read_sheet(path, self._class_state.rubric, self._known, self._class_state.encoding),
+            )
         sheet, by = self._sheets[path][1], f"{account_name()} ({path.name})"
-        return SheetEdits(sheet, self.decisions, self._ledger.rubric, self._known, self._versions, by)
+        return SheetEdits(sheet, self.decisions, self._class_state.rubric, self._known, self._versions, by)
 
-    def _owners(self) -> dict[str, str]:
+    def _students_by_file_name(self) -> dict[str, str]:
         """By the name of their files."""
-        owners = {student: student for student in self._known} | {row.file: row.student for row in self._ledger.lines}
+        owners = {student: student for student in self._known} | {
+            row.file: row.student for row in self._class_state.lines
+        }
         return {file: student for file, student in owners.items() if student in self._known}
 
     def _current_mend(self, student: str) -> str:
@@ -195,7 +202,7 @@ class MarksSync:
 
     def _edited_copies(self) -> dict[str, Mend | None]:
         """None for a copy that the instructor has deleted."""
-        seen, owners = self._folder.copies_seen(), self._owners()
+        seen, owners = self._folder.copies_seen(), self._students_by_file_name()
         edited = {}
         for file in sorted({*seen, *self._folder.copies()} & owners.keys()):
             mend, current = read_mend(self._folder.mended(file)), self._current_mend(owners[file])
@@ -204,7 +211,7 @@ class MarksSync:
         return edited
 
     def _read_copies(self) -> None:
-        seen, owners = self._folder.copies_seen(), self._owners()
+        seen, owners = self._folder.copies_seen(), self._students_by_file_name()
         for file, mend in self._edited_copies().items():
             edit = Edit(owners[file], fields.MEND, mend)
             self.record([edit], account_name(), mend.terms.reason if mend else "", people=self._known)
@@ -220,7 +227,7 @@ class MarksSync:
             self._folder.save_copies_seen(now)
 
 
-def _encoded(sheet: Sheet, rows: Sequence[Sequence[str]]) -> bytes:
+def _encode_sheet(sheet: Sheet, rows: Sequence[Sequence[str]]) -> bytes:
     if sheet.table and sheet.table.guess:
         # In the encoding that it was read in, the instructor's cells keep their bytes even if the guess is wrong.
         return sheet.table.encode([text_cell(cell) for cell in row] for row in rows)

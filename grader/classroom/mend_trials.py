@@ -31,17 +31,17 @@ class MendTrials:
             self._runner.close()
         self._runner = self._runs_as = None
 
-    def grade(self, folder: ResultsFolder, ledger: ClassState, record: Record, mend: Mend) -> Result:
+    def grade(self, folder: ResultsFolder, class_state: ClassState, record: Record, mend: Mend) -> Result:
         """The grade is remembered, so that accepting the mend runs nothing again."""
         work = mend.applied_to(record.hand_in.submission)
         key = replace(record.grade.key, work=work_digest(work))
         known = folder.mend_grade(key)
-        if known and ObservedInputs().are_unchanged(Path(ledger.location), known.inputs):
+        if known and ObservedInputs().are_unchanged(Path(class_state.location), known.inputs):
             return known.result
-        if key.grader != VERSION or not ledger.location:
+        if key.grader != VERSION or not class_state.location:
             raise UsageError(f"This class was graded by another version of Gradewright. {_REGRADE}")
         with self._lock:
-            assignment = load_assignment(ledger.location)
+            assignment = load_assignment(class_state.location)
             is_same = assignment.inputs.are_unchanged(assignment.folder, record.grade.inputs)
             if assignment.fingerprint != key.assignment or not is_same:
                 raise UsageError(f"The assignment has changed since this work was graded. {_REGRADE}")

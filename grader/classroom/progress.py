@@ -21,7 +21,7 @@ class Progress:
         self._shown_at = time.monotonic()
         self._bar: rich.progress.Progress | None = None
         if sys.stderr.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
-            self._bar = _bar()
+            self._bar = _progress_bar()
             self._task = self._bar.add_task("Grading", total=total)
             self._bar.start()
 
@@ -42,7 +42,7 @@ class Progress:
             self._bar.stop()
 
 
-def _bar() -> "rich.progress.Progress":
+def _progress_bar() -> "rich.progress.Progress":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 

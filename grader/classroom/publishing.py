@@ -61,14 +61,14 @@ class ReportInputs:
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedResult:
     result: Result
     line: GradebookRow
     summary: Summary
 
 
 @dataclass(frozen=True)
-class Published:
+class RenderedFiles:
     """Ready to be written, so that the one process which writes has little to do."""
 
     line: GradebookRow
@@ -78,13 +78,13 @@ class Published:
     record: bytes
 
 
-def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked:
-    work, mend, decided = standing.hand_in.submission, standing.mend, standing.decided
-    versions = standing.hand_in.versions
-    flags, mercy = list(flags_of(decided, standing.rubric, versions)), None
+def apply_marks(inputs: ReportInputs, grade: Grade, mended: Grade | None) -> MarkedResult:
+    work, mend, decided = inputs.hand_in.submission, inputs.mend, inputs.decided
+    versions = inputs.hand_in.versions
+    flags, mercy = list(flags_of(decided, inputs.rubric, versions)), None
     if mend and mended:
         diff = mend.diff(work, grade.result, mended.result)
-        mercy = Mercy(_introduced(mended.result, standing), mend.terms.deduction, mend.terms.reason, diff)
+        mercy = Mercy(_with_identity(mended.result, inputs), mend.terms.deduction, mend.terms.reason, diff)
     elif mend and mend.terms.work != grade.key.work:
         flags.append(Flag("outdated_mend", "The work has changed since it was mended, so the mended copy is not used."))
     elif mend:
@@ -92,37 +92,37 @@ def marked(standing: ReportInputs, grade: Grade, mended: Grade | None) -> Marked
         flags.append(MEND_AWAITS if mend.changes(work) else unedited)
     if fields.EXTENSION in decided.values and not work.files and fields.TOTAL not in decided.values:
         flags.append(NOTHING_YET)
-    if fields.EXTENSION in decided.values and standing.hand_in.later_commits:
+    if fields.EXTENSION in decided.values and inputs.hand_in.later_commits:
         flags.append(LATER_COMMITS)
     automatic = mended.result if mended and mended.result.status == "error" else grade.result
     shown = mended.result if mended and (mended.result.score or 0) > (automatic.score or 0) else automatic
     handed_in = {file.path: file.text for file in work.files} | {one.path: one.text for one in grade.result.sources}
     notes = line_notes(decided, handed_in, handed_in | {file.path: file.text for file in shown.sources}, versions)
-    marks = replace(marks_of(decided, standing.rubric), line_comments=notes)
-    timing = timing_of(decided, standing.submitted_at, standing.hand_in.known.late)
-    timing = replace(timing, not_before=standing.hand_in.not_before)
-    result = mark(_introduced(automatic, standing), marks, standing.policy, timing, mercy, standing.rubric.extra_points)
+    marks = replace(marks_of(decided, inputs.rubric), line_comments=notes)
+    timing = timing_of(decided, inputs.submitted_at, inputs.hand_in.known.late)
+    timing = replace(timing, not_before=inputs.hand_in.not_before)
+    result = mark(_with_identity(automatic, inputs), marks, inputs.policy, timing, mercy, inputs.rubric.extra_points)
     result = result.flagged(*flags)
-    summary = summarise(result, f"reports/{quote(standing.file)}.html")
-    return Marked(result, _line(result, standing, grade.key), summary)
+    summary = summarise(result, f"reports/{quote(inputs.file)}.html")
+    return MarkedResult(result, _gradebook_row(result, inputs, grade.key), summary)
 
 
-def published(
-    standing: ReportInputs, grade: Grade, mended: Grade | None, others: tuple[GradedAttempt, ...] = ()
-) -> Published:
-    made = marked(standing, grade, mended)
-    stored, report = made.result.to_json(), student_page(made.result, show_hidden=standing.show_hidden).encode()
+def render_files(
+    inputs: ReportInputs, grade: Grade, mended: Grade | None, others: tuple[GradedAttempt, ...] = ()
+) -> RenderedFiles:
+    made = apply_marks(inputs, grade, mended)
+    stored, report = made.result.to_json(), student_page(made.result, show_hidden=inputs.show_hidden).encode()
     record = Record(
-        hand_in=standing.hand_in,
+        hand_in=inputs.hand_in,
         grade=grade,
         mended=mended,
-        made_from=standing.made_from(grade.key),
+        made_from=inputs.made_from(grade.key),
         checksums=(zlib.crc32(stored), zlib.crc32(report)),
         line=made.line,
         summary=msgspec.Raw(msgspec.json.encode(made.summary)),
         others=others,
     )
-    return Published(made.line, made.summary, stored, report, msgspec.json.encode(record))
+    return RenderedFiles(made.line, made.summary, stored, report, msgspec.json.encode(record))
 
 
 def summary_if_current(record: Record, made_from: str) -> Summary | None:
@@ -135,19 +135,19 @@ def summary_if_current(record: Record, made_from: str) -> Summary | None:
         return None
 
 
-def _introduced(result: Result, standing: ReportInputs) -> Result:
-    known, work = standing.hand_in.known, standing.hand_in.submission
+def _with_identity(result: Result, inputs: ReportInputs) -> Result:
+    known, work = inputs.hand_in.known, inputs.hand_in.submission
     return replace(
         result,
         student=known.student,
         name=known.name,
         group=known.group,
         notes=(*known.notes, *work.notes, *result.notes),
-        written=tuple(Written(name, quote(f"written/{standing.file}/{name}")) for name in standing.hand_in.written),
+        written=tuple(Written(name, quote(f"written/{inputs.file}/{name}")) for name in inputs.hand_in.written),
     ).with_flags((*known.flags, *work.flags, *result.all_flags))
 
 
-def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow:
+def _gradebook_row(result: Result, inputs: ReportInputs, key: GradeKey) -> GradebookRow:
     steps = result.marking.adjustments if result.marking else ()
     sums: dict[str, Points] = {}
     for step in steps:
@@ -156,9 +156,9 @@ def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow
             sums[kind] = tidy(sums.get(kind, 0) + step.points)
     return GradebookRow(
         student=result.student,
-        file=standing.file,
+        file=inputs.file,
         name=result.name,
-        lms_ids=standing.hand_in.known.lms_ids,
+        lms_ids=inputs.hand_in.known.lms_ids,
         status=result.status,
         language=result.language,
         score=result.score,
@@ -170,7 +170,7 @@ def _line(result: Result, standing: ReportInputs, key: GradeKey) -> GradebookRow
         flags=result.all_flags,
         message=result.message if result.status == "error" else "",
         key=key,
-        mend=mend_digest(standing.mend),
+        mend=mend_digest(inputs.mend),
         group=result.group,
         item_marks=item_points(result),
     )

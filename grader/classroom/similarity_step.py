@@ -31,7 +31,7 @@ def compare_graded(
     """With notes for the instructor. It never raises, since no grade may depend on it."""
     out = folder.root / FOLDER
     try:
-        groups = ledger.groups if (ledger := folder.ledger()) else ()
+        groups = class_state.groups if (class_state := folder.class_state()) else ()
         version = class_version(lines, groups)
         if (alike := read_alike(out)) and alike.made_from == version and (out / PAGE).exists():
             return alike, []

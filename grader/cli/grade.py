@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
     outcome = grade_class(assignment, request)
     for line in _account(outcome, arguments.out):
         print(printable(line).replace("\n", " "))
-    faults = [line for line in outcome.ledger.lines if line.status == "error"]
+    faults = [line for line in outcome.class_state.lines if line.status == "error"]
     if not faults:
         return 0
     who = faults[0].student + (f" and {len(faults) - 1} more have" if len(faults) > 1 else " has")
@@ -92,10 +92,10 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     if arguments.jobs is not None and arguments.jobs < 1:
         raise UsageError("--jobs must be 1 or more. Leave it out to use every core.")
     isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
-    ledger = ResultsFolder(arguments.out).ledger() or ClassState(assignment="")
-    options: dict[str, Any] = {"seed": ledger.seed, "language": ledger.language}
+    class_state = ResultsFolder(arguments.out).class_state() or ClassState(assignment="")
+    options: dict[str, Any] = {"seed": class_state.seed, "language": class_state.language}
     options |= _changes(arguments, {"seed": ("seed", _seed, 0), "language": ("language", str.lower, None)})
-    encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or ledger.encoding)
+    encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or class_state.encoding)
     roster = read_roster(Path(arguments.roster), encoding) if _names_a_file(arguments.roster) else Roster(())
     groups = read_groups(Path(arguments.groups), encoding) if _names_a_file(arguments.groups) else Roster(())
     times, guess = read_times(Path(arguments.times), encoding) if _names_a_file(arguments.times) else ((), "")
@@ -184,11 +184,11 @@ def _minutes(text: str) -> int:
 def _account(outcome: "ClassReport", out: Path) -> Iterator[str]:
     from grader.phrasing import listed
 
-    lines = outcome.ledger.lines
+    lines = outcome.class_state.lines
     yield from outcome.notes
     counts: Counter[str] = Counter(line.status for line in lines)
     statuses = ", ".join(f"{counts[status]} {words}" for status, words in _STATUSES.items() if counts[status])
-    yield f"{outcome.ledger.title}, {counted(len(lines), 'student')}: {statuses}."
+    yield f"{outcome.class_state.title}, {counted(len(lines), 'student')}: {statuses}."
     if outcome.graded < len(lines):
         yield f"{counted(outcome.graded, 'submission')} had to be run; the other results were kept."
     if outcome.newcomers:

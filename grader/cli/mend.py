@@ -69,7 +69,7 @@ def _undo(book: Markbook, line: GradebookRow) -> list[str]:
 
 
 def find_student(folder: ResultsFolder, wanted: str) -> GradebookRow:
-    lines = folder.graded_ledger().lines
+    lines = folder.graded_class_state().lines
     alike = [line for line in lines if line.student == wanted]
     alike = alike or [
         line for line in lines if wanted and wanted.casefold() in map(str.casefold, (line.student, line.name))

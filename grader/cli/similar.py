@@ -79,14 +79,16 @@ def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) ->
     from grader.classroom.similarity_step import class_version, graded_works, remembered_handout
 
     folder = ResultsFolder(source)
-    if not (ledger := folder.ledger()):
+    if not (class_state := folder.class_state()):
         return None
-    if not ledger.finished:
+    if not class_state.finished:
         raise UsageError(f"The last grading into {source} has not finished. Run that `grader grade` command again.")
     remembered = None if assignment else remembered_handout(folder)
-    assignment = assignment or (ledger.assignment if ledger.assignment in bundled_slugs() else None)
-    works = graded_works(folder, ledger.lines, groups or ledger.groups)
-    return _Class(works, remembered or _handed_out(assignment), version=class_version(ledger.lines, ledger.groups))
+    assignment = assignment or (class_state.assignment if class_state.assignment in bundled_slugs() else None)
+    works = graded_works(folder, class_state.lines, groups or class_state.groups)
+    return _Class(
+        works, remembered or _handed_out(assignment), version=class_version(class_state.lines, class_state.groups)
+    )
 
 
 def _downloaded(arguments: argparse.Namespace, groups: Sequence["Person"]) -> _Class:
@@ -119,8 +121,10 @@ def _earlier(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
     for source in dict.fromkeys(source.resolve() for source in sources):
         if source == of_the_class.resolve():
             raise UsageError(f"--earlier {source} is the class itself. Give a past term, or a public solution.")
-        ledger = (folder := ResultsFolder(source)).ledger()
-        works = list(graded_works(folder, ledger.lines, ledger.groups)) if ledger else earlier_works(source)
+        class_state = (folder := ResultsFolder(source)).class_state()
+        works = (
+            list(graded_works(folder, class_state.lines, class_state.groups)) if class_state else earlier_works(source)
+        )
         if not any(work.files for work in works):
             raise UsageError(f"--earlier {source} holds no source code. Give a past term, or a public solution.")
         labels.append(source.name)

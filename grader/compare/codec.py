@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 from grader.compare.collections import SCALARS, Entries, Huge, as_key, items_of, kind_of
-from grader.compare.function_display import written
+from grader.compare.function_display import show_function
 from grader.compare.tables import Table, table_from
 from grader.compare.values import AnyObject
 from grader.errors import GraderFault
@@ -88,7 +88,7 @@ def _stored_object(value: Any, *, objects: bool) -> Stored:
     if hasattr(type(value), "_stored"):
         return value._stored(stored)
     if callable(value) and not hasattr(type(value), "_shown"):
-        return {"function": written(value)}
+        return {"function": show_function(value)}
     raise GraderFault(
         f"Only numbers, text, records and collections of them can be recorded, not {value!r}. "
         "Use `acts_as_reference`, or `assert`."

@@ -8,7 +8,7 @@ from grader.compare.line_differences import WORDING
 from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table, table_difference
 from grader.compare.text import difference
-from grader.compare.value_display import noun, show
+from grader.compare.value_display import kind_in_words, show
 from grader.compare.values import Mismatch, same_kind
 from grader.languages.capabilities import ObjectCalls
 
@@ -30,7 +30,7 @@ def contrast(
 ) -> Contrast:
     shown = show(expected, language), show(actual, language)
     inner = show(found.expected, language), show(found.actual, language)
-    nouns = noun(found.expected, language), noun(found.actual, language)
+    nouns = kind_in_words(found.expected, language), kind_in_words(found.actual, language)
     place = "".join(f"[{show(step, language)}]" for step in found.path)
     cause = "returns nothing" if actual is None else "returns a wrong value"
     if isinstance(found.expected, Table) and isinstance(found.actual, Table):
@@ -41,13 +41,13 @@ def contrast(
         return Contrast(*shown, detail, f"returns {nouns[1]} where {nouns[0]} should be")
     if max(map(len, shown)) <= SHORT and kind_of(expected) != "text":
         return Contrast(*shown, "", cause)
-    detail = _inside(found.expected, found.actual, language)
+    detail = _describe_inner_difference(found.expected, found.actual, language)
     if place:
         detail = f" At {place} there is {inner[1]} where {inner[0]} should be.{detail}"
     return Contrast(*shown, detail, cause)
 
 
-def _inside(expected: Any, actual: Any, language: ObjectCalls) -> str:
+def _describe_inner_difference(expected: Any, actual: Any, language: ObjectCalls) -> str:
     """Long values are shown cut short, and may then look the same."""
     kind = kind_of(expected)
     if not same_kind(expected, actual):

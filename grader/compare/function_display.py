@@ -24,11 +24,11 @@ def arity(function: Callable[..., object]) -> tuple[int, int]:
     return sum(one.default is one.empty for one in plain), MOST_ARGUMENTS if any_number else len(plain)
 
 
-def written(function: Any, form: str = "lambda {parameters}: {body}") -> str:
+def show_function(function: Any, form: str = "lambda {parameters}: {body}") -> str:
     """A lambda in this form, with the values that it has captured filled in. Any other function by its name."""
     if isinstance(function, partial):
         given = [*map(_text, function.args), *(f"{name}={_text(one)}" for name, one in function.keywords.items())]
-        return f"partial({', '.join([written(function.func, form), *given])})"
+        return f"partial({', '.join([show_function(function.func, form), *given])})"
     if not isinstance(function, FunctionType):
         owner = getattr(function, "__self__", None)
         if isinstance(owner, str | list | dict | set | tuple):
@@ -48,7 +48,7 @@ def written(function: Any, form: str = "lambda {parameters}: {body}") -> str:
 
 def _text(value: object, *, by_name: bool = True) -> str:
     if by_name and callable(value):
-        return written(value)
+        return show_function(value)
     if isinstance(value, set | frozenset):
         return "{" + ", ".join(sorted(map(repr, value))) + "}"
     return type(value).__name__ if " at 0x" in repr(value) else repr(value)

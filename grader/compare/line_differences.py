@@ -35,15 +35,15 @@ _LOOK_ALIKES = str.maketrans(
 )
 
 
-def named(expected: str, actual: str, at: int, at_actual: int, tolerance: Decimal | None) -> str:
+def describe_difference(expected: str, actual: str, at: int, at_actual: int, tolerance: Decimal | None) -> str:
     """`at` and `at_actual` are where the lines part."""
     rest, rest_actual = expected[at:], actual[at_actual:]
-    if invisible := _invisible(rest, rest_actual):
+    if invisible := _describe_invisible(rest, rest_actual):
         return invisible
-    slip = _in_letters(rest, rest_actual) or _spacing(rest, rest_actual)
+    slip = _in_letters(rest, rest_actual) or _describe_spacing(rest, rest_actual)
     slip = slip or _in_numbers(_number_at(expected, at), _number_at(actual, at_actual), tolerance)
     slip = slip or _in_punctuation(rest, rest_actual)
-    letters, letters_actual = _letters(expected, at), _letters(actual, at_actual)
+    letters, letters_actual = _letters_around(expected, at), _letters_around(actual, at_actual)
     if slip and letters == letters_actual:
         return slip
     if not (rest and rest_actual):
@@ -54,24 +54,26 @@ def named(expected: str, actual: str, at: int, at_actual: int, tolerance: Decima
     return f"{slip} The wording differs too." if slip and alike else WORDING
 
 
-def _letters(line: str, at: int) -> str:
+def _letters_around(line: str, at: int) -> str:
     """What it says around that place, whatever its capitals, accents, spacing, punctuation and numbers."""
-    before, after = ("".join(filter(str.isalpha, _plain(NUMBER.sub("", part)))) for part in (line[:at], line[at:]))
+    before, after = (
+        "".join(filter(str.isalpha, _without_accents(NUMBER.sub("", part)))) for part in (line[:at], line[at:])
+    )
     return before[-LETTERS_COMPARED:] + after[:LETTERS_COMPARED]
 
 
-def _plain(text: str) -> str:
+def _without_accents(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.translate(_LOOK_ALIKES))
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).casefold()
 
 
-def _invisible(rest: str, rest_actual: str) -> str:
+def _describe_invisible(rest: str, rest_actual: str) -> str:
     want, got = rest[:1], rest_actual[:1]
     if got and is_invisible(got):
         if want and rest[1:2] == rest_actual[1:2] and not rest_actual[1:].startswith(want):
-            return f"There is an invisible character, {_character(got)}, where {_character(want)} should be."
-        return f"There is an extra invisible character, {_character(got)}."
-    return f"An invisible character, {_character(want)}, is missing." if want and is_invisible(want) else ""
+            return f"There is an invisible character, {_character_name(got)}, where {_character_name(want)} should be."
+        return f"There is an extra invisible character, {_character_name(got)}."
+    return f"An invisible character, {_character_name(want)}, is missing." if want and is_invisible(want) else ""
 
 
 def _in_letters(rest: str, rest_actual: str) -> str:
@@ -81,11 +83,11 @@ def _in_letters(rest: str, rest_actual: str) -> str:
     if want.casefold() == got.casefold():
         size = "capital" if want.isupper() else "small"
         return f'Capital and small letters differ: "{got}" should be a {size} "{want}".'
-    instead = f"There is {_character(got)} where {_character(want)} should be."
+    instead = f"There is {_character_name(got)} where {_character_name(want)} should be."
     composed = [unicodedata.normalize("NFKC", text[:4].translate(_LOOK_ALIKES))[0] for text in (rest, rest_actual)]
     if composed[0] == composed[1]:
         return f"{instead} They may look alike, but they differ."
-    return instead if _plain(want) == _plain(got) else ""
+    return instead if _without_accents(want) == _without_accents(got) else ""
 
 
 def _in_numbers(number: str, number_actual: str, tolerance: Decimal | None) -> str:
@@ -98,15 +100,15 @@ def _in_numbers(number: str, number_actual: str, tolerance: Decimal | None) -> s
 def _in_punctuation(rest: str, rest_actual: str) -> str:
     want, got = rest[:1], rest_actual[:1]
     if _is_mark(want) and _is_mark(got) and not rest[1:].startswith(got) and not rest_actual[1:].startswith(want):
-        return f"The punctuation differs: there is {_character(got)} where {_character(want)} should be."
+        return f"The punctuation differs: there is {_character_name(got)} where {_character_name(want)} should be."
     if _is_mark(got) and (rest_actual[1:].startswith(rest[:3]) if rest else all(map(_is_mark, rest_actual))):
-        return f"The punctuation differs: {_character(got)} is extra."
+        return f"The punctuation differs: {_character_name(got)} is extra."
     if _is_mark(want) and (rest[1:].startswith(rest_actual[:3]) if rest_actual else all(map(_is_mark, rest))):
-        return f"The punctuation differs: {_character(want)} is missing."
+        return f"The punctuation differs: {_character_name(want)} is missing."
     return ""
 
 
-def _spacing(rest: str, rest_actual: str) -> str:
+def _describe_spacing(rest: str, rest_actual: str) -> str:
     bare, bare_actual = rest.lstrip(" \t"), rest_actual.lstrip(" \t")
     gap, gap_actual = rest[: len(rest) - len(bare)], rest_actual[: len(rest_actual) - len(bare_actual)]
     if gap == gap_actual or _start(bare) != _start(bare_actual):
@@ -136,7 +138,7 @@ def is_invisible(letter: str) -> bool:
     return letter not in " \t" and (unicodedata.category(letter)[0] in "CZ" or letter in "\ufe0e\ufe0f\u3164\u2800")
 
 
-def _character(letter: str) -> str:
+def _character_name(letter: str) -> str:
     if letter in " \t":
         return "a space" if letter == " " else "a tab"
     if letter in _MARKS:

@@ -15,7 +15,9 @@ def share_earned(expected: str, actual: str, strictness: str) -> float:
     """The fraction of lines that are right, where a slip counts for most of one, and a wrong number halves it all."""
     wanted, found = ([row for row in lines(text) if row.strip()][:MOST_LINES] for text in (expected, actual))
     earned, numbers_right = 0.0, True
-    for _, start, end, other_start, other_end in SequenceMatcher(None, _gist(wanted), _gist(found)).get_opcodes():
+    for _, start, end, other_start, other_end in SequenceMatcher(
+        None, _letters_only(wanted), _letters_only(found)
+    ).get_opcodes():
         others = iter(found[other_start:other_end])
         for row in wanted[start:end]:
             other = next(others, "")
@@ -26,5 +28,5 @@ def share_earned(expected: str, actual: str, strictness: str) -> float:
     return min(share, MOST_EARNED) / (1 if numbers_right else 2) if share >= NEARLY else 0
 
 
-def _gist(rows: list[str]) -> list[str]:
+def _letters_only(rows: list[str]) -> list[str]:
     return ["".join(filter(str.isalpha, row)).casefold() for row in rows]

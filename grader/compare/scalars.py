@@ -55,7 +55,7 @@ def _close(expected: Any, actual: Any, tolerance: Tolerance) -> bool:
     if not (_is_finite(expected) and _is_finite(actual)):
         return bool(expected == actual or (expected != expected and actual != actual))
     stated = float(tolerance_of(tolerance.strictness) or 0)
-    allowed = max(stated, tolerance.absolute + _rounding(expected, actual, tolerance))
+    allowed = max(stated, tolerance.absolute + _rounding_error(expected, actual, tolerance))
     if isinstance(expected, float) and isinstance(actual, float):
         gap = abs(expected - actual)
         if abs(gap - allowed) > 4 * math.ulp(max(abs(expected), abs(actual), allowed)):
@@ -63,7 +63,7 @@ def _close(expected: Any, actual: Any, tolerance: Tolerance) -> bool:
     return abs(_as_printed(expected) - _as_printed(actual)) <= _as_printed(allowed)
 
 
-def _rounding(expected: Any, actual: Any, tolerance: Tolerance) -> float:
+def _rounding_error(expected: Any, actual: Any, tolerance: Tolerance) -> float:
     """How far apart floating-point arithmetic may have put the two."""
     if not isinstance(expected, float) and not (isinstance(expected, int) and isinstance(actual, float)):
         return 0

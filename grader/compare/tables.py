@@ -83,10 +83,10 @@ def table_from(data: object, remote: object = None, tolerance: Tolerance = STRIC
 
 def table_difference(expected: object, actual: object, tolerance: Tolerance = STRICT) -> str | None:
     """One of the two is a Table. None if they agree."""
-    wanted = expected if isinstance(expected, Table) else _like(expected, actual)
-    found = actual if isinstance(actual, Table) else _like(actual, expected)
+    wanted = expected if isinstance(expected, Table) else _as_table_like(expected, actual)
+    found = actual if isinstance(actual, Table) else _as_table_like(actual, expected)
     if wanted is None or found is None or (wanted.columns is None) != (found.columns is None):
-        return f"We expected {_short(wanted or expected)}, but got {_short(found or actual)}."
+        return f"We expected {_short_repr(wanted or expected)}, but got {_short_repr(found or actual)}."
     for noun, ours, theirs in (("column", wanted.columns or (), found.columns or ()), ("row", wanted.rows, found.rows)):
         if problem := _labels_differ(noun, ours, theirs, named="array" not in (wanted.kind, found.kind)):
             return problem
@@ -101,13 +101,15 @@ def table_difference(expected: object, actual: object, tolerance: Tolerance = ST
     if not wrong:
         return None
     row, column = wrong[0]
-    place = f"row {_named(wanted.rows[row])}" + (f", column {_named(wanted.columns[column])}" if wanted.columns else "")
+    place = f"row {_show_label(wanted.rows[row])}" + (
+        f", column {_show_label(wanted.columns[column])}" if wanted.columns else ""
+    )
     more = f"\nIn all, {len(wrong)} values differ." * (len(wrong) > 1)
-    values = [_spelt(table.cells[row][column]) for table in (wanted, found)]
+    values = [_show_cell(table.cells[row][column]) for table in (wanted, found)]
     return f"The {found.kind} differs in {place}.\n  expected: {values[0]}\n  actual:   {values[1]}{more}"
 
 
-def _like(value: object, table: Any) -> Table | None:
+def _as_table_like(value: object, table: Any) -> Table | None:
     """Plain data, with the table's own labels where it gives none."""
     labels: Sequence[str] | None = None
     if isinstance(value, Mapping):
@@ -116,12 +118,12 @@ def _like(value: object, table: Any) -> Table | None:
         return None
     nested = bool(value) and all(isinstance(one, list | tuple) and len(one) == len(value[0]) for one in value)
     cells = tuple(zip(*value, strict=True) if labels and nested else map(tuple, value) if nested else zip(value))
-    rows = labels if labels and not nested else _numbered(len(cells), table.rows)
-    columns = (labels or _numbered(len(value[0]), table.columns or ())) if nested else None
+    rows = labels if labels and not nested else _labels_or_numbers(len(cells), table.rows)
+    columns = (labels or _labels_or_numbers(len(value[0]), table.columns or ())) if nested else None
     return Table(table.kind, tuple(rows), None if columns is None else tuple(columns), cells)
 
 
-def _numbered(count: int, own: Sequence[str]) -> Sequence[str]:
+def _labels_or_numbers(count: int, own: Sequence[str]) -> Sequence[str]:
     return own if len(own) == count else [str(at) for at in range(count)]
 
 
@@ -131,8 +133,8 @@ def _labels_differ(noun: str, wanted: Sequence[str], found: Sequence[str], *, na
         return sizes if len(wanted) != len(found) else None
     ours, theirs = set(wanted), set(found)
     lacking, extra = (
-        [_named(one) for one in wanted if one not in theirs],
-        [_named(one) for one in found if one not in ours],
+        [_show_label(one) for one in wanted if one not in theirs],
+        [_show_label(one) for one in found if one not in ours],
     )
     parts = [sizes] * (len(wanted) != len(found))
     parts += [f"There is no {noun} {listed(lacking, joiner='or')}."] if lacking else []
@@ -140,7 +142,8 @@ def _labels_differ(noun: str, wanted: Sequence[str], found: Sequence[str], *, na
     if parts:
         return " ".join(parts)
     at = next(at for at, pair in enumerate(zip(wanted, found, strict=True)) if pair[0] != pair[1])
-    return f"The {noun}s are in another order: number {at + 1} should be {_named(wanted[at])}, not {_named(found[at])}."
+    right, wrong = _show_label(wanted[at]), _show_label(found[at])
+    return f"The {noun}s are in another order: number {at + 1} should be {right}, not {wrong}."
 
 
 def _as_cell(value: object) -> object:
@@ -150,15 +153,15 @@ def _as_cell(value: object) -> object:
     return None if math.isnan(value) else str(value)
 
 
-def _named(label: str) -> str:
+def _show_label(label: str) -> str:
     return label if label.isdecimal() else f'"{label[:60]}"'
 
 
-def _spelt(cell: Cell) -> str:
+def _show_cell(cell: Cell) -> str:
     if isinstance(cell, float):
         return repr(float(f"{cell:.12g}"))
     return "a missing value" if cell is None else f'"{cell[:200]}"' if isinstance(cell, str) else str(cell)
 
 
-def _short(value: object) -> str:
+def _short_repr(value: object) -> str:
     return repr(value)[:200]

@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from operator import not_
 
-from grader.compare.line_differences import NUMBER, is_invisible, named
+from grader.compare.line_differences import NUMBER, describe_difference, is_invisible
 from grader.compare.text_causes import differs, quoted
 
 _LEVELS = ("exact", "spacing", "case", "numbers")
@@ -71,7 +71,7 @@ class _Rule:
             return at, at
         wanted, found = self.tokens(expected), self.tokens(actual)
         for one, other in zip(wanted, found, strict=False):
-            if not self._alike(one.value, other.value):
+            if not self._numbers_match(one.value, other.value):
                 return one.at, other.at
         if len(wanted) != len(found):
             shared = min(len(wanted), len(found))
@@ -84,7 +84,7 @@ class _Rule:
             else _EXACT.parting(expected, actual)
         )
 
-    def _alike(self, one: str | Decimal, other: str | Decimal) -> bool:
+    def _numbers_match(self, one: str | Decimal, other: str | Decimal) -> bool:
         if isinstance(one, str) or isinstance(other, str) or one == other:
             return one == other
         if max(one.adjusted(), other.adjusted()) > 10_000:
@@ -147,7 +147,7 @@ def difference(expected: str, actual: str, strictness: str = "exact") -> Differe
         return _difference_in_words(wanted, numbered, len(all_found), rule)
     for index in range(max(len(wanted), len(found))):
         if index >= len(wanted) or index >= len(found) or rule.parting(wanted[index], found[index]):
-            kind, cause, shown = _explained(wanted[index:], found[index:], rule)
+            kind, cause, shown = _explain_difference(wanted[index:], found[index:], rule)
             at = numbered[index][0] if index < len(found) else len(all_found)
             return Difference(at, f"{kind}\n\n{shown}", kind, cause)
     return None
@@ -163,17 +163,17 @@ def _difference_in_words(
     expected, actual = " ".join(expected.split()), " ".join(actual.split())
     if not (parting := rule.parting(expected, actual)):
         return None
-    (_, row, at), (other, actual_row, at_actual) = _place(wanted, parting[0]), _place(found, parting[1])
+    (_, row, at), (other, actual_row, at_actual) = _locate_offset(wanted, parting[0]), _locate_offset(found, parting[1])
     if row and actual_row:
-        kind = named(expected, actual, *parting, rule.tolerance)
+        kind = describe_difference(expected, actual, *parting, rule.tolerance)
     else:
         kind = "The output stops too early." if row else "There is extra text at the end."
     cause = f"The output first differs in the line {quoted(row)}." if row else kind
-    shown = _aligned(row or None, actual_row or None, at, at_actual)
+    shown = _align_lines(row or None, actual_row or None, at, at_actual)
     return Difference(numbered[other][0] if actual_row else end, f"{kind}\n\n{shown}", kind, cause)
 
 
-def _place(rows: list[str], at: int) -> tuple[int, str, int]:
+def _locate_offset(rows: list[str], at: int) -> tuple[int, str, int]:
     """For an offset in all the words, joined by single spaces: its row's index, that row, and the offset in there."""
     for index, row in enumerate(" ".join(row.split()) for row in rows):
         if at < len(row):
@@ -182,20 +182,20 @@ def _place(rows: list[str], at: int) -> tuple[int, str, int]:
     return len(rows), "", 0
 
 
-def _explained(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str, str]:
+def _explain_difference(wanted: list[str], found: list[str], rule: _Rule) -> tuple[str, str, str]:
     """The difference, its cause, and the two lines one above the other."""
     expected, actual = next(iter(wanted), None), next(iter(found), None)
     text, text_actual = list(dropwhile(not_, wanted)), list(dropwhile(not_, found))
     if not (text and text_actual and (parting := rule.parting(text[0], text_actual[0]))):
         if not (wanted and found):  # What is missing or extra is the text, whatever blank lines come before it.
             expected, actual = next(iter(text), expected), next(iter(text_actual), actual)
-        return *_about_blanks(wanted, found), _aligned(expected, actual)
+        return *_about_blanks(wanted, found), _align_lines(expected, actual)
     if not actual and len(wanted) > 1 and found[1:2] == wanted[1:2]:
-        return _BLANK_FOR_TEXT, _missing(text[0]), _aligned(expected, actual)
+        return _BLANK_FOR_TEXT, _missing_line_message(text[0]), _align_lines(expected, actual)
     kind, cause = _between_lines(text, text_actual, *parting, rule)
     if not (expected and actual):
         kind += " There is also an extra blank line before it." if expected else " A blank line is missing too."
-    return kind, cause, _aligned(text[0], text_actual[0], *parting)
+    return kind, cause, _align_lines(text[0], text_actual[0], *parting)
 
 
 def _about_blanks(wanted: list[str], found: list[str]) -> tuple[str, str]:
@@ -204,9 +204,9 @@ def _about_blanks(wanted: list[str], found: list[str]) -> tuple[str, str]:
     if expected and any(found):
         return "There is an extra blank line.", f"There is a blank line before {quoted(expected)}."
     if actual is None and any(wanted):
-        return "The output stops too early: a line is missing.", _missing(next(filter(None, wanted)))
+        return "The output stops too early: a line is missing.", _missing_line_message(next(filter(None, wanted)))
     if expected:
-        return _BLANK_FOR_TEXT, _missing(expected)
+        return _BLANK_FOR_TEXT, _missing_line_message(expected)
     if actual is None:
         kind = "A blank line is missing at the end."
     elif expected is None:
@@ -227,25 +227,25 @@ def _between_lines(wanted: list[str], found: list[str], at: int, at_actual: int,
     if missing and extra:
         return "This line and the next are in the wrong order.", f"The line {line} comes too late."
     if missing and not same(wanted[1:], found[1:]):
-        return "A line is missing before this one.", _missing(expected)
+        return "A line is missing before this one.", _missing_line_message(expected)
     if extra and not same(wanted[1:], found[1:]):
         return "This line is extra.", f"There is an extra line before {line}."
-    if at == len(expected) and _starts(actual[at_actual:], wanted[1:]):
+    if at == len(expected) and _starts_next_line(actual[at_actual:], wanted[1:]):
         return "A line break is missing: two lines have run together.", f"A line break is missing after {line}."
-    if at_actual == len(actual) and _starts(expected[at:], found[1:]):
+    if at_actual == len(actual) and _starts_next_line(expected[at:], found[1:]):
         return "There is an extra line break: this line is split in two.", f"The line {line} is split in two."
-    return named(expected, actual, at, at_actual, rule.tolerance), differs(expected, actual)
+    return describe_difference(expected, actual, at, at_actual, rule.tolerance), differs(expected, actual)
 
 
-def _missing(line: str) -> str:
+def _missing_line_message(line: str) -> str:
     return f"The line {quoted(line)} is missing."
 
 
-def _starts(rest: str, following: list[str]) -> bool:
+def _starts_next_line(rest: str, following: list[str]) -> bool:
     return bool(following and following[0].strip()) and rest.strip().startswith(following[0].strip())
 
 
-def _visible(text: str) -> str:
+def _show_invisibles(text: str) -> str:
     return "".join("\\t" if one == "\t" else f"<U+{ord(one):04X}>" if is_invisible(one) else one for one in text)
 
 
@@ -253,15 +253,15 @@ def _width(text: str) -> int:
     return sum(0 if unicodedata.combining(one) else 1 + (unicodedata.east_asian_width(one) in "WF") for one in text)
 
 
-def _aligned(expected: str | None, actual: str | None, at: int = 0, at_actual: int = 0) -> str:
+def _align_lines(expected: str | None, actual: str | None, at: int = 0, at_actual: int = 0) -> str:
     """Long lines lose their far ends, never the place where they differ."""
     if not expected or not actual:
         shown = [
-            "(nothing more)" if row is None else "".join(_around(row, 0)) or "(a blank line)"
+            "(nothing more)" if row is None else "".join(_split_at(row, 0)) or "(a blank line)"
             for row in (expected, actual)
         ]
         return f"  expected: {shown[0]}\n  printed:  {shown[1]}"
-    (before, rest), (before_actual, rest_actual) = _around(expected, at), _around(actual, at_actual)
+    (before, rest), (before_actual, rest_actual) = _split_at(expected, at), _split_at(actual, at_actual)
     column = max(_width(before), _width(before_actual))
     return (
         f"  expected: {' ' * (column - _width(before))}{before}{rest}\n"
@@ -270,13 +270,13 @@ def _aligned(expected: str | None, actual: str | None, at: int = 0, at_actual: i
     )
 
 
-def _around(row: str, at: int) -> tuple[str, str]:
+def _split_at(row: str, at: int) -> tuple[str, str]:
     before, rest = row[:at], row[at:]
     if len(before) > 2 * _CONTEXT:
         before = "..." + before[-_CONTEXT:]
     if len(rest) > 4 * _CONTEXT:
         rest = rest[: 3 * _CONTEXT] + "..."
-    return _visible(before), _visible(rest)
+    return _show_invisibles(before), _show_invisibles(rest)
 
 
 def nearest_difference(alternatives: Sequence[str], actual: str, strictness: str) -> Difference | None:

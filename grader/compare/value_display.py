@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from grader.compare.collections import ANY_COLLECTION, Constant, kind_of, order
-from grader.compare.function_display import written
+from grader.compare.function_display import show_function
 from grader.languages.capabilities import ObjectCalls
 
 MOST_ITEMS_SHOWN = 12
@@ -27,19 +27,19 @@ def show(value: Any, language: ObjectCalls, depth: int = 0) -> str:
         text = json.dumps(value[:LONGEST_TEXT_SHOWN], ensure_ascii=False).encode(errors="backslashreplace").decode()
         return text + "..." * (len(value) > LONGEST_TEXT_SHOWN)
     if isinstance(value, int):
-        return _whole(value)
+        return _show_integer(value)
     if kind == "number" and hasattr(value, "denominator"):
-        return f"Fraction({_whole(value.numerator)}, {_whole(value.denominator)})"
+        return f"Fraction({_show_integer(value.numerator)}, {_show_integer(value.denominator)})"
     if kind == "object" and hasattr(type(value), "_shown"):
         return str(value._shown(lambda inner: show(inner, language, depth + 1)))
     if kind == "object" and callable(value):
-        return written(value, language.notation.function)
+        return show_function(value, language.notation.function)
     if kind in ("number", "object", "bytes"):
         return repr(value[:LONGEST_TEXT_SHOWN] if kind == "bytes" else value)
-    return _collection(value, kind, language, depth + 1) if depth < DEEPEST_SHOWN else "..."
+    return _show_collection(value, kind, language, depth + 1) if depth < DEEPEST_SHOWN else "..."
 
 
-def _collection(value: Any, kind: str, language: ObjectCalls, depth: int) -> str:
+def _show_collection(value: Any, kind: str, language: ObjectCalls, depth: int) -> str:
     def one(item: object) -> str:
         return show(item, language, depth)
 
@@ -65,7 +65,7 @@ def _collection(value: Any, kind: str, language: ObjectCalls, depth: int) -> str
     return listed if is_bare else f"{kind}({listed})"
 
 
-def _whole(value: int) -> str:
+def _show_integer(value: int) -> str:
     if value.bit_length() > 1_000_000:
         return "a number of more than 300,000 digits"
     digits = f"{Decimal(value):f}"
@@ -83,7 +83,7 @@ def show_call(callee: str, arguments: Sequence[object], keywords: Mapping[str, o
     return f"{callee}({', '.join(shown)})"
 
 
-def noun(value: object, language: ObjectCalls) -> str:
+def kind_in_words(value: object, language: ObjectCalls) -> str:
     """Its kind, as in "a tuple". Empty where the value says it best."""
     kind = kind_of(value)
     return _NOUNS.get(kind, "a dictionary" if kind == "map" and language.notation.has_tuples else f"a {kind}")

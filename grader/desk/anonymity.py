@@ -29,7 +29,7 @@ def alias(student: str) -> str:
 
 def without_name(value: Shown, student: str, name: str) -> Shown:
     """A Struct or a text, with this student's id and name blanked wherever they stand as words."""
-    pattern = _pattern(student, name)
+    pattern = _name_pattern(student, name)
 
     def blanked(part: Any) -> Any:
         if isinstance(part, str):
@@ -61,7 +61,7 @@ def words_in(text: str) -> set[str]:
 
 
 @functools.lru_cache(maxsize=20_000)
-def _pattern(student: str, name: str) -> re.Pattern[str]:
+def _name_pattern(student: str, name: str) -> re.Pattern[str]:
     """The whole name goes however it is typed. A part goes only with its capitals, so `max` stays for a Max."""
     words = [re.escape(word) for word in re.findall(r"[^\W_]+", name or student)]
     wholes = [r"[ ,._'-]*".join(order) for order in (words, words[::-1], words[1:] + words[:1]) if len(words) > 1]

@@ -32,7 +32,7 @@ def desk_app(desk: Desk, host_names: Collection[str] = guard.LOOPBACK_NAMES) -> 
 
     @app.before_request
     def admit() -> Response | None:
-        guard.refuse_strangers(host_names, desk.public_url)
+        guard.refuse_other_sites(host_names, desk.public_url)
         arguments: dict[str, Any] = request.view_args or {}
         if "ticket" in arguments:
             marker = files.holder_of(desk, arguments.pop("ticket"), **arguments)
@@ -43,8 +43,8 @@ def desk_app(desk: Desk, host_names: Collection[str] = guard.LOOPBACK_NAMES) -> 
         done = desk.book.made_by_request(request_id()) if request.method == "POST" else None
         return visit.saved(done) if done else None
 
-    app.after_request(guard.protected)
-    app.register_error_handler(Exception, _failed)
+    app.after_request(guard.with_security_headers)
+    app.register_error_handler(Exception, _error_page)
     return app
 
 
@@ -54,9 +54,9 @@ def _asset(name: str) -> Response:
     return Response(asset(name), mimetype=ASSETS[name][0], headers={"Cache-Control": "private, max-age=86400"})
 
 
-def _failed(error: Exception) -> tuple[Response, int]:
+def _error_page(error: Exception) -> tuple[Response, int]:
     if isinstance(error, Conflict):
-        return _conflict(error), 409
+        return _conflict_response(error), 409
     if isinstance(error, HTTPException):
         message, code = error.description or error.name, error.code or 400
     elif isinstance(error, UsageError):
@@ -73,7 +73,7 @@ def _failed(error: Exception) -> tuple[Response, int]:
     return Response(printable(page), mimetype="text/html"), code
 
 
-def _conflict(conflict: Conflict) -> Response:
+def _conflict_response(conflict: Conflict) -> Response:
     """With what the form must send to insist."""
     visit = current()
     message = conflict.describe(visit.titles, {one.student: visit.name_of(one.student) for one in conflict.clashes})

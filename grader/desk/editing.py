@@ -13,15 +13,15 @@ _CELL_HEADING = "# %% cell {}\n"
 _CELL_START = re.compile(r"^# %% cell (\d+)$\n?", re.MULTILINE)
 
 
-def editable(files: Sequence[SourceFile]) -> dict[str, str]:
+def editable_texts(files: Sequence[SourceFile]) -> dict[str, str]:
     """By path."""
-    return {file.path: _editable(file) for file in files}
+    return {file.path: _editable_text(file) for file in files}
 
 
 def as_files(originals: Sequence[SourceFile], texts: Mapping[str, str]) -> dict[str, str]:
     """The other way. A file that was not edited stays exactly as it was handed in."""
     return {
-        file.path: file.text if texts[file.path] == _editable(file) else _stored(file, texts[file.path])
+        file.path: file.text if texts[file.path] == _editable_text(file) else _as_stored_text(file, texts[file.path])
         for file in originals
     }
 
@@ -35,14 +35,14 @@ def line_of(error: Finding, text: str) -> int | None:
     return min(alike, key=lambda number: abs(number - error.line), default=None)
 
 
-def _editable(file: SourceFile) -> str:
-    if not (cells := _code_cells(_notebook(file))):
+def _editable_text(file: SourceFile) -> str:
+    if not (cells := _code_cells(_parse_notebook(file))):
         return unix_lines(file.text)
-    return "".join(f"{_CELL_HEADING.format(number)}{_source(cell)}\n\n" for number, cell in cells.items())
+    return "".join(f"{_CELL_HEADING.format(number)}{_cell_source(cell)}\n\n" for number, cell in cells.items())
 
 
-def _stored(original: SourceFile, text: str) -> str:
-    notebook = _notebook(original)
+def _as_stored_text(original: SourceFile, text: str) -> str:
+    notebook = _parse_notebook(original)
     if not (cells := _code_cells(notebook)):
         return text
     before, *pieces = _CELL_START.split(text)
@@ -52,12 +52,12 @@ def _stored(original: SourceFile, text: str) -> str:
         number = int(heading) if int(heading) in cells else number
         sources[number] += piece
     for number, cell in cells.items():
-        if sources[number].rstrip("\n") != _source(cell):
+        if sources[number].rstrip("\n") != _cell_source(cell):
             cell["source"] = sources[number].rstrip("\n")
     return json.dumps(notebook, indent=1)
 
 
-def _notebook(file: SourceFile) -> Any:
+def _parse_notebook(file: SourceFile) -> Any:
     """None for any other file, and for a damaged notebook, which is edited as it stands."""
     try:
         return json.loads(file.text) if file.path.lower().endswith(".ipynb") else None
@@ -74,6 +74,6 @@ def _code_cells(notebook: Any) -> dict[int, dict[str, Any]]:
     return {}
 
 
-def _source(cell: Mapping[str, Any]) -> str:
+def _cell_source(cell: Mapping[str, Any]) -> str:
     source = cell.get("source") or ""
     return unix_lines("".join(map(str, source)) if isinstance(source, list) else str(source)).rstrip("\n")

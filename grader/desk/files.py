@@ -53,13 +53,15 @@ def written_work(visit: Visit, student: str, written: Sequence[Written]) -> Iter
     key = student_key(student)
     for number, file in enumerate(written):
         text = ""
-        if _kind(file) == "text/plain" and (path := _inside(visit.desk.folder, unquote(file.href))):
+        if _display_kind(file) == "text/plain" and (path := _path_inside(visit.desk.folder, unquote(file.href))):
             with path.open("rb") as content:
                 # Up to a line's end, since half a character would make UTF-8 look like a code page.
                 text = unix_lines(decode(content.read(_MOST_TEXT_BYTES) + content.readline(_MOST_TEXT_BYTES)).text)
                 text += "\n\n… Open it in a tab to read the rest." if content.read(1) else ""
         name, text = visit.discreet((file.name, text), student)
-        yield WrittenWork(name, f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}", _kind(file), text)
+        yield WrittenWork(
+            name, f"/file/{visit.marker.ticket(f'{key}/{number}')}/{key}/{number}", _display_kind(file), text
+        )
 
 
 def holder_of(desk: Desk, ticket: str, key: str, number: int) -> Marker | None:
@@ -71,8 +73,8 @@ def written_file(key: str, number: int) -> Response:
     written = visit.book.student(visit.student_at(key)).result.written
     if number >= len(written):
         abort(404)
-    path = _inside(visit.desk.folder, unquote(written[number].href)) or abort(404, _GONE)
-    kind = _kind(written[number])
+    path = _path_inside(visit.desk.folder, unquote(written[number].href)) or abort(404, _GONE)
+    kind = _display_kind(written[number])
     name = f"written{path.suffix}" if visit.marker.hides_names else path.name
     response = send_file(path, kind or "application/octet-stream", as_attachment=not kind, download_name=name)
     # A browser's PDF viewer has a sandbox of its own, and will not start inside another.
@@ -84,7 +86,7 @@ def written_file(key: str, number: int) -> Response:
 @routes.get("/alike")
 def alike_page() -> Response:
     page = (
-        _inside(current().desk.folder, f"{similar_pairs.FOLDER}/{similar_pairs.PAGE}") or abort(404, _GONE)
+        _path_inside(current().desk.folder, f"{similar_pairs.FOLDER}/{similar_pairs.PAGE}") or abort(404, _GONE)
     ).read_bytes()
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": f"sandbox; {_INERT}"})
 
@@ -99,7 +101,7 @@ def download() -> Response:
         raise UsageError("Some decisions conflict. Choose between them first: Finish lists them at its top.")
     if to == "grades":
         notes = visit.book.settle()
-        grades = _inside(visit.desk.folder, visit.book.folder.grades.name) or abort(404, _GONE)
+        grades = _path_inside(visit.desk.folder, visit.book.folder.grades.name) or abort(404, _GONE)
         return _attachment(grades.read_bytes(), grades.name, notes)
     with tempfile.TemporaryDirectory(prefix="gradewright-") as folder:
         into = Path(folder, safe_name(upload.filename)) if upload and upload.filename else None
@@ -118,11 +120,11 @@ def _attachment(content: bytes, name: str, notes: Sequence[str]) -> Response:
     return response
 
 
-def _inside(folder: Path, relative: str) -> Path | None:
+def _path_inside(folder: Path, relative: str) -> Path | None:
     """Links are followed first, so none leads out of the results folder."""
     path = (folder / relative).resolve()
     return path if path.is_relative_to(folder.resolve()) and path.is_file() else None
 
 
-def _kind(file: Written) -> str | None:
+def _display_kind(file: Written) -> str | None:
     return _SHOWN_AS.get(PurePosixPath(file.href).suffix.lower())

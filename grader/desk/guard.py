@@ -20,7 +20,7 @@ _HEADERS = {
 }
 
 
-def refuse_strangers(host_names: Collection[str], public_origin: str) -> None:
+def refuse_other_sites(host_names: Collection[str], public_origin: str) -> None:
     """Any port will do, for a tunnel may end on another. A proxy sends `public_origin` with a Host of its own."""
     host = request.headers.get("Host", "")
     try:
@@ -37,7 +37,7 @@ def refuse_strangers(host_names: Collection[str], public_origin: str) -> None:
         abort(403, "The desk takes changes from its own pages only.")
 
 
-def protected(response: Response) -> Response:
+def with_security_headers(response: Response) -> Response:
     if response.location:
         # Only the browser knows the scheme and the host in front of a proxy.
         response.location = urlsplit(response.location)._replace(scheme="", netloc="").geturl()

@@ -4,7 +4,7 @@ from flask import Blueprint, Response
 
 from grader.desk.history_list import last_own_change
 from grader.desk.marking_forms import confirm_deleting
-from grader.desk.visit import Visit, current, request_id, seen, typed
+from grader.desk.visit import Visit, current, last_seen_change, request_id, typed
 from grader.marking import fields
 from grader.marking.history import CLASS, Change
 from grader.phrasing import listed
@@ -32,7 +32,7 @@ def undo_own_last_change() -> Response:
 def answer(number: int) -> Response:
     visit = current()
     use = bool(typed("use"))
-    by, known = visit.marker.name, seen() if use else None
+    by, known = visit.marker.name, last_seen_change() if use else None
     return visit.saved(visit.book.answer(number, use=use, by=by, seen=known, request=request_id()))
 
 

@@ -29,14 +29,14 @@ class PastChange:
 
 def history_list(visit: Visit, student: str | None = None) -> list[PastChange]:
     changes = islice(_latest_first(visit, student), None if student else _MOST_CHANGES)
-    return [_described(visit, lines, undone) for lines, undone in changes]
+    return [_past_change(visit, lines, undone) for lines, undone in changes]
 
 
 def last_own_change(visit: Visit) -> PastChange | None:
     """The marker's latest change in the whole class that still stands, and is not itself an undo."""
     for lines, undone in _latest_first(visit, None):
         if lines[0].by == visit.marker.name and not undone and not lines[0].undoes:
-            return _described(visit, lines, undone)
+            return _past_change(visit, lines, undone)
     return None
 
 
@@ -50,20 +50,22 @@ def _latest_first(visit: Visit, student: str | None) -> Iterator[tuple[list[Entr
         yield lines, number in undone
 
 
-def _described(visit: Visit, lines: list[Entry], undone: bool) -> PastChange:
+def _past_change(visit: Visit, lines: list[Entry], undone: bool) -> PastChange:
     first = lines[0]
-    words = list(dict.fromkeys(visit.without_names(_words(line, visit.titles), line.student) for line in lines))
-    reason, students = visit.without_names(first.reason, first.student), _reached(visit, first)
+    words = list(
+        dict.fromkeys(visit.without_names(_describe_entry(line, visit.titles), line.student) for line in lines)
+    )
+    reason, students = visit.without_names(first.reason, first.student), _affected_students(visit, first)
     return PastChange(first.number, first.at, first.by, reason, first.undoes, undone, lines, words, students)
 
 
-def _words(line: Entry, titles: Mapping[str, str]) -> str:
+def _describe_entry(line: Entry, titles: Mapping[str, str]) -> str:
     if line.field == fields.LOOKED:
         return "looked at" if line.after else "needs a look again"
     return line.words(titles).replace(": (empty) -> ", ": ").replace(" -> ", " → ")
 
 
-def _reached(visit: Visit, line: Entry) -> list[str]:
+def _affected_students(visit: Visit, line: Entry) -> list[str]:
     """A change of a reusable deduction reaches all who have it now."""
     edits = line.change.edits
     reworded = (edit.field.removeprefix(fields.DEDUCTION) for edit in edits if edit.student == CLASS)

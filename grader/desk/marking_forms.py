@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from flask import Blueprint, Response, abort, request
 from msgspec.structs import replace
 
-from grader.desk.visit import Visit, current, require_confirmation, seen, typed, whole_number
+from grader.desk.visit import Visit, current, last_seen_change, require_confirmation, typed, whole_number
 from grader.errors import UsageError
 from grader.marking import fields
 from grader.marking.history import CLASS, Conflict, Deduction, Edit, LineComment
@@ -23,7 +23,7 @@ _NEED_A_REASON = (fields.TOTAL, fields.EXTENSION, fields.DAYS_LATE, fields.EXTRA
 @routes.post("/students/<key>/value")
 def set_value(key: str) -> Response:
     visit, field, value = current(), typed("field"), typed("value")
-    rubric = visit.book.ledger.rubric
+    rubric = visit.book.class_state.rubric
     if field in (*_NEED_A_REASON, *map(fields.override, rubric.checks)):
         reason = typed("reason", needed="Give a reason, so that this can be defended later." if value else "")
     elif field in (fields.COMMENT, *map(fields.mark, rubric.manual)):
@@ -48,7 +48,7 @@ def set_value(key: str) -> Response:
 def give_full_marks(key: str) -> Response:
     """For the items that have no mark yet."""
     visit = current()
-    who, most = visit.student_at(key), visit.book.ledger.rubric.manual
+    who, most = visit.student_at(key), visit.book.class_state.rubric.manual
     items = [item for item in request.form.getlist("items") if item in most]
     return visit.save([Edit(who, fields.mark(item), most[item], typed("work")) for item in items])
 
@@ -171,7 +171,7 @@ def _as_shown(visit: Visit, name: str) -> str:
     if name not in visit.book.deductions():
         raise UsageError("This deduction has been deleted. The history can bring it back.")
     last = next(line for line in reversed(visit.book.changes(CLASS)) if line.field == fields.deduction(name))
-    if last.before and last.number > seen():
+    if last.before and last.number > last_seen_change():
         raise Conflict([last])
     return name
 
@@ -196,7 +196,7 @@ def _made_or_found(visit: Visit) -> str:
 def _typed_deduction(visit: Visit) -> Deduction:
     """2 and -2 both take two points off, for markers write either. Only +2 gives them."""
     text = typed("text", needed="Write what the student should read.")
-    written, most = typed("points") or "0", visit.book.ledger.rubric.full_marks
+    written, most = typed("points") or "0", visit.book.class_state.rubric.full_marks
     try:
         points = abs(float(written.replace(",", ".").replace("−", "-")))
     except ValueError:

@@ -8,8 +8,8 @@ from functools import partial
 from flask import Blueprint, Response, jsonify, request
 
 from grader.classroom.markbook import StudentView
-from grader.desk.editing import as_files, editable, line_of
-from grader.desk.visit import Visit, current, request_id, seen, typed
+from grader.desk.editing import as_files, editable_texts, line_of
+from grader.desk.visit import Visit, current, last_seen_change, request_id, typed
 from grader.errors import UsageError, cause_of
 from grader.intake.files.encoding import unix_lines
 from grader.intake.submission import SourceFile
@@ -60,9 +60,9 @@ def editor(key: str) -> Response:
     proposal = future.result() if future and future.done() and not (future.cancelled() or future.exception()) else None
     # An edit of earlier work would undo what the student has changed since.
     made_on = next((line.work for line in reversed(visit.book.changes(who)) if line.field == fields.MEND), "")
-    texts = proposal.texts if proposal else editable(view.files)
+    texts = proposal.texts if proposal else editable_texts(view.files)
     if mend and made_on in ("", view.work):
-        texts |= editable([SourceFile(path, text) for path, text in mend.texts.items()])
+        texts |= editable_texts([SourceFile(path, text) for path, text in mend.texts.items()])
     errors = {error.path: error for error in reversed(view.result.build_errors)}
     files = [(number, file.path, texts[file.path], errors.get(file.path)) for number, file in enumerate(view.files)]
     return visit.page(
@@ -84,7 +84,7 @@ def try_mend(key: str) -> Response:
     visit = current()
     who = visit.student_at(key)
     view = visit.book.student(who)
-    texts = _edited(view)
+    texts = _texts_from_form(view)
     tried = visit.desk.mender.tried(who, view, texts)
     diff, tried = visit.discreet((_diff(view, texts), tried), who)
     return jsonify(html=printable(render("desk/trial.html.j2", before=view.result, tried=tried, diff=diff)))
@@ -95,11 +95,11 @@ def accept_mend(key: str) -> Response:
     visit = current()
     who = visit.student_at(key)
     view = visit.book.student(who)
-    texts = as_files(view.files, _proposed(visit, who, view) if typed("proposed") else _edited(view))
+    texts = as_files(view.files, _proposed_texts(visit, who, view) if typed("proposed") else _texts_from_form(view))
     deduction = typed("deduction", needed="Say what the mend costs: points such as 5, a share such as 10%, or 0.")
     earlier = view.values.get(fields.MEND)
     reason = visit.with_names(typed("reason"), earlier.terms.reason if isinstance(earlier, Mend) else "", who)
-    mend = partial(visit.book.mend, by=visit.marker.name, reason=reason, seen=seen(), request=request_id())
+    mend = partial(visit.book.mend, by=visit.marker.name, reason=reason, seen=last_seen_change(), request=request_id())
     change = visit.desk.mender.run(partial(mend, who, texts, deduction))
     return visit.saved(change)
 
@@ -110,7 +110,7 @@ def remove_mend(key: str) -> Response:
     return visit.save([Edit(visit.student_at(key), fields.MEND, None)])
 
 
-def _proposed(visit: Visit, who: str, view: StudentView) -> dict[str, str]:
+def _proposed_texts(visit: Visit, who: str, view: StudentView) -> dict[str, str]:
     if typed("work") != view.work:
         raise UsageError("The work has changed since this mend was proposed. Load the page again.")
     future = visit.desk.mender.proposal(who, view)
@@ -119,10 +119,10 @@ def _proposed(visit: Visit, who: str, view: StudentView) -> dict[str, str]:
     return proposal.texts
 
 
-def _edited(view: StudentView) -> dict[str, str]:
+def _texts_from_form(view: StudentView) -> dict[str, str]:
     if typed("work") != view.work:
         raise UsageError(_CHANGED)
-    before = editable(view.files).items()
+    before = editable_texts(view.files).items()
     texts = {path: unix_lines(request.form.get(f"file-{number}", text)) for number, (path, text) in enumerate(before)}
     if not _diff(view, texts):
         raise UsageError("Nothing is edited yet.")
@@ -131,7 +131,7 @@ def _edited(view: StudentView) -> dict[str, str]:
 
 def _diff(view: StudentView, texts: Mapping[str, str]) -> str:
     lines: list[str] = []
-    for path, before in editable(view.files).items():
+    for path, before in editable_texts(view.files).items():
         old, new = (text.rstrip("\n").split("\n") for text in (before, texts[path]))
         lines += difflib.unified_diff(old, new, path, f"{path} (mended)", n=1, lineterm="")
     return "\n".join(lines)

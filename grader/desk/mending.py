@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from grader.classroom.markbook import Markbook, StudentView
 from grader.classroom.records import GradeKey
-from grader.desk.editing import as_files, editable
+from grader.desk.editing import as_files, editable_texts
 from grader.desk.proposals import Proposal, missing_token, propose
 from grader.marking import fields
 from grader.result import Result
@@ -42,7 +42,7 @@ class Mender:
             if (student, graded_as) not in self._proposals:
                 self._drop_unstarted()
                 self._proposals[student, graded_as] = self._thread.submit(
-                    propose, view.result, editable(view.files), partial(self._grade, student, view)
+                    propose, view.result, editable_texts(view.files), partial(self._grade, student, view)
                 )
             return self._proposals[student, graded_as]
 

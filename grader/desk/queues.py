@@ -63,7 +63,7 @@ def mistake_queue(students: Sequence[Summary], key: str) -> Queue:
     return Queue(MISTAKE + key, "The same mistake", members, members)
 
 
-def following(order: Sequence[str], student: str | None, wanted: Collection[str], step: int = 1) -> str | None:
+def next_student(order: Sequence[str], student: str | None, wanted: Collection[str], step: int = 1) -> str | None:
     """The next of `wanted` in the class's order, going round at the end. Never `student` themselves."""
     order = order[::step]
     start = order.index(student) + 1 if student is not None and student in order else 0

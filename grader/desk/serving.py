@@ -41,7 +41,7 @@ def open_desk(folder: Path, host: str, port: int | None, public_url: str = "") -
     names = [*LOOPBACK_NAMES, socket.gethostname().lower() if host in _EVERY_ADDRESS else host.lower()]
     if public_url:
         names.append(_public_name(public_url))
-    with contextlib.closing(Desk(folder, public_url)) as desk, _listening(host, port) as listener:
+    with contextlib.closing(Desk(folder, public_url)) as desk, _listening_socket(host, port) as listener:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         sys.setswitchinterval(_TURN_SECONDS)
         server = create_server(
@@ -65,7 +65,7 @@ def _public_name(url: str) -> str:
     raise UsageError(f'--public-url: "{url}" is not an address with no path, such as https://marks.example.edu.')
 
 
-def _listening(host: str, port: int | None) -> socket.socket:
+def _listening_socket(host: str, port: int | None) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, USUAL_PORT if port is None else port), family=family)
@@ -73,5 +73,5 @@ def _listening(host: str, port: int | None) -> socket.socket:
         if error.errno != errno.EADDRINUSE:
             raise UsageError(f"The desk cannot listen on {host}: {error.strerror}. Check --host and --port.") from None
         if port is None:
-            return _listening(host, 0)
+            return _listening_socket(host, 0)
         raise UsageError(f"Port {port} is in use. Give another --port, or 0 for any that is free.") from None

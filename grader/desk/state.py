@@ -57,14 +57,14 @@ class Desk:
         """Take in edits of marks.csv, and bring the folder's sheets and pages up to date. A failure is tried again."""
         with self._settling:
             try:
-                if (now := self._state()) != self._settled:
+                if (now := self._change_stamp()) != self._settled:
                     self.notes, self._settled = self.book.settle(), now
             except (UsageError, OSError) as problem:
                 self.notes = [f"Your marks are saved, but the sheets and reports are not up to date yet. {problem}"]
 
-    def _state(self) -> object:
+    def _change_stamp(self) -> object:
         folder = self.book.folder
-        return self.book.version, [stamp(path) for path in (folder.ledger_file, *folder.sheets())]
+        return self.book.version, [stamp(path) for path in (folder.class_state_file, *folder.sheets())]
 
     def _keep_settled(self) -> None:
         """Rests ten times as long as it worked, so that a large class's sheets take little from the markers."""

@@ -11,7 +11,7 @@ from werkzeug import Response as Redirect
 
 from grader.classroom.markbook import StudentView
 from grader.desk import queues
-from grader.desk.editing import editable
+from grader.desk.editing import editable_texts
 from grader.desk.files import written_work
 from grader.desk.highlighting import highlighted
 from grader.desk.history_list import history_list
@@ -84,8 +84,8 @@ def student(key: str) -> Response:
         group_sizes=_group_sizes(visit, who),
         position=members.index(who) + 1 if who in members else None,
         partners=[member for member in visit.sharing_with(who) if member != who],
-        company=_company(visit, who),
-        pulse=_pulse(visit, who),
+        company=_other_viewers(visit, who),
+        pulse=_page_version(visit, who),
         written=list(written_work(visit, who, view.result.written)),
         pairs=alike.of(who) if alike else [],
         history=history,
@@ -98,7 +98,9 @@ def student(key: str) -> Response:
 def report(key: str) -> Response:
     visit = current()
     who = visit.student_at(key)
-    page = student_page(visit.discreet(visit.book.student(who).result, who), show_hidden=visit.book.ledger.show_hidden)
+    page = student_page(
+        visit.discreet(visit.book.student(who).result, who), show_hidden=visit.book.class_state.show_hidden
+    )
     return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
 
 
@@ -108,7 +110,7 @@ def move(key: str, way: str) -> Redirect:
     who, queue = visit.student_at(key), visit.queue
     if way == "waiting":
         return _open(visit, _next_waiting(visit, who) or (who if who in queue.waiting else None))
-    other = queues.following(list(visit.students), who, queue.members, -1 if way == "previous" else 1)
+    other = queues.next_student(list(visit.students), who, queue.members, -1 if way == "previous" else 1)
     return _open(visit, other or who)
 
 
@@ -117,7 +119,7 @@ def pulse(key: str) -> Response:
     visit = current()
     who = visit.student_at(key)
     visit.desk.arrive(visit.marker.name, who)
-    return Response(_pulse(visit, who), mimetype="text/plain")
+    return Response(_page_version(visit, who), mimetype="text/plain")
 
 
 @routes.get("/students/<key>/ahead")
@@ -134,17 +136,19 @@ def prepare_the_next(key: str) -> Response:
 @routes.get("/start")
 def start() -> Redirect:
     visit = current()
-    return _open(visit, _next_waiting(visit, None) or queues.following(list(visit.students), None, visit.queue.members))
+    return _open(
+        visit, _next_waiting(visit, None) or queues.next_student(list(visit.students), None, visit.queue.members)
+    )
 
 
 @routes.get("/find")
 def find() -> Response:
-    visit, words = current(), _folded(request.args.get("q", "")).split()
+    visit, words = current(), _search_key(request.args.get("q", "")).split()
     found = []
     for who in visit.students:
         name = visit.name_of(who)
         label = name if visit.marker.hides_names or name == who else f"{name} ({who})"
-        if all(word in _folded(label) for word in words):
+        if all(word in _search_key(label) for word in words):
             found.append({"label": label, "url": visit.url(who, queue=request.args.get("queue", ""))})
         if len(found) == _MOST_FOUND:
             break
@@ -156,7 +160,7 @@ def _next_waiting(visit: Visit, who: str | None) -> str | None:
     order, queue = list(visit.students), visit.queue
     taken = (member for other in visit.desk.others(visit.marker.name).values() for member in visit.sharing_with(other))
     free = set(queue.waiting).difference(taken, visit.sharing_with(who) if who else ())
-    return queues.following(order, who, free) or queues.following(order, who, queue.waiting)
+    return queues.next_student(order, who, free) or queues.next_student(order, who, queue.waiting)
 
 
 def _open(visit: Visit, who: str | None) -> Redirect:
@@ -166,7 +170,7 @@ def _open(visit: Visit, who: str | None) -> Redirect:
 def _unused_files(visit: Visit, who: str, view: StudentView) -> list[SourceListing]:
     """Source that no check needed. The student's report leaves it out, but it may bear on a design mark."""
     graded = {source.path for source in view.result.sources}
-    unused = editable([file for file in view.files if file.path not in graded][:_MOST_UNUSED])
+    unused = editable_texts([file for file in view.files if file.path not in graded][:_MOST_UNUSED])
     sources = visit.discreet(tuple(Source(path, text) for path, text in unused.items()), who)
     return source_listing.listings(replace(view.result, sources=sources, checks=(), build_errors=(), marking=None))
 
@@ -201,16 +205,16 @@ def _group_sizes(visit: Visit, who: str) -> dict[str, tuple[str, int]]:
     return {mistake.checks[0]: (mistake.key, made[mistake.key]) for mistake in visit.students[who].mistakes}
 
 
-def _company(visit: Visit, who: str) -> list[str]:
+def _other_viewers(visit: Visit, who: str) -> list[str]:
     return [
         name for name, student in visit.desk.others(visit.marker.name).items() if student in visit.sharing_with(who)
     ]
 
 
-def _pulse(visit: Visit, who: str) -> str:
+def _page_version(visit: Visit, who: str) -> str:
     """An open page asks for this every few seconds, and refreshes itself when it has changed."""
-    return f"{visit.book.work(who)} {digest(visit.version, visit.students[who], _company(visit, who))}"
+    return f"{visit.book.work(who)} {digest(visit.version, visit.students[who], _other_viewers(visit, who))}"
 
 
-def _folded(text: str) -> str:
+def _search_key(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c)).casefold()

@@ -116,7 +116,9 @@ class Visit:
         return self.saved(self.change(edits, reason))
 
     def change(self, edits: Sequence[Edit], reason: str = "") -> Change | None:
-        return self.book.change(edits, by=self.marker.name, reason=reason, seen=seen(), request=request_id())
+        return self.book.change(
+            edits, by=self.marker.name, reason=reason, seen=last_seen_change(), request=request_id()
+        )
 
     def saved(self, change: Change | None = None, **more: object) -> Response:
         """With `seen` for the form's next change. It is never later than this one, for others may have followed."""
@@ -155,6 +157,6 @@ def require_confirmation(question: str) -> None:
         abort(make_response(jsonify(asks=printable(question), confirmed=token), 428))
 
 
-def seen() -> int:
+def last_seen_change() -> int:
     """The last change that the marker's form knew of."""
     return whole_number("seen")

@@ -24,7 +24,7 @@ OPEN_QUESTION = Flag(
 
 def marks_of(decided: Decided, rubric: Rubric) -> Marks:
     """Marks for what is no longer in the assignment stay in the history, and count for nothing."""
-    numbers = _numbers(decided)
+    numbers = _numeric_values(decided)
     return Marks(
         manual=item_marks(decided, rubric),
         overrides={c: numbers[fields.override(c)] for c in rubric.checks if fields.override(c) in numbers},
@@ -38,7 +38,7 @@ def marks_of(decided: Decided, rubric: Rubric) -> Marks:
 
 def item_marks(decided: Decided, rubric: Rubric) -> dict[str, ItemMark]:
     """Of the items that are marked. One with deductions and no typed mark starts from full marks."""
-    numbers, marks = _numbers(decided), {}
+    numbers, marks = _numeric_values(decided), {}
     for item, most in rubric.manual.items():
         own = {key: one for key, one in decided.deductions.items() if one.item == item}
         points = numbers.get(fields.mark(item), most if own else None)
@@ -66,7 +66,7 @@ def column_values(decided: Decided, rubric: Rubric) -> dict[str, Value]:
 
 
 def timing_of(decided: Decided, submitted_at: datetime | None, marked_late: bool | None) -> Timing:
-    numbers, until = _numbers(decided), decided.values.get(fields.EXTENSION)
+    numbers, until = _numeric_values(decided), decided.values.get(fields.EXTENSION)
     return Timing(
         submitted_at,
         marked_late,
@@ -82,11 +82,11 @@ def flags_of(decided: Decided, rubric: Rubric, versions: Collection[str]) -> Ite
         yield OPEN_QUESTION
     if decided.stale(versions):
         yield MARKED_EARLIER
-    for field, number in _numbers(decided).items():
+    for field, number in _numeric_values(decided).items():
         if (most := rubric.most(field)) is not None and number > most:
             text = f'"{field}" is {fields.shown(field, number)}, but it is now worth {counted(most, "point")}.'
             yield Flag("above_maximum", text)
 
 
-def _numbers(decided: Decided) -> dict[str, float]:
+def _numeric_values(decided: Decided) -> dict[str, float]:
     return {field: value for field, value in decided.values.items() if isinstance(value, float)}

@@ -36,7 +36,7 @@ class OpenQuestion:
 
     def held_back(self, titles: Mapping[str, str]) -> str:
         actions = (
-            fields.action(field, value, titles.get(field, self.subjects[field]))
+            fields.describe_edit(field, value, titles.get(field, self.subjects[field]))
             for field, value in self.question.values.items()
         )
         return f"{self.question.by} {' and '.join(actions)}."
@@ -59,7 +59,7 @@ def open_questions(decisions: Decisions, rubric: Rubric, students: Iterable[str]
     for student in students:
         for entry, question in decisions.questions(student):
             edits = [Edit(student, field, value) for field, value in question.values.items()]
-            topics = dict.fromkeys(topic for edit in edits for topic in _topics(decisions, edit))
+            topics = dict.fromkeys(topic for edit in edits for topic in _affected_fields(decisions, edit))
             columns = column_values(decisions.decided(student), rubric)
             earlier = (change for topic in topics for change in decisions.changes_to(student, topic))
             one = OpenQuestion(
@@ -82,18 +82,18 @@ def question_notes(questions: Sequence[OpenQuestion], folder: object) -> list[st
     return [*map(str, questions), remedy] if questions else []
 
 
-def clashes(decisions: Decisions, edits: Iterable[Edit], by: str, seen: int) -> list[Entry]:
+def conflicting_entries(decisions: Decisions, edits: Iterable[Edit], by: str, seen: int) -> list[Entry]:
     """The changes since `seen` that these edits were made without: of the same field, or by others of the same item."""
     found = {}
     for edit in edits:
-        for topic in _topics(decisions, edit) if edit.field not in _NEVER_CLASH else ():
+        for topic in _affected_fields(decisions, edit) if edit.field not in _NEVER_CLASH else ():
             for entry in decisions.changes_to(edit.student, topic, seen):
                 if entry.by != by or entry.field == edit.field:
                     found[edit.student, topic] = entry
     return list({id(entry): entry for entry in found.values()}.values())
 
 
-def superseded(decisions: Decisions, edits: Sequence[Edit], by: str) -> list[Edit]:
+def edits_closing_questions(decisions: Decisions, edits: Sequence[Edit], by: str) -> list[Edit]:
     """The edits that close a marker's own questions about fields which they have now decided again."""
     decided = {(edit.student, edit.field) for edit in edits}
     return [
@@ -104,7 +104,7 @@ def superseded(decisions: Decisions, edits: Sequence[Edit], by: str) -> list[Edi
     ]
 
 
-def undoing(decisions: Decisions, number: int, by: str) -> tuple[list[Edit], dict[str, Member]]:
+def undo_edits(decisions: Decisions, number: int, by: str) -> tuple[list[Edit], dict[str, Member]]:
     """The edits that put back what a change replaced, and who they are about."""
     if not 1 <= number <= decisions.version:
         raise UsageError(f"There is no change {number}. `grader history` lists those that there are.")
@@ -117,7 +117,7 @@ def undoing(decisions: Decisions, number: int, by: str) -> tuple[list[Edit], dic
         edits.append(Edit(edit.student, edit.field, earlier.value, earlier.work, earlier.deductions_as_of))
         if entries[-1].after != edit.value:
             later.append(entries[-1])
-        for topic in _topics(decisions, Edit(student, edit.field, earlier.value))[1:] or [edit.field]:
+        for topic in _affected_fields(decisions, Edit(student, edit.field, earlier.value))[1:] or [edit.field]:
             if decisions.state(student, topic, number) != decisions.state(student, topic):
                 later += [entry for entry in decisions.changes_to(student, topic, number) if entry.by != by][-1:]
     if later:
@@ -125,7 +125,7 @@ def undoing(decisions: Decisions, number: int, by: str) -> tuple[list[Edit], dic
     return edits, change.people
 
 
-def _topics(decisions: Decisions, edit: Edit) -> list[str]:
+def _affected_fields(decisions: Decisions, edit: Edit) -> list[str]:
     """The edit's own field, and the mark of each rubric item that it changes through a deduction."""
     keys: set[str | None] = set()
     if edit.student != CLASS and edit.field.startswith(fields.DEDUCTION):

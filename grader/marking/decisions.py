@@ -67,13 +67,13 @@ class Entry:
             if not isinstance(self.after, Question):
                 return f"settled a conflict over {subject}"
             field = fields.asked_about(self.field)
-            return f"not applied, as it conflicts: {fields.action(field, self.after.values[field], subject)}"
+            return f"not applied, as it conflicts: {fields.describe_edit(field, self.after.values[field], subject)}"
         if self.student != CLASS and self.field.startswith(fields.DEDUCTION):
-            return fields.action(self.field, self.after, subject)
+            return fields.describe_edit(self.field, self.after, subject)
         return f"{subject}: {before or '(empty)'} -> {after or '(empty)'}"
 
     def sentence(self, titles: Mapping[str, str]) -> str:
-        did = fields.action(self.field, self.after, titles.get(self.field, self.subject))
+        did = fields.describe_edit(self.field, self.after, titles.get(self.field, self.subject))
         if self.field.startswith(fields.QUESTION):
             did = self.words(titles) if self.after is None else "made another change that is not applied"
         return f"{self.by} {did} at {self.at.astimezone():%Y-%m-%d %H:%M} (change {self.number})."
@@ -158,7 +158,7 @@ class Decisions:
         return {field.removeprefix(fields.DEDUCTION): value for field, value in made if isinstance(value, Deduction)}
 
     def holders(self, key: str) -> list[str]:
-        return [student for student in self.people.members if key in _applied(self.values(student))]
+        return [student for student in self.people.members if key in _applied_deduction_keys(self.values(student))]
 
     def decided(self, student: str, as_of: int | None = None) -> Decided:
         if student not in self._latest:
@@ -179,7 +179,7 @@ class Decisions:
             values,
             {field: latest[field].work for field in judged},
             {field: latest[fields.CONFIRMED].work for field in judged if field not in since},
-            self._held(student, as_of),
+            self._deductions_of(student, as_of),
             {item: points for item, points in included.items() if points},
             tuple(dict.fromkeys(Flag("marked_under_another_id", entry.doubt) for entry in unchecked if entry.doubt)),
             bool(self.questions(student)),
@@ -198,7 +198,7 @@ class Decisions:
     def timeline(self, student: str) -> list[Entry]:
         """The student's entries, with those of the reusable deductions that they ever had. Oldest first."""
         own = self._entries.get(student, [])
-        keys = {key for entry in own for key in _applied({entry.field: entry.after})}
+        keys = {key for entry in own for key in _applied_deduction_keys({entry.field: entry.after})}
         if student == CLASS or not keys:
             return list(own)
         shared = (one for one in self._entries.get(CLASS, ()) if one.field.removeprefix(fields.DEDUCTION) in keys)
@@ -258,16 +258,16 @@ class Decisions:
             return self._latest.get(student, {})
         return {entry.field: entry for entry in self._entries.get(student, ()) if entry.number <= as_of}
 
-    def _held(self, student: str, as_of: int | None) -> dict[str, Deduction]:
-        keys = _applied(self.values(student, as_of))
+    def _deductions_of(self, student: str, as_of: int | None) -> dict[str, Deduction]:
+        keys = _applied_deduction_keys(self.values(student, as_of))
         made = self.deductions(as_of) if keys else {}
         return {key: made[key] for key in keys if key in made}
 
     def _item_deductions(self, student: str, item: str, as_of: int | None) -> dict[str, float]:
-        return {key: one.points for key, one in self._held(student, as_of).items() if one.item == item}
+        return {key: one.points for key, one in self._deductions_of(student, as_of).items() if one.item == item}
 
 
-def _applied(values: Mapping[str, Value]) -> list[str]:
+def _applied_deduction_keys(values: Mapping[str, Value]) -> list[str]:
     direct = (field.removeprefix(fields.DEDUCTION) for field in values if field.startswith(fields.DEDUCTION))
     on_lines = (value.deduction for value in values.values() if isinstance(value, LineComment) and value.deduction)
     return list(dict.fromkeys((*direct, *on_lines)))

@@ -135,18 +135,18 @@ def parse(field: str, text: str, rubric: Rubric, order: DateOrder | None = None)
     """A column's value as people type it. Raises ValueError, with the remedy."""
     text = unicodedata.normalize("NFC", text).strip()
     if field == COMMENT:
-        return words(text) or None
+        return clean_text(text) or None
     if text.lower() in _BLANK:
         return None
     if field == EXTENSION:
-        return _extension(text, order)
+        return _parse_extension(text, order)
     if field == DAYS_LATE:
         return _whole_days(text)
     most = rubric.most(field) or 0
-    return _points(text, -most if field == ADJUSTMENT else 0, most)
+    return _parse_points(text, -most if field == ADJUSTMENT else 0, most)
 
 
-def words(text: str) -> str:
+def clean_text(text: str) -> str:
     """Without the characters that writing the sheet would spell out, so that doing so changes no comment."""
     return "".join(c for c in unix_lines(text) if c.isprintable() or c.isspace() or c in "\u200c\u200d").strip()
 
@@ -180,7 +180,7 @@ def quoted(field: str, value: Value) -> str:
     return "empty" if value is None else f'"{shown(field, value)}"'
 
 
-def action(field: str, value: Value, subject: str) -> str:
+def describe_edit(field: str, value: Value, subject: str) -> str:
     """What an edit did, to follow its marker's name. `subject` is what people call the field."""
     if isinstance(value, bool) or (value is None and field.startswith((DEDUCTION, LINE))):
         return f"{'applied' if value else 'removed'} {subject}"
@@ -189,31 +189,31 @@ def action(field: str, value: Value, subject: str) -> str:
     return f'emptied "{subject}"' if value is None else f'set "{subject}" to {quoted(field, value)}'
 
 
-def _number(text: str) -> float | None:
+def _parse_number(text: str) -> float | None:
     """With a decimal point or a decimal comma. "1,000" could mean two things, so it is no number."""
     plain = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
     is_number = re.fullmatch(r"[+-]?(\d+([.,]\d*)?|[.,]\d+)([Ee][+-]\d\d)?", plain)
     return float(plain.replace(",", ".")) if is_number and not re.fullmatch(r"[1-9]\d{0,2},\d{3}", plain) else None
 
 
-def _points(text: str, least: Points, most: Points) -> float:
+def _parse_points(text: str, least: Points, most: Points) -> float:
     earned, slash, out_of = re.sub(r"(?i)\s*(points?|pts?)$", "", text).partition("/")
-    number = _number(earned)
-    if number is None or (slash and _number(out_of) != most) or not least <= number <= most:
+    number = _parse_number(earned)
+    if number is None or (slash and _parse_number(out_of) != most) or not least <= number <= most:
         raise ValueError(f'"{text}" is not a mark. Write a number from {least} to {most}, or leave it empty')
     return number
 
 
 def _whole_days(text: str) -> float:
-    number = _number(re.sub(r"(?i)\s*d(ays?)?$", "", text))
+    number = _parse_number(re.sub(r"(?i)\s*d(ays?)?$", "", text))
     if number is None or not 0 <= number <= 999 or number != int(number):
         raise ValueError(f'"{text}" is not a number of days. Write a whole number: 0 takes no penalty')
     return number
 
 
-def _extension(text: str, order: DateOrder | None) -> float | str:
+def _parse_extension(text: str, order: DateOrder | None) -> float | str:
     length = re.fullmatch(r"(?i)(.+?)\s*(?:(h)(?:ours?)?|d(?:ays?)?|(w)(?:eeks?)?)?", text)
-    if not length or (number := _number(length[1])) is None:
+    if not length or (number := _parse_number(length[1])) is None:
         try:
             until: datetime = parse_deadline(re.sub(r"(?i)^until\s+", "", text), order)
         except ValueError as problem:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from grader.intake.people.names import spelt
+from grader.intake.people.names import exact_key
 from grader.intake.people.person import FORMERLY
 from grader.marking.fields import is_personal
 from grader.marking.history import Member
@@ -29,9 +29,9 @@ class People:
             if member.group:
                 self._groups[member.group] = (*self._groups.get(member.group, ()), student)
             for key in (
-                *_ids(member.ids).items(),
-                ("name", spelt(member.name)),
-                ("attachment", _attachment(member.ids)),
+                *_normalised_ids(member.ids).items(),
+                ("name", exact_key(member.name)),
+                ("attachment", _attachment_id(member.ids)),
             ):
                 self._by_key.setdefault(key, []).append(student)
 
@@ -46,18 +46,18 @@ class People:
             return Found((then.group,))
         if student not in self.members and (attachment := _anonymous_attachment(then.ids)):
             return Found(tuple(self._by_key.get(("attachment", attachment), ())))
-        found = Found((student,)) if self.members.get(student) == then else self._person(student, then)
+        found = Found((student,)) if self.members.get(student) == then else self._find_person(student, then)
         if then.group and found.students and not is_personal(field):
             # The group's work has come again under another id.
             return Found(self._groups.get(self.members[found.students[0]].group, found.students), found.doubt)
         return found
 
-    def _person(self, student: str, then: Member) -> Found:
-        ids, name = _ids(then.ids), spelt(then.name)
+    def _find_person(self, student: str, then: Member) -> Found:
+        ids, name = _normalised_ids(then.ids), exact_key(then.name)
         namesakes = self._by_key.get(("name", name), []) if name else []
 
         def agreement(other: str) -> list[int]:
-            theirs = _ids(self.members[other].ids)
+            theirs = _normalised_ids(self.members[other].ids)
             return [1 if value == ids[key] else -1 for key, value in theirs.items() if key in ids]
 
         fitting = {other for key in ids.items() for other in self._by_key.get(key, ()) if sum(agreement(other)) > 0}
@@ -72,7 +72,7 @@ class People:
         if votes:
             sure = sum(votes) > 0 and not (renamed and namesakes)
         else:
-            sure = not renamed and (best[0] == student or not (ids or _ids(now.ids)))
+            sure = not renamed and (best[0] == student or not (ids or _normalised_ids(now.ids)))
         who = ", ".join(dict.fromkeys(filter(None, (then.name, student, *ids.values()))))
         return Found((best[0],), "" if sure else f"Some of these marks were entered for {who}. Is that this student?")
 
@@ -83,24 +83,24 @@ def former_ids(member: Member) -> list[str]:
 
 def share_an_id(one: Mapping[str, str], other: Mapping[str, str]) -> bool:
     """And differ in none."""
-    ours, theirs = _ids(one), _ids(other)
+    ours, theirs = _normalised_ids(one), _normalised_ids(other)
     return {ours[key] == theirs[key] for key in ours.keys() & theirs.keys()} == {True}
 
 
 def was_anonymous(now: Mapping[str, str], then: Mapping[str, str]) -> bool:
     """When Canvas shows the names, all that stays the same is the number of each file that was handed in."""
-    return _anonymous_attachment(then) == _attachment(now) != ""
+    return _anonymous_attachment(then) == _attachment_id(now) != ""
 
 
 def _anonymous_attachment(ids: Mapping[str, str]) -> str:
-    return _attachment(ids) if "canvas_anonymous_id" in ids else ""
+    return _attachment_id(ids) if "canvas_anonymous_id" in ids else ""
 
 
-def _attachment(ids: Mapping[str, str]) -> str:
+def _attachment_id(ids: Mapping[str, str]) -> str:
     found = re.search(r"_(\d+)_$", ids.get("feedback_prefix", ""))
     return found[1] if found else ""
 
 
-def _ids(ids: Mapping[str, str]) -> dict[str, str]:
+def _normalised_ids(ids: Mapping[str, str]) -> dict[str, str]:
     # A spreadsheet drops an id's leading zeros.
     return {key: ids[key].casefold().lstrip("0") for key in _PERSONS_OWN if key in ids}

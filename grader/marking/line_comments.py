@@ -15,11 +15,11 @@ _CONTEXT_LINES = 2
 _Span = tuple[int, int]
 
 
-def anchored(comment: LineComment, text: str) -> LineComment:
+def with_context(comment: LineComment, text: str) -> LineComment:
     """The comment with all that is needed to find its lines again. `text` is the file that it was made on."""
     lines = text.split("\n")
     quoted = "\n".join(lines[comment.line - 1 : comment.last_line])
-    above, below = _context(lines, (comment.line, comment.last_line))
+    above, below = _neighbouring_lines(lines, (comment.line, comment.last_line))
     repeats = len(_occurrences(quoted, lines)) > 1
     return replace(comment, quoted=quoted, above=above, below=below, repeats=repeats, file_digest=digest(text))
 
@@ -69,7 +69,7 @@ def _by_context(comment: LineComment, places: Sequence[_Span], lines: Sequence[s
     """Of lines that stand in several places, such as `return x`, only the neighbours tell which is meant."""
     if len(places) == 1 and not comment.repeats:
         return places[0]
-    contexts = {place: _context(lines, place) for place in places} if comment.file_digest else {}
+    contexts = {place: _neighbouring_lines(lines, place) for place in places} if comment.file_digest else {}
     fits = {
         place: bool(above and above == comment.above) + bool(below and below == comment.below)
         for place, (above, below) in contexts.items()
@@ -84,7 +84,7 @@ def _occurrences(quoted: str, lines: Sequence[str]) -> list[_Span]:
     return [(at + 1, at + len(wanted)) for at in range(len(plain)) if plain[at : at + len(wanted)] == wanted]
 
 
-def _context(lines: Sequence[str], span: _Span) -> tuple[str, str]:
+def _neighbouring_lines(lines: Sequence[str], span: _Span) -> tuple[str, str]:
     """The nearest lines above and below that are not blank."""
     above, below = (list(filter(None, _stripped(part))) for part in (lines[: span[0] - 1], lines[span[1] :]))
     return "\n".join(above[-_CONTEXT_LINES:]), "\n".join(below[:_CONTEXT_LINES])

@@ -22,7 +22,7 @@ class ItemMark(msgspec.Struct, frozen=True):
     """Those that come off `points`."""
 
     def net(self, most: float) -> float:
-        return self.points + sum(change for _, change in _changes(self.later, self.points, 0, most))
+        return self.points + sum(change for _, change in _deduction_amounts(self.later, self.points, 0, most))
 
 
 class Marks(msgspec.Struct, frozen=True):
@@ -62,20 +62,20 @@ def mark(
     flags: list[Flag] = []
     steps: list[Adjustment] = []
     diff = ""
-    if mercy and (gain := _gain(result, mercy.mended, flags)):
+    if mercy and (gain := _gain_from_mend(result, mercy.mended, flags)):
         result, diff = mercy.mended, mercy.diff
-        steps.append(_mercy(mercy, gain, full_marks))
-    steps += _overrides(result, marks)
+        steps.append(_mercy_step(mercy, gain, full_marks))
+    steps += _override_steps(result, marks)
     for item in result.manual:
-        steps += _manual(item, marks.manual.get(item.id))
+        steps += _manual_item_steps(item, marks.manual.get(item.id))
     if marks.extra_credit:
         steps.append(Adjustment("extra", "Extra credit", tidy(marks.extra_credit)))
-    steps += _deducted(marks.deductions, _total(result, steps) or 0, 0, math.inf)
+    steps += _deduction_steps(marks.deductions, _total(result, steps) or 0, 0, math.inf)
     if marks.adjustment:
         points = max(marks.adjustment, -(_total(result, steps) or 0))
         steps.append(Adjustment("adjustment", "Adjusted by your instructor", tidy(points)))
     if result.status != "no_submission" or _total(result, steps):
-        steps += _late(policy, timing, full_marks, _total(result, steps), flags)
+        steps += _late_steps(policy, timing, full_marks, _total(result, steps), flags)
     total = _total(result, steps)
     if marks.total is not None:
         title = f"Total set to {tidy(marks.total)} by your instructor"
@@ -94,7 +94,7 @@ def _total(result: Result, steps: list[Adjustment]) -> Points | None:
     return None if result.score is None else tidy(max(0, result.score + sum(step.points or 0 for step in steps)))
 
 
-def _manual(item: Item, mark: ItemMark | None) -> list[Adjustment]:
+def _manual_item_steps(item: Item, mark: ItemMark | None) -> list[Adjustment]:
     """The item's own step, and those of its deductions, which lead from that to its net mark."""
     if mark is None:
         return [Adjustment("manual", item.title, None, item.max_points, item.id)]
@@ -104,16 +104,16 @@ def _manual(item: Item, mark: ItemMark | None) -> list[Adjustment]:
     start = max(0, highest - given)
     return [
         Adjustment("manual", item.title, tidy(start), item.max_points, item.id),
-        *_deducted(mark.included, start, mark.points, highest, item.title),
-        *_deducted(mark.later, mark.points, 0, item.max_points, item.title),
+        *_deduction_steps(mark.included, start, mark.points, highest, item.title),
+        *_deduction_steps(mark.later, mark.points, 0, item.max_points, item.title),
     ]
 
 
-def _deducted(
+def _deduction_steps(
     deductions: Sequence[Deduction], points: float, least: float, most: float, item: str = ""
 ) -> list[Adjustment]:
     steps = []
-    for deduction, change in _changes(deductions, points, least, most):
+    for deduction, change in _deduction_amounts(deductions, points, least, most):
         title = deduction.text
         if deduction.points < 0 and tidy(change) < tidy(-deduction.points):
             title += f" (a bonus of {tidy(-deduction.points)}, but {item} stops at {tidy(most)})"
@@ -121,7 +121,7 @@ def _deducted(
     return steps
 
 
-def _changes(
+def _deduction_amounts(
     deductions: Sequence[Deduction], points: float, least: float, most: float
 ) -> Iterator[tuple[Deduction, float]]:
     """What each really adds. Bonuses come first, so that the order in which they were applied changes nothing."""
@@ -131,7 +131,7 @@ def _changes(
         yield deduction, change
 
 
-def _gain(original: Result, mended: Result, flags: list[Flag]) -> float:
+def _gain_from_mend(original: Result, mended: Result, flags: list[Flag]) -> float:
     if original.score is None or mended.score is None:
         return 0
     if mended.score <= original.score:
@@ -140,14 +140,14 @@ def _gain(original: Result, mended: Result, flags: list[Flag]) -> float:
     return max(0, mended.score - original.score)
 
 
-def _mercy(mercy: Mercy, gain: float, full_marks: Points) -> Adjustment:
+def _mercy_step(mercy: Mercy, gain: float, full_marks: Points) -> Adjustment:
     asked = mercy.deduction.of(full_marks)
     limited = f"The deduction of {mercy.deduction} is limited to what the mend gained." if asked > gain else ""
     comment = f"{mercy.reason} {limited}".strip()
     return Adjustment("mercy", "Graded after your instructor mended it", tidy(-min(asked, gain)), comment=comment)
 
 
-def _overrides(result: Result, marks: Marks) -> list[Adjustment]:
+def _override_steps(result: Result, marks: Marks) -> list[Adjustment]:
     own = {check.id: check for check in result.checks}
     steps = []
     for name, points in marks.overrides.items():
@@ -158,7 +158,7 @@ def _overrides(result: Result, marks: Marks) -> list[Adjustment]:
     return steps
 
 
-def _late(
+def _late_steps(
     policy: Policy, timing: Timing, full_marks: Points, earned: Points | None, flags: list[Flag]
 ) -> list[Adjustment]:
     late = lateness(policy, timing)

@@ -61,7 +61,7 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str], encoding: 
     if not path.exists():
         return Sheet()
     table = read_table(path, [*headings(rubric), *headings(rubric).values()], encoding)
-    columns, unused = _columns(table, rubric)
+    columns, unused = _find_columns(table, rubric)
     order = date_order(row.text(columns.get(fields.EXTENSION)) for row in table.rows)
     names = _Names(students)
     entries = {name: index for name, index in columns.items() if fields.is_column(name, rubric)}
@@ -71,7 +71,7 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str], encoding: 
         student = names.find(table, row, row.text(columns[STUDENT]), row.text(columns.get(ROW_KEY)).lower())
         used = {name: index for name, index in entries.items() if row.cells[index].strip()}
         # A row for nobody, such as a sum, is kept and named, but never read.
-        rows.append(SheetRow(row, student, _values(table, row, used, rubric, order) if student else {}))
+        rows.append(SheetRow(row, student, _row_values(table, row, used, rubric, order) if student else {}))
         if used and not student:
             strays.append(row)
         if student and rows[-1].values and filled.setdefault(student, rows[-1]).values != rows[-1].values:
@@ -85,7 +85,7 @@ def read_sheet(path: Path, rubric: Rubric, students: Collection[str], encoding: 
     return Sheet(table, columns, tuple(rows), tuple(warnings))
 
 
-def _values(
+def _row_values(
     table: Table, row: Row, columns: Mapping[str, int], rubric: Rubric, order: DateOrder | None
 ) -> dict[str, Value]:
     values: dict[str, Value] = {}
@@ -108,10 +108,10 @@ class _Names:
         self._by_key = {row_key(student): student for student in students}
         self._alike: dict[str, list[str]] = {}
         for student in students:
-            self._alike.setdefault(_loosely(student), []).append(student)
+            self._alike.setdefault(_normalised_id(student), []).append(student)
 
     def find(self, table: Table, row: Row, cell: str, key: str) -> str | None:
-        alike = self._alike.get(_loosely(cell), [])
+        alike = self._alike.get(_normalised_id(cell), [])
         if keyed := self._by_key.get(key):
             if alike and keyed not in alike:
                 raise table.error(row, f"this names {cell}, but its {ROW_KEY} is {keyed}'s. Empty the wrong cell.")
@@ -121,11 +121,11 @@ class _Names:
         return cell if cell in self._exact else next(iter(alike), None)
 
 
-def _loosely(student: str) -> str:
+def _normalised_id(student: str) -> str:
     return re.sub(r"^0+(?=\d+$)", "", " ".join(unicodedata.normalize("NFC", student).casefold().split()))
 
 
-def _columns(table: Table, rubric: Rubric) -> tuple[dict[str, int], list[str]]:
+def _find_columns(table: Table, rubric: Rubric) -> tuple[dict[str, int], list[str]]:
     """Where each known column is, and the headings of the others that hold something."""
     overrides = [f"override: {check}" for check in rubric.checks]
     known = {heading_key(name.partition(": ")[2]): name for name in (*overrides, *headings(rubric)) if ": " in name}

@@ -35,7 +35,7 @@ def row_view(decisions: Decisions, student: str, rubric: Rubric, versions: Seque
     entries = [entry for entry in decisions.timeline(student) if entry.field not in (fields.MARKER, fields.LOOKED)]
     values = column_values(decided, rubric)
     work = next((decided.made_on[name] for name in decided.stale(versions)), versions[0])
-    as_of = f"s{entries[-1].number if entries else 0}-{_seal(decisions, values)}"
+    as_of = f"s{entries[-1].number if entries else 0}-{_row_checksum(decisions, values)}"
     return RowView(decisions.people.members[student].name, values, work, as_of)
 
 
@@ -103,9 +103,9 @@ class SheetEdits:
         if not reached:
             return
         version = self.sheet.cell(row, VERSION).lower()
-        work, written = version or self.versions(student)[0], self._written(reached[0], as_of, seal)
+        work, written = version or self.versions(student)[0], self._values_for_checksum(reached[0], as_of, seal)
         origin = _RowOrigin(row, student, reached[0], stamp[0] if stamp else "", as_of, written, work)
-        if written is not None or seal != _seal(self.decisions, row.values):
+        if written is not None or seal != _row_checksum(self.decisions, row.values):
             current = column_values(self.decisions.decided(reached[0]), self.rubric)
             for name in self.sheet.columns:
                 if fields.is_column(name, self.rubric):
@@ -114,12 +114,12 @@ class SheetEdits:
         if emptied and self._needs_confirming(reached[0], student, 0 if written is None else as_of):
             self._apply(origin, fields.CONFIRMED, float(self.decisions.version))
 
-    def _written(self, student: str, as_of: int, seal: str) -> Mapping[str, Value] | None:
+    def _values_for_checksum(self, student: str, as_of: int, seal: str) -> Mapping[str, Value] | None:
         """The values that the seal stands for: the net marks of that time, or the marks as they were typed."""
         then = self.decisions.decided(student, as_of)
         typed = {name: value for name, value in then.values.items() if fields.is_column(name, self.rubric)}
         states: list[Mapping[str, Value]] = [column_values(then, self.rubric), typed, {}]
-        return next((values for values in states if _seal(self.decisions, values) == seal), None)
+        return next((values for values in states if _row_checksum(self.decisions, values) == seal), None)
 
     def _read_cell(self, origin: _RowOrigin, name: str, current: Value) -> None:
         student, value = origin.now_called, origin.row.values.get(name)
@@ -135,10 +135,10 @@ class SheetEdits:
             return
         if value == current or not self._is_first_row_with(cell, origin.row, value, group):
             if earlier:
-                self.agreements.append(self._question(origin, name, agreed=True))
+                self.agreements.append(self._question_edit(origin, name, agreed=True))
         elif not earlier or earlier[-1] != current or (value in earlier and (origin.stamp or value is None)):
             # A sheet with no stamp was written from nothing, and is no older copy, so it may go back to a value.
-            self.questions.append(self._question(origin, name))
+            self.questions.append(self._question_edit(origin, name))
         elif value is None and (latest is None or latest.after is None):
             self._refilled.append(what)
         else:
@@ -177,7 +177,7 @@ class SheetEdits:
         edit = Edit(origin.student, name, value, origin.work, row_stamp=origin.stamp)
         self.by_reason.setdefault(self.sheet.cell(origin.row, REASON), []).append(edit)
 
-    def _question(self, origin: _RowOrigin, name: str, *, agreed: bool = False) -> Edit:
+    def _question_edit(self, origin: _RowOrigin, name: str, *, agreed: bool = False) -> Edit:
         question = Question(self.by, {name: origin.row.values.get(name)}, self.sheet.cell(origin.row, REASON), agreed)
         asked = fields.question(name, self.name, origin.student, origin.stamp)
         return Edit(origin.student, asked, question, origin.work, row_stamp=origin.stamp)
@@ -239,5 +239,5 @@ def refreshed_rows(
     return [header, *rows, *new] if changed or new else None
 
 
-def _seal(decisions: Decisions, values: Mapping[str, Value]) -> str:
+def _row_checksum(decisions: Decisions, values: Mapping[str, Value]) -> str:
     return digest(decisions.history.identity, values)[:8] if values else "0"

@@ -45,7 +45,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
     """The order that a column's dates prove: one 25/10/2026 settles how to read its 05/10/2026."""
     proved: set[DateOrder] = set()
     for text in texts:
-        if found := _YEAR_LAST.match(_plain(text)):
+        if found := _YEAR_LAST.match(_normalised(text)):
             if int(found[1]) > 12:
                 proved.add("day first")
             if int(found[3]) > 12:
@@ -56,7 +56,7 @@ def date_order(texts: Iterable[str]) -> DateOrder | None:
 def time_zone(name: str) -> tzinfo:
     """A zone such as Europe/Berlin, UTC or +02:00."""
     if found := re.fullmatch(_OFFSET, name.strip().lower()):
-        return _offset(found)
+        return _utc_offset(found)
     import zoneinfo
 
     try:
@@ -65,14 +65,14 @@ def time_zone(name: str) -> tzinfo:
         raise ValueError(f'"{name}" is not a time zone. Use a name such as America/New_York, or UTC+02:00') from None
 
 
-def _plain(text: str) -> str:
+def _normalised(text: str) -> str:
     return _WEEKDAY.sub("", " ".join(unicodedata.normalize("NFKC", text).lower().split()))
 
 
 def _parse(text: str, order: DateOrder | None) -> tuple[datetime, timedelta]:
-    plain = _plain(text)
+    plain = _normalised(text)
     clock = _CLOCK.search(plain)
-    year, month, day = _date(plain[: clock.start()] if clock else plain, order, text)
+    year, month, day = _parse_date(plain[: clock.start()] if clock else plain, order, text)
     try:
         if not 1970 <= year <= 2999:
             raise ValueError
@@ -83,14 +83,14 @@ def _parse(text: str, order: DateOrder | None) -> tuple[datetime, timedelta]:
             if not 1 <= hour <= 12:
                 raise ValueError
             hour = hour % 12 + (12 if clock["half"] == "p" else 0)
-        zone = _offset(clock) if clock["zone"] else None
+        zone = _utc_offset(clock) if clock["zone"] else None
         first = datetime(year, month, day, hour, int(clock["minute"] or 0), int(clock["second"] or 0), tzinfo=zone)
     except ValueError:
         raise ValueError(f'"{text}" is not a real date and time. {_REMEDY}') from None
     return first, timedelta(seconds=1 if clock["second"] else 60)
 
 
-def _date(date: str, order: DateOrder | None, text: str) -> tuple[int, int, int]:
+def _parse_date(date: str, order: DateOrder | None, text: str) -> tuple[int, int, int]:
     if found := _YEAR_FIRST.fullmatch(date):
         return int(found[1]), int(found[2]), int(found[3])
     if found := _YEAR_LAST.fullmatch(date):
@@ -100,18 +100,18 @@ def _date(date: str, order: DateOrder | None, text: str) -> tuple[int, int, int]
         if order is None and first != second:
             raise ValueError(f'"{text}" could have the day or the month first. {_REMEDY}')
         month, day = (first, second) if order == "month first" else (second, first)
-        return _year(found[4]), month, day
+        return _full_year(found[4]), month, day
     found = _DAY_MONTH.fullmatch(date) or _MONTH_DAY.fullmatch(date)
     if found and (named := month_number(found["month"])):
-        return _year(found["year"]), named, int(found["day"])
+        return _full_year(found["year"]), named, int(found["day"])
     raise ValueError(f'"{text}" is not a date and time. {_REMEDY}, with an offset such as -04:00 for a time zone')
 
 
-def _year(digits: str) -> int:
+def _full_year(digits: str) -> int:
     return int(digits) + (2000 if len(digits) == 2 else 0)
 
 
-def _offset(found: re.Match[str]) -> tzinfo:
+def _utc_offset(found: re.Match[str]) -> tzinfo:
     if not found["sign"]:
         return UTC
     offset = timedelta(hours=int(found["hours"]), minutes=int(found["minutes"] or 0))

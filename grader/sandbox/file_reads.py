@@ -42,7 +42,7 @@ class FileReads:
     def among(self, files: Mapping[str, bytes]) -> set[str]:
         """Those of these files that were read or changed. A run may be given one under the end of its path."""
         used = {given for link, given in self._links.items() if _was_used(link)}
-        return {path for path, content in files.items() if any((end, content) in used for end in _ends(path))}
+        return {path for path, content in files.items() if any((end, content) in used for end in _path_suffixes(path))}
 
 
 CURRENT: ContextVar[FileReads | None] = ContextVar("file_reads", default=None)
@@ -64,6 +64,6 @@ def _was_used(path: Path) -> bool:
     return status.st_atime_ns != status.st_mtime_ns
 
 
-def _ends(path: str) -> list[str]:
+def _path_suffixes(path: str) -> list[str]:
     parts = path.split("/")
     return ["/".join(parts[start:]) for start in range(len(parts))]

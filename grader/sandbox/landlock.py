@@ -92,11 +92,11 @@ def _grants(view: View) -> Iterator[tuple[str, int]]:
     for path in view.readable:
         if os.path.isdir(path):
             yield path, _READ_DIR
-        for part in _around(path, view.hidden):
+        for part in _entries_not_hidden(path, view.hidden):
             yield part, _READ_FILE | _EXECUTE
 
 
-def _around(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
+def _entries_not_hidden(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
     """Landlock cannot take back part of a folder, so one that holds something hidden is granted entry by entry."""
     within = tuple(folder for folder in hidden if inside(folder, path))
     if not within:
@@ -105,4 +105,4 @@ def _around(path: str, hidden: tuple[str, ...]) -> Iterator[str]:
     with os.scandir(path) as entries:
         parts = [entry.path for entry in entries if entry.path not in within and not entry.is_symlink()]
     for part in parts:
-        yield from _around(part, within)
+        yield from _entries_not_hidden(part, within)

@@ -56,7 +56,7 @@ def launch(
 ) -> subprocess.Popen[bytes]:
     """The process leads a new session. Where it is contained, it dies with the thread that calls this."""
     # Left alone, the C library reserves 64 MB of addresses for each thread, which a limit on them would count.
-    env = {"MALLOC_ARENA_MAX": "1", **account(str(scratch)), **command.env}
+    env = {"MALLOC_ARENA_MAX": "1", **user_environment(str(scratch)), **command.env}
     if sys.platform == "win32":
         env.setdefault("SYSTEMROOT", os.environ.get("SYSTEMROOT", ""))
     start: _Start = functools.partial(
@@ -72,7 +72,7 @@ def launch(
     raise OSError(f"there is no isolation named {isolation.name!r}")
 
 
-def account(scratch: str) -> dict[str, str]:
+def user_environment(scratch: str) -> dict[str, str]:
     """A made-up user, whose home and temporary folder are the one folder that it may write to."""
     folders = dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), scratch)
     return folders | dict.fromkeys(("USER", "LOGNAME", "USERNAME"), "student")
@@ -84,12 +84,12 @@ def _in_bubblewrap(
     """Bubblewrap waits for its options, and meanwhile gets its limits from outside. That spares a fork of ours."""
     program = bubblewrap.program()
     with _pipe() as (filter_fd, filter_pipe), _pipe() as (options_fd, options_pipe):
-        filter_pipe.write(_filter(command, bubblewrap.HOST_PID))
+        filter_pipe.write(_seccomp_filter(command, bubblewrap.HOST_PID))
         filter_pipe.close()
         options = bubblewrap.options(view, scratch, command.argv[0], filter_fd)
         process = start([program, "--args", str(options_fd), "--", *command.argv], pass_fds=(filter_fd, options_fd))
         try:
-            _ceilings(command, limits)(process.pid)
+            _rlimit_setter(command, limits)(process.pid)
             # In one piece. Should it get none, its root stays empty and the command cannot start.
             options_pipe.write(b"".join(os.fsencode(option) + b"\0" for option in options))
         except BaseException:
@@ -104,9 +104,9 @@ def _in_landlock(
 ) -> subprocess.Popen[bytes]:
     from grader.sandbox import landlock
 
-    program = _filter(command, _PID_TO_COME)
+    program = _seccomp_filter(command, _PID_TO_COME)
     abi = min(landlock.version(), newest or sys.maxsize)
-    set_ceilings = _ceilings(command, limits)
+    set_ceilings = _rlimit_setter(command, limits)
     with landlock.restriction(view, scratch, abi) as restrict:
 
         def before_exec() -> None:
@@ -117,7 +117,7 @@ def _in_landlock(
         return start(command.argv, preexec_fn=before_exec)
 
 
-def _filter(command: HostCommand, pid: int) -> bytes:
+def _seccomp_filter(command: HostCommand, pid: int) -> bytes:
     if command.starts_processes:
         return seccomp.launcher_filter(architecture())
     return seccomp.host_filter(architecture(), pid=pid, forks=command.forks)
@@ -130,7 +130,7 @@ def _pipe() -> Iterator[tuple[int, BinaryIO]]:
         yield reader, pipe
 
 
-def _ceilings(command: HostCommand, limits: Limits) -> Callable[[int], None]:
+def _rlimit_setter(command: HostCommand, limits: Limits) -> Callable[[int], None]:
     """What the kernel holds by itself. Most lie well above Limits, so that the student hears of the limit first."""
     import resource
 

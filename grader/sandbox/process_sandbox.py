@@ -20,7 +20,7 @@ from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
 from grader.sandbox.interpreter import bare_python
 from grader.sandbox.kill_on_exit import KillOnExit
-from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, account
+from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, user_environment
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import RUNTIME_THREADS, Contained, Usage, passed_by
 from grader.sandbox.scratch import cost_of, new_scratch
@@ -145,7 +145,7 @@ class _Confined(ProcessSandbox):
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
         most = {"processes": self._limits.processes, "threads": self._limits.threads + RUNTIME_THREADS}
-        environment = {**account(str(self.scratch)), **env}
+        environment = {**user_environment(str(self.scratch)), **env}
         request = marshal.dumps((list(argv), environment, seccomp.traced_filter(architecture()), most))
         self._host.name_executable(argv[0])
         with contextlib.suppress(OSError):  # If the launcher has gone, its last words say why.
@@ -240,7 +240,7 @@ class _Unconfined(ProcessSandbox):
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
         system = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-        environment = {**system, **account(str(self.scratch)), **env}
+        environment = {**system, **user_environment(str(self.scratch)), **env}
         try:
             self._process = subprocess.Popen(
                 argv,

@@ -37,7 +37,7 @@ class Scratch:
     def reset(self, files: Mapping[str, bytes]) -> None:
         """Leave nothing in it but `files`. Raises OSError if it does not get empty."""
         reads = file_reads.CURRENT.get()
-        if files == self._given and self._untouched() and not reads:
+        if files == self._given and self._is_untouched() and not reads:
             return
         self._stamps = {}
         self.empty()
@@ -49,7 +49,7 @@ class Scratch:
 
     def _stamp(self, names: set[str]) -> None:
         earlier = time.time() - _BACKDATED_SECONDS
-        with _folder(str(self.path), None) as top:
+        with _open_folder(str(self.path), None) as top:
             os.utime(top, (earlier, earlier))
         for name in names - {"."}:
             with self._parent_of(name, create=False) as parent:
@@ -57,7 +57,7 @@ class Scratch:
         self._stamps = {path: _stamp_of(path) for path in (str(self.path / name) for name in sorted(names))}
 
     def empty(self) -> None:
-        with _folder(str(self.path), None) as top:
+        with _open_folder(str(self.path), None) as top:
             removals = 0
             while names := os.listdir(top):
                 for name in names:
@@ -90,10 +90,10 @@ class Scratch:
 
     def size(self, enough: int) -> int:
         """Bytes in use. It stops counting once past `enough`, and counts nothing while all is as it was given."""
-        if self._untouched():
+        if self._is_untouched():
             return 0
         try:
-            with _folder(str(self.path), None) as top:
+            with _open_folder(str(self.path), None) as top:
                 return _size(top, enough, 0)
         except FileNotFoundError:
             return 0
@@ -103,7 +103,7 @@ class Scratch:
             self.empty()
             self.path.rmdir()
 
-    def _untouched(self) -> bool:
+    def _is_untouched(self) -> bool:
         """It is asked three times in each run, and nearly every program writes no file."""
         try:
             return bool(self._stamps) and all(_stamp_of(path) == stamp for path, stamp in self._stamps.items())
@@ -113,12 +113,12 @@ class Scratch:
     @contextlib.contextmanager
     def _parent_of(self, name: str, *, create: bool) -> Iterator[int]:
         with contextlib.ExitStack() as opened:
-            parent = opened.enter_context(_folder(str(self.path), None))
+            parent = opened.enter_context(_open_folder(str(self.path), None))
             for part in _parts(name)[:-1]:
                 if create:
                     with contextlib.suppress(FileExistsError):
                         os.mkdir(part, dir_fd=parent)
-                parent = opened.enter_context(_folder(part, parent))
+                parent = opened.enter_context(_open_folder(part, parent))
             yield parent
 
 
@@ -159,7 +159,7 @@ class ScratchByName(Scratch):
         return total
 
 
-def _at(path: Path) -> Scratch:
+def _scratch_at(path: Path) -> Scratch:
     return Scratch(path) if os.open in os.supports_dir_fd else ScratchByName(path)
 
 
@@ -170,7 +170,7 @@ def _stamp_of(path: str) -> tuple[int, ...]:
 
 def new_scratch() -> Scratch:
     try:
-        return _at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
+        return _scratch_at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
     except OSError as error:
         raise GraderFault(f"Could not make a working folder: {error}. {MAKE_ROOM}") from error
 
@@ -196,7 +196,7 @@ def remove_abandoned() -> None:
             status = path.lstat()
             ours = sys.platform == "win32" or status.st_uid == os.getuid()
             if ours and stat.S_ISDIR(status.st_mode) and time.time() - status.st_mtime > _ABANDONED_SECONDS:
-                _at(path).remove()
+                _scratch_at(path).remove()
 
 
 def cost(size: int) -> int:
@@ -217,12 +217,12 @@ def _parts(name: str) -> tuple[str, ...]:
 
 
 @contextlib.contextmanager
-def _folder(name: str, parent: int | None) -> Iterator[int]:
+def _open_folder(name: str, parent: int | None) -> Iterator[int]:
     flags = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
     try:
         handle = os.open(name, flags, dir_fd=parent)
     except PermissionError:
-        _unlock(name, parent)
+        _restore_permissions(name, parent)
         handle = os.open(name, flags, dir_fd=parent)
     try:
         if os.fstat(handle).st_mode & 0o700 != 0o700:
@@ -232,7 +232,7 @@ def _folder(name: str, parent: int | None) -> Iterator[int]:
         os.close(handle)
 
 
-def _unlock(name: str, parent: int | None) -> None:
+def _restore_permissions(name: str, parent: int | None) -> None:
     """Give a folder's owner its permissions back, and never those of a link's target."""
     if sys.platform != "linux":
         os.chmod(name, 0o700, dir_fd=parent, follow_symlinks=False)
@@ -255,11 +255,11 @@ def _remove(name: str, top: int) -> int:
         if not _is_folder(name, top):
             os.unlink(name, dir_fd=top)
             return steps
-        with _folder(name, top) as folder:
+        with _open_folder(name, top) as folder:
             for child in os.listdir(folder):
                 steps += 1
                 if _is_folder(child, folder):
-                    with _folder(child, folder):
+                    with _open_folder(child, folder):
                         os.rename(child, os.urandom(12).hex(), src_dir_fd=folder, dst_dir_fd=top)
                 else:
                     os.unlink(child, dir_fd=folder)
@@ -276,7 +276,7 @@ def _size(folder: int, enough: int, depth: int) -> int:
             total += _ENTRY_BYTES
             with contextlib.suppress(OSError):  # It has just gone, or changed its kind.
                 if entry.is_dir(follow_symlinks=False):
-                    with _folder(entry.name, folder) as inner:
+                    with _open_folder(entry.name, folder) as inner:
                         total += _size(inner, enough - total, depth + 1)
                 else:
                     total += cost(entry.stat(follow_symlinks=False).st_size) - _ENTRY_BYTES

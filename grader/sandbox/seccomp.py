@@ -68,15 +68,15 @@ def _fail(error: int = errno.EPERM) -> Instructions:
     return [_instruction(_RETURN, 0x00050000 | error)]
 
 
-def _when(argument: int, values: Iterable[int], then: Instructions, mask: int = _WORD) -> Instructions:
+def _if_argument_in(argument: int, values: Iterable[int], then: Instructions, mask: int = _WORD) -> Instructions:
     """Runs `then` if the argument's low half, all that the kernel reads of an int, is among `values`."""
     code = [_instruction(_LOAD, _ARGUMENTS_AT + 8 * argument)]
     if mask != _WORD:
         code.append(_instruction(_AND, mask))
-    return code + _among(list(values), then)
+    return code + _if_value_in(list(values), then)
 
 
-def _among(values: list[int], then: Instructions) -> Instructions:
+def _if_value_in(values: list[int], then: Instructions) -> Instructions:
     jumps = [
         _instruction(_JUMP_EQUAL, value, later, 0 if later else len(then))
         for later, value in zip(reversed(range(len(values))), values, strict=True)
@@ -93,32 +93,32 @@ def _compile(architecture: Architecture, rules: Mapping[str, Instructions], othe
     ]
     for names, verdict in rules.items():
         numbers = [number for name in names.split() if (number := architecture.numbers[name]) is not None]
-        code += _among(numbers, verdict)
+        code += _if_value_in(numbers, verdict)
     return b"".join(code + otherwise)
 
 
-def _threads() -> Instructions:
-    return _when(0, [_CLONE_THREAD], _allow(), _WORD & ~_CLONE_BOOKKEEPING)
+def _allow_threads() -> Instructions:
+    return _if_argument_in(0, [_CLONE_THREAD], _allow(), _WORD & ~_CLONE_BOOKKEEPING)
 
 
-def _fork(more_flags: int) -> Instructions:
+def _allow_fork(more_flags: int) -> Instructions:
     """No flag may make a namespace, or hide the child from its tracer."""
-    return _when(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000 | more_flags))
+    return _if_argument_in(0, [_SIGCHLD], _allow(), _WORD & ~(0x200000 | 0x1000000 | more_flags))
 
 
 def _open(flags: int) -> Instructions:
     # Before its third version, Landlock lets "read only, but empty it first" through. It never sees access mode 3.
     unconfined = (_O_TRUNC, _O_ACCMODE, _O_ACCMODE | _O_TRUNC)
-    return _when(flags, unconfined, _fail(errno.EACCES), _O_ACCMODE | _O_TRUNC) + _allow()
+    return _if_argument_in(flags, unconfined, _fail(errno.EACCES), _O_ACCMODE | _O_TRUNC) + _allow()
 
 
 @functools.cache
 def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
     """For a whole host, whose own process id is `pid`."""
     own = {
-        "clone": _threads() + (_fork(0) if forks else []) + _fail(),
+        "clone": _allow_threads() + (_allow_fork(0) if forks else []) + _fail(),
         "fork": _allow() if forks else _fail(),
-        "kill tgkill": _when(0, [pid], _allow()) + _fail(),
+        "kill tgkill": _if_argument_in(0, [pid], _allow()) + _fail(),
     }
     return _compile(architecture, own | _common_rules(), _fail(errno.ENOSYS))
 
@@ -127,10 +127,10 @@ def host_filter(architecture: Architecture, *, pid: int, forks: bool) -> bytes:
 def launcher_filter(architecture: Architecture) -> bytes:
     """For the launcher, which runs no student's code. Each program that it starts adds `traced_filter`."""
     own = {
-        "clone": _threads() + _fork(_CLONE_VM_AND_VFORK) + _fail(),
+        "clone": _allow_threads() + _allow_fork(_CLONE_VM_AND_VFORK) + _fail(),
         "fork vfork kill tgkill ptrace setsid setpgid getsid getpgid recvmsg capget": _allow(),
-        "personality": _when(0, [_NO_RANDOM_ADDRESSES, _WORD], _allow()) + _fail(),
-        "prctl": _when(0, [_PR_SET_CHILD_SUBREAPER], _allow()) + _common_rules()["prctl"],
+        "personality": _if_argument_in(0, [_NO_RANDOM_ADDRESSES, _WORD], _allow()) + _fail(),
+        "prctl": _if_argument_in(0, [_PR_SET_CHILD_SUBREAPER], _allow()) + _common_rules()["prctl"],
     }
     rules = {names: verdict for names, verdict in _common_rules().items() if names not in own}
     return _compile(architecture, own | rules, _fail(errno.ENOSYS))
@@ -144,24 +144,24 @@ def traced_filter(architecture: Architecture) -> bytes:
 
 def _common_rules() -> dict[str, Instructions]:
     """Where two rules name a call, the first holds."""
-    die_with_parent = _when(0, [_PR_SET_PDEATHSIG], _when(1, [_SIGKILL], _allow()) + _fail())
-    stream_pair = _when(0, [_AF_UNIX], _when(1, [_SOCK_STREAM], _allow(), 0xF) + _fail())
+    die_with_parent = _if_argument_in(0, [_PR_SET_PDEATHSIG], _if_argument_in(1, [_SIGKILL], _allow()) + _fail())
+    stream_pair = _if_argument_in(0, [_AF_UNIX], _if_argument_in(1, [_SOCK_STREAM], _allow(), 0xF) + _fail())
     return {
         _FREE: _allow(),
         # Shared memory stays allocated when it is no longer mapped, where no limit would count it.
-        "mmap": _when(3, [_MAP_SHARED_ANONYMOUS], _fail(), _MAP_SHARED_ANONYMOUS) + _allow(),
+        "mmap": _if_argument_in(3, [_MAP_SHARED_ANONYMOUS], _fail(), _MAP_SHARED_ANONYMOUS) + _allow(),
         "openat": _open(2),
         "open": _open(1),
-        "ioctl": _when(1, _IOCTLS, _allow()) + _fail(errno.ENOTTY),
-        "fcntl": _when(1, _FCNTLS, _allow()) + _fail(),
-        "prlimit64": _when(0, [0], _allow()) + _fail(),
-        "prctl": _when(0, _PRCTLS, _allow()) + die_with_parent + _fail(errno.EINVAL),
+        "ioctl": _if_argument_in(1, _IOCTLS, _allow()) + _fail(errno.ENOTTY),
+        "fcntl": _if_argument_in(1, _FCNTLS, _allow()) + _fail(),
+        "prlimit64": _if_argument_in(0, [0], _allow()) + _fail(),
+        "prctl": _if_argument_in(0, _PRCTLS, _allow()) + die_with_parent + _fail(errno.EINVAL),
         # Event loops need a connected pair. A pair of datagram sockets could send to any address.
         "socketpair": stream_pair + _fail(),
         # Any flag but "do not replace" and "exchange" would make a device file.
-        "renameat2": _when(4, [0, 1, 2], _allow()) + _fail(errno.EINVAL),
+        "renameat2": _if_argument_in(4, [0, 1, 2], _allow()) + _fail(errno.EINVAL),
         # "Set the time to now" has to fail: `touch` takes success to mean that the file is there.
-        "utimensat": _when(2, [0], _fail()) + _fail(0),
+        "utimensat": _if_argument_in(2, [0], _fail()) + _fail(0),
         _FORBIDDEN: _fail(),
         _IGNORED: _fail(0),
         _UNSUPPORTED: _fail(errno.EOPNOTSUPP),
@@ -170,4 +170,4 @@ def _common_rules() -> dict[str, Instructions]:
 
 def run_filter(architecture: Architecture) -> bytes:
     """What the child of a host that forks adds to `host_filter`. Short, as the kernel compiles it for each run."""
-    return _compile(architecture, {"clone": _threads() + _fail(), "fork execve kill tgkill": _fail()}, _allow())
+    return _compile(architecture, {"clone": _allow_threads() + _fail(), "fork execve kill tgkill": _fail()}, _allow())

@@ -51,7 +51,7 @@ def view_of(executable: str, toolchain: tuple[Path, ...]) -> View:
     paths = [*_SYSTEM, *_library_folders(), executable, *_own_libraries(executable)]
     for folder in map(os.path.abspath, toolchain):
         paths += [folder, *_moved_settings(folder)]
-    wanted = {_follow(path, links) for path in paths if os.path.exists(path)}
+    wanted = {_resolve_links(path, links) for path in paths if os.path.exists(path)}
     private = {os.path.realpath(folder) for folder in _private_folders() if os.path.isdir(folder)} - wanted
     readable: list[str] = []
     hidden: list[str] = []
@@ -116,7 +116,7 @@ def _private_folders() -> list[str]:
     return [*installed, str(PACKAGE.parent), os.path.expanduser("~"), os.curdir]
 
 
-def _follow(path: str, links: dict[str, str]) -> str:
+def _resolve_links(path: str, links: dict[str, str]) -> str:
     """The real path, noting in `links` each link that leads there."""
     real, rest, followed = "/", path.split("/"), 0
     while rest:

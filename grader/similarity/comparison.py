@@ -13,10 +13,10 @@ from statistics import median
 
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter
-from grader.similarity.profiles import Profile, profiled
+from grader.similarity.profiles import Profile, build_profiles
 from grader.similarity.same_code import same_code_groups
 from grader.similarity.scores import Scores
-from grader.similarity.shared_quirks import Trace, Traces
+from grader.similarity.shared_quirks import Quirk, QuirkCounts
 
 CLOSEST_KEPT = 10
 """For each submission. No other pair is remembered, unless all are asked for."""
@@ -78,7 +78,7 @@ class Pair:
     same_code: int
     """Likewise, for the same code apart from names, comments and order."""
     stands_out: bool
-    traces: tuple[Trace, ...]
+    traces: tuple[Quirk, ...]
     """Looked for only where the score is at least half the bar, or the pair was asked for."""
     asked_for: bool
 
@@ -119,7 +119,7 @@ def compare(
     asked_for: Collection[Collection[str]] = (),
 ) -> Comparison:
     """`asked_for` holds pairs of ids to keep, whatever their score."""
-    found = profiled(works, handed_out, jobs)
+    found = build_profiles(works, handed_out, jobs)
     given = "\n".join([handed_out.handout, *(file.text for files in handed_out.starters.values() for file in files)])
     cohorts, pairs = [], []
     for language, starter in found.starters.items():
@@ -130,15 +130,15 @@ def compare(
         places = {name: at for at, one in enumerate(profiles) for name in (one.work.id, *one.work.members)}
         wanted = [sorted({places[name] for name in names if name in places}) for names in asked_for]
         asked = {(both[0], both[1]) for both in wanted if len(both) == 2}
-        cohort, kept = _scored(profiles, starter, asked, all_pairs)
-        judge = _Judge(cohort, given)
+        cohort, kept = _score_pairs(profiles, starter, asked, all_pairs)
+        judge = _PairRater(cohort, given)
         cohorts.append(cohort)
         pairs += [judge.pair(a, b, score, (a, b) in asked) for (a, b), score in kept.items()]
     pairs.sort(key=lambda pair: (-pair.score, not pair.same_files, pair.first.work.id, pair.second.work.id))
     return Comparison(handed_out, tuple(cohorts), tuple(pairs), found.left_out)
 
 
-def _scored(
+def _score_pairs(
     profiles: Sequence[Profile], starter: Starter, asked: Collection[tuple[int, int]], all_pairs: bool
 ) -> tuple[Cohort, dict[tuple[int, int], float]]:
     """Earlier work comes last, and is not compared with itself."""
@@ -166,13 +166,13 @@ def _scored(
             at_least[percent] += len(later) - bisect_left(later, percent / 100 - 0.5 / PRECISION)
         if all_pairs:
             table.append(array("H", map(_rounded, row[one + 1 :])))
-    bar = _bar(by_chance, count)
+    bar = _threshold(by_chance, count)
     few = min(max(count // 10, 2 if count < FEWEST_FOR_RARITY else 3), 8)
     language = profiles[0].language
     return Cohort(language, profiles, starter, scores.holders, few, bar, closest, at_least, table, same_code), kept
 
 
-def _bar(by_chance: Sequence[float], count: int) -> float:
+def _threshold(by_chance: Sequence[float], count: int) -> float:
     if count < FEWEST_FOR_RARITY:
         return _BAR_AMONG_FEW
     chance = sorted(by_chance)[len(by_chance) // 3]
@@ -185,11 +185,11 @@ def _rounded(score: float) -> int:
     return min(round(score * PRECISION), PRECISION)
 
 
-class _Judge:
+class _PairRater:
     def __init__(self, cohort: Cohort, handed_out: str) -> None:
         self._cohort = cohort
         self._texts = Counter(profile.text for profile in cohort.profiles)
-        self._traces = Traces([profile.writing for profile in cohort.profiles], handed_out, cohort.few)
+        self._traces = QuirkCounts([profile.writing for profile in cohort.profiles], handed_out, cohort.few)
         self._rare = {feature for feature, holders in cohort.holders.items() if holders <= cohort.few}
 
     def pair(self, one: int, other: int, score: float, asked_for: bool) -> Pair:
@@ -201,7 +201,7 @@ class _Judge:
         stands_out = self._stands_out(first, second, score, same_files or same_code, traces)
         return Pair(self._cohort, first, second, score, same_files, same_code, stands_out, traces, asked_for)
 
-    def _stands_out(self, first: Profile, second: Profile, score: float, same: int, traces: Sequence[Trace]) -> bool:
+    def _stands_out(self, first: Profile, second: Profile, score: float, same: int, traces: Sequence[Quirk]) -> bool:
         """`same` is how many have the files, or else the code, that both have. Otherwise 0."""
         cohort, count = self._cohort, len(self._cohort.profiles)
         size = min(len(first.features), len(second.features))

@@ -32,7 +32,7 @@ def one_work_a_group(
     students: Sequence[_Student], groups: Sequence[Person], read: Callable[[_Student], Work]
 ) -> Iterator[Work]:
     """Each under the id of its first member."""
-    for members in _together(students, groups):
+    for members in _group_members(students, groups):
         handing_in: dict[str, _Student] = {}
         for member in members:
             handing_in.setdefault(member.group or member.student, member)
@@ -47,7 +47,7 @@ def one_work_a_group(
         )
 
 
-def _together(students: Sequence[_Student], groups: Sequence[Person]) -> list[list[_Student]]:
+def _group_members(students: Sequence[_Student], groups: Sequence[Person]) -> list[list[_Student]]:
     people = [Person(one.name, {"submission": one.student, **one.lms_ids}) for one in students]
     found = [(groups[member].group, students[place]) for member, place in pair(groups, people).pairs.items()]
     group_of_work = {one.group or one.student: group for group, one in found}

@@ -12,10 +12,10 @@ from grader.languages.capabilities import Similarity
 from grader.languages.registry import with_capability
 from grader.languages.tokens import Tokens
 from grader.similarity.comparison import Cohort, Pair
-from grader.similarity.features import LONG_RUN, Coded, runs
+from grader.similarity.features import LONG_RUN, EncodedPassage, ngram_hashes
 from grader.similarity.profiles import Profile
 from grader.similarity.same_code import signature
-from grader.similarity.shared_quirks import plain
+from grader.similarity.shared_quirks import normalised_words
 
 UNMARKED, COMMON, RARE = range(3)
 _MOST_STARTS = 8
@@ -66,7 +66,7 @@ class _File:
 @dataclass(eq=False)
 class _Passage:
     file: _File
-    code: Coded
+    code: EncodedPassage
     runs: list[int]
     own: list[bool]
     """For each token, that it is no part of the starter."""
@@ -90,15 +90,15 @@ _Marks = dict[tuple[_Passage, _Passage], tuple[dict[int, int], dict[int, int]]]
 
 def side_by_side(pair: Pair) -> SideBySide:
     first, second = _passages(pair.first, pair.cohort), _passages(pair.second, pair.cohort)
-    marks = _whole_passages(first, second, pair.cohort) if pair.same_code else _tiled(first, second, pair.cohort)
+    marks = _whole_passages(first, second, pair.cohort) if pair.same_code else _mark_matches(first, second, pair.cohort)
     ordered = sorted(marks.items(), key=lambda item: -sum(mark**3 for mark in item[1][0].values()))
     ordered = [item for item in ordered if item[1][0]]
-    odd = {plain(trace.text) for trace in pair.traces if trace.kind == "comment"}
+    odd = {normalised_words(trace.text) for trace in pair.traces if trace.kind == "comment"}
     matches = tuple(
         (_excerpt(one, left, odd), _excerpt(other, right, odd))
         for (one, other), (left, right) in ordered[:_MOST_MATCHES]
     )
-    covered = (100, 100) if pair.same_code else (_covered(first), _covered(second))
+    covered = (100, 100) if pair.same_code else (_percent_matched(first), _percent_matched(second))
     return SideBySide(matches, len(ordered) - len(matches), covered)
 
 
@@ -107,15 +107,15 @@ def matched_percent(pair: Pair) -> int:
     if pair.same_code:
         return 100
     first, second = _passages(pair.first, pair.cohort), _passages(pair.second, pair.cohort)
-    _tiled(first, second, pair.cohort)
-    return _covered([*first, *second])
+    _mark_matches(first, second, pair.cohort)
+    return _percent_matched([*first, *second])
 
 
-def _tiled(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> _Marks:
+def _mark_matches(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> _Marks:
     marks: _Marks = defaultdict(lambda: ({}, {}))
-    for tile in _tiles(first, second, cohort):
+    for tile in _matching_runs(first, second, cohort):
         left, right = marks[tile.first, tile.second]
-        for offset, mark in _marks(tile, cohort):
+        for offset, mark in _token_marks(tile, cohort):
             left[tile.first_at + offset] = right[tile.second_at + offset] = mark
     return marks
 
@@ -128,7 +128,7 @@ def _whole_passages(first: Sequence[_Passage], second: Sequence[_Passage], cohor
         return sorted(own, key=lambda one: (signature(one.code.tokens), [token[1] for token in one.code.tokens]))
 
     def marked(one: _Passage) -> dict[int, int]:
-        return dict(_marks(_Tile(one, 0, one, 0, len(one.code.tokens)), cohort))
+        return dict(_token_marks(_Tile(one, 0, one, 0, len(one.code.tokens)), cohort))
 
     both = zip(in_order(first), in_order(second), strict=True)
     return {(one, other): (marked(one), marked(other)) for one, other in both}
@@ -139,7 +139,7 @@ def _passages(profile: Profile, cohort: Cohort) -> list[_Passage]:
     passages = []
     for file, coded in zip(map(_File, files), cohort.starter.coded(files), strict=True):
         for code in coded:
-            found = list(runs(code.shapes, LONG_RUN))
+            found = list(ngram_hashes(code.shapes, LONG_RUN))
             own = [bool(found)] * len(code.shapes)
             for at, run in enumerate(found):
                 if run in cohort.starter.features:
@@ -148,7 +148,7 @@ def _passages(profile: Profile, cohort: Cohort) -> list[_Passage]:
     return passages
 
 
-def _tiles(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> Iterator[_Tile]:
+def _matching_runs(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort) -> Iterator[_Tile]:
     """The longest first, and no token twice."""
     starts: dict[int, list[tuple[_Passage, int]]] = defaultdict(list)
     for passage in second:
@@ -166,11 +166,11 @@ def _tiles(first: Sequence[_Passage], second: Sequence[_Passage], cohort: Cohort
                         count += 1
                     ends[other, other_at - at] = at + count
                     candidates.append(_Tile(passage, at, other, other_at, count + LONG_RUN - 1))
-    for tile in sorted(candidates, key=_merit):
+    for tile in sorted(candidates, key=_tie_breaker):
         yield from _free_parts(tile)
 
 
-def _merit(tile: _Tile) -> tuple[int, int]:
+def _tie_breaker(tile: _Tile) -> tuple[int, int]:
     """Among matches of one length, such as getters, the one with the most names and texts in common."""
     left = tile.first.code.tokens[tile.first_at : tile.first_at + tile.length]
     right = tile.second.code.tokens[tile.second_at : tile.second_at + tile.length]
@@ -189,7 +189,7 @@ def _free_parts(tile: _Tile) -> Iterator[_Tile]:
             yield part
 
 
-def _marks(tile: _Tile, cohort: Cohort) -> Iterator[tuple[int, int]]:
+def _token_marks(tile: _Tile, cohort: Cohort) -> Iterator[tuple[int, int]]:
     marks = [COMMON] * tile.length
     for offset in range(tile.length - LONG_RUN + 1):
         if 0 < cohort.holders.get(tile.first.runs[tile.first_at + offset], 0) <= cohort.few:
@@ -197,12 +197,12 @@ def _marks(tile: _Tile, cohort: Cohort) -> Iterator[tuple[int, int]]:
     return ((offset, mark) for offset, mark in enumerate(marks) if tile.first.own[tile.first_at + offset])
 
 
-def _covered(passages: Sequence[_Passage]) -> int:
+def _percent_matched(passages: Sequence[_Passage]) -> int:
     matched = sum(passage.own[at] for passage in passages for at in passage.taken)
     return 100 * matched // max(1, sum(sum(passage.own) for passage in passages))
 
 
-def _spans(passage: _Passage, marks: dict[int, int]) -> dict[int, list[tuple[int, int, int]]]:
+def _marked_spans(passage: _Passage, marks: dict[int, int]) -> dict[int, list[tuple[int, int, int]]]:
     """For each line, the bytes to mark. A line takes the mark that most of its tokens have, to be readable."""
     file, tokens = passage.file, passage.code.tokens
     spans: dict[int, list[tuple[int, int, int]]] = {}
@@ -218,7 +218,7 @@ def _spans(passage: _Passage, marks: dict[int, int]) -> dict[int, list[tuple[int
 
 
 def _excerpt(passage: _Passage, marks: dict[int, int], odd_comments: set[str]) -> Excerpt:
-    file, tokens, spans = passage.file, passage.code.tokens, _spans(passage, marks)
+    file, tokens, spans = passage.file, passage.code.tokens, _marked_spans(passage, marks)
     top, bottom = file.line_at(tokens[0][2]), file.line_at(tokens[-1][2])
     if bottom - top < _SHOWN_WHOLE and len(marks) * 3 > len(tokens):
         shown = set(range(top, bottom + 1))
@@ -246,7 +246,7 @@ def _line(file: _File, line: int, spans: Sequence[tuple[int, int, int]], odd_com
         pieces += [(UNMARKED, source[at : min(start, end)]), (mark, source[start : min(stop, end)])]
         at = stop
     rest = source[at:end]
-    is_odd = line in file.comment_lines and plain(rest.decode(errors="replace")) in odd_comments
+    is_odd = line in file.comment_lines and normalised_words(rest.decode(errors="replace")) in odd_comments
     indent = len(rest) - len(rest.lstrip())
     pieces += [(UNMARKED, rest[:indent]), (RARE, rest[indent:])] if is_odd else [(UNMARKED, rest)]
     places = file.tokens.file.places

@@ -34,7 +34,7 @@ class Overlap:
         """How many have each feature that more than one has."""
         # Features with the same holders are added up once, together.
         together: Counter[tuple[int, ...]] = Counter()
-        for holders in _holders(features):
+        for holders in _holders_by_feature(features):
             self.holders.update(zip(holders, map(len, holders.values()), strict=True))
             together.update(map(tuple, holders.values()))
         self._loose: list[list[tuple[tuple[int, ...], int]]] = [[] for _ in features]
@@ -74,7 +74,7 @@ class Overlap:
         return [weight / _UNIT for weight in row]
 
 
-def _holders(features: Sequence[Sequence[int]]) -> Iterator[dict[int, list[int]]]:
+def _holders_by_feature(features: Sequence[Sequence[int]]) -> Iterator[dict[int, list[int]]]:
     """Of each feature that more than one has, for one range of features at a time, which keeps the tables small."""
     ranges = 1 + sum(map(len, features)) // _FEATURES_AT_ONCE
     starts = [0] * len(features)

@@ -24,7 +24,7 @@ def pairs_csv(comparison: Comparison, *, all_pairs: bool) -> Iterator[bytes]:
 
 def _row_of(pair: Pair) -> list[CellValue]:
     row = _row(pair.first.work, pair.second.work, pair.score, pair.cohort.language)
-    row[3], row[5] = "yes" if pair.stands_out else "no", "; ".join(sentences.shared(pair))
+    row[3], row[5] = "yes" if pair.stands_out else "no", "; ".join(sentences.describe_shared_quirks(pair))
     return row
 
 

@@ -16,7 +16,7 @@ from grader.languages.tokens import Tokens
 from grader.similarity.compared_work import HandedOut, Work
 from grader.similarity.features import Starter, features_of
 from grader.similarity.same_code import CodeSignature
-from grader.similarity.shared_quirks import Writing, plain, writing_in
+from grader.similarity.shared_quirks import Writing, normalised_words, writing_in
 from grader.storage import digest
 from grader.workers.pool import Pool
 
@@ -49,18 +49,18 @@ class Profiled:
     """Those with no code of their own."""
 
 
-def profiled(works: Iterable[Work], handed_out: HandedOut, jobs: int = 1) -> Profiled:
+def build_profiles(works: Iterable[Work], handed_out: HandedOut, jobs: int = 1) -> Profiled:
     starters: dict[str, Starter] = {}
-    given_phrases = _phrases([plain(handed_out.handout)])
+    given_phrases = _phrase_hashes([normalised_words(handed_out.handout)])
     for name, language in with_capability(Similarity).items():
         if handed_out.starters and name not in handed_out.starters:
             continue
         files = handed_out.starters.get(name, ())
         tokens = language.tokens(files) if files else []
         starters[name] = Starter.of(tokens)
-        given_phrases |= _phrases(writing_in(tokens).comments)
+        given_phrases |= _phrase_hashes(writing_in(tokens).comments)
     choices, left_out = [], []
-    for work, found in _each(partial(_profiles, starters, given_phrases), iter(works), jobs):
+    for work, found in _read_in_batches(partial(_profiles, starters, given_phrases), iter(works), jobs):
         if found:
             choices.append(found)
         else:
@@ -71,7 +71,7 @@ def profiled(works: Iterable[Work], handed_out: HandedOut, jobs: int = 1) -> Pro
     return Profiled(tuple(profiles), starters, tuple(left_out))
 
 
-def _each(
+def _read_in_batches(
     read: Callable[[Work], list[Profile]], works: Iterator[Work], jobs: int
 ) -> Iterator[tuple[Work, list[Profile]]]:
     """A batch at a time, since notebooks are large until they are read. A small class is not worth a process."""
@@ -108,7 +108,7 @@ def _profile(work: Work, language: str, starter: Starter, given_phrases: set[int
         replace(work, files=tuple(file.file for file in files), checks=()),
         language,
         array("q", sorted(features)),
-        array("q", sorted(_phrases(writing.comments) - given_phrases)),
+        array("q", sorted(_phrase_hashes(writing.comments) - given_phrases)),
         writing,
         digest(sorted({file.file.text for file in files})),
         CodeSignature.of(files, starter.signatures),
@@ -129,7 +129,7 @@ def _within_the_limit(files: Sequence[SourceFile], language: str) -> tuple[list[
     return found, False
 
 
-def _phrases(sentences: Iterable[str]) -> set[int]:
+def _phrase_hashes(sentences: Iterable[str]) -> set[int]:
     phrases: set[int] = set()
     for sentence in sentences:
         words = list(map(crc32, sentence.encode(errors="replace").split()))

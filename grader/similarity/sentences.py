@@ -32,7 +32,7 @@ def title(pair: Pair) -> str:
     return f"{first.title} and {second.title}"
 
 
-def shared(pair: Pair) -> list[str]:
+def describe_shared_quirks(pair: Pair) -> list[str]:
     """Such as "2 rare comments"."""
     if pair.same_files:
         return ["the very same files"]
@@ -45,8 +45,8 @@ def reason(pair: Pair, matched: int) -> str:
     """`matched` is the percentage of their code that matches."""
     if same := pair.same_files or pair.same_code:
         more = f", as did {same - 2:,} more" if same > 2 else ""
-        return f"They handed in {shared(pair)[0]}{more}."
-    also = f", and they share {listed(shared(pair))}" if pair.traces else ""
+        return f"They handed in {describe_shared_quirks(pair)[0]}{more}."
+    also = f", and they share {listed(describe_shared_quirks(pair))}" if pair.traces else ""
     return f"{matched}% of their code matches{also}."
 
 
@@ -84,14 +84,14 @@ def cautions(comparison: Comparison) -> Iterator[str]:
                 f"Over half of the submissions in {language} have most of their code in common, so it counts for "
                 "little. If you did not hand that code out, look at the closest pairs."
             )
-        yield from _crowds(cohort, comparison)
+        yield from _describe_same_code_sets(cohort, comparison)
         if long := [profile.work.title for profile in cohort.profiles if profile.cut_short]:
             yield f"Compared only up to the limit of {MOST_CHARACTERS:,} characters of code: {listed(long)}."
     if left_out := [work.title for work in comparison.left_out]:
         yield f"Not compared, as we found no code of their own: {listed(left_out, 10)}."
 
 
-def _crowds(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
+def _describe_same_code_sets(cohort: Cohort, comparison: Comparison) -> Iterator[str]:
     """The largest sets with the same code, unless all of them are named in pairs."""
     named = {one.work.id for pair in comparison.standing_out if pair.same_code for one in (pair.first, pair.second)}
     for group in sorted({group[0]: group for group in cohort.same_code}.values(), key=len, reverse=True)[:3]:

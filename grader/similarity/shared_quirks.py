@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from grader.languages.tokens import NAME, STRING, VARIABLE, Tokens
 from grader.result import CheckResult
-from grader.similarity.spelling import english, meant, words_in
+from grader.similarity.spelling import english_words, intended_word, words_in
 
 Kind = Literal["output", "failure", "spelling", "comment", "text"]
 _Key = TypeVar("_Key", str, tuple[str, str])
@@ -37,7 +37,7 @@ class Writing:
 
 
 @dataclass(frozen=True)
-class Trace:
+class Quirk:
     kind: Kind
     text: str
     others: int
@@ -46,7 +46,7 @@ class Trace:
     """The title of the check, or the usual spelling."""
 
 
-def plain(text: str) -> str:
+def normalised_words(text: str) -> str:
     return " ".join(_WORD.findall(text.casefold()))
 
 
@@ -60,21 +60,21 @@ def writing_in(files: Sequence[Tokens], checks: Iterable[CheckResult] = ()) -> W
         _sentences(line for line in lines if line and not _FROM_AN_EDITOR.search(line)),
         _sentences(text.strip(' \n"') for text in texts),
         tuple(map(sys.intern, words_in(" ".join((comments, names, *texts))))),
-        dict(_mistakes(checks)),
+        dict(_wrong_outputs(checks)),
     )
 
 
 def _sentences(lines: Iterable[str]) -> dict[str, str]:
     found = {}
     for line in lines:
-        key = plain(line := line[:_LONGEST])
+        key = normalised_words(line := line[:_LONGEST])
         # Some scripts put no spaces between their words.
         if key.count(" ") >= _FEWEST_WORDS - 1 or (len(key) >= 8 and min(key.replace(" ", "")) > "\u0e00"):
             found[sys.intern(key)] = sys.intern(line)
     return found
 
 
-def _mistakes(checks: Iterable[CheckResult]) -> Iterator[tuple[tuple[str, str], tuple[Kind, str]]]:
+def _wrong_outputs(checks: Iterable[CheckResult]) -> Iterator[tuple[tuple[str, str], tuple[Kind, str]]]:
     """Where a check marks no line, as with most values, its message holds what was wrong."""
     for check in checks:
         if check.status in ("failed", "partial"):
@@ -86,38 +86,40 @@ def _mistakes(checks: Iterable[CheckResult]) -> Iterator[tuple[tuple[str, str], 
                 yield (check.id, check.message[:_LONGEST]), ("failure", check.title)
 
 
-class Traces:
+class QuirkCounts:
     """Knows how many in the class have each, and so which are rare."""
 
     def __init__(self, writings: Sequence[Writing], handed_out: str, few: int) -> None:
         self._few = few
-        self._handed_out = plain(handed_out)
+        self._handed_out = normalised_words(handed_out)
         self._comments = Counter(key for writing in writings for key in writing.comments)
         self._texts = Counter(key for writing in writings for key in writing.texts)
         self._words = Counter(word for writing in writings for word in writing.words)
         self._mistakes = Counter(key for writing in writings for key in writing.mistakes)
         self._known = {word for word, count in self._words.items() if count > few} | words_in(handed_out)
 
-    def shared(self, first: Writing, second: Writing) -> tuple[Trace, ...]:
+    def shared(self, first: Writing, second: Writing) -> tuple[Quirk, ...]:
         """Within each kind, the rarest and longest first."""
         found = []
         # One mistake often shows in several checks.
-        mistakes = {mistake[1]: mistake for mistake in self._rare(first.mistakes, second.mistakes, self._mistakes)}
+        mistakes = {
+            mistake[1]: mistake for mistake in self._rare_in_both(first.mistakes, second.mistakes, self._mistakes)
+        }
         for text, mistake in mistakes.items():
             kind, title = first.mistakes[mistake]
-            found.append(Trace(kind, text, self._mistakes[mistake] - 2, title))
-        for word in self._rare(first.words, second.words, self._words):
-            if word not in self._known and word not in english():
-                usual = meant(word, self._known) or meant(word, english())
-                found += [Trace("spelling", word, self._words[word] - 2, usual)] if usual else []
-        for key in self._rare(first.comments, second.comments, self._comments):
+            found.append(Quirk(kind, text, self._mistakes[mistake] - 2, title))
+        for word in self._rare_in_both(first.words, second.words, self._words):
+            if word not in self._known and word not in english_words():
+                usual = intended_word(word, self._known) or intended_word(word, english_words())
+                found += [Quirk("spelling", word, self._words[word] - 2, usual)] if usual else []
+        for key in self._rare_in_both(first.comments, second.comments, self._comments):
             if key not in self._handed_out:
-                found.append(Trace("comment", first.comments[key], self._comments[key] - 2))
-        for key in self._rare(first.texts, second.texts, self._texts):
+                found.append(Quirk("comment", first.comments[key], self._comments[key] - 2))
+        for key in self._rare_in_both(first.texts, second.texts, self._texts):
             if key not in self._handed_out:
-                found.append(Trace("text", first.texts[key], self._texts[key] - 2))
+                found.append(Quirk("text", first.texts[key], self._texts[key] - 2))
         return tuple(found)
 
-    def _rare(self, first: Iterable[_Key], second: Iterable[_Key], counts: Counter[_Key]) -> list[_Key]:
+    def _rare_in_both(self, first: Iterable[_Key], second: Iterable[_Key], counts: Counter[_Key]) -> list[_Key]:
         both = [key for key in set(first).intersection(second) if counts[key] <= self._few]
         return sorted(both, key=lambda key: (counts[key], -len(key), key))

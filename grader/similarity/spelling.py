@@ -23,14 +23,14 @@ def words_in(text: str) -> set[str]:
 
 
 @functools.cache
-def english() -> frozenset[str]:
+def english_words() -> frozenset[str]:
     """Mostly the few thousand words of the help texts that come with Python."""
     from pydoc_data.topics import topics
 
     return frozenset(word.lower() for word in set(_WORD.findall(" ".join([_OFTEN_MISSPELT, *topics.values()]))))
 
 
-def meant(word: str, known: Container[str]) -> str | None:
+def intended_word(word: str, known: Container[str]) -> str | None:
     """The known word of which this one is a likely slip."""
     return next((other for other in _corrections(word) if other in known), None)
 

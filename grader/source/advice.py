@@ -42,7 +42,7 @@ def pasted_characters(source_line: str, comment: str) -> str:
         elif source_line.startswith(comment, index):
             break
         elif letter in _CURLY:
-            return _curly(letter)
+            return _curly_quote_advice(letter)
         elif not letter.isascii() and unicodedata.category(letter)[0] in "CZPS":
             name = unicodedata.name(letter, f"U+{ord(letter):04X}")
             return (
@@ -50,10 +50,10 @@ def pasted_characters(source_line: str, comment: str) -> str:
                 "an ordinary one, and usually comes from pasting. Delete it and type that part again."
             )
     closers = "”“" if quote == '"' else "’‘" if quote else ""
-    return next((_curly(letter) for letter in reversed(source_line) if letter in closers), "")
+    return next((_curly_quote_advice(letter) for letter in reversed(source_line) if letter in closers), "")
 
 
-def _curly(letter: str) -> str:
+def _curly_quote_advice(letter: str) -> str:
     return (
         f"This line uses a curly quote ({letter}) where code needs a straight one (\" or '). Curly quotes come from "
         "pasting out of a document or a web page. Delete them and type the quotes again in your editor."

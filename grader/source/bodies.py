@@ -64,7 +64,7 @@ def statements(body: Node, grammar: Grammar) -> Iterator[tuple[Node, Statement]]
         if node.type in grammar.declarations or grammar.is_comment(node):
             continue
         if node.type in grammar.statements:
-            tokens = _shape(node, grammar)
+            tokens = _statement_shape(node, grammar)
             plain = all(token == _ANY or token in grammar.plain for token in tokens)
             yield node, Statement(line(node), depth, " ".join(tokens), plain)
             depth += 1
@@ -85,7 +85,7 @@ def tokens_of(node: Node, grammar: Grammar) -> str:
     return " ".join(tokens)
 
 
-def _shape(statement: Node, grammar: Grammar) -> list[str]:
+def _statement_shape(statement: Node, grammar: Grammar) -> list[str]:
     apart = grammar.statements | grammar.blocks | grammar.declarations
     closed = apart | grammar.operands | {"argument_list"}
     tokens: list[str] = []

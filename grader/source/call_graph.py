@@ -44,7 +44,10 @@ class CallGraph:
         while pending:
             caller = pending.pop()
             inner = [one for one in self.routines if one.key[0] == caller.key[0] and one.key[1] in caller.body.extent]
-            for routine in (*inner, *(one for call in caller.body.calls for one in self._targets(caller, call))):
+            for routine in (
+                *inner,
+                *(one for call in caller.body.calls for one in self._possible_targets(caller, call)),
+            ):
                 if routine.key not in found:
                     found[routine.key] = routine
                     pending.append(routine)
@@ -64,10 +67,10 @@ class CallGraph:
         return None
 
     def _sure_target(self, caller: Routine, call: Call) -> list[Routine]:
-        targets = self._targets(caller, call)
+        targets = self._possible_targets(caller, call)
         return targets if len(targets) == 1 else []
 
-    def _targets(self, caller: Routine, call: Call) -> list[Routine]:
+    def _possible_targets(self, caller: Routine, call: Call) -> list[Routine]:
         named = [one for one in self._by_name.get(call.name, ()) if _takes_as_many(one.body, call)]
         found = self._reachable(caller, call, named)
         return [one for one in found if one.body.parameters == call.arguments] or found
@@ -81,7 +84,7 @@ class CallGraph:
             here = [one for one in functions if one.outline is caller.outline]
             inner = [one for one in here if one.key[1] in caller.body.extent or one.key == caller.key]
             return inner or [one for one in here if not one.body.local] or here or functions
-        for owner in self._lineage(call.on):
+        for owner in self._class_and_ancestors(call.on):
             if found := [one for one in named if one.body.owner == owner]:
                 return [one for one in found if one.outline is caller.outline] or found
         # An inner class may call the methods around it, and any class those that it imports.
@@ -98,7 +101,7 @@ class CallGraph:
             use.what == inner.body.owner and use.line in span for use in outer.outline.details.names for span in spans
         )
 
-    def _lineage(self, name: str) -> Iterator[str]:
+    def _class_and_ancestors(self, name: str) -> Iterator[str]:
         names = [name]
         for one in names:
             yield one

@@ -14,10 +14,12 @@ def boxes(classes: Sequence[Class]) -> tuple[ClassBox, ...]:
         ClassBox(
             cls.name,
             cls.kind,
-            tuple(_field(field, cls) for field in cls.fields),
-            tuple(_method(method) for method in cls.methods),
+            tuple(_field_line(field, cls) for field in cls.fields),
+            tuple(_method_line(method) for method in cls.methods),
             cls.parents,
-            tuple(dict.fromkeys(name for field in cls.fields for name in _held(field, cls) if name in by_name)),
+            tuple(
+                dict.fromkeys(name for field in cls.fields for name in _referenced_types(field, cls) if name in by_name)
+            ),
         )
         for cls in classes
         if by_name[cls.name] is cls
@@ -28,13 +30,13 @@ def _is_enum_value(field: Field, cls: Class) -> bool:
     return cls.kind == "enum" and field.constant and field.type in (None, cls.name)
 
 
-def _field(field: Field, cls: Class) -> str:
+def _field_line(field: Field, cls: Class) -> str:
     if _is_enum_value(field, cls):
         return field.name
     return _one_line(f"{_SIGNS[field.visibility]} {field.name}" + (f": {field.type}" if field.type else ""))
 
 
-def _method(method: Method) -> str:
+def _method_line(method: Method) -> str:
     parameters = ", ".join(written or "_" for written in method.parameters)
     returns = f": {method.returns}" if method.returns else ""
     return _one_line(f"{_SIGNS[method.visibility]} {method.name}({parameters}){returns}")
@@ -44,7 +46,7 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _held(field: Field, cls: Class) -> list[str]:
+def _referenced_types(field: Field, cls: Class) -> list[str]:
     """The names in its type or, where none is written, in the value that it starts with."""
     if _is_enum_value(field, cls) or (field.type is None and (field.initial or "").startswith(("'", '"'))):
         return []

@@ -38,7 +38,9 @@ def changes(original: Class, copy: Class, file: SourceFile) -> Iterator[Finding]
         return file.finding(line, f"{change} Keep the supplied {original.name} as it was given.")
 
     if (original.kind, set(original.parents)) != (copy.kind, set(copy.parents)):
-        yield finding(copy.line, f"{copy.name} was supplied as {_heading(original)}, and is now {_heading(copy)}.")
+        yield finding(
+            copy.line, f"{copy.name} was supplied as {_describe_class(original)}, and is now {_describe_class(copy)}."
+        )
     given, kept = _members(original), _members(copy)
     missing = {key: member for key, member in given.items() if key not in kept}
     for key, member in kept.items():
@@ -58,7 +60,7 @@ def changes(original: Class, copy: Class, file: SourceFile) -> Iterator[Finding]
             yield finding(now.line, f"{field.name} was {field.initial}, and is now {now.initial}.")
 
 
-def _heading(cls: Class) -> str:
+def _describe_class(cls: Class) -> str:
     article = "an" if cls.kind in ("interface", "enum") else "a"
     return f"{article} {cls.kind}" + (f" that extends {', '.join(cls.parents)}" if cls.parents else "")
 

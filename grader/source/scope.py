@@ -38,10 +38,10 @@ class Part:
 
 def own_parts(outlines: Sequence[Outline], supplied: Sequence[Outline]) -> tuple[Part, ...]:
     """Everything but the student's copies of what was supplied."""
-    given = {unit.name for outline in supplied for unit in _units(outline)}
+    given = {unit.name for outline in supplied for unit in _top_level_definitions(outline)}
     parts = []
     for outline in outlines:
-        units = _units(outline)
+        units = _top_level_definitions(outline)
         copies = [unit for unit in units if unit.name in given and _is_supplied(unit, outline, supplied)]
         if not any(outline.file.text == other.file.text for other in supplied) and (
             len(copies) < len(units) or not units
@@ -98,7 +98,7 @@ def _routines(parts: Sequence[Part], name: str) -> list[Routine]:
 
 def _classes_and_files(parts: Sequence[Part], names: Sequence[str]) -> tuple[Part, ...]:
     """With their helpers, clients and GUI code aside."""
-    units = [(part, unit) for part in parts for unit in _units(part.outline) if part.holds(unit.line)]
+    units = [(part, unit) for part in parts for unit in _top_level_definitions(part.outline) if part.holds(unit.line)]
     whole: list[Part] = []
     pending: list[tuple[Part, Class | Method]] = []
     for name in names:
@@ -121,12 +121,12 @@ def _classes_and_files(parts: Sequence[Part], names: Sequence[str]) -> tuple[Par
         if not pending:
             break
         chosen.update(id(unit) for _, unit in pending)
-    return tuple(_keeping(parts, whole, chosen))
+    return tuple(_parts_holding(parts, whole, chosen))
 
 
-def _keeping(parts: Sequence[Part], whole: Sequence[Part], chosen: set[int]) -> Iterator[Part]:
+def _parts_holding(parts: Sequence[Part], whole: Sequence[Part], chosen: set[int]) -> Iterator[Part]:
     for part in parts:
-        units = _units(part.outline)
+        units = _top_level_definitions(part.outline)
         kept = [unit.span for unit in units if id(unit) in chosen]
         if any(part is file for file in whole):
             yield part
@@ -137,7 +137,7 @@ def _keeping(parts: Sequence[Part], whole: Sequence[Part], chosen: set[int]) -> 
             yield Part(part.outline, (*part.left_out, *apart))
 
 
-def _units(outline: Outline) -> list[Class | Method]:
+def _top_level_definitions(outline: Outline) -> list[Class | Method]:
     return [*(cls for cls in outline.classes if not cls.nested), *outline.functions]
 
 
@@ -147,7 +147,7 @@ def _declares(part: Part, unit: Class | Method, name: str) -> bool:
 
 def _names_used(part: Part, unit: Class | Method) -> Iterator[str]:
     outline = part.outline
-    spans = [*(other.span for other in _units(outline)), outline.main_span]
+    spans = [*(other.span for other in _top_level_definitions(outline)), outline.main_span]
     imports = {use.line for use in outline.details.imports}
     for use in outline.details.names:
         # What a module sets up at its top level serves every class in it; an import alone uses nothing.

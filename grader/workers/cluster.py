@@ -20,8 +20,8 @@ from grader.assignment.visible_tests import RECORD, has_hidden_tests
 from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.engine import Engine, Options
 from grader.workers import cluster_worker
-from grader.workers.cluster_worker import Setup, Shipment
-from grader.workers.contract import Answer, Equip, Given, Lost
+from grader.workers.cluster_worker import PackedAssignment, Setup
+from grader.workers.contract import Answer, Given, LostJob, ToolsFactory
 
 CONNECT_SECONDS = 4
 ANSWER_SECONDS = 10
@@ -31,8 +31,8 @@ RESUME = "What is graded so far is kept: run the same command to go on."
 
 
 class Cluster:
-    def __init__(self, address: str, equip: Equip, assignment: Assignment, options: Options) -> None:
-        self._equip = equip
+    def __init__(self, address: str, open_tools: ToolsFactory, assignment: Assignment, options: Options) -> None:
+        self._open_tools = open_tools
         self._address = address
         self._assignment = assignment
         self._options = options
@@ -43,30 +43,32 @@ class Cluster:
         self._client = _connect(address)
         try:
             self._count_threads()
-            self._shipment = self._pack(self._agreed_setup())
+            self._packed = self._pack_assignment(self._agreed_setup())
         except BaseException:
             self.close()
             raise
 
     def close(self) -> None:
         with contextlib.suppress(Exception):
-            _within(CONNECT_SECONDS, lambda: self._client.run(cluster_worker.leave, self._run, on_error="ignore"))
+            _with_timeout(
+                CONNECT_SECONDS, lambda: self._client.run(cluster_worker.end_run, self._run, on_error="ignore")
+            )
         with contextlib.suppress(Exception):
-            _within(CONNECT_SECONDS, lambda: self._client.close(timeout=1))
+            _with_timeout(CONNECT_SECONDS, lambda: self._client.close(timeout=1))
 
     def answers(
         self, work: Callable[[Any, Given], Answer], jobs: Iterable[Given]
-    ) -> Generator[tuple[Given, Answer | Lost], None, None]:
-        distributed, jobs = _dask(), iter(jobs)
+    ) -> Generator[tuple[Given, Answer | LostJob], None, None]:
+        distributed, jobs = _import_dask(), iter(jobs)
         # As a task, it travels to each worker once, and is made again if the workers that hold it are lost.
-        shipment = self._client.submit(bytes, self._shipment, key=f"assignment-{self._run}")
+        packed = self._client.submit(bytes, self._packed, key=f"assignment-{self._run}")
         running: dict[Any, Given] = {}
         try:
             while True:
                 for job in itertools.islice(jobs, max(0, self._threads * JOBS_PER_THREAD - len(running))):
                     key = f"grade-{self._run}-{next(self._numbers)}"
                     task = self._client.submit(
-                        cluster_worker.do, self._run, shipment, pickle.dumps((work, job)), key=key
+                        cluster_worker.run_task, self._run, packed, pickle.dumps((work, job)), key=key
                     )
                     running[task] = job
                 if not running:
@@ -85,17 +87,17 @@ class Cluster:
     def _answer(self, task: Any) -> Any:
         """Dask has already moved the job to another worker if its own died."""
         if task.cancelled():
-            raise self._lost()
+            raise self._scheduler_lost_error()
         try:
-            return pickle.loads(self._fetch(task))
+            return pickle.loads(self._fetch_answer(task))
         except UsageError as error:
             raise UsageError(f"{str(error).removesuffix(RESUME).rstrip()} {RESUME}") from None
         except Exception as error:
             if task.status != "error":
-                raise self._lost() from None
-            return Lost(GraderFault(cause_of(error)))
+                raise self._scheduler_lost_error() from None
+            return LostJob(GraderFault(cause_of(error)))
 
-    def _fetch(self, task: Any) -> Any:
+    def _fetch_answer(self, task: Any) -> Any:
         """An answer that was lost with its worker is worked out again, which takes as long as it takes."""
         while task.status != "error":
             with contextlib.suppress(TimeoutError):
@@ -110,7 +112,7 @@ class Cluster:
             try:
                 self._threads = sum(self._client.nthreads(callback_timeout=ANSWER_SECONDS).values())
             except Exception:
-                raise self._lost() from None
+                raise self._scheduler_lost_error() from None
             if self._threads:
                 break
             if time.monotonic() > deadline:
@@ -127,7 +129,7 @@ class Cluster:
         sandbox = self._options.isolation.name != "none"
         try:
             self._client.run_on_scheduler(cluster_worker.grader_identity)
-            answers = _within(
+            answers = _with_timeout(
                 NO_WORKER_SECONDS,
                 lambda: self._client.run(cluster_worker.describe, languages, sandbox, on_error="return"),
             )
@@ -140,10 +142,10 @@ class Cluster:
             # This machine needs no toolchain of its own, so long as the workers agree.
             wanted = {part: value or setup.get(part) for part, value in wanted.items()}
         for address, setup in sorted(answers.items()):
-            cluster_worker.insist_on(wanted, setup, address)
+            cluster_worker.require_same_setup(wanted, setup, address)
         return wanted
 
-    def _pack(self, setup: Setup) -> bytes:
+    def _pack_assignment(self, setup: Setup) -> bytes:
         folder = self._assignment.folder
         paths = [*shipped_files(folder), *self._assignment.inputs.files_in(folder)]
         files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
@@ -151,14 +153,14 @@ class Cluster:
             with Engine(self._assignment, self._options) as engine:
                 files[RECORD] = msgspec.json.encode(engine.visible_tests)
         return pickle.dumps(
-            Shipment(folder.name, files, self._assignment.fingerprint, self._equip, self._options, setup)
+            PackedAssignment(folder.name, files, self._assignment.fingerprint, self._open_tools, self._options, setup)
         )
 
-    def _lost(self) -> UsageError:
+    def _scheduler_lost_error(self) -> UsageError:
         return UsageError(f"The scheduler at {self._address} no longer answers. {RESUME}")
 
 
-def _dask() -> Any:
+def _import_dask() -> Any:
     try:
         import distributed
     except ImportError:
@@ -168,18 +170,18 @@ def _dask() -> Any:
 
 
 def _connect(address: str) -> Any:
-    distributed = _dask()
+    distributed = _import_dask()
     # Dask logs tracebacks for faults that we put into words ourselves.
     for name in ("distributed", "distributed.client", "tornado", "tornado.application", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
-        return _within(CONNECT_SECONDS + 1, lambda: distributed.Client(address, timeout=CONNECT_SECONDS))
+        return _with_timeout(CONNECT_SECONDS + 1, lambda: distributed.Client(address, timeout=CONNECT_SECONDS))
     except Exception as error:
         remedy = "Check that `dask scheduler` runs there, and give the address that it prints."
         raise UsageError(f"No Dask scheduler answers at {address} ({error}). {remedy}") from None
 
 
-def _within(seconds: float, ask: Callable[[], Any]) -> Any:
+def _with_timeout(seconds: float, ask: Callable[[], Any]) -> Any:
     """Dask's own timeouts do not cover a port that accepts a connection and then says nothing."""
     answers: queue.SimpleQueue[Any] = queue.SimpleQueue()
 

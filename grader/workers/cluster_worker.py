@@ -17,7 +17,7 @@ from grader.languages.registry import toolchain_versions
 from grader.resources import PACKAGE, bundled
 from grader.sandbox.isolation import Isolation, choose_isolation
 from grader.version import VERSION
-from grader.workers.contract import Closable, Equip
+from grader.workers.contract import Closable, ToolsFactory
 
 # A grader that was killed says no goodbye, so its compilers are let go after this long without a job.
 IDLE_SECONDS = 120
@@ -26,11 +26,11 @@ Setup = dict[str, str | None]
 
 
 @dataclass(frozen=True)
-class Shipment:
+class PackedAssignment:
     folder_name: str
     files: dict[str, bytes]
     fingerprint: str
-    equip: Equip
+    open_tools: ToolsFactory
     options: Options
     setup: Setup
 
@@ -52,7 +52,7 @@ def describe(languages: Sequence[str], sandbox: bool) -> Setup:
     return setup_here(languages, choose_isolation(required=False, disabled=not sandbox))
 
 
-def insist_on(wanted: Setup, found: Setup, address: str) -> None:
+def require_same_setup(wanted: Setup, found: Setup, address: str) -> None:
     for part, value in wanted.items():
         if found.get(part) != value:
             raise UsageError(
@@ -61,25 +61,25 @@ def insist_on(wanted: Setup, found: Setup, address: str) -> None:
             )
 
 
-def do(run: str, shipment: bytes, task: bytes) -> bytes:
+def run_task(run: str, packed: bytes, task: bytes) -> bytes:
     from distributed import get_worker
 
     worker = get_worker()
-    visit: _Visit = _visits(worker).setdefault(run, _Visit())
-    return pickle.dumps(visit.do(shipment, pickle.loads(task), worker.address))
+    worker_run: _WorkerRun = _runs_on(worker).setdefault(run, _WorkerRun())
+    return pickle.dumps(worker_run.do(packed, pickle.loads(task), worker.address))
 
 
-def leave(run: str, dask_worker: Any) -> None:
-    if visit := _visits(dask_worker).pop(run, None):
-        visit.close_when_idle()
+def end_run(run: str, dask_worker: Any) -> None:
+    if worker_run := _runs_on(dask_worker).pop(run, None):
+        worker_run.close_when_idle()
 
 
-def _visits(worker: Any) -> dict[str, "_Visit"]:
-    visits: dict[str, _Visit] = vars(worker).setdefault("gradewright_visits", {})
-    return visits
+def _runs_on(worker: Any) -> dict[str, "_WorkerRun"]:
+    runs: dict[str, _WorkerRun] = vars(worker).setdefault("gradewright_runs", {})
+    return runs
 
 
-class _Visit:
+class _WorkerRun:
     """One run's copy of the assignment on one worker, with warm tools for each of the worker's threads."""
 
     def __init__(self) -> None:
@@ -90,13 +90,13 @@ class _Visit:
         self._patience = IDLE_SECONDS
         self._timer: threading.Timer | None = None
 
-    def do(self, shipment: bytes, task: tuple[Callable[[Any, Any], object], object], address: str) -> object:
+    def do(self, packed: bytes, task: tuple[Callable[[Any, Any], object], object], address: str) -> object:
         with self._lock:
             self._busy += 1
         try:
             with self._lock:
                 if threading.get_ident() not in self._tools:
-                    self._tools[threading.get_ident()] = self._equipped(pickle.loads(shipment), address)
+                    self._tools[threading.get_ident()] = self._open_tools(pickle.loads(packed), address)
             return task[0](self._tools[threading.get_ident()], task[1])
         finally:
             with self._lock:
@@ -108,20 +108,20 @@ class _Visit:
             self._patience = 0
             self._close_later()
 
-    def _equipped(self, shipment: Shipment, address: str) -> Closable:
+    def _open_tools(self, packed: PackedAssignment, address: str) -> Closable:
         """Checks the worker again, since it may have joined after the run began."""
         if self._folder is None:
             self._folder = tempfile.TemporaryDirectory(prefix="gradewright-assignment-")
-        folder = Path(self._folder.name, shipment.folder_name)
-        for name, content in shipment.files.items() if not self._tools else ():
+        folder = Path(self._folder.name, packed.folder_name)
+        for name, content in packed.files.items() if not self._tools else ():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(content)
-        assignment, options = load_assignment(str(folder)), shipment.options
+        assignment, options = load_assignment(str(folder)), packed.options
         isolation = choose_isolation(required=False, disabled=options.isolation.name == "none")
         found = setup_here((options.language,) if options.language else assignment.languages, isolation)
-        wanted = {**shipment.setup, "the assignment's files": shipment.fingerprint}
-        insist_on(wanted, {**found, "the assignment's files": assignment.fingerprint}, address)
-        return shipment.equip(assignment, dataclasses.replace(options, isolation=isolation))
+        wanted = {**packed.setup, "the assignment's files": packed.fingerprint}
+        require_same_setup(wanted, {**found, "the assignment's files": assignment.fingerprint}, address)
+        return packed.open_tools(assignment, dataclasses.replace(options, isolation=isolation))
 
     def _close_later(self) -> None:
         if self._timer:

@@ -16,29 +16,29 @@ class Closable(Protocol):
     def close(self) -> None: ...
 
 
-Equip = Callable[[Assignment, Options], Closable]
+ToolsFactory = Callable[[Assignment, Options], Closable]
 """Makes what one worker keeps between its jobs."""
 
 
 @dataclass(frozen=True)
-class EquipFor:
-    """An `Equip` with its arguments. Checks cannot be pickled, so a worker that is no fork loads the folder itself."""
+class ToolsRecipe:
+    """A `ToolsFactory` with its arguments. Checks cannot be pickled, so a spawned worker loads the folder itself."""
 
-    equip: Equip
+    open_tools: ToolsFactory
     assignment: Assignment | str
     options: Options
 
     def __call__(self) -> Closable:
         loaded = load_assignment(self.assignment) if isinstance(self.assignment, str) else self.assignment
-        return self.equip(loaded, self.options)
+        return self.open_tools(loaded, self.options)
 
-    def __reduce__(self) -> tuple[type["EquipFor"], tuple[Equip, str, Options]]:
+    def __reduce__(self) -> tuple[type["ToolsRecipe"], tuple[ToolsFactory, str, Options]]:
         folder = self.assignment if isinstance(self.assignment, str) else str(self.assignment.folder)
-        return EquipFor, (self.equip, folder, self.options)
+        return ToolsRecipe, (self.open_tools, folder, self.options)
 
 
 @dataclass(frozen=True)
-class Lost:
+class LostJob:
     """Stands for the answer to a job on which every worker failed."""
 
     error: Exception
@@ -47,5 +47,5 @@ class Lost:
 class Workers(Closable, Protocol):
     def answers(
         self, work: Callable[[Any, Given], Answer], jobs: Iterable[Given]
-    ) -> Generator[tuple[Given, Answer | Lost], None, None]:
+    ) -> Generator[tuple[Given, Answer | LostJob], None, None]:
         """Each job with its answer, as they finish. `work` must be a module's or a class's own function."""

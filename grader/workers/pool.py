@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from grader.errors import GraderFault, portable
-from grader.workers.contract import Answer, Closable, Given, Lost
+from grader.workers.contract import Answer, Closable, Given, LostJob
 
 TRIES = 2
 TIDY_SECONDS = 1.0
@@ -45,15 +45,15 @@ def usable_cores() -> int:
 
 
 class Pool:
-    def __init__(self, equip: Callable[[], Closable], count: int) -> None:
-        """`equip` makes what one worker keeps between its jobs."""
-        self._equip = equip
+    def __init__(self, open_tools: Callable[[], Closable], count: int) -> None:
+        """`open_tools` makes what one worker keeps between its jobs."""
+        self._open_tools = open_tools
         self._count = count
         self._workers: list[_Worker] = []
 
     def answers(
         self, work: Callable[[Any, Given], Answer], jobs: Iterable[Given]
-    ) -> Generator[tuple[Given, Answer | Lost], None, None]:
+    ) -> Generator[tuple[Given, Answer | LostJob], None, None]:
         """Workers start only when there is work, and only one job waits in memory."""
         for job in jobs:
             finished = None
@@ -71,8 +71,8 @@ class Pool:
         """Like `answers`, but in the order of the jobs, and one that is lost raises its error."""
         early: dict[int, tuple[Given, Answer]] = {}
         due = 0
-        for (index, job), answer in self.answers(partial(_numbered, work), enumerate(jobs)):
-            if isinstance(answer, Lost):
+        for (index, job), answer in self.answers(partial(_run_numbered_job, work), enumerate(jobs)):
+            if isinstance(answer, LostJob):
                 raise answer.error
             early[index] = job, answer
             while due in early:
@@ -93,9 +93,13 @@ class Pool:
         if sys.platform == "linux":
             # A fork has everything imported and loaded already.
             inherited = [ours, *(worker.connection for worker in self._workers)]
-            process = multiprocessing.get_context("fork").Process(target=_work, args=(theirs, self._equip, inherited))
+            process = multiprocessing.get_context("fork").Process(
+                target=_worker_main, args=(theirs, self._open_tools, inherited)
+            )
         else:
-            process = multiprocessing.get_context("spawn").Process(target=_work, args=(theirs, self._equip, []))
+            process = multiprocessing.get_context("spawn").Process(
+                target=_worker_main, args=(theirs, self._open_tools, [])
+            )
         process.start()
         theirs.close()
         self._workers.append(_Worker(process, ours, self._core_for(process)))
@@ -126,10 +130,10 @@ class Pool:
         try:
             answer = worker.connection.recv()
         except (EOFError, OSError):
-            answer = Lost(GraderFault("a worker ended without a word, as when memory runs out. Try fewer --jobs."))
+            answer = LostJob(GraderFault("a worker ended without a word, as when memory runs out. Try fewer --jobs."))
         # To the back of the line, so that a quick worker cannot keep the others waiting.
         self._workers.remove(worker)
-        if not isinstance(answer, Lost):
+        if not isinstance(answer, LostJob):
             self._workers.append(worker)
             return task[1], answer
         _stop([worker])
@@ -139,7 +143,7 @@ class Pool:
         return None
 
 
-def _numbered(work: Callable[[Any, Given], Answer], tools: Any, job: tuple[int, Given]) -> Answer:
+def _run_numbered_job(work: Callable[[Any, Given], Answer], tools: Any, job: tuple[int, Given]) -> Answer:
     return work(tools, job[1])
 
 
@@ -160,7 +164,7 @@ def _stop(workers: Sequence[_Worker]) -> None:
         worker.process.join()
 
 
-def _work(connection: Connection, equip: Callable[[], Closable], inherited: Sequence[Connection]) -> None:
+def _worker_main(connection: Connection, open_tools: Callable[[], Closable], inherited: Sequence[Connection]) -> None:
     if sys.platform != "win32":
         # Ctrl-C and a kill of the whole group then reach the grader alone, and we live to end our hosts.
         os.setsid()
@@ -169,13 +173,13 @@ def _work(connection: Connection, equip: Callable[[], Closable], inherited: Sequ
         other.close()
     threading.Thread(target=_end_with_grader, daemon=True).start()
     try:
-        with contextlib.closing(equip()) as tools:
+        with contextlib.closing(open_tools()) as tools:
             while task := _next_task(connection):
                 connection.send(task[0](tools, task[1]))
     except BaseException as error:
         _kill_descendants(os.getpid())
         with contextlib.suppress(OSError):
-            connection.send(Lost(portable(error)))
+            connection.send(LostJob(portable(error)))
 
 
 def _next_task(connection: Connection) -> Any:

@@ -1,6 +1,6 @@
 import json
 
-from grader.desk.editing import as_files, editable, line_of
+from grader.desk.editing import as_files, editable_texts, line_of
 from grader.intake.submission import SourceFile
 from grader.result import Finding
 
@@ -13,13 +13,13 @@ NOTEBOOK = SourceFile("work.ipynb", json.dumps({"cells": CELLS}))
 
 
 def cells_after(old, new):
-    text = editable([NOTEBOOK])[NOTEBOOK.path].replace(old, new)
+    text = editable_texts([NOTEBOOK])[NOTEBOOK.path].replace(old, new)
     return json.loads(as_files([NOTEBOOK], {NOTEBOOK.path: text})[NOTEBOOK.path])["cells"]
 
 
 def test_what_is_not_edited_stays_as_it_was_handed_in():
     files = [NOTEBOOK, SourceFile("a.py", "x = 1\r\n"), SourceFile("cut.ipynb", '{"cells": [')]
-    assert as_files(files, editable(files)) == {file.path: file.text for file in files}
+    assert as_files(files, editable_texts(files)) == {file.path: file.text for file in files}
 
 
 def test_an_edit_of_a_notebook_changes_its_own_cell_alone():
@@ -36,4 +36,4 @@ def test_a_cell_whose_heading_is_deleted_joins_the_one_above():
 
 def test_an_error_in_a_notebook_is_found_among_its_cells():
     error = Finding(NOTEBOOK.path, 2, "expected ':'", "if number", place="cell 3, line 1")
-    assert line_of(error, editable([NOTEBOOK])[NOTEBOOK.path]) == 5
+    assert line_of(error, editable_texts([NOTEBOOK])[NOTEBOOK.path]) == 5

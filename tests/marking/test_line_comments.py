@@ -2,7 +2,7 @@ import pytest
 
 from grader.marking.decisions import Decided
 from grader.marking.fields import LineComment
-from grader.marking.line_comments import anchored, line_notes
+from grader.marking.line_comments import line_notes, with_context
 
 TWO = "def one(x):\n    x += 1\n    return x\n\ndef two(x):\n    x += 2\n    return x\n"
 FIRST, SECOND = TWO.split("\n\n")
@@ -26,7 +26,7 @@ def place(comment, handed_in, shown, work):
     ids=["unchanged", "pushed down", "reordered", "the line itself changed", "gone"],
 )
 def test_a_comment_on_a_line_that_stands_twice_stays_with_its_own(text, after_a_mend, in_new_work):
-    comment = anchored(LineComment("a.py", 7, 7, "Here"), TWO)
+    comment = with_context(LineComment("a.py", 7, 7, "Here"), TWO)
     assert (place(comment, TWO, text, "v1"), place(comment, text, text, "v2")) == (after_a_mend, in_new_work)
 
 

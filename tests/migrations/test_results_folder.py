@@ -31,9 +31,9 @@ def test_totals_stay_with_no_download_to_read_the_work_and_its_times_from(tmp_pa
 
 def test_the_options_of_the_last_run_become_the_remembered_ones(tmp_path):
     folder = ResultsFolder(copy_of("0.2.0", tmp_path) / "results")
-    state = json.loads(folder.ledger_file.read_bytes()) | {"attempt": "best"}
+    state = json.loads(folder.class_state_file.read_bytes()) | {"attempt": "best"}
     for line in state["lines"]:
         line["key"] |= {"seed": 7, "language": "java"}
-    folder.ledger_file.write_text(json.dumps(state))
-    upgraded = folder.ledger()
+    folder.class_state_file.write_text(json.dumps(state))
+    upgraded = folder.class_state()
     assert (upgraded.attempt, upgraded.seed, upgraded.language) == ("best", 7, "java")

@@ -26,7 +26,10 @@ def restricted_namespaces(tmp_path, monkeypatch):
 
 
 def test_the_strongest_is_chosen_and_can_be_sent_to_a_worker():
-    assert [(finding.name, finding.works) for finding in survey()] == [("bubblewrap", True), ("landlock", True)]
+    assert [(finding.name, finding.works) for finding in survey()] == [
+        ("bubblewrap", True),
+        ("landlock", True),
+    ]
     chosen = choose_isolation(required=True)
     assert pickle.loads(pickle.dumps(chosen)) == chosen
     assert chosen.name == "bubblewrap"

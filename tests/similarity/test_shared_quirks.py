@@ -5,8 +5,8 @@ import pytest
 from grader.intake.submission import SourceFile
 from grader.result import CheckResult, Step
 from grader.similarity.comparison import compare
-from grader.similarity.shared_quirks import Trace
-from grader.similarity.spelling import english, meant
+from grader.similarity.shared_quirks import Quirk
+from grader.similarity.spelling import english_words, intended_word
 from tests.similarity.classes import handed_out, honest, pair_of
 
 GAME = handed_out("random-guess-game")
@@ -26,10 +26,10 @@ def traces(extra, holders, wrong_output=None, given=GAME):
 @pytest.mark.parametrize(
     ("extra", "output", "trace"),
     [
-        ("# no idea why this works!", None, Trace("comment", "no idea why this works!", 0)),
-        ("def recieve_it(): go()", None, Trace("spelling", "recieve", 0, "receive")),
-        ("print('Bye for now, pal')", None, Trace("text", "Bye for now, pal", 0)),
-        ("", "Too Lo!", Trace("output", "Too Lo!", 0, "The hints")),
+        ("# no idea why this works!", None, Quirk("comment", "no idea why this works!", 0)),
+        ("def recieve_it(): go()", None, Quirk("spelling", "recieve", 0, "receive")),
+        ("print('Bye for now, pal')", None, Quirk("text", "Bye for now, pal", 0)),
+        ("", "Too Lo!", Quirk("output", "Too Lo!", 0, "The hints")),
     ],
 )
 def test_a_trace_counts_only_while_it_is_rare(extra, output, trace):
@@ -43,7 +43,7 @@ def test_a_check_that_marks_no_line_is_traced_by_its_message():
     works = [replace(one, checks=failed * (at < 2)) for at, one in enumerate(honest("random-guess-game", "python"))]
     both = works[0].id, works[1].id
     assert (
-        Trace("failure", 'It is "1 of Hearts".', 0, "Cards")
+        Quirk("failure", 'It is "1 of Hearts".', 0, "Cards")
         in pair_of(compare(works, GAME, asked_for=[both]), *both).traces
     )
 
@@ -55,9 +55,9 @@ def test_the_handout_and_an_editor_leave_no_trace():
 
 @pytest.mark.parametrize(("slip", "word"), [("seperate", "separate"), ("occured", "occurred"), ("lenght", "length")])
 def test_a_slip_is_traced_to_its_word(slip, word):
-    assert meant(slip, english()) == word
+    assert intended_word(slip, english_words()) == word
 
 
 @pytest.mark.parametrize("word", ["players", "horse", "prayer", "played", "elementos", "multiples"])
 def test_another_word_is_no_slip(word):
-    assert meant(word, {"player", "house", "elements", "multiplies"}) is None
+    assert intended_word(word, {"player", "house", "elements", "multiplies"}) is None

@@ -15,7 +15,7 @@ from grader.api.run_inputs import Files
 from grader.api.some import Drawing, drawn, edges_of, is_drawn, leaves
 from grader.compare.codec import Stored, loaded, stored
 from grader.compare.collections import native
-from grader.compare.function_display import written
+from grader.compare.function_display import show_function
 from grader.compare.recordings import Inputs, Observe
 from grader.errors import GraderFault
 from grader.running.chance import Chance, derive
@@ -76,7 +76,7 @@ class Reference:
         recorded = self.built.recordings.drawn(
             self._check, described, partial(_draw, template, is_call="call" in subject)
         )
-        functions = {written(leaf): leaf for leaf in leaves(template) if callable(leaf)}
+        functions = {show_function(leaf): leaf for leaf in leaves(template) if callable(leaf)}
 
         def function(text: str) -> object:
             if text not in functions:

@@ -19,7 +19,7 @@ from grader.api.some import is_drawn
 from grader.compare.codec import loaded, stored
 from grader.compare.collections import kind_of
 from grader.compare.contrast import Contrast, contrast
-from grader.compare.function_display import written
+from grader.compare.function_display import show_function
 from grader.compare.recordings import digest
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show_call
@@ -169,7 +169,7 @@ def _calls(
 def _step(objects: ObjectRun, subject: Remote, step: Any) -> Call:
     if callable(step):
         noun = {list: "Going through {}", str: "The text of {}"}.get(
-            step, f"{written(step).replace('{', '{{').replace('}', '}}')} of {{}}"
+            step, f"{show_function(step).replace('{', '{{').replace('}', '}}')} of {{}}"
         )
         return Call(noun.format(f"a {subject._type}"), lambda: noun.format(repr(subject)), lambda _: step(subject))
     method, *arguments = [step] if isinstance(step, str) else step
@@ -178,7 +178,7 @@ def _step(objects: ObjectRun, subject: Remote, step: Any) -> Call:
 
 def _step_name(step: Any) -> str:
     if callable(step) or isinstance(step, str):
-        return written(step) if callable(step) else step
+        return show_function(step) if callable(step) else step
     if isinstance(step, list | tuple) and step and isinstance(step[0], str):
         return step[0]
     raise GraderFault(f'A call is a name such as "pop", a tuple such as ("push", 5) or a function, not {step!r}.')

@@ -42,7 +42,9 @@ def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
     def is_for_people(path: str) -> bool:
         return path.lower().endswith((*_DOCUMENTS, *KINDS["a picture"]))
 
-    for path, node in sorted(_own(others), key=lambda one: (is_for_people(one[0]), one[0].count("/"), one[1].size)):
+    for path, node in sorted(
+        _outside_build_folders(others), key=lambda one: (is_for_people(one[0]), one[0].count("/"), one[1].size)
+    ):
         fits = len(data) < limits.DATA_FILES and (node.size <= room or is_for_people(path))
         if fits and not path.lower().endswith(_NO_DATA) and (content := _read(node)) is not None:
             whole = node.size <= room and not path.lower().endswith(_DOCUMENTS)
@@ -65,7 +67,7 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
     kept: dict[str, bytes] = {}
     paths, dropped, room = [], [], limits.WRITTEN_BYTES
     for suffixes in (_TYPED, *_WRITTEN):
-        for path, node in _own(others):
+        for path, node in _outside_build_folders(others):
             if not node.size or not path.lower().endswith(tuple(map(str.lower, suffixes))):
                 continue
             fits = len(kept) < limits.WRITTEN_FILES and node.size <= room
@@ -89,7 +91,7 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
     return WrittenWork(kept, tuple(paths), flags if any(p.lower().endswith(_DOCUMENTS) for p in dropped) else ())
 
 
-def _own(others: Sequence[_Placed]) -> list[_Placed]:
+def _outside_build_folders(others: Sequence[_Placed]) -> list[_Placed]:
     return [(path, node) for path, node in others if BUILD_FOLDERS.isdisjoint(path.split("/")[:-1])]
 
 

@@ -59,18 +59,18 @@ def commit_as_of(repository: Node, time: datetime) -> Commit | None:
         raise UsageError("--as-of needs git. Install it, and run the command again.")
     with tempfile.TemporaryDirectory(prefix="gradewright-") as folder:
         copy = Path(folder)
-        _copy(repository, copy)
-        lines = _git(copy, "rev-list", "--first-parent", "--timestamp", "HEAD", "--").decode().splitlines()
+        _copy_git_data(repository, copy)
+        lines = _run_git(copy, "rev-list", "--first-parent", "--timestamp", "HEAD", "--").decode().splitlines()
         for later, (seconds, commit) in enumerate(map(str.split, lines)):
             if int(seconds) <= time.timestamp():
                 dated = datetime.fromtimestamp(int(seconds), UTC).astimezone(time.tzinfo)
-                return Commit(commit, dated, from_paths(list(_files(copy, commit))), later)
+                return Commit(commit, dated, from_paths(list(_files_at_commit(copy, commit))), later)
         if (copy / "shallow").exists():
             raise Unopened("the clone lacks its earlier commits, which `git fetch --unshallow` brings")
     return None
 
 
-def _copy(repository: Node, copy: Path) -> None:
+def _copy_git_data(repository: Node, copy: Path) -> None:
     quota, waiting = ReadingQuota(), [(node.name, node) for node in repository.inside()]
     try:
         for name in ("objects", "refs"):
@@ -90,9 +90,9 @@ def _copy(repository: Node, copy: Path) -> None:
         raise Unopened(f"it cannot be copied ({error.strerror})") from error
 
 
-def _files(copy: Path, commit: str) -> Iterator[Node]:
+def _files_at_commit(copy: Path, commit: str) -> Iterator[Node]:
     quota, blobs = ReadingQuota(), []
-    for line in _git(copy, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")[:-1]:
+    for line in _run_git(copy, "ls-tree", "-r", "-l", "-z", commit).split(b"\0")[:-1]:
         about, _, raw_path = line.partition(b"\t")
         mode, kind, blob, size = about.decode().split()
         path = tidy_name(os.fsdecode(raw_path))
@@ -112,7 +112,7 @@ def _files(copy: Path, commit: str) -> Iterator[Node]:
         except Unreadable as reason:
             yield Node(path, refusal=str(reason))
     (copy / "wanted").write_text("".join(f"{blob}\n" for _, _, blob in wanted))
-    contents = _git(copy, "cat-file", "--batch=", given=copy / "wanted", most=limits.UNPACKED_BYTES + MB)
+    contents = _run_git(copy, "cat-file", "--batch=", given=copy / "wanted", most=limits.UNPACKED_BYTES + MB)
     start = 0
     for length, path, _ in wanted:
         # Each comes between two line ends.
@@ -120,7 +120,7 @@ def _files(copy: Path, commit: str) -> Iterator[Node]:
         start += length + 2
 
 
-def _git(copy: Path, *words: str, given: Path = Path(os.devnull), most: int = _MOST_LISTED_BYTES) -> bytes:
+def _run_git(copy: Path, *words: str, given: Path = Path(os.devnull), most: int = _MOST_LISTED_BYTES) -> bytes:
     environment = {"PATH": os.environ.get("PATH", ""), "GIT_DIR": str(copy)}
     environment |= {"GIT_CONFIG_NOSYSTEM": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
     with (

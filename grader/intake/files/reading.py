@@ -156,7 +156,7 @@ class _Search:
         sizes = Counter(folder for _, path, _ in self.sources for folder in folders(path))
         for node, path, handed_in_as in sorted(self.sources, key=lambda s: [sizes[f] for f in folders(s[1])]):
             try:
-                self._source(node, path, handed_in_as)
+                self._read_source(node, path, handed_in_as)
             except Unreadable as reason:
                 self._refuse(handed_in_as, reason)
         order = {handed_in_as: place for place, (_, _, handed_in_as) in enumerate(self.sources)}
@@ -173,7 +173,7 @@ class _Search:
             if posixpath.splitext(node.name)[1].lower() in ("", ".jar"):
                 trial = _Search(self.suffixes, self.ignore, self.encoding, self.allowance)
                 try:
-                    trial._archive(node, place, alone=len(self.others) == 1)
+                    trial._read_archive(node, place, alone=len(self.others) == 1)
                 except Unopened as reason:
                     self._refuse(node.name, reason)
                 except Unreadable:
@@ -197,13 +197,13 @@ class _Search:
         elif name := self._source_name(node.name):
             self.sources.append((node, place.prefix + name, place.prefix + node.name))
         elif ARCHIVE_SUFFIX.search(node.name):
-            self._archive(node, place, alone)
+            self._read_archive(node, place, alone)
         elif node.size > limits.UNPACKED_BYTES:
             raise Unreadable(f"it is past the limit of {limits.UNPACKED_BYTES // MB} MB")
         else:
             self.others.append((node, place))
 
-    def _archive(self, node: Node, place: _Place, alone: bool) -> None:
+    def _read_archive(self, node: Node, place: _Place, alone: bool) -> None:
         if place.archives >= limits.ARCHIVE_DEPTH:
             raise Unreadable(f"it is past the limit of {limits.ARCHIVE_DEPTH} archives inside each other")
         self.allowance.take_bytes(node.size)
@@ -221,7 +221,7 @@ class _Search:
             return disguised[1] + (disguised[3] or "") + disguised[2].lower()
         return None
 
-    def _source(self, node: Node, path: str, handed_in_as: str) -> None:
+    def _read_source(self, node: Node, path: str, handed_in_as: str) -> None:
         if node.size > limits.SOURCE_BYTES:
             raise Unreadable(f"it is past the limit of {limits.SOURCE_BYTES // MB} MB for a source file")
         if self.source_bytes + node.size > limits.ALL_SOURCE_BYTES:

@@ -32,7 +32,7 @@ def find_subfolder(nodes: Sequence[Node], subfolder: str) -> Sequence[Node] | No
     return None
 
 
-def narrowed(work: Submission, subfolder: str) -> Submission:
+def narrow_to_subfolder(work: Submission, subfolder: str) -> Submission:
     """The same, for work that was read whole."""
     start = re.compile(rf"(?:.*?/)??{re.escape(subfolder)}/", re.IGNORECASE)
     prefixes = [found[0] for file in work.files if (found := start.match(file.path))]

@@ -60,7 +60,7 @@ def on_disk(path: str, *, follow_link: bool = False) -> Node:
     try:
         status = os.stat(path, follow_symlinks=follow_link)
     except OSError as error:
-        return Node(name, refusal=_reason(error), unopened=True)
+        return Node(name, refusal=_describe_error(error), unopened=True)
     if stat.S_ISDIR(status.st_mode):
         return Node(name, children=partial(_list_folder, path))
     if stat.S_ISREG(status.st_mode):
@@ -82,10 +82,10 @@ def from_paths(files: Iterable[Node]) -> Sequence[Node]:
             placed.append(([*start, shown], Node(shown, refusal="its path leaves the archive")))
         elif parts:
             placed.append((parts, file))
-    return _arrange(placed)
+    return _build_tree(placed)
 
 
-def _arrange(placed: Sequence[tuple[Sequence[str], Node]]) -> Sequence[Node]:
+def _build_tree(placed: Sequence[tuple[Sequence[str], Node]]) -> Sequence[Node]:
     nodes = []
     folders: dict[str, list[tuple[Sequence[str], Node]]] = {}
     for parts, node in placed:
@@ -95,7 +95,7 @@ def _arrange(placed: Sequence[tuple[Sequence[str], Node]]) -> Sequence[Node]:
             folders.setdefault(parts[0], [])
         else:
             nodes.append(node.named(parts[0]))
-    nodes += [Node(name, children=partial(_arrange, held)) for name, held in folders.items()]
+    nodes += [Node(name, children=partial(_build_tree, held)) for name, held in folders.items()]
     return sorted(nodes, key=lambda node: node.name)
 
 
@@ -103,7 +103,7 @@ def _list_folder(path: str) -> Sequence[Node]:
     try:
         nodes = [on_disk(os.path.join(path, name)) for name in sorted(os.listdir(path))]
     except OSError as error:
-        raise Unopened(_reason(error)) from error
+        raise Unopened(_describe_error(error)) from error
     if any("\\" in node.name and not node.is_folder for node in nodes):
         # Some unzip tools leave a Windows archive's paths as file names.
         files = from_paths(node for node in nodes if not node.is_folder)
@@ -116,8 +116,8 @@ def _read_file(path: str, size: int) -> bytes:
         with open(path, "rb") as file:
             return file.read(size)
     except OSError as error:
-        raise Unopened(_reason(error)) from error
+        raise Unopened(_describe_error(error)) from error
 
 
-def _reason(error: OSError) -> str:
+def _describe_error(error: OSError) -> str:
     return f"it cannot be opened ({(error.strerror or 'no reason given').lower()})"

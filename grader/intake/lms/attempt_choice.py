@@ -46,9 +46,9 @@ def candidates(
         doubts.append(_EMPTY_NOW)
     found = []
     for place in {"latest": places[-1:], "first": places[:1], "best": places[::-1]}[rule]:
-        layers = _layers(attempts, place)
+        layers = _attempts_to_overlay(attempts, place)
         work = reduce(overlay, (attempts[layer].submission for layer in layers))
-        notes, flags = _explained(attempts, place, rule)
+        notes, flags = _notes_and_flags(attempts, place, rule)
         work = replace(
             work,
             notes=(*notes, *work.notes),
@@ -58,11 +58,11 @@ def candidates(
         )
         adding = (one for at, one in enumerate(attempts) if at in layers or not one.has_code)
         written = {name: content for one in adding for name, content in one.written.items()}
-        found.append(Candidate(attempts[place], work, written, *_times(attempts, place, student)))
+        found.append(Candidate(attempts[place], work, written, *_submission_times(attempts, place, student)))
     return found
 
 
-def _layers(attempts: Sequence[ReadAttempt], place: int) -> list[int]:
+def _attempts_to_overlay(attempts: Sequence[ReadAttempt], place: int) -> list[int]:
     layers = [place]
     for earlier in reversed(range(place)):
         if attempts[layers[0]].partial and attempts[earlier].has_code:
@@ -70,7 +70,9 @@ def _layers(attempts: Sequence[ReadAttempt], place: int) -> list[int]:
     return layers
 
 
-def _times(attempts: Sequence[ReadAttempt], place: int, student: str) -> tuple[datetime | None, datetime | None]:
+def _submission_times(
+    attempts: Sequence[ReadAttempt], place: int, student: str
+) -> tuple[datetime | None, datetime | None]:
     """Code that is sent again, with a report beside it, keeps its time."""
     own = attempts[place]
     if time := own.time(student):
@@ -81,13 +83,13 @@ def _times(attempts: Sequence[ReadAttempt], place: int, student: str) -> tuple[d
     return None, None
 
 
-def _explained(attempts: Sequence[ReadAttempt], place: int, rule: AttemptRule) -> tuple[list[str], list[Flag]]:
+def _notes_and_flags(attempts: Sequence[ReadAttempt], place: int, rule: AttemptRule) -> tuple[list[str], list[Flag]]:
     """The notes and the flags that say which attempt this is."""
     if len(attempts) == 1:
         return [], []
     chosen, without_code = attempts[place], [one for one in attempts[place + 1 :] if not one.has_code]
     which = "one with the best total" if rule == "best" else f"{rule} that has code" if without_code else rule
-    note = f"Of {len(attempts)} attempts, graded the {which}{_when(chosen)}."
+    note = f"Of {len(attempts)} attempts, graded the {which}{_format_time(chosen)}."
     flags = []
     if rule != "best":
         ordered = all(one.time() for one in attempts) or all(one.sequence for one in attempts)
@@ -99,11 +101,11 @@ def _explained(attempts: Sequence[ReadAttempt], place: int, rule: AttemptRule) -
             flags.append(f"{note} The downloads give no times, so they were taken in the order they were read in.")
     for one in without_code:
         added = f"only adds {listed(list(one.written))}" if one.written else "changes nothing"
-        flags.append(f"A later attempt{_when(one, ' (', ')')} has no code, so it {added}.")
+        flags.append(f"A later attempt{_format_time(one, ' (', ')')} has no code, so it {added}.")
     unread = [flag for one in without_code for flag in one.submission.flags]
     return [note], [*(Flag("choice_of_attempt", text) for text in flags), *unread]
 
 
-def _when(attempt: ReadAttempt, before: str = ": ", after: str = "") -> str:
+def _format_time(attempt: ReadAttempt, before: str = ": ", after: str = "") -> str:
     time = attempt.submitted_at or attempt.time()
     return f"{before}{time:%Y-%m-%d %H:%M}{after}" if time else ""

@@ -6,7 +6,7 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import replace
 
-from grader.intake.files.subfolders import narrowed
+from grader.intake.files.subfolders import narrow_to_subfolder
 from grader.intake.submission import Submission
 
 Timestamp = Callable[[datetime], float]
@@ -71,10 +71,10 @@ class ReadAttempt(msgspec.Struct, frozen=True):
     def within(self, subfolder: str) -> "ReadAttempt":
         if self.options.subfolder or not subfolder or not self.has_code:
             return self
-        return replace(self, submission=narrowed(self.submission, subfolder), written={})
+        return replace(self, submission=narrow_to_subfolder(self.submission, subfolder), written={})
 
 
-def merged(kept: Sequence[ReadAttempt], read: Sequence[ReadAttempt]) -> list[ReadAttempt]:
+def merge_attempts(kept: Sequence[ReadAttempt], read: Sequence[ReadAttempt]) -> list[ReadAttempt]:
     """Adds a download's attempts. One that was read before keeps its place and its times, and a new one comes last."""
     kept = [replace(old, in_download=False) for old in kept if not (read and old.submission.unopened)]
     places: dict[int, int] = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from grader.intake.lms.download import Download, Entry, with_unique_ids
 from grader.intake.lms.layouts.attempt import student_id
-from grader.intake.lms.unknown_layout import UNKNOWN_LAYOUTS, infer, sure_spellings
+from grader.intake.lms.unknown_layout import UNKNOWN_LAYOUTS, infer_owners, sure_spellings
 from grader.intake.people.matching import is_decided_by_id, pair
 from grader.intake.people.names import words
 from grader.intake.people.person import FORMERLY, HANDLE, Person
@@ -53,7 +53,9 @@ class _RosterMatch:
         """A member who is known only by the name of their folder is the one person whom that name spells out."""
         folders = {at: one.ids["submission"] for at, one in enumerate(members) if one.ids.keys() == {"submission"}}
         sure = {
-            at: min(i.places) for at, i in infer(folders, self._people).items() if len(i.places) == 1 and i.explained
+            at: min(i.places)
+            for at, i in infer_owners(folders, self._people).items()
+            if len(i.places) == 1 and i.explained
         }
         return [self._people[sure[at]] if at in sure else one for at, one in enumerate(members)]
 
@@ -67,7 +69,7 @@ class _RosterMatch:
                 self._flag(
                     place,
                     "inexact_match",
-                    f'Taken for "{_described(person)}" of {source}, {pairing.inexact[own]}. {INEXACT}',
+                    f'Taken for "{_describe_person(person)}" of {source}, {pairing.inexact[own]}. {INEXACT}',
                 )
             elif own not in pairing.pairs:
                 self._people.append(person)
@@ -95,7 +97,7 @@ class _RosterMatch:
         self._unsure.update(pairing.rivals)
         self._notes += [f"Most of the work was matched {how}." for how in pairing.habits]
         for own, how in pairing.inexact.items():
-            self._inexact(self._entries[alone[own]], pairing.pairs[own], how)
+            self._note_inexact_match(self._entries[alone[own]], pairing.pairs[own], how)
         for own in alone:
             if own not in self._pairs and (team := _group_named(self._entries[own], by_name)):
                 self._members[own] = team
@@ -119,7 +121,7 @@ class _RosterMatch:
         keys = Counter("".join(words(name)) for name in teams)
         return {key: places for name, places in teams.items() if (key := "".join(words(name))) and keys[key] == 1}
 
-    def _inexact(self, entry: Entry, place: int, how: str) -> None:
+    def _note_inexact_match(self, entry: Entry, place: int, how: str) -> None:
         person = self._people[place]
         if "canvas_user_id" in entry.lms_ids and how.startswith("by an id"):
             if not any(place in team for team in self._teams.values()):
@@ -129,11 +131,13 @@ class _RosterMatch:
         else:
             work = entry.name or entry.student
             self._flag(
-                place, "inexact_match", f'The work of "{work}" is matched to {_described(person)} {how}. {INEXACT}'
+                place,
+                "inexact_match",
+                f'The work of "{work}" is matched to {_describe_person(person)} {how}. {INEXACT}',
             )
 
     def _infer(self, unpaired: Sequence[int]) -> None:
-        inferences = infer({own: self._entries[own].student for own in unpaired}, self._people)
+        inferences = infer_owners({own: self._entries[own].student for own in unpaired}, self._people)
         claimants = Counter([*self._pairs.values(), *(p for one in inferences.values() for p in one.places)])
         claimants.update(place for places in self._doubts.values() for place in places)
         made, sure = [], sure_spellings(inferences.values())
@@ -143,11 +147,10 @@ class _RosterMatch:
                 self._doubts[own] = sorted(inference.places)
                 continue
             self._pairs[own] = place
-            made.append(
-                f'{student} is {self._people[place].name or _described(self._people[place])} ("{inference.found}")'
-            )
+            name = self._people[place].name or _describe_person(self._people[place])
+            made.append(f'{student} is {name} ("{inference.found}")')
             if not inference.explained or inference.spelling not in sure:
-                self._inexact(self._entries[own], place, f'as its name holds "{inference.found}"')
+                self._note_inexact_match(self._entries[own], place, f'as its name holds "{inference.found}"')
         if made:
             self._notes.append(f"Inferred from the roster's logins, numbers and names: {listed(made, 3)}.")
 
@@ -157,7 +160,7 @@ class _RosterMatch:
     def _preference(self, own: int) -> tuple[bool, float, bool, int]:
         """Of a group's several pieces of work, the latest with code counts."""
         entry = self._entries[own]
-        return not entry.has_no_code, _seconds(entry), bool(entry.attempts), -own
+        return not entry.has_no_code, _timestamp(entry), bool(entry.attempts), -own
 
     def _shared_work(self) -> dict[int, int]:
         """For each person who gets a group's work: that work."""
@@ -185,10 +188,10 @@ class _RosterMatch:
 
     def download(self) -> Download:
         shared, people = self._shared_work(), self._people
-        entries = [self._matched(own, place, shared.get(place)) for own, place in self._pairs.items()]
+        entries = [self._matched_entry(own, place, shared.get(place)) for own, place in self._pairs.items()]
         used = {*self._pairs, *shared.values()}
         strays = [own for own in range(len(self._entries)) if own not in used]
-        entries += [self._stray(own) for own in strays]
+        entries += [self._unmatched_entry(own) for own in strays]
         naming = Counter(
             key
             for own, place in self._pairs.items()
@@ -219,7 +222,7 @@ class _RosterMatch:
             )
         return replace(self._download, entries=tuple(sorted(entries, key=lambda e: e.student)), notes=tuple(notes))
 
-    def _matched(self, own: int, place: int, shared: int | None) -> Entry:
+    def _matched_entry(self, own: int, place: int, shared: int | None) -> Entry:
         entry, person = self._entries[own], self._people[place]
         work, flags = entry if shared is None else self._entries[shared], self._flags.get(place, [])
         if work is not entry and entry.file_names:
@@ -239,7 +242,7 @@ class _RosterMatch:
             group="" if shared is None else work.student,
         )
 
-    def _stray(self, own: int) -> Entry:
+    def _unmatched_entry(self, own: int) -> Entry:
         entry, doubts = self._entries[own], self._doubts.get(own, ())
         self._unsure.update(doubts)
         self._all_unsure |= not (doubts or own in self._members or is_decided_by_id(_person(entry), self._people))
@@ -250,7 +253,7 @@ class _RosterMatch:
             )
         if not (self._on_roster or doubts):
             return entry
-        fits = [_described(self._people[place]) for place in doubts]
+        fits = [_describe_person(self._people[place]) for place in doubts]
         problem = f"Might be {listed(fits, joiner='or')}, so matched to nobody" if fits else "Not on the roster"
         remedy = f'To match it, put "{entry.student}" in a Submission column of the roster.'
         remedy += " If it is a group's, give --groups." * (not doubts)
@@ -295,10 +298,10 @@ def _person(entry: Entry) -> Person:
     return Person(entry.name, {**entry.lms_ids, "submission": entry.student})
 
 
-def _seconds(entry: Entry) -> float:
+def _timestamp(entry: Entry) -> float:
     return entry.submitted_at.timestamp() if entry.submitted_at else 0
 
 
-def _described(person: Person) -> str:
+def _describe_person(person: Person) -> str:
     known_as = next((person.ids[key] for key in _NAMING_IDS if key in person.ids), "")
     return f"{person.name} ({known_as})" if person.name and known_as else person.name or known_as

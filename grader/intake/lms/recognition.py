@@ -53,12 +53,12 @@ def recognise(
     nodes = _without_clutter(everything)
     if layout := _known_layout(nodes, name, slug):
         return layout, []
-    plain = folders.plain(nodes)
+    plain = folders.plain_folder_layout(nodes)
     work = [node for node in nodes if node.name not in plain.unmatched]
     # One entry alone is either a class of one, or a wrapper around the class. A handout may lie beside it.
     main = _without_documents(work)
     if len(main) == 1:
-        levels = list(_levels(main[0]))
+        levels = list(_nested_levels(main[0]))
         layout = _class_inside(levels, slug)
         if len(work) > 1 and layout and len(layout.attempts) < 2:
             layout = None
@@ -69,7 +69,7 @@ def recognise(
             if again:
                 layout = recognise(held, inner_name, slug, subfolder, zipped=False)[0]
             else:
-                layout = _with_doubts(folders.plain(_without_clutter(held)), slug, subfolder)
+                layout = _with_doubts(folders.plain_folder_layout(_without_clutter(held)), slug, subfolder)
         if layout:
             beside = [node.name for node in nodes if node is not main[0]]
             return replace(layout, unmatched=[*beside, *layout.unmatched]), [f"The class is inside {main[0].name}."]
@@ -87,7 +87,7 @@ def _known_layout(nodes: Sequence[Node], name: str, slug: str) -> Layout | None:
     return folders.recognise_clones(nodes, name, slug)
 
 
-def _levels(node: Node) -> Iterator[tuple[str, Sequence[Node]]]:
+def _nested_levels(node: Node) -> Iterator[tuple[str, Sequence[Node]]]:
     """The name and contents of a folder or archive, then of the only one in it, and so on."""
     for _ in range(_MOST_WRAPPERS):
         try:
@@ -107,7 +107,7 @@ def _class_inside(levels: Sequence[tuple[str, Sequence[Node]]], slug: str) -> La
             return layout
     name, held = levels[-1] if levels else ("", ())
     if _CLASS_FOLDER.search(name) and sum(map(_is_bundle, _without_clutter(held))) > 1 and not _is_project(held, ""):
-        return folders.plain(_without_clutter(held))
+        return folders.plain_folder_layout(_without_clutter(held))
     return None
 
 
@@ -129,7 +129,7 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
     alone = sum(bool(_without_documents(attempt.nodes)) for attempt in plain.attempts) == 1
 
     def checked(attempt: Attempt) -> Attempt:
-        levels = [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _levels(node)]
+        levels = [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _nested_levels(node)]
         inside = _class_inside(levels, slug)
         count = len({one.student for one in inside.attempts}) if inside else 0
         if alone and not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):

@@ -10,7 +10,7 @@ from grader.intake.files.archives import ARCHIVE_SUFFIX
 from grader.intake.lms.download import Download, Entry, with_unique_ids
 from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.people.matching import any_id
-from grader.intake.people.names import in_order, loosely, rotations, words
+from grader.intake.people.names import in_order, loose_keys, rotations, words
 from grader.intake.people.person import FORMERLY, HANDLE, Person
 from grader.phrasing import counted
 from grader.result import Flag
@@ -32,11 +32,11 @@ class Inference:
     spelling: Spelling
 
 
-def infer(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Inference]:
+def infer_owners(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Inference]:
     """`names` are those of the entries that nothing surer has matched."""
     index: dict[str, set[int]] = {}
     for place, person in enumerate(people if names else ()):
-        for key in _keys(person):
+        for key in _search_keys(person):
             index.setdefault(key, set()).add(place)
     split = {own: words(re.sub("(?<=[a-z])(?=[A-Z])", " ", name)) for own, name in names.items()}
     counts = Counter(word for parts in split.values() for word in set(parts))
@@ -45,7 +45,7 @@ def infer(names: Mapping[int, str], people: Sequence[Person]) -> dict[int, Infer
     for own, parts in split.items():
         runs = {
             (start, end): places
-            for start, end in _runs(len(parts))
+            for start, end in _word_ranges(len(parts))
             if not (len(names) > 2 and common.issuperset(parts[start:end]))
             and (places := index.get("".join(parts[start:end])))
         }
@@ -82,35 +82,37 @@ def gather_loose_files(download: Download, people: Sequence[Person]) -> Download
     if download.layout != "folder" or not loose:
         return download
     owned: dict[int, list[tuple[Entry, str]]] = {}
-    for own, inference in infer(loose, people).items():
-        if len(inference.places) == 1 and _after(inference.found, loose[own]):
+    for own, inference in infer_owners(loose, people).items():
+        if len(inference.places) == 1 and _text_after(inference.found, loose[own]):
             owned.setdefault(min(inference.places), []).append((download.entries[own], inference.found))
     owned = {place: held for place, held in owned.items() if len({found for _, found in held}) == 1}
     if all(len(held) == 1 for held in owned.values()):
         return download
     gone = {entry.student for held in owned.values() for entry, _ in held}
     kept = [entry for entry in download.entries if entry.student not in gone]
-    files = Counter(_after(found, entry.student) for held in owned.values() for entry, found in held)
-    gathered = with_unique_ids([_gathered(held, files) for held in owned.values()], [e.student for e in kept])
+    files = Counter(_text_after(found, entry.student) for held in owned.values() for entry, found in held)
+    gathered = with_unique_ids(
+        [_entry_of_loose_files(held, files) for held in owned.values()], [e.student for e in kept]
+    )
     note = (
         f"Took {counted(len(gone), 'loose file')} as the work of the {counted(len(owned), 'student')} that they name."
     )
     return replace(download, entries=(*kept, *gathered), notes=(*download.notes, note))
 
 
-def _gathered(held: Sequence[tuple[Entry, str]], files: Mapping[str, int]) -> Entry:
+def _entry_of_loose_files(held: Sequence[tuple[Entry, str]], files: Mapping[str, int]) -> Entry:
     found = held[0][1]
     nodes = tuple(
-        node.named(_after(found, node.name) or node.name) for entry, _ in held for node in entry.attempts[0].nodes
+        node.named(_text_after(found, node.name) or node.name) for entry, _ in held for node in entry.attempts[0].nodes
     )
     ids = {FORMERLY: "/".join(entry.student for entry, _ in held), HANDLE: found}
     # What follows the student in a name that nobody else has may be the rest of another student's name.
-    odd = [entry.student for entry, _ in held if files[_after(found, entry.student)] == 1]
+    odd = [entry.student for entry, _ in held if files[_text_after(found, entry.student)] == 1]
     flags = (Flag("unclear_author", f'Took {odd[0]} as a file of "{found}". Check that it is.'),) if odd else ()
     return Entry(found.replace(" ", "-"), lms_ids=ids, flags=flags, attempts=(Attempt(found, "", nodes),))
 
 
-def _after(found: str, name: str) -> str:
+def _text_after(found: str, name: str) -> str:
     rest = re.search(r"(?i)(?<![^\W_])" + r"[\W_]*".join(map(re.escape, found.split())) + r"[\s_-]+(.+)", name)
     return rest[1] if rest else ""
 
@@ -120,16 +122,16 @@ def _is_loose(entry: Entry) -> bool:
     return bool(nodes) and not any(node.is_folder or ARCHIVE_SUFFIX.search(node.name) for node in nodes)
 
 
-def _keys(person: Person) -> set[str]:
+def _search_keys(person: Person) -> set[str]:
     """Short ids and single Latin words are in too many names by chance."""
     if len(in_order(person.name)) < 2 and person.name.isascii():
         return _id_keys(person)
-    return _id_keys(person) | {*rotations(person.name)} | loosely(person.name)
+    return _id_keys(person) | {*rotations(person.name)} | loose_keys(person.name)
 
 
 def _id_keys(person: Person) -> set[str]:
     return {key for key in ("".join(words(text)) for text in any_id(person)) if len(key) >= 3}
 
 
-def _runs(count: int) -> Iterator[tuple[int, int]]:
+def _word_ranges(count: int) -> Iterator[tuple[int, int]]:
     return ((start, end) for start in range(count) for end in range(start + 1, min(start + _LONGEST_RUN, count) + 1))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from grader.intake.people.names import have_a_word_in_common, loosely, rotations, same_name, spelt
+from grader.intake.people.names import exact_key, have_a_word_in_common, loose_keys, rotations, same_name
 from grader.intake.people.person import HANDLE, Person
 
 # Ids that mean the same on both sides, the surest first. Two people who differ in one are different people.
@@ -36,7 +36,7 @@ class Pairing:
 
 
 @dataclass(frozen=True)
-class _Way:
+class _MatchingRule:
     own_keys: _Keys
     listed_keys: _Keys
     fits: Callable[[Person, Person], bool]
@@ -48,7 +48,7 @@ def pair(submitted: Sequence[Person], listed: Sequence[Person]) -> Pairing:
     pairs: dict[int, int] = {}
     doubts: dict[int, Collection[int]] = {}
     ways: dict[int, str] = {}
-    for way in _ways():
+    for way in _matching_rules():
         # What a surer way left in doubt, a looser one cannot settle.
         loose = way.how in (_REORDERED, _ACCENTS)
         waiting = [own for own in range(len(submitted)) if own not in pairs and not (loose and own in doubts)]
@@ -72,10 +72,10 @@ def pair(submitted: Sequence[Person], listed: Sequence[Person]) -> Pairing:
                 doubts.pop(own, None)
             elif places:
                 doubts[own] = places
-    return _reviewed(submitted, listed, pairs, doubts, ways)
+    return _with_doubtful_pairs(submitted, listed, pairs, doubts, ways)
 
 
-def _reviewed(
+def _with_doubtful_pairs(
     submitted: Sequence[Person],
     listed: Sequence[Person],
     pairs: Mapping[int, int],
@@ -85,7 +85,7 @@ def _reviewed(
     counts = Counter(ways.values())
     habits = [how for how in (_REORDERED, _ZEROS) if counts[how] >= 3 and counts[how] * 2 > len(pairs)]
     by_name = {_SAME_ORDER, _REORDERED, _ACCENTS}
-    look_alikes = _index(listed, lambda person: loosely(person.name)) if by_name & counts.keys() else {}
+    look_alikes = _index(listed, lambda person: loose_keys(person.name)) if by_name & counts.keys() else {}
     taken, contested = set(pairs.values()), {place for places in doubts.values() for place in places}
     inexact, rivals = {}, set()
     for own, place in pairs.items():
@@ -97,7 +97,7 @@ def _reviewed(
         if how in by_name and place in contested:
             inexact[own] = "by a name that other work has too"
         if how in by_name:
-            alike = {at for key in loosely(_name(one)) for at in look_alikes.get(key, ()) if at != place}
+            alike = {at for key in loose_keys(_name(one)) for at in look_alikes.get(key, ()) if at != place}
             alike = {at for at in alike if same_name(_name(one), listed[at].name) and _no_conflict(one, listed[at])}
             # Two whose names are each other's in reverse could have been swapped, though both have work.
             if twins := {
@@ -115,20 +115,26 @@ def is_decided_by_id(person: Person, listed: Sequence[Person]) -> bool:
     )
 
 
-def _ways() -> Iterator[_Way]:
+def _matching_rules() -> Iterator[_MatchingRule]:
     for key in (*_EXACT, "brightspace_id"):
-        yield _Way(partial(_ids, (key,)), partial(_ids, (key,)), _no_group if key == "moodle_id" else _anyone)
+        yield _MatchingRule(partial(_ids, (key,)), partial(_ids, (key,)), _no_group if key == "moodle_id" else _anyone)
     handles = partial(_ids, _HANDLES)
-    yield _Way(handles, any_id, _no_conflict)
+    yield _MatchingRule(handles, any_id, _no_conflict)
     # A spreadsheet drops an id's leading zeros.
-    yield _Way(partial(_without_zeros, handles), partial(_without_zeros, any_id), _no_conflict, _ZEROS)
+    yield _MatchingRule(partial(_without_zeros, handles), partial(_without_zeros, any_id), _no_conflict, _ZEROS)
     # An LMS's number may equal a university's number for somebody else.
-    yield _Way(partial(_ids, _LMS_NUMBERS), partial(_ids, ("id", "student_id")), _names_agree)
-    yield _Way(handles, partial(_ids, ("canvas_user_id",)), _names_agree)
-    yield _Way(lambda own: {spelt(_name(own))} - {""}, lambda other: {spelt(other.name)}, _no_conflict, _SAME_ORDER)
-    yield _Way(_as_canvas_wrote, lambda other: rotations(other.name)[1:], _no_conflict, _SAME_ORDER)
-    yield _Way(lambda own: rotations(_name(own)), lambda other: rotations(other.name), _no_conflict, _REORDERED)
-    yield _Way(lambda own: loosely(_name(own)), lambda other: loosely(other.name), _one_lacks_accents, _ACCENTS)
+    yield _MatchingRule(partial(_ids, _LMS_NUMBERS), partial(_ids, ("id", "student_id")), _names_agree)
+    yield _MatchingRule(handles, partial(_ids, ("canvas_user_id",)), _names_agree)
+    yield _MatchingRule(
+        lambda own: {exact_key(_name(own))} - {""}, lambda other: {exact_key(other.name)}, _no_conflict, _SAME_ORDER
+    )
+    yield _MatchingRule(_as_canvas_wrote, lambda other: rotations(other.name)[1:], _no_conflict, _SAME_ORDER)
+    yield _MatchingRule(
+        lambda own: rotations(_name(own)), lambda other: rotations(other.name), _no_conflict, _REORDERED
+    )
+    yield _MatchingRule(
+        lambda own: loose_keys(_name(own)), lambda other: loose_keys(other.name), _one_lacks_accents, _ACCENTS
+    )
 
 
 def _index(listed: Sequence[Person], keys: _Keys) -> dict[str, set[int]]:

@@ -20,7 +20,7 @@ def in_order(name: str) -> list[str]:
     return [*words(first), *words(last)]
 
 
-def spelt(name: str) -> str:
+def exact_key(name: str) -> str:
     """Equal for one name in any case and punctuation, with every letter and word where it is."""
     return " ".join(in_order(name))
 
@@ -41,23 +41,23 @@ def unaccented(spelling: str) -> set[str]:
     return {spelling} if spelling.isascii() else {bare(spelling), bare(spelling.translate(_SPELT_OUT))}
 
 
-def loosely(name: str) -> set[str]:
+def loose_keys(name: str) -> set[str]:
     """Shared by all names that could be taken for each other."""
     return {plain for rotation in rotations(name) for plain in unaccented(rotation)}
 
 
 def same_name(one: str, other: str) -> bool:
     """In any word order, and with the accents left off one of them. With two different accents, they are two names."""
-    return not loosely(one).isdisjoint(rotations(other)) or any(
-        not keys.isdisjoint(rotations(one)) for keys in (loosely(other), set(rotations(other)))
+    return not loose_keys(one).isdisjoint(rotations(other)) or any(
+        not keys.isdisjoint(rotations(one)) for keys in (loose_keys(other), set(rotations(other)))
     )
 
 
 def have_a_word_in_common(one: str, other: str) -> bool:
     """Also where one of them is run together, as Canvas writes names."""
-    return not loosely(one).isdisjoint(loosely(other)) or any(
+    return not loose_keys(one).isdisjoint(loose_keys(other)) or any(
         plain in whole
-        for parts, wholes in ((words(one), loosely(other)), (words(other), loosely(one)))
+        for parts, wholes in ((words(one), loose_keys(other)), (words(other), loose_keys(one)))
         for word in parts
         for plain in unaccented(word)
         for whole in wholes

@@ -101,14 +101,17 @@ def read_table(path: Path, expect: Collection[str] = (), encoding: str | None = 
     workbook = read_workbook(path, data)
 
     def headings_found(sheet: Worksheet) -> int:
-        return max((_known(row.cells, expected) for row in _numbered(sheet.rows)[:_HEADER_WITHIN]), default=-1)
+        return max(
+            (_count_known_headings(row.cells, expected) for row in _numbered_rows(sheet.rows)[:_HEADER_WITHIN]),
+            default=-1,
+        )
 
     sheet = max(workbook.sheets, key=headings_found, default=Worksheet([], []))
-    table = _table(path, _numbered(sheet.rows), expected, ",")
-    return replace(table, rows=_unmerged(table, sheet), is_workbook=True, percentages=workbook.percentages)
+    table = _table(path, _numbered_rows(sheet.rows), expected, ",")
+    return replace(table, rows=_fill_merged_cells(table, sheet), is_workbook=True, percentages=workbook.percentages)
 
 
-def _unmerged(table: Table, sheet: Worksheet) -> tuple[Row, ...]:
+def _fill_merged_cells(table: Table, sheet: Worksheet) -> tuple[Row, ...]:
     """Below the headings, a cell that is merged over several rows counts for each of them."""
     rows = {row.number - 1: list(row.cells) for row in table.rows}
     for cell in sheet.merged:
@@ -133,8 +136,8 @@ def _read_csv(path: Path, data: bytes, expected: set[str], encoding: str | None)
     delimiters: Sequence[str] = _DELIMITERS
     if stated := re.match(r'(?i)"?sep=(.)"?[,;\t ]*\n', text):
         delimiters, text = [stated[1]], text[stated.end() :]
-    delimiter = max(delimiters, key=lambda delimiter: _fit(text, delimiter, expected))
-    table = _table(path, _rows(path, text, delimiter), expected, delimiter)
+    delimiter = max(delimiters, key=lambda delimiter: _delimiter_score(text, delimiter, expected))
+    table = _table(path, _parse_rows(path, text, delimiter), expected, delimiter)
     return replace(
         table,
         encoding=decoded.codec,
@@ -147,7 +150,7 @@ def _read_csv(path: Path, data: bytes, expected: set[str], encoding: str | None)
 def _table(path: Path, rows: Sequence[Row], expected: set[str], delimiter: str) -> Table:
     if not rows:
         raise UsageError(f"{path} is empty. It needs a row of headings, then a row for each student.")
-    header = _header(rows, expected)
+    header = _find_header(rows, expected)
     width = len(header.cells)
     body = [row for row in rows if row.number > header.number and row.cells != header.cells]
     for row in body:
@@ -161,7 +164,7 @@ def _table(path: Path, rows: Sequence[Row], expected: set[str], delimiter: str) 
     return Table(path, header, padded, "utf-8-sig", delimiter, above=above)
 
 
-def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
+def _parse_rows(path: Path, text: str, delimiter: str) -> list[Row]:
     records: list[list[str]] = []
     spaced = f'{delimiter} "' in text
     try:
@@ -172,37 +175,37 @@ def _rows(path: Path, text: str, delimiter: str) -> list[Row]:
             f"{path}, row {len(records) + 1}: a double quote is not closed where its cell ends. "
             "Put it right before the next delimiter, or save the file again from a spreadsheet."
         ) from error
-    return _numbered(records)
+    return _numbered_rows(records)
 
 
-def _numbered(records: Iterable[Sequence[str]]) -> list[Row]:
+def _numbered_rows(records: Iterable[Sequence[str]]) -> list[Row]:
     """Without the rows that are blank or only a rule."""
     rows = (Row(number, tuple(cells)) for number, cells in enumerate(records, 1))
     return [row for row in rows if any(map(str.isalnum, "".join(row.cells)))]
 
 
-def _fit(text: str, delimiter: str, expected: set[str]) -> tuple[int, int, int]:
+def _delimiter_score(text: str, delimiter: str, expected: set[str]) -> tuple[int, int, int]:
     """How well a delimiter does: headings found, then rows of one width, then that width."""
     try:
         records = [cells for cells in csv.reader(io.StringIO(text[:20_000]), delimiter=delimiter) if any(cells)]
     except csv.Error:
         return 0, 0, 0
-    known = max((_known(cells, expected) for cells in records[:_HEADER_WITHIN]), default=0)
+    known = max((_count_known_headings(cells, expected) for cells in records[:_HEADER_WITHIN]), default=0)
     width, count = next(iter(Counter(len(cells) for cells in records).most_common(1)), (0, 0))
-    if known and any(len(cells) == 1 and _known(cells, expected) == known for cells in records[:1]):
+    if known and any(len(cells) == 1 and _count_known_headings(cells, expected) == known for cells in records[:1]):
         # One column of "Quill, Ada": the commas are part of the names.
         return known, len(records) * (width == 1), 0
     return known, count * (width > 1), width
 
 
-def _known(cells: Sequence[str], expected: set[str]) -> int:
+def _count_known_headings(cells: Sequence[str], expected: set[str]) -> int:
     return len(expected & {heading_key(cell) for cell in cells})
 
 
-def _header(rows: Sequence[Row], expected: set[str]) -> Row:
+def _find_header(rows: Sequence[Row], expected: set[str]) -> Row:
     def filled(row: Row) -> int:
         return sum(bool(cell.strip()) for cell in row.cells)
 
     early = rows[:_HEADER_WITHIN]
     usual = Counter(map(filled, rows)).most_common(1)[0][0]
-    return max(early, key=lambda row: (_known(row.cells, expected), filled(row) >= usual))
+    return max(early, key=lambda row: (_count_known_headings(row.cells, expected), filled(row) >= usual))

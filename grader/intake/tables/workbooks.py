@@ -53,7 +53,7 @@ def read_workbook(path: Path, data: bytes) -> Workbook:
             with zipfile.ZipFile(io.BytesIO(data)) as parts:
                 if sum(part.file_size for part in parts.infolist()) > _MOST_UNPACKED:
                     raise too_large
-                percentages = frozenset(map(_text, _percentages(parts, data)))
+                percentages = frozenset(map(_text, _percentage_values(parts, data)))
                 for name, cell in _ods_merged_cells(parts):
                     ods_merged.setdefault(name, []).append(cell)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -91,7 +91,7 @@ def _ods_merged_cells(parts: zipfile.ZipFile) -> Iterator[tuple[str, MergedCell]
             top += int(row.get(f"{_ODS_TABLE}number-rows-repeated", 1))
 
 
-def _percentages(parts: zipfile.ZipFile, data: bytes) -> list[float]:
+def _percentage_values(parts: zipfile.ZipFile, data: bytes) -> list[float]:
     """calamine gives no cell's format."""
     if "content.xml" in parts.namelist():
         return [float(value) for value in _ODS_PERCENTAGE.findall(parts.read("content.xml"))]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.errors import UsageError
 from grader.intake.people.matching import pair
-from grader.intake.people.names import spelt
+from grader.intake.people.names import exact_key
 from grader.intake.people.person import HEADINGS, is_moodle_worksheet, people_in
 from grader.intake.tables.table import Row, Table, read_table
 from grader.phrasing import listed
@@ -76,7 +76,9 @@ def _place(column: Column, table: Table, lms: str) -> tuple[list[tuple[Row, Grad
         # A group hands in once, and the worksheet names each member's group.
         for own, student in enumerate(students):
             if own not in pairing.pairs and student.result.name:
-                members = [place for place, (_, p) in enumerate(people) if spelt(p.group) == spelt(student.result.name)]
+                members = [
+                    place for place, (_, p) in enumerate(people) if exact_key(p.group) == exact_key(student.result.name)
+                ]
                 places |= {place: own for place in members if place not in places}
     if students and not places:
         raise UsageError(

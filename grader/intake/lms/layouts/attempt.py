@@ -76,5 +76,5 @@ def is_paperwork(node: Node) -> bool:
     return not node.is_folder and bool(re.fullmatch(pattern, node.name))
 
 
-def strangers(nodes: Sequence[Node]) -> int:
+def count_unrecognised(nodes: Sequence[Node]) -> int:
     return sum(not is_paperwork(node) for node in nodes)

@@ -10,7 +10,7 @@ from itertools import pairwise
 from grader.intake.files.encoding import decode, unix_lines
 from grader.intake.files.limits import MB, Unreadable
 from grader.intake.files.tree import Node, tidy_name
-from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, shared_start, strangers
+from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most, shared_start
 from grader.result import Flag
 
 # The word "attempt" follows the instructor's language.
@@ -32,20 +32,20 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     sure = False
     for node in nodes:
         found = _NAME.fullmatch(node.name)
-        if found and (time := _time(found["time"])):
+        if found and (time := _parse_time(found["time"])):
             attempts.setdefault((found["owner"], time), []).append((node, found["file"]))
             sure = sure or found["word"] == "attempt" or not found["file"]
         else:
             rest.append(node)
-    if not sure or not is_most(len(nodes) - len(rest), strangers(rest)):
+    if not sure or not is_most(len(nodes) - len(rest), count_unrecognised(rest)):
         return None
-    receipts = {key: _receipt(held) for key, held in attempts.items()}
-    people = _people([(owner, receipt) for (owner, _), receipt in receipts.items()])
+    receipts = {key: _read_receipt(held) for key, held in attempts.items()}
+    people = _receipts_by_prefix([(owner, receipt) for (owner, _), receipt in receipts.items()])
     found_attempts = [_attempt(people[key[0]], key[1], held, receipts[key]) for key, held in attempts.items()]
     return Layout("blackboard", found_attempts, [node.name for node in rest])
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     year, month, day, hour, minute, second = map(int, text.split("-"))
     try:
         return datetime(year, month, day, hour, minute, second)
@@ -53,7 +53,7 @@ def _time(text: str) -> datetime | None:
         return None
 
 
-def _receipt(held: Sequence[tuple[Node, str | None]]) -> _Receipt:
+def _read_receipt(held: Sequence[tuple[Node, str | None]]) -> _Receipt:
     node = next((node for node, file in held if file is None and node.size <= MB), None)
     try:
         lines = unix_lines(decode(node.read()).text).strip().split("\n") if node else [""]
@@ -66,7 +66,7 @@ def _receipt(held: Sequence[tuple[Node, str | None]]) -> _Receipt:
     return _Receipt(tidy_name(person[1]), person[2], originals) if person else _Receipt(originals=originals)
 
 
-def _people(receipts: Sequence[tuple[str, _Receipt]]) -> dict[str, _Receipt]:
+def _receipts_by_prefix(receipts: Sequence[tuple[str, _Receipt]]) -> dict[str, _Receipt]:
     """Who each `title_username` is. Either half may hold `_`, so the receipts say where the title ends."""
     people = {owner: receipt for owner, receipt in receipts if receipt.username}
     titles = Counter(

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from grader.intake.files.reading import without_suffix
 from grader.intake.files.tree import Node
-from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, strangers, student_id
+from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most, student_id
 from grader.intake.lms.layouts.months import month_number
 from grader.intake.people.person import FORMERLY, HANDLE
 from grader.result import Flag
@@ -29,7 +29,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
             attempts.setdefault(found["folder"], []).append((node, found))
         else:
             rest.append(node)
-    if not is_most(len(nodes) - len(rest), strangers(rest)):
+    if not is_most(len(nodes) - len(rest), count_unrecognised(rest)):
         return None
     unmatched = [node.name for node in rest if node.name != "index.html"]
     handles = sum(bool(_HANDLE.fullmatch(held[0][1]["person"])) for held in attempts.values()) * 2 > len(attempts)
@@ -40,7 +40,7 @@ def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attem
     first = held[0][1]
     # A group's folders are named `Team - Member`, after whoever handed that attempt in.
     owner = first["person"].split(" - ")[0]
-    time, name = _time(first), first["person"]
+    time, name = _parse_time(first), first["person"]
     ids = {"brightspace_id": first["id"], "feedback_prefix": first["folder"] + "/"}
     if handles and (parts := _HANDLE.fullmatch(name) or re.fullmatch(r"(?P<handle>[^ _]+)[ _-]+(?P<name>.+)", name)):
         ids[HANDLE], name = parts["handle"], parts["name"]
@@ -57,7 +57,7 @@ def _attempt(held: Sequence[tuple[Node, re.Match[str]]], handles: bool) -> Attem
     )
 
 
-def _time(found: re.Match[str]) -> datetime | None:
+def _parse_time(found: re.Match[str]) -> datetime | None:
     numbers = [int(number) for number in re.findall(r"\d+", found["day"])]
     month = next(filter(None, map(month_number, re.findall(r"[^\W\d]+", found["day"])[::-1])), None)
     if month and len(numbers) == 2:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from grader.intake.files.tree import Node
-from grader.intake.lms.layouts.attempt import TYPED_TEXT, Attempt, Layout, is_most, strangers, student_id
+from grader.intake.lms.layouts.attempt import TYPED_TEXT, Attempt, Layout, count_unrecognised, is_most, student_id
 
 _IDS = re.compile(r"(?=_([1-9]\d*)_([1-9]\d*)_(.+))", re.DOTALL)
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]+)_(?:(\d+)_(.+)|((?:text|link)\.html))")
@@ -16,7 +16,7 @@ _DATE = re.compile(r"20[1-4]\d((0[1-9]|1[0-2])[0-3]\d)?")
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _NameSplit:
     """One way to split a name. Both the person's name and the file's may hold `_` and digits."""
 
     person: str
@@ -28,24 +28,24 @@ class _Reading:
 
 
 def recognise(nodes: Sequence[Node]) -> Layout | None:
-    options = [(node, _readings(node.name)) for node in nodes]
+    options = [(node, _possible_splits(node.name)) for node in nodes]
     sure = [readings[0] for _, readings in options if len(readings) == 1 and readings[0].attachment]
     lengths = (median(len(r.user) for r in sure), median(len(r.attachment) for r in sure)) if sure else None
-    chosen = [(node, _likeliest(readings, lengths)) for node, readings in options if readings]
+    chosen = [(node, _likeliest_split(readings, lengths)) for node, readings in options if readings]
     rest = [node for node, readings in options if not readings]
     # Canvas writes no folders. One with such a name is a student's zip that somebody has unpacked since.
     files = [reading for node, reading in chosen if not node.is_folder]
-    if not is_most(len(files), strangers(rest)) or not _ids_are_ids(files):
+    if not is_most(len(files), count_unrecognised(rest)) or not _ids_are_ids(files):
         return None
-    students: dict[tuple[str, str], list[tuple[Node, _Reading]]] = {}
+    students: dict[tuple[str, str], list[tuple[Node, _NameSplit]]] = {}
     for node, reading in chosen:
         students.setdefault((reading.person, reading.user), []).append((node, reading))
     return Layout("canvas", [_attempt(held) for held in students.values()], [node.name for node in rest])
 
 
-def _readings(name: str) -> list[_Reading]:
+def _possible_splits(name: str) -> list[_NameSplit]:
     if found := _ANONYMOUS.fullmatch(name):
-        return [_Reading("anon", bool(found[1]), found[2], found[3] or "", found[4] or found[5], anonymous=True)]
+        return [_NameSplit("anon", bool(found[1]), found[2], found[3] or "", found[4] or found[5], anonymous=True)]
     splits = [(name[: ids.start()], ids[1], ids[2], ids[3]) for ids in _IDS.finditer(name)]
     if typed := _TYPED.fullmatch(name):
         splits.append((typed[1], typed[2], "", typed[3]))
@@ -53,14 +53,14 @@ def _readings(name: str) -> list[_Reading]:
     for start, user, attachment, file in splits:
         person = re.sub("_(LATE|late)$", "", start)
         if person == person.lower() and " " not in person:
-            readings.append(_Reading(person, person != start, user, attachment, file))
+            readings.append(_NameSplit(person, person != start, user, attachment, file))
     return readings
 
 
-def _likeliest(readings: Sequence[_Reading], lengths: tuple[float, float] | None) -> _Reading:
+def _likeliest_split(readings: Sequence[_NameSplit], lengths: tuple[float, float] | None) -> _NameSplit:
     """The split whose ids are as long as the rest of the class's; failing that, the first with ids of some length."""
 
-    def oddness(reading: _Reading) -> tuple[bool, float]:
+    def oddness(reading: _NameSplit) -> tuple[bool, float]:
         user, attachment = len(reading.user), len(reading.attachment)
         if lengths:
             return not reading.late, abs(user - lengths[0]) + (abs(attachment - lengths[1]) if attachment else 0.5)
@@ -69,7 +69,7 @@ def _likeliest(readings: Sequence[_Reading], lengths: tuple[float, float] | None
     return min(readings, key=oddness)
 
 
-def _ids_are_ids(readings: Sequence[_Reading]) -> bool:
+def _ids_are_ids(readings: Sequence[_NameSplit]) -> bool:
     """Tells Canvas from `ada_2026_10_lab.zip`: an id has one owner, and is no date."""
     people = {(reading.person, reading.user) for reading in readings}
     attachments = [reading.attachment for reading in readings if reading.attachment]
@@ -86,7 +86,7 @@ def _ids_are_ids(readings: Sequence[_Reading]) -> bool:
     )
 
 
-def _attempt(held: Sequence[tuple[Node, _Reading]]) -> Attempt:
+def _attempt(held: Sequence[tuple[Node, _NameSplit]]) -> Attempt:
     first = held[0][1]
     plain = [_REUSED.sub(r"\1\2", r.file) if _REUSED.fullmatch(r.file) else r.file for _, r in held]
     nodes, notes = [], []

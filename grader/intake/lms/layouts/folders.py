@@ -42,7 +42,7 @@ def recognise_clones(nodes: Sequence[Node], outer_name: str, slug: str) -> Layou
     return Layout("github", attempts, [node.name for node in nodes if node.name not in cloned])
 
 
-def plain(nodes: Sequence[Node]) -> Layout:
+def plain_folder_layout(nodes: Sequence[Node]) -> Layout:
     unmatched = []
     stems: dict[str, list[Node]] = {}
     for node in nodes:

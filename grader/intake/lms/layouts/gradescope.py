@@ -21,7 +21,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     metadata = next((node for node in nodes if node.name == _METADATA), None)
     if metadata is None:
         return None
-    described = _described(metadata)
+    described = _read_metadata(metadata)
     attempts, rest = [], []
     for node in nodes:
         name = node.name if node.is_folder else without_suffix(node.name)
@@ -33,7 +33,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     return Layout("gradescope", attempts, rest, formerly=(without_suffix(_METADATA),))
 
 
-def _described(metadata: Node) -> dict[str, Any]:
+def _read_metadata(metadata: Node) -> dict[str, Any]:
     import yaml
 
     try:
@@ -50,7 +50,7 @@ def _attempt(node: Node, name: str, about: dict[str, Any]) -> Attempt:
     nodes = (node.named("") if node.is_folder else node,)
     submitters = about.get(":submitters")
     people = [_person(one) for one in submitters if isinstance(one, dict)] if isinstance(submitters, list) else []
-    time = _time(str(about.get(":created_at")))
+    time = _parse_time(str(about.get(":created_at")))
     if not people:
         return Attempt(
             name,
@@ -77,7 +77,7 @@ def _person(submitter: dict[str, Any]) -> Person:
     return Person(text(":name"), {key: value for key, value in ids.items() if value})
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     found = _TIME.match(text)
     try:
         time = datetime.fromisoformat(f"{found[1]} {found[2]}{found[3] or ''}") if found else None

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from grader.intake.files.limits import Unreadable
 from grader.intake.files.tree import Node
-from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, strangers
+from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most
 from grader.intake.people.person import HANDLE, Person
 
 _NAME = re.compile(r"(?P<person>\D+_[A-Z]\D*)_(?P<login>[^_]+)_(?P<number>[1-9]\d+)")
@@ -29,7 +29,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     rest = [node for node in nodes if node.name not in teams and not (node.is_folder and _NAME.fullmatch(node.name))]
     # `Quill_Ada_lab_2026` beside `Reed_Bo_lab_2026` is a plain folder.
     distinct = all(len({found[part] for found in named}) > 0.8 * len(named) for part in ("login", "number"))
-    if not distinct or not is_most(len(named), strangers(rest)):
+    if not distinct or not is_most(len(named), count_unrecognised(rest)):
         return None
     attempts = [attempt for node in work for attempt in _attempts(node, teams.get(node.name, ()))]
     return Layout("ilias", attempts, [node.name for node in rest if not node.is_folder])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from grader.intake.files.tree import Node
-from grader.intake.lms.layouts.attempt import TYPED_TEXT, Attempt, Layout, is_most, strangers, student_id
+from grader.intake.lms.layouts.attempt import TYPED_TEXT, Attempt, Layout, count_unrecognised, is_most, student_id
 
 _NAME = re.compile(r"(?P<prefix>(?P<person>.*?)(?:_(?P<id>\d+))?_+assignsubmission_)(?P<plugin>[a-z]+)_?(?P<file>.*)")
 
@@ -17,7 +17,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
             students.setdefault(found["prefix"], []).append((node, found))
         else:
             rest.append(node)
-    if not is_most(len(nodes) - len(rest), strangers(rest)):
+    if not is_most(len(nodes) - len(rest), count_unrecognised(rest)):
         return None
     return Layout("moodle", [_attempt(held) for held in students.values()], [node.name for node in rest])
 

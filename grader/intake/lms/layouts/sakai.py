@@ -12,7 +12,7 @@ from grader.intake.files.encoding import decode
 from grader.intake.files.limits import MB, Unreadable
 from grader.intake.files.reading import without_suffix
 from grader.intake.files.tree import Node, from_paths
-from grader.intake.lms.layouts.attempt import Attempt, Layout, is_most, strangers
+from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most
 from grader.intake.lms.layouts.folders import names_inside
 from grader.intake.people.person import FORMERLY, HANDLE
 from grader.result import Flag
@@ -34,7 +34,7 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     rest = [node for node in nodes if not (node.is_folder and _NAME.fullmatch(node.name))]
     times = _listed_times(rest) if named else {}
     sure = any({_TIMESTAMP, _ATTACHMENTS} & names_inside(node) or _id(found) in times for node, found in named)
-    if not sure or not is_most(len(named), strangers(rest)):
+    if not sure or not is_most(len(named), count_unrecognised(rest)):
         return None
     attempts = [_attempt(node, found, times.get(_id(found))) for node, found in named]
     return Layout("sakai", attempts, [node.name for node in rest], formerly)
@@ -54,7 +54,7 @@ def _attempt(folder: Node, found: re.Match[str], listed_time: datetime | None) -
     work = [node.named("") for node in held if node.is_folder and not _FEEDBACK.search(node.name)]
     typed = [node.named("text.html") for node in held if node.name.endswith("_submissionText.html") and node.size]
     stamp = next((node for node in held if node.name == _TIMESTAMP), None)
-    time = (_time(_text(stamp)) if stamp else None) or listed_time
+    time = (_parse_time(_text(stamp)) if stamp else None) or listed_time
     flags = (Flag("unknown_time", f"The time in {_TIMESTAMP} could not be read."),) if stamp and not time else ()
     return Attempt(student, name, (*work, *typed), ids, time, flags=flags)
 
@@ -63,7 +63,7 @@ def _listed_times(nodes: Sequence[Node]) -> dict[str, datetime]:
     """The one-folder download has its times only in grades.csv, whose headings and delimiter follow the language."""
     lines = (line for node in nodes if node.name == _GRADES for line in _text(node).splitlines())
     row = re.compile(r'"?[^",;]*"?[,;]"?(?P<id>[^",;]+).*[,;]"?(?P<time>\d{4}-\d\d-\d\dT[\d:.]+Z)')
-    return {found["id"]: time for line in lines if (found := row.match(line)) and (time := _time(found["time"]))}
+    return {found["id"]: time for line in lines if (found := row.match(line)) and (time := _parse_time(found["time"]))}
 
 
 def _text(node: Node) -> str:
@@ -72,7 +72,7 @@ def _text(node: Node) -> str:
     return ""
 
 
-def _time(text: str) -> datetime | None:
+def _parse_time(text: str) -> datetime | None:
     """In UTC, as 20261005142210000, or in later releases as 2026-10-05T14:22:10Z."""
     try:
         time = datetime.strptime(text[:14], "%Y%m%d%H%M%S") if text.isdigit() else datetime.fromisoformat(text)
