@@ -3,7 +3,7 @@
 from functools import lru_cache, partial
 
 from grader.api.built_submission import BuiltSubmission
-from grader.errors import GraderFault
+from grader.errors import GraderFault, UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import SourceQuestions, outlines_of, require, spelling
 from grader.languages.language import Language
@@ -18,7 +18,15 @@ def code_for_checks(built: BuiltSubmission) -> Code:
     baselines = Baselines(
         lambda: _parsed(language, built.starter), lambda: _parsed(language, tuple(built.recordings.solution())), Blocked
     )
-    return built.code._for_grading(partial(_not_found, built), baselines)
+    return built.code._for_grading(partial(_not_found, built), baselines, partial(_require_answer, language))
+
+
+def _require_answer(language: SourceQuestions, question: str) -> None:
+    if not language.answers(question):
+        raise UsageError(
+            f"`code.{question}()` has no answer in {language.title}. "
+            f"Do without it, or take `{language.name}` out of the assignment's languages."
+        )
 
 
 @lru_cache(maxsize=8)

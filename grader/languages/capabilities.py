@@ -88,6 +88,10 @@ class ObjectCalls(Language, ABC):
 class SourceQuestions(Language, ABC):
     """Source is parsed, so checks can ask about it through `program.code`."""
 
+    def answers(self, question: str) -> bool:
+        """Whether this question about texts, interfaces or fields has a true answer. If not, it is refused."""
+        return True
+
     @abstractmethod
     def outlines(self, files: Sequence[SourceFile]) -> list[Outline]: ...
 

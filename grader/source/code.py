@@ -17,7 +17,7 @@ from grader.source.whole_program import WholeProgram, classes_in
 
 CONSTRUCTS = (
     *("lambda", "loop", "for", "while", "comprehension", "break", "continue"),
-    *("if", "switch", "conditional", "try", "recursion", "global"),
+    *("if", "switch", "conditional", "try", "recursion", "global", "goto"),
 )
 
 
@@ -50,6 +50,7 @@ class Code:
         """The names given to each `only` that led here."""
         self._refusal: Callable[[str], Exception] = _not_found
         self._baselines: Baselines | None = None
+        self._require: Callable[[str], None] = lambda question: None
 
     def only(self, *names: str) -> "Code":
         """The same questions, asked of these classes, methods, functions or files, and the helpers that they use."""
@@ -65,10 +66,15 @@ class Code:
         """Whether `only` would find anything of this name."""
         return name not in self.only(name)._absent
 
-    def _for_grading(self, refusal: Callable[[str], Exception], baselines: Baselines) -> "Code":
-        """`refusal` says why a name, or with "" any code at all, was not found."""
+    def _for_grading(
+        self, refusal: Callable[[str], Exception], baselines: Baselines, require: Callable[[str], None]
+    ) -> "Code":
+        """`refusal` says why a name, or with "" any code at all, was not found.
+
+        `require` raises an error for a question that the language has no answer to.
+        """
         same = copy(self)
-        same._refusal, same._baselines = refusal, baselines
+        same._refusal, same._baselines, same._require = refusal, baselines, require
         return same
 
     # What is declared
@@ -85,7 +91,7 @@ class Code:
 
     def find_function(self, name: str) -> Method | None:
         """A function outside any class, or failing that a static method."""
-        functions = [function for outline in self.outlines for function in outline.functions]
+        functions = [function for outline in self.outlines for function in outline.functions if not function.owner]
         statics = [method for cls in classes_in(self.outlines) for method in cls.methods if method.static]
         return next(iter(named(functions, name) or named(statics, name)), None)
 
@@ -116,6 +122,7 @@ class Code:
 
     def texts(self) -> list[Text]:
         """The string content of each simple statement and field declaration."""
+        self._require("texts")
         return [
             text
             for text in self._whole.texts
@@ -152,7 +159,7 @@ class Code:
         return self._answer(
             file.finding(use.line, f"This line imports {use.what}.")
             for file, use in self._uses(lambda details: details.imports)
-            if not names or any(f"{use.what}.".startswith(f"{name}.") or use.what == _star(name) for name in names)
+            if not names or any(_is_import_of(use, name) for name in names)
         )
 
     def mentions(self, *names: str) -> list[Finding]:
@@ -168,6 +175,7 @@ class Code:
 
     def exposed_fields(self) -> list[Finding]:
         """Fields that are not private, constants aside."""
+        self._require("exposed_fields")
         found = (
             self.finding(cls, f"The field {field.name} of {cls.name} is not private.", field.line)
             for cls in self.classes
@@ -179,6 +187,7 @@ class Code:
 
     def extra_public_methods(self) -> list[Finding]:
         """Public instance methods that no interface of their class declares. A helper with no interface is free."""
+        self._require("extra_public_methods")
         return self._answer(
             self.finding(
                 cls, f"{method.name} is public, but no interface of {cls.name} has it. Make it private.", method.line
@@ -190,6 +199,7 @@ class Code:
 
     def concrete_collections(self) -> list[Finding]:
         """Fields, variables, parameters and results that are declared as, say, `ArrayList` rather than `List`."""
+        self._require("concrete_collections")
         own = {cls.name for cls in self._whole.classes}
         found = (
             file.finding(use.line, f"This is declared as {use.what}. Declare it by its interface, {use.words}.")
@@ -200,6 +210,7 @@ class Code:
 
     def changed_signatures(self, *names: str) -> list[Finding]:
         """How the student's copies differ from the named supplied types; by default, from all but the clients."""
+        self._require("changed_signatures")
         files = {outline.file.path: outline.file for outline in self.outlines}
         found: list[Finding] = []
         for outline in self.supplied:
@@ -267,6 +278,8 @@ class Code:
                     yield part.outline.file.finding(call.line, message)
 
     def _is_own(self, call: Use) -> bool:
+        if call.words == "by name":
+            return call.what.rpartition(".")[2] in self._whole.own_callees
         return call.words == "own" if call.words else ".".join(call.what.split(".")[-2:]) in self._whole.own_callees
 
     def _theirs(self, name: str) -> str:
@@ -280,7 +293,9 @@ class Code:
 
     def _methods_of(self, cls: Class | None) -> list[Method]:
         family = [cls, *interfaces.ancestors(cls, self._whole.classes)[0]] if cls else []
-        return [method for member in family for method in member.methods]
+        owners = {member.name for member in family}
+        outside = [one for outline in self.outlines for one in outline.functions if one.owner in owners]
+        return [*(method for member in family for method in member.methods), *outside]
 
     def _properties(self, cls: Class) -> set[str]:
         return {method.name for method in self._methods_of(cls) if method.is_property}
@@ -300,9 +315,11 @@ def _not_found(name: str) -> Exception:
 
 
 def _ends_with(dotted: str, name: str) -> bool:
-    have, want = dotted.split("."), name.split(".")
+    have, want = dotted.split("."), name.replace("::", ".").split(".")
     return len(have) >= len(want) and all(map(same_name, have[::-1], want[::-1]))
 
 
-def _star(name: str) -> str:
-    return f"{name.rpartition('.')[0]}.*"
+def _is_import_of(use: Use, name: str) -> bool:
+    if use.words == "file":
+        return use.what == name.strip('<>"')
+    return f"{use.what}.".startswith(f"{name}.") or use.what == f"{name.rpartition('.')[0]}.*"

@@ -80,9 +80,11 @@ class Details:
     calls: tuple[Use, ...] = ()
     """Dotted as far as the source and its imports say (`Collections.sort`, `cards.sort`), without `this`.
 
-    `words` is "own" or "library" where the file alone shows whose code is called.
+    `words` is "own" or "library" where the file alone shows whose code is called, and "by name" where the call
+    is the program's own if it defines anything of that name.
     """
     imports: tuple[Use, ...] = ()
+    """`words` is "file" where a file is named, and not a package."""
     names: tuple[Use, ...] = ()
     concrete_collections: tuple[Use, ...] = ()
     """Declared types; `words` is the interface to use instead."""

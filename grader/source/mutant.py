@@ -28,6 +28,14 @@ OPERATORS: dict[str, tuple[Change, ...]] = {
     "*=": (("arithmetic", "/="),),
     "/=": (("arithmetic", "*="),),
 }
+BRACE_OPERATORS: dict[str, tuple[Change, ...]] = {
+    **OPERATORS,
+    "&&": (("boolean", "||"),),
+    "||": (("boolean", "&&"),),
+    "++": (("arithmetic", "--"),),
+    "--": (("arithmetic", "++"),),
+}
+"""Those of C and of the languages that are written like it."""
 
 
 @dataclass(frozen=True)

@@ -51,6 +51,8 @@ class Method:
     overrides: bool = False
     """The source says that it overrides an inherited method."""
     is_property: bool = False
+    owner: str = ""
+    """Its class, in a language where a method may be defined among the functions, outside that class."""
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,9 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java.source import syntax
-from grader.source.mutant import OPERATORS, Change, Mutant, MutantKind, misspelt, neighbours, replaced
+from grader.source.mutant import BRACE_OPERATORS, Mutant, MutantKind, misspelt, neighbours, replaced
 from grader.source.syntax import part, parts, text, walk
 
-_OPERATORS: dict[str, tuple[Change, ...]] = {
-    **OPERATORS,
-    "&&": (("boolean", "||"),),
-    "||": (("boolean", "&&"),),
-    "++": (("arithmetic", "--"),),
-    "--": (("arithmetic", "++"),),
-}
 _OPERATIONS = frozenset({"binary_expression", "assignment_expression", "update_expression"})
 _DROPPED = frozenset({"expression_statement", "break_statement", "continue_statement", "throw_statement"})
 _SPARED = syntax.COMMENTS | syntax.ANNOTATIONS | {"import_declaration", "package_declaration", "switch_label"}
@@ -61,7 +54,7 @@ def _changes(node: Node) -> Iterator[tuple[Node, MutantKind, str]]:
     if node.type in _OPERATIONS:
         for operator in node.children:
             if not operator.is_named and not (operator.type in ("+", "+=") and _joins_text(node)):
-                yield from ((operator, kind, new) for kind, new in _OPERATORS.get(operator.type, ()))
+                yield from ((operator, kind, new) for kind, new in BRACE_OPERATORS.get(operator.type, ()))
     elif node.type == "unary_expression" and source[0] in "!-":
         yield node, "boolean" if source[0] == "!" else "arithmetic", source[1:]
     elif node.type in ("true", "false"):

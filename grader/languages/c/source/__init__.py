@@ -1,0 +1,1 @@
+"""Reading C and C++ source: outlines, details, tokens and mutants."""
