@@ -1,4 +1,4 @@
-"""A student's Windows machine: conda-forge's Windows builds of Python and the JDK, under Wine.
+"""A student's Windows machine: conda-forge's Windows builds of Python, the JDK and MinGW, under Wine.
 
 It takes minutes to set up, so it is kept in build/windows.
 """
@@ -17,6 +17,8 @@ from tests.support import ROOT
 HOME = ROOT / "build" / "windows"
 # Under Wine 8, Python 3.12 crashes in platform.uname, and JDK 21 hangs.
 PYTHON, JDK = "3.11", "17"
+# gcc 5, which is about as old as the MinGW that comes with Dev-C++.
+MINGW = "m2w64-gcc"
 # pip judges a requirement's markers by the machine that it runs on.
 ONLY_ON_WINDOWS = ("colorama", "tzdata")
 
@@ -32,7 +34,9 @@ def wine(*command, cwd=None):
         "WINEPREFIX": str(HOME / "prefix"),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "mscoree,mshtml=",
-        "WINEPATH": ";".join(windows_path(HOME / "tools" / folder) for folder in ("", "Library/bin")),
+        "WINEPATH": ";".join(
+            windows_path(HOME / "tools" / folder) for folder in ("", "Library/bin", "Library/mingw-w64/bin")
+        ),
         "JAVA_HOME": windows_path(HOME / "tools/Library/lib/jvm"),
         "GRADER_CACHE": windows_path(HOME / "cache"),
         "LC_ALL": "C.UTF-8",
@@ -50,7 +54,7 @@ def in_terminal(line, cwd):
 def install(wheel):
     HOME.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(HOME / "lock"):
-        _once("machine", f"{PYTHON} {JDK}", _set_up_machine)
+        _once("machine", f"{PYTHON} {JDK} {MINGW}", _set_up_machine)
         _once("environment", _requirements(wheel), lambda: _set_up_environment(wheel))
         _once("grader", _digest(wheel), lambda: _pip(wheel, "--force-reinstall --no-deps"))
 
@@ -83,7 +87,7 @@ def _succeed(done):
 def _set_up_machine():
     assert shutil.which("micromamba"), "Install micromamba, to fetch the Windows builds of Python and the JDK."
     create = ["micromamba", "create", "--quiet", "--yes", "--prefix", HOME / "tools", "--platform", "win-64"]
-    packages = ["--channel", "conda-forge", "--override-channels", f"python={PYTHON}", f"openjdk={JDK}"]
+    packages = ["--channel", "conda-forge", "--override-channels", f"python={PYTHON}", f"openjdk={JDK}", MINGW]
     _succeed(subprocess.run([*create, *packages], env={**os.environ, "CONDA_OVERRIDE_WIN": "10"}, capture_output=True))
     _succeed(wine("winecfg", "-v", "win10"))
 

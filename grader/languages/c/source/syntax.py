@@ -11,6 +11,9 @@ from grader.source.syntax import MOST_PARSED, encoded, parts, text, walk
 CLASSES = frozenset({"class_specifier", "struct_specifier", "union_specifier"})
 NAMES = frozenset({"identifier", "type_identifier", "field_identifier", "operator_name", "destructor_name"})
 MACROS = frozenset({"preproc_def", "preproc_function_def"})
+_UNTYPED_FUNCTION = re.compile(
+    r"(?:\A|[;}>/\d]\s{0,99}\n)(?!(?:if|for|while|switch)\b)[a-z]\w* ?\([^;()]{0,200}\)\s*\{"
+)
 _CONDITION = re.compile(r"\s*#\s*(if 0\b(?!\s*\|)|if|el|endif)")
 # The parser's memory grows with the square of a run like `a < a < a`, which may be templates or comparisons.
 _MOST_ANGLES = 2500
@@ -28,6 +31,8 @@ def parsed_part(file: SourceFile) -> str:
 
 def parse(file: SourceFile, language: str, only: Node | None = None) -> Node:
     """`only` is the text of a macro, which the grammar leaves unread."""
+    if language == "c" and _UNTYPED_FUNCTION.search(file.text[:MOST_PARSED]):
+        language = "cpp"  # Old C leaves out `int`, as in `main() {`. Only this grammar reads that, as a constructor.
     grammar = Language(import_module(f"tree_sitter_{language}").language())
     parser = Parser(grammar, included_ranges=[only.range]) if only else Parser(grammar)
     return parser.parse(_without_dead_code(parsed_part(file))).root_node
