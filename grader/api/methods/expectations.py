@@ -1,25 +1,22 @@
 """What checks on objects do again and again, each with the message that a student reads."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-from grader.api.objects.conversation import Capture
+from grader.api.methods.consoles import ConsoleMethods
+from grader.api.methods.objects import ObjectMethods
 from grader.api.objects.recording_listeners import PLACES, ListenerCall, RecordingListeners
 from grader.api.objects.wire_values import snapshot
 from grader.api.remote import Remote
 from grader.compare.collections import kind_of, of_any_kind, order
-from grader.compare.scalars import Tolerance
 from grader.compare.tables import Table
 from grader.compare.text import lines, nearest_difference
 from grader.compare.values import mismatch, scale_of
-from grader.languages.capabilities import ObjectCalls
 from grader.result import Finding
 from grader.running.failures import Blocked, Failure, ProgramFault, RanAway, Thrown
-from grader.source.code import Code
 from grader.source.interfaces import ancestors
 
 MOST_ITEMS_NAMED = 4
@@ -30,51 +27,8 @@ State = Mapping[tuple[Any, ...], object] | Sequence[tuple[tuple[Any, ...], objec
 """Questions with their answers. Pairs are for questions that hold a student's object, which a dict would hash."""
 
 
-class Expectations(ABC):
-    """The part of `Program` that is built on its public methods alone."""
-
-    @property
-    @abstractmethod
-    def _object_language(self) -> ObjectCalls: ...
-
-    @property
-    @abstractmethod
-    def _tolerance(self) -> Tolerance: ...
-
-    @property
-    @abstractmethod
-    def code(self) -> Code: ...
-
-    @abstractmethod
-    def _as_failure(self, error: Exception) -> AssertionError | None: ...
-
-    @abstractmethod
-    def show(self, value: object) -> str: ...
-
-    @abstractmethod
-    def spell(self, member: str) -> str: ...
-
-    @abstractmethod
-    def call_each(self, subjects: Iterable[Remote], method: str, *arguments: object) -> list[Any]: ...
-
-    @abstractmethod
-    def call_all(self, calls: Iterable[Sequence[Any]]) -> list[Any]: ...
-
-    @abstractmethod
-    def implement(self, interface: str, listener: object, *, one_way: Iterable[str] = ()) -> Any: ...
-
-    @abstractmethod
-    def capture(self) -> AbstractContextManager[Capture]: ...
-
-    @abstractmethod
-    def expect_text(self, actual: str, expected: str | Sequence[str], what: str = ...) -> None: ...
-
-    @abstractmethod
-    def fault_in(self, work: Callable[..., object], *arguments: Hashable) -> AssertionError | None: ...
-
-    @property
-    @abstractmethod
-    def elapsed_ms(self) -> int: ...
+class Expectations(ObjectMethods, ConsoleMethods):
+    """The part of `Program` that words common expectations."""
 
     # Reading
 
@@ -264,22 +218,13 @@ class Expectations(ABC):
         try:
             yield
         except Exception as error:
-            failure = self._as_failure(error)
+            failure = self._scorecard.as_failure(error)
             owner, _, method = caller.partition(".")
             declared = self.code.find_class(owner)
             starts = [one.name for one in declared.methods] if declared and not method else [method]
             calls = any(self.code.reaches(declared, start or None, callee) for start in starts)
             if not (failure and calls and _follows_from(failure, self.fault_in(judge, *arguments))):
                 raise
-
-
-def with_cause(error: Exception, cause: str) -> Exception:
-    """A failed `assert`, or a Failure that names no cause, gets this one."""
-    if cause and type(error) is AssertionError:
-        return Failure(str(error), cause=cause).with_traceback(error.__traceback__)
-    if type(error) is Failure:
-        error.cause = error.cause or cause
-    return error
 
 
 def _follows_from(error: AssertionError, fault: AssertionError | None) -> bool:
