@@ -9,13 +9,13 @@ import msgspec
 from grader.assignment.toml_file import TomlFile
 from grader.compare.text import validate_strictness
 from grader.languages.capabilities import Releases
-from grader.languages.registry import LANGUAGES, suffixes, with_capability
+from grader.languages.registry import LANGUAGES, frameworks, library_suffixes, suffixes, with_capability
 from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
 
 FORMAT = 1
-SUITES = ("pytest", "unittest", "doctest", "junit", "files", "students")
-NO_PACKAGE = "is not the name of a Python package, such as `numpy` or `pandas>=2`. A jar belongs in libraries/."
+SUITES = (*frameworks(), "files", "students")
+NO_PACKAGE = "is not the name of a Python package, such as `numpy` or `pandas>=2`. A file belongs in libraries/."
 _PACKAGE = re.compile(r"[A-Za-z0-9][\w.-]*(\[[\w,. -]+])?( *[<>=!~]=?[\w.*+!]+ *,?)*")
 Name = Annotated[str, msgspec.Meta(min_length=1)]
 
@@ -58,7 +58,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     withheld: tuple[ItemRow, ...] = ()
     limits: Limits = Limits()
     libraries: tuple[Name, ...] = ()
-    """Python packages. Jars lie in libraries/."""
+    """Python packages. Libraries that are files lie in libraries/."""
     suite: str | None = None
     tests: tuple[TestRule, ...] = ()
 
@@ -123,4 +123,5 @@ class SettingsFile(TomlFile):
 
 
 def is_package(name: str) -> bool:
-    return bool(_PACKAGE.fullmatch(name)) and not name.lower().endswith((".jar", ".whl", ".zip", ".gz", ".py", ".txt"))
+    is_file = name.lower().endswith((*library_suffixes(), ".whl", ".zip", ".gz", ".py", ".txt"))
+    return bool(_PACKAGE.fullmatch(name)) and not is_file

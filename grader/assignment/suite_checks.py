@@ -13,8 +13,7 @@ from grader.assignment.model import Check
 from grader.assignment.settings import SettingsFile, TestRule
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.capabilities import Suites
-from grader.languages.registry import LANGUAGES, suite_support, with_capability
+from grader.languages.registry import LANGUAGES, library_suffixes, suite_support
 from grader.languages.suites import Libraries
 from grader.result import tidy
 from grader.suites.input_output_files import pairs_in
@@ -48,8 +47,7 @@ def read_libraries(file: SettingsFile, starters: Mapping[str, Sequence[SourceFil
 
 
 def library_files(assignment_folder: Path) -> list[Path]:
-    suffixes = tuple(suffix for language in with_capability(Suites).values() for suffix in language.library_suffixes)
-    return sorted(path for path in (assignment_folder / LIBRARIES).glob("*") if path.name.endswith(suffixes))
+    return sorted(path for path in (assignment_folder / LIBRARIES).glob("*") if path.name.endswith(library_suffixes()))
 
 
 def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool) -> SuiteChecks:

@@ -24,7 +24,7 @@ from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.handed_in_files import named_in
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES, files_in, suffixes, suite_support
+from grader.languages.registry import LANGUAGES, files_in, frameworks, suffixes, suite_support
 from grader.languages.suites import Course, Libraries
 from grader.phrasing import counted, listed
 from grader.reports.templating import render
@@ -123,8 +123,8 @@ def _course(
     course = None if any(len(pair.paths) > 1 for pair in pairs) else support.adopt(files, sources, libraries, tests)
     if not (course or pairs):
         raise UsageError(
-            f"{tests} holds no tests for {language.title} that we recognise. We know pytest, unittest, doctest, "
-            "JUnit 3, 4 and 5, and pairs of files such as 1.in and 1.out."
+            f"{tests} holds no tests for {language.title} that we recognise. "
+            f"We know {', '.join(frameworks().values())}, and pairs of files such as 1.in and 1.out."
         )
     return course or replace(_pairs_course(language, files, sources), libraries=libraries)
 

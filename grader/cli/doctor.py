@@ -46,7 +46,7 @@ def _equip(name: str) -> None:
     ready_libraries(assignment)
     names = [
         *(assignment.libraries.versions or assignment.libraries.packages),
-        *(jar.name for jar in assignment.libraries.files),
+        *(file.name for file in assignment.libraries.files),
     ]
     print(f"\nLibraries of {assignment.slug}\n  ok  {', '.join(names) or 'it has none'}")
 

@@ -133,6 +133,10 @@ class Explanations(Language, ABC):
 class Suites(Language, ABC):
     """An assignment can have libraries, and a course's own tests can run under their framework."""
 
+    frameworks: Mapping[str, str]
+    """From what `suite` in assignment.toml calls each test framework to what people do."""
+    library_kind: str
+    """What its libraries are called, such as "Python package"."""
     library_suffixes: tuple[str, ...] = ()
     """Those of the files in an assignment's libraries/ that are this language's."""
 

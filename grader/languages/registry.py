@@ -42,5 +42,14 @@ def prepare(file_suffixes: Collection[str]) -> None:
             language.toolchain().close()
 
 
+def frameworks() -> dict[str, str]:
+    """The title of each test framework, by its name in assignment.toml."""
+    return {name: title for one in with_capability(Suites).values() for name, title in one.frameworks.items()}
+
+
+def library_suffixes() -> tuple[str, ...]:
+    return tuple(suffix for language in with_capability(Suites).values() for suffix in language.library_suffixes)
+
+
 def suite_support(language: str) -> SuiteLanguage:
     return require(LANGUAGES[language], Suites).suite_support()

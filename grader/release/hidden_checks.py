@@ -34,7 +34,7 @@ def whole_assignment(assignment: Assignment, languages: Sequence[str]) -> dict[s
         parts = path.relative_to(assignment.folder).parts
         if _CLUTTER.isdisjoint(parts) and (parts[0] != "starter" or parts[1] in languages):
             files["/".join(parts)] = path.read_bytes()
-    files |= {f"{LIBRARIES}/{jar.name}": jar.read_bytes() for jar in assignment.libraries.files}
+    files |= {f"{LIBRARIES}/{file.name}": file.read_bytes() for file in assignment.libraries.files}
     files[SETTINGS] = _settings(assignment, languages, withhold=False)
     return files
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 from typing import cast
 
 from grader.intake.submission import SourceFile
@@ -62,6 +63,8 @@ class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Su
     name = "java"
     title = "Java"
     suffixes: tuple[str, ...] = (".java",)
+    frameworks = MappingProxyType({"junit": "JUnit"})
+    library_kind = "jar"
     library_suffixes = (".jar",)
     level_setting = "java_release"
     default_level = str(OLDEST)

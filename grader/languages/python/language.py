@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from types import MappingProxyType
 from typing import cast
 
 from grader.intake.submission import SourceFile
@@ -46,6 +47,8 @@ class Python(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, 
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
     kernel = ("python3", "Python 3")
+    frameworks = MappingProxyType({name: name for name in ("pytest", "unittest", "doctest")})
+    library_kind = "Python package"
     level_setting = "python_release"
     default_level = "3.11"
     notation = Notation("lambda {parameters}: {body}", "set()", has_tuples=True, has_keywords=True)

@@ -153,6 +153,10 @@ PYTEST = {
         "test_old.py": py("def test_old(): assert False"),
         "test_calc.py": py(BOTH.format("test_")),
     },
+    "a hook that renames": {
+        "conftest.py": "def pytest_itemcollected(item):\n    item._nodeid = 'It checks that::' + item.name",
+        "test_calc.py": py(BOTH.format("test_")),
+    },
     "a hook that reorders": {
         "conftest.py": "def pytest_collection_modifyitems(items):\n    items.reverse()",
         "test_calc.py": py("seen = []\ndef test_b(): assert seen == [4]\ndef test_a(): seen.append(half(8))"),

@@ -118,6 +118,8 @@ class EquippedPython(PythonToolchain):
         examples = doctests_in(asked.files) if framework == "doctest" else {}
         tests = list(dict.fromkeys(key.partition("::")[0] for key in asked.recorded))
         tests = tests or sorted(examples or (path for path, file in course.items() if is_test(file)))
+        if framework == "doctest" and not examples and not any(one.endswith(".py") for one in tests):
+            tests = sorted(path for path, file in course.items() if is_test(file))  # A hook has renamed them all.
         drawing = [one.file for one in outlines_of(asked.work.sources) if draws([one])]
         origins = {file.path if getattr(file, "cells", ()) else path: file for path, file in work.items()}
         payload = {

@@ -50,7 +50,8 @@ class _Observer:
     def __init__(self, tell: Tell) -> None:
         self.tell, self.root = tell, os.getcwd()
         self.items: list[Any] = []
-        self._outcomes: dict[str, set[str]] = {}
+        self._outcomes: set[str] = set()
+        self._running = ""
 
     def pytest_sessionstart(self, session: Any) -> None:
         if session.config.inipath:
@@ -69,7 +70,7 @@ class _Observer:
 
     def pytest_collection_finish(self, session: Any) -> None:
         self.items = list(session.items)
-        for path in dict.fromkeys(item.nodeid.partition("::")[0] for item in self.items):
+        for path in dict.fromkeys(item.parent.nodeid.partition("::")[0] for item in self.items):
             self.tell(event="found", path=path)
         # A mark's line in the settings file only names it. One that code has added belongs to that code.
         named = session.config.inipath.read_text(errors="replace") if session.config.inipath else ""
@@ -77,14 +78,18 @@ class _Observer:
         for name in dict.fromkeys(mark.name for item in self.items for mark in item.iter_markers()):
             self.tell(event="mark", name=name, known_to_a_plugin=name in known)
 
-    def pytest_runtest_logreport(self, report: Any) -> None:
-        self._outcomes.setdefault(report.nodeid, set()).add(report.outcome)
+    def pytest_runtest_makereport(self, item: Any) -> None:
+        from .pytest_runner import name_of
 
-    def pytest_runtest_logfinish(self, nodeid: str) -> None:
-        seen = self._outcomes.pop(nodeid, set())
-        self.tell(
-            event="end", name=nodeid, status=next((one for one in ("failed", "skipped") if one in seen), "passed")
-        )
+        self._running = name_of(item)
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        self._outcomes.add(report.outcome)
+
+    def pytest_runtest_logfinish(self) -> None:
+        status = next((one for one in ("failed", "skipped") if one in self._outcomes), "passed")
+        self._outcomes.clear()
+        self.tell(event="end", name=self._running, status=status)
 
 
 def _run_pytest(observer: _Observer, *arguments: str) -> int:

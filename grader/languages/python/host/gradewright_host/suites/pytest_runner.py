@@ -88,8 +88,8 @@ class _Plugin:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[Any]) -> Generator[None, object, object]:
         """The course's own hooks and settings choose and order the tests, and never see the planted ones."""
-        planted = [item for item in items if PLANTED in item.nodeid]
-        items[:] = [item for item in items if PLANTED not in item.nodeid]
+        planted = [item for item in items if PLANTED in name_of(item)]
+        items[:] = [item for item in items if PLANTED not in name_of(item)]
         result = yield
         self._reporter.watch.tests_are_loaded()
         self._cases = {id(item): self._case(item) for item in (*items, *planted)}
@@ -99,11 +99,14 @@ class _Plugin:
         return result
 
     def _case(self, item: Any) -> Case:
-        key = item.nodeid.removesuffix(item.name) + item.name.partition("[")[0]
+        # Suites that an earlier release listed run as doctest suites do, and are known by what the hooks called them.
+        as_listed = self._reporter.plan["framework"] == "doctest" and PLANTED not in name_of(item)
+        name = item.nodeid if as_listed else name_of(item)
+        key = name.removesuffix(item.name) + item.name.partition("[")[0]
         key += f"[{self._reporter.count(key)}]" if "[" in item.name else ""
         function = getattr(item, "function", None)
         skipped = item.get_closest_marker("skip") or was_switched_on(function, getattr(item, "cls", None))
-        return Case(key, item.nodeid, function, self._reporter.plan["switch_on"] and bool(skipped))
+        return Case(key, name, function, self._reporter.plan["switch_on"] and bool(skipped))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
@@ -150,6 +153,11 @@ class _Plugin:
     def pytest_internalerror(self, excinfo: Any) -> None:
         if isinstance(excinfo.value, MemoryError):
             raise excinfo.value
+
+
+def name_of(item: Any) -> str:
+    """The id that pytest gave a test. A course's hook may since have put a sentence in its place."""
+    return f"{item.parent.nodeid}::{item.name}"
 
 
 def _group_key(collector: Any) -> str:
