@@ -88,6 +88,24 @@ class Step(msgspec.Struct, frozen=True):
     marked: bool = False
 
 
+class Loss(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The points that one check lost to one cause."""
+
+    points: Points
+    mistake: str
+    cause: str
+    """These two are as in a CheckResult. Both are empty where the points only wait for something else."""
+    message: str = ""
+    finding: Finding | None = None
+    blocked_by: str | None = None
+    exact_cause: str = ""
+    """Where the cause quotes a line with # for its numbers: the same, with the numbers of this case."""
+    named: bool = True
+    """False where nothing named a cause, so that `cause` only repeats what the check said."""
+    sure: bool = False
+    """The cause is a slip in the source, and was tested by mending it."""
+
+
 class CheckResult(msgspec.Struct, frozen=True):
     id: str
     title: str
@@ -110,6 +128,8 @@ class CheckResult(msgspec.Struct, frozen=True):
     """That mistake, in one sentence that is true of everybody who made it."""
     private_title: bool = False
     """The title and id are a hidden test's own words, so students see neither."""
+    losses: tuple[Loss, ...] = ()
+    """Its lost points, by cause. Where there are none, all go to `blocked_by` or to `cause`."""
 
 
 class Item(msgspec.Struct, frozen=True):

@@ -24,6 +24,8 @@ class CaughtFailure:
     position: Position
     scene: Scene | None
     line: int
+    lost: float = 0
+    """The points of its part or its case that it costs."""
 
 
 class Scorecard:
@@ -59,8 +61,9 @@ class Scorecard:
             if isinstance(failure, ProgramFault) and isinstance(scene, Console):
                 latest = len(every) - 1
             steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
-        self.earned += points * failure.share if isinstance(failure, Failure) else 0
-        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error)))
+        kept = points * failure.share if isinstance(failure, Failure) else 0
+        self.earned += kept
+        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error), points - kept))
 
 
 def _origin(error: Exception) -> int:

@@ -50,18 +50,19 @@ class HandoutParts:
 
     def rubric(self) -> str:
         assignment = self._assignment
-        rows: list[tuple[str, Points]] = [
+        rows: list[tuple[str, str, Points]] = [
             *(
-                (_literal(check.public_title) + " *(hidden)*" * check.hidden, check.points)
-                for check in assignment.checks
+                (one.id, _literal(one.public_title) + " *(hidden)*" * one.hidden, one.points)
+                for one in assignment.checks
             ),
-            *((f"{_literal(item.title)} *(hidden)*", item.max_points) for item in assignment.withheld),
-            *((f"{_literal(item.title)} *(marked by hand)*", item.max_points) for item in assignment.manual),
+            *((one.id, f"{_literal(one.title)} *(hidden)*", one.max_points) for one in assignment.withheld),
+            *((one.id, f"{_literal(one.title)} *(marked by hand)*", one.max_points) for one in assignment.manual),
         ]
-        total = f"| **Total** | **{tidy(sum(points for _, points in rows))}** |"
-        return "\n".join(
-            ["| Check | Points |", "|---|--:|", *(f"| {text} | {points} |" for text, points in rows), total]
-        )
+        required = [(text, points) for name, text, points in rows if name not in assignment.extra_credit]
+        lines = ["| Check | Points |", "|---|--:|", *(f"| {text} | {points} |" for text, points in required)]
+        lines.append(f"| **Total** | **{tidy(sum(points for _, points in required))}** |")
+        extra = [(text, points) for name, text, points in rows if name in assignment.extra_credit]
+        return "\n".join([*lines, *(f"| {text} *(extra credit)* | +{points} |" for text, points in extra)])
 
     def session(
         self,

@@ -38,6 +38,7 @@ from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, to
 from grader.marking.fields import DAYS_LATE, Rubric
 from grader.marking.mends import work_digest
 from grader.marking.times_file import Time
+from grader.reports.class_groups import concerns_of
 from grader.reports.similar_pairs import Alike
 from grader.reports.summary import Summary
 from grader.storage import digest, stamp
@@ -80,6 +81,8 @@ class ClassReport:
     newcomers: tuple[str, ...]
     missing_tool: str
     alike: Alike | None
+    needing_a_look: int
+    """How many students the dashboard lists under that heading."""
 
 
 def grade_class(assignment: Assignment, request: ClassRequest) -> ClassReport:
@@ -196,6 +199,7 @@ class _ClassRun:
             newcomers,
             self._missing_tool,
             alike,
+            sum(any(concerns_of(summary)) for summary in summaries),
         )
 
     def _take_in_later_changes(self) -> bool:

@@ -198,8 +198,8 @@ def _account(outcome: "ClassReport", out: Path) -> Iterator[str]:
     for move in outcome.moves:
         before, after = ("no score" if total is None else total for total in (move.before, move.after))
         yield f"  {move.student}: {before} -> {after} ({'; '.join(move.causes)})"
-    if flagged := sum(bool(line.flags) for line in lines):
-        yield f"Flagged for a look on the dashboard: {counted(flagged, 'student')}."
+    if outcome.needing_a_look:
+        yield f"Flagged for a look on the dashboard: {counted(outcome.needing_a_look, 'student')}."
     if unmarked := sum(bool(line.unmarked) and line.status != "no_submission" for line in lines):
         yield f"Manual marks are still missing for {counted(unmarked, 'student')}: fill in {out / 'marks.csv'}."
     if outcome.alike:

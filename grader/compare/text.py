@@ -31,6 +31,8 @@ class Difference:
     """The first sentence of the message, which names the difference."""
     cause: str = ""
     """The same for, and true of, every output that differs in this way at this line."""
+    expected_line: str = ""
+    """The line that the cause is about."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,7 @@ def difference(expected: str, actual: str, strictness: str = "exact") -> Differe
         if index >= len(wanted) or index >= len(found) or rule.parting(wanted[index], found[index]):
             kind, cause, shown = _explain_difference(wanted[index:], found[index:], rule)
             at = numbered[index][0] if index < len(found) else len(all_found)
-            return Difference(at, f"{kind}\n\n{shown}", kind, cause)
+            return Difference(at, f"{kind}\n\n{shown}", kind, cause, next(filter(None, wanted[index:]), ""))
     return None
 
 
@@ -164,13 +166,23 @@ def _difference_in_words(
     if not (parting := rule.parting(expected, actual)):
         return None
     (_, row, at), (other, actual_row, at_actual) = _locate_offset(wanted, parting[0]), _locate_offset(found, parting[1])
+    # Where one side ends in the middle of the other's line, its last line is the one to compare.
+    if not actual_row and at:
+        (other, actual_row, at_actual), at = _end_of(found), len(row[:at].rstrip())
+    elif not row and at_actual:
+        (_, row, at), at_actual = _end_of(wanted), len(actual_row[:at_actual].rstrip())
     if row and actual_row:
         kind = describe_difference(expected, actual, *parting, rule.tolerance)
     else:
         kind = "The output stops too early." if row else "There is extra text at the end."
     cause = f"The output first differs in the line {quoted(row)}." if row else kind
     shown = _align_lines(row or None, actual_row or None, at, at_actual)
-    return Difference(numbered[other][0] if actual_row else end, f"{kind}\n\n{shown}", kind, cause)
+    return Difference(numbered[other][0] if actual_row else end, f"{kind}\n\n{shown}", kind, cause, row)
+
+
+def _end_of(rows: list[str]) -> tuple[int, str, int]:
+    last = " ".join(rows[-1].split())
+    return len(rows) - 1, last, len(last)
 
 
 def _locate_offset(rows: list[str], at: int) -> tuple[int, str, int]:

@@ -18,6 +18,7 @@ def expect_text(actual: str, expected: str | Sequence[str], strictness: str, wha
             wrong_line=line[0] if line else None,
             expected="\n".join(alternatives),
             cause=difference.cause,
+            expected_line=difference.expected_line,
         )
 
 

@@ -39,7 +39,8 @@ def differs(expected: str, actual: str) -> str:
     return f"The line {quoted(expected)} differs in {how}."
 
 
-def quoted(line: str) -> str:
-    """Without its numbers, so that one mistake has one cause whatever the input."""
-    shape = "".join(filter(str.isprintable, _NUMBER.sub("#", line.strip().expandtabs(1))))
+def quoted(line: str, *, numbers: bool = False) -> str:
+    """A line for a cause. It has # for its numbers, so that one mistake has one cause whatever the input."""
+    line = line.strip().expandtabs(1)
+    shape = "".join(filter(str.isprintable, line if numbers else _NUMBER.sub("#", line)))
     return f'"{shape[: LONGEST_QUOTED - 3]}..."' if len(shape) > LONGEST_QUOTED else f'"{shape}"'

@@ -1,16 +1,14 @@
 """The pages about the whole class: its overview, one mistake's group, the deductions, the history and finishing."""
 
 from flask import Blueprint, Response, abort, request
-from msgspec.structs import replace
 
 from grader.desk import queues
 from grader.desk.anonymity import student_key
 from grader.desk.history_list import history_list
 from grader.desk.visit import current
-from grader.reports.class_groups import concerns_of, mistakes
+from grader.reports.class_groups import concerns_of
 from grader.reports.dashboard import overview
 from grader.reports.similar_pairs import FOLDER, read_alike
-from grader.result import tidy
 
 routes = Blueprint("class", __name__)
 
@@ -37,13 +35,11 @@ def group(key: str) -> Response:
     visit = current()
     everyone = list(visit.students.values())
     made = set(queues.mistake_queue(everyone, key).members) or abort(404, "Nobody has this mistake any more.")
-    keys = {key, *(echo.key for one in mistakes(everyone) if one.key == key for echo in one.along)}
     members = []
     for who in filter(made.__contains__, visit.students):
         listed = visit.listed(visit.students[who], queues.MISTAKE + key)
         mistake = next(mistake for mistake in listed.mistakes if mistake.key == key)
-        lost = tidy(sum(one.lost for one in listed.mistakes if one.key in keys))
-        members.append((student_key(who), visit.book.work(who), listed, replace(mistake, lost=lost)))
+        members.append((student_key(who), visit.book.work(who), listed, mistake))
     held = [(one, len(made.intersection(visit.book.holders(name)))) for name, one in visit.book.deductions().items()]
     return visit.page("group", key=key, members=members, held=[pair for pair in held if pair[1]])
 

@@ -48,24 +48,25 @@ def scored_attempt(check: Check, built: BuiltSubmission) -> CheckAttempt:
         return first
     failures: list[CaughtFailure] = []
     loops: dict[Position, int] = {}
-    lost, resumed_at = 0.0, (0, 0)
+    resumed_at = (0, 0)
     while tried.failures:
         failure = tried.failures[0]
         loops |= tried.outer_loops
         if len(failure.position) < 2:  # Outside the loops: it counts as one more case, and no later one can be reached.
-            failures.append(failure)
-            loops[()], lost = 1, lost + 1
+            failures.append(replace(failure, lost=1))
+            loops[()] = 1
             break
         place, index = failure.position[:2]
         if (place, index) == resumed_at or not _may_be_due_to_earlier_cases(failure):
-            failures.append(failure)
-            lost += 1 - (failure.error.share if isinstance(failure.error, Failure) else 0)
+            share = failure.error.share if isinstance(failure.error, Failure) else 0
+            failures.append(replace(failure, lost=1 - share))
             index += 1
         resumed_at = (place, index)
         rounds = {**dict.fromkeys(loops, ()), (place,): tuple(range(index, loops[place,]))}
         tried = attempt(check, built, Plan(rounds))
         loops |= tried.outer_loops
-    total = sum(loops.values())
+    total, lost = sum(loops.values()), sum(failure.lost for failure in failures)
+    failures = [replace(failure, lost=check.points * failure.lost / total) for failure in failures]
     tally = f"{total - len(failures)} of {total} cases passed." if failures and 1 < total != len(failures) else ""
     return replace(first, failures=tuple(failures), earned=check.points * (total - lost) / total, tally=tally)
 

@@ -1,5 +1,6 @@
 """The checks of one built submission become CheckResults: all are scored, and only then explained."""
 
+import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -13,10 +14,11 @@ from grader.assignment.model import Check
 from grader.grading.attempt import CheckAttempt
 from grader.grading.case_code import CaseCode
 from grader.grading.extra_output_search import SHARE_OF_THE_MARKS, Detour
+from grader.grading.losses import loss_of, losses_of, message_of, mistake_key, with_cause
 from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
-from grader.grading.slip_search import SlipFinder, with_cause
-from grader.result import CheckResult, CheckStatus, Step, tidy
+from grader.grading.slip_search import SlipFinder
+from grader.result import CheckResult, CheckStatus, Loss, Step, tidy
 from grader.running.failures import Blocked, Failure, MissingName, ProgramFault
 
 LONGEST_MESSAGE = 6000
@@ -93,27 +95,32 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
     final, quick = scored.attempt, scored.quick
     failures, plan = list(final.failures), Plan()
     if all(isinstance(failure.error, Blocked) for failure in failures):
-        return verdict(check, failures, final.earned, None)
+        result = verdict(check, failures, final.earned, None)
+        return replace(result, losses=losses_of(check, failures, result.points))
     if quick and quick.failures and kind_of(quick.failures[0]) == kind_of(failures[0]):
         view = scoring.quick_view(check, scoring.extras_for(check))
         shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
         scoring.guarded(check, view, shrinker.shrink)
-        scoring.faults, failures[0], plan = faults, shrinker.failure, shrinker.plan
+        scoring.faults, plan = faults, shrinker.plan
+        failures[0] = dataclasses.replace(shrinker.failure, lost=failures[0].lost)
     shown = failures[:MOST_CASES_SHOWN] if check.per_case else failures
     result = verdict(check, shown, final.earned, CaseCode(check.id, scoring.built.seed, plan))
-    return replace(result, message=f"{result.message}\n{final.tally}".strip("\n"))
+    message = f"{result.message}\n{final.tally}".strip("\n")
+    return replace(result, message=message, losses=losses_of(check, failures, result.points))
 
 
 def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, cost: float, seed: int) -> CheckResult:
     points = tidy(max(result.points - cost, 0))
-    result = replace(result, points=points, status="partial" if points else "failed", blocked_by=None)
+    extra = Loss(tidy(result.points - points), mistake_key(detour.cause), detour.cause, detour.message)
+    losses = (*result.losses, extra) if extra.points or not result.losses else result.losses
+    result = replace(result, points=points, status="partial" if points else "failed", blocked_by=None, losses=losses)
     if result.message:
         return replace(result, message=f"{result.message}\n{detour.message}")
     steps = [Step(step.kind, step.text) for step in met.failures[0].transcript]
     line = next((step.text for step in steps if step.kind == "output" and step.text.strip() == detour.shown), None)
     shown = transcript.marked(steps, 0, line) if line is not None else tuple(steps)
     replay = str(CaseCode(result.id, seed, Plan()))
-    return with_cause(replace(result, message=detour.message, transcript=shown, replay=replay), detour.cause)
+    return with_cause(replace(result, message=detour.message, transcript=shown, replay=replay), extra)
 
 
 def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case: CaseCode | None) -> CheckResult:
@@ -127,12 +134,11 @@ def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case
     shown = [
         failure.transcript for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)
     ]
-    messages = [_encodable(str(error)) or "A condition of this check did not hold." for error in errors]
     result = replace(
         _passed(check),
         status=status,
         points=points,
-        message="\n".join(dict.fromkeys(messages))[:LONGEST_MESSAGE],
+        message="\n".join(dict.fromkeys(map(message_of, errors)))[:LONGEST_MESSAGE],
         # A hint is about the rule, and would mislead where the program never got as far as that.
         hint="" if all(isinstance(error, ProgramFault | Blocked) for error in errors) else check.hint,
         transcript=shown[0] if shown else (),
@@ -140,12 +146,8 @@ def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case
         replay=str(case) if case and shown else None,
         blocked_by=blockers[0] if status == "blocked" else None,
     )
-    first = next((index for index, error in enumerate(errors) if not isinstance(error, Blocked)), 0)
-    cause = _encodable(getattr(errors[first], "cause", ""))
-    if cause or status == "blocked":
-        return with_cause(result, cause)
-    # With no cause given, only those who were told the very same have surely made the same mistake.
-    return with_cause(result, f"{check.title}: {messages[first].splitlines()[0][:200]}", messages[first])
+    first = next((error for error in errors if not isinstance(error, Blocked)), errors[0])
+    return with_cause(result, loss_of(check, first))
 
 
 def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
@@ -159,7 +161,3 @@ def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
 def _passed(check: Check) -> CheckResult:
     passed = CheckResult(check.id, check.title, "passed", check.points, check.points, outcome=check.outcome)
     return replace(passed, hidden=check.hidden, private_title=check.private_title)
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -1,12 +1,12 @@
 """The points that one student lost, gathered by what went wrong rather than by the check that noticed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.result import CheckResult, Finding, Flag, Points, Result, tidy
+from grader.result import CheckResult, Finding, Flag, Loss, Points, Result, tidy
 
 COSTLY_CAUSE = "One cause costs a quarter of the marks or more"
 _LINE_NUMBER = re.compile(r" \(detected at line \d+\)| on line \d+")
@@ -14,40 +14,41 @@ _LINE_NUMBER = re.compile(r" \(detected at line \d+\)| on line \d+")
 
 @dataclass(frozen=True)
 class Cause:
-    key: str
-    """Equal for everybody who made this mistake."""
-    title: str
-    """True of all of them."""
+    """One mistake of one student, with all that it costs."""
+
+    loss: Loss
+    """The first, which explains it."""
     checks: tuple[CheckResult, ...]
     """The one that explains it comes first."""
+    shares: Mapping[str, float]
+    """For each of the checks, by id: the fraction of its lost points that are due to this cause."""
     error: Finding | None = None
     """The first error of a file that does not compile."""
 
     @property
     def lost(self) -> Points:
-        return tidy(sum(check.max_points - check.points for check in self.checks))
+        return tidy(sum((check.max_points - check.points) * self.shares[check.id] for check in self.checks))
 
 
 def causes(result: Result) -> list[Cause]:
-    """Each check that did not pass is in exactly one. A blocked check goes with whatever blocks it."""
+    """Each lost point is in exactly one. Points that wait for something go with whatever they wait for."""
     if result.status == "build_failed" and result.build_errors:
-        return [Cause(*_build_mistake(result.build_errors[0]), result.checks, result.build_errors[0])]
+        error = result.build_errors[0]
+        return [Cause(_build_loss(error), result.checks, {check.id: 1 for check in result.checks}, error)]
     if result.status != "graded":
         return []
     by_id = {check.id: check for check in result.checks}
     first_errors = {error.path: error for error in reversed(result.build_errors)}
-    members: dict[tuple[str, Finding | None], list[CheckResult]] = {}
-    titles: dict[str, str] = {}
-    for check in sorted(result.checks, key=lambda each: (_root(each, by_id) is not each, each.status == "blocked")):
-        if check.status == "passed":
-            continue
-        root = _root(check, by_id)
-        unbuilt = [one for one in root.findings if one in result.build_errors] if root.status == "blocked" else []
-        error = first_errors[unbuilt[0].path] if unbuilt else None
-        key, title = _build_mistake(error) if error else _mistake(root)
-        titles.setdefault(key, title)
-        members.setdefault((key, error), []).append(check)
-    return [Cause(key, titles[key], tuple(checks), error) for (key, error), checks in members.items()]
+    parts = [(check, *part) for check in result.checks if check.status != "passed" for part in _parts(check, by_id)]
+    found: dict[tuple[str, Finding | None], Cause] = {}
+    for check, share, loss, _ in sorted(parts, key=lambda part: (part[3], part[0].status == "blocked")):
+        unbuilt = first_errors[loss.finding.path] if loss.finding and loss.finding in result.build_errors else None
+        loss = _build_loss(unbuilt) if unbuilt else loss
+        known = found.get((loss.mistake, unbuilt), Cause(loss, (), {}, unbuilt))
+        checks = known.checks if check.id in known.shares else (*known.checks, check)
+        shares = {**known.shares, check.id: known.shares.get(check.id, 0) + share}
+        found[loss.mistake, unbuilt] = Cause(known.loss, checks, shares, unbuilt)
+    return list(found.values())
 
 
 def is_costly(lost: Points, max_score: Points) -> bool:
@@ -60,30 +61,46 @@ def costly_cause_flags(result: Result, max_score: Points) -> list[Flag]:
         return []
     required = tuple(check for check in result.checks if check.id not in result.extra_credit)
     return [
-        Flag("costly_cause", f"{COSTLY_CAUSE}. {cause.checks[0].cause}")
+        Flag("costly_cause", f"{COSTLY_CAUSE}. {cause.loss.cause}")
         for cause in sorted(causes(replace(result, checks=required)), key=lambda cause: -cause.lost)
         if cause.checks[0].mistake and is_costly(cause.lost, max_score)
     ]
 
 
-def _root(check: CheckResult, by_id: Mapping[str, CheckResult]) -> CheckResult:
-    for _ in by_id:
-        blocker = by_id.get(check.blocked_by or "") if check.status == "blocked" else None
-        if blocker is None or blocker.status == "passed":
-            break
-        check = blocker
-    return check
+def _parts(check: CheckResult, by_id: Mapping[str, CheckResult]) -> Iterator[tuple[float, Loss, bool]]:
+    """Each share of the check's lost points, with the loss that explains it, and whether that is another check's."""
+    losses = _losses(check)
+    total = sum(loss.points for loss in losses)
+    for own in losses:
+        loss = own
+        for _ in by_id:
+            blocker = by_id.get(loss.blocked_by or "")
+            if blocker is None or blocker.status == "passed":
+                break
+            loss = _losses(blocker)[0]
+        yield own.points / total if total else 1 / len(losses), _with_key(loss, check), loss is not own
 
 
-def _mistake(check: CheckResult) -> tuple[str, str]:
-    if check.mistake and check.cause:
-        return check.mistake, check.cause
+def _losses(check: CheckResult) -> tuple[Loss, ...]:
+    if check.losses:
+        return check.losses
+    blocked_by, finding = check.blocked_by if check.status == "blocked" else None, next(iter(check.findings), None)
+    lost = check.max_points - check.points
+    return (Loss(lost, check.mistake or "", check.cause, check.message, finding, blocked_by),)
+
+
+def _with_key(loss: Loss, check: CheckResult) -> Loss:
+    if loss.mistake and loss.cause:
+        return loss
     # With no sentence that is true of all, only those who were told the very same thing are alike.
-    if said := check.message.strip():
-        return f"said: {said}", said.partition("\n\n")[0]
-    return f"check: {check.id}", f"“{check.title}” did not pass."
+    if said := loss.message.strip():
+        return replace(loss, mistake=f"said: {said}", cause=said.partition("\n\n")[0], named=False)
+    return replace(loss, mistake=f"check: {check.id}", cause=f"“{check.title}” did not pass.", named=False)
 
 
-def _build_mistake(error: Finding) -> tuple[str, str]:
+def _build_loss(error: Finding) -> Loss:
+    """A compiler says the same of many slips. Our advice tells them apart, and its first sentence names each."""
     said = _LINE_NUMBER.sub("", error.message.partition("\n")[0])
-    return f"build: {said}", f"A file does not compile: {said}"
+    slip = re.split(r"(?<=\w\.) |(?<=\)\.) ", error.advice)[0]
+    cause = f"A file does not compile: {said}" + (f" – {slip}" if slip else "")
+    return Loss(0, f"build: {cause}", cause, finding=error)

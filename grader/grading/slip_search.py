@@ -1,6 +1,5 @@
 """Finds the slip in the source that lies behind a failure."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from functools import cached_property
@@ -11,19 +10,15 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.api.objects.object_run import ObjectRun
 from grader.api.scorecard import CaughtFailure
+from grader.grading.losses import mistake_key, with_cause
 from grader.languages.capabilities import Explanations
-from grader.result import CheckResult
+from grader.result import CheckResult, Loss
 from grader.running.failures import Failure
 from grader.source.slips import GAVE_NOTHING, Slip
 
 MOST_SLIPS = 200
 MOST_NOTES = 3
 MOST_UNBUILT = 20
-
-
-def with_cause(result: CheckResult, cause: str, detail: str = "") -> CheckResult:
-    key = hashlib.blake2b(f"{cause}\n{detail}".encode(), digest_size=6).hexdigest()
-    return replace(result, cause=cause, mistake=key if cause else None)
 
 
 class SlipFinder:
@@ -56,7 +51,9 @@ class SlipFinder:
         self._mentioned.update(fitting)
         # The general advice for a crash is a guess, and here we know better.
         others = [replace(finding, advice="") for finding in result.findings]
-        return with_cause(replace(result, findings=(slip.finding, *others), hint=""), slip.cause)
+        first, *rest = result.losses
+        loss = Loss(first.points, mistake_key(slip.cause), slip.cause, first.message, slip.finding)
+        return with_cause(replace(result, findings=(slip.finding, *others), hint="", losses=(loss, *rest)), loss)
 
     def unmentioned(self) -> tuple[str, ...]:
         """Slips that are mistakes whatever the task, though no failure pointed to them."""

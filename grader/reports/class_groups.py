@@ -1,9 +1,9 @@
 """Students with something in common: a reason to be looked at, or a mistake."""
 
-import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import NamedTuple
 
 from grader.grading.lost_points import COSTLY_CAUSE, is_costly
@@ -11,7 +11,6 @@ from grader.reports.summary import MistakeSummary, Summary
 from grader.result import Points, tidy
 
 _TOO_UNLIKELY_FOR_CHANCE = 0.005
-_QUOTED = re.compile(r'"([^"]*)"')
 
 
 @dataclass(frozen=True)
@@ -44,6 +43,7 @@ class Concern(NamedTuple):
     title: str
     detail: str = ""
     note: str = ""
+    lost: Points = 0
 
 
 def concerns_of(student: Summary) -> Iterator[Concern]:
@@ -60,22 +60,26 @@ def concerns_of(student: Summary) -> Iterator[Concern]:
         yield Concern(4, "Handed in the starter, unchanged")
     if unbuilt := [mistake for mistake in student.mistakes if mistake.unbuilt]:
         files, lost = ", ".join(one.unbuilt for one in unbuilt), tidy(sum(one.lost for one in unbuilt))
-        yield Concern(1, "A file does not compile", note=f"{files}, −{lost}")
+        yield Concern(1, "A file does not compile", note=f"{files}, −{lost}", lost=lost)
     elif student.status == "build_failed" and not student.untouched and not student.overridden:
-        yield Concern(1, "A file does not compile")
+        yield Concern(1, "A file does not compile", lost=student.max_score)
     for mistake in student.mistakes:
         if not mistake.unbuilt and is_costly(mistake.lost, student.max_score):
-            yield Concern(3, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}")
+            yield Concern(1, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}", mistake.lost)
 
 
 def concerns(students: Sequence[Summary]) -> list[Group]:
-    """Our own faults first: those students have no mark at all."""
-    members: dict[tuple[int, str, str], list[Member]] = {}
+    """Our own faults first, as those students have no mark at all. Then what costs a student most, then the flags."""
+    found: dict[tuple[int, str, str], list[tuple[Points, Member]]] = {}
     for student in students:
         for concern in concerns_of(student):
-            members.setdefault(concern[:3], []).append(Member(student, concern.note))
-    ranked = sorted(members.items(), key=lambda item: (item[0][0], -len(item[1]), item[0]))
-    return [Group(title, group, detail) for (_, title, detail), group in ranked]
+            found.setdefault(concern[:3], []).append((concern.lost, Member(student, concern.note)))
+    ranked = []
+    for (rank, title, detail), costs in found.items():
+        members = [member for _, member in sorted(costs, key=lambda cost: -cost[0])]
+        ranked.append((rank, Group(title, members, detail, lost=tidy(round(fmean(lost for lost, _ in costs), 1)))))
+    ranked.sort(key=lambda one: (one[0], -one[1].lost, -len(one[1].members), one[1].title, one[1].detail))
+    return [group for _, group in ranked]
 
 
 def unmarked(students: Sequence[Summary]) -> list[Group]:
@@ -87,13 +91,13 @@ def unmarked(students: Sequence[Summary]) -> list[Group]:
 
 
 def mistakes(students: Sequence[Summary]) -> list[Group]:
-    """One group for each mistake, whichever checks it costs. The commonest come first."""
+    """One group for each mistake, whichever checks it costs. The commonest come first, and of those the costliest."""
     made: dict[str, list[tuple[Summary, MistakeSummary]]] = {}
     for student in students:
         for mistake in student.mistakes:
             made.setdefault(mistake.key, []).append((student, mistake))
     groups = [_mistake_group(key, cases) for key, cases in made.items()]
-    return _folded(sorted(groups, key=lambda group: (-len(group.members), not group.named)), len(students))
+    return _folded(sorted(groups, key=lambda group: (-len(group.members), -group.lost, not group.named)), len(students))
 
 
 def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
@@ -102,17 +106,20 @@ def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
     for group in groups:
         size = len(group.members)
         shared = Counter(key for member in group.members for key in keys_of.get(member.student.student, ()))
-        around = [kept[key] for key, count in shared.items() if count == size]
+        around = [kept[key] for key, count in shared.items() if count == size and _may_hold(kept[key], group)]
         host = min(around, key=lambda other: len(other.members), default=None)
         if host and _is_an_echo(group, len(host.members), class_size):
-            lost = tidy(round(host.lost + group.lost * size / len(host.members), 1))
-            checks = list(dict.fromkeys([*host.checks, *group.checks]))
-            kept[host.key] = replace(host, along=(*host.along, group), lost=lost, checks=checks)
+            kept[host.key] = replace(host, along=(*host.along, group))
             continue
         kept[group.key] = group
         for member in group.members:
             keys_of.setdefault(member.student.student, []).append(group.key)
     return list(kept.values())
+
+
+def _may_hold(host: Group, group: Group) -> bool:
+    """Nothing is folded under a cheaper mistake, and no named cause under a bare failure."""
+    return host.lost >= group.lost and (host.named or not group.named)
 
 
 def _is_an_echo(group: Group, host_size: int, class_size: int) -> bool:
@@ -128,7 +135,8 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
         for student, mistake in cases
     }
     cause = Counter(mistake.title for _, mistake in cases).most_common(1)[0][0]
-    cause = _with_numbers(cause, {mistake.example for _, mistake in cases})
+    exact, *others = {mistake.exact_title for _, mistake in cases}
+    cause = cause if others else exact
     title = cause.partition("\n")[0]
     example = cases[0][1].example
     shared = all(mistake.example == example for _, mistake in cases)
@@ -146,15 +154,3 @@ def _mistake_group(key: str, cases: Sequence[tuple[Summary, MistakeSummary]]) ->
         key=key,
         named=cases[0][1].named,
     )
-
-
-def _with_numbers(cause: str, examples: Collection[str]) -> str:
-    """A cause quotes a line with # for its numbers. Where everybody was shown the same numbers, they are put back."""
-
-    def restored(quoted: re.Match[str]) -> str:
-        shape = re.escape(quoted[1]).replace(r"\#", r"-?\d*\.?\d+")
-        shown = (re.search(rf"(?m)^ +expected: +({shape})$", example) for example in examples)
-        first, *others = {line[1] if line else quoted[1] for line in shown}
-        return quoted[0] if others else f'"{first}"'
-
-    return _QUOTED.sub(restored, cause) if "#" in cause else cause

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import fmean, median
 from typing import Any
 
@@ -99,6 +100,7 @@ def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> di
         "outcome_rates": _outcome_rates(graded),
         "needs_a_look": {member.student.student for group in concerns for member in group.members},
         "concerns": concerns,
+        "concern_lists": [list(run) for _, run in groupby(concerns, lambda group: bool(group.lost))],
         "unmarked": unmarked,
         "mistakes": class_groups.mistakes(students),
         "first_rows": _FIRST_ROWS,

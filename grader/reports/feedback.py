@@ -17,9 +17,13 @@ VERDICTS = {
     "error": "The grader had a fault of its own, so there is no score. This is not a zero, and not your mistake. "
     "Please show this report to your instructor.",
 }
+UNTOUCHED = (
+    "This is the starter, as it was handed out: we found no work of yours in it. "
+    "If you have written some, check that it is saved, and that it is in the files that were checked."
+)
 HIDDEN = "This is a hidden check, so its details are not shown."
 
-_URGENCY = {"failed": 0, "partial": 0, "blocked": 1, "extra credit": 2, "passed": 3}
+_URGENCY = {"failed": 0, "partial": 0, "blocked": 1, "extra credit": 2, "overridden": 3, "passed": 4}
 _LONGEST_DIALOGUE = 60
 _LONGEST_LINE = 1000
 
@@ -34,6 +38,8 @@ class CheckEntry:
     transcript: tuple[Step, ...] = ()
     findings: tuple[Finding, ...] = ()
     replay: str | None = None
+    waits: str = ""
+    """What it waits for, as in "until Deck.java compiles", where that is all there is to say."""
 
     @property
     def has_feedback(self) -> bool:
@@ -74,20 +80,21 @@ def entries(result: Result) -> list[CheckEntry]:
     if result.status == "error":
         return []
     titles = {check.id: check.title for check in result.checks}
-    cause_of = {check.id: cause for cause in causes(result) for check in cause.checks}
+    cause_of, overridden = _main_causes(result), _overridden(result)
     explained: dict[tuple[str, tuple[Finding, ...]], CheckResult] = {}
     found = []
-    for check in sorted(result.checks, key=lambda each: _urgency(each, cause_of.get(each.id), result)):
+    for check in sorted(result.checks, key=lambda one: _urgency(one, cause_of.get(one.id), result, overridden)):
         cause = cause_of.get(check.id)
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
             found.append(CheckEntry(check))
-        elif cause and cause.error:
-            found.append(CheckEntry(check, f"Waits until {cause.error.path} compiles."))
+        elif cause and cause.error and check.status == "blocked":
+            found.append(CheckEntry(check, waits=f"until {cause.error.path} compiles"))
         elif check.status == "blocked" and check.blocked_by in titles:
             is_new = explained.setdefault((check.message, ()), check) is check
-            found.append(CheckEntry(check, _waiting(check.message if is_new else "", titles[check.blocked_by])))
+            reason, blocker = check.message if is_new else "", titles[check.blocked_by]
+            found.append(CheckEntry(check, _waiting(reason, blocker), waits="" if reason else f"for “{blocker}”"))
         elif check.status == "blocked" and cause and cause.checks[0] is not check:
-            found.append(CheckEntry(check, f"Waits for the same fix as “{cause.checks[0].title}”."))
+            found.append(CheckEntry(check, waits=f"for the same fix as “{cause.checks[0].title}”"))
         elif check.message and (first := explained.setdefault((check.message, check.findings), check)) is not check:
             hint = "" if check.hint == first.hint else check.hint
             found.append(
@@ -122,21 +129,36 @@ def _waiting_together(found: Sequence[CheckEntry]) -> Iterator[CheckEntry]:
     """Checks that wait for one thing stand together, and the first speaks for the others."""
     runs: dict[str | int, list[CheckEntry]] = {}
     for index, entry in enumerate(found):
-        only_waits = entry == CheckEntry(entry.check, entry.message) and entry.message.startswith("Waits ")
-        runs.setdefault(entry.message if only_waits else index, []).append(entry)
+        runs.setdefault(entry.waits or index, []).append(entry)
     for first, *others in runs.values():
-        together = f"This check and the next{f' {len(others)}' if others[1:] else ''} wait"
-        yield CheckEntry(first.check, together + first.message.removeprefix("Waits")) if others else first
+        who = f"This check and the next{f' {len(others)}' if others[1:] else ''} wait" if others else "Waits"
+        yield CheckEntry(first.check, f"{who} {first.waits}.") if first.waits else first
         yield from (CheckEntry(entry.check) for entry in others)
 
 
-def _urgency(check: CheckResult, cause: Cause | None, result: Result) -> tuple[int, bool]:
-    """A blocked check that explains its own cause is as urgent as a failure, and goes first if it holds up others."""
+def _main_causes(result: Result) -> dict[str, Cause]:
+    """For each check that lost points, one cause: best of all one that it explains and that others wait for."""
+    pairs = [(check, cause) for cause in causes(result) for check in cause.checks]
+    pairs.sort(key=lambda pair: (pair[1].checks[0] is pair[0], not pair[1].error, _holds_up_others(pair[1])))
+    return {check.id: cause for check, cause in pairs}
+
+
+def _holds_up_others(cause: Cause) -> bool:
+    return any(other.status == "blocked" for other in cause.checks[1:])
+
+
+def _overridden(result: Result) -> set[str | None]:
+    return {step.item for step in (result.marking.adjustments if result.marking else ()) if step.kind == "override"}
+
+
+def _urgency(check: CheckResult, cause: Cause | None, result: Result, overridden: set[str | None]) -> tuple[int, bool]:
+    """A check that explains its own cause goes first if that cause is sure, or else if it holds up others."""
+    if check.id in overridden and check.status != "passed":
+        return _URGENCY["overridden"], False
     if cause and all(other.id in result.extra_credit for other in cause.checks):
         return _URGENCY["extra credit"], cause.checks[0] is not check
     if cause and not cause.error and cause.checks[0] is check and not is_sealed(check):
-        holds_up_others = any(other.status == "blocked" for other in cause.checks[1:])
-        return -1 if holds_up_others else 0, False
+        return -2 * any(loss.sure for loss in check.losses) - _holds_up_others(cause), False
     return _URGENCY[check.status], is_sealed(check)
 
 
@@ -187,8 +209,8 @@ def first_step(result: Result) -> str:
     """What to do next; empty where all is well."""
     if blocking := [file for file in unbuilt_files(result) if file.checks]:
         return f"Start by making {blocking[0].path} compile."
-    first = next(iter(entries(result)), None)
-    return f"Start with “{first.check.title}”." if first and first.check.status != "passed" else ""
+    left = (one.check for one in entries(result) if one.check.status != "passed")
+    return next((f"Start with “{check.title}”." for check in left if check.id not in _overridden(result)), "")
 
 
 def line_by_line(steps: Sequence[Step]) -> list[Step]:

@@ -87,7 +87,7 @@ def job_summary(result: Result, *, replay_prefix: str) -> str:
         entries=entries,
         status=_fenced(status_text(result), share),
         details=[(check, _fenced(check_text(check, replay_prefix), share)) for check in explained],
-        notes=_fenced("\n".join(result.notes), share),
+        notes=_fenced("\n".join([*[feedback.UNTOUCHED] * result.untouched, *result.notes]), share),
         inline=_inline,
         feedback=feedback,
     )

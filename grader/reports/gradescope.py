@@ -20,6 +20,7 @@ def gradescope_results(result: Result, *, replay_prefix: str) -> str:
     """
     shown = for_student(result)
     parts = [status_text(shown), *shown.notes, feedback.withheld_sentence(shown)]
+    parts[:0] = [feedback.UNTOUCHED] * shown.untouched
     if hidden := sum(check.hidden for check in shown.checks):
         parts.append(f"You will see the marks of {counted(hidden, 'hidden check')} when grades are published.")
     results: dict[str, object] = {**_output("\n\n".join(filter(None, parts))), "visibility": "visible"}

@@ -38,6 +38,8 @@ class MistakeSummary(msgspec.Struct, frozen=True, array_like=True):
     """The file, where the mistake is that it does not compile."""
     named: bool
     """False where the title only repeats what one check said."""
+    exact_title: str
+    """With this student's numbers, where the title has # for them."""
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
@@ -125,20 +127,16 @@ def _overridden(check: CheckResult, change: Points | None) -> CheckResult:
 
 
 def _mistake(cause: Cause, not_passed: dict[str, CheckResult]) -> MistakeSummary:
-    first = cause.checks[0] if cause.checks else None
-    if cause.error or not first:
-        example = _finding_text(cause.error) if cause.error else ""
-    else:
-        example = "\n".join([first.message, *map(_finding_text, first.findings[:1])])
-    costing = [not_passed[check.id] for check in cause.checks if check.id in not_passed]
+    loss, costing = cause.loss, [not_passed[check.id] for check in cause.checks if check.id in not_passed]
     return MistakeSummary(
-        key=digest(printable(cause.key))[:16],
-        title=_example(cause.title),
-        example=_example(example),
-        lost=tidy(sum(check.max_points - check.points for check in costing)),
+        key=digest(printable(loss.mistake))[:16],
+        title=_example(loss.cause),
+        example=_example(f"{loss.message}\n{_finding_text(loss.finding) if loss.finding else ''}"),
+        lost=tidy(sum((check.max_points - check.points) * cause.shares[check.id] for check in costing)),
         checks=tuple(check.id for check in costing),
         unbuilt=printable(cause.error.path) if cause.error else "",
-        named=bool(cause.error or (first and first.cause and not first.cause.startswith(f"{first.title}: "))),
+        named=loss.named,
+        exact_title=_example(loss.exact_cause or loss.cause),
     )
 
 

@@ -15,6 +15,7 @@ class Failure(AssertionError):
         *,
         wrong_line: str | None = None,
         expected: str | None = None,
+        expected_line: str = "",
         cause: str = "",
         share: float = 0,
     ) -> None:
@@ -27,6 +28,8 @@ class Failure(AssertionError):
         """The text that should have been printed, where the failure is a difference from it."""
         self.cause = cause
         """What went wrong, in one sentence that is the same for, and true of, all who make this mistake."""
+        self.expected_line = expected_line
+        """The line that `cause` may quote, with its numbers."""
         self.share = share
         """The fraction of its part, or of its check, that is earned all the same."""
 

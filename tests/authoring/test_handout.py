@@ -9,7 +9,7 @@ from grader.authoring import handout
 from grader.authoring.handout import handout_cells, handout_html, handout_markdown
 from grader.errors import UsageError
 from tests.authoring.drafts import draft, edit, write
-from tests.support import run_grader
+from tests.support import run_grader, write_assignment
 
 SOLUTION = """\
 import logging, random, sys
@@ -101,3 +101,15 @@ def test_the_command_writes_a_notebook_and_a_page_that_stands_alone(folder):
         assert page.locator("kbd").all_inner_texts() == ["> 4"]
         assert page.evaluate("[document.images[0].naturalWidth, document.documentElement.scrollWidth]") == [900, 360]
     assert [url for url in requests if not url.startswith("data:")] == [(out / "python.html").as_uri()]
+
+
+def test_the_rubric_puts_extra_credit_after_the_total(tmp_path):
+    checks = """
+        @check("Needed", points=4)
+        def needed(program): pass
+        @check("Bonus", points=2)
+        def bonus(program): pass
+        """
+    write_assignment(tmp_path, checks, 'main = "Game"\nextra_credit = ["bonus"]')
+    rows = rendered(tmp_path, "{{ rubric() }}").splitlines()[2:]
+    assert rows == ["| Needed | 4 |", "| **Total** | **4** |", "| Bonus *(extra credit)* | +2 |"]

@@ -175,3 +175,17 @@ def test_a_cause_names_the_line_and_how_it_differs(actual, cause):
 def test_a_number_needs_no_leading_zero():
     assert not difference("Change: 0.50, -0.5", "Change: .50, -.5", "numbers")
     assert difference("Wait...5", "Wait..0.5", "numbers")
+
+
+@pytest.mark.parametrize(
+    ("expected", "printed", "kind"),
+    [
+        ("The middle one is 6", "The middle one is", "The line stops too early."),
+        ("Total: 6", "Total: 6 apples", "There is extra text at the end of the line."),
+    ],
+)
+def test_half_a_line_is_shown_as_printed_wherever_lines_break(expected, printed, kind):
+    found = difference(f"Hello\n{expected}", f"Hello\n{printed}", "words")
+    assert (found.kind, found.line) == (kind, 1)
+    assert f"expected: {expected}\n  printed:  {printed}\n" in found.message
+    assert "(nothing more)" in difference(f"Hello\n{expected}", "Hello", "words").message

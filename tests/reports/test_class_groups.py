@@ -1,10 +1,10 @@
 from msgspec.structs import replace
 
-from grader.compare.text import difference
+from grader.languages.java.build.explanations import explain_build_error
 from grader.reports import class_groups
 from grader.reports.dashboard import overview
 from grader.reports.summary import summarise
-from grader.result import Adjustment, Finding, Marking
+from grader.result import Adjustment, Finding, Loss, Marking
 from tests.reports.samples import BLOCKED, FAILED, GRADED, NOTHING, PASSED
 
 SEMICOLON = Finding("Deck.java", 3, "';' expected")
@@ -28,13 +28,51 @@ def test_one_mistake_is_one_group_whichever_checks_it_costs():
 
 
 def test_failures_that_only_come_together_are_one_group_unless_chance_explains_it():
-    echo, rare = (replace(FAILED, id=name, mistake=name, cause=f"{FAILED.title}: {name}") for name in ("echo", "rare"))
+    echo, rare = (
+        replace(FAILED, id=name, losses=(Loss(15, name, f"{FAILED.title}: {name}", named=False),))
+        for name in ("echo", "rare")
+    )
     students = [student(f"s{n}", FAILED, echo, *[rare] * (n < 3)) for n in range(4)]
     assert [[other.title[-4:] for other in group.along] for group in class_groups.mistakes(students)] == [["echo"], []]
     students += [student(f"t{n}", PASSED) for n in range(96)]
     assert [[other.title[-4:] for other in group.along] for group in class_groups.mistakes(students)] == [
         ["echo", "rare"]
     ]
+
+
+def test_a_costly_mistake_is_not_folded_under_a_cheap_one_and_each_keeps_its_own_cost():
+    cheap = replace(FAILED, id="cheap", max_points=1, losses=(Loss(1, "cheap", "A word is misspelt."),))
+    dear = replace(FAILED, id="dear", losses=(Loss(15, "dear", "It is wrong.", named=False),))
+    students = [student(f"s{n}", cheap, *[dear] * (n < 3)) for n in range(4)]
+    groups = class_groups.mistakes(students + [student(f"t{n}", PASSED) for n in range(96)])
+    assert [(len(group.members), group.lost, group.along) for group in groups] == [(4, 1, ()), (3, 15, ())]
+
+
+def test_a_part_that_waits_goes_with_the_cause_that_it_waits_for():
+    losses = (Loss(4, "own", "A word is misspelt."), Loss(6, "", "", blocked_by=FAILED.id))
+    mixed = replace(FAILED, id="mixed", status="partial", points=5, losses=losses)
+    groups = class_groups.mistakes([student("a", FAILED, mixed)])
+    assert [(group.title, group.lost) for group in groups] == [(FAILED.cause, 21), ("A word is misspelt.", 4)]
+
+
+def test_each_unknown_symbol_is_a_mistake_of_its_own():
+    def unbuilt(name, symbol):
+        message = f"cannot find symbol\n  symbol:   {symbol}\n  location: class Deck"
+        error = Finding("Deck.java", 3, message, advice=explain_build_error("cant.resolve.location", message, ""))
+        return student(name, BLOCKED, status="build_failed", build_errors=(error,))
+
+    symbols = ["class Scanner", "class string", "variable totl", "method prinln(int)", "class Scanner"]
+    groups = class_groups.mistakes([unbuilt(f"s{n}", symbol) for n, symbol in enumerate(symbols)])
+    assert [len(group.members) for group in groups] == [2, 1, 1, 1]
+    assert len({group.title for group in groups}) == 4 and "Scanner" in groups[0].title
+
+
+def test_the_costliest_needs_a_look_first():
+    def losing(name, points):
+        return student(name, replace(FAILED, max_points=points, mistake=name[0], cause=name[0]))
+
+    groups = class_groups.concerns([losing("a1", 30), losing("a2", 40), losing("b", 90)])
+    assert [[one.student.student for one in group.members] for group in groups] == [["b"], ["a2", "a1"]]
 
 
 def test_one_students_two_named_mistakes_stay_two():
@@ -93,8 +131,8 @@ def test_extra_credit_that_was_left_is_no_mistake_and_no_bar_to_full_marks():
 
 def test_a_title_has_its_numbers_only_where_they_are_everybodys():
     def told(name, number):
-        message = difference(f"Round {number}", "Bye").message
-        return student(name, replace(FAILED, cause='The line "Round #" is missing.', message=message))
+        loss = Loss(15, "k", 'The line "Round #" is missing.', exact_cause=f'The line "Round {number}" is missing.')
+        return student(name, replace(FAILED, losses=(loss,)))
 
     assert class_groups.mistakes([told("a", 1), told("b", 1)])[0].title == 'The line "Round 1" is missing.'
     assert class_groups.mistakes([told("a", 1), told("b", 2)])[0].title == 'The line "Round #" is missing.'

@@ -2,6 +2,8 @@ from msgspec.structs import replace
 
 from grader.reports.disclosure import for_student
 from grader.reports.feedback import entries, first_step, outcome_totals, shown_steps, unbuilt_files
+from grader.reports.student_page import student_page
+from grader.reports.terminal import terminal_report
 from grader.result import Adjustment, Finding, Marking, Step
 from tests.reports.samples import BLOCKED, FAILED, GRADED, MARKED, PARTIAL, PASSED
 
@@ -83,3 +85,17 @@ def test_extra_credit_is_named_and_comes_after_all_that_is_required():
     result = replace(GRADED, checks=(PASSED, FAILED, PARTIAL), extra_credit=("hints",))
     titles = [entry.check.title for entry in entries(result)]
     assert titles == [PARTIAL.title, f"{FAILED.title} (extra credit)", PASSED.title]
+
+
+def test_an_overridden_check_is_not_the_one_to_start_with():
+    other = replace(FAILED, id="other", title="Other", mistake="other", message="Something else.")
+    marking = Marking(15, 100, (Adjustment("override", FAILED.title, 15, item=FAILED.id),))
+    assert first_step(replace(GRADED, checks=(FAILED, other), marking=marking)) == "Start with “Other”."
+    assert first_step(replace(GRADED, checks=(FAILED,), marking=marking)) == ""
+
+
+def test_an_untouched_starter_is_named_in_every_report():
+    for untouched in (True, False):
+        result = replace(GRADED, untouched=untouched)
+        reports = terminal_report(result, replay_prefix="", colour=False), student_page(result)
+        assert ["This is the starter" in text for text in reports] == [untouched] * 2

@@ -155,8 +155,8 @@ def test_the_statistics_leave_out_faults_and_absentees(visit):
     assert texts(page, "#needs-a-look .names") == [
         "Sample 0",
         "Sample 2 (Guess.java, −100) Sample 3 (Guess.java, −100)",
-        "Sample 4",
         "Sample 4 (−30) Sample 5 (−30) Sample 6 (−30) Sample 7 (−30)",
+        "Sample 4",
         "Sample 1",
     ]
 
@@ -188,6 +188,13 @@ def test_search_ignores_case_and_accents_and_a_name_opens_its_report(visit, tmp_
     assert page.inner_text("#shown") == "1 of 21 students"
     page.click("#students a:visible")
     assert "Feedback for Zoë Sample" in page.inner_text("header")
+
+
+def test_search_finds_a_cause(visit):
+    odd = replace(GRADED, student="odd", checks=(replace(FAILED, cause="The seed is fixed."),))
+    page = visit(class_page([*a_class(20), odd]))
+    page.fill("#search", "seed fixed")
+    assert page.inner_text("#shown") == "1 of 21 students"
 
 
 def test_a_large_class_is_searched_sorted_and_printed_whole(visit):
