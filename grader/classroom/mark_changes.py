@@ -13,7 +13,7 @@ _KEY_CAUSES = {
     "language": "another --language",
     "isolation": "another sandbox",
     "grader": "another version of the grader",
-    "tools": "another version of Java or Python",
+    "tools": "another version of the language's tools",
     "data": "the submission's data files changed",
 }
 _STEP_CAUSES = {

@@ -52,7 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="grader", description="Gradewright grades Java and Python assignments.")
+    parser = argparse.ArgumentParser(prog="grader", description="Gradewright grades programming assignments.")
     parser.add_argument("--version", action="version", version=f"gradewright {VERSION}")
     parser.add_argument("--debug", action="store_true", help=DEBUG_HELP)
     commands = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -14,15 +14,17 @@ from grader.result import Flag
 from grader.storage import folded, safe_name
 
 KINDS = {
-    "compiled code": (".class", ".pyc", ".jar", ".exe"),
+    "compiled code": (".class", ".pyc", ".jar", ".exe", ".o", ".ilk", ".gch"),
     "a picture": (".png", ".jpg", ".jpeg", ".gif", ".heic", ".bmp", ".webp"),
     "a PDF": (".pdf",),
     "a Word file": (".doc", ".docx"),
     "a document": (".odt", ".rtf", ".pages"),
     "a shortcut": (".lnk", ".url", ".webloc"),
 }
-BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist"})
+BUILD_FOLDERS = frozenset({"bin", "out", "build", "target", "dist", "Debug", "Release"})
 _NO_DATA = (*KINDS["compiled code"], *KINDS["a shortcut"])
+PROGRAM_MARKS = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90\x00")
+"""A compiled program begins with one of these, whatever it is called."""
 _BEGINNING_BYTES = 32 * 1024
 _DOCUMENTS = (*KINDS["a PDF"], *KINDS["a Word file"], *KINDS["a document"])
 # Never a page or a drawing that can hold a script: the marker's browser opens these.
@@ -47,6 +49,8 @@ def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
     ):
         fits = len(data) < limits.DATA_FILES and (node.size <= room or is_for_people(path))
         if fits and not path.lower().endswith(_NO_DATA) and (content := _read(node)) is not None:
+            if content.startswith(PROGRAM_MARKS):
+                continue
             whole = node.size <= room and not path.lower().endswith(_DOCUMENTS)
             data[path] = content if whole else content[:_BEGINNING_BYTES]
             room -= len(data[path])

@@ -11,7 +11,7 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.intake.files import limits
 from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
-from grader.intake.files.attachments import BUILD_FOLDERS, KINDS, WrittenWork, data_files, written_work
+from grader.intake.files.attachments import BUILD_FOLDERS, KINDS, PROGRAM_MARKS, WrittenWork, data_files, written_work
 from grader.intake.files.encoding import Decoded, decode, is_text, unix_lines
 from grader.intake.files.limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import Node, on_disk
@@ -26,7 +26,7 @@ _NOT_TEXT = {
     b"{\\rtf": "it is rich text (RTF), not plain text",
     b"%PDF-": "it is a PDF under another name",
     b"PK\x03\x04": "it is a Word file or a zip under another name",
-    b"\xca\xfe\xba\xbe": "it is compiled code, not source code",
+    **dict.fromkeys(PROGRAM_MARKS, "it is compiled code, not source code"),
 }
 _MOST_NOTES = 5
 _LAUNCHER_MARK = b"# Gradewright's launcher."
@@ -269,6 +269,8 @@ class _Search:
 
 
 def _with_kind(path: str) -> str:
+    if posixpath.basename(path) == "a.out":
+        return f"{path} (compiled code)"
     return next((f"{path} ({kind})" for kind, endings in KINDS.items() if path.lower().endswith(endings)), path)
 
 

@@ -14,6 +14,8 @@ from grader.intake.files.limits import FOLDER_DEPTH, Unopened
 LINK = "it is a link, and links are never followed"
 SPECIAL = "it is not an ordinary file"
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "node_modules", "site-packages"})
+# CMake leaves C programs of its own in these, each with a `main`.
+_BUILD_CLUTTER = re.compile(r"CMakeFiles|cmake-build-[\w-]+|.+\.(dSYM|tlog)")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Node:
     def is_clutter(self) -> bool:
         """Left by a system or a tool, and never somebody's work."""
         hidden = self.name.startswith(".") and not self.name.startswith("..")
-        return hidden or self.name.lower() in _CLUTTER
+        return hidden or self.name.lower() in _CLUTTER or bool(_BUILD_CLUTTER.fullmatch(self.name))
 
     def inside(self) -> Sequence["Node"]:
         return self.children() if self.children else ()

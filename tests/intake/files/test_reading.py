@@ -225,3 +225,14 @@ def test_a_corrupted_archive_gives_files_or_a_reason(archive, damage):
         data[place % len(data)] = byte
     submission = read_nodes([Node("a.zip", len(data), lambda: bytes(data))], SUFFIXES, "ada")
     assert bool(submission.files) != bool(submission.nothing_usable)
+
+
+def test_what_a_c_build_leaves_behind_is_neither_source_nor_data(tmp_path):
+    program = "int main(void) { return 0; }\n"
+    work = {"game.c": program, "game.h": "int f(void);\n", "scores.out": "7\n"}
+    built = dict.fromkeys(["a.out", "game", "game.o", "game.exe", "x64/Debug/game.pdb"], b"\x7fELF\x02\x01\0")
+    probes = dict.fromkeys(["cmake-build-debug/probe.c", "b/CMakeFiles/3.28/CMakeCCompilerId.c", ".vs/x.c"], program)
+    submission = read_submission(write(tmp_path / "ada", work | built | probes), {".c", ".h"})
+    assert ([*texts(submission)], [*submission.data], submission.flags) == (["game.c", "game.h"], ["scores.out"], ())
+    nothing = read_submission(write(tmp_path / "bo", built), {".c", ".h"})
+    assert "a.out (compiled code)" in nothing.nothing_usable
