@@ -14,7 +14,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import ObjectCalls, Suites, lacking
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES
+from grader.languages.registry import LANGUAGES, with_capability
 from grader.resources import bundled
 from grader.suites.listing import LIBRARIES, LISTING, TESTS, VERSIONS, paths_under
 
@@ -73,7 +73,7 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
         digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
     checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}") if written else ()
     languages = settings.languages or tuple(name for name in LANGUAGES if (folder / "starter" / name).is_dir())
-    languages = languages or tuple(LANGUAGES)
+    languages = languages or tuple(with_capability(ObjectCalls))
     _require_capabilities(file, languages)
     suite = suite_checks(file, languages, listed=listed)
     _validate(checks, tuple(suite.checks.values()), file, listed=listed)

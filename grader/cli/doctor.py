@@ -9,7 +9,7 @@ from grader.languages.capabilities import Releases, Suites
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, with_capability
 from grader.resources import cache_folder
-from grader.sandbox.isolation import NO_ISOLATION, Isolation, choose_isolation, survey
+from grader.sandbox.isolation import NO_ISOLATION, Isolation, choose_isolation, examine_processes, survey
 from grader.version import VERSION
 
 
@@ -56,6 +56,7 @@ def _examine(language: Language, isolation: Isolation) -> bool:
     from contextlib import closing
 
     from grader.languages.language import BuildRequest
+    from grader.languages.terminal import TerminalToolchain
     from grader.running.chance import Chance
     from grader.running.hosted.connection import Host
     from grader.sandbox.limits import Limits
@@ -63,11 +64,14 @@ def _examine(language: Language, isolation: Isolation) -> bool:
     try:
         with closing(language.toolchain()) as toolchain:
             level = language.default_level if isinstance(language, Releases) else ""
-            nothing = toolchain.build([], BuildRequest((), None, level))
-            with closing(
-                Host(toolchain.host_command(Limits()), isolation, Limits(), {**nothing.payload, "plain": False})
-            ) as host:
-                host.start_run(Chance(0), {}, 0, once=True)
+            if isinstance(toolchain, TerminalToolchain):
+                language.version()
+                if not (processes := examine_processes(isolation)).works:
+                    raise UsageError(f"the sandbox cannot run a compiler: {processes.reason}. {processes.remedy}")
+            else:
+                payload = {**toolchain.build([], BuildRequest((), None, level)).payload, "plain": False}
+                with closing(Host(toolchain.host_command(Limits()), isolation, Limits(), payload)) as host:
+                    host.start_run(Chance(0), {}, 0, once=True)
     except (UsageError, GraderFault) as error:
         print(f"  no  {language.title}: {error}")
         return False

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from grader.authoring.new import kinds, new_assignment
 from grader.errors import UsageError
-from grader.languages.registry import LANGUAGES, toolchain_versions
+from grader.languages.capabilities import ObjectCalls
+from grader.languages.registry import LANGUAGES, toolchain_versions, with_capability
 from grader.reports.templating import render
 
 
@@ -32,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.tests or arguments.solution or arguments.library:
         return _adopt(arguments)
-    languages = list(LANGUAGES) if arguments.language == "both" else [arguments.language]
+    languages = list(with_capability(ObjectCalls)) if arguments.language == "both" else [arguments.language]
     ready = [name for name, version in toolchain_versions(languages).items() if version]
     try:
         new_assignment(arguments.folder, arguments.kind, languages)

@@ -217,7 +217,8 @@ class Engine:
         given = assignment.supplied[name], assignment.starters[name]
         if name not in self._given:
             self._given[name] = [outlines_of(detected.language, files) for files in given]
-        return BuildRequest(assignment.classes, assignment.main, assignment.levels[name], *given, detected.data)
+        level, isolation = assignment.levels[name], self.options.isolation
+        return BuildRequest(assignment.classes, assignment.main, level, *given, detected.data, isolation=isolation)
 
     def _is_starter(self, detected: Detected, built: BuiltSubmission) -> bool:
         starter = {"".join(file.text.split()) for file in self.assignment.starters[detected.language.name]}

@@ -8,6 +8,7 @@ from typing import Protocol
 
 from grader.intake.submission import SourceFile
 from grader.result import Finding, Flag
+from grader.sandbox.launch import NO_ISOLATION, Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
 
@@ -26,6 +27,8 @@ class BuildRequest:
     """The files beside this submission's sources that its program may read."""
     set_aside: frozenset[str] = frozenset()
     """The paths of files that any other copy is preferred to."""
+    isolation: Isolation = NO_ISOLATION
+    """Where a compiler that is a program of its own runs."""
 
     @cached_property
     def starter_texts(self) -> frozenset[str]:

@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.c.language import C, Cpp
 from grader.languages.capabilities import Capable, Suites, require
 from grader.languages.java.language import Java
 from grader.languages.language import Language
 from grader.languages.python.language import Python
 from grader.languages.suites import SuiteLanguage
 
-LANGUAGES: dict[str, Language] = {language.name: language for language in (Java(), Python())}
+LANGUAGES: dict[str, Language] = {language.name: language for language in (Java(), Python(), C(), Cpp())}
 
 
 def with_capability(capability: type[Capable]) -> dict[str, Capable]:

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Callable, Collection, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TypeVar
 
@@ -28,6 +28,8 @@ class Chance:
     seed: int
     first: float | None = None
     """The fraction behind the first draw. Later draws come from the seed."""
+    span: int = field(default=0, repr=False)
+    """How many values a sweep expects. C's `rand() % 10` shows us no bound, so this stands for it."""
 
     @property
     def clock_nanos(self) -> int:
@@ -43,7 +45,7 @@ def sweep(seed: int, observe: Callable[[Chance], Outcome], expected: Collection[
     """
     points = math.ceil(1.5 * len(expected))
     fractions = [EDGE, *((index + 0.5) / points for index in range(points)), 1 - EDGE]
-    chances = [Chance(derive(seed, "sweep", index), fraction) for index, fraction in enumerate(fractions)]
+    chances = [Chance(derive(seed, "sweep", index), first, len(expected)) for index, first in enumerate(fractions)]
     outcomes = [observe(chance) for chance in chances]
     seen: dict[Outcome, Chance] = {}
     for outcome, chance in zip(outcomes, chances, strict=True):

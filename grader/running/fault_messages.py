@@ -8,6 +8,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Explanations, SourceQuestions
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, Language
+from grader.languages.terminal import Defect
 from grader.result import Finding
 from grader.running.events import ExceptionReport
 from grader.running.failures import MissingName, ProgramFault, RanAway, Thrown
@@ -31,7 +32,14 @@ _CAUSES = {
     "memory_mb": "The program uses more and more memory.",
     "disk_mb": "The program writes too much to the disk.",
     "threads": "The program starts too many threads.",
+    "processes": "The program starts too many processes.",
     "stuck": "The program waits for something that never comes.",
+}
+_CRASHES = {
+    **dict.fromkeys((-11, 0xC0000005), "it used memory that is not its own (a segmentation fault)"),
+    **dict.fromkeys((-8, 0xC0000094), "it made a division that cannot be done (an arithmetic exception)"),
+    0xC00000FD: "it ran out of stack",
+    -6: "it was aborted",
 }
 
 
@@ -54,6 +62,8 @@ def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding]
         "Look for a loop that writes or makes files and never ends.",
         "threads": f"{who} started more threads than the limit allows ({limits.threads}). "
         "Look for a loop that starts threads and never ends.",
+        "processes": f"{who} started more processes than the limit allows ({limits.processes} at one time). "
+        "Look for a loop that forks and never ends, or for a child that goes on with its parent's loop.",
         "stuck": f"{who} is stuck: it neither finished nor asked for input, and was doing no work. "
         "Look for a wait on a lock, a thread or a window that never comes to an end, or a very long timer.",
     }
@@ -84,6 +94,13 @@ def died(who: str) -> ProgramFault:
         "That happens when a program kills its own process, or closes or writes into its raw standard streams.",
         cause="The program's process stops abruptly.",
     )
+
+
+def crashed(who: str, status: int, defects: Sequence[Defect]) -> ProgramFault:
+    """A process was ended by a signal, or by an exception of Windows. The last of the `defects` came just before."""
+    message = f"{who} crashed: {_CRASHES.get(status, 'the system ended it')}."
+    findings = [finding for defect in defects[-2:] for finding in defect.findings]
+    return ProgramFault("crash", message, findings, cause=defects[-1].cause if defects else "The program crashes.")
 
 
 def thrown(exception: ExceptionReport, who: str, build: Build, language: Language) -> Thrown:

@@ -9,15 +9,16 @@ import hashlib
 import time
 from collections import deque
 from collections.abc import Hashable, Iterable
+from typing import Protocol
 
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import Contained, Usage
+from grader.sandbox.process import Usage
 
 START_LIMITS = Limits(cpu_seconds=20, total_cpu_seconds=20)
 """For work of our own, such as starting a host or carrying a value."""
 CLEAN_UP_LIMITS = Limits(cpu_seconds=0.5)
 """A host that takes longer than this between two runs is replaced."""
-CUMULATIVE = ("total_cpu_seconds", "output_kb", "memory_mb", "disk_mb", "threads")
+CUMULATIVE = ("total_cpu_seconds", "output_kb", "memory_mb", "disk_mb", "threads", "processes")
 """Earlier cases can use up part of these limits, so a later case that reaches one is run again from a fresh start."""
 MOST_SKIPPED_STATEMENTS = 20
 """A host could name a new one each time, and the run would then start again for ever."""
@@ -29,16 +30,24 @@ IDLE_CPU_SECONDS = 0.035
 REAL_WAIT_POLLS = 300
 """The patience for a program that waits on the real clock, as a timer does."""
 BACKSTOP_POLLS = 2400
+LOOKS_AT_A_TIMER = 150
+"""A process that waits for input or a timer, whichever is first, wants input once so many looks find it silent."""
 
 # These two choose the words for a step that ran out of time, which depend on neither the machine nor its load.
 GROWTH_MB = 64
 FLOOD_BYTES = 4096
 
 
+class Measured(Protocol):
+    def usage(self) -> Usage: ...
+
+    def breach(self) -> str | None: ...
+
+
 class Watchdog:
     """A watchdog times one step, from outside. It counts polls, not seconds, so a suspended grader times nobody out."""
 
-    def __init__(self, process: Contained, limits: Limits, used_before: float = 0, *, waits: bool = False) -> None:
+    def __init__(self, process: Measured, limits: Limits, used_before: float = 0, *, waits: bool = False) -> None:
         self.waits = waits
         """The program is waiting on the real clock."""
         self.cpu_seconds = 0.0

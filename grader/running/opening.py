@@ -1,6 +1,7 @@
 """Chooses how a build is run. Nothing above this folder needs to know."""
 
 from grader.languages.language import Build, Language, Toolchain
+from grader.languages.terminal import TerminalToolchain
 from grader.running.hosted.connection import Host
 from grader.running.hosted.run import HostSession
 from grader.running.run import Session
@@ -17,5 +18,9 @@ def open_session(
     asked_for: tuple[str, ...],
 ) -> Session:
     """No process starts before the first run. The caller closes the session."""
+    if isinstance(toolchain, TerminalToolchain):
+        from grader.running.terminal.run import TerminalSession
+
+        return TerminalSession(build, language, toolchain.host_command(limits), isolation, limits, asked_for)
     host = Host(toolchain.host_command(limits), isolation, limits, build.payload)
     return HostSession(build, language, host, asked_for)

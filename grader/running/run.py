@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple, Self
 
 from grader.languages.language import Build, Language
+from grader.languages.terminal import Defect
 from grader.running import events, fault_messages
 from grader.running.chance import Chance
 from grader.running.failures import Blocked, ProgramFault
@@ -37,6 +38,8 @@ class Launch:
     chance: Chance
     arguments: tuple[str, ...] = ()
     files: tuple[tuple[str, bytes], ...] = ()
+    stdin: str | None = None
+    """All of its input, where that is given as with `< file`. It is also typed, and then the input is closed."""
 
 
 class Reply(NamedTuple):
@@ -110,6 +113,10 @@ class Session(ABC):
     @abstractmethod
     def close(self) -> None:
         """End all its processes. It may still start more runs."""
+
+    def memory_errors(self, most_runs: int | None = None) -> list[Defect]:
+        """Return what is wrong with the use of memory in its runs so far, or in a sample of them."""
+        return []
 
     def make_way(self) -> None:
         """End the latest run, and count the one that is about to start."""

@@ -30,10 +30,14 @@ class Transport(Protocol):
 
 
 def open_transport() -> Transport:
+    return Terminal() if has_terminal() else Pipes()
+
+
+def has_terminal() -> bool:
     chosen = os.environ.get("GRADER_TRANSPORT") or ("pipes" if sys.platform == "win32" else "pty")
     if chosen not in ("pty", "pipes"):
         raise UsageError(f"GRADER_TRANSPORT is {chosen!r}. Set it to pty or pipes, or unset it.")
-    return Pipes() if chosen == "pipes" else Terminal()
+    return chosen == "pty"
 
 
 class Terminal:
@@ -111,6 +115,9 @@ class Pipes:
 
     def send(self, data: bytes) -> None:
         self._outgoing.put(data)
+
+    def end_input(self) -> None:
+        self._outgoing.put(None)
 
     def read(self, timeout: float) -> bytes | None:
         try:

@@ -41,6 +41,8 @@ _UNSUPPORTED = """
 
 # TCGETS, TCGETS2, TIOCGWINSZ, FIONREAD, FIONBIO, FIONCLEX, FIOCLEX: nothing that changes a terminal or a file.
 _IOCTLS = (0x5401, 0x802C542A, 0x5413, 0x541B, 0x5421, 0x5450, 0x5451)
+# TCSETS and TCSETS2, each in its three forms. The only terminal that a program under the launcher has is its own.
+_TERMINAL_SETTINGS = (0x5402, 0x5403, 0x5404, 0x402C542B, 0x402C542C, 0x402C542D)
 # Duplicates, flags and locks. Not F_SETOWN, which signals any process, nor leases, which stall one.
 _FCNTLS = (0, 1, 2, 3, 4, 5, 6, 7, 36, 37, 38, 1030)
 # PR_SET_NAME, PR_GET_NAME, PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS
@@ -129,6 +131,7 @@ def launcher_filter(architecture: Architecture) -> bytes:
     own = {
         "clone": _allow_threads() + _allow_fork(_CLONE_VM_AND_VFORK) + _fail(),
         "fork vfork kill tgkill ptrace setsid setpgid getsid getpgid recvmsg capget": _allow(),
+        "ioctl": _if_argument_in(1, _TERMINAL_SETTINGS, _allow()) + _common_rules()["ioctl"],
         "personality": _if_argument_in(0, [_NO_RANDOM_ADDRESSES, _WORD], _allow()) + _fail(),
         "prctl": _if_argument_in(0, [_PR_SET_CHILD_SUBREAPER], _allow()) + _common_rules()["prctl"],
     }

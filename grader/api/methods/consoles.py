@@ -26,13 +26,14 @@ class ConsoleMethods(ProgramCore):
     ) -> Console:
         """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
         usual = Chance(derive(self._built.seed, "usual"))
-        launch = Launch(self._main(main), chance or usual, words(args, "args"), tuple(self._files(files).items()))
+        text = None if stdin is None else text_of(stdin, files, self._built.data)
+        launch = Launch(self._main(main), chance or usual, words(args, "args"), tuple(self._files(files).items()), text)
         self._scorecard.show(None)
         console = Console(self._built.dialogues, launch, lenient=lenient, ahead=ahead)
         self._scorecard.show(console)
         self._scorecard.results.note()
-        if stdin is not None:
-            console._pour(text_of(stdin, files, self._built.data))
+        if text is not None:
+            console._pour(text)
         console.read()
         return console
 

@@ -1,0 +1,1 @@
+"""Runs a program as an ordinary process, on a pseudo-terminal."""
