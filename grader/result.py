@@ -106,6 +106,25 @@ class Loss(msgspec.Struct, frozen=True, omit_defaults=True):
     """The cause is a slip in the source, and was tested by mending it."""
 
 
+class TraceStep(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One step of a failing case: a line that ran, and what it did. Without a path, it stands for steps left out."""
+
+    path: str = ""
+    line: int = 0
+    place: str = ""
+    """As in a Finding."""
+    calls: tuple[str, ...] = ()
+    """The calls that led here, the outermost first."""
+    variables: dict[str, str] = {}
+    """As the line left them, or as they were when it made a call."""
+    printed: str = ""
+    typed: str = ""
+    """The input that it read, after printing that."""
+    note: str = ""
+    marked: bool = False
+    """Here the failure shows."""
+
+
 class CheckResult(msgspec.Struct, frozen=True):
     id: str
     title: str
@@ -130,6 +149,8 @@ class CheckResult(msgspec.Struct, frozen=True):
     """The title and id are a hidden test's own words, so students see neither."""
     losses: tuple[Loss, ...] = ()
     """Its lost points, by cause. Where there are none, all go to `blocked_by` or to `cause`."""
+    steps: tuple[TraceStep, ...] = ()
+    """The way through the student's code in the case that is shown. A hidden check has none."""
 
 
 class Item(msgspec.Struct, frozen=True):

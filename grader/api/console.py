@@ -10,6 +10,7 @@ from grader.result import Step
 from grader.running import events
 from grader.running.failures import Failure, ProgramFault
 from grader.running.run import Launch, Typed
+from grader.running.script import Script
 
 
 class Console:
@@ -140,6 +141,10 @@ class Console:
             raise unrepeatable()
         self._typed += (line,)
         self._turns.append(turn.following[line])
+
+    def script(self) -> Script:
+        replies = tuple(turn.reply for turn in self._turns)
+        return Script(self.launch, self._typed, (), replies, self._latest)
 
     def steps(self) -> tuple[list[Step], int]:
         """The transcript, and where in it the latest reply begins."""

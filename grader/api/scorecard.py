@@ -10,6 +10,7 @@ from grader.api.objects.object_run import ObjectRun
 from grader.api.unusable_results import ResultLog
 from grader.result import Step
 from grader.running.failures import Failure, ProgramFault
+from grader.running.script import Script
 from grader.suites.failure_context import SuiteScene
 
 Scene = Console | ObjectRun | SuiteScene
@@ -26,6 +27,8 @@ class CaughtFailure:
     line: int
     lost: float = 0
     """The points of its part or its case that it costs."""
+    script: Script | None = None
+    """The run that the transcript shows."""
 
 
 class Scorecard:
@@ -63,7 +66,8 @@ class Scorecard:
             steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
         kept = points * failure.share if isinstance(failure, Failure) else 0
         self.earned += kept
-        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error), points - kept))
+        script = scene.script() if steps and isinstance(scene, Console | ObjectRun) else None
+        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error), points - kept, script))
 
 
 def _origin(error: Exception) -> int:

@@ -33,6 +33,8 @@ class Difference:
     """The same for, and true of, every output that differs in this way at this line."""
     expected_line: str = ""
     """The line that the cause is about."""
+    column: int = 0
+    """Where in that line of the actual text it begins."""
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,9 @@ def difference(expected: str, actual: str, strictness: str = "exact") -> Differe
         if index >= len(wanted) or index >= len(found) or rule.parting(wanted[index], found[index]):
             kind, cause, shown = _explain_difference(wanted[index:], found[index:], rule)
             at = numbered[index][0] if index < len(found) else len(all_found)
-            return Difference(at, f"{kind}\n\n{shown}", kind, cause, next(filter(None, wanted[index:]), ""))
+            parting = index < min(len(wanted), len(found)) and rule.parting(wanted[index], found[index])
+            line = next(filter(None, wanted[index:]), "")
+            return Difference(at, f"{kind}\n\n{shown}", kind, cause, line, parting[1] if parting else 0)
     return None
 
 

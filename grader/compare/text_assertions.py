@@ -5,17 +5,20 @@ from dataclasses import replace
 
 from grader.compare.text import Difference, lines, nearest_difference
 from grader.compare.text_causes import quoted
-from grader.running.failures import Failure
+from grader.running.failures import Failure, WrongAt
 
 
 def expect_text(actual: str, expected: str | Sequence[str], strictness: str, what: str = "The output") -> None:
     alternatives = [expected] if isinstance(expected, str) else list(expected)
     if difference := nearest_difference(alternatives, actual, strictness):
         difference = _as_repetition(difference, alternatives, actual, strictness) or difference
-        line = lines(actual)[difference.line : difference.line + 1]
+        rows = lines(actual)
+        line = rows[difference.line : difference.line + 1]
+        equal = [index for index, row in enumerate(rows) if [row] == line]
         raise Failure(
             f"{what} is not as it should be. {difference.message}",
             wrong_line=line[0] if line else None,
+            wrong_at=WrongAt(equal.index(difference.line), len(equal), difference.column) if line else None,
             expected="\n".join(alternatives),
             cause=difference.cause,
             expected_line=difference.expected_line,

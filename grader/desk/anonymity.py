@@ -14,7 +14,20 @@ Shown = TypeVar("Shown")
 _BLANK = "▒▒▒▒"
 _SHORTEST_PART = 3
 # These fields are looked up by their values, and hold nothing that a student wrote.
-_KEPT = {"id", "item", "key", "kind", "status", "blocked_by", "mistake", "outcome", "language", "href", "png"}
+_KEPT = {
+    "id",
+    "item",
+    "key",
+    "kind",
+    "status",
+    "blocked_by",
+    "mistake",
+    "outcome",
+    "outcomes",
+    "language",
+    "href",
+    "png",
+}
 
 
 @functools.lru_cache(maxsize=20_000)
@@ -36,6 +49,8 @@ def without_name(value: Shown, student: str, name: str) -> Shown:
             return pattern.sub(_BLANK, part)
         if isinstance(part, tuple):
             return tuple(map(blanked, part))
+        if isinstance(part, dict):
+            return dict(map(blanked, part.items()))
         if isinstance(part, msgspec.Struct):
             names = (field for field in part.__struct_fields__ if field not in _KEPT)
             return msgspec.structs.replace(part, **{field: blanked(getattr(part, field)) for field in names})

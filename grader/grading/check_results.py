@@ -18,6 +18,7 @@ from grader.grading.losses import loss_of, losses_of, message_of, mistake_key, w
 from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
 from grader.grading.slip_search import SlipFinder
+from grader.grading.tracing import Tracing
 from grader.result import CheckResult, CheckStatus, Loss, Step, tidy
 from grader.running.failures import Blocked, Failure, MissingName, ProgramFault
 
@@ -49,12 +50,13 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
             scores[check.id] = scored
         else:
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
-    slips = SlipFinder(scoring.built)
+    slips, tracing = SlipFinder(scoring.built), Tracing(scoring.built)
     extra_cost = SHARE_OF_THE_MARKS * (sum(check.points for check in scoring.checks) + withheld)
     lacking: dict[tuple[str | None, bool], CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
-        shown = _explained(check, scores[check.id], scoring)
+        shown, failure = _explained(check, scores[check.id], scoring)
+        trace = tracing.of(check, failure) if failure else None
         result = slips.explain(shown, failures)
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
         first = lacking.setdefault((result.mistake, check.hidden), result) if never_ran else result
@@ -63,6 +65,7 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
             if result.message != first.message and len({getattr(one.error, "cause", "") for one in failures}) == 1:
                 # One cause is said once, so the case that shows it must be the same too.
                 result = replace(result, message=first.message, transcript=first.transcript, replay=first.replay)
+        result = tracing.shown_in(result, failure, trace) if failure else result
         for detour, met in scores[check.id].detours:
             result = _charged(result, detour, met, extra_cost, scoring.built.seed)
         results[check.id] = result
@@ -90,13 +93,13 @@ def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> b
     return bool(errors) and all(isinstance(one, ProgramFault) and (one.is_missing or by_a_slip) for one in errors)
 
 
-def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
-    """Shrinking changes what is shown, and never the points."""
+def _explained(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckResult, CaughtFailure | None]:
+    """Return the result, and the failure whose transcript it shows. Shrinking changes that, and never the points."""
     final, quick = scored.attempt, scored.quick
     failures, plan = list(final.failures), Plan()
     if all(isinstance(failure.error, Blocked) for failure in failures):
         result = verdict(check, failures, final.earned, None)
-        return replace(result, losses=losses_of(check, failures, result.points))
+        return replace(result, losses=losses_of(check, failures, result.points)), None
     if quick and quick.failures and kind_of(quick.failures[0]) == kind_of(failures[0]):
         view = scoring.quick_view(check, scoring.extras_for(check))
         shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
@@ -105,8 +108,9 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> CheckResult:
         failures[0] = dataclasses.replace(shrinker.failure, lost=failures[0].lost)
     shown = failures[:MOST_CASES_SHOWN] if check.per_case else failures
     result = verdict(check, shown, final.earned, CaseCode(check.id, scoring.built.seed, plan))
+    failure = next((one for one in shown if one.transcript and not isinstance(one.error, Blocked)), None)
     message = f"{result.message}\n{final.tally}".strip("\n")
-    return replace(result, message=message, losses=losses_of(check, failures, result.points))
+    return replace(result, message=message, losses=losses_of(check, failures, result.points)), failure
 
 
 def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, cost: float, seed: int) -> CheckResult:

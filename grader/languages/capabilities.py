@@ -1,5 +1,6 @@
 """What a language may be able to do beyond its core. It has a capability if its class inherits from that one."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -130,6 +131,19 @@ class Explanations(Language, ABC):
         """The token that the first line of a compiler's error says is missing, for the desk to put in."""
 
 
+class Traces(Language, ABC):
+    """Its host can report the steps of a run, so a failure points at a line and can be walked through."""
+
+    recursion_error: str
+    """What is thrown when calls nest too deeply."""
+    result_without_return: str | None = None
+    """What a function gives, as a trace writes it, if it ends without a `return`."""
+
+    def is_return(self, source_line: str) -> bool:
+        """Whether this line returns whenever it runs."""
+        return bool(re.match(r"\s*return\b", source_line))
+
+
 class Suites(Language, ABC):
     """An assignment can have libraries, and a course's own tests can run under their framework."""
 
@@ -175,6 +189,7 @@ _NAMES: dict[type[Language], str] = {
     ObjectCalls: "object calls",
     SourceQuestions: "source questions",
     Suites: "suites and libraries",
+    Traces: "traces",
     Mutants: "mutants",
     Similarity: "similarity",
     Notebooks: "notebooks",

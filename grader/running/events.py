@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 Millis = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
+Short = Annotated[str, msgspec.Meta(max_length=300)]
 
 
 class _Event(msgspec.Struct, array_like=True, frozen=True, tag=str.lower):
@@ -89,6 +90,35 @@ class Skipped(_Event, frozen=True):
     """A statement asked for input while a test imported its module, and was left out."""
 
     place: tuple[str, int, str]
+
+
+class TraceEvent(msgspec.Struct, array_like=True, frozen=True):
+    """One thing that a traced program did: a step, some text, the first visit to a line, or too many steps."""
+
+    kind: Literal["line", "return", "yield", "end", "raise", "output", "log", "wait", "input", "ran", "cut"]
+    number: Annotated[int, msgspec.Meta(ge=0, le=2**31)]
+    """How many steps have been taken, with this one."""
+    origin: str
+    line: Annotated[int, msgspec.Meta(ge=-2, le=2**31)]
+    text: Annotated[str, msgspec.Meta(max_length=20_000)] = ""
+    """What was printed, read or returned."""
+    depth: int = 0
+    calls: Annotated[list[Short], msgspec.Meta(max_length=20)] = []
+    """The innermost calls, outer ones first."""
+    variables: Annotated[dict[Short, Short], msgspec.Meta(max_length=40)] | None = None
+    """As they are before a line runs. None outside the windows that were asked for."""
+
+    @property
+    def is_step(self) -> bool:
+        return self.kind in ("line", "return", "yield", "end", "raise")
+
+    @property
+    def place(self) -> tuple[int, str, int]:
+        return self.number, self.origin, self.line
+
+
+class Traced(_Event, frozen=True, tag="trace"):
+    events: Annotated[list[TraceEvent], msgspec.Meta(max_length=100)]
 
 
 class Died(_Event, frozen=True):

@@ -1,8 +1,17 @@
 """The ways in which a check ends without passing."""
 
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from grader.result import Finding
+
+
+class WrongAt(NamedTuple):
+    """Where a text first differs: in which of the lines that are equal to the wrong one, and at which column."""
+
+    which: int
+    of: int
+    column: int
 
 
 class Failure(AssertionError):
@@ -14,6 +23,7 @@ class Failure(AssertionError):
         findings: Iterable[Finding] = (),
         *,
         wrong_line: str | None = None,
+        wrong_at: WrongAt | None = None,
         expected: str | None = None,
         expected_line: str = "",
         cause: str = "",
@@ -24,6 +34,7 @@ class Failure(AssertionError):
         self.findings = tuple(findings)
         self.wrong_line = wrong_line
         """The printed line to mark in the transcript."""
+        self.wrong_at = wrong_at
         self.expected = expected
         """The text that should have been printed, where the failure is a difference from it."""
         self.cause = cause

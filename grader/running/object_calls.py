@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from grader.errors import GraderFault
 from grader.running.chance import Chance
 from grader.running.run import Reply, Run, Session
+from grader.running.script import Script
 
 
 class ProtocolError(Exception):
@@ -25,6 +26,14 @@ class RunWithObjects(Run):
     @abstractmethod
     def step(self, who: str, *, ours: bool = False) -> Reply:
         """A step that is `ours` only carries values, so its time is not the student's."""
+
+    @abstractmethod
+    def post_encoded(self, data: bytes) -> None:
+        """Queue requests that a script holds."""
+
+    @abstractmethod
+    def script(self) -> Script:
+        """Return the requests so far, with their replies."""
 
 
 class SessionWithObjects(Session):

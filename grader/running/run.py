@@ -51,6 +51,7 @@ class Reply(NamedTuple):
     ending: Ending
     millis: int
     cpu_seconds: float = 0
+    traced: tuple[events.TraceEvent, ...] = ()
 
 
 class Run(ABC):
@@ -95,6 +96,8 @@ class Session(ABC):
         """A measure of work done that, unlike time, is the same on every machine."""
         self.listening = False
         """The grader is waiting for the program."""
+        self.tracing: Mapping[str, object] | None = None
+        """While this is set, hosted runs report their steps. tracing.py sets it."""
         self._step_limit = math.inf
 
     @property

@@ -1,7 +1,7 @@
 """The exchange with one run's host: a request goes out, and all that happens before its answer is dealt with."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from grader.api.built_submission import BuiltSubmission
@@ -18,9 +18,12 @@ from grader.running import events, fault_messages
 from grader.running.chance import Chance
 from grader.running.failures import ProgramFault, Thrown
 from grader.running.object_calls import ProtocolError, with_objects
+from grader.running.script import Script
 
 MOST_CALLBACKS_IN_A_CALL = 5000
 MOST_FUNCTION_CALLS_IN_A_CALL = 50_000
+_MANY_CALLS = ("map", "batch")
+_CALLS = ("new", "call", "apply", "proceed", "get", *_MANY_CALLS)
 Member = tuple[str, str, str]
 """Its owner, what sort of member it is, and its name."""
 
@@ -68,6 +71,8 @@ class Conversation:
         self._in_one_way_call = False
         self._log = CallLog()
         self._depth = 0
+        self._replies = self._latest = 0
+        self._answer: int | None = None
         self._typed: list[str] = []
         self._fatal_error: BaseException | None = None
 
@@ -128,6 +133,7 @@ class Conversation:
         position = len(self._log.entries)
         if call and not self.quiet and not self._depth:
             self._log.begin(call, position)
+            self._latest = self._replies
         self.run.post(*request)
         try:
             ending = self._await_answer(who, is_main=request[0] == "main")
@@ -146,6 +152,9 @@ class Conversation:
             if call and (self.quiet or self._depth):
                 self._log.begin(call, position)
             raise
+        finally:
+            if call and not self._depth and (not self.quiet or request[0] in _CALLS):
+                self._answer = None if self.quiet or request[0] in _MANY_CALLS else self._replies - 1
         if self.quiet and not self._depth:
             self._log.forget_output(position)
         if describe and request[0] != "new":
@@ -178,6 +187,7 @@ class Conversation:
     def _next_event(self, who: str, *, ours: bool) -> Any:
         before = self.run.millis
         reply = self.run.step(who, ours=ours)
+        self._replies += 1
         if reply.said:
             self._log.entries.append(reply)
         for capture in self.captures:
@@ -215,6 +225,9 @@ class Conversation:
             self._in_one_way_call = False
         if callback.waits:
             self.run.post("answer", self._values.encode(answer))
+
+    def script(self) -> Script:
+        return replace(self.run.script(), latest=self._latest, answer=self._answer)
 
     def steps(self) -> tuple[list[Step], int]:
         return self._log.steps(self.show)

@@ -17,6 +17,7 @@ from grader.languages.capabilities import (
     Similarity,
     SourceQuestions,
     Suites,
+    Traces,
 )
 from grader.languages.java.build.jdk import OLDEST, find_jdk
 from grader.languages.language import BuildRequest, Toolchain
@@ -59,7 +60,7 @@ _SPECIAL_METHODS = {
 }
 
 
-class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity):
+class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Traces, Suites, Mutants, Similarity):
     name = "java"
     title = "Java"
     suffixes: tuple[str, ...] = (".java",)
@@ -70,6 +71,7 @@ class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Su
     default_level = str(OLDEST)
     notation = Notation("({parameters}) -> {body}", "{}", has_tuples=False, has_keywords=False)
     truth_is_number = False
+    recursion_error = "StackOverflowError"
     order_method = "compareTo"
     wrong_arguments_error = None
 

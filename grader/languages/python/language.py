@@ -20,6 +20,7 @@ from grader.languages.capabilities import (
     Similarity,
     SourceQuestions,
     Suites,
+    Traces,
 )
 from grader.languages.language import BuildRequest, Toolchain
 from grader.languages.notation import Notation
@@ -42,7 +43,9 @@ _EXCEPTIONS = {
 }
 
 
-class Python(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Suites, Mutants, Similarity, Notebooks):
+class Python(
+    Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Traces, Suites, Mutants, Similarity, Notebooks
+):
     name = "python"
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
@@ -54,6 +57,8 @@ class Python(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, 
     notation = Notation("lambda {parameters}: {body}", "set()", has_tuples=True, has_keywords=True)
     truth_is_number = True
     order_method = None
+    recursion_error = "RecursionError"
+    result_without_return = "None"
     wrong_arguments_error = "TypeError"
 
     def validate_level(self, level: str) -> None:

@@ -98,7 +98,14 @@ class Host:
         return Host(self._command, self._isolation, self.limits, self._payload, is_plain=True)
 
     def start_run(
-        self, chance: Chance, files: Mapping[str, bytes], output_bytes: int, *, once: bool, skip: Iterable[object] = ()
+        self,
+        chance: Chance,
+        files: Mapping[str, bytes],
+        output_bytes: int,
+        *,
+        once: bool,
+        skip: Iterable[object] = (),
+        trace: Mapping[str, object] | None = None,
     ) -> Connection:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
         if self._connection:
@@ -111,7 +118,7 @@ class Host:
         connection = self._connection = self._connection or self._connect()
         connection.process.reset_scratch(files)
         settings = {"seed": chance.seed, "first": chance.first, "clock": chance.clock_nanos, "output": output_bytes}
-        connection.post(frames.encode("start", {**settings, "once": once, "skip": list(skip)}))
+        connection.post(frames.encode("start", {**settings, "once": once, "skip": list(skip), "trace": trace}))
         return connection
 
     def _connect(self) -> Connection:

@@ -14,10 +14,13 @@ from grader.running.hosted.connection import Connection, Host, HostLost
 from grader.running.limits import RunState, Watchdog
 from grader.running.object_calls import RunWithObjects, SessionWithObjects
 from grader.running.run import Ending, Launch, Reply, Stream, Typed, reply_of, screen_text
+from grader.running.script import Script
 
 MOST_STACKS = 200
 MOST_NOTES = 5
-_MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Drew, events.Skipped)
+MOST_TRACED = 20 << 20
+"""Roughly the bytes of the events of one traced run."""
+_MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Drew, events.Skipped, events.Traced)
 _NEVER_FINISHES = "NeverFinishes"
 """The exception that a host raises in place of a statement that it was told to skip."""
 _ASKS_ON_IMPORT = 'asks for input while the tests import your file. Put it under `if __name__ == "__main__":`'
@@ -78,7 +81,7 @@ class HostedRun(RunWithObjects):
         self.millis = 0
         self._session = session
         self._once = launch is not None
-        self._state = RunState((session.is_plain, chance, tuple(files.items())))
+        self._state = RunState((session.is_plain, chance, tuple(files.items()), bool(session.tracing)))
         self._waiting = False
         self._stacks: list[list[Place]] = []
         self._chance, self._files = chance, {**session.build.files, **files}
@@ -88,12 +91,17 @@ class HostedRun(RunWithObjects):
         self._statement: Place | None = None
         self._posted: list[list[bytes]] = [[]]
         """The requests of each step, in case the run has to start again."""
+        self._replies: list[Reply] = []
+        self._given = (chance, tuple(files.items()))
+        self._traced: list[events.TraceEvent] = []
+        self._trace_left = MOST_TRACED if session.tracing else 0
         self._connection = self._connect()
 
     def _connect(self) -> Connection:
         allowed = 1024 * self._session.limits.output_kb
         self._output_left = allowed + 1024  # The host stops an honest flood itself, and can then be used again.
-        return self._session.host.start_run(self._chance, self._files, allowed, once=self._once, skip=self._skipped)
+        host, trace = self._session.host, self._session.tracing
+        return host.start_run(self._chance, self._files, allowed, once=self._once, skip=self._skipped, trace=trace)
 
     def post(self, *request: Any) -> None:
         data = frames.encode(*request)
@@ -103,8 +111,14 @@ class HostedRun(RunWithObjects):
             self._state.unread.clear()
         else:
             self._state.give(data)
+        self.post_encoded(data)
+
+    def post_encoded(self, data: bytes) -> None:
         self._posted[-1].append(data)
         self._connection.post(data)
+
+    def script(self) -> Script:
+        return Script(self._given, (), tuple(map(b"".join, self._posted[:-1])), tuple(self._replies))
 
     def type_lines(self, lines: Sequence[Typed]) -> None:
         self.post("type", list(lines))
@@ -113,9 +127,9 @@ class HostedRun(RunWithObjects):
         session = self._session
         session.steps += 1
         self._state.begin_step(reads_a_line=self._waiting)
-        if session.runaways and (known := session.runaways.get(self._key(who))):
+        if session.runaways and not session.tracing and (known := session.runaways.get(self._key(who))):
             session.close()  # With lines typed ahead, the program is already in that step.
-            return known
+            return self._recorded(known)
         session.listening = True
         try:
             reply = self._timed_step(who, ours=ours)
@@ -124,8 +138,12 @@ class HostedRun(RunWithObjects):
         finally:
             session.listening = False
         self._waiting = type(reply.ending) is events.Wait
+        return self._recorded(self._with_first_cause(reply) if self._skipped else reply)
+
+    def _recorded(self, reply: Reply) -> Reply:
         self._posted.append([])
-        return self._with_first_cause(reply) if self._skipped else reply
+        self._replies.append(reply)
+        return reply
 
     def _skips_statement(self, reply: Reply) -> bool:
         """If a statement of a notebook has just run away, leave it out from now on."""
@@ -169,7 +187,7 @@ class HostedRun(RunWithObjects):
         waits = bool(session.build.payload.get("real_time"))
         watchdog = Watchdog(self._connection.process, allowed, used, waits=waits)
         said: list[tuple[Stream, bytes]] = []
-        self._stacks, self._statement = [], None
+        self._stacks, self._statement, self._traced = [], None, []
         try:
             if used > allowed.total_cpu_seconds:
                 raise HostLost("total_cpu_seconds")
@@ -180,6 +198,7 @@ class HostedRun(RunWithObjects):
             printed = sum(len(data) for _, data in said)
             ending = self._over_limit(limits.limit_to_name(limit, printed), who) if limit else fault_messages.died(who)
         reply = reply_of(said, ending, self.millis, watchdog.cpu_seconds)
+        reply = reply._replace(traced=tuple(self._traced)) if self._traced else reply
         if not ours and limits.counts_towards_total(ending.kind if isinstance(ending, RanAway) else None):
             session.cpu_used += watchdog.cpu_seconds
         if limit and not self._statement and limits.is_worth_remembering(limit):
@@ -197,6 +216,11 @@ class HostedRun(RunWithObjects):
                 watchdog.begin_statement()
             elif isinstance(item, events.Drew):
                 self._drew = True
+            elif isinstance(item, events.Traced):
+                self._traced += item.events
+                self._trace_left -= 1 + sum(100 + len(event.text) for event in item.events)
+                if self._trace_left < 0:
+                    raise HostLost("died")
             elif isinstance(item, events.Skipped):
                 self._session.note_skipped(item.place, _ASKS_ON_IMPORT)
             else:

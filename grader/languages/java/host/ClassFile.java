@@ -17,6 +17,7 @@ import java.util.Map;
 final class ClassFile {
     static final int UTF8 = 1;
     static final int CLASS = 7;
+    static final int STRING = 8;
     static final int METHOD = 10;
     static final int INTERFACE_METHOD = 11;
     static final int NAME_AND_TYPE = 12;
@@ -43,6 +44,8 @@ final class ClassFile {
 
     final List<Constant> pool = new ArrayList<>();
     final List<MethodBody> bodies = new ArrayList<>();
+    /** The access flags of the method of each body. */
+    final List<Integer> accessFlags = new ArrayList<>();
     /** The name and the descriptor of each of its own methods. */
     final List<String> signatures = new ArrayList<>();
     /** All that follows the constant pool. */
@@ -86,6 +89,7 @@ final class ClassFile {
                 boolean isCode = text(rest.getChar()).equals("Code");
                 int length = rest.getInt();
                 if (isCode) {
+                    accessFlags.add(access);
                     bodies.add(new MethodBody(this, signature, rest.position(), rest.slice(rest.position(), length)));
                 }
                 rest.position(rest.position() + length);
@@ -146,7 +150,7 @@ final class ClassFile {
             out.writeShort(constant.second);
         } else {
             out.writeShort(constant.first);
-            if (constant.tag != CLASS) {
+            if (constant.tag != CLASS && constant.tag != STRING) {
                 out.writeShort(constant.second);
             }
         }
@@ -212,6 +216,10 @@ final class ClassFile {
 
     int addClass(String name) {
         return add(CLASS, addText(name), 0);
+    }
+
+    int addString(String text) {
+        return add(STRING, addText(text), 0);
     }
 
     int addCall(Call call) {

@@ -44,6 +44,9 @@ public final class Host {
             Map<String, Object> start = awaitStart(wire);
             forConsoles = forConsoles.asNew();
             StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(program);
+            if (start.get("trace") != null) {
+                loader = new StudentLoader(program, Json.list(Json.map(start.get("trace")).get("origins")));
+            }
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
             if (!run.endedCleanly() || !threads.isAlone() || needsNewJvm(program, runs)) {

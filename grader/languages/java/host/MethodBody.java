@@ -21,13 +21,14 @@ final class MethodBody {
     static final int INVOKE_STATIC = 184;
     static final int INVOKE_INTERFACE = 185;
     static final int NEW = 187;
+    static final int WIDE = 196;
 
     private static final int TABLE_SWITCH = 170;
     private static final int LOOKUP_SWITCH = 171;
-    private static final int WIDE = 196;
     private static final int INCREMENT = 132;
     private static final int HEADER = 8;
     private static final int CALL_BYTES = 4;
+    private static final byte[] NOTHING = {};
     /** The length of each instruction, by opcode. Switches and `wide` are worked out. */
     private static final String LENGTHS = "1111111111111111" + "2323322222111111" + "1111111111111111"
             + "1111112222211111" + "1111111111111111" + "1111111111111111" + "1111111111111111" + "1111111111111111"
@@ -43,9 +44,13 @@ final class MethodBody {
     private final ClassFile file;
     private final ByteBuffer whole;
     private final ByteBuffer code;
-    private final Map<Integer, Integer> callsBefore = new HashMap<>();
-    private final Map<Integer, Integer> callsAfter = new HashMap<>();
+    private final Map<Integer, byte[]> before = new HashMap<>();
+    private final Map<Integer, byte[]> after = new HashMap<>();
+    private int added;
     private int[] moved;
+
+    /** A local variable, which has a value from the instruction at `start` up to that at `end`. */
+    record Variable(int start, int end, String name, String descriptor, int slot) {}
 
     MethodBody(ClassFile file, String signature, int place, ByteBuffer attribute) {
         this.file = file;
@@ -72,20 +77,69 @@ final class MethodBody {
 
     /** Whether another call can be put in, without the method outgrowing the reach of a jump. */
     boolean hasRoom() {
-        return code.limit() + CALL_BYTES * (callsBefore.size() + callsAfter.size()) < Short.MAX_VALUE - CALL_BYTES;
+        return code.limit() + added < Short.MAX_VALUE - CALL_BYTES;
     }
 
     /** Inserts a call of a static method. `opcode` is a one-byte instruction that fetches its arguments. */
     void callBefore(int at, int opcode, ClassFile.Call method) {
-        if (hasRoom()) {
-            callsBefore.put(at, opcode << 24 | INVOKE_STATIC << 16 | file.addCall(method));
-        }
+        insert(before, at, call(opcode, method));
     }
 
     void callAfter(int at, int opcode, ClassFile.Call method) {
-        if (hasRoom()) {
-            callsAfter.put(at, opcode << 24 | INVOKE_STATIC << 16 | file.addCall(method));
+        insert(after, at, call(opcode, method));
+    }
+
+    /** Inserts instructions that make no jump, and need at most four more places on the stack. */
+    void insertBefore(int at, byte[] instructions) {
+        insert(before, at, instructions);
+    }
+
+    private byte[] call(int opcode, ClassFile.Call method) {
+        return ByteBuffer.allocate(CALL_BYTES).putInt(opcode << 24 | INVOKE_STATIC << 16 | file.addCall(method)).array();
+    }
+
+    private void insert(Map<Integer, byte[]> side, int at, byte[] instructions) {
+        int padded = (instructions.length + 3) & ~3;
+        if (code.limit() + added + padded < Short.MAX_VALUE) {
+            side.put(at, Arrays.copyOf(instructions, padded));
+            added += padded;
         }
+    }
+
+    /** Returns the line of source that begins at each instruction, where one does. */
+    Map<Integer, Integer> lines() {
+        Map<Integer, Integer> lines = new HashMap<>();
+        for (ByteBuffer rows = rowsOf("LineNumberTable"); rows.hasRemaining(); ) {
+            lines.put((int) rows.getChar(), (int) rows.getChar());
+        }
+        return lines;
+    }
+
+    /** Returns the local variables, in the order of their slots. */
+    List<Variable> variables() {
+        List<Variable> found = new ArrayList<>();
+        for (ByteBuffer rows = rowsOf("LocalVariableTable"); rows.hasRemaining(); ) {
+            int start = rows.getChar();
+            Variable one = new Variable(start, start + rows.getChar(), file.text(rows.getChar()),
+                    file.text(rows.getChar()), rows.getChar());
+            int place = found.size();
+            while (place > 0 && found.get(place - 1).slot > one.slot) {
+                place--;
+            }
+            found.add(place, one);
+        }
+        return found;
+    }
+
+    private ByteBuffer rowsOf(String table) {
+        int at = HEADER + code.limit();
+        at += 2 + 8 * whole.getChar(at) + 2;
+        for (; at < whole.limit(); at += 6 + whole.getInt(at + 2)) {
+            if (file.text(whole.getChar(at)).equals(table)) {
+                return whole.slice(at + 8, whole.getInt(at + 2) - 2);
+            }
+        }
+        return ByteBuffer.allocate(0);
     }
 
     /** Where each `catch` starts, by the class that it catches. */
@@ -112,16 +166,15 @@ final class MethodBody {
 
     byte[] toBytes() {
         ByteBuffer in = whole.duplicate();
-        ByteBuffer out = ByteBuffer.allocate(3 * in.limit() + 16);
-        if (callsBefore.isEmpty() && callsAfter.isEmpty()) {
+        ByteBuffer out = ByteBuffer.allocate(3 * in.limit() + added + 16);
+        if (added == 0) {
             return Arrays.copyOf(out.put(in).array(), out.position());
         }
         moved = new int[code.limit() + 1];
         for (int at : instructions) {
-            int calls = (callsBefore.containsKey(at) ? 1 : 0) + (callsAfter.containsKey(at) ? 1 : 0);
-            moved[at + length(at)] = moved[at] + length(at) + CALL_BYTES * calls;
+            moved[at + length(at)] = moved[at] + inserted(before, at).length + length(at) + inserted(after, at).length;
         }
-        out.putChar((char) (in.getChar() + 2)).putChar(in.getChar()).putInt(moved[code.limit()]);
+        out.putChar((char) (in.getChar() + 4)).putChar(in.getChar()).putInt(moved[code.limit()]);
         for (int at : instructions) {
             writeInstruction(at, out);
         }
@@ -141,6 +194,10 @@ final class MethodBody {
         return Arrays.copyOf(out.array(), out.position());
     }
 
+    private static byte[] inserted(Map<Integer, byte[]> side, int at) {
+        return side.getOrDefault(at, NOTHING);
+    }
+
     private char move(int at) {
         return (char) moved[at];
     }
@@ -152,9 +209,7 @@ final class MethodBody {
     }
 
     private void writeInstruction(int at, ByteBuffer out) {
-        if (callsBefore.containsKey(at)) {
-            out.putInt(callsBefore.get(at));
-        }
+        out.put(inserted(before, at));
         int start = out.position();
         int from = start - HEADER;
         int opcode = opcode(at);
@@ -170,9 +225,7 @@ final class MethodBody {
                 out.putInt(start + jump, moved[at + code.getInt(at + jump)] - from);
             }
         }
-        if (callsAfter.containsKey(at)) {
-            out.putInt(callsAfter.get(at));
-        }
+        out.put(inserted(after, at));
     }
 
     private void writeAttribute(String name, ByteBuffer in, ByteBuffer out) {
@@ -219,7 +272,8 @@ final class MethodBody {
             if (tag == 7) { // A class.
                 copy(in, out);
             } else if (tag == 8) { // What a `new` has made, before its constructor runs.
-                out.putChar(move(in.getChar()));
+                int made = in.getChar();
+                out.putChar((char) (moved[made] + inserted(before, made).length));
             }
         }
     }

@@ -21,6 +21,7 @@ final class Program {
 
     private final Map<String, byte[]> classes = new HashMap<>();
     private final Map<String, byte[]> fromJars = new HashMap<>();
+    private final Map<String, byte[]> traced = new HashMap<>();
     private final Set<ProgramFeature> features = new HashSet<>();
     private final List<Object> stateful;
 
@@ -65,6 +66,13 @@ final class Program {
             fromJars.put(name, fromJar(name.replace('.', '/') + ".class"));
         }
         return fromJars.get(name);
+    }
+
+    synchronized byte[] tracedClassFile(String name) {
+        if (!traced.containsKey(name)) {
+            traced.put(name, TraceCalls.addedTo(classes.get(name)));
+        }
+        return traced.get(name);
     }
 
     private byte[] fromJar(String path) {

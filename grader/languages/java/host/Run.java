@@ -25,6 +25,8 @@ final class Run {
     final Chance chance;
     final Clock clock;
     final Streams streams;
+    /** Null unless this run is traced. */
+    final Tracer tracer;
     final JvmShutdown shutdown = new JvmShutdown(this);
     final Identities identities = new Identities();
     final List<Object> instances = Collections.synchronizedList(new ArrayList<>());
@@ -62,6 +64,7 @@ final class Run {
                 : new VirtualClock(this, (Long) start.get("clock"));
         oneRequest = (Boolean) start.get("once");
         streams = new Streams(this, wire, (Long) start.get("output"));
+        tracer = start.get("trace") == null ? null : new Tracer(this, wire, Json.map(start.get("trace")));
     }
 
     void serve() {
@@ -76,6 +79,7 @@ final class Run {
                 // The grader is not listening after a reply, so no other thread may speak before it does.
                 synchronized (channelLock) {
                     ensureLive();
+                    sendSteps();
                     wire.send(reply);
                     request = oneRequest ? null : next();
                 }
@@ -87,6 +91,18 @@ final class Run {
                 return;
             }
             stopped |= oneRequest;
+        }
+    }
+
+    void traceText(String kind, String text) {
+        if (tracer != null) {
+            tracer.printed(kind, text);
+        }
+    }
+
+    private void sendSteps() {
+        if (tracer != null) {
+            tracer.pause();
         }
     }
 
@@ -145,6 +161,7 @@ final class Run {
     /** Answers the request in hand at once, and silences whatever the student's code does on its way out. */
     private Unwind abandon(byte[] frame) {
         ensureLive();
+        sendSteps();
         unwinding = true;
         wire.send(frame);
         wire.flush();
@@ -160,11 +177,14 @@ final class Run {
     String awaitInput() {
         synchronized (channelLock) {
             ensureLive();
+            traceText("wait", "");
+            sendSteps();
             wire.send(("\0[\"wait\"," + clock.elapsedMillis() + "]\n").getBytes(StandardCharsets.ISO_8859_1));
             while (typed.isEmpty()) {
                 receive();
             }
             dialogsSinceInput = 0;
+            traceText("input", typed.getFirst() == null ? "" : ((String) typed.getFirst()).concat("\n"));
             return (String) typed.removeFirst();
         }
     }
@@ -174,13 +194,16 @@ final class Run {
         synchronized (channelLock) {
             ensureLive();
             boolean waits = needsAnswer || ++unanswered % MOST_UNANSWERED == 0;
+            sendSteps();
             wire.send("callback", listener, method, arguments, clock.elapsedMillis(), waits);
             if (!waits) {
                 return null;
             }
             List<Object> request = next();
             for (; !request.get(0).equals("answer"); request = next()) {
-                wire.send(answer(request, false));
+                byte[] reply = answer(request, false);
+                sendSteps();
+                wire.send(reply);
             }
             return request.get(1);
         }

@@ -62,6 +62,9 @@ final class Streams {
     /** Sends text that is not standard output: a log record, or standard error. */
     void sendText(String kind, String text) {
         int allowed = spend(text.length() + 1);
+        if (kind.equals("log")) {
+            run.traceText(kind, text.concat("\n"));
+        }
         wire.send(kind, text.substring(0, Math.min(allowed, text.length())));
         stopIfSpent();
     }
@@ -97,6 +100,9 @@ final class Streams {
                 sendText("stderr", new String(bytes, offset, length, StandardCharsets.UTF_8));
             } else {
                 wire.print(bytes, offset, spend(length));
+                if (run.tracer != null) {
+                    run.traceText("output", new String(bytes, offset, length, StandardCharsets.UTF_8));
+                }
                 stopIfSpent();
             }
         }

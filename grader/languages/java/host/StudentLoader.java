@@ -26,11 +26,18 @@ final class StudentLoader extends ClassLoader {
     private final Set<String> watched = new HashSet<>();
     private final Program program;
     private final ProtectionDomain origin;
+    /** The names of the classes whose steps are traced. */
+    private final List<Object> traced;
     private boolean holdsState;
 
     StudentLoader(Program program) {
+        this(program, List.of());
+    }
+
+    StudentLoader(Program program, List<Object> traced) {
         super(StudentLoader.class.getClassLoader());
         this.program = program;
+        this.traced = traced;
         origin = program.has(ProgramFeature.FILES)
                 ? new ProtectionDomain(new CodeSource(url("", new File(""), ""), (Certificate[]) null), null)
                 : null;
@@ -72,6 +79,7 @@ final class StudentLoader extends ClassLoader {
             return loaded;
         }
         holdsState |= program.hasStaticState(name);
+        bytes = traced.contains(name) ? program.tracedClassFile(name) : bytes;
         return defineClass(name, bytes, 0, bytes.length, origin);
     }
 

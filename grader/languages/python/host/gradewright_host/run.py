@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any, NoReturn
 
+    from .tracer import Tracer
+
 MOST_FRAMES = 50
 TICKS_BETWEEN_PLACES = 2
 MOST_UNANSWERED = 200
@@ -56,6 +58,7 @@ class Run:
         self._typed: list[str | None] = []
         self._output_left = self._callbacks = self._reads = self._writes = self._ticks = 0
         self._listening = True
+        self._tracer: Tracer | None = None
         self._finalised: list[object] = []
         self._build_class = builtins.__build_class__
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
@@ -70,6 +73,25 @@ class Run:
         self._output_left, self._one_request = settings["output"], settings["once"]
         self._first_fraction, self._in_statement = settings["first"], False
         Progress.start(settings, self._report_statement)
+        if tracing := settings.get("trace"):
+            from .tracer import Tracer
+
+            self._tracer = Tracer(
+                tracing,
+                self.modules.paths,
+                lambda events: self._wire.send("trace", events),
+                lambda: self.modules.importing_for_check,
+            )
+
+    def _trace_text(self, kind: str, text: str) -> None:
+        if self._tracer and not self.modules.importing_for_check:
+            self._tracer.printed(kind, text)
+
+    def _send(self, *frame: object) -> None:
+        """Send a frame that ends a step."""
+        if self._tracer:
+            self._tracer.pause()
+        self._wire.send(*frame)
 
     def _report_statement(self, place: tuple[str, int, str] | None) -> None:
         if not self._reads:  # After that, whether it finishes may depend on the input.
@@ -107,7 +129,8 @@ class Run:
                 request = self._next()
 
     def renew(self) -> None:
-        self._ended = False
+        sys.settrace(None)
+        self._ended, self._tracer = False, None
         self._values, self._requests = Values(self.call_back), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
         self._callbacks = 0
@@ -124,7 +147,7 @@ class Run:
     def _reply(self, *frame: object) -> None:
         with self._channel_lock:
             self._exit_if_ended()
-            self._wire.send(*frame)
+            self._send(*frame)
             if self._one_request:
                 self._end()
 
@@ -151,11 +174,11 @@ class Run:
             self._callbacks += 1
             waits = needs_answer or self._callbacks % MOST_UNANSWERED == 0
             encoded = [self._values.encode(one) for one in arguments]
-            self._wire.send("callback", listener, method, encoded, self._millis, waits)
+            self._send("callback", listener, method, encoded, self._millis, waits)
             if not waits:
                 return None
             while (request := self._next())[0] != "answer":
-                self._wire.send(*self._answer(request, outermost=False))
+                self._send(*self._answer(request, outermost=False))
             return self._values.decode(request[1])
 
     def _print(self, descriptor: int, data: bytes) -> None:
@@ -163,6 +186,8 @@ class Run:
         self._writes += descriptor == 1
         allowed = data[: self._output_left]
         self._output_left -= len(allowed)
+        if self._tracer and descriptor != 2:
+            self._trace_text("output" if descriptor == 1 else "log", allowed.decode(errors="replace"))
         if self.modules.importing_for_check:
             pass
         elif descriptor == 1:
@@ -189,9 +214,11 @@ class Run:
         self._reads += 1
         self.streams.flush()
         with self._channel_lock:
-            self._wire.send("wait", self._millis)
+            self._trace_text("wait", "")
+            self._send("wait", self._millis)
             while not self._typed:
                 self._receive()
+            self._trace_text("input", "" if self._typed[0] is None else f"{self._typed[0]}\n")
             return self._typed.pop(0)
 
     def _next(self) -> list[Any]:

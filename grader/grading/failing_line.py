@@ -1,0 +1,146 @@
+"""Finds in a trace the line that printed the wrong text, returned the wrong value, or ended too soon."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from grader.api.scorecard import CaughtFailure
+from grader.intake.submission import SourceFile
+from grader.languages.capabilities import Traces
+from grader.result import Finding
+from grader.running import events
+from grader.running.events import TraceEvent
+from grader.running.failures import Failure, ProgramFault
+from grader.running.run import Launch, Reply, screen_text
+from grader.running.script import Script
+from grader.running.tracing import was_cut
+
+LONGEST_QUOTED = 60
+Pointer = tuple[TraceEvent, str]
+"""An event, and what is said of its line."""
+
+
+@dataclass(frozen=True)
+class FailingLine:
+    finding: Finding
+    number: int
+    """Of the step in which it happened."""
+
+
+@dataclass
+class _PrintedLine:
+    reply: int
+    text: str = ""
+    pieces: list[tuple[int, TraceEvent]] = field(default_factory=list)
+    """Each print that had a part in it, with the column at which that part starts."""
+
+    def pointer(self, column: int) -> Pointer:
+        at = max(index for index, (start, _) in enumerate(self.pieces) if start <= column)
+        start, event = self.pieces[at]
+        piece = self.text[start : self.pieces[at + 1][0] if self.pieces[at + 1 :] else None]
+        what = _quoted(piece) if piece.strip() else "A space" if piece else "A line break"
+        what = what if self.text.strip() else "A blank line"
+        return event, f"{what} was {'logged' if event.kind == 'log' else 'printed'} here"
+
+
+def failing_line(
+    failure: CaughtFailure, replies: Sequence[Reply], files: Mapping[str, SourceFile], language: Traces
+) -> FailingLine | None:
+    """Whatever is said of the line was seen to happen. A crash and a runaway come with their own lines."""
+    error, script = failure.error, failure.script
+    if not script or (isinstance(error, ProgramFault) and error.findings):
+        return None
+    if isinstance(error, Failure) and error.wrong_line is not None:
+        found = _wrong_print(error, replies, script.latest)
+    elif was_cut(replies[-1].traced):
+        found = None
+    elif isinstance(script.start, Launch) or isinstance(error, ProgramFault):
+        found = _in_a_dialogue(error, replies, script)
+    else:
+        traced = () if script.answer is None else replies[script.answer].traced
+        found = returned(traced, files, language, str(error))
+    if not found or found[0].origin not in files:
+        return None
+    event, message = found
+    return FailingLine(files[event.origin].finding(event.line, message), event.number)
+
+
+def _quoted(text: str) -> str:
+    shown = "".join(filter(str.isprintable, text.strip().expandtabs(1)))
+    return f'"{shown[:LONGEST_QUOTED]}{"..." * (len(shown) > LONGEST_QUOTED)}"'
+
+
+def _printed_lines(replies: Sequence[Reply]) -> Iterator[_PrintedLine]:
+    """The lines as the transcript has them, where each reply starts a new one."""
+    for index, reply in enumerate(replies):
+        line = _PrintedLine(index)
+        for event in reply.traced:
+            parts = screen_text(event.text.encode()).replace("\r", "\n").split("\n")
+            for number, part in enumerate(parts if event.kind in ("output", "log") else (), 1):
+                is_same_print = line.pieces and line.pieces[-1][1].place == event.place
+                if (part or number < len(parts)) and not is_same_print:
+                    line.pieces.append((len(line.text), event))
+                line.text += part
+                if number < len(parts):
+                    yield line
+                    line = _PrintedLine(index)
+        if line.pieces:
+            yield line
+
+
+def _wrong_print(error: Failure, replies: Sequence[Reply], latest: int) -> Pointer | None:
+    """Of several lines with that text, it is the one that the comparison stopped at, or else the one that is marked."""
+    equal = [line for line in _printed_lines(replies) if line.text.rstrip(" \t") == error.wrong_line]
+    recent = [line for line in equal if line.reply >= latest]
+    among = next((lines for lines in (recent, equal) if error.wrong_at and len(lines) == error.wrong_at.of), None)
+    if among and error.wrong_at:
+        return among[error.wrong_at.which].pointer(error.wrong_at.column)
+    line = next(iter(recent or reversed(equal)), None)
+    return line.pointer(len(line.text) - len(line.text.lstrip())) if line else None
+
+
+def _in_a_dialogue(error: AssertionError, replies: Sequence[Reply], script: Script) -> Pointer | None:
+    """Where no line is named: the line that the message quotes, the only print of the reply, or where it stopped."""
+    if isinstance(error, ProgramFault) or (isinstance(error, Failure) and error.expected is not None):
+        return _stopped(replies[-1])
+    printed = [line for line in _printed_lines(replies) if line.reply >= script.latest and line.text.strip()]
+    named = [line for line in printed if any(f"{mark}{line.text.strip()}{mark}" in str(error) for mark in "\"'")]
+    sources = {event.place[1:] for line in printed for _, event in line.pieces}
+    if len(named) == 1 or (len(sources) == 1 and not isinstance(error, Failure)):
+        return (named or printed)[0].pointer(0)
+    return None if printed or isinstance(error, Failure) else _stopped(replies[-1])
+
+
+def _stopped(reply: Reply) -> Pointer | None:
+    if isinstance(reply.ending, events.Wait):
+        kinds, message = ("wait",), "The program was waiting for input here"
+    elif isinstance(reply.ending, events.Value | events.Exit):
+        kinds, message = ("line", "end", "return", "raise"), "The program ended here"  # type: ignore[assignment]
+    else:
+        return None
+    return next(((event, message) for event in reversed(reply.traced) if event.kind in kinds), None)
+
+
+def returned(
+    traced: Sequence[TraceEvent], files: Mapping[str, SourceFile], language: Traces, message: str
+) -> Pointer | None:
+    """Where the call ended whose last step is the last of these. `message` is what the student is told of it."""
+    steps = [event for event in traced if event.is_step and event.origin in files]
+    if not steps or (last := steps[-1]).kind not in ("return", "end") or last.calls[-1:] == [""]:
+        return None
+    name = "".join(last.calls[-1:]) or "The call"
+    if last.kind == "end":
+        return last, f"{name} ended here"
+    # On its way out a `return` may pass through other lines, such as those of a `finally`.
+    for event in [] if last.variables is None else reversed(steps[:-1]):
+        if event.depth < last.depth or (event.depth == last.depth and event.kind != "line"):
+            break
+        if event.depth == last.depth and language.is_return(_source(event, files)):
+            return event, f"{name} returned {last.text} here"
+    if last.text != language.result_without_return or "return" in _source(last, files):
+        return last, f"{name} returned {last.text} here"
+    is_about_that = last.text in message and last.variables is not None
+    return last, f"{name} ended here" + f" without reaching a `return`, so it gave {last.text}" * is_about_that
+
+
+def _source(event: TraceEvent, files: Mapping[str, SourceFile]) -> str:
+    return files[event.origin].finding(event.line, "").source
