@@ -15,6 +15,7 @@ from grader.sandbox.isolation import choose_isolation
 PARTS = {
     "java": partial(against_peers.peers, "java"),
     "python": partial(against_peers.peers, "python"),
+    "c": partial(against_peers.peers, "c"),
     "assignments": at_scale.assignments,
     "suites": suites.suites,
     "sandbox": at_scale.sandbox,
@@ -36,7 +37,7 @@ def main() -> None:
     if unknown := set(arguments.parts) - PARTS.keys():
         parser.error(f"there is no part named {min(unknown)}")
     prepare({".java", ".py"})
-    versions = toolchain_versions(["java", "python"])
+    versions = toolchain_versions(["java", "python", "c"])
     print(f"{platform.system()} {platform.machine()}, {psutil.cpu_count()} cores, {versions}")
     print(f"Isolation: {choose_isolation(required=True).name}. Medians of {arguments.repeats}, with least and most.")
     for name in arguments.parts or PARTS:

@@ -14,6 +14,7 @@ from benchmarks.meter import COLUMNS, Cost, columns, grade, measure, spread
 SLUG = "random-guess-game"
 SIZE = 100
 PEERS = Path(__file__).resolve().parent / "peers"
+IN_C = str(PEERS.parent.parent / "examples" / "guessing-game")
 CHECK50 = PEERS.parent.parent / "build" / "check50"
 
 
@@ -23,10 +24,11 @@ def peers(language: str, folder: Path, repeats: int):
     The three graders take turns, so that a machine whose speed drifts favours none of them.
     """
     _install_check50()
-    source = write_class(folder / language, SLUG, [language], SIZE)
+    slug = IN_C if language == "c" else SLUG
+    source = write_class(folder / language, slug, [language], SIZE)
     costs: dict[str, list[Cost]] = {"Gradewright": [], "check50": [], "pytest and pexpect": []}
     for part in _split(source, folder / f"{language}-parts", repeats):
-        costs["Gradewright"].append(grade(SLUG, source, folder / "results"))
+        costs["Gradewright"].append(grade(slug, source, folder / "results"))
         scale = SIZE / len(list(part.iterdir()))
         for name, peer in (("check50", _check50), ("pytest and pexpect", _plain_pytest)):
             cost = peer(part)

@@ -7,7 +7,7 @@ from grader.assignment.loading import load_assignment
 from grader.authoring.references import Reference, references_of
 
 CORRECT_SHARE = 0.7
-COMMENT = {"java": "//", "python": "#"}
+COMMENT = {"java": "//", "python": "#", "c": "//"}
 
 
 def write_class(folder: Path, slug: str, languages: list[str], size: int) -> Path:
@@ -29,7 +29,8 @@ def write_class(folder: Path, slug: str, languages: list[str], size: int) -> Pat
             path = folder / student / file.path
             path.parent.mkdir(parents=True, exist_ok=True)
             signature = f"{COMMENT[reference.language]} Made up for {student}.\n"
-            path.write_text(file.text + signature, encoding="utf-8")
+            is_supplied = file in assignment.supplied[reference.language]
+            path.write_text(file.text + signature * (not is_supplied), encoding="utf-8")
     return folder
 
 

@@ -21,6 +21,9 @@ def commands(folder: Path, classes: Path) -> tuple[list[str] | None, list[str]]:
         main = ".".join([*re.findall(r"package ([\w.]+);", text), re.findall(r"class (\w+)", text)[0]])
         javac = ["javac", *(f"-J{flag}" for flag in QUICK_JVM), "-proc:none", "-d", str(classes), str(source)]
         return javac, ["java", *QUICK_JVM, "-cp", str(classes), main]
+    if sources := sorted(map(str, folder.rglob("*.c"))):
+        program = str(classes.resolve().with_suffix(".out"))
+        return ["gcc", *sources, "-o", program, "-lm"], [program]
     return None, [str(Path(sys.executable).resolve()), "-S", str(next(folder.rglob("*.py")))]
 
 

@@ -22,6 +22,11 @@ def new_assignment(folder: Path, kind: str, languages: Sequence[str]) -> None:
     """It is finished elsewhere first, so that a missing tool leaves nothing half made."""
     refuse_unless_empty(folder)
     example = bundled("templates") / "new" / kind
+    if lacking := [name for name in languages if not (example / "starter" / name).is_dir()]:
+        raise UsageError(
+            f"checks cannot call a {kind} in {LANGUAGES[lacking[0]].title} directly. Leave out --kind, and supply a "
+            "`main` of your own that calls the student's code."
+        )
     left_out = {"__pycache__", *LANGUAGES} - set(languages)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch) / "assignment"

@@ -14,7 +14,9 @@ from grader.reports.templating import render
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new or an empty folder")
     parser.add_argument("--kind", choices=kinds(), default="console", help="what students write (default: console)")
-    parser.add_argument("--language", choices=[*LANGUAGES, "both"], default="both", help="(default: both)")
+    parser.add_argument(
+        "--language", choices=[*LANGUAGES, "both"], default="both", help="(default: both Java and Python)"
+    )
     own = parser.add_argument_group("to start from a course's own tests")
     own.add_argument(
         "--tests", type=Path, metavar="FOLDER", help="pytest, unittest, doctest, JUnit, or .in and .out files"

@@ -63,7 +63,7 @@ def _got_past(error: Finding, tried: Result) -> bool:
 
 
 def _with_token(text: str, error: Finding, missing: MissingToken, language: str) -> Iterator[str]:
-    """The likeliest place first: the end of the line's code, then each gap before that."""
+    """The likeliest place first: the end of the line's code, then each gap before that, then the line before."""
     token = missing.text
     if missing.at_end_of_file:
         yield f"{text.rstrip()}\n{token}\n"
@@ -77,6 +77,11 @@ def _with_token(text: str, error: Finding, missing: MissingToken, language: str)
         ends.pop()
     for end in reversed(ends):
         yield "\n".join([*lines[: number - 1], line[:end] + token + line[end:], *lines[number:]])
+    for above in reversed(range(number - 1)):
+        if ends := _token_ends(lines[above], language):
+            lines[above] = lines[above][: ends[-1]] + token + lines[above][ends[-1] :]
+            yield "\n".join(lines)
+            return
 
 
 def _token_ends(line: str, language: str) -> list[int]:

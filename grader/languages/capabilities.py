@@ -100,15 +100,18 @@ class SourceQuestions(Language, ABC):
     def loops_around(self, file: SourceFile, lines: range) -> list[Loop]:
         """The loops that hold all these lines, innermost first."""
 
-    @abstractmethod
     def copies_of_supplied(
         self, own: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest
     ) -> list[tuple[Outline, Outline]]:
-        """Each of the student's files that holds a copy of a supplied one, with that original."""
+        """Each of the student's files that holds a copy of a supplied one, with that original.
 
-    @abstractmethod
+        There are none where the build itself puts the originals in place.
+        """
+        return []
+
     def restored(self, supplied: Outline, own: Outline) -> str | None:
         """If the copy in the student's file is edited: that file's text, with the original in the copy's place."""
+        return None
 
 
 class MissingToken(NamedTuple):

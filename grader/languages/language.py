@@ -83,6 +83,8 @@ class Language(ABC):
     """As assignment.toml and `--language` spell it."""
     title: str
     suffixes: tuple[str, ...]
+    empty_program = ""
+    """A program that does nothing, for a starter."""
 
     @abstractmethod
     def version(self) -> str:

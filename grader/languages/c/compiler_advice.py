@@ -35,6 +35,7 @@ _UNKNOWN = (
     r"?function) "
     r"'({0})')"
 )
+_STRAIGHT_QUOTES = str.maketrans("‘’", "''")
 _NO_FILE = r"^'?({0})(?:: No such file|' file not found)"
 _UNDEFINED = r"undefined (?:reference to|symbol:?) [`']?_?({0})"
 _OPERANDS = r"^(?:no match for 'operator|invalid operands)"
@@ -179,12 +180,13 @@ _ROWS = (
 
 def explain_build(language: str, message: str, source_line: str) -> str:
     """`message` is one error as the tool words it, less the file, the line and "error:"."""
-    message = message.translate({0x2018: "'", 0x2019: "'"})
+    message = message.translate(_STRAIGHT_QUOTES)
     is_stray = re.match("stray|extended character|unexpected character|non-ASCII|missing terminating", message)
     return (pasted_characters(source_line, "//") if is_stray else "") or advise(_ROWS, language, message, source_line)
 
 
 def missing_token(message: str) -> MissingToken | None:
+    message = message.translate(_STRAIGHT_QUOTES)
     if re.match(r"expected (declaration or statement|'\}') at end of input", message):
         return MissingToken("}", at_end_of_file=True)
     return MissingToken(named[1]) if (named := re.match(r"expected (?:',' or )?'([;)\]])'", message)) else None
