@@ -3,7 +3,7 @@ from grader import Chance, Program, check
 PROMPT = "I'm thinking of a number between 1 and 10!\nType in your guess!\n"
 ENDING = "You got the Secret Number!\nGame Over!\n"
 SECRETS = range(1, 11)
-GUESSES = range(12)
+GUESSES = [0, 11, 1, 10, 2, 9, 3, 8, 4, 7, 5, 6]
 
 
 def find_secret(program: Program, chance: Chance) -> int:
@@ -21,6 +21,11 @@ def games(program: Program) -> dict[int, Chance]:
     return program.outcomes(find_secret, expected=SECRETS)
 
 
+def wrong_guesses(secret: int) -> list[int]:
+    """Those that find_secret made. A dialogue that was held before costs no new run."""
+    return GUESSES[: GUESSES.index(secret)]
+
+
 @check("The game starts with the prompt", points=1)
 def prompt(program: Program) -> None:
     program.expect_text(program.run().read(), PROMPT, "The prompt")
@@ -30,7 +35,8 @@ def prompt(program: Program) -> None:
 def hints(program: Program) -> None:
     for secret, chance in program.each(games(program).items()):
         console = program.run(chance)
-        for guess, hint in [(secret + 1, "Too High!"), (secret - 1, "Too Low!")]:
+        for guess in program.each(wrong_guesses(secret)):
+            hint = "Too High!" if guess > secret else "Too Low!"
             what = f"The secret was {secret} and we guessed {guess}. The reply"
             program.expect_text(console.send(guess), f"{hint}\n{PROMPT}", what)
 
@@ -39,6 +45,8 @@ def hints(program: Program) -> None:
 def ending(program: Program) -> None:
     for secret, chance in program.each(games(program).items()):
         console = program.run(chance)
+        for guess in program.each(wrong_guesses(secret)):
+            console.send(guess)
         program.expect_text(console.send(secret), ENDING, f"We guessed the secret, {secret}. The ending")
         console.expect_end()
 

@@ -8,6 +8,7 @@ from tests.support import run_grader
     [
         ("class", "python"),
         pytest.param("function", "both", marks=pytest.mark.full),
+        *(pytest.param("console", name, marks=pytest.mark.full) for name in ("c", "cpp")),
         *(
             pytest.param(kind, name, marks=pytest.mark.full)
             for kind in ("console", "class")
@@ -35,3 +36,8 @@ def test_with_no_jdk_nothing_is_half_made(tmp_path):
     done = run_grader("new", tmp_path / "week", env={"PATH": "", "JAVA_HOME": ""})
     assert done.returncode == 2 and "--language python" in done.stderr
     assert not (tmp_path / "week").exists()
+
+
+def test_c_has_no_class_to_start_from(tmp_path):
+    done = run_grader("new", tmp_path / "lift", "--kind", "class", "--language", "c")
+    assert (done.returncode, "Leave out --kind" in done.stderr, list(tmp_path.iterdir())) == (2, True, [])

@@ -11,8 +11,9 @@ import yaml
 from grader.assignment.loading import load_assignment
 from grader.authoring.references import solution_of
 from grader.cli.main import main
+from grader.release.contents import WORKFLOWS
 from tests.release.kits import DOUBLER, SOLUTION, clean_environment, doubler_kit, fill_in, release, shell, write
-from tests.support import run_grader
+from tests.support import ROOT, edited_solution, run_grader
 
 SQUARES = "print(int(input()) ** 2)"
 
@@ -161,3 +162,17 @@ def test_the_bundle_and_a_student_kit_never_share_a_folder(tmp_path, capsys):
     out = release(tmp_path / "doubler", tmp_path / "out", "--for", "gradescope")
     assert main(["release", str(tmp_path / "doubler"), "--out", str(out)]) == 2
     assert capsys.readouterr().err.count("hidden checks") == 2
+
+
+@pytest.mark.full
+def test_c_is_graded_by_all_three_systems(tmp_path):
+    game = str(ROOT / "examples/guessing-game")
+    for system, workflow in WORKFLOWS.items():
+        kit = fill_in(release(game, tmp_path / system, "--for", system), solution_of(load_assignment(game), "c"))
+        jobs = yaml.safe_load((kit / workflow).read_text())
+        steps = jobs["gradewright"]["script"] if system == "gitlab" else jobs["jobs"]["check"]["steps"]
+        script = "\n".join(step if system == "gitlab" else step.get("run", "") for step in steps)
+        done = shell(script, kit, clean_environment(tmp_path / f"{system}-tools", RUNNER_TEMP=str(tmp_path / "temp")))
+        assert "install -qy gcc" in script and done.returncode == 0, done.stdout + done.stderr
+    assert subprocess.run(["actionlint", tmp_path / "github" / WORKFLOWS["github"]]).returncode == 0
+    assert Gradescope(tmp_path, game).run(edited_solution(game, "c"))[1]["score"] == 10

@@ -1,0 +1,51 @@
+"""What docs/c.md shows, and the example that it names."""
+
+import re
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+from grader.cli.main import main
+from grader.desk.proposals import propose
+from grader.errors import UsageError
+from tests.release.kits import write
+from tests.support import ROOT, edited_solution, grade, write_assignment
+
+GAME = str(ROOT / "examples/guessing-game")
+BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/c.md").read_text(encoding="utf-8"), re.S)
+SHOWN = dict(reversed(BLOCKS))
+LARGEST = """#include "stats.h"
+int largest(const int *values, int count) {
+    int best = values[0];
+    for (int i = 1; i < count; i++) if (values[i] > best) best = values[i];
+    return best;
+}
+"""
+
+
+def test_the_example_passes_verify():
+    assert main(["verify", GAME, "--seeds", "1", "--jobs", "1"]) == 0
+
+
+def test_the_driver_tests_a_function(tmp_path):
+    given = {"stats.h": "int largest(const int *values, int count);\n", "driver.c": SHOWN["c"]}
+    files = {f"{at}/{name}": text for name, text in given.items() for at in ("starter/c", "reference/c/solution")}
+    files |= {"assignment.toml": SHOWN["toml"], "checks.py": SHOWN["python"], "reference/c/solution/stats.c": LARGEST}
+    main(["verify", str(write(tmp_path, files)), "--record", "--seeds", "1", "--jobs", "1"])
+    assignment = load_assignment(str(tmp_path))
+    assert grade(assignment, {"mine.c": LARGEST + "int main(void) { return 1; }"}).score == 5
+    assert grade(assignment, {"stats.c": LARGEST.replace("= values[0]", "= 0")}).score == 1
+    assert grade(assignment, {"stats.c": LARGEST.replace("return", "goto end; end: return")}).score == 4
+
+
+def test_a_question_with_no_answer_in_c_is_refused(tmp_path):
+    checks = '@check("Private", points=1)\ndef private(program):\n    assert not program.code.exposed_fields()'
+    assignment = write_assignment(tmp_path, checks, 'main = "Main"\nlanguages = ["c"]')
+    with pytest.raises(UsageError, match=r"`code.exposed_fields\(\)` has no answer in C\."):
+        grade(assignment, {"main.c": "int main(void) { int a = 0; return a; }"})
+
+
+def test_the_desk_offers_a_semicolon_that_gcc_misses_on_the_next_line():
+    assignment, files = load_assignment(GAME), edited_solution(GAME, "c", ("= draw_secret();", "= draw_secret()"))
+    proposal = propose(grade(assignment, files), files, lambda texts: grade(assignment, texts))
+    assert proposal.texts == edited_solution(GAME, "c")
