@@ -14,7 +14,7 @@ from grader.intake.files.reading import read_submission
 from grader.intake.submission import Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
-from grader.languages.registry import LANGUAGES, suffixes
+from grader.languages.registry import suffixes
 
 FORMAT = 1
 MANIFEST = f"{KIT_FOLDER}/kit.json"
@@ -52,7 +52,7 @@ def read_work(assignment: Assignment, path: Path, encoding: str | None = None) -
     ours, theirs = assignment.folder, path.resolve()
     if ours == theirs:
         raise UsageError(f"{path} is the assignment itself. Add the path of the work to check.")
-    wanted = suffixes(assignment.languages)
+    wanted = suffixes(assignment.languages, assignment.known_languages)
     ignore = [KIT_FOLDER, *([ours.relative_to(theirs).as_posix()] if ours.is_relative_to(theirs) else [])]
     if not assignment_in(theirs / KIT_FOLDER):
         return read_submission(path, wanted, ignore=ignore, encoding=encoding)
@@ -69,7 +69,7 @@ def _without_examples(assignment: Assignment, submission: Submission) -> Submiss
         outline.file
         for name, supplied in assignment.supplied.items()
         if (present := [file for file in supplied if file in submission.files])
-        for outline in outlines_of(LANGUAGES[name], present)
+        for outline in outlines_of(assignment.known_languages[name], present)
         if outline.has_main and squashed(plain_stem(outline.file.path)) not in map(squashed, assignment.classes)
     ]
     return replace(submission, files=tuple(file for file in submission.files if file not in examples))

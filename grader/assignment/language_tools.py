@@ -9,6 +9,7 @@ from contextlib import closing, contextmanager
 from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
+from grader.assignment.memory_check import with_memory_notes
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
 from grader.languages.registry import suite_support
@@ -78,7 +79,7 @@ def completed(result: Result, built: BuiltSubmission, assignment: Assignment) ->
     """The result with the figures that visible checks drew, and with what only the end of a suite shows."""
     if assignment.libraries and built.session.build.has_unknown_import and result.score != result.max_score:
         result = _with_offer(result, built.session.language, assignment)
-    result = _with_skipped(result, built.session.notes)
+    result = with_memory_notes(_with_skipped(result, built.session.notes), built.session)
     # Students' own tests are built with the model answer, which a figure could show.
     if result.status != "graded" or not built.suite or (assignment.suite and assignment.suite.framework == "students"):
         return result

@@ -6,6 +6,7 @@ import tomllib
 from pathlib import Path
 
 from grader.assignment.importing import import_checks, read_text
+from grader.assignment.memory_check import memory_check
 from grader.assignment.model import Assignment, Check
 from grader.assignment.recording_files import load_recordings
 from grader.assignment.settings import SettingsFile
@@ -72,12 +73,16 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
     for path in shipped_files(folder):
         digest.update(path.relative_to(folder).as_posix().encode() + hashlib.sha256(path.read_bytes()).digest())
     checks = import_checks(folder / "checks.py", f"gradewright_assignment_{digest.hexdigest()[:16]}") if written else ()
-    languages = settings.languages or tuple(name for name in LANGUAGES if (folder / "starter" / name).is_dir())
+    known = file.known_languages
+    in_use = (name for name in known if name not in LANGUAGES or (folder / "starter" / name).is_dir())
+    languages = settings.languages or tuple(in_use)
     languages = languages or tuple(with_capability(ObjectCalls))
     _require_capabilities(file, languages)
     suite = suite_checks(file, languages, listed=listed)
+    if settings.memory_points:
+        checks += (memory_check(settings.memory_points, (*suite.checks.values(), *checks)),)
     _validate(checks, tuple(suite.checks.values()), file, listed=listed)
-    starters = {name: _starter(folder / "starter" / name, name) for name in languages}
+    starters = {name: _starter(folder / "starter" / name, known[name]) for name in languages}
     libraries = read_libraries(file, starters, suite.suite)
     for borrowed in (path for path in libraries.files if not path.is_relative_to(folder)):
         digest.update(borrowed.read_bytes())
@@ -99,10 +104,11 @@ def load_assignment(name_or_path: str, *, listed: bool = True) -> Assignment:
         limits=settings.limits,
         strictness=settings.strictness,
         stated_points=settings.points,
-        recordings={name: load_recordings(folder, settings.slug or folder.name, name) for name in languages},
+        recordings={name: load_recordings(folder, settings.slug or folder.name, known[name]) for name in languages},
         fingerprint=digest.hexdigest(),
         libraries=libraries,
         suite=suite.suite,
+        known_languages=known,
         from_suite={test.id: test for test in suite.checks},
     )
 
@@ -115,14 +121,14 @@ def _require_capabilities(file: SettingsFile, languages: tuple[str, ...]) -> Non
         ("libraries", bool(settings.libraries), Suites),
         ("classes", not settings.main, ObjectCalls),
     ]
-    for language in (LANGUAGES[name] for name in languages):
+    for language in (file.known_languages[name] for name in languages):
         for key, needed, capability in needs:
             if needed and not isinstance(language, capability):
                 raise file.mistake([key], lacking(language, capability))
 
 
-def _starter(folder: Path, language: str) -> tuple[SourceFile, ...]:
-    paths = sorted(path for path in folder.rglob("*") if path.name.endswith(LANGUAGES[language].suffixes))
+def _starter(folder: Path, language: Language) -> tuple[SourceFile, ...]:
+    paths = sorted(path for path in folder.rglob("*") if path.name.endswith(language.suffixes))
     return tuple(SourceFile(path.relative_to(folder).as_posix(), read_text(path)) for path in paths)
 
 

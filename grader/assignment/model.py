@@ -9,6 +9,8 @@ from grader.assignment.observed_inputs import ObservedInputs
 from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.language import Language
+from grader.languages.registry import LANGUAGES
 from grader.languages.suites import Libraries
 from grader.result import PRIVATE_TITLE, Item, Points, tidy
 from grader.sandbox.limits import Limits
@@ -73,6 +75,8 @@ class Assignment:
     """The checks that are a course's own tests, by id."""
     visible_files: Mapping[str, bytes] | None = None
     """Where some of those are hidden, the files of tests/ that the others run on. An engine fills it in."""
+    known_languages: Mapping[str, Language] = field(default_factory=LANGUAGES.copy, compare=False)
+    """Our own languages, and those that it declares."""
 
     @property
     def max_score(self) -> Points:
@@ -84,3 +88,6 @@ class Assignment:
             choices = " or ".join(self.languages)
             raise UsageError(f"{self.slug} takes {choices}, not {language}. Give --language {choices}.")
         return (language,) if language else self.languages
+
+    def chosen_definitions(self, language: str | None) -> dict[str, Language]:
+        return {name: self.known_languages[name] for name in self.chosen_languages(language)}

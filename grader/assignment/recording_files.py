@@ -10,7 +10,7 @@ import msgspec
 from grader.assignment.importing import read_text
 from grader.compare.recordings import Recordings, case_key, digest
 from grader.intake.submission import SourceFile
-from grader.languages.registry import LANGUAGES
+from grader.languages.language import Language
 from grader.migrations.recordings import converted
 
 FORMAT = 2
@@ -44,13 +44,13 @@ def references_in(folder: Path, slug: str) -> Path:
     return apart if apart.is_dir() and not inside.is_dir() else inside
 
 
-def solution_files(folder: Path, slug: str, language: str) -> list[SourceFile]:
-    solution = references_in(folder, slug) / language / "solution"
-    paths = sorted(path for path in solution.rglob("[!.]*") if path.name.endswith(LANGUAGES[language].suffixes))
+def solution_files(folder: Path, slug: str, language: Language) -> list[SourceFile]:
+    solution = references_in(folder, slug) / language.name / "solution"
+    paths = sorted(path for path in solution.rglob("[!.]*") if path.name.endswith(language.suffixes))
     return [SourceFile(path.relative_to(solution).as_posix(), read_text(path)) for path in paths]
 
 
-def solution_digest(folder: Path, slug: str, language: str) -> str | None:
+def solution_digest(folder: Path, slug: str, language: Language) -> str | None:
     """None where the reference is not at hand, as in a kit."""
     texts = sorted(file.text for file in solution_files(folder, slug, language))
     return digest("\0".join(texts).encode()) if texts else None
@@ -80,19 +80,19 @@ def recorded_text(languages: Mapping[str, Recording]) -> str:
     return f'{{"format": {FORMAT}, "languages": {{\n{blocks}\n}}}}\n'
 
 
-def load_recordings(folder: Path, slug: str, language: str) -> Recordings:
+def load_recordings(folder: Path, slug: str, language: Language) -> Recordings:
     """Trouble with a file is kept for the check that needs it, so that `verify --record` can still mend it."""
     paths = sorted((folder / FOLDER).glob("*.json"))
     current = solution_digest(folder, slug, language) if paths else None
     answers, unusable = {}, {}
     for path in paths:
         try:
-            recording = read_recorded(path).get(language)
+            recording = read_recorded(path).get(language.name)
         except ValueError as error:
             unusable[path.stem] = str(error)
             continue
         if recording and current not in (None, recording.reference):
-            unusable[path.stem] = f"The {language} reference has changed since {FOLDER}/{path.name} was recorded."
+            unusable[path.stem] = f"The {language.name} reference has changed since {FOLDER}/{path.name} was recorded."
         elif recording:
             answers[path.stem] = converted(recording.answers)
     return Recordings(answers, unusable, partial(solution_files, folder, slug, language))

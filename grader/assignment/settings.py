@@ -9,7 +9,15 @@ import msgspec
 from grader.assignment.toml_file import TomlFile
 from grader.compare.text import validate_strictness
 from grader.languages.capabilities import Releases
-from grader.languages.registry import LANGUAGES, frameworks, library_suffixes, suffixes, with_capability
+from grader.languages.registry import (
+    LANGUAGES,
+    Declaration,
+    frameworks,
+    library_suffixes,
+    suffixes,
+    with_capability,
+    with_declared,
+)
 from grader.result import Item, tidy
 from grader.sandbox.limits import Limits
 
@@ -57,6 +65,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The ids of the checks and manual items that add to a total, but not to full marks."""
     withheld: tuple[ItemRow, ...] = ()
     limits: Limits = Limits()
+    memory_points: Annotated[float, msgspec.Meta(ge=0, le=1e6)] = 0
+    """What a check for memory errors is worth. Without it, they are shown and cost nothing."""
     libraries: tuple[Name, ...] = ()
     """Python packages. Libraries that are files lie in libraries/."""
     suite: str | None = None
@@ -68,9 +78,10 @@ class SettingsFile(TomlFile):
         super().__init__(path)
         self.refuse_later_format(FORMAT)
         table = dict(self.table)
+        self.known_languages = with_declared(self._take_declarations(table))
         self.levels = self._take_levels(table)
         self.settings = self.convert(
-            table, Settings, more_keys=[one.level_setting for one in with_capability(Releases).values()]
+            table, Settings, more_keys=["language"] + [one.level_setting for one in with_capability(Releases).values()]
         )
         self._validate(self.settings)
 
@@ -79,8 +90,21 @@ class SettingsFile(TomlFile):
         tables = {"manual": self.settings.manual, "withheld": self.settings.withheld}
         return [((key, index), row) for key, rows in tables.items() for index, row in enumerate(rows)]
 
+    def _take_declarations(self, table: dict[str, Any]) -> dict[str, Declaration]:
+        declared, declarations = table.pop("language", {}), {}
+        if not isinstance(declared, dict):
+            raise self.mistake(["language"], 'write `languages = ["java"]`. [language.NAME] declares a new language.')
+        for name, keys in declared.items():
+            if name in LANGUAGES or not re.fullmatch(r"[a-z][a-z0-9_-]*", name):
+                rule = f"small letters and digits, and is none of {', '.join(LANGUAGES)}"
+                raise self.mistake(["language", name], f"the name of a declared language has only {rule}.")
+            declarations[name] = self.convert(keys, Declaration, "language", name)
+            if mistake := declarations[name].mistake():
+                raise self.mistake(["language", name, mistake[0]], mistake[1])
+        return declarations
+
     def _take_levels(self, table: dict[str, Any]) -> dict[str, str]:
-        levels = dict.fromkeys(LANGUAGES, "")
+        levels = dict.fromkeys(self.known_languages, "")
         for name, language in with_capability(Releases).items():
             levels[name] = str(table.pop(language.level_setting, language.default_level))
             try:
@@ -91,9 +115,9 @@ class SettingsFile(TomlFile):
 
     def _validate(self, settings: Settings) -> None:
         for name in (*settings.languages, *settings.supplied):
-            if name not in LANGUAGES:
+            if name not in self.known_languages:
                 keys = ["languages"] if name in settings.languages else ["supplied", name]
-                raise self.mistake(keys, f"unknown language `{name}`. Choose from {', '.join(LANGUAGES)}.")
+                raise self.mistake(keys, f"unknown language `{name}`. Choose from {', '.join(self.known_languages)}.")
         for limit in Limits.__struct_fields__:
             if not 0 < getattr(settings.limits, limit) < 1e9:
                 raise self.mistake(["limits", limit], f"`{limit}` must be above 0.")
@@ -104,7 +128,7 @@ class SettingsFile(TomlFile):
         if not settings.classes and not settings.main:
             raise self.mistake([], 'name what the student writes, with `main = "Hello"` or `classes = ["Account"]`.')
         for key, name in [("main", settings.main or ""), *(("classes", name) for name in settings.classes)]:
-            if name.endswith(tuple(suffixes(LANGUAGES))):
+            if name.endswith(tuple(suffixes(self.known_languages, self.known_languages))):
                 raise self.mistake([key], f"`{key}` takes a name, not a file. Leave `{Path(name).suffix}` out.")
         self._validate_suite(settings)
         for at, row in self.rows():

@@ -17,7 +17,6 @@ from grader.authoring.references import build_reference, solution_of
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
 from grader.languages.capabilities import spelling
-from grader.languages.registry import LANGUAGES
 from grader.reports.plain_text import fence_for
 from grader.result import Points, tidy
 from grader.running.chance import EDGE, Chance, derive
@@ -42,7 +41,7 @@ class HandoutParts:
         return {
             "title": self._assignment.title,
             "language": self._language,
-            "spell": partial(spelling, LANGUAGES[self._language]),
+            "spell": partial(spelling, self._assignment.known_languages[self._language]),
             "rubric": self.rubric,
             "session": self.session,
             "supplied_source": self.supplied_source,

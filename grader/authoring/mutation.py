@@ -137,6 +137,7 @@ def mutation_verdicts(
     def chosen(name: str) -> bool:
         return fnmatchcase(name, pattern) or fnmatchcase(name, f"*/{pattern}")
 
+    require(assignment.known_languages[solution.language], Mutants)
     path = survivors_path(assignment, solution.language)
     listed = {change: entry for change, entry in read_survivors(path).items() if chosen(change.file)}
     in_use = bench.map("Solution", _files_in_use, [solution])[0]

@@ -79,7 +79,7 @@ def _record(assignment: Assignment, language: str, isolation: Isolation) -> dict
             except (Exception, SystemExit) as error:
                 where = place_of(error, assignment.folder)
                 raise UsageError(f"{where}: cannot record the {language} reference: {cause_of(error)}") from error
-    reference = solution_digest(assignment.folder, assignment.slug, language) or ""
+    reference = solution_digest(assignment.folder, assignment.slug, assignment.known_languages[language]) or ""
     return {check: Recording(reference, list(cases.values())) for check, cases in recorder.taken.items()}
 
 

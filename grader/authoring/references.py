@@ -76,26 +76,28 @@ def solution_of(assignment: Assignment, language: str) -> Reference:
             f"there is no reference solution in {folder}. Put one there. "
             "The bundled assignments have theirs only in a checkout of Gradewright."
         )
-    return Reference(language, "solution", "solution", _read(folder, language))
+    return Reference(language, "solution", "solution", _read(folder, language, assignment))
 
 
 def references_of(assignment: Assignment, language: str) -> list[Reference]:
     folder, solution = reference_folder(assignment) / language, solution_of(assignment, language)
     correct = [
-        Reference(language, "correct", path.name, _read(path, language)) for path in _folders(folder / "correct")
+        Reference(language, "correct", path.name, _read(path, language, assignment))
+        for path in _folders(folder / "correct")
     ]
-    return [solution, *correct, *_faulty(folder, solution, {check.id for check in assignment.checks})]
+    return [solution, *correct, *_faulty(folder, solution, assignment)]
 
 
 def _folders(parent: Path) -> list[Path]:
     return sorted(path for path in parent.glob("[!._]*"))
 
 
-def _read(folder: Path, language: str) -> Submission:
-    return read_submission(folder, suffixes([language]))
+def _read(folder: Path, language: str, assignment: Assignment) -> Submission:
+    return read_submission(folder, suffixes([language], assignment.known_languages))
 
 
-def _faulty(folder: Path, solution: Reference, check_ids: set[str]) -> list[Reference]:
+def _faulty(folder: Path, solution: Reference, assignment: Assignment) -> list[Reference]:
+    check_ids = {check.id for check in assignment.checks}
     path = folder / "faulty.toml"
     file = TomlFile(path) if path.exists() else None
     for own in _folders(folder / "faulty"):
@@ -109,7 +111,7 @@ def _faulty(folder: Path, solution: Reference, check_ids: set[str]) -> list[Refe
         if unknown := sorted(set(fault.fails) - check_ids):
             near = "".join(f" Did you mean `{one}`?" for one in difflib.get_close_matches(unknown[0], check_ids, n=1))
             raise file.mistake([name, "fails"], f"in [{name}], there is no check `{unknown[0]}`.{near}")
-        base = _read(own, solution.language) if own.exists() else solution.submission
+        base = _read(own, solution.language, assignment) if own.exists() else solution.submission
         submission = replace(_edited(base, fault, file, name), student=name)
         found.append(Reference(solution.language, "faulty", name, submission, frozenset(fault.fails)))
     return found

@@ -34,7 +34,7 @@ from grader.intake.lms.attempt_reading import AttemptReader
 from grader.intake.lms.download import Download, read_class
 from grader.intake.people.person import Person
 from grader.intake.submission import Submission
-from grader.languages.registry import LANGUAGES, files_in, prepare, suffixes, toolchain_versions
+from grader.languages.registry import files_in, prepare, suffixes, toolchain_versions
 from grader.marking.fields import DAYS_LATE, Rubric
 from grader.marking.mends import work_digest
 from grader.marking.times_file import Time
@@ -118,7 +118,8 @@ class _ClassRun:
         self._class_state = msgspec.structs.replace(_with_settings(before, assignment, request), layout=download.layout)
         self._members = ClassMembers(download, self._class_state, folder, request.drop_absent)
         source = digest(os.fsencode(os.path.relpath(request.source.resolve(), folder.root.resolve())))
-        reader = AttemptReader(suffixes(assignment.languages), self._class_state.read_options, [KIT_FOLDER], source)
+        wanted = suffixes(assignment.languages, assignment.known_languages)
+        reader = AttemptReader(wanted, self._class_state.read_options, [KIT_FOLDER], source)
         self._work = ClassWork(
             self._members,
             self._class_state,
@@ -257,8 +258,10 @@ class _ClassRun:
 
     def _key(self, work: Submission) -> GradeKey:
         options = self._request.options
-        used = [name for name in self._assignment.languages if files_in(LANGUAGES[name], work.files)]
-        self._tools |= toolchain_versions(name for name in used if name not in self._tools)
+        used = [
+            name for name in self._assignment.languages if files_in(self._assignment.known_languages[name], work.files)
+        ]
+        self._tools |= toolchain_versions(set(used) - self._tools.keys(), self._assignment.known_languages)
         return GradeKey(
             work_digest(work),
             self._assignment.fingerprint,
@@ -273,7 +276,7 @@ class _ClassRun:
     def _with_caches_filled(self, jobs: Iterator[Job]) -> Iterator[Job]:
         """Fills the user's cache for each language before any worker needs it, so that they do not all do so."""
         language = self._request.options.language
-        waiting = set(suffixes((language,) if language else self._assignment.languages))
+        waiting = set(suffixes(self._assignment.chosen_languages(language), self._assignment.known_languages))
         for job in jobs:
             inputs, key = job.attempts[0]
             if all(grade.key != key for grade in job.earlier):

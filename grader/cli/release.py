@@ -21,7 +21,7 @@ from grader.suites.listing import TESTS
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ASSIGNMENT", help="a bundled slug or an assignment's folder")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write the kit")
-    parser.add_argument("--language", choices=list(LANGUAGES), help="this language alone (default: students choose)")
+    parser.add_argument("--language", help="this language alone (default: students choose)")
     parser.add_argument("--notebook", action="store_true", help="give the starter as a Jupyter notebook")
     parser.add_argument(
         "--for",
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     assignment, out = load_assignment(arguments.assignment), arguments.out
     languages = _languages(assignment, arguments)
     _refuse_place(assignment, out)
-    what = f"{assignment.title} in {' or '.join(LANGUAGES[name].title for name in languages)}"
+    what = f"{assignment.title} in {' or '.join(assignment.known_languages[name].title for name in languages)}"
     if arguments.system == "gradescope":
         path = write_bundle(out, gradescope_bundle(assignment, languages))
         lines = [

@@ -20,7 +20,7 @@ from grader.authoring.verify_advice import case_advice
 from grader.authoring.verify_pool import VerifyPool
 from grader.errors import UsageError
 from grader.grading.engine import Options
-from grader.languages.registry import LANGUAGES, prepare, suffixes
+from grader.languages.registry import prepare, suffixes
 from grader.phrasing import counted
 from grader.reports.plain_text import printable
 from grader.reports.terminal import wants_colour
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     assignment = load_assignment(arguments.assignment)
     languages = assignment.chosen_languages(arguments.language)
     references = {language: references_of(assignment, language) for language in languages}
-    prepare(suffixes(languages))
+    prepare(suffixes(languages, assignment.known_languages))
     print(printable(assignment.title))
     faults = _show([points_verdict(assignment), *older_listing(assignment, isolation)])
     _show(Verdict("note", note) for note in notes)
@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     recorded = load_assignment(str(assignment.folder))
     with closing(VerifyPool(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
         for language in languages:
-            print(f"\n{LANGUAGES[language].title}", flush=True)
+            print(f"\n{assignment.known_languages[language].title}", flush=True)
             found = _verify_language(assignment, references[language], bench, arguments)
             if not found and language == languages[-1]:
                 _show(case_advice(recorded, language, isolation))

@@ -14,7 +14,6 @@ from grader.grading.case_code import replay_command
 from grader.grading.engine import Options
 from grader.intake.files.encoding import ENCODING_HELP, codec_named
 from grader.intake.submission import Submission
-from grader.languages.registry import LANGUAGES
 from grader.sandbox.isolation import choose_isolation
 
 
@@ -30,7 +29,7 @@ class Work:
 
 
 def add_running_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=list(LANGUAGES), help="instead of detecting it from the files")
+    parser.add_argument("--language", help="instead of detecting it from the files")
     parser.add_argument("--encoding", metavar="NAME", help=ENCODING_HELP)
     parser.add_argument("--no-sandbox", action="store_true", help="run the code without isolation")
     parser.add_argument("--show-hidden", action="store_true", help="show the inputs and messages of hidden checks")

@@ -8,7 +8,7 @@ from grader.intake.submission import Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES, files_in
+from grader.languages.registry import files_in
 from grader.source.outline import Outline
 
 
@@ -24,7 +24,7 @@ class Detected:
 
 def detect(assignment: Assignment, submission: Submission, chosen: str | None) -> Detected | str:
     """With nothing to grade, it returns a message that says what was found and what to hand in instead."""
-    languages = [LANGUAGES[name] for name in ([chosen] if chosen else assignment.languages)]
+    languages = [assignment.known_languages[name] for name in ([chosen] if chosen else assignment.languages)]
     found = [
         Detected(language, tuple(outlines_of(language, files)), data=submission.data)
         for language in languages

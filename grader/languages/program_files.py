@@ -1,5 +1,6 @@
 """Chooses, from all that was handed in, the files of a terminal program and the one that starts it."""
 
+import posixpath
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -11,6 +12,8 @@ from grader.languages.language import Build, BuildRequest
 from grader.languages.working_folder import laid_out, seen_from
 from grader.result import Flag
 from grader.source.outline import Outline
+
+_UNSAFE = re.compile(r"^[-@]|^\.+$|[^\w.+ -]")
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def choose_files(
             doubtful += among.doubtful()
             notes.append(f"Several files could be the program {request.main}. We ran {first.path}.")
             flags.append(Flag("choice_of_files", f"Handed in more than one program; graded {first.path}."))
-    paths = _paths(chosen)
+    paths = _paths(own, supplied)
     root = PurePosixPath(own[key].path).parts[:-1] if (key := mains.get(request.main or "", "")) in own else ()
     build = Build(
         sources=tuple(own.values()),
@@ -71,6 +74,16 @@ def choose_files(
         flags=(*copies.flags(), *flags),
     )
     return ProgramFiles(build.origins, {name: paths[key] for name, key in mains.items()}, build)
+
+
+def file_at(path: str, files: Mapping[str, SourceFile]) -> SourceFile | None:
+    """The file that a tool means by this path, which may begin with the folder of the build."""
+    path = posixpath.normpath(path.strip().replace("\\", "/"))
+    return (
+        None
+        if path.startswith("/usr/")
+        else next((files[one] for one in files if f"/{path}".endswith(f"/{one}")), None)
+    )
 
 
 def _name(path: str) -> str:
@@ -93,12 +106,11 @@ def _names_of(key: str, file: SourceFile, request: BuildRequest, is_supplied: bo
     return asked or [stem] * is_supplied
 
 
-def _paths(chosen: Mapping[str, SourceFile]) -> dict[str, str]:
-    """Files keep their folders, below the one that they share. No name can be taken for a compiler's option."""
-    folders = [PurePosixPath(file.path).parts[:-1] for file in chosen.values()]
-    shared = next((depth for depth, names in enumerate(zip(*folders, strict=False)) if len(set(names)) > 1), None)
-    shared = min(map(len, folders), default=0) if shared is None else shared
-    return {
-        key: "/".join(re.sub(r"^[-@]|^\.+$|[^\w.+ -]", "_", part)[-60:] for part in (*above[shared:], _name(file.path)))
-        for (key, file), above in zip(chosen.items(), folders, strict=True)
-    }
+def _paths(own: Mapping[str, SourceFile], supplied: Mapping[str, SourceFile]) -> dict[str, str]:
+    """The student's files keep their folders, below the one that they share. No name looks like a compiler's option."""
+    shared = len(
+        PurePosixPath(posixpath.commonpath([posixpath.dirname(file.path) for file in own.values()] or [""])).parts
+    )
+    parts = {key: PurePosixPath(file.path).parts for key, file in supplied.items()}
+    parts |= {key: (*PurePosixPath(file.path).parts[shared:-1], _name(file.path)) for key, file in own.items()}
+    return {key: "/".join(_UNSAFE.sub("_", part[-60:]) for part in path) for key, path in parts.items()}

@@ -1,11 +1,13 @@
 """The languages that the grader knows. A new one is a folder beside these, and a line here."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.c.language import C, Cpp
 from grader.languages.capabilities import Capable, Suites, require
+from grader.languages.declared.language import Declaration as Declaration
+from grader.languages.declared.language import Declared
 from grader.languages.java.language import Java
 from grader.languages.language import Language
 from grader.languages.python.language import Python
@@ -18,19 +20,24 @@ def with_capability(capability: type[Capable]) -> dict[str, Capable]:
     return {name: language for name, language in LANGUAGES.items() if isinstance(language, capability)}
 
 
-def suffixes(languages: Iterable[str]) -> frozenset[str]:
-    return frozenset(suffix for name in languages for suffix in LANGUAGES[name].suffixes)
+def with_declared(declarations: Mapping[str, Declaration]) -> dict[str, Language]:
+    """Our own languages, and those that one assignment declares."""
+    return LANGUAGES | {name: Declared(name, declaration) for name, declaration in declarations.items()}
+
+
+def suffixes(languages: Iterable[str], known: Mapping[str, Language] = LANGUAGES) -> frozenset[str]:
+    return frozenset(suffix for name in languages for suffix in known[name].suffixes)
 
 
 def files_in(language: Language, files: Sequence[SourceFile]) -> list[SourceFile]:
     return [file for file in files if file.path.endswith(language.suffixes)]
 
 
-def toolchain_versions(languages: Iterable[str]) -> dict[str, str | None]:
+def toolchain_versions(languages: Iterable[str], known: Mapping[str, Language] = LANGUAGES) -> dict[str, str | None]:
     versions: dict[str, str | None] = {}
     for name in languages:
         try:
-            versions[name] = LANGUAGES[name].version()
+            versions[name] = known[name].version()
         except UsageError:
             versions[name] = None
     return versions

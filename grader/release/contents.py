@@ -15,7 +15,6 @@ from grader.authoring.handout import SOURCE, committed_handout, handout_html, ha
 from grader.errors import UsageError
 from grader.languages.capabilities import Installable, Installation
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES
 from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld, visible_tests_of
 from grader.release.notebook import starter_notebook
@@ -76,12 +75,15 @@ def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes
 
 
 def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
-    tools = {LANGUAGES[name].title: _installation(LANGUAGES[name], assignment.levels[name]) for name in languages}
+    tools = {
+        assignment.known_languages[name].title: _installation(assignment.known_languages[name], assignment.levels[name])
+        for name in languages
+    }
     return {
         "title": " ".join(assignment.title.split()),
         "tools": tools,
         "python": "{}.{}".format(*max(one.python for one in tools.values())),
-        "languages": [LANGUAGES[name].title for name in languages],
+        "languages": [assignment.known_languages[name].title for name in languages],
         "hidden": sum(is_withheld(check, assignment) for check in assignment.checks) + len(assignment.withheld),
         "packages": assignment.libraries.packages,
         "folder": KIT_FOLDER,

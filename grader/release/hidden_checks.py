@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import tomli_w
 
+from grader.assignment import memory_check
 from grader.assignment.importing import read_text
 from grader.assignment.loading import KIT_FOLDER, SETTINGS, load_assignment, shipped_files
 from grader.assignment.model import Assignment
@@ -67,7 +68,7 @@ def _pruned(assignment: Assignment) -> dict[str, str]:
         except (SyntaxError, ValueError):
             continue  # The checks have loaded, so they do not import this file.
         sources[path.stem] = text
-    written = [check for check in assignment.checks if check.id not in assignment.from_suite]
+    written = [check for check in assignment.checks if check.id not in (*assignment.from_suite, memory_check.ID)]
     names = {check.function.__name__: check.hidden for check in written}
     try:
         return prune(sources, [name for name in names if not names[name]], [name for name in names if names[name]])

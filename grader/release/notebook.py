@@ -20,7 +20,7 @@ class StarterNotebook:
 
 
 def notebook_languages(languages: Sequence[str]) -> list[str]:
-    return [name for name in languages if isinstance(LANGUAGES[name], Notebooks)]
+    return [name for name in languages if isinstance(LANGUAGES.get(name), Notebooks)]
 
 
 def starter_notebook(assignment: Assignment, language: str, handout: str) -> StarterNotebook:

@@ -35,7 +35,8 @@ def handed_out_with(assignment: Assignment) -> HandedOut:
         for path in paths_under(assignment.folder / folder)
         if path.endswith(tuple(suffixes(LANGUAGES)))
     ]
-    given = {name: (*assignment.starters[name], *files_in(LANGUAGES[name], files)) for name in assignment.languages}
+    known = assignment.known_languages
+    given = {name: (*assignment.starters[name], *files_in(known[name], files)) for name in assignment.languages}
     return HandedOut(assignment.title, given, handout)
 
 

@@ -124,7 +124,7 @@ class Cluster:
         self._counted_at = time.monotonic()
 
     def _agreed_setup(self) -> Setup:
-        languages = (self._options.language,) if self._options.language else self._assignment.languages
+        languages = self._assignment.chosen_definitions(self._options.language)
         wanted = cluster_worker.setup_here(languages, self._options.isolation)
         sandbox = self._options.isolation.name != "none"
         try:

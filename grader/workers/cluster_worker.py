@@ -5,7 +5,7 @@ import hashlib
 import pickle
 import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 from grader.assignment.loading import load_assignment
 from grader.errors import UsageError
 from grader.grading.engine import Options
+from grader.languages.language import Language
 from grader.languages.registry import toolchain_versions
 from grader.resources import PACKAGE, bundled
 from grader.sandbox.isolation import Isolation, choose_isolation
@@ -44,11 +45,11 @@ def grader_identity() -> str:
     return f"{VERSION} ({code.hexdigest()[:8]})"
 
 
-def setup_here(languages: Sequence[str], isolation: Isolation) -> Setup:
-    return {"gradewright": grader_identity(), "isolation": isolation.name, **toolchain_versions(languages)}
+def setup_here(languages: Mapping[str, Language], isolation: Isolation) -> Setup:
+    return {"gradewright": grader_identity(), "isolation": isolation.name, **toolchain_versions(languages, languages)}
 
 
-def describe(languages: Sequence[str], sandbox: bool) -> Setup:
+def describe(languages: Mapping[str, Language], sandbox: bool) -> Setup:
     return setup_here(languages, choose_isolation(required=False, disabled=not sandbox))
 
 
@@ -118,7 +119,7 @@ class _WorkerRun:
             (folder / name).write_bytes(content)
         assignment, options = load_assignment(str(folder)), packed.options
         isolation = choose_isolation(required=False, disabled=options.isolation.name == "none")
-        found = setup_here((options.language,) if options.language else assignment.languages, isolation)
+        found = setup_here(assignment.chosen_definitions(options.language), isolation)
         wanted = {**packed.setup, "the assignment's files": packed.fingerprint}
         require_same_setup(wanted, {**found, "the assignment's files": assignment.fingerprint}, address)
         return packed.open_tools(assignment, dataclasses.replace(options, isolation=isolation))

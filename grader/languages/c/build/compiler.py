@@ -2,7 +2,6 @@
 
 import functools
 import os
-import posixpath
 import re
 import subprocess
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from dataclasses import dataclass
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.c.compiler_advice import explain_build
+from grader.languages.program_files import file_at
 from grader.languages.terminal import find_tool
 from grader.result import Finding
 
@@ -49,16 +49,6 @@ def _identified(path: str) -> Compiler:
     if asked.returncode or not (number := re.search(r"\d+\.\d+\.\d+", re.sub(r"\(.*?\)", "", first))):
         raise UsageError(f"The compiler {path} does not work: {(asked.stderr or first).strip()[:300]}")
     return Compiler(path, f"{'clang' if 'clang' in first else 'gcc'} {number[0]}")
-
-
-def file_at(path: str, files: Mapping[str, SourceFile]) -> SourceFile | None:
-    """The file that a tool means by this path, which may begin with the folder of the build."""
-    path = posixpath.normpath(path.strip().replace("\\", "/"))
-    return (
-        None
-        if path.startswith("/usr/")
-        else next((files[one] for one in files if f"/{path}".endswith(f"/{one}")), None)
-    )
 
 
 def errors_in(language: str, output: str, files: Mapping[str, SourceFile], start: SourceFile) -> tuple[Finding, ...]:

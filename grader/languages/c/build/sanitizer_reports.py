@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from grader.intake.submission import SourceFile
-from grader.languages.c.build.compiler import file_at
+from grader.languages.program_files import file_at
 from grader.languages.terminal import Defect
 from grader.result import Finding
 
@@ -146,7 +146,7 @@ def _defect(kind: str, text: str, errors: str, files: Mapping[str, SourceFile]) 
     findings += [file.finding(line, "Called from here") for file, line in places[1:2] if (file, line) != places[0]]
     for heading, words in _RELATED:
         findings += [file.finding(line, words) for file, line in _places(text.partition(heading)[2], files)[:1]]
-    return Defect(cause, tuple(findings), kind in _MEMORY_ERRORS)
+    return Defect(cause, tuple(findings), kind in (*_MEMORY_ERRORS, "null", "SEGV"))
 
 
 def _places(text: str, files: Mapping[str, SourceFile]) -> list[tuple[SourceFile, int]]:

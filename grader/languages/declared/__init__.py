@@ -1,0 +1,1 @@
+"""Languages that an assignment declares, by their commands."""
