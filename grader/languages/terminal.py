@@ -42,6 +42,7 @@ class Defect(NamedTuple):
     findings: tuple[Finding, ...]
     is_memory_error: bool = True
     """If not, it is told only to explain a crash."""
+    can_crash: bool = True
 
 
 @dataclass(eq=False)

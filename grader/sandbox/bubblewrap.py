@@ -18,12 +18,17 @@ def program() -> str:
 def options(view: View, scratch: str, executable: str, filter_fd: int) -> list[str]:
     words = ["--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", str(filter_fd)]
     for path in sorted(view.readable + view.hidden):
-        words += ["--tmpfs", path] if path in view.hidden else ["--ro-bind", path, path]
+        words += (
+            ["--tmpfs", path]
+            if path in view.hidden
+            else ["--dev-bind" if _is_terminal(path) else "--ro-bind", path, path]
+        )
     for device in DEVICES:
         words += ["--dev-bind", device, device]
     # A real /proc would let a run write to its parent's memory. The loader needs only this one link from it.
     if view.programs:
         words += ["--ro-bind", view.programs, view.programs, "--ro-bind", view.programs, "/proc/self"]
+        words += ["--symlink", f"{view.programs}/stdin", "/dev/stdin"]
     else:
         words += ["--symlink", os.path.realpath(executable), "/proc/self/exe"]
     for link, target in view.links:
@@ -32,3 +37,7 @@ def options(view: View, scratch: str, executable: str, filter_fd: int) -> list[s
     for path in (*view.hidden, "/"):
         words += ["--remount-ro", path]
     return words
+
+
+def _is_terminal(path: str) -> bool:
+    return path.startswith("/dev/pts/")

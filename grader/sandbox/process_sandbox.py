@@ -148,6 +148,8 @@ class _Confined(ProcessSandbox):
         environment = {**user_environment(str(self.scratch)), **env}
         request = marshal.dumps((list(argv), environment, seccomp.traced_filter(architecture()), most))
         self._host.name_executable(argv[0])
+        (link := self._programs / "stdin").unlink(missing_ok=True)  # Under bubblewrap, /dev/stdin leads here.
+        link.symlink_to(os.readlink(f"/proc/self/fd/{stdin}"))
         with contextlib.suppress(OSError):  # If the launcher has gone, its last words say why.
             socket.send_fds(self._channel, [len(request).to_bytes(4, sys.byteorder)], [stdin, stdout, stderr])
             self._channel.sendall(request)

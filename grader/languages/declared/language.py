@@ -30,6 +30,8 @@ from grader.sandbox.process import HostCommand
 PLACEHOLDERS = ("{main}", "{name}", "{sources}", "{program}", "{folder}")
 _PROGRAM = "program.exe"
 _SYSTEM_PARTS = tuple(Path("/usr", part) for part in ("lib", "libexec", "share", "include"))
+_OPENSSL_SETTINGS = Path("/etc/ssl/openssl.cnf")
+"""Node does not start if this is there and may not be read."""
 _PLACE = re.compile(r"([\w./+-]+)(?::|\(| line )(\d+)")
 _MOST_SAID = 2000
 
@@ -91,7 +93,7 @@ class _DeclaredToolchain(TerminalToolchain):
 
     def host_command(self, limits: Limits) -> HostCommand:
         own = [path for tool in self._tools.values() for path in installation_of(tool)]
-        readable = (*EVERYDAY_PROGRAMS, *_SYSTEM_PARTS, *own, *map(Path, self._declaration.readable))
+        readable = (*EVERYDAY_PROGRAMS, *_SYSTEM_PARTS, _OPENSSL_SETTINGS, *own, *map(Path, self._declaration.readable))
         return HostCommand((), environment(*self._tools.values()), readable)
 
     def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:

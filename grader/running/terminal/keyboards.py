@@ -3,9 +3,9 @@
 import os
 import select
 import sys
-import tempfile
 from abc import ABC, abstractmethod
 from collections import deque
+from pathlib import Path
 
 from grader.running.run import Typed
 from grader.running.terminal import waiting
@@ -52,12 +52,16 @@ if sys.platform != "win32":
     class PseudoTerminal(Keyboard):
         """It gives a line at a time, as a real one does, but has no echo and no keys that edit or interrupt."""
 
-        def __init__(self) -> None:
-            self._ours, self.stdin = os.openpty()
+        def __init__(self, ends: tuple[int, int]) -> None:
+            """The terminal outlasts the run, since a sandbox learns its name once. Nothing is left in it."""
+            self._ours, self.stdin = ends[0], os.open(os.ttyname(ends[1]), os.O_RDWR | os.O_NOCTTY)
+            for end in ends:
+                termios.tcflush(end, termios.TCIFLUSH)
             self.stdout, self._identity = self.stdin, os.fstat(self.stdin)
             *_, speed, _, keys = termios.tcgetattr(self.stdin)
             keys = [{termios.VEOF: _END, termios.VMIN: b"\1"}.get(index, b"\0") for index in range(len(keys))]
-            termios.tcsetattr(self.stdin, termios.TCSANOW, [0, 0, termios.CS8, termios.ICANON, speed, speed, keys])
+            modes = [0, 0, termios.CS8 | termios.CREAD, termios.ICANON]
+            termios.tcsetattr(self.stdin, termios.TCSANOW, [*modes, speed, speed, keys])
             termios.tcsetwinsize(self.stdin, (24, 80))
             self._output, self._input = select.poll(), select.poll()
             self._output.register(self._ours, select.POLLIN)
@@ -98,7 +102,6 @@ if sys.platform != "win32":
             return answer
 
         def close(self) -> None:
-            os.close(self._ours)
             os.close(self.stdin)
 
 
@@ -134,11 +137,9 @@ class AnnouncedPipes(Keyboard):
 class Redirection(AnnouncedPipes):
     """As with `< file` in a shell: all the input is there from the start, and nothing is typed."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, path: Path) -> None:
         super().__init__()
-        self._file = tempfile.TemporaryFile()  # noqa: SIM115
-        self._file.write(text.encode(errors="replace"))
-        self._file.seek(0)
+        self._file = path.open("rb")
         self.stdin = self._file.fileno()
         super().type(None)
 

@@ -2,20 +2,17 @@
 
 import os
 import re
-import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from grader.errors import UsageError
 from grader.languages.terminal import INSTALLED, Executable
 from grader.running import limits
 from grader.running.limits import Watchdog
 from grader.running.run import Launch, Stream, Typed
-from grader.running.terminal import keyboards, waiting
-from grader.running.transport import has_terminal
+from grader.running.terminal import keyboards
+from grader.running.terminal.machine import Machine
 from grader.sandbox.limits import Limits
-from grader.sandbox.process_sandbox import ProcessSandbox
 
 _FRAME = re.compile(rb"\0\x1bgradewright ([rt])(\d{20})")
 _FRAME_BYTES = 35
@@ -34,17 +31,16 @@ class Step(NamedTuple):
 class Process:
     """A started program, with its keyboard. Its error output goes to a file, and is read as each step ends."""
 
-    def __init__(
-        self, sandbox: ProcessSandbox, executable: Executable, folder: str, env: dict[str, str], launch: Launch
-    ) -> None:
+    def __init__(self, machine: Machine, executable: Executable, launch: Launch, files: Mapping[str, bytes]) -> None:
         self.millis = 0
+        sandbox, folder = machine.ready_for(executable, {**files, **dict(launch.files)})
         self._sandbox, self._real_time = sandbox, executable.real_time
-        self._keyboard = keyboard = _keyboard_for(executable, launch)
+        self._keyboard = keyboard = machine.keyboard(executable, launch)
         self._partial, self._printed, self._is_open = b"", 0, True
         self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._errors_read = 0
         argv = [*(word.replace(INSTALLED, folder) for word in executable.argv), *launch.arguments]
-        env = {**env, **executable.env}
+        env = {**machine.command.env, **executable.env}
         if executable.has_runtime:
             env["GRADEWRIGHT_RUN"] = _settings(executable, launch, type(keyboard) is keyboards.AnnouncedPipes)
         try:
@@ -120,19 +116,6 @@ class Process:
             self._is_open = False
             self._keyboard.close()
             self._errors.close()
-
-
-def _keyboard_for(executable: Executable, launch: Launch) -> keyboards.Keyboard:
-    if launch.stdin is not None:
-        return keyboards.Redirection(launch.stdin)
-    if sys.platform != "win32" and has_terminal() and waiting.can_be_seen():
-        return keyboards.PseudoTerminal()
-    if executable.has_runtime:
-        return keyboards.AnnouncedPipes()
-    raise UsageError(
-        "A declared language can hold a dialogue only on Linux, so run this in WSL or a container; "
-        "tests that give all their input at once work here too."
-    )
 
 
 def _settings(executable: Executable, launch: Launch, announces: bool) -> str:

@@ -15,11 +15,11 @@ from grader.running import events, fault_messages, limits
 from grader.running.failures import Blocked, RanAway
 from grader.running.limits import RunState
 from grader.running.run import Ending, Launch, Reply, Run, Session, Typed, reply_of, screen_text
+from grader.running.terminal.machine import Machine
 from grader.running.terminal.process import Process, Step
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.sandbox.process_sandbox import ProcessSandbox, open_process_sandbox
 
 _INSTRUMENTED_SLOWDOWN = 5
 _ADDRESS = re.compile(rb"0x[0-9a-f]{6}")
@@ -41,32 +41,6 @@ class _Played:
         return self.launch, tuple(self.typed)
 
 
-class _Machine:
-    """A machine is a sandbox that opens when it is first needed, with the programs that are installed in it."""
-
-    def __init__(self, command: HostCommand, isolation: Isolation, allowed: Limits) -> None:
-        self.command, self.isolation, self.limits = command, isolation, allowed
-        self.sandbox: ProcessSandbox | None = None
-        self._folders: dict[Executable, str] = {}
-
-    def start(self, executable: Executable, launch: Launch, build: Build) -> Process:
-        if not self.sandbox:
-            self.sandbox, self._folders = open_process_sandbox(self.command.readable, self.isolation, self.limits), {}
-        if executable not in self._folders:
-            # The name is as long whichever is first, since it lies on the program's stack.
-            folder = f"{len(self._folders):03}"
-            for name, content in executable.files.items():
-                self.sandbox.install(f"{folder}/{name}", content)
-            self._folders[executable] = str(self.sandbox.install(f"{folder}/.installed", b"").parent)
-        self.sandbox.reset_scratch({**build.files, **dict(launch.files)})
-        return Process(self.sandbox, executable, self._folders[executable], dict(self.command.env), launch)
-
-    def close(self) -> None:
-        if sandbox := self.sandbox:
-            self.sandbox = None
-            sandbox.close()
-
-
 class TerminalSession(Session):
     """Every run is a new process in an emptied folder, so a plain session differs only in remembering no dialogue."""
 
@@ -80,7 +54,7 @@ class TerminalSession(Session):
         asked_for: tuple[str, ...],
     ) -> None:
         super().__init__(build, language, allowed, asked_for)
-        self.machine = _Machine(command, isolation, allowed)
+        self.machine = Machine(command, isolation, allowed)
         self.played: list[_Played] = []
         self._is_plain = False
         self._examined: dict[tuple[Launch, tuple[Typed, ...]], list[Defect]] = {}
@@ -90,10 +64,15 @@ class TerminalSession(Session):
         return self._is_plain
 
     def plain(self) -> Self:
+        self._forget_latest()
         session = copy(self)
-        session.machine = _Machine(self.machine.command, self.machine.isolation, self.limits)
-        session._is_plain, session.latest, session.played = True, None, []
+        session._is_plain, session.played = True, []
         return session
+
+    def _forget_latest(self) -> None:
+        """Its working folder is about to be used for another run."""
+        self.stop()
+        self.latest = None
 
     def start_program(self, launch: Launch, typed: Sequence[Typed]) -> Run:
         program = self._program(launch)
@@ -107,7 +86,7 @@ class TerminalSession(Session):
         return cast(TerminalProgram, self.build.payload[self.locate_main(launch.main)])
 
     def memory_errors(self, most_runs: int | None = None) -> list[Defect]:
-        self.stop()
+        self._forget_latest()
         runs = {played.key: played for played in self.played if not played.ran_away}
         begun = {(launch, typed[:count]) for launch, typed in runs for count in range(min(len(typed), 50))}
         whole = [played for key, played in runs.items() if key not in begun]
@@ -135,11 +114,8 @@ class TerminalSession(Session):
             return self._examined.get(played.key, [])
         seconds = _INSTRUMENTED_SLOWDOWN * self.limits.cpu_seconds
         allowed = msgspec.structs.replace(self.limits, cpu_seconds=seconds, output_kb=self.limits.output_kb + 512)
-        process, listening, self.listening = (
-            self.machine.start(executable, played.launch, self.build),
-            self.listening,
-            True,
-        )
+        process = Process(self.machine, executable, played.launch, self.build.files)
+        listening, self.listening = self.listening, True
         try:
             steps = [process.step(allowed)]
             for line in played.typed:
@@ -161,7 +137,8 @@ class TerminalSession(Session):
 
     def close(self) -> None:
         self.stop()
-        self.machine.close()
+        if not self._is_plain:  # A plain session only borrows it.
+            self.machine.close()
 
 
 class TerminalRun(Run):
@@ -193,7 +170,7 @@ class TerminalRun(Run):
                 played.typed += lines
                 self._process.type(lines[0])
             else:
-                self._process = session.machine.start(self._executable, played.launch, session.build)
+                self._process = Process(session.machine, self._executable, played.launch, session.build.files)
             step = self._process.step(session.limits, session.cpu_used)
             played.printed += _bytes_of([step], "output")
             ending = self._ending(step, who, self._process.millis)
@@ -222,7 +199,7 @@ class TerminalRun(Run):
         if 0 <= step.status < _WINDOWS_EXCEPTIONS:
             return events.Exit(step.status, millis)
         self._played.crashed = True
-        return fault_messages.crashed(who, step.status, session.examine(self._played))
+        return fault_messages.crashed(who, step.status, [one for one in session.examine(self._played) if one.can_crash])
 
     def file(self, name: str) -> str | None:
         sandbox = self._session.machine.sandbox

@@ -17,6 +17,9 @@ _NEGATIVE = 1 << 31
 
 
 def can_be_seen() -> bool:
+    with contextlib.suppress(OSError):
+        if int(_read("/proc/sys/kernel/yama/ptrace_scope")) > 1:  # Then not even a parent may look.
+            return False
     return bool(_CALLS) and os.path.exists("/proc/self/syscall")
 
 

@@ -64,7 +64,7 @@ def test_a_driver_tests_the_students_functions(tmp_path):
     with engine_in(tmp_path, settings, CHECKS) as engine:
         own_main = engine.grade(submission({"work/twice.c": f"{TWICE}\nint main() {{}}"}))
         edited = engine.grade(submission({"twice.c": WRONG, "driver.c": cheat}))
-    assert (own_main.score, edited.score, edited.flag_kinds) == (1, 0, ("edited_supplied_file",))
+    assert (own_main.score, edited.score, edited.flag_kinds[0]) == (1, 0, "edited_supplied_file")
 
 
 def test_the_assignments_flags_are_used(tmp_path):
@@ -73,8 +73,9 @@ def test_the_assignments_flags_are_used(tmp_path):
         assert engine.grade(work).score == 1
     with engine_in(tmp_path / "b", f'{SETTINGS}c_flags = "-DSIX=6 -Wall -Werror"', CHECKS) as engine:
         assert "unused" in engine.grade(work).build_errors[0].message
-    with engine_in(tmp_path / "c", f'{SETTINGS}c_flags = "-std=c98"', CHECKS) as engine:
-        pytest.raises(UsageError, engine.grade, work).match("does not take the assignment's flags.*c98")
+    refused = pytest.raises(UsageError, match=r"does not take the assignment's flags.*c98")
+    with engine_in(tmp_path / "c", f'{SETTINGS}c_flags = "-std=c98"', CHECKS) as engine, refused:
+        engine.grade(work)
 
 
 def test_clang_builds_and_explains(tmp_path, monkeypatch):

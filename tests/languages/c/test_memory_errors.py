@@ -57,7 +57,7 @@ def test_an_error_that_does_no_visible_harm_is_found(engine, body, line, words):
 
 @pytest.mark.parametrize(("body", "line", "words"), CRASHES)
 def test_a_crash_has_its_line_and_its_output(engine, body, line, words):
-    with program_of(engine, c_main(f'printf("so far"); {body}')) as program:
+    with program_of(engine, c_main(f'static int once; if (!once++) printf("so far"); {body}')) as program:
         console = program.run(lenient=True)
     assert console.output == "so far"
     assert words in console.fault.cause and console.fault.findings[0].source.strip() == line

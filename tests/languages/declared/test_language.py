@@ -5,8 +5,9 @@ import pytest
 from grader.cli.main import main
 from grader.errors import UsageError
 from grader.result import Result
+from grader.sandbox.isolation import Isolation
 from tests.authoring.drafts import write
-from tests.running.terminal.programs import engine_in
+from tests.running.terminal.programs import engine_in, program_of
 from tests.support import run_grader, submission, write_assignment
 
 CHECKS = """
@@ -44,6 +45,19 @@ def test_a_dialogue_is_held(tmp_path, settings, files):
         right, wrong = engine.grade(submission(files)), engine.grade(submission(wrong))
     assert (right.score, wrong.score) == (1, 0), right.checks
     assert "63" in wrong.checks[0].message
+
+
+@pytest.mark.parametrize("mechanism", ["bubblewrap", "landlock"])
+def test_input_can_be_read_by_its_name(tmp_path, mechanism):
+    files = {"twice.js": 'console.log(2 * require("fs").readFileSync("/dev/stdin", "utf8"));'}
+    with (
+        engine_in(tmp_path, JAVASCRIPT, isolation=Isolation(mechanism)) as engine,
+        program_of(engine, files) as program,
+    ):
+        console = program.run()
+        assert console.waiting, console.errors
+        assert (console.send(4), console.close_input()) == ("", "8\n")
+        assert program.output(stdin="in", files={"in": "5"}) == "10\n"
 
 
 def test_a_failed_build_has_its_line(tmp_path):

@@ -92,7 +92,9 @@ def defects(errors: str, files: Mapping[str, SourceFile], unset_uses: UnsetUses,
     for report, following in zip(reports, [*reports[1:], None], strict=False):
         text = errors[report.start() : following.start() if following else None]
         if (kind := _kind(report[1], text, errors[: report.start()])) and (one := _defect(kind, text, errors, files)):
-            found += [one] * (not (found and one.cause == found[-1].cause == _OVERRUN[0]))
+            # UBSan goes on after an index that is out of bounds, and AddressSanitizer then sees what that leads to.
+            follows = kind in ("overflow", "underflow", "unknown-crash", "stack-overflow", "SEGV", "null")
+            found += [] if follows and found and found[-1].cause == _OVERRUN[0] else [one]
     if differs and all(report[1] == "leak" for report in reports) and not _UNDEFINED.search(errors):
         # The two builds differ only in what unset memory holds, and in addresses.
         message = "What the program prints depends on a variable that has no value yet, and this line may use one"
@@ -146,7 +148,7 @@ def _defect(kind: str, text: str, errors: str, files: Mapping[str, SourceFile]) 
     findings += [file.finding(line, "Called from here") for file, line in places[1:2] if (file, line) != places[0]]
     for heading, words in _RELATED:
         findings += [file.finding(line, words) for file, line in _places(text.partition(heading)[2], files)[:1]]
-    return Defect(cause, tuple(findings), kind in (*_MEMORY_ERRORS, "null", "SEGV"))
+    return Defect(cause, tuple(findings), kind in (*_MEMORY_ERRORS, "null", "SEGV"), can_crash=kind != "leak")
 
 
 def _places(text: str, files: Mapping[str, SourceFile]) -> list[tuple[SourceFile, int]]:

@@ -14,6 +14,7 @@ size_t __asan_get_alloc_stack(void *block, void **stack, size_t most, int *threa
 const char *__asan_default_options(void) {
     return "detect_leaks=0:handle_abort=1:handle_sigill=1:allocator_may_return_null=1:detect_stack_use_after_return=1:"
            "malloc_fill_byte=254:max_malloc_fill_size=1048576:quarantine_size_mb=16:print_legend=0:print_summary=0:"
+           "fast_unwind_on_malloc=0:malloc_context_size=12:" /* The fast way needs /proc. */
            "allow_addr2line=1:color=never:new_delete_type_mismatch=0:stack_trace_format='frame %s:%l'";
 }
 const char *__ubsan_default_options(void) { return "color=never:print_summary=0:stack_trace_format='frame %s:%l'"; }
