@@ -26,6 +26,7 @@ from grader.reports.class_groups import concerns_of
 from grader.reports.similar_pairs import FOLDER, read_alike
 from grader.reports.source_listing import SourceListing
 from grader.reports.student_page import student_page
+from grader.reports.templating import inline_script
 from grader.result import Adjustment, Source
 from grader.storage import digest
 
@@ -34,7 +35,10 @@ routes = Blueprint("students", __name__)
 _KEYS = "1234567890"
 _MOST_FOUND = 12
 _MOST_UNUSED = 20
-_REPORT_POLICY = "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:; frame-ancestors 'none'"
+_REPORT_POLICY = (
+    "sandbox allow-scripts; default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-{}'; "
+    "frame-ancestors 'none'"
+)
 
 
 @dataclass(frozen=True)
@@ -101,7 +105,8 @@ def report(key: str) -> Response:
     page = student_page(
         visit.discreet(visit.book.student(who).result, who), show_hidden=visit.book.class_state.show_hidden
     )
-    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": _REPORT_POLICY})
+    policy = _REPORT_POLICY.format(inline_script("pages/steps.js").hash)
+    return Response(page, mimetype="text/html", headers={"Content-Security-Policy": policy})
 
 
 @routes.get("/students/<key>/<any(next, previous, waiting):way>")

@@ -1,10 +1,14 @@
 """The one jinja2 environment behind every template that ships with the grader."""
 
+import base64
 import contextlib
 import functools
+import hashlib
 import os
+from typing import NamedTuple
 
 import jinja2
+from markupsafe import Markup
 
 from grader.reports import feedback
 from grader.reports.prose import prose
@@ -14,6 +18,19 @@ from grader.resources import bundled, cache_folder
 def render(template: str, /, **values: object) -> str:
     """Templates named `*.html.j2`, `*.svg.j2` or `*.xml.j2` escape what they print."""
     return _environment().get_template(template).render(values)
+
+
+class InlineScript(NamedTuple):
+    """A page's script, with the hash by which its content security policy allows that and no other."""
+
+    text: Markup
+    hash: str
+
+
+@functools.cache
+def inline_script(template: str) -> InlineScript:
+    text = render(template)
+    return InlineScript(Markup(text), base64.b64encode(hashlib.sha256(text.encode()).digest()).decode())
 
 
 @functools.cache

@@ -6,12 +6,14 @@ from typing import IO, Any
 
 from grader.phrasing import counted
 from grader.reports import feedback
+from grader.reports.step_table import step_rows
 from grader.reports.templating import render
-from grader.reports.text_layout import TextLayout, one_line, without_commands
-from grader.result import CheckResult, Result, Step
+from grader.reports.text_layout import TextLayout, columns, one_line, without_commands
+from grader.result import CheckResult, Result, Source, Step, TraceStep
 
 # After the first few, a compiler's errors are mostly echoes of those.
 BUILD_ERRORS_SHOWN = 5
+WIDEST_CODE = 48
 
 
 def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: int = 80, heading: str = "") -> str:
@@ -33,6 +35,22 @@ def terminal_report(result: Result, *, replay_prefix: str, colour: bool, width: 
 def transcript_text(steps: Sequence[Step]) -> str:
     """Every step, however many; without a last newline."""
     return without_commands(TextLayout().dialogue(feedback.line_by_line(steps)))
+
+
+def steps_text(steps: Sequence[TraceStep], sources: Sequence[Source]) -> str:
+    """A table of the steps of a case; without a last newline."""
+    table = [("Step", "Line", "Code", "What it did")]
+    for number, row in enumerate(step_rows(steps, sources), 1):
+        did = [*(f"{name} = {row.step.variables[name]}" for name in row.changed), *row.effects] or [""]
+        did[-1] += "      <- here" * row.step.marked
+        code = "  " * min(max(len(row.step.calls) - 1, 0), 6) + row.source
+        code = code if len(code) <= WIDEST_CODE else f"{code[: WIDEST_CODE - 3]}..."
+        table.append((str(number), row.where.replace("line ", "") if not row.step.place else row.where, code, did[0]))
+        table += [("", "", "", more) for more in did[1:]]
+    cells = [list(map(one_line, row)) for row in table]
+    widths = [max(columns(row[index]) for row in cells) for index in range(3)]
+    padded = ([cell + " " * (width - columns(cell)) for cell, width in zip(row, [*widths, 0], strict=True)] for row in cells)
+    return without_commands("\n".join("  ".join(row).rstrip() for row in padded))
 
 
 def check_text(check: CheckResult, replay_prefix: str) -> str:
