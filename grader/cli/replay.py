@@ -10,14 +10,21 @@ from grader.grading.case_code import parse_case
 from grader.grading.engine import Engine, find_check
 from grader.grading.replaying import replay
 from grader.reports.plain_text import printable
-from grader.reports.terminal import check_text, transcript_text
+from grader.reports.terminal import check_text, steps_text, transcript_text
+
+NO_STEPS = (
+    "There are no steps to show. They need a Java or Python program whose own code runs in this case, "
+    "and that does the same when it is run again."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ASSIGNMENT", help="a bundled slug, a folder or a kit")
     parser.add_argument("path", metavar="PATH", help="the work to run")
     parser.add_argument("case", metavar="CASE", help="as the feedback printed it")
-    parser.add_argument("--interactive", action="store_true", help="type the input yourself, under the same chance")
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("--interactive", action="store_true", help="type the input yourself, under the same chance")
+    way.add_argument("--steps", action="store_true", help="also show each line that ran, and what it did")
     add_running_arguments(parser)
 
 
@@ -31,10 +38,13 @@ def run(arguments: argparse.Namespace) -> int:
             if again.console is None:
                 raise UsageError("this case is not a dialogue, so there is nothing to type. Leave out --interactive.")
             return _converse(again.console)
+        trace = again.trace() if arguments.steps else ()
     print(f"{printable(again.verdict.title)}\n")
     if again.steps:
         print(f"{transcript_text(again.steps)}\n")
     passed = again.verdict.status == "passed"
+    if arguments.steps and not passed:
+        print(f"{steps_text(trace, again.sources) if trace else NO_STEPS}\n")
     print("This case passes now." if passed else check_text(again.verdict, work.replay_prefix))
     return 0 if passed else 1
 

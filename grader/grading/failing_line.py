@@ -1,18 +1,21 @@
 """Finds in a trace the line that printed the wrong text, returned the wrong value, or ended too soon."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from grader.api.scorecard import CaughtFailure
+from grader.compare.text_assertions import expect_text
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Traces
 from grader.result import Finding
 from grader.running import events
 from grader.running.events import TraceEvent
-from grader.running.failures import Failure, ProgramFault
+from grader.running.failures import Failure, ProgramFault, RanAway, Thrown
 from grader.running.run import Launch, Reply, screen_text
 from grader.running.script import Script
 from grader.running.tracing import was_cut
+from grader.suites.failure_context import SuiteScene
 
 LONGEST_QUOTED = 60
 Pointer = tuple[TraceEvent, str]
@@ -47,9 +50,11 @@ def failing_line(
 ) -> FailingLine | None:
     """Whatever is said of the line was seen to happen. A crash and a runaway come with their own lines."""
     error, script = failure.error, failure.script
-    if not script or (isinstance(error, ProgramFault) and error.findings):
+    if isinstance(error, Thrown | RanAway) and error.findings:
         return None
-    if isinstance(error, Failure) and error.wrong_line is not None:
+    if not script:
+        found = None if was_cut(replies[-1].traced) else _in_a_test(failure, replies, files, language)
+    elif isinstance(error, Failure) and error.wrong_line is not None:
         found = _wrong_print(error, replies, script.latest)
     elif was_cut(replies[-1].traced):
         found = None
@@ -57,7 +62,7 @@ def failing_line(
         found = _in_a_dialogue(error, replies, script)
     else:
         traced = () if script.answer is None else replies[script.answer].traced
-        found = returned(traced, files, language, str(error))
+        found = _returned(traced, files, language, str(error))
     if not found or found[0].origin not in files:
         return None
     event, message = found
@@ -120,7 +125,37 @@ def _stopped(reply: Reply) -> Pointer | None:
     return next(((event, message) for event in reversed(reply.traced) if event.kind in kinds), None)
 
 
-def returned(
+def _in_a_test(
+    failure: CaughtFailure, replies: Sequence[Reply], files: Mapping[str, SourceFile], language: Traces
+) -> Pointer | None:
+    """The print of the text that the test compared, or else the end of the call that its failed line is about."""
+    scene, message = failure.scene, str(failure.error)
+    if not isinstance(scene, SuiteScene) or isinstance(replies[-1].ending, events.Exit):
+        return _stopped(replies[-1])
+    expected, actual = scene.compared or ("", "")
+    traced = [event for reply in replies for event in reply.traced]
+    printed = "".join(event.text for event in traced if event.kind == "output")
+    if actual.strip() and actual.strip() in printed:
+        try:
+            expect_text(actual, expected, "exact")
+        except Failure as difference:
+            if found := _wrong_print(difference, replies, 0):
+                return found
+    steps = [event for event in traced if event.is_step]
+    ends = [at for at, one in enumerate(steps) if one.depth == 1 and one.kind in ("return", "end") and one.calls]
+    shown = [set(re.findall(r"\w+", step.text)) if step.kind == "call" else set() for step in scene.shown]
+
+    def likelihood(at: int) -> tuple[object, ...]:
+        name, gives_actual = steps[at].calls[-1].rpartition(" ")[2], steps[at].text.strip("\"'") == actual.strip("\"'")
+        on_the_line = any(name in words for words in shown[scene.failed_at :])
+        return gives_actual and bool(actual), on_the_line, any(name in words for words in shown), at
+
+    if ends and steps[-1].variables is not None:  # Otherwise the last calls were not described.
+        steps = steps[: max(ends, key=likelihood) + 1]
+    return _returned(steps, files, language, message)
+
+
+def _returned(
     traced: Sequence[TraceEvent], files: Mapping[str, SourceFile], language: Traces, message: str
 ) -> Pointer | None:
     """Where the call ended whose last step is the last of these. `message` is what the student is told of it."""

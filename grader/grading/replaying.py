@@ -1,7 +1,7 @@
 """Runs one case of one check again."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
@@ -15,8 +15,9 @@ from grader.grading.case_code import CaseCode
 from grader.grading.check_results import verdict
 from grader.grading.engine import Engine, find_check
 from grader.grading.language_detection import detect
+from grader.grading.tracing import Tracing, with_failing_line
 from grader.intake.submission import Submission
-from grader.result import CheckResult, Step
+from grader.result import CheckResult, Source, Step, TraceStep
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,9 @@ class Replay:
     steps: tuple[Step, ...]
     console: Console | None
     """For a dialogue: the same program under the same chance, at its start."""
+    trace: Callable[[], tuple[TraceStep, ...]]
+    """Gives the steps through the student's code, if the case fails."""
+    sources: tuple[Source, ...]
 
 
 @contextmanager
@@ -44,5 +48,15 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
         result = verdict(check, tried.failures, tried.earned, None)
         scene = tried.failures[0].scene if tried.failures else tried.last_scene
         steps = result.transcript or (tuple(scene.steps()[0]) if scene else ())
+        failure = next((one for one in tried.failures if one.transcript), None)
+        trace = Tracing(built).of(check, failure) if failure else None
+        result = with_failing_line(result, failure, trace) if failure and trace else result
+        sources = tuple(Source(file.path, file.text) for file in built.session.build.sources)
         console = Console(built.dialogues, scene.launch, lenient=True) if isinstance(scene, Console) else None
-        yield Replay(replace(result, transcript=()), steps, console)
+        yield Replay(
+            replace(result, transcript=()),
+            steps,
+            console,
+            lambda: trace.steps(failure) if failure and trace else (),
+            sources,
+        )

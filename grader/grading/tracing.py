@@ -16,16 +16,17 @@ from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Traces
 from grader.result import CheckResult, TraceStep
 from grader.running.failures import Blocked, ProgramFault
-from grader.running.run import Reply, Session
+from grader.running.run import Reply
 from grader.running.script import Script
 from grader.running.tracing import Windows, run_again, traced, was_cut
+from grader.suites.failure_context import SuiteScene
 
 START = (1, 300)
 STEPS_BEFORE_THE_END = 150
 MOST_WITH_STEPS = 5
 """So many of a submission's failures keep their steps. `grader replay --steps` has those of the others."""
 MOST_CHARACTERS = 120_000
-_NO_STEPS_TO_SEE = ("died", "stuck", "total_cpu_seconds", "threads", "disk_mb", "unrepeatable")
+_NO_STEPS_TO_SEE = ("died", "stuck", "total_cpu_seconds", "threads", "disk_mb", "unrepeatable", "unbuilt")
 
 
 @dataclass(frozen=True)
@@ -70,16 +71,19 @@ class Tracing:
 
     def of(self, check: Check, failure: CaughtFailure) -> Trace | None:
         """None where the language cannot trace, where nothing ran, and where the run went differently this time."""
-        built, error, script = self._built.for_checks(hidden=check.hidden), failure.error, failure.script
+        built, error = self._built.for_checks(hidden=check.hidden), failure.error
         session, language = built.session, built.session.language
-        if not (script and isinstance(language, Traces)):
+        test = failure.scene.key if isinstance(failure.scene, SuiteScene) else ""
+        if not (isinstance(language, Traces) and (case := failure.script or test)):
             return None
         kind = error.kind if isinstance(error, ProgramFault) else ""
         if isinstance(error, Blocked) or kind in _NO_STEPS_TO_SEE or kind.startswith("missing"):
             return None
-        if (key := (check.hidden, script)) not in self._traces:
-            files = {origin: file for origin, file in session.build.origins.items() if file in session.build.sources}
-            again = partial(_run_traced, session, script, list(files), language)
+        if (key := (check.hidden, case)) not in self._traces:
+            origins = built.suite.origins if test and built.suite else session.build.origins
+            own = {file.path for file in session.build.sources}
+            files = {origin: file for origin, file in origins.items() if file.path in own}
+            again = partial(_run_traced, built, case, list(files), language)
             replies = again([START])
             self._traces[key] = Trace(replies, files, language, again) if replies else None
         return self._traces[key]
@@ -88,9 +92,7 @@ class Tracing:
         """The result with the line at which it went wrong, and with its steps unless the check is hidden."""
         if not trace or result.status in ("passed", "blocked"):
             return result
-        found = trace.failing_line(failure)
-        if found and all((one.path, one.line) != (found.finding.path, found.finding.line) for one in result.findings):
-            result = replace(result, findings=(*result.findings, found.finding))
+        result = with_failing_line(result, failure, trace)
         if result.hidden or len(self._shown) >= MOST_WITH_STEPS:
             return result
         steps = trace.steps(failure)
@@ -100,13 +102,25 @@ class Tracing:
         return replace(result, steps=steps)
 
 
+def with_failing_line(result: CheckResult, failure: CaughtFailure, trace: Trace) -> CheckResult:
+    if (found := trace.failing_line(failure)) and isinstance(failure.scene, SuiteScene):
+        named_by_the_test = getattr(failure.error, "findings", ())  # Only the first line of what it calls.
+        result = replace(result, findings=tuple(one for one in result.findings if one not in named_by_the_test))
+    if found and all((one.path, one.line) != (found.finding.path, found.finding.line) for one in result.findings):
+        result = replace(result, findings=(*result.findings, found.finding))
+    return result
+
+
 def _run_traced(
-    session: Session, script: Script, origins: Sequence[str], language: Traces, windows: Windows
-) -> list[Reply] | None:
-    faults = [reply.ending for reply in script.replies if isinstance(reply.ending, ProgramFault)]
-    is_endless = any(fault.ran_away or fault.kind == language.recursion_error for fault in faults)
+    built: BuiltSubmission, case: Script | str, origins: Sequence[str], language: Traces, windows: Windows
+) -> Sequence[Reply] | None:
+    """`case` is a run's script, or the key of a test."""
     try:
-        with traced(session, origins, windows, is_endless=is_endless):
-            return run_again(session, script, is_endless=is_endless)
+        if isinstance(case, str):
+            return built.suite.traced(case, origins, windows) if built.suite else None
+        faults = [reply.ending for reply in case.replies if isinstance(reply.ending, ProgramFault)]
+        is_endless = any(fault.ran_away or fault.kind == language.recursion_error for fault in faults)
+        with traced(built.session, origins, windows, is_endless=is_endless):
+            return run_again(built.session, case, is_endless=is_endless)
     except GraderFault:  # No host would start. The marks stand without this.
         return None

@@ -1,4 +1,4 @@
-"""One student's feedback as a web page that needs no other file and no network. Only walking the steps needs a script."""
+"""One student's feedback as a web page that needs no other file and no network."""
 
 import shlex
 from collections.abc import Iterator

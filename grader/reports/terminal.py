@@ -49,7 +49,9 @@ def steps_text(steps: Sequence[TraceStep], sources: Sequence[Source]) -> str:
         table += [("", "", "", more) for more in did[1:]]
     cells = [list(map(one_line, row)) for row in table]
     widths = [max(columns(row[index]) for row in cells) for index in range(3)]
-    padded = ([cell + " " * (width - columns(cell)) for cell, width in zip(row, [*widths, 0], strict=True)] for row in cells)
+    padded = (
+        [cell + " " * (width - columns(cell)) for cell, width in zip(row, [*widths, 0], strict=True)] for row in cells
+    )
     return without_commands("\n".join("  ".join(row).rstrip() for row in padded))
 
 

@@ -16,6 +16,10 @@ class Ready(_Event, frozen=True):
     """The last run is over, and another may start."""
 
 
+class Spent(_Event, frozen=True):
+    """The last run is over, and has left the host fit only for a traced run."""
+
+
 class Wait(_Event, frozen=True):
     """The program is about to read a line."""
 

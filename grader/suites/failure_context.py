@@ -11,6 +11,10 @@ class SuiteScene:
 
     shown: tuple[Step, ...]
     failed_at: int = 0
+    key: str = ""
+    """Of the test, if it can be traced."""
+    compared: tuple[str, str] | None = None
+    """What it expected, and what it found."""
 
     def steps(self) -> tuple[list[Step], int]:
         return list(self.shown), self.failed_at

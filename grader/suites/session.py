@@ -3,7 +3,9 @@
 import json
 import zlib
 from collections.abc import Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
+from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -16,6 +18,8 @@ from grader.running.failures import ProgramFault
 from grader.running.hosted.connection import Host
 from grader.running.hosted.run import HostSession
 from grader.running.object_calls import RunWithObjects
+from grader.running.run import Reply
+from grader.running.tracing import Windows, traced
 from grader.suites.events import Begin, Drawn, End, Event, decode
 
 WHO = "Your code"
@@ -81,6 +85,20 @@ class SuiteSession:
         """Run the work's programs for their figures."""
         for _ in self._run(None, (), draw=True):
             pass
+
+    def traced(
+        self, keys: Sequence[str], origins: Sequence[str], windows: Windows, *, is_endless: bool
+    ) -> Iterator[tuple[Outcome, Sequence[Reply]]]:
+        """Run these tests again, each with the replies since it began. No verdict comes of it."""
+        again = copy(self)
+        again.figures = []
+        with traced(self._session, origins, windows, is_endless=is_endless):
+            for outcome in again._run(keys, {*self._over, *self._keys} - {*keys}):
+                run = self._session.latest
+                assert isinstance(run, RunWithObjects)
+                *earlier, last = run.script().replies
+                reads = takewhile(lambda reply: isinstance(reply.ending, events.Wait), reversed(earlier))
+                yield outcome, [*reversed(list(reads)), last]
 
     def close(self) -> None:
         self._session.stop()

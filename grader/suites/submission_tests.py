@@ -9,6 +9,8 @@ from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
 from grader.languages.suites import SuiteRequest
 from grader.running.failures import Failure
+from grader.running.run import Reply
+from grader.running.tracing import Windows
 from grader.source.outline import Outline
 from grader.suites.events import End, Forgery
 from grader.suites.failure_context import SuiteScene
@@ -17,6 +19,7 @@ from grader.suites.hosts import SuiteHosts
 from grader.suites.listing import Listed
 from grader.suites.own_test_feedback import own_test_failure
 from grader.suites.session import Outcome, SuiteSession
+from grader.suites.tracing import can_be_traced, trace_tests
 
 Verdict = tuple[Failure, SuiteScene] | None
 """None for a pass."""
@@ -32,6 +35,9 @@ class SuiteWork:
         self._tests = tests
         self._open = ExitStack()
         self._session: SuiteSession | None = None
+        self._failed: dict[str, Outcome] = {}
+        self._traces: dict[str, Sequence[Reply]] | None = None
+        self._windows: Windows = ()
         self._offered: dict[str, bytes] = {}
         self._tried: dict[tuple[SourceFile, ...], list[Verdict]] = {}
 
@@ -45,7 +51,27 @@ class SuiteWork:
             return forged(outcome.forgery, test)
         if isinstance(outcome, End) and outcome.is_pass:
             return None
-        return explain(outcome, test, session, self._hosts.outlines(tuple(session.built.test_origins.values())))
+        tests = self._hosts.outlines(tuple(session.built.test_origins.values()))
+        failure, scene = explain(outcome, test, session, tests)
+        if outcome and can_be_traced(outcome, test.key):
+            self._failed[test.key] = outcome
+            scene = replace(scene, key=test.key, compared=outcome.compared if isinstance(outcome, End) else None)
+        return failure, scene
+
+    @property
+    def origins(self) -> Mapping[str, SourceFile]:
+        """The files of the work, by what the suite's host calls them."""
+        return self._session.built.build.origins if self._session else {}
+
+    def traced(self, key: str, origins: Sequence[str], windows: Windows) -> Sequence[Reply] | None:
+        """The replies during a failed test. The first call traces all that have failed, since a start is costly."""
+        assert self._session
+        if self._traces is None:
+            self._traces = trace_tests(self._session, self._failed, origins, windows)
+            self._windows = windows
+        if windows == self._windows:
+            return self._traces.get(key)
+        return trace_tests(self._session, {key: self._failed[key]}, origins, windows).get(key)
 
     def own_tests_on(self, subject: Sequence[SourceFile]) -> list[Verdict]:
         """The roles are swapped: the student wrote the tests, and `subject` is the assignment's. Skips are left out."""

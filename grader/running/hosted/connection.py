@@ -64,8 +64,12 @@ class Connection:
             raise HostLost("died") from None
         return item
 
-    def await_ready(self, watchdog: Watchdog, noise: bytearray) -> None:
+    def await_ready(self, watchdog: Watchdog, noise: bytearray, *, to_trace: bool = False) -> None:
         while not isinstance(item := self.receive(watchdog), events.Ready):
+            if isinstance(item, events.Spent):
+                if to_trace:
+                    return
+                raise HostLost("died")
             noise += item if isinstance(item, bytes) else b"."
             if len(noise) > MOST_NOISE_BYTES:
                 raise HostLost("died")
@@ -110,7 +114,8 @@ class Host:
         """The last run must be over. With `once`, this one ends by itself when it has answered one request."""
         if self._connection:
             try:
-                self._connection.await_ready(Watchdog(self._connection.process, CLEAN_UP_LIMITS), bytearray())
+                watchdog = Watchdog(self._connection.process, CLEAN_UP_LIMITS)
+                self._connection.await_ready(watchdog, bytearray(), to_trace=bool(trace))
             except HostLost:
                 self.close()
         if self._connection and self._connection.process.breach(thorough=False):

@@ -13,7 +13,7 @@ LONGEST_FRAME = 4 << 20
 Frame = (
     events.Ready | events.Wait | events.Value | events.Raised | events.Exit | events.Missing | events.Limit
     | events.Callback | events.Stderr | events.Log | events.At | events.Statement | events.Drew | events.Skipped
-    | events.Traced | events.Died
+    | events.Traced | events.Spent | events.Died
 )  # fmt: skip
 _DECODER: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
 _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))

@@ -40,8 +40,9 @@ public final class Host {
         ProgramThreads threads = new ProgramThreads();
         threads.startHostThread(new ProgressReporter(wire, program, threads), "ProgressReporter");
         StudentLoader forConsoles = new StudentLoader(program);
+        boolean isSpent = false;
         for (int runs = 1; ; runs++) {
-            Map<String, Object> start = awaitStart(wire);
+            Map<String, Object> start = awaitStart(wire, isSpent);
             forConsoles = forConsoles.asNew();
             StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(program);
             if (start.get("trace") != null) {
@@ -49,7 +50,8 @@ public final class Host {
             }
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
-            if (!run.endedCleanly() || !threads.isAlone() || needsNewJvm(program, runs)) {
+            isSpent |= needsNewJvm(program, runs);
+            if (!run.endedCleanly() || !threads.isAlone() || isSpent && File.separatorChar == '\\') {
                 return;
             }
             if (program.has(ProgramFeature.SETTINGS)) {
@@ -60,8 +62,9 @@ public final class Host {
         }
     }
 
-    private static Map<String, Object> awaitStart(Wire wire) {
-        wire.send("ready");
+    /** A spent JVM is fit for no verdict, but it can still trace a failure, and is far quicker than a new one. */
+    private static Map<String, Object> awaitStart(Wire wire, boolean isSpent) {
+        wire.send(isSpent ? "spent" : "ready");
         List<Object> request = wire.receive();
         while (!request.get(0).equals("start")) {
             request = wire.receive();

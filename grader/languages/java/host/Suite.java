@@ -129,6 +129,9 @@ final class Suite {
         printed.reset();
         probed.clear();
         metWildcard = false;
+        if (Run.current != null && Run.current.tracer != null) {
+            Run.current.tracer.beginTest();
+        }
         tell(Map.of("event", "begin", "key", key, "group", group, "name", cut(name), "family", family));
     }
 

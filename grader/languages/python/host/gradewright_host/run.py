@@ -82,6 +82,7 @@ class Run:
                 lambda events: self._wire.send("trace", events),
                 lambda: self.modules.importing_for_check,
             )
+            self._tracer.restart()
 
     def _trace_text(self, kind: str, text: str) -> None:
         if self._tracer and not self.modules.importing_for_check:

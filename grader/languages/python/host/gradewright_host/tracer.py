@@ -39,14 +39,14 @@ class Tracer:
         self._send, self._is_loading = send, is_loading
         self._events: list[Any] = []
         self._stack: list[FrameType] = []
-        self.restart()
+        self._seen: set[tuple[str, int]] = set()
+        self._unsent: tuple[str, FrameType, int, int, object] | None = None
+        self._count, self._raising = 0, False
 
     def restart(self) -> None:
         """Count from the beginning, in this thread."""
         self._count = 0
-        self._seen: set[tuple[str, int]] = set()
-        self._unsent: tuple[str, FrameType, int, int, object] | None = None
-        self._raising = False
+        self._seen.clear()
         sys.settrace(self._on_call)
 
     def pause(self) -> None:
@@ -62,7 +62,7 @@ class Tracer:
             frame = frame.f_back
         place = (self._paths[frame.f_code.co_filename], frame.f_lineno or 0) if frame else ("", 0)
         for start in range(0, len(text) or 1, LONGEST_PRINT):
-            self._add(kind, *place, text[start : start + LONGEST_PRINT])
+            self._add(kind, *place, text[start : start + LONGEST_PRINT].encode(errors="replace").decode())
 
     def _on_call(self, frame: FrameType, *_: object) -> Any:
         code = frame.f_code
@@ -127,6 +127,39 @@ class Tracer:
         self._add("cut", "", 0)
         self.pause()
         os._exit(0)
+
+
+class SuiteTracer(Tracer):
+    """The tracer of a suite's tests. A test may put any stream in the place of `sys.stdout`, so it listens in front."""
+
+    def __init__(self, settings: dict[str, Any], send: Callable[[list[Any]], None]) -> None:
+        paths = {file: path for path in settings["origins"] for file in (path, os.path.abspath(path))}
+        super().__init__(settings, paths, send)
+
+    def end_test(self) -> None:
+        sys.settrace(None)
+        self.pause()
+
+    def _on_event(self, frame: FrameType, event: str, value: Any) -> Any:
+        if type(sys.stdout) is not _Listening and len(self._stack) == 1:
+            sys.stdout = _Listening(sys.stdout, self)
+        super()._on_event(frame, event, value)
+        if type(sys.stdout) is _Listening and not self._stack:
+            sys.stdout = sys.stdout.target
+        return self._on_event
+
+
+class _Listening:
+    def __init__(self, target: Any, tracer: Tracer) -> None:
+        self.target, self._tracer = target, tracer
+
+    def write(self, text: str) -> object:
+        written = self.target.write(text)
+        self._tracer.printed("output", text)
+        return written
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.target, name)
 
 
 def _name_of(frame: FrameType) -> str:

@@ -46,7 +46,7 @@ def text_of(value: object, own_files: Container[str]) -> str:
         text = _text(value, own_files, 3)
     except Exception:
         text = f"<{type(value).__name__}>"
-    return text if len(text) <= LONGEST else f"{text[:LONGEST]}..."
+    return f"{text[:LONGEST]}{'...' * (len(text) > LONGEST)}".encode(errors="replace").decode()
 
 
 def _text(value: Any, own_files: Container[str], depth: int) -> str:

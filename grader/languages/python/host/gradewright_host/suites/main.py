@@ -19,6 +19,7 @@ from ..jupyter import Jupyter
 from ..libraries import offer
 from ..main import _confinement
 from ..terminal import furnish
+from ..tracer import SuiteTracer
 from .runner import run_suite, warm_up
 from .unguarded_modules import UnguardedModules
 
@@ -92,16 +93,22 @@ def main() -> None:
         request = grader.await_one("suite", "stop")
         if request[0] == "stop":
             continue
-        plan = {**json.loads(request[1]), "skip": settings["skip"]}
+        plan = {**json.loads(request[1]), "skip": settings["skip"], "trace": settings.get("trace")}
         if confine is None:
             _run(plan, grader.report, grader.send)
         _relay(plan, grader, confine)
 
 
 def _run(plan: dict[str, Any], report: Callable[[str], bool], send: Callable[..., None]) -> NoReturn:
+    tracer = SuiteTracer(plan["trace"], lambda events: send("trace", events)) if plan["trace"] else None
+
     def tell(**event: object) -> None:
+        if tracer:
+            tracer.end_test()
         if not report(json.dumps(event)):
             _exit(0)
+        if tracer and event["event"] == "begin" and not event.get("group"):
+            tracer.restart()
 
     Progress.start(plan, lambda place: send("statement", place))
     UnguardedModules(plan["unguarded"], lambda place: send("skipped", place)).install()
@@ -138,7 +145,7 @@ def _pass_on(fork: Channel, grader: Channel) -> bool:
     try:
         while line := fork.incoming.readline(LONGEST_LINE):
             frame = json.loads(line[1:])
-            if frame[0] in ("at", "statement", "skipped"):
+            if frame[0] in ("at", "statement", "skipped", "trace"):
                 grader.send(frame[0], frame[1])
             elif frame[0] == "callback":
                 if not grader.report(str(frame[3][0])):
