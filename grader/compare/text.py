@@ -181,7 +181,12 @@ def _difference_in_words(
         kind = "The output stops too early." if row else "There is extra text at the end."
     cause = f"The output first differs in the line {quoted(row)}." if row else kind
     shown = _align_lines(row or None, actual_row or None, at, at_actual)
-    return Difference(numbered[other][0] if actual_row else end, f"{kind}\n\n{shown}", kind, cause, row)
+    if not actual_row:
+        return Difference(end, f"{kind}\n\n{shown}", kind, cause, row)
+    line, as_printed = numbered[other]
+    letters = [column for column, letter in enumerate(as_printed) if not letter.isspace()]
+    column = [*letters, len(as_printed)][len("".join(actual_row[:at_actual].split()))]
+    return Difference(line, f"{kind}\n\n{shown}", kind, cause, row, column)
 
 
 def _end_of(rows: list[str]) -> tuple[int, str, int]:

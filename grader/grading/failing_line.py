@@ -74,10 +74,11 @@ def _quoted(text: str) -> str:
     return f'"{shown[:LONGEST_QUOTED]}{"..." * (len(shown) > LONGEST_QUOTED)}"'
 
 
-def _printed_lines(replies: Sequence[Reply]) -> Iterator[_PrintedLine]:
-    """The lines as the transcript has them, where each reply starts a new one."""
+def _printed_lines(replies: Sequence[Reply], *, as_a_whole: bool = False) -> Iterator[_PrintedLine]:
+    """The lines of each reply. In the output as a whole, a prompt and what follows the input are one line."""
+    line = _PrintedLine(0)
     for index, reply in enumerate(replies):
-        line = _PrintedLine(index)
+        line.reply = index
         for event in reply.traced:
             parts = screen_text(event.text.encode()).replace("\r", "\n").split("\n")
             for number, part in enumerate(parts if event.kind in ("output", "log") else (), 1):
@@ -88,18 +89,22 @@ def _printed_lines(replies: Sequence[Reply]) -> Iterator[_PrintedLine]:
                 if number < len(parts):
                     yield line
                     line = _PrintedLine(index)
-        if line.pieces:
+        if line.pieces and (not as_a_whole or index == len(replies) - 1):
             yield line
+            line = _PrintedLine(index)
 
 
 def _wrong_print(error: Failure, replies: Sequence[Reply], latest: int) -> Pointer | None:
     """Of several lines with that text, it is the one that the comparison stopped at, or else the one that is marked."""
-    equal = [line for line in _printed_lines(replies) if line.text.rstrip(" \t") == error.wrong_line]
+    equal, whole = (
+        [line for line in _printed_lines(replies, as_a_whole=one) if line.text.rstrip(" \t") == error.wrong_line]
+        for one in (False, True)
+    )
     recent = [line for line in equal if line.reply >= latest]
-    among = next((lines for lines in (recent, equal) if error.wrong_at and len(lines) == error.wrong_at.of), None)
+    among = next((one for one in (recent, whole, equal) if error.wrong_at and len(one) == error.wrong_at.of), None)
     if among and error.wrong_at:
         return among[error.wrong_at.which].pointer(error.wrong_at.column)
-    line = next(iter(recent or reversed(equal)), None)
+    line = next(iter(recent or reversed(equal or whole)), None)
     return line.pointer(len(line.text) - len(line.text.lstrip())) if line else None
 
 
