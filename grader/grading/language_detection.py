@@ -8,7 +8,7 @@ from grader.intake.submission import Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.language import Language
-from grader.languages.registry import files_in
+from grader.languages.registry import LANGUAGES, files_in, suffixes
 from grader.source.outline import Outline
 
 
@@ -30,11 +30,13 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
         for language in languages
         if (files := files_in(language, submission.files))
     ]
+    wanted = " or ".join(f"{language.title} source ({language.suffixes[0]})" for language in languages)
     if not found:
-        wanted = " or ".join(f"{language.title} source ({language.suffixes[0]})" for language in languages)
         names = ", ".join(file.path for file in submission.files[:5]) or "nothing"
         return submission.nothing_usable or f"We found {names}. Hand in {wanted}."
     best = max(found, key=lambda one: _merit(assignment, one))
+    if not any(_merit(assignment, best)) and (other := _in_another_language(assignment, submission)):
+        return f"We found {other}, but this assignment is not in that language. Hand in {wanted}."
     # A kit for two languages holds both starters, and an untouched one is not worth a note.
     if others := [one.language.title for one in found if one is not best and any(_merit(assignment, one))]:
         note = (
@@ -43,6 +45,12 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
         )
         return replace(best, notes=(note,))
     return best
+
+
+def _in_another_language(assignment: Assignment, submission: Submission) -> str | None:
+    """Such as game.cpp, beside the untouched header of an assignment in C."""
+    foreign, names = tuple(suffixes(LANGUAGES)), {*map(squashed, assignment.classes), "main"}
+    return next((one for one in submission.data if one.endswith(foreign) and squashed(plain_stem(one)) in names), None)
 
 
 def _merit(assignment: Assignment, detected: Detected) -> tuple[int, int]:

@@ -189,4 +189,6 @@ def missing_token(message: str) -> MissingToken | None:
     message = message.translate(_STRAIGHT_QUOTES)
     if re.match(r"expected (declaration or statement|'\}') at end of input", message):
         return MissingToken("}", at_end_of_file=True)
+    if message.startswith("expected '=', ',', ';'"):
+        return MissingToken(";")
     return MissingToken(named[1]) if (named := re.match(r"expected (?:',' or )?'([;)\]])'", message)) else None

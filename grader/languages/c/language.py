@@ -1,5 +1,6 @@
 """C and C++, as the rest of the grader sees them. The work is imported on first use."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 
@@ -33,6 +34,9 @@ class C(Releases, Installable, ParsedSource, Explanations):
             apt_packages=(compiler, "libc6-dev"),
             present=f"{compiler} -E -include stdio.h -x c /dev/null >/dev/null 2>&1",
         )
+
+    def program_name(self, name: str) -> str:
+        return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower() + self.suffixes[0]
 
     def missing_token(self, message: str) -> MissingToken | None:
         from grader.languages.c.compiler_advice import missing_token

@@ -9,7 +9,7 @@ from grader.cli.main import main
 from grader.desk.proposals import propose
 from grader.errors import UsageError
 from tests.release.kits import write
-from tests.support import ROOT, edited_solution, grade, write_assignment
+from tests.support import ROOT, edited_solution, grade, run_grader, write_assignment
 
 GAME = str(ROOT / "examples/guessing-game")
 BLOCKS = re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/c.md").read_text(encoding="utf-8"), re.S)
@@ -49,3 +49,9 @@ def test_the_desk_offers_a_semicolon_that_gcc_misses_on_the_next_line():
     assignment, files = load_assignment(GAME), edited_solution(GAME, "c", ("= draw_secret();", "= draw_secret()"))
     proposal = propose(grade(assignment, files), files, lambda texts: grade(assignment, texts))
     assert proposal.texts == edited_solution(GAME, "c")
+
+
+def test_cpp_beside_the_supplied_header_is_named_and_not_marked_as_the_starter(tmp_path):
+    files = edited_solution(GAME, "c")
+    work = write(tmp_path, {"game.h": files["game.h"], "guessing_game.cpp": files["guessing_game.c"]})
+    assert "We found guessing_game.cpp, but" in run_grader("check", GAME, work).stdout
