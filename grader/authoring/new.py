@@ -1,8 +1,10 @@
 """Starts an assignment from one of the examples in templates/new/."""
 
+import os
 import shutil
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from grader.assignment.loading import load_assignment
@@ -48,8 +50,16 @@ def refuse_unless_empty(folder: Path) -> None:
 
 def copy_contents(source: Path, target: Path, left_out: set[str]) -> None:
     """Contents alone: an installed package may be read-only, and the author's copy must not be."""
-    for path in source.rglob("*"):
-        relative = path.relative_to(source)
-        if path.is_file() and not left_out & set(relative.parts):
-            (target / relative).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, target / relative)
+    made = [path for path in (target, *target.parents) if not os.path.lexists(path)][-1:]
+    made += [target / path.name for path in source.iterdir() if not os.path.lexists(target / path.name)]
+    try:
+        for path in source.rglob("*"):
+            relative = path.relative_to(source)
+            if path.is_file() and not left_out & set(relative.parts):
+                (target / relative).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(path, target / relative)
+    except OSError as error:
+        for path in made:
+            with suppress(OSError):
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        raise UsageError(f"{target} cannot be written: {error.strerror}. Name another folder.") from None

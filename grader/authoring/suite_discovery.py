@@ -49,6 +49,12 @@ class ModelFails(UsageError):
     """The field of Limits that it passed, if that is why."""
 
 
+class ModelUnbuilt(UsageError):
+    def __init__(self, fault: str, advice: str) -> None:
+        super().__init__(f"{fault}\n{advice}".strip())
+        self.fault = fault
+
+
 @dataclass(frozen=True)
 class Found:
     listing: Listing
@@ -89,9 +95,9 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
         setup = msgspec.structs.replace(plain.setup, handed_in=asked.setup.handed_in)
         with tools.hosts.session(replace(asked, setup=setup, recorded=plain.found), 0) as session:
             for error in session.built.unbuilt:
-                raise UsageError(
-                    f"the tests do not compile with the model answer. {error.where}: {error.message}\n"
-                    "Check that the two belong together, and give each library that they need with --library."
+                raise ModelUnbuilt(
+                    f"the tests do not compile with the model answer. {error.where}: {error.message}",
+                    "Check that the two belong together, and give each library that they need with --library.",
                 )
             outcomes = session.explore()
             tests, left_out = _sorted(outcomes, session)
@@ -112,7 +118,7 @@ def _on_the_model_answer(assignment: Assignment, toolchain: Toolchain) -> SuiteR
     )
     build = toolchain.build([one.file for one in outlines], request)
     for error in build.errors:
-        raise UsageError(f"the model answer does not compile. {error.where}: {error.message}\n{error.advice}".strip())
+        raise ModelUnbuilt(f"the model answer does not compile. {error.where}: {error.message}", error.advice)
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
     }

@@ -22,18 +22,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--tests", type=Path, metavar="FOLDER", help="pytest, unittest, doctest, JUnit, or .in and .out files"
     )
     own.add_argument("--solution", type=Path, metavar="FOLDER", help="the model answer, which must pass them")
+    own.add_argument("--starter", type=Path, metavar="FOLDER", help="what students are given (default: we make one)")
     own.add_argument(
         "--library",
         action="append",
         default=[],
-        metavar="NAME_OR_JAR",
-        help="a Python package or a jar; repeat it for more",
+        metavar="NAME_OR_PATH",
+        help="a package, a library's file or a folder of those; repeat it for more",
     )
     own.add_argument("--no-sandbox", action="store_true", help="run the tests without isolation")
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.tests or arguments.solution or arguments.library:
+    if arguments.tests or arguments.solution or arguments.starter or arguments.library:
         return _adopt(arguments)
     languages = list(with_capability(ObjectCalls)) if arguments.language == "both" else [arguments.language]
     ready = [name for name, version in toolchain_versions(languages).items() if version]
@@ -57,7 +58,10 @@ def _adopt(arguments: argparse.Namespace) -> int:
     if not (arguments.tests and arguments.solution):
         raise UsageError("give both --tests and --solution. Without tests, name libraries in assignment.toml.")
     isolation = choose_isolation(required=False, disabled=arguments.no_sandbox)
-    made = adopt_format(arguments.folder, Given(arguments.tests, arguments.solution, arguments.library, isolation))
-    made = made or adopt_course(arguments.folder, arguments.tests, arguments.solution, arguments.library, isolation)
+    given = Given(arguments.tests, arguments.solution, arguments.library, isolation, arguments.starter)
+    made = adopt_format(arguments.folder, given)
+    made = made or adopt_course(
+        arguments.folder, given.tests, given.solution, given.starter, given.libraries, isolation
+    )
     print(printable(render("authoring/adopted.txt.j2", made=made, folder=shlex.quote(str(arguments.folder)))), end="")
     return 0

@@ -154,6 +154,8 @@ class Suites(Language, ABC):
     """From what `suite` in assignment.toml calls each test framework to what people do."""
     library_kind: str
     """What its libraries are called, such as "Python package"."""
+    project_suffixes: tuple[str, ...] = ()
+    """Those of the files that its tools leave in a project, and that are neither data nor part of a starter."""
     library_suffixes: tuple[str, ...] = ()
     """Those of the files in an assignment's libraries/ that are this language's."""
 

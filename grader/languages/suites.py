@@ -149,6 +149,15 @@ class Course:
     supplied: tuple[str, ...] = ()
     libraries: Libraries = field(default_factory=Libraries)
     notes: tuple[str, ...] = ()
+    lacking: str = ""
+    """A sentence on the libraries that the project's build file asks for, and that were not given."""
+    starter_data: Mapping[str, bytes] = field(default_factory=dict)
+    handed_in: Mapping[str, bytes] = field(default_factory=dict)
+    """The files of the model answer that are not source, and that the tests look at."""
+    needed: tuple[str, ...] = ()
+    """The constants and helpers that the tests use, and that a starter of our making could keep as they are."""
+    starter_with: Callable[[Collection[str]], tuple[SourceFile, ...]] = field(default=lambda names: ())
+    """The starter, where it keeps these of them."""
 
 
 class SuiteLanguage(Protocol):
@@ -170,6 +179,9 @@ class SuiteLanguage(Protocol):
 
     def is_test(self, file: SourceFile) -> bool:
         """Whether the file looks like one of tests. That sorts files; only the framework says which tests there are."""
+
+    def uses_framework(self, file: SourceFile) -> bool:
+        """Whether the file imports a test framework."""
 
     def helps_tests(self, file: SourceFile) -> bool:
         """Whether a student's tests may use this file of theirs without naming it, or through one that they do not."""

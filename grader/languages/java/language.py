@@ -66,6 +66,7 @@ class Java(Releases, Installable, ObjectCalls, SourceQuestions, Explanations, Tr
     suffixes: tuple[str, ...] = (".java",)
     frameworks = MappingProxyType({"junit": "JUnit"})
     library_kind = "jar"
+    project_suffixes = (".class", ".jar", ".iml")
     library_suffixes = (".jar",)
     level_setting = "java_release"
     default_level = str(OLDEST)

@@ -51,6 +51,7 @@ class Python(
     suffixes: tuple[str, ...] = (".py", ".ipynb")
     kernel = ("python3", "Python 3")
     frameworks = MappingProxyType({name: name for name in ("pytest", "unittest", "doctest")})
+    project_suffixes = (".pyc",)
     library_kind = "Python package"
     level_setting = "python_release"
     default_level = "3.11"

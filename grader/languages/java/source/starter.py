@@ -117,9 +117,19 @@ def with_stand_ins(file: SourceFile, errors: Sequence[Finding], unbuilt: list[Fi
     return _edited(file, edits.values())
 
 
-def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
+def constants(file: SourceFile) -> list[str]:
+    """The names of its constants that others can see, and whose values are written out."""
+    fields = [one for one in _members(parse(file)) if one.type in FIELDS and "private" not in modifiers(one)]
+    fields = [one for one in fields if one.type == "constant_declaration" or {"static", "final"} <= {*modifiers(one)}]
+    declarators = [one for field in fields for one in field.children_by_field_name("declarator")]
+    values = {part(one, "name"): one.child_by_field_name("value") for one in declarators}
+    return [name for name, value in values.items() if value and not any(one.type in NAMES for one in walk(value))]
+
+
+def emptied(file: SourceFile, kept: Collection[str], whole: Collection[str] = ()) -> SourceFile:
+    """The constants in `whole` keep their values."""
     root = parse(file)
-    edits = [edit for member in _members(root) for edit in _emptied(member, kept)]
+    edits = [edit for member in _members(root) for edit in _emptied(member, whole)]
     bare = _edited(file, edits)
     used = {text(node) for node in walk(parse(bare), ("import_declaration",)) if node.type in NAMES}
     unused = [node for node in parts(root) if node.type == "import_declaration" and not _names_of(node) & {*used, "*"}]
@@ -127,7 +137,7 @@ def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
     return replace(made, text=re.sub(r"\n{3,}", "\n\n", made.text).lstrip("\n"))
 
 
-def _emptied(member: Node, kept: Collection[str]) -> Iterator[Edit]:
+def _emptied(member: Node, whole: Collection[str]) -> Iterator[Edit]:
     private, body = "private" in modifiers(member), member.child_by_field_name("body")
     in_enum = bool(member.parent and member.parent.type == "enum_body_declarations")
     constructs = member.type in METHODS and member.type != "method_declaration"
@@ -136,11 +146,13 @@ def _emptied(member: Node, kept: Collection[str]) -> Iterator[Edit]:
         yield _cut(member)
     elif member.type in FIELDS:
         for declarator in member.children_by_field_name("declarator"):
+            if part(declarator, "name") in whole and declarator.child_by_field_name("value"):
+                continue
             value = _DEFAULTS.get(part(member, "type") + part(declarator, "dimensions"), "null")
             yield declarator.start_byte, declarator.end_byte, f"{text(declarator).partition('=')[0].strip()} = {value}"
     elif member.type == "enum_constant" and body:
         for method in parts(body):
-            yield from _emptied(method, kept)
+            yield from _emptied(method, whole)
     elif member.type in METHODS and body:
         if (
             constructs

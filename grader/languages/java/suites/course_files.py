@@ -1,7 +1,7 @@
 """Sorts a course's Java files into tests, model answer and starter."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.java.source.outline import outline
-from grader.languages.java.source.starter import emptied
-from grader.languages.java.suites.libraries import frameworks_for
+from grader.languages.java.source.starter import constants, emptied
+from grader.languages.java.suites.build_files import lacking
+from grader.languages.java.suites.libraries import entries, frameworks_for
 from grader.languages.suites import Course, Libraries
 from grader.source.outline import Outline
 
@@ -19,11 +20,18 @@ _DECLARES_TESTS = re.compile(
     r"|^import (static )?(org\.junit|junit\.framework)\.(?!Assert\.|.*Assertions\.)",
     re.MULTILINE,
 )
+_IMPORTS_FRAMEWORK = re.compile(
+    r"^import (static )?(org\.(junit|assertj)|junit|com\.google\.common\.truth)\.", re.MULTILINE
+)
 _BUILD_FILES = ("gradlew", "gradlew.bat", "mvnw", "mvnw.cmd", "pom.xml", "gradle-wrapper.properties")
 
 
 def is_test(file: SourceFile) -> bool:
     return file.path.endswith(".java") and bool(_DECLARES_TESTS.search(file.text))
+
+
+def uses_framework(file: SourceFile) -> bool:
+    return bool(_IMPORTS_FRAMEWORK.search(file.text))
 
 
 def adopt(
@@ -32,11 +40,17 @@ def adopt(
     name = folder.resolve().name
     if any(f'"{name}/'.encode() in tests[path] for path in tests if path.endswith(".java")):  # They run from above.
         tests = {f"{name}/{path}": data for path, data in tests.items()}
+    tests = {**_resources_beside(folder.resolve()), **tests}
     course = [outline_of_test(path, data) for path, data in tests.items() if path.endswith(".java")]
     if not (testing := _testing(course)):
         return None
     texts = {one.file.text for one in testing}
     answers = [outline(file) for file in solution if not is_test(file) and file.text not in texts]
+    for one in (*testing, *answers):
+        if any(name.startswith("lombok.") for name in one.imports):
+            raise UsageError(
+                f"{one.file.path} uses Lombok, and we run no annotation processor. Write it out with delombok first."
+            )
     owners = {declared.qualified: one for one in answers for declared in one.classes if not declared.nested}
     stubs = [one for one in course if one not in testing and not owners.keys().isdisjoint(qualified_names(one.file))]
     course = [one for one in course if one not in stubs]
@@ -54,22 +68,49 @@ def adopt(
         for name in qualified_names(one.file)
         if one.file.text != owners.get(name, one).file.text
     }
-    starter = [theirs.get(next(iter(qualified_names(one.file)), ""), emptied(one.file, words)) for one in answers]
+    stub_of = {one.file: theirs.get("".join(qualified_names(one.file)[:1])) for one in answers}
     given = [replace(one.file, path=_usual_path(one)) for one in supplied]
     gone = {one.file.path for one in (*stubs, *supplied)}
+    jars = libraries.files or _jars_in_project(folder, owners)
+    jars = (*jars, *frameworks_for([one.file.text for one in course], jars))
+
+    def starter_with(names: Collection[str]) -> tuple[SourceFile, ...]:
+        own = [replace(stub_of[one.file] or emptied(one.file, words, names), path=_usual_path(one)) for one in answers]
+        return (*own, *given)
+
     return Course(
         "junit",
         {path: data for path, data in tests.items() if path not in gone and not _builds(path)},
         tuple(one.file for one in answers),
-        (*(replace(file, path=_usual_path(one)) for file, one in zip(starter, answers, strict=True)), *given),
+        starter_with(()),
         layout,
         tuple(file.path for file in given),
-        Libraries(files=(*libraries.files, *frameworks_for([one.file.text for one in course], libraries.files))),
+        Libraries(files=jars),
         tuple(
             f"{path} lay among the tests, so we took it as the starter."
             for path in {one.path: 0 for one in theirs.values()}
         ),
+        lacking(folder, jars),
+        needed=tuple(name for file, stub in stub_of.items() if not stub for name in constants(file) if name in words),
+        starter_with=starter_with,
     )
+
+
+def _resources_beside(folder: Path) -> dict[str, bytes]:
+    """Maven and Gradle put both `resources` folders on the class path, however deep a folder of tests was named."""
+    test = folder.parent if folder.name == "java" else folder
+    if test.parts[-2:] != ("src", "test"):
+        return {}
+    tops = [test.parent / "main/resources", *[test / "resources"] * (test != folder)]
+    files = [(top, path) for top in tops for path in sorted(top.rglob("[!.]*")) if path.is_file()]
+    return {path.relative_to(top).as_posix(): path.read_bytes() for top, path in files}
+
+
+def _jars_in_project(folder: Path, answers: Collection[str]) -> tuple[Path, ...]:
+    """Those in its lib/ or libs/, but for any that holds the model answer."""
+    classes = {f"{name.replace('.', '/')}.class" for name in answers}
+    jars = [jar for name in ("lib", "libs") for jar in sorted((folder / name).rglob("[!.]*.jar"))]
+    return tuple(jar for jar in jars if classes.isdisjoint(entries(jar)))
 
 
 def _testing(course: Sequence[Outline]) -> list[Outline]:
@@ -106,4 +147,6 @@ def _usual_path(one: Outline) -> str:
 
 
 def _builds(path: str) -> bool:
-    return path.endswith((".gradle", ".gradle.kts", ".jar", ".class")) or PurePosixPath(path).name in _BUILD_FILES
+    return (
+        path.endswith((".gradle", ".gradle.kts", ".jar", ".class", ".iml")) or PurePosixPath(path).name in _BUILD_FILES
+    )

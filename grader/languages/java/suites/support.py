@@ -17,7 +17,7 @@ from grader.languages.java.build.toolchain import JavaToolchain
 from grader.languages.java.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.java.source.outline import outline
 from grader.languages.java.source.starter import disabled, emptied, switched_on, with_equals_watched, with_stand_ins
-from grader.languages.java.suites.course_files import adopt, is_test, outline_of_test, qualified_names
+from grader.languages.java.suites.course_files import adopt, is_test, outline_of_test, qualified_names, uses_framework
 from grader.languages.java.suites.libraries import (
     FRAMEWORKS,
     TESTING,
@@ -61,6 +61,7 @@ __all__ = [
     "libraries_named",
     "offered",
     "path_of_test",
+    "uses_framework",
     "versions",
     "without",
     "without_examples",
@@ -215,9 +216,13 @@ def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
 
 
 def libraries_named(given: Sequence[str]) -> Libraries:
-    if wrong := [one for one in given if not one.lower().endswith(".jar")]:
-        raise UsageError(f"{wrong[0]} is no library for Java. Give each jar by its path.")
-    return Libraries(files=tuple(with_class_paths([Path(one) for one in given])))
+    jars: list[Path] = []
+    for path in map(Path, given):
+        found = sorted(path.rglob("[!.]*")) if path.is_dir() else [path]
+        if not (found := [one for one in found if one.suffix.lower() == ".jar"]):
+            raise UsageError(f"{path} is neither a jar nor a folder of jars. Check the path.")
+        jars += found
+    return Libraries(files=tuple(with_class_paths(list(dict.fromkeys(jars)))))
 
 
 def draws(outlines: Sequence[Outline]) -> bool:
@@ -246,8 +251,19 @@ def asserts(function: str) -> bool:
 def _sources(asked: SuiteRequest) -> tuple[list[Outline], dict[SourceFile, SourceFile]]:
     """The course's files, and each file of the work that takes the place of none of them, as it is compiled."""
     course = [outline_of_test(path, data) for path, data in asked.files.items() if path.endswith(".java")]
+    course += _supplied_programs(course, asked)
     theirs = {declared.qualified for one in course for declared in one.classes}
     return course, {file: moved for file, moved in _placed(asked) if theirs.isdisjoint(qualified_names(moved))}
+
+
+def _supplied_programs(course: Sequence[Outline], asked: SuiteRequest) -> list[Outline]:
+    """Those that the tests use. A build holds one only where the work itself uses it."""
+    present = [*asked.work.origins.values(), *(one.file for one in course)]
+    built = {name.rpartition(".")[2] for file in present for name in qualified_names(file)}
+    named = {name for one in course for name in one.names} - built
+    supplied = [outline_of_test(file.path, file.text.encode()) for file in asked.request.supplied]
+    programs = [one for one in supplied if one.has_main or one.graphical]
+    return [one for one in programs if any(name.rpartition(".")[2] in named for name in qualified_names(one.file))]
 
 
 def _data(files: Mapping[str, bytes]) -> Iterator[tuple[str, bytes]]:

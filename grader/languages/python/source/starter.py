@@ -24,14 +24,15 @@ def parsed(file: SourceFile) -> ast.Module:
         raise UsageError(f"{file.path}, line {line}: {message}. Mend that, and try again.") from None
 
 
-def emptied(file: SourceFile, kept: Collection[str]) -> SourceFile:
+def emptied(file: SourceFile, kept: Collection[str], whole: Collection[str] = ()) -> SourceFile:
+    """Only the names in `kept` stay, and only those in `whole` keep their bodies and values."""
     if file.path.endswith(".ipynb"):
         return _emptied_notebook(file, kept)
     tree = parsed(file)
-    body = list(_emptied(tree.body, {*kept}, in_class=False))
+    body = list(_emptied(tree.body, {*kept}, whole, in_class=False))
     # What the signatures, decorators and base classes name has to stay too.
     while (needed := _names(body) - {*kept}) and len(
-        more := list(_emptied(tree.body, {*kept, *needed}, in_class=False))
+        more := list(_emptied(tree.body, {*kept, *needed}, whole, in_class=False))
     ) > len(body):
         body, kept = more, {*kept, *needed}
     texts = [("\n\n" if isinstance(node, _DECLARATIONS) else "") + ast.unparse(ast.Module([node], [])) for node in body]
@@ -66,16 +67,22 @@ def _emptied_notebook(file: SourceFile, kept: Collection[str]) -> SourceFile:
     return replace(file, text=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n")
 
 
-def _emptied(body: list[ast.stmt], kept: set[str], *, in_class: bool) -> Iterator[ast.stmt]:
+def _emptied(body: list[ast.stmt], kept: set[str], whole: Collection[str], *, in_class: bool) -> Iterator[ast.stmt]:
     for index, node in enumerate(body):
-        if isinstance(node, _FUNCTIONS) and (node.name in kept or (in_class and node.name.startswith("__"))):
+        if (
+            (names := defined_by(node))
+            and all(name in whole for name in names)
+            and not (in_class and isinstance(node, _FUNCTIONS))
+        ):
+            yield node
+        elif isinstance(node, _FUNCTIONS) and (node.name in kept or (in_class and node.name.startswith("__"))):
             unwritten = ast.parse(f"raise NotImplementedError('Write {node.name}.')").body
             yield _with_body(node, [*node.body[: ast.get_docstring(node) is not None], *unwritten])
         elif isinstance(node, ast.ClassDef) and node.name in kept:
-            yield _with_body(node, list(_emptied(node.body, kept, in_class=True)) or [ast.Pass()])
+            yield _with_body(node, list(_emptied(node.body, kept, whole, in_class=True)) or [ast.Pass()])
         elif isinstance(node, ast.Import | ast.ImportFrom):
-            names = [one for one in node.names if (one.asname or one.name.partition(".")[0]) in kept or one.name == "*"]
-            if names or getattr(node, "module", "") == "__future__":
+            used = [one for one in node.names if (one.asname or one.name.partition(".")[0]) in kept or one.name == "*"]
+            if used or getattr(node, "module", "") == "__future__":
                 yield node
         elif isinstance(node, ast.AnnAssign) and node.value is None and in_class:
             yield node
@@ -85,6 +92,13 @@ def _emptied(body: list[ast.stmt], kept: set[str], *, in_class: bool) -> Iterato
                 yield ast.parse(f"{name} = None").body[0]
         elif index == 0 and isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
             yield node
+
+
+def defined_by(node: ast.stmt) -> list[str]:
+    if isinstance(node, _DECLARATIONS):
+        return [node.name]
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target] if isinstance(node, ast.AnnAssign) else []
+    return sorted(_names(targets))
 
 
 def _with_body(node: ast.stmt, body: list[ast.stmt]) -> ast.stmt:

@@ -12,6 +12,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.python.source.starter import emptied, parsed
+from grader.languages.python.source.starter_needs import needed_by
 from grader.languages.suites import Course, Libraries
 from grader.source.outline import Outline
 
@@ -39,6 +40,10 @@ def is_test(file: SourceFile) -> bool:
     name = PurePosixPath(file.path).name.lower()
     named = "test" in name or _IMPORTS_FRAMEWORK.search(file.text)
     return bool(name.endswith(".py") and name != "conftest.py" and named and _DECLARES_TESTS.search(file.text))
+
+
+def uses_framework(file: SourceFile) -> bool:
+    return file.path.endswith("conftest.py") or bool(_IMPORTS_FRAMEWORK.search(file.text))
 
 
 def examples_in(files: Mapping[str, bytes]) -> Iterator[tuple[str, str]]:
@@ -107,16 +112,24 @@ def adopt(
     needed = {name for one in solution for name in _imports(one.text)}
     supplied = [helpers[name] for name in sorted(needed & {*helpers})]
     kept = {stem: stub for stem, stub in stubs.items() if stub.text != own[stem].text}
-    starter = [
-        replace(kept[stem], path=file.path) if (stem := PurePosixPath(file.path).stem) in kept else emptied(file, words)
-        for file in solution
-        if PurePosixPath(file.path).stem in (*layout, "__init__")
-    ]
+    written = [file for file in solution if PurePosixPath(file.path).stem in (*layout, "__init__")]
+    examples = [row for file in documented.values() for row in file.text.split("\n") if _EXAMPLE.match(row)]
+    using = "\n".join([*asking, *examples])
+    parts = [name for file in written if PurePosixPath(file.path).stem not in kept for name in needed_by(using, file)]
+
+    def starter_with(names: Collection[str]) -> tuple[SourceFile, ...]:
+        def stub(file: SourceFile) -> SourceFile:
+            theirs = kept.get(PurePosixPath(file.path).stem)
+            return replace(theirs, path=file.path) if theirs else emptied(file, words, names)
+
+        return (*map(stub, written), *supplied)
+
     notes += [*renamed, *(f"{stub.path} lay among the tests, so we took it as the starter." for stub in kept.values())]
     more = ["gradescope-utils"] * ("gradescope_utils" in {name.partition(".")[0] for name in imports})
     framework, libraries = _framework(declared, has_settings), Libraries((*libraries.packages, *more))
     given = tuple(file.path for file in supplied)
-    return Course(framework, files, tuple(solution), (*starter, *supplied), layout, given, libraries, tuple(notes))
+    course = Course(framework, files, tuple(solution), starter_with(()), layout, given, libraries, tuple(notes))
+    return replace(course, needed=tuple(dict.fromkeys(parts)), starter_with=starter_with)
 
 
 def _in_their_project(
@@ -131,10 +144,14 @@ def _in_their_project(
     if above and (folder.parent / "conftest.py").is_file():
         above["conftest.py"] = (folder.parent / "conftest.py").read_bytes()
     name = re.escape(folder.name)
-    naming = re.compile(rf"""from {name}[. ]|["']{name}/|^from \.""", re.MULTILINE)
-    named = any(naming.search(one.text) for one in texts if is_test(one)) or "conftest.py" in above
+    naming = re.compile(rf"""from {name}[. ]|["']{name}/""")
+    declared = [one for one in texts if is_test(one)]
+    in_package = [one for one in declared if "/" not in one.path or "__init__.py" in tests]
+    named = any(naming.search(one.text) for one in declared) or "conftest.py" in above
+    named = named or any(re.search(r"^from \.", one.text, re.MULTILINE) for one in in_package)
     named = named or any(re.search(rf"\b{name}\b", text_of(data)) for data in above.values())
-    if named and folder.is_dir() and all(folder.name != plain_stem(one.path) for one in (*texts, *solution)):
+    taken = {name for one in (*texts, *solution) for name in (plain_stem(one.path), one.path.partition("/")[0])}
+    if named and folder.is_dir() and folder.name not in taken:
         tests = {f"{folder.name}/{path}": data for path, data in tests.items()}
     notes = [f"pytest reads {path} from the folder above the tests, so we took that too." for path in above]
     return {**above, **tests}, notes
@@ -198,6 +215,7 @@ def _imports(text: str) -> Iterator[str]:
         yield from re.findall(r"(?:^|,)\s*([\w.]+)", names)
     yield from re.findall(r"""(?:import_module|__import__|run_module|importorskip)\(["']([\w.]+)""", text)
     yield from re.findall(r"""["'](\w+)\.py["']""", text)
+    yield from re.findall(r"""["']([A-Za-z_]\w*(?:\.\w+)+)["']""", text)  # For a helper of the course's to import.
 
 
 def _renamed(
@@ -226,6 +244,9 @@ def _layout(solution: Sequence[SourceFile], imports: set[str]) -> Iterator[tuple
             yield parts[-1], min(found, key=lambda name: (name not in tails, len(name)))
         elif any(f"{module_of(one.path)}" == f"{parts[0]}.__init__" for one in solution) and parts[0] in imports:
             yield parts[-1], ".".join(parts)
+        elif parts[-1] == "__init__" and parts[:-1] and file.text.strip():  # A package in a folder such as src/.
+            found = [name for name in sorted(imports) if f".{name}".endswith(f".{parts[-2]}")]
+            yield from (("__init__", f"{name}.__init__") for name in found[:1])
 
 
 def _documented(file: SourceFile) -> set[str]:

@@ -15,6 +15,7 @@ from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
 from grader.languages.python.build.outlines import outlines as outlines_of
+from grader.languages.python.build.selection import module_name, starter_root
 from grader.languages.python.build.toolchain import PythonToolchain
 from grader.languages.python.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.python.source.starter import emptied
@@ -28,6 +29,7 @@ from grader.languages.python.suites.course_files import (
     layout_of,
     module_of,
     text_of,
+    uses_framework,
 )
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
 from grader.languages.python.suites.plain_run import read_report
@@ -62,6 +64,7 @@ __all__ = [
     "libraries_named",
     "offered",
     "path_of_test",
+    "uses_framework",
     "versions",
     "without",
     "without_examples",
@@ -206,7 +209,7 @@ def borrowed(tests: Collection[str], held: Sequence[Path]) -> list[Path]:
 
 
 def libraries_named(given: Sequence[str]) -> Libraries:
-    if wrong := [one for one in given if one.lower().endswith(".jar")]:
+    if wrong := [one for one in given if one.lower().endswith(".jar") or ("/" in one and Path(one).is_dir())]:
         raise UsageError(f"{wrong[0]} is no library for Python. Give Python packages by name.")
     return Libraries(tuple(given))
 
@@ -245,6 +248,11 @@ def _placed(asked: SuiteRequest) -> Iterator[tuple[str, SourceFile]]:
     placed |= {
         asked.layout[name].removesuffix(".__init__"): modules[own] for name, own in providers.items() if own in modules
     }
+    top = starter_root(asked.request)
+    if top and not any(name.startswith(f"{top[0]}.") for name in asked.layout.values()):
+        # The tests import from inside the starter's folder, such as src/.
+        inside = {module_name(file.path, top): file for file in asked.request.supplied}
+        placed = {name: inside[name] for name in inside if name not in (*sys.stdlib_module_names, "__init__")} | placed
     for name, file in placed.items():
         yield file_of(name, file), file
 
