@@ -81,7 +81,8 @@ def graded(program, sample, **launch):
         console.expect_end()
     session = program._built.session
     given = {**session.build.files, **dict(console.launch.files)}
-    written = _changed(given, session.host._connection.process.scratch)
+    sandbox = session.machine.sandbox if hasattr(session, "machine") else session.host._connection.process
+    written = _changed(given, sandbox.scratch)
     return Behaviour(console.output, 1 if console.fault else console.exit_code, written)
 
 
