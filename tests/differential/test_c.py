@@ -10,7 +10,7 @@ from tests.differential.harness import graded, plainly, samples
 from tests.running.terminal.programs import defects_of, engine_in, program_of
 
 HEADERS = {
-    "c": "".join(f"#include <{name}.h>\n" for name in "ctype math stdio stdlib string time unistd".split()),
+    "c": "".join(f"#include <{name}.h>\n" for name in ["ctype", "math", "stdio", "stdlib", "string", "time", "unistd"]),
     "cpp": "#include <iostream>\n#include <string>\n#include <vector>\nusing namespace std;\n",
 }
 PROGRAMS = [

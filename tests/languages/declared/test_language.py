@@ -1,5 +1,7 @@
 """Languages that an assignment declares: JavaScript, Perl, and Fortran as one that is compiled."""
 
+import re
+
 import pytest
 
 from grader.cli.main import main
@@ -8,7 +10,7 @@ from grader.result import Result
 from grader.sandbox.isolation import Isolation
 from tests.authoring.drafts import write
 from tests.running.terminal.programs import engine_in, program_of
-from tests.support import run_grader, submission, write_assignment
+from tests.support import ROOT, run_grader, submission, write_assignment
 
 CHECKS = """
 @check("Doubles", points=1)
@@ -18,10 +20,8 @@ def doubles(program):
     program.expect_text(console.send(21), "42")
     console.expect_end()
 """
-JAVASCRIPT = 'main = "Twice"\n[language.javascript]\nsuffixes = [".js"]\nrun = ["node", "{main}"]\n'
+JAVASCRIPT, FORTRAN = re.findall(r"```toml\ntitle.*?\n(.*?)```", (ROOT / "docs/other-languages.md").read_text(), re.S)
 PERL = 'main = "Twice"\n[language.perl]\nsuffixes = [".pl"]\nrun = ["perl", "{main}"]\n'
-FORTRAN = """main = "Twice"\n[language.fortran]\nsuffixes = [".f90"]
-build = ["gfortran", "{sources}", "-o", "{program}"]\nrun = ["{program}"]\n"""
 ASKS = """const lines = require("readline").createInterface({input: process.stdin, output: process.stdout});
 setTimeout(() => lines.question("Number: ", n => { console.log(require("./sums").twice(n)); lines.close(); }), 50);"""
 READS = 'process.stdout.write("Number: "); const b = Buffer.alloc(9); require("fs").readSync(0, b); '
