@@ -32,6 +32,10 @@ class Chance:
     """How many values a sweep expects. C's `rand() % 10` shows us no bound, so this stands for it."""
 
     @property
+    def is_extreme(self) -> bool:
+        return self.first in (EDGE, 1 - EDGE)
+
+    @property
     def clock_nanos(self) -> int:
         return _CLOCK_FROM + derive("clock", self.seed) % _CLOCK_SPAN
 

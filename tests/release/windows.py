@@ -93,6 +93,7 @@ def _set_up_machine():
 
 
 def _set_up_environment(wheel):
+    (HOME / "wheels" / wheel.name).unlink(missing_ok=True)  # pip would read the requirements of this older copy.
     download = [sys.executable, "-m", "pip", "download", "--dest", HOME / "wheels", "--only-binary", ":all:"]
     target = ["--platform", "win_amd64", "--python-version", PYTHON]
     _succeed(subprocess.run([*download, *target, wheel, *ONLY_ON_WINDOWS], capture_output=True))

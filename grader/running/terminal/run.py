@@ -92,10 +92,8 @@ class TerminalSession(Session):
         whole = [played for key, played in runs.items() if key not in begun]
         if most_runs is None:
             self._require_instruments(whole)
-        elif len(whole) > most_runs:  # One of each input comes before the same input under other chances.
-            inputs = {(replace(one.launch, chance=whole[0].launch.chance), *one.typed): one for one in whole}
-            whole = list(inputs.values())
-            whole = [whole[index * len(whole) // most_runs] for index in range(most_runs)]
+        else:
+            whole = _sample(whole, most_runs)
         found = [one for played in whole for one in self.examine(played) if one.is_memory_error]
         return list({(one.cause, one.findings[0].where): one for one in reversed(found)}.values())[::-1]
 
@@ -211,6 +209,15 @@ class TerminalRun(Run):
             self.alive = False
             if self._process:
                 self._process.stop()
+
+
+def _sample(runs: Sequence[_Played], most: int) -> Sequence[_Played]:
+    """A sweep repeats one dialogue, so its lowest draw, its highest and its longest run stand for it."""
+    longest = max((one for one in runs if one.launch.chance.span), key=lambda one: len(one.typed), default=None)
+    runs = [one for one in runs if not one.launch.chance.span or one.launch.chance.is_extreme or one is longest]
+    if len(runs) > most:  # One of each input comes before the same input under other chances.
+        runs = list({(replace(one.launch, chance=runs[0].launch.chance), *one.typed): one for one in runs}.values())
+    return [runs[index * len(runs) // most] for index in range(most)] if len(runs) > most else runs
 
 
 def _bytes_of(steps: Iterable[Step], wanted: str) -> bytes:

@@ -55,3 +55,9 @@ def test_cpp_beside_the_supplied_header_is_named_and_not_marked_as_the_starter(t
     files = edited_solution(GAME, "c")
     work = write(tmp_path, {"game.h": files["game.h"], "guessing_game.cpp": files["guessing_game.c"]})
     assert "We found guessing_game.cpp, but" in run_grader("check", GAME, work).stdout
+
+
+def test_an_overrun_at_only_the_highest_draw_is_noted():
+    counted = "int seen[HIGHEST] = {0};\n    if (seen[secret] == 12345) return 1;\n    int guess = read"
+    result = grade(load_assignment(GAME), edited_solution(GAME, "c", ("int guess = read", counted)))
+    assert result.score == 10 and "guessing_game.c, line 23" in " ".join(result.notes)
