@@ -165,9 +165,9 @@ def _returned(
 ) -> Pointer | None:
     """Where the call ended whose last step is the last of these. `message` is what the student is told of it."""
     steps = [event for event in traced if event.is_step and event.origin in files]
-    if not steps or (last := steps[-1]).kind not in ("return", "end") or last.calls[-1:] == [""]:
+    if not steps or (last := steps[-1]).kind not in ("return", "end") or not any(last.calls[-1:]):
         return None
-    name = "".join(last.calls[-1:]) or "The call"
+    name = last.calls[-1]
     if last.kind == "end":
         return last, f"{name} ended here"
     # On its way out a `return` may pass through other lines, such as those of a `finally`.

@@ -43,6 +43,14 @@ class _Row:
     number: int = 0
     """Of the latest event in it."""
 
+    @property
+    def calls(self) -> list[str]:
+        return self.event.calls if self.event else []
+
+    @property
+    def line(self) -> int:
+        return self.event.line if self.event else 0
+
 
 class _Rows:
     """A host reports a line before it runs. A student wants to see what it did, which the events after it show."""
@@ -52,6 +60,8 @@ class _Rows:
         self.running: dict[int, _Row] = {}
         """The line that each call is at, by its depth."""
         self._number = 0
+        self._before_gap: dict[object, object] = {}
+        """A loop may go on past steps that were not described, and is then folded as one."""
 
     def add(self, event: TraceEvent) -> None:
         is_described = event.is_step and event.variables is not None
@@ -59,6 +69,7 @@ class _Rows:
             if not self.rows or self.rows[-1].event:
                 self.rows.append(_Row(None))
             self.rows[-1].left_out += missed
+            self._before_gap |= {(depth, *row.calls): row.call for depth, row in self.running.items()}
             self.running.clear()
         self._number = event.number
         if is_described:
@@ -71,22 +82,23 @@ class _Rows:
     def _step(self, event: TraceEvent, variables: dict[str, str]) -> None:
         self.running = {depth: row for depth, row in self.running.items() if depth <= event.depth}
         row = self.running.pop(event.depth, None)
-        row = row if row and row.event and row.event.calls == event.calls else None
-        ends_it = bool(row and row.event and row.event.line == event.line and event.kind != "line")
+        row = row if row and row.calls == event.calls else None
+        ends_it = bool(row and row.line == event.line and event.kind != "line")
         if row:
             after = row.variables | variables  # A variable of a block is gone once its last line has run.
             if row is not self.rows[-1] and (after != row.variables or (ends_it and event.text)):
                 row = self._resumed(row)
             row.variables = after if row is self.rows[-1] else row.variables
+        call = row.call if row else self._before_gap.pop((event.depth, *event.calls), object())
         if not (row and ends_it) and (event.kind == "line" or event.text):
-            self.rows.append(row := _Row(event, row.call if row else object(), variables))
+            self.rows.append(row := _Row(event, call, variables))
         if row and event.kind == "line":
             self.running[event.depth] = row
         elif row:
             row.note = _NOTES[event.kind].format(event.text)
 
     def _text(self, event: TraceEvent) -> None:
-        depth = max((at for at, row in self.running.items() if row.event and row.event.line == event.line), default=0)
+        depth = max((at for at, row in self.running.items() if row.line == event.line), default=0)
         row = self.running.get(depth) or (self.rows[-1] if self.rows else None)
         if row is None:
             self.rows.append(row := _Row(None))
@@ -110,7 +122,7 @@ def steps_of(
     made = _Rows()
     for reply in replies:
         for event in reply.traced:
-            if event.origin in files or not event.is_step:
+            if event.origin in files if event.is_step else event.kind in ("output", "input", "wait"):
                 made.add(event)
         if not isinstance(reply.ending, events.Wait | events.Callback):
             made.running.clear()
@@ -174,6 +186,7 @@ def _folded(rows: Sequence[_Row]) -> Iterator[_Row]:
 
 def _left_out(rows: Sequence[_Row], note: str = "") -> _Row:
     count = sum(row.left_out if not row.event else 1 for row in rows)
+    note = note if all(row.event for row in rows) else ""  # We do not know what the others were.
     return _Row(None, printed="".join(row.printed for row in rows), note=note, left_out=count)
 
 

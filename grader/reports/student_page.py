@@ -52,7 +52,16 @@ def _walks(result: Result) -> Iterator[tuple[str, Markup]]:
             | {"variables": list(row.step.variables.items())}
             for row in rows
         ]
-        walk = render("pages/steps.html.j2", rows=rows, steps=steps)
+        walk = render("pages/steps.html.j2", rows=rows, steps=_printable(steps))
         if (size := len(walk.encode(errors="replace"))) <= room:
             room -= size
             yield check.id, Markup(walk)
+
+
+def _printable(data: object) -> object:
+    """JSON escapes the characters that `printable` looks for, so they are spelt out before that."""
+    if isinstance(data, dict):
+        return {key: _printable(value) for key, value in data.items()}
+    if isinstance(data, list | tuple):
+        return list(map(_printable, data))
+    return printable(data) if isinstance(data, str) else data

@@ -10,6 +10,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from grader.api.scorecard import CaughtFailure
+from grader.assignment.model import Check
+from grader.grading.tracing import Tracing
 from grader.running.failures import Thrown
 
 _BY_PRODUCTS = re.compile(r"__pycache__|\.class$")
@@ -71,12 +74,7 @@ def plainly(command, sample, folder):
 
 def graded(program, sample, **launch):
     """Types the sample's lines as they are asked for, and then closes the input. `launch` goes to `program.run`."""
-    console = program.run(args=sample.arguments, lenient=True, **launch)
-    for line in sample.typed:
-        if console.waiting:
-            console.send(line)
-    if console.waiting:
-        console.close_input()
+    console = _played(program, sample, **launch)
     if not isinstance(console.fault, Thrown):
         console.expect_end()
     session = program._built.session
@@ -84,6 +82,25 @@ def graded(program, sample, **launch):
     sandbox = session.machine.sandbox if hasattr(session, "machine") else session.host._connection.process
     written = _changed(given, sandbox.scratch)
     return Behaviour(console.output, 1 if console.fault else console.exit_code, written)
+
+
+def output_of_steps(program, sample):
+    """All that the steps of a traced run print, or None if there are no steps."""
+    console = _played(program, sample)
+    failure = CaughtFailure(console.fault or AssertionError(), (), (), console, 0, script=console.script())
+    trace = Tracing(program._built).of(Check("any", "Any", 1, print), failure)
+    steps = trace.steps(failure) if trace else ()
+    return "".join(step.printed for step in steps) if steps else None
+
+
+def _played(program, sample, **launch):
+    console = program.run(args=sample.arguments, lenient=True, **launch)
+    for line in sample.typed:
+        if console.waiting:
+            console.send(line)
+    if console.waiting:
+        console.close_input()
+    return console
 
 
 def _files_in(folder):

@@ -17,7 +17,7 @@ from grader.intake.submission import SourceFile, Submission
 from grader.languages.java.build.jdk import find_jdk
 from grader.running.chance import Chance
 from grader.sandbox.isolation import choose_isolation
-from tests.differential.harness import graded, plainly, samples
+from tests.differential.harness import graded, output_of_steps, plainly, samples
 from tests.languages.java.jdks import use_jdk_25
 from tests.support import write_assignment
 
@@ -58,7 +58,7 @@ class Trial:
         self._engine = stack.enter_context(Engine(assignment, Options(isolation=choose_isolation(required=True))))
 
     def expect_the_same(self, sample, folder):
-        """Twice in a quick host, so that anything left over from a run shows, and once in a plain one."""
+        """Twice in a quick host, so that anything left over from a run shows, once in a plain one, and then traced."""
         account = [f"-Duser.home={folder}", "-Duser.name=student", "-Duser.country=US", "-Djava.awt.headless=true"]
         class_path = f"{self._classes / sample.name}{os.pathsep}."
         java = [self._jdk.tool("java"), "-XX:+UseSerialGC", *account, "-cp", class_path, "Main"]
@@ -70,6 +70,7 @@ class Trial:
                 for seed, built in enumerate([quick, quick, plain]):
                     program = Program(built, Cases(0, "test", Plan()), Scorecard())
                     assert graded(program, sample, chance=Chance(seed)) == expected
+                assert output_of_steps(program, sample) == expected.output
 
 
 def _sources(sample):

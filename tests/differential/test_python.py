@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.differential.harness import graded, plainly, samples
+from tests.differential.harness import graded, output_of_steps, plainly, samples
 from tests.languages.python.notebooks import notebook
 from tests.languages.python.programs import engine, program_of  # noqa: F401
 
@@ -32,6 +32,7 @@ def test_a_program(program_of, sample, tmp_path):  # noqa: F811
     program = program_of(sample.files)
     assert graded(program, sample) == expected
     assert graded(program, sample, chance=program.chance()) == expected, "in a host that has run it before"
+    assert output_of_steps(program, sample) == expected.output
     if program._built.session.build.payload["self_contained"]:
         assert graded(program_of(sample.files, plain=True), sample) == expected
 
@@ -47,3 +48,4 @@ def test_a_notebook(program_of, sample, tmp_path_factory):  # noqa: F811
     made_by_cells = {name: given[name] for name in given.keys() & expected.files.keys()}
     found = graded(program, sample)
     assert replace(found, files=made_by_cells | found.files) == expected
+    assert output_of_steps(program, sample) == expected.output

@@ -13,7 +13,7 @@ from grader.reports.dashboard import dashboard
 from grader.reports.plain_text import printable
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
-from grader.result import Adjustment, ClassBox, Figure, Finding, LineNote, Marking, Source
+from grader.result import Adjustment, ClassBox, Figure, Finding, LineNote, Marking, Source, TraceStep
 from tests.reports.samples import (
     BUILD_FAILED,
     ERROR,
@@ -264,3 +264,49 @@ def test_a_figure_is_shown_with_its_title(visit):
     dot = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5ErkJggg=="
     page = visit(student_page(replace(GRADED, figures=(Figure("Rainfall", dot),))))
     assert page.get_by_alt_text("Rainfall").evaluate("picture => picture.naturalWidth") == 1
+
+
+def with_steps(text="7"):
+    steps = (
+        TraceStep("Guess.java", 6, calls=("main",), printed="Guess? ", typed=f"{text}\n"),
+        TraceStep("Guess.java", 7, calls=("main", text), variables={"guess": text, text: "1"}),
+        TraceStep(note="40 steps are left out."),
+        TraceStep("Guess.java", 2, calls=("main",), variables={"guess": "8"}, printed=f"{text}!\n", marked=True),
+        TraceStep("Guess.java", 3, calls=("main",), variables={"guess": "8"}),
+    )
+    return replace(GRADED, checks=(replace(FAILED, steps=steps),))
+
+
+def test_the_steps_are_walked_by_keyboard(visit):
+    page = visit(student_page(with_steps()))
+    page.locator(".steps > summary").press("Enter")
+    assert texts(page, ".doing") == ['Step 1 of 5, line 6: prints "Guess? "; reads "7"; calls 7']
+    page.keyboard.press("ArrowRight")
+    assert texts(page, ".variables .well div") == ["guess = 7", "7 = 1"]
+    assert texts(page, ".calls .well") == ["main → 7"]
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowLeft")
+    assert texts(page, ".source .current.marked") == [SOURCE.splitlines()[1].strip()]
+    assert texts(page, ".so-far .well") == ["Guess? 7 7!"]
+    page.keyboard.press("Home")
+    assert texts(page, ".so-far .well") == ["Guess? 7"]
+
+
+def test_the_steps_are_walked_on_a_phone_and_their_text_stays_text(visit):
+    page = visit(student_page(with_steps(text := " ".join(HOSTILE))))
+    page.locator(".steps > summary").click()
+    for name in ("Next →", "Next →", "← Back", "Failure"):
+        page.get_by_role("button", name=name).click()
+        assert overflow(page) == 0
+    assert page.text_content(".doing b") == "Step 4 of 5, line 2"
+    assert page.text_content(".so-far .changed") == f"{printable(text)}!\n"
+    assert min(button.bounding_box()["height"] for button in page.locator(".controls button").all()) >= 44
+    assert page.locator("script, img").count() == 1
+
+
+def test_the_steps_are_a_table_without_scripts(visit):
+    page = visit(student_page(with_steps()), scripts=False)
+    page.locator(".steps > summary").click()
+    assert texts(page, ".all-steps tbody td:last-child")[1:3] == ["guess = 7 7 = 1", "40 steps are left out."]
+    assert not page.locator(".walk").is_visible()
+    assert overflow(page) == 0

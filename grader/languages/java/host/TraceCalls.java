@@ -68,9 +68,10 @@ final class TraceCalls {
         }
     }
 
-    /** Writes `Tracer.at("kind class line name...").with(variable)...done()`. */
+    /** Writes `Tracer.at("kind class line method variable...").with(variable)...done()`. */
     private void report(String kind, int line, int at, boolean hasThis) {
-        StringBuilder site = new StringBuilder(kind + " " + file.name().replace('/', '.') + " " + line);
+        String method = body.signature.substring(0, body.signature.indexOf('('));
+        StringBuilder site = new StringBuilder(kind + " " + file.name().replace('/', '.') + " " + line + " " + method);
         List<MethodBody.Variable> live = new ArrayList<>();
         for (MethodBody.Variable one : variables) {
             if (one.start() <= at && at < one.end() && (hasThis || !one.name().equals("this"))) {

@@ -168,14 +168,15 @@ public final class Tracer {
         List<String> site = Arrays.asList(unsent.split(" "));
         List<StackTraceElement> own = own(stack);
         List<Object> calls = new ArrayList<>();
-        for (StackTraceElement frame : own.subList(0, Math.min(own.size(), MOST_CALLS))) {
-            calls.add(0, nameOf(frame));
+        calls.add(nameOf(site.get(1), site.get(3)));
+        for (int caller = 1; caller < Math.min(own.size(), MOST_CALLS); caller++) {
+            calls.add(0, nameOf(own.get(caller).getClassName(), own.get(caller).getMethodName()));
         }
         unsent = null;
         describing = true;
         try {
             add(site.get(0), site.get(1), Long.valueOf(site.get(2)), site.get(0).equals("return") ? text.of(result) : "",
-                    own.size(), calls, values == null ? null : text.variables(site.get(1), site.subList(3, site.size()), values));
+                    own.size(), calls, values == null ? null : text.variables(site.get(1), site.subList(4, site.size()), values));
         } finally {
             describing = false;
         }
@@ -191,9 +192,7 @@ public final class Tracer {
         return own;
     }
 
-    private static String nameOf(StackTraceElement frame) {
-        String name = frame.getMethodName();
-        String owner = frame.getClassName();
+    private static String nameOf(String owner, String name) {
         owner = owner.substring(Math.max(owner.lastIndexOf('.'), owner.lastIndexOf('$')) + 1);
         return name.equals("<init>") ? "new " + owner : name.equals("<clinit>") ? "static " + owner
                 : name.startsWith("lambda$") ? "lambda" : name;
