@@ -23,7 +23,7 @@ CHECKS = """
 
     @check("Long", points=1, hidden=True)
     def secret(program):
-        assert program.static("Main").total(7654) == -1
+        assert program.static("Main").total(7654) == -1, "No."
 """
 PYTHON = """\
 def total(n):
