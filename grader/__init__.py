@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from grader.api.program import Program
     from grader.api.remote import Remote, unchanged
     from grader.api.some import some
+    from grader.api.wording import Reply, Wording
     from grader.assignment.check_decorator import check
     from grader.compare.text import lines
     from grader.result import Finding
@@ -22,7 +23,9 @@ __all__ = [
     "Finding",
     "Program",
     "Remote",
+    "Reply",
     "Thrown",
+    "Wording",
     "check",
     "lines",
     "some",
@@ -39,7 +42,9 @@ _HOMES = {
     "Finding": "result",
     "Program": "api.program",
     "Remote": "api.remote",
+    "Reply": "api.wording",
     "Thrown": "running.failures",
+    "Wording": "api.wording",
     "check": "assignment.check_decorator",
     "lines": "compare.text",
     "some": "api.some",

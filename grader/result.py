@@ -26,6 +26,7 @@ FlagKind = Literal[
     "skipped_statement",
     "tampering",
     "costly_cause",
+    "forgiven_parts",
     # About whose it is, and when it came
     "choice_of_attempt",
     "inexact_match",

@@ -1,7 +1,9 @@
 """What one attempt at a check has earned, and where it has failed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from traceback import walk_tb
+from typing import Any
 
 from grader.api import transcript
 from grader.api.cases import Position
@@ -9,11 +11,13 @@ from grader.api.console import Console
 from grader.api.objects.object_run import ObjectRun
 from grader.api.unusable_results import ResultLog
 from grader.result import Step
-from grader.running.failures import Failure, ProgramFault
+from grader.running.failures import Blocked, Failure, ProgramFault, RanAway
 from grader.running.script import Script
 from grader.suites.failure_context import SuiteScene
 
 Scene = Console | ObjectRun | SuiteScene
+Judge = tuple[Any, ...]
+"""A check or another function of the program, followed by its other arguments."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class CaughtFailure:
     """The points of its part or its case that it costs."""
     script: Script | None = None
     """The run that the transcript shows."""
+    rests_on: Sequence[Judge] = ()
 
 
 class Scorecard:
@@ -38,6 +43,8 @@ class Scorecard:
         self.earned = 0.0
         """The points of the parts that passed, and the shares of those that were nearly right."""
         self.failures: list[CaughtFailure] = []
+        self.rested_on: list[Judge] = []
+        """All that the parts named, whether they failed or not."""
         self.results = ResultLog()
         self.scene: Scene | None = None
         """The dialogue or the calls that a failure would be shown with."""
@@ -52,7 +59,7 @@ class Scorecard:
         """None if the exception is the check's own fault."""
         return error if isinstance(error, AssertionError) else self.results.explain(error)
 
-    def fail(self, error: Exception, position: Position, points: float) -> None:
+    def fail(self, error: Exception, position: Position, points: float, rests_on: Sequence[Judge] = ()) -> None:
         """`points` is what was at stake. Raises `error` again if it is the check's own fault."""
         scene, failure = self.scene, self.as_failure(error)
         if failure is None:
@@ -67,7 +74,20 @@ class Scorecard:
         kept = points * failure.share if isinstance(failure, Failure) else 0
         self.earned += kept
         script = scene.script() if steps and isinstance(scene, Console | ObjectRun) else None
-        self.failures.append(CaughtFailure(failure, steps, position, scene, _origin(error), points - kept, script))
+        caught = CaughtFailure(failure, steps, position, scene, _origin(error), points - kept, script, rests_on)
+        self.failures.append(caught)
+
+
+def follows_from(error: AssertionError, fault: AssertionError) -> bool:
+    """Whether two failures may be one mistake: two wrong answers, two runaways, or the very same crash."""
+    if any(isinstance(one, Blocked) or (isinstance(one, ProgramFault) and one.is_missing) for one in (error, fault)):
+        return False
+    if isinstance(error, RanAway):  # Where it was stopped is a matter of luck, and must not decide a mark.
+        return isinstance(fault, RanAway)
+    if isinstance(error, ProgramFault) and isinstance(fault, ProgramFault):
+        places = [[finding.where for finding in one.findings[:1]] for one in (error, fault)]
+        return bool(error.findings) and error.kind == fault.kind and places[0] == places[1]
+    return not isinstance(error, ProgramFault) and not isinstance(fault, ProgramFault)
 
 
 def _origin(error: Exception) -> int:

@@ -16,6 +16,13 @@ def check_id(function: CheckFunction) -> str:
     return function.__name__.replace("_", "-")
 
 
+def declared_beside(function: CheckFunction) -> list[Check]:
+    """All the checks of this one's module, in order."""
+    import inspect
+
+    return list(inspect.unwrap(function).__globals__.get(DECLARED, ()))
+
+
 def check(
     title: str,
     *,

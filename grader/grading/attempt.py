@@ -8,6 +8,7 @@ from grader.api.cases import Cases, Plan, Position
 from grader.api.program import Program
 from grader.api.scorecard import CaughtFailure, Scene, Scorecard
 from grader.assignment.model import Check
+from grader.grading.first_cause import settle
 from grader.running.failures import Failure, RanAway
 from grader.running.limits import CUMULATIVE
 
@@ -21,6 +22,8 @@ class CheckAttempt:
     picked: Mapping[Position, int]
     last_scene: Scene | None
     outer_loops: Mapping[Position, int]
+    forgiven: float = 0
+    """The points of parts that failed only as what they rest on did. They are among those earned."""
     tally: str = ""
     """How many of its cases passed, where they share its points."""
 
@@ -32,13 +35,16 @@ def attempt(check: Check, built: BuiltSubmission, plan: Plan | None = None) -> C
     """Run a check up to its first failure outside a part. An exception of the check's own making is passed on."""
     cases, scorecard = Cases(built.seed, check.id, plan or Plan(), counted=check.per_case), Scorecard()
     built.session.cpu_used = 0
+    program = Program(built, cases, scorecard)
     try:
-        check.function(Program(built, cases, scorecard))
-    except Exception as error:
-        scorecard.fail(error, cases.position, 0 if scorecard.earned or scorecard.failures else check.points)
+        try:
+            check.function(program)
+        except Exception as error:
+            scorecard.fail(error, cases.position, 0 if scorecard.earned or scorecard.failures else check.points)
+        scene, forgiven = scorecard.scene, settle(check, scorecard, program._faults_of)
     finally:
         built.session.stop()
-    return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scorecard.scene, cases.outer_loops)
+    return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scene, cases.outer_loops, forgiven)
 
 
 def scored_attempt(check: Check, built: BuiltSubmission) -> CheckAttempt:

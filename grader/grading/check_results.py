@@ -1,7 +1,7 @@
 """The checks of one built submission become CheckResults: all are scored, and only then explained."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -19,12 +19,14 @@ from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
 from grader.grading.slip_search import SlipFinder
 from grader.grading.tracing import Tracing
-from grader.result import CheckResult, CheckStatus, Loss, Step, tidy
+from grader.result import CheckResult, CheckStatus, Flag, Loss, Step, tidy
 from grader.running.failures import Blocked, Failure, MissingName, ProgramFault
 
 LONGEST_MESSAGE = 6000
 MOST_FINDINGS = 20
 MOST_CASES_SHOWN = 3
+FORGIVEN_UNFLAGGED = 0.1
+"""From this share of the marks on, the instructor is told of points that were given unseen."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
         else:
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
     slips, tracing = SlipFinder(scoring.built), Tracing(scoring.built)
-    extra_cost = SHARE_OF_THE_MARKS * (sum(check.points for check in scoring.checks) + withheld)
+    all_points = sum(check.points for check in scoring.checks) + withheld
+    extra_cost = SHARE_OF_THE_MARKS * all_points
     lacking: dict[tuple[str | None, bool], CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
@@ -72,7 +75,21 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
     lost = any(result.status != "passed" for result in results.values())
     missing = {check: missing_names(scored.attempt) for check, scored in scores.items()}
     raised = {check: error for check, scored in scores.items() if (error := raised_in(scored.attempt))}
-    return Judged(results, slips.unmentioned() if lost else (), missing, raised)
+    forgiven = {check: scores[check.id].attempt.forgiven for check in chosen if check.id in scores}
+    if (points := tidy(sum(forgiven.values()))) >= FORGIVEN_UNFLAGGED * all_points > 0:
+        text = f"{points} points were given for parts that could not be judged, as they rest on another mistake."
+        scoring.flags.append(Flag("forgiven_parts", text))
+    notes = (*(slips.unmentioned() if lost else ()), *_forgiven_note(forgiven))
+    return Judged(results, notes, missing, raised)
+
+
+def _forgiven_note(forgiven: Mapping[Check, float]) -> list[str]:
+    titles = " and of ".join(f'"{check.title}"' for check, points in forgiven.items() if points and not check.hidden)
+    note = (
+        f"A mistake that costs points elsewhere kept us from judging part of {titles}. "
+        "That costs nothing now, and we will judge it once the mistake is mended."
+    )
+    return [note] if titles else []
 
 
 def raised_in(tried: CheckAttempt) -> Exception | None:

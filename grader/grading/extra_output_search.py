@@ -120,7 +120,7 @@ class _Search:
             pending = list(dict.fromkeys(first))
             while pending and self._tries_left > stop_at:
                 extras, shown = pending.pop(0)
-                if extras in self._refused:
+                if extras in self._refused or any(map(self._expected.hold, extras.lines)):
                     continue
                 self._tries_left -= 1
                 if not (tried := self._attempt_past(check, extras)):

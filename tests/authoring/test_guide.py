@@ -88,13 +88,14 @@ def test_the_manuals_checks_pass(tmp_path, language):
     assignment = recorded(load_assignment(str(tmp_path)))
     with Engine(assignment, Options(debug=True)) as engine:
         result = engine.grade(solution_of(assignment, language).submission)
-    assert len(result.checks) == 8 and not not_passed(result), [check.message for check in result.checks]
+    assert len(result.checks) == 10 and not not_passed(result), [check.message for check in result.checks]
     assert assignment.limits == Limits()
 
 
 def test_the_manual_names_all_that_an_author_can_use():
-    members = [name for kind in (grader.Program, grader.Console) for name in vars(kind) if not name.startswith("_")]
+    pages = MANUAL + (ROOT / "docs/expectations.md").read_text(encoding="utf-8")
+    members = [name for kind in (grader.Program, grader.Console) for name in dir(kind) if not name.startswith("_")]
     names = {*members, *grader.__all__, *Settings.__struct_fields__, *Limits.__struct_fields__} - {"steps", "Code"}
-    assert [name for name in sorted(names) if not re.search(rf"\b{name}\b", MANUAL)] == []
+    assert [name for name in sorted(names) if not re.search(rf"\b{name}\b", pages)] == []
     for python, java in re.findall(r"^\| `(\w+Error)` \| (.*) \|$", MANUAL, re.M):
         assert tuple(re.findall(r"`(\w+)`", java)) == LANGUAGES["java"].exception_names(python)

@@ -1,13 +1,21 @@
 """The methods with which a check runs a program and talks to it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 from grader.api.console import Console
 from grader.api.methods.core import ProgramCore
 from grader.api.run_inputs import Files, text_of, words
+from grader.api.wording import Reply, Wording
+from grader.compare.partial_credit import FOR_A_SLIP, share_earned
 from grader.compare.text_assertions import expect_text
+from grader.compare.text_causes import slip
 from grader.running.chance import Chance, derive
+from grader.running.failures import Failure
 from grader.running.run import Launch
+
+LONGEST_FAULTY_REPLY = 2000
+"""The start of a flood tells a check all that it needs."""
 
 
 class ConsoleMethods(ProgramCore):
@@ -52,6 +60,43 @@ class ConsoleMethods(ProgramCore):
         console.expect_end()
         return console.output
 
-    def expect_text(self, actual: str, expected: str | Sequence[str], what: str = "The output") -> None:
+    def replies(
+        self,
+        inputs: Iterable[object],
+        wording: Wording,
+        chance: Chance | None = None,
+        *,
+        main: str | None = None,
+        restart_if: Callable[[Reply], object] | None = None,
+        ahead: Iterable[object] = (),
+    ) -> Iterator[Reply]:
+        """Start afresh, type the inputs for as long as the program asks, and read each reply. It never fails.
+
+        With `restart_if`, the next input goes to a new run once the program has stopped, or where that test says so.
+        """
+        start = partial(self.run, chance, main=main, lenient=True)
+        console, reply = start(ahead=inputs if isinstance(inputs, Sequence) else ahead), None
+        opening = console.read()
+        for line in inputs:
+            if restart_if and reply and (not reply.waiting or restart_if(reply)):
+                console = start(ahead=[line])
+            if not console.waiting:
+                return
+            self._scorecard.show(console)
+            text = console.send(line)[: LONGEST_FAULTY_REPLY if console.fault else None]
+            reading = wording.read(text, opening)
+            self._scorecard.results.note()
+            yield (reply := Reply(reading.lines, reading.kinds, line, console.waiting, console.ended, console.fault))
+
+    def expect_text(
+        self, actual: str, expected: str | Sequence[str], what: str = "The output", *, part_marks: bool = False
+    ) -> None:
         """Fail unless the text is as expected, or as one of several alternatives. The nearest one is shown."""
-        expect_text(actual, expected, self._built.strictness, what)
+        try:
+            expect_text(actual, expected, self._built.strictness, what)
+        except Failure as failure:
+            for one in ([expected] if isinstance(expected, str) else expected) if part_marks else ():
+                is_slip = slip(" ".join(one.split()), " ".join(actual.split()))
+                share = FOR_A_SLIP if is_slip else 0
+                failure.share = max(failure.share, share, share_earned(one, actual, self._built.strictness))
+            raise

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from types import FunctionType
 from typing import Any, NamedTuple, Self, TypeVar, overload
 
 from grader.api.built_submission import BuiltSubmission
@@ -11,7 +12,7 @@ from grader.api.code_for_checks import code_for_checks
 from grader.api.objects.object_run import ObjectRun
 from grader.api.reference.recorded_cases import Reference
 from grader.api.run_inputs import Files, contents
-from grader.api.scorecard import Scene, Scorecard
+from grader.api.scorecard import Judge, Scene, Scorecard
 from grader.api.some import Some, is_drawn
 from grader.compare.scalars import Tolerance
 from grader.compare.value_display import show
@@ -21,6 +22,7 @@ from grader.running import fault_messages
 from grader.running.chance import Chance, Outcome, sweep
 from grader.running.failures import Failure
 from grader.source.code import Code
+from grader.source.interfaces import ancestors
 from grader.source.outline import Class, Field, Method
 
 T = TypeVar("T")
@@ -97,16 +99,20 @@ class ProgramCore:
 
     def fault_in(self, work: Callable[..., object], *arguments: Hashable) -> AssertionError | None:
         """The first failure of another check, or of `work(program, *arguments)`. It costs this check nothing."""
+        return next(iter(self._faults_of((work, *arguments))), None)
 
-        def first_failure() -> AssertionError | None:
+    def _faults_of(self, judge: Judge) -> tuple[AssertionError, ...]:
+        work, *arguments = judge
+
+        def failures() -> tuple[AssertionError, ...]:
             scorecard, cases = Scorecard(), Cases(self._built.seed, work.__name__.replace("_", "-"), Plan())
             try:
                 work(type(self)(self._built, cases, scorecard), *arguments)
             except Exception as error:
                 scorecard.fail(error, cases.position, 0)
-            return scorecard.failures[0].error if scorecard.failures else None
+            return tuple(failure.error for failure in scorecard.failures)
 
-        return self._once(("fault in", work, *arguments), first_failure)
+        return self._once(("faults of", *judge), failures)
 
     def _once(self, key: object, work: Callable[[], T]) -> T:
         if key not in self._built.remembered:
@@ -154,10 +160,16 @@ class ProgramCore:
 
     # Source
 
-    def field(self, owner: str, name: str) -> Field:
-        """A field as the source declares it. If there is none, the check fails with the nearest match named."""
+    def field(self, owner: str, name: str, type: str | None = None) -> Field:
+        """A field as that class or an ancestor declares it. Fails if there is none, or if it has another type."""
         declared = self._declared(owner)
-        return self._member(declared.field(name), declared.fields, owner, "field", name)
+        above, _ = ancestors(declared, self.code.classes)
+        found = next(filter(None, (one.field(name) for one in (declared, *above))), None)
+        field = self._member(found, declared.fields, owner, "field", name)
+        if type and field.type and field.type.rpartition(".")[2] != type:
+            message = f"{field.name} should have the type {type}, but it has {field.type}."
+            raise Failure(message, cause=f"{field.name} does not have the type {type}.")
+        return field
 
     def method(self, owner: str, name: str) -> Method:
         declared = self._declared(owner)
@@ -179,16 +191,21 @@ class ProgramCore:
     # Feedback
 
     @contextmanager
-    def part(self, points: float, cause: str = "") -> Iterator[None]:
+    def part(
+        self, points: float, cause: str = "", *, rests_on: Iterable[Callable[..., object] | Judge] = ()
+    ) -> Iterator[None]:
         """Earn these of the check's points if nothing inside fails. The check goes on either way.
 
-        `cause` is for a failure inside that names none. A crash keeps its own.
+        `cause` is for a failure inside that names none. A crash keeps its own. `rests_on` names checks, or functions
+        that other parts call, whose mistakes would show here too. Such a mistake is charged there alone.
         """
+        judges = _judges(rests_on)
+        self._scorecard.rested_on += judges
         self._reference.new_part()
         try:
             yield
         except Exception as error:
-            self._scorecard.fail(_with_cause(error, cause), self._cases.position, points)
+            self._scorecard.fail(_with_cause(error, cause), self._cases.position, points, judges)
         else:
             self._scorecard.earn(points)
         self._reference.new_part()
@@ -201,6 +218,16 @@ class ProgramCore:
     def show(self, value: object) -> str:
         """A value as this student would write it."""
         return show(value, self._object_language)
+
+
+def _judges(rests_on: Iterable[Callable[..., object] | Judge]) -> list[Judge]:
+    judges = [] if callable(rests_on) else [one if isinstance(one, tuple) else (one,) for one in rests_on]
+    if callable(rests_on) or not all(one and isinstance(one[0], FunctionType) for one in judges):
+        raise GraderFault(
+            "`rests_on` is a list of checks or functions, without quotes. Give a function's arguments in a tuple, "
+            "as in rests_on=[deposits, (holds, 250)]."
+        )
+    return judges
 
 
 def _with_cause(error: Exception, cause: str) -> Exception:

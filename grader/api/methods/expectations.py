@@ -36,7 +36,12 @@ class Expectations(ObjectMethods, ConsoleMethods):
         """What is in the array, list, set or other collection that `method` returned."""
         if not isinstance(collection, list | Remote):
             raise self._wrong_kind(method, "a collection", collection)
-        return list(collection)
+        try:
+            return list(collection)
+        except ProgramFault as fault:
+            if fault.findings or fault.ran_away:  # Its own iterator went wrong.
+                raise
+            raise self._wrong_kind(method, "a collection", collection) from None
 
     def objects(self, collection: object, method: str) -> list[Any]:
         """The same, where each must be an object on which to call methods, if only a member of an enum."""
@@ -87,7 +92,8 @@ class Expectations(ObjectMethods, ConsoleMethods):
 
     def _wrong_kind(self, method: str, wanted: str, value: object) -> Failure:
         name = self.spell(method)
-        message = f"{name} should return {wanted}, but it returned {self.show(value)}."
+        shown = f"an object of the class {value._type}" if type(value) is Remote else self.show(value)
+        message = f"{name} should return {wanted}, but it returned {shown}."
         return Failure(message, cause=f"{name} does not return {wanted}.")
 
     # Expecting

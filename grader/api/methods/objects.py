@@ -109,11 +109,14 @@ class ObjectMethods(ProgramCore):
     def excuse(self, work: Callable[..., T], *arguments: object) -> T | Failure:
         """Do something that another check judges: its failure is returned, not raised, unless it ended the run."""
         objects = self._live
+        since = objects.logged
         try:
             return work(*arguments)
         except AssertionError as error:
             if not objects.run.alive:
                 raise
+            if isinstance(error, ProgramFault):
+                objects.pass_over(error, since)
             return error if isinstance(error, Failure) else Failure(str(error))
 
     def wait_until(self, done: Callable[[], object], tries: int = MOST_LINGERS) -> bool:

@@ -29,6 +29,14 @@ class CallLog:
         self._latest = position
         self.entries.insert(position, call)
 
+    def pass_over(self, since: int, instead: str | None) -> None:
+        """The call that was begun last has failed, and the check goes on. It must not look as if it had worked."""
+        if since <= self._latest < len(self.entries) and isinstance(call := self.entries[self._latest], CallEntry):
+            if instead is None:
+                del self.entries[self._latest]
+            else:
+                self.entries[self._latest] = CallEntry(lambda: f"{call.describe()} {instead}", call.depth)
+
     def forget_output(self, since: int) -> None:
         self.entries[since:] = [one for one in self.entries[since:] if not isinstance(one, Reply)]
 

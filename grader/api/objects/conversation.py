@@ -88,6 +88,14 @@ class Conversation:
     def remark(self, text: str) -> None:
         self._log.entries.append(Step("remark", text))
 
+    @property
+    def logged(self) -> int:
+        return len(self._log.entries)
+
+    def pass_over(self, fault: ProgramFault, since: int) -> None:
+        """A member that is missing was never called, and one that threw is shown so."""
+        self._log.pass_over(since, None if fault.is_missing else f"threw {fault.kind}")
+
     def show(self, value: object) -> str:
         return show(value, self.language)
 
