@@ -75,7 +75,8 @@ def test_written_work_is_kept_within_limits_and_a_new_report_flags_its_mark(cour
     course.runs()
     write(course.source, {"ada.zip": zipped({**work, "docs/My report.PDF": "%PDF two"})})
     course.grade()
-    assert ("since it was marked" in course.column("flags")["ada"], course.runs()) == (True, 0)
+    # A test may look at the report, which lies in the working folder, so her checks alone run again.
+    assert ("since it was marked" in course.column("flags")["ada"], course.runs()) == (True, 1)
 
 
 def test_an_export_names_what_is_still_open(course):

@@ -48,7 +48,7 @@ def test_cannot_read_checks_references_classmates_results_or_home(language, grad
         (tmp_path / name).parent.mkdir(parents=True)
         (tmp_path / name).write_text(SECRET)
     monkeypatch.chdir(tmp_path)
-    paths = ",".join(str(tmp_path / name) for name in ["assignment/check_decorator.py", *others])
+    paths = ",".join(str(tmp_path / name) for name in ["assignment/checks.py", *others])
     count = Act(
         """
         int read = 0;

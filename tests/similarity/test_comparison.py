@@ -114,7 +114,7 @@ def test_the_order_of_the_class_changes_nothing():
 
 def test_code_past_the_limit_is_left_out_and_said():
     first, second = honest("person", "python")[:2]
-    library = [SourceFile(f"lib/{number}.py", f"x = '{'a' * (MOST_CHARACTERS // 2)}'") for number in range(4)]
+    library = [SourceFile(f"lib/{number}.py", f"x = '{str(number) * (MOST_CHARACTERS // 2)}'") for number in range(4)]
     comparison = compare([replace(first, files=(*library, *first.files)), second], HandedOut())
     assert any("up to the limit" in note and "solution" in note for note in sentences.cautions(comparison))
     assert comparison.pairs[0].score > 0

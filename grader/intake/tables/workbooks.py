@@ -49,15 +49,18 @@ def read_workbook(path: Path, data: bytes) -> Workbook:
     try:
         percentages: frozenset[str] = frozenset()
         ods_merged: dict[str, list[MergedCell]] = {}
+        is_ods = False
         if data.startswith(b"PK"):
             with zipfile.ZipFile(io.BytesIO(data)) as parts:
                 if sum(part.file_size for part in parts.infolist()) > _MOST_UNPACKED:
                     raise too_large
+                is_ods = "content.xml" in parts.namelist()
                 percentages = frozenset(map(_text, _percentage_values(parts, data)))
                 for name, cell in _ods_merged_cells(parts):
                     ods_merged.setdefault(name, []).append(cell)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [book.get_sheet_by_name(s.name) for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        shown = [book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in names]
         if sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in shown if sheet.end) > _MOST_CELLS:
             raise too_large
         sheets = [

@@ -199,7 +199,8 @@ def test_a_class_whose_definition_fails_says_why(counter):
 
 def test_a_misspelt_class_is_named(counter):
     result = grade(counter, {"lab.ipynb": notebook("START = 5", COUNTER.replace("Counter", "Countr"), "print(1)")})
-    assert "Countr" in check_named(result, "counts").message
+    assert "stand_in" in result.flag_kinds
+    assert any("We checked your Countr in its place" in note for note in result.notes)
 
 
 def test_a_crash_in_the_class_names_its_cell(counter):
