@@ -12,7 +12,8 @@ from grader.api.built_submission import BuiltSubmission
 from grader.assignment.memory_check import with_memory_notes
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
-from grader.languages.registry import suite_support
+from grader.languages.main_class import build_with_launcher
+from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import SuiteRequest
 from grader.phrasing import listed
 from grader.result import Figure, Flag, Result
@@ -28,11 +29,21 @@ class LanguageTools:
         self._assignment = assignment
         self.hosts: SuiteHosts | None = None
         self._hidden_hosts: SuiteHosts | None = None
+        of_tests = LANGUAGES[assignment.tests_language(language.name)]
         if assignment.libraries or assignment.suite:
-            equipped = suite_support(language.name).equip(assignment.libraries)
-            self.hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
-            self._hidden_hosts = SuiteHosts(language, equipped, isolation, assignment.limits)
-        self.toolchain: Toolchain = self.hosts.toolchain if self.hosts else language.toolchain()
+            equipped = suite_support(of_tests.name).equip(assignment.libraries)
+            self.hosts = SuiteHosts(of_tests, equipped, isolation, assignment.limits)
+            self._hidden_hosts = SuiteHosts(of_tests, equipped, isolation, assignment.limits)
+        self.toolchain: Toolchain = (
+            self.hosts.toolchain if self.hosts and of_tests is language else language.toolchain()
+        )
+
+    def build(self, outlines: Sequence[Outline], request: BuildRequest) -> Build:
+        """Where the tests build the work, and no other check needs it, it is for them to say whether it compiles."""
+        assignment = self._assignment
+        if not assignment.tests_build_work or len(assignment.checks) > len(assignment.from_suite):
+            return build_with_launcher(self.toolchain, outlines, request)
+        return Build(tuple(one.file for one in outlines))
 
     @contextmanager
     def suite_work(
@@ -70,7 +81,7 @@ class LanguageTools:
 
 def ready_libraries(assignment: Assignment) -> None:
     """Fill the user's cache once, with progress, rather than in every worker. Raises UsageError."""
-    for language in assignment.languages:
+    for language in map(assignment.tests_language, assignment.languages):
         if assignment.libraries and suite_support(language).offered(assignment.libraries):
             suite_support(language).equip(assignment.libraries).close()
 
@@ -100,7 +111,7 @@ def _with_skipped(result: Result, notes: dict[str, None]) -> Result:
 
 def _with_offer(result: Result, language: Language, assignment: Assignment) -> Result:
     """The result, with a note on what can be imported."""
-    offered = suite_support(language.name).offered(assignment.libraries)
+    offered = suite_support(assignment.tests_language(language.name)).offered(assignment.libraries)
     names = listed([f"the standard library of {language.title}", *offered], most=20)
     note = f"This assignment offers {names}. Nothing else can be imported, apart from your own files."
     return replace(result, notes=(*result.notes, note))

@@ -15,7 +15,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import ObjectCalls, Suites, lacking
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES, with_capability
+from grader.languages.registry import LANGUAGES, language_of_tests, with_capability
 from grader.resources import bundled
 from grader.suites.listing import LIBRARIES, LISTING, TESTS, VERSIONS, paths_under
 
@@ -121,7 +121,7 @@ def _require_capabilities(file: SettingsFile, languages: tuple[str, ...]) -> Non
         ("libraries", bool(settings.libraries), Suites),
         ("classes", not settings.main, ObjectCalls),
     ]
-    for language in (file.known_languages[name] for name in languages):
+    for language in (file.known_languages[language_of_tests(settings.suite, name)] for name in languages):
         for key, needed, capability in needs:
             if needed and not isinstance(language, capability):
                 raise file.mistake([key], lacking(language, capability))

@@ -10,7 +10,7 @@ from grader.compare.recordings import Recordings
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES
+from grader.languages.registry import LANGUAGES, builds_work, language_of_tests
 from grader.languages.suites import Libraries
 from grader.result import PRIVATE_TITLE, Item, Points, tidy
 from grader.sandbox.limits import Limits
@@ -81,6 +81,15 @@ class Assignment:
     @property
     def max_score(self) -> Points:
         return tidy(sum(check.points for check in self.checks))
+
+    def tests_language(self, language: str) -> str:
+        """The language of the suite and the libraries, for work in this one."""
+        return language_of_tests(self.suite.framework if self.suite else None, language)
+
+    @property
+    def tests_build_work(self) -> bool:
+        """The suite builds and starts the work itself, as it was handed in."""
+        return self.suite is not None and builds_work(self.suite.framework, self.languages[0])
 
     def chosen_languages(self, language: str | None) -> tuple[str, ...]:
         """This one alone, or with None all of them. Raises UsageError for one that the assignment does not take."""

@@ -13,7 +13,7 @@ from grader.assignment.model import Check
 from grader.assignment.settings import SettingsFile, TestRule
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.registry import LANGUAGES, library_suffixes, suite_support
+from grader.languages.registry import LANGUAGES, language_of_tests, library_suffixes, suite_support
 from grader.languages.suites import Libraries
 from grader.result import tidy
 from grader.suites.input_output_files import pairs_in
@@ -42,7 +42,7 @@ def read_libraries(file: SettingsFile, starters: Mapping[str, Sequence[SourceFil
             *(one.text for one in starter),
             *(data.decode(errors="replace") for data in (suite.files.values() if suite else ())),
         ]
-        held += suite_support(language).borrowed(texts, held)
+        held += suite_support(language_of_tests(file.settings.suite, language)).borrowed(texts, held)
     return Libraries(file.settings.libraries, pins, tuple(held))
 
 
@@ -65,10 +65,9 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
     if not listed:
         return SuiteChecks(Suite(kind, files))
     listing = read_listing(folder, files)
-    checks = {
-        test: _check(test, partial(suite_verdicts.passes, test))
-        for test in sorted(listing.tests, key=lambda test: (test.file, test.line))
-    }
+    in_order = any(test.needs for test in listing.tests)
+    tests = listing.tests if in_order else sorted(listing.tests, key=lambda test: (test.file, test.line))
+    checks = {test: _check(test, partial(suite_verdicts.passes, test), test.needs) for test in tests}
     suite = Suite(kind, files, listing.layout, listing.tests, listing.setup, tuple(listing.left_out))
     return SuiteChecks(suite, _ruled(file, checks))
 
@@ -138,12 +137,17 @@ def _ruled(file: SettingsFile, checks: dict[Listed, Check]) -> dict[Listed, Chec
             raise file.mistake(["tests", index, "match"], f"no test matches `{rule.match}`.{example}")
         for test in matched:
             checks[test] = _under(rule, checks[test])
-    return {test: _hidden(test, check) if check.hidden else check for test, check in checks.items()}
+    hidden = set[str]()
+    for check in checks.values():  # One that starts from what a hidden test leaves cannot run in a kit.
+        hidden |= (
+            {check.id} if check.hidden or (file.settings.suite != "students" and hidden & {*check.needs}) else set()
+        )
+    return {test: _hidden(test, check) if check.id in hidden else check for test, check in checks.items()}
 
 
 def _hidden(test: Listed, check: Check) -> Check:
     """Students see its title only if a rule gave it one, and never the values of its case."""
-    return replace(check, title=check.title.partition(" [")[0], private_title=check.title == test.title)
+    return replace(check, hidden=True, title=check.title.partition(" [")[0], private_title=check.title == test.title)
 
 
 def _under(rule: TestRule, check: Check) -> Check:

@@ -9,7 +9,7 @@ from grader.authoring.verdict import Verdict
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import LANGUAGES, builds_work, suite_support
 from grader.phrasing import listed
 from grader.sandbox.isolation import Isolation
 from grader.suites.feedback import methods_of
@@ -18,9 +18,11 @@ from grader.suites.listing import FORMAT, Listed, read_listing
 
 def without_assertions(assignment: Assignment) -> list[str]:
     """The names of the tests that cannot fail a wrong answer, by themselves, by what they call or by a fixture."""
-    if not assignment.suite:
+    if not assignment.suite or builds_work(
+        assignment.suite.framework, name := assignment.tests_language(assignment.languages[0])
+    ):
         return []
-    language, support = LANGUAGES[name := assignment.languages[0]], suite_support(name)
+    language, support = LANGUAGES[name], suite_support(name)
     texts = {path: data.decode("utf-8-sig", errors="replace") for path, data in assignment.suite.files.items()}
     sources = [SourceFile(path, text) for path, text in texts.items() if path.endswith(language.suffixes[0])]
     bodies: dict[str, list[str]] = {}

@@ -20,7 +20,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
 from grader.languages.handed_in_files import named_in
-from grader.languages.language import BuildRequest, Toolchain
+from grader.languages.language import Build, BuildRequest
 from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import Setup, SuiteRequest
 from grader.phrasing import counted
@@ -33,6 +33,7 @@ from grader.suites.listing import FORMAT, LIBRARIES, LISTING, VERSIONS, Listed, 
 from grader.suites.session import Outcome, SuiteSession, place_of
 
 PATIENT_SECONDS = 20
+MOST_STEPS = 12
 _VERSIONS_HEADING = (
     "# Exactly what the libraries are built from. To upgrade, delete this and run `grader verify --record`.\n"
 )
@@ -40,7 +41,10 @@ _REMEDIES = {
     "No module named": "Name each package that they import with --library.",
     "FixtureLookupError": "A fixture that is not among the tests comes from a plugin: name that with --library.",
     "async def functions": "Name a plugin such as pytest-asyncio with --library.",
-    "Operation not permitted": "The sandbox allows no network and no new process; input and output files need neither.",
+    "Operation not permitted": "The sandbox allows no network.",
+    "running valgrind": "valgrind cannot run in the sandbox, which has no /proc. Take that check out.",
+    "cannot find -l": "Install that C library on each machine that grades, or name its folder in LIBRARY_PATH.",
+    ".h: No such file": "If that header is a library's, install it on each machine that grades, or set CPATH.",
 }
 
 
@@ -76,7 +80,8 @@ def record_suite(name: str, isolation: Isolation) -> tuple[str, ...]:
 
 
 def record_versions(assignment: Assignment) -> None:
-    versions = [one for name in assignment.languages for one in suite_support(name).versions(assignment.libraries)]
+    languages = map(assignment.tests_language, assignment.languages)
+    versions = [one for name in languages for one in suite_support(name).versions(assignment.libraries)]
     if versions and tuple(versions) != assignment.libraries.versions:
         (assignment.folder / LIBRARIES).mkdir(exist_ok=True)
         text = _VERSIONS_HEADING + "".join(f"{one}\n" for one in versions)
@@ -90,7 +95,7 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
     patient = replace(assignment, limits=msgspec.structs.replace(assignment.limits, cpu_seconds=seconds))
     with closing(LanguageTools(patient, language, isolation)) as tools:
         assert tools.hosts
-        asked = _on_the_model_answer(assignment, tools.toolchain)
+        asked = _on_the_model_answer(assignment, tools)
         plain = tools.hosts.toolchain.run_plainly(asked, PLAIN_LIMITS, partial(run_contained, isolation))
         setup = msgspec.structs.replace(plain.setup, handed_in=asked.setup.handed_in)
         with tools.hosts.session(replace(asked, setup=setup, recorded=plain.found), 0) as session:
@@ -104,11 +109,13 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
             insist_on_agreement(plain, outcomes, partial(_is_disabled, session))
             origins = session.built.test_origins
             listed = _listed(tests, origins, tools.hosts.outlines(tuple(origins.values())))
+            changing = sorted({path for one in outcomes if isinstance(one, End) for path in one.changed})
+            setup = msgspec.structs.replace(setup, changing=tuple(changing))
             listing = Listing(FORMAT, digest_of(asked.files), dict(asked.layout), listed, left_out, setup)
             return Found(listing, session.slowest_seconds, plain.notes)
 
 
-def _on_the_model_answer(assignment: Assignment, toolchain: Toolchain) -> SuiteRequest:
+def _on_the_model_answer(assignment: Assignment, tools: LanguageTools) -> SuiteRequest:
     assert assignment.suite
     name, files = assignment.languages[0], assignment.suite.files
     model = solution_of(assignment, name).submission
@@ -116,14 +123,18 @@ def _on_the_model_answer(assignment: Assignment, toolchain: Toolchain) -> SuiteR
     request = BuildRequest(
         assignment.classes, assignment.main, assignment.levels[name], assignment.supplied[name], data=model.data
     )
-    build = toolchain.build([one.file for one in outlines], request)
+    handed_in = named_in([*(file.path for file in model.files), *model.data], files)
+    setup = Setup(assignment.suite.framework, handed_in=handed_in)
+    if assignment.tests_build_work:
+        setup = msgspec.structs.replace(setup, starts_programs=True, builds_work=True)
+        paths = {file.path: file.path for file in model.files}
+        return SuiteRequest(Build(()), outlines, request, files, paths, setup=setup)
+    build = tools.toolchain.build([one.file for one in outlines], request)
     for error in build.errors:
         raise ModelUnbuilt(f"the model answer does not compile. {error.where}: {error.message}", error.advice)
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
     }
-    handed_in = named_in([*(file.path for file in model.files), *model.data], files)
-    setup = Setup(assignment.suite.framework, handed_in=handed_in)
     return SuiteRequest(build, outlines, request, files, layout, setup=setup)
 
 
@@ -156,6 +167,7 @@ def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[En
         shown = msgspec.structs.replace(failed[0], mask="") if isinstance(failed[0], End) else failed[0]
         failure = explain(shown, Listed("", "", "", place_of(shown).key, ""), session, [])[0]
         said = "\n".join([failure.message, *(f"{one.where}: {one.source.strip()}" for one in failure.findings[:1])])
+        said += "".join(f"\n  {text}" for _, text in (getattr(shown, "steps", None) or ())[-MOST_STEPS:])
         said = said.replace("Your code", "It").replace("your code", "it")
         remedies = "".join(f" {remedy}" for sign, remedy in _REMEDIES.items() if sign in said)
         error = ModelFails(
@@ -182,6 +194,7 @@ def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: S
     for test, title in zip(tests, titles, strict=True):
         functions.setdefault(title, set()).add(test.name.partition("[")[0])
     listed: dict[str, Listed] = {}
+    ids: dict[str | None, str] = {}
     for test, title in zip(tests, titles, strict=True):
         *owners, function = test.name.partition("[")[0].split("::")
         file = origins[test.origin].path if test.origin in origins else test.origin
@@ -191,7 +204,9 @@ def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: S
             title, function = f"{owner[:1].upper()}{owner[1:]}: {title}", f"{owner} {function}"
         name = slug(_words(function), listed)
         weight = 0 if test.unscored or (weighted and test.weight is None) else test.weight
-        listed[name] = Listed(name, title, test.name, test.key, file, line, weight, test.hidden, bool(test.forgery))
+        ids[test.key], needs = name, (ids[test.needs],) if test.needs in ids else ()
+        about = weight, test.hidden, bool(test.forgery), needs
+        listed[name] = Listed(name, title, test.name, test.key, file, line, *about)
     return tuple(listed.values())
 
 

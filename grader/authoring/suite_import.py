@@ -78,8 +78,8 @@ def adopt_course(
 def _adopt(folder: Path, course: Course, language: Language, isolation: Isolation) -> Adopted:
     with tempfile.TemporaryDirectory(prefix="gradewright-new-") as scratch:
         draft = Path(scratch, folder.resolve().name or "assignment")
-        _write(draft, course, language)
-        adopted = _finished(draft, course, language, isolation)
+        course, listing = recorded(draft, course, language, isolation)
+        adopted = tried(draft, course, isolation, listing.left_out if listing else {})
         copy_contents(draft, folder, set())
     return adopted
 
@@ -132,22 +132,26 @@ def _list_tests(
             raise
         _write_settings(draft, course, language, limits := {**limits, error.limit: ROOMY[error.limit]})
         return _list_tests(draft, course, language, limits, isolation)
-    seconds = max(LEAST_SECONDS, math.ceil(TIME_MARGIN * found.slowest_seconds))
+    seconds = max(limits["cpu_seconds"], math.ceil(TIME_MARGIN * found.slowest_seconds))
     course = replace(course, framework=found.listing.setup.framework, notes=(*course.notes, *found.notes))
     _write_settings(draft, course, language, {**limits, "cpu_seconds": seconds})
     (draft / LISTING).write_bytes(found.listing.to_json())
     return course, found.listing
 
 
-def _finished(draft: Path, course: Course, language: Language, isolation: Isolation) -> Adopted:
-    limits, by_files = {"cpu_seconds": LEAST_SECONDS, "memory_mb": 512}, course.framework == "files"
+def recorded(
+    draft: Path, course: Course, language: Language, isolation: Isolation, least_seconds: int = LEAST_SECONDS
+) -> tuple[Course, Listing | None]:
+    """Writes the whole assignment, with its tests as they are found on the model answer."""
+    _write(draft, course, language)
+    limits, by_files = {"cpu_seconds": least_seconds, "memory_mb": 512}, course.framework == "files"
     if by_files and (needed := max(map(len, course.tests.values())) // 256) > Limits().output_kb:
         limits["output_kb"] = needed
     _write_settings(draft, course, language, limits)
     record_versions(load_assignment(str(draft), listed=False))
     course, listing = (course, None) if by_files else _list_tests(draft, course, language, limits, isolation)
     course = _with_needed_parts(draft, course, language, isolation) if course.needed else course
-    return tried(draft, course, isolation, listing.left_out if listing else {})
+    return course, listing
 
 
 def tried(draft: Path, course: Course, isolation: Isolation, left_out: Mapping[str, str] | None = None) -> Adopted:

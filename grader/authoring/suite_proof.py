@@ -14,7 +14,8 @@ from grader.languages.suites import PlainReport
 from grader.phrasing import listed
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import Contained, HostCommand
+from grader.sandbox.process import HostCommand
+from grader.sandbox.traced_host import contain
 from grader.suites.events import End
 from grader.suites.session import Outcome
 
@@ -30,7 +31,7 @@ def run_contained(
     said: list[bytes] = []
     with open(to_them, "wb", buffering=0) as writer, open(from_them, "rb") as reader:
         try:
-            process = Contained(command, isolation, PLAIN_LIMITS, their_input, their_output)
+            process = contain(command, isolation, PLAIN_LIMITS, their_input, their_output)
         finally:
             os.close(their_input)
             os.close(their_output)
@@ -59,6 +60,8 @@ def insist_on_agreement(
     plain: PlainReport, outcomes: Sequence[Outcome], is_disabled: Callable[[Outcome], bool]
 ) -> None:
     """Cases are counted by their function, since their names may come from chance. A plain run skips disabled tests."""
+    if plain.verdicts is None:
+        return
     if plain.trouble:
         raise UsageError(f"plain {plain.title} could not run the tests on the model answer: {plain.trouble}")
     ran = [one for one in outcomes if isinstance(one, End) and not one.group and not is_disabled(one)]

@@ -34,7 +34,6 @@ from grader.grading.whole_suite import noting_inseparable, with_second_opinion
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of
 from grader.languages.language import Build, BuildRequest, Language
-from grader.languages.main_class import build_with_launcher
 from grader.result import Flag, Result, Source, Status, tidy
 from grader.running.opening import open_session
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
@@ -186,7 +185,7 @@ class Engine:
         request = dataclasses.replace(self._request(detected), set_aside=choices.set_aside)
         own_request, supplied = with_own_names(request, stand_ins), outlines_of(language, request.supplied)
         restored = restore_supplied(language, detected.outlines, supplied, own_request)
-        build = build_with_launcher(toolchain, restored.outlines, own_request)
+        build = equipment.build(restored.outlines, own_request)
         build = restored.noted(with_asked_names(build, language, stand_ins))
         renamed = dict.fromkeys(choices.lacking, "") | {name: unit.name for name, unit in stand_ins.items()}
         isolation, limits = self.options.isolation, assignment.limits

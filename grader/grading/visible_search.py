@@ -149,7 +149,7 @@ class _Search:
 
     def _without_hidden_tests(self) -> dict[str, bytes]:
         assignment, language = self._assignment, self._built.session.language.name
-        files, support = suite_files(assignment), suite_support(language)
+        files, support = suite_files(assignment), suite_support(assignment.tests_language(language))
         left_out = [Listed("", "", name, "", "") for name in read_listing(assignment.folder, files).left_out]
         called = {name for outline in self._built.code.outlines for name in outline.names}
         texts = visible_sources(files, self._visible, [*self._hidden, *left_out], support, called)
@@ -169,7 +169,7 @@ class _Search:
     def _read_in_search_of_tests(self, files: Mapping[str, bytes], read: set[str]) -> set[str]:
         """Those that may have been read only by the framework, as it looked for tests."""
         emptied = read & {test.file for test in self._hidden}
-        suffixes = LANGUAGES[self._built.session.language.name].suffixes
+        suffixes = LANGUAGES[self._assignment.tests_language(self._built.session.language.name)].suffixes
         data = {path: content for path, content in files.items() if not path.endswith(suffixes)}
         if not self._assignment.suite or read.isdisjoint(data):
             return emptied

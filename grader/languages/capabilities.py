@@ -152,6 +152,8 @@ class Suites(Language, ABC):
 
     frameworks: Mapping[str, str]
     """From what `suite` in assignment.toml calls each test framework to what people do."""
+    building_frameworks: tuple[str, ...] = ()
+    """Those whose tests always build and start the work themselves."""
     library_kind: str
     """What its libraries are called, such as "Python package"."""
     project_suffixes: tuple[str, ...] = ()

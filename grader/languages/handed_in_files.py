@@ -1,6 +1,7 @@
 """Puts handed-in files where a course's tests look for them: at the paths that they had in the model answer."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -16,6 +17,16 @@ def at_expected_paths(expected: Iterable[str], handed_in: Mapping[str, T]) -> It
     for path in expected:
         if namesakes := [one for one in handed_in if _shared_parts(one, path)]:
             yield path, handed_in[min(namesakes, key=lambda one: (-_shared_parts(one, path), one.count("/"), one))]
+
+
+def as_in_model_answer(expected: Sequence[str], handed_in: Mapping[str, T]) -> dict[str, T]:
+    """All the files by their paths from the project's top, which is the folder that holds most expected paths."""
+    found = dict(at_expected_paths(expected, {path: path for path in handed_in}))
+    tops = Counter("/".join(own.split("/")[: -path.count("/") - 1]) for path, own in found.items())
+    top = next((f"{folder}/".lstrip("/") for folder, _ in tops.most_common(1)), "")
+    others = [path for path in handed_in if path.startswith(top) and path not in found.values()]
+    placed = {path: handed_in[own] for path, own in found.items()}
+    return placed | {path.removeprefix(top): handed_in[path] for path in others if path.removeprefix(top) not in placed}
 
 
 def _parts(path: str) -> list[str]:

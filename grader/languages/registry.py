@@ -61,3 +61,15 @@ def library_suffixes() -> tuple[str, ...]:
 
 def suite_support(language: str) -> SuiteLanguage:
     return require(LANGUAGES[language], Suites).suite_support()
+
+
+def language_of_tests(framework: str | None, language: str) -> str:
+    """Tests that start programs can judge work in any language."""
+    owners = [one for one in with_capability(Suites).values() if one.building_frameworks]
+    return next((one.name for one in owners if framework in one.frameworks), language)
+
+
+def builds_work(framework: str, language: str) -> bool:
+    """Whether a framework's tests build and start work in this language themselves."""
+    owner = require(LANGUAGES[language_of_tests(framework, language)], Suites)
+    return owner.name != language or framework in owner.building_frameworks

@@ -18,6 +18,8 @@ from grader.source.outline import Outline
 
 PLANTED = "GradewrightPlanted"
 """In the key of each test that we add, and that must fail."""
+BUILD_SCRIPT = "build.sh"
+"""Among tests of work in another language than their own, the commands that build it first."""
 UNBUILT = "gradewright-unbuilt:"
 """With a number after it, this is what a test throws in place of code that did not compile."""
 
@@ -43,6 +45,11 @@ class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
     """For the framework's command line."""
     handed_in: tuple[str, ...] = ()
     """The paths of the model answer's files that the tests name. A student's files of those names are put there."""
+    starts_programs: bool = False
+    builds_work: bool = False
+    """The tests build and start the work themselves. It lies as it was handed in, and the layout holds its paths."""
+    changing: tuple[str, ...] = ()
+    """The course's files that change when the tests start the model answer. No other may."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,7 @@ class SuiteRequest:
     """The keys of all the tests that were found on the model answer, or their beginnings."""
     left_out: Collection[str] = ()
     """The names of the tests that do not count."""
+    limits: Limits = field(default_factory=Limits)
 
 
 @dataclass(frozen=True)
@@ -77,6 +85,8 @@ class SuiteBuild:
     """The errors in the tests' own files, where those do not compile with this work."""
     disabled: frozenset[str] = frozenset()
     """The names of tests and classes that were switched on, where the host cannot tell."""
+    command: HostCommand | None = None
+    """Where the tests need a host of another kind than `suite_command` starts."""
 
 
 @dataclass(frozen=True)
@@ -84,8 +94,8 @@ class PlainReport:
     """What a framework said when it ran on the model answer by itself."""
 
     setup: Setup
-    verdicts: tuple[tuple[str, str], ...]
-    """The name and the status of each test, and of each failure outside one."""
+    verdicts: tuple[tuple[str, str], ...] | None
+    """The name and the status of each test, and of each failure outside one. None where it has no plainer run."""
     found: tuple[str, ...] = ()
     """The beginnings of the keys of its tests, where the host has to be told where to look."""
     notes: tuple[str, ...] = ()

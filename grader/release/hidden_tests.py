@@ -63,7 +63,8 @@ def without_hidden_tests(files: Mapping[str, bytes], assignment: Assignment) -> 
         listing = read_listing(assignment.folder, assignment.suite.files)
         hidden = {check.id for check in assignment.checks if check.hidden}
         visible = tuple(test for test in listing.tests if test.id not in hidden)
-        setup = replace(listing.setup, handed_in=named_in(listing.setup.handed_in, kept))
+        changing = tuple(path for path in listing.setup.changing if path in kept or named_in([path], kept))
+        setup = replace(listing.setup, handed_in=named_in(listing.setup.handed_in, kept), changing=changing)
         rest[LISTING] = replace(listing, digest=digest_of(kept), tests=visible, left_out={}, setup=setup).to_json()
     return rest | {f"{TESTS}/{path}": content for path, content in kept.items()}
 
@@ -79,7 +80,11 @@ def _starter_without_hidden_tests(assignment: Assignment) -> dict[str, bytes]:
         path = f"starter/{language}/{file.path}"
         if any(PurePosixPath(test.file).name == PurePosixPath(path).name for test in own):
             raise UsageError(f"{path} has the name of a file of hidden tests, and a kit would hold it. Take it out.")
-        if own and (text := suite_support(language).without_examples(file, [test.name for test in own])) != file.text:
+        if (
+            own
+            and not assignment.tests_build_work
+            and (text := suite_support(language).without_examples(file, [test.name for test in own])) != file.text
+        ):
             changed[path] = text.encode()
     return changed
 

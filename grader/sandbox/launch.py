@@ -43,6 +43,8 @@ class HostCommand:
     """The host forks once for each run."""
     starts_processes: bool = False
     """The host is our launcher, under which programs may start others. See process_sandbox.py."""
+    traced: bool = False
+    """The host itself starts programs, and so runs under that launcher. See traced_host.py."""
 
 
 def launch(

@@ -23,7 +23,7 @@ _SIGKILL, _IGNORED_BY_PYTHON = 9, (13, 25)
 _NOBODY = 0x7FFFFFFF
 _COMPLAINTS = 200
 """A descriptor above all others, on which a child says why its program did not start."""
-_FIRST_ARGUMENT, _TGKILL = {"x86_64": (14, 234), "aarch64": (0, 131)}[os.uname().machine]
+_ARGUMENTS, _TGKILL = {"x86_64": ((14, 13, 12, 7), 234), "aarch64": ((0, 1, 2, 3), 131)}[os.uname().machine]
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -71,22 +71,26 @@ def _start(argv: list[str], env: dict[str, str], streams: tuple[int, ...], secco
     return pid
 
 
-def _confine_signal(task: int, tasks: set[int]) -> None:
-    """A signal for anything but the run's own processes is readdressed to one that cannot exist."""
+def _amend_call(task: int, tasks: set[int]) -> None:
+    """A signal for anything but the run's own processes is readdressed to one that cannot exist.
+
+    A new file is made runnable, since a linker's later `chmod` has no effect.
+    """
+    argument = _event_subject(task)
     registers = (ctypes.c_long * 64)()
     vector = (ctypes.c_size_t * 2)(ctypes.addressof(registers), ctypes.sizeof(registers))
     if _call("ptrace", _GET_REGISTERS, task, 1, ctypes.addressof(vector)):
-        target = abs(ctypes.c_int(registers[_FIRST_ARGUMENT]).value)
-        if target == 0 or target in tasks:
+        value = ctypes.c_int(registers[_ARGUMENTS[argument]]).value
+        if not argument and (value == 0 or abs(value) in tasks):
             return
-        registers[_FIRST_ARGUMENT] = _NOBODY
+        registers[_ARGUMENTS[argument]] = value | 0o100 if argument else _NOBODY
         if _call("ptrace", _SET_REGISTERS, task, 1, ctypes.addressof(vector)):
             return
     _call("kill", task, _SIGKILL)
 
 
 def _event_subject(task: int) -> int:
-    """The new task of a fork, or the id that a thread had before its exec."""
+    """The new task of a fork, the id that a thread had before its exec, or what the filter says of a call."""
     subject = ctypes.c_ulong()
     _call("ptrace", _EVENT_MESSAGE, task, 0, ctypes.addressof(subject))
     return subject.value
@@ -125,7 +129,7 @@ def _supervise(first: int, most: dict[str, int]) -> str:
             if event == _EVENT_EXEC and (former := _event_subject(task)) != task:
                 tasks.discard(former)
             if event == _EVENT_SECCOMP:
-                _confine_signal(task, tasks)
+                _amend_call(task, tasks)
         counts = {"processes": len(processes), "threads": len(tasks)}
         limit = limit or next((name for name, count in counts.items() if count > most[name]), "")
         if status is None and not limit:

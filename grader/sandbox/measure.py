@@ -64,6 +64,14 @@ def running(pid: int) -> bool:
         return False
 
 
+def wants_cpu(pid: int) -> bool:
+    """Whether a thread of it runs, or would if the machine had time for it. False where there is no /proc."""
+    try:
+        return any(_status(f"/proc/{pid}/task/{one}")[0] in b"RDt" for one in os.listdir(f"/proc/{pid}/task"))
+    except (OSError, IndexError):
+        return os.path.isdir("/proc/self")  # One has just ended, and its parent is about to go on.
+
+
 def removed_files_size(pids: Iterable[int], scratch: Path) -> int:
     """The disk space of files that they have removed and still hold. Linux only."""
     return sum({inode: size for pid in pids for inode, size in _removed_files(pid, scratch).items()}.values())

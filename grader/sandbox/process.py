@@ -80,6 +80,7 @@ class Contained:
         """Where processes may start: a folder that the grader fills, and they can read and run."""
         if self.programs:
             self.name_executable(command.argv[0])
+            self._folder.file_mode = 0o755  # Any of them may be a script, and `chmod` has no effect.
         self._kill_on_exit = KillOnExit(*filter(None, (self.scratch, self.programs)))
         started: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._keeper = threading.Thread(target=self._keep, args=(command, stdin, stdout, started), daemon=True)

@@ -96,6 +96,10 @@ class ProcessSandbox(ABC):
         path.chmod(0o755)
         return path
 
+    def unname_executable(self) -> None:
+        """Under bubblewrap all programs share one /proc/self/exe. Without it, each goes by the name that started it."""
+        (self._programs / "exe").unlink(missing_ok=True)
+
     def run(self, argv: Sequence[str], env: Mapping[str, str]) -> Finished:
         """Runs a program that needs no input, such as a compiler, for at most the limit on one step's CPU time."""
         most_output = self._limits.output_kb * 1024
@@ -236,6 +240,7 @@ class _Unconfined(ProcessSandbox):
         super().__init__(limits)
         self._folder, self._program_folder = new_scratch(), new_scratch()
         self.scratch, self._programs = self._folder.path, self._program_folder.path
+        self._folder.file_mode = 0o755
         self._room = limits.disk_mb * MB
         self._process: subprocess.Popen[bytes] | None = None
         self._kill_on_exit: KillOnExit | None = None

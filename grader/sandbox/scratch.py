@@ -31,6 +31,7 @@ _BACKDATED_SECONDS = 10
 class Scratch:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.file_mode = 0o644
         self._given: Mapping[str, bytes] = {}
         self._stamps: dict[str, tuple[int, ...]] = {}
 
@@ -68,7 +69,9 @@ class Scratch:
     def write(self, files: Mapping[str, bytes]) -> None:
         for name, content in files.items():
             with self._parent_of(name, create=True) as parent:
-                handle = os.open(PurePath(name).name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o644, dir_fd=parent)
+                handle = os.open(
+                    PurePath(name).name, os.O_WRONLY | os.O_CREAT | os.O_EXCL, self.file_mode, dir_fd=parent
+                )
                 with open(handle, "wb") as file:
                     file.write(content)
 

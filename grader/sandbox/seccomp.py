@@ -52,7 +52,7 @@ _CLONE_THREAD = 0x100 | 0x400 | 0x800 | 0x10000  # One memory, one table of file
 _CLONE_BOOKKEEPING = 0x200 | 0x40000 | 0x80000 | 0x100000 | 0x200000 | 0x400000 | 0x1000000
 _CLONE_VM_AND_VFORK = 0x100 | 0x4000
 _PR_SET_CHILD_SUBREAPER, _NO_RANDOM_ADDRESSES, _ASK_TRACER = 36, 0x40000, 0x7FF00000
-_O_ACCMODE, _O_TRUNC = 0o3, 0o1000
+_O_ACCMODE, _O_CREAT, _O_TRUNC = 0o3, 0o100, 0o1000
 _MAP_SHARED_ANONYMOUS = 0x21
 _AF_UNIX = _SOCK_STREAM = 1
 _WORD = 0xFFFFFFFF
@@ -131,6 +131,7 @@ def launcher_filter(architecture: Architecture) -> bytes:
     own = {
         "clone": _allow_threads() + _allow_fork(_CLONE_VM_AND_VFORK) + _fail(),
         "fork vfork kill tgkill ptrace setsid setpgid getsid getpgid recvmsg capget": _allow(),
+        "setresuid setresgid": _fail(0),  # make resets them to what they are, for each command.
         "ioctl": _if_argument_in(1, _TERMINAL_SETTINGS, _allow()) + _common_rules()["ioctl"],
         "personality": _if_argument_in(0, [_NO_RANDOM_ADDRESSES, _WORD], _allow()) + _fail(),
         "prctl": _if_argument_in(0, [_PR_SET_CHILD_SUBREAPER], _allow()) + _common_rules()["prctl"],
@@ -141,8 +142,14 @@ def launcher_filter(architecture: Architecture) -> bytes:
 
 @functools.cache
 def traced_filter(architecture: Architecture) -> bytes:
-    """A program under the launcher traces nothing, and the launcher sees where each of its signals is going."""
-    return _compile(architecture, {"ptrace": _fail(), "kill tgkill": [_instruction(_RETURN, _ASK_TRACER)]}, _allow())
+    """A program under the launcher traces nothing. The launcher sees each of its signals, and each file it creates."""
+
+    def creating(flags: int) -> Instructions:
+        """The launcher is told which argument is the mode."""
+        return _if_argument_in(flags, [_O_CREAT], [_instruction(_RETURN, _ASK_TRACER | flags + 1)], _O_CREAT) + _allow()
+
+    rules = {"ptrace": _fail(), "kill tgkill": [_instruction(_RETURN, _ASK_TRACER)]}
+    return _compile(architecture, rules | {"openat": creating(2), "open": creating(1)}, _allow())
 
 
 def _common_rules() -> dict[str, Instructions]:
@@ -164,7 +171,8 @@ def _common_rules() -> dict[str, Instructions]:
         # Any flag but "do not replace" and "exchange" would make a device file.
         "renameat2": _if_argument_in(4, [0, 1, 2], _allow()) + _fail(errno.EINVAL),
         # "Set the time to now" has to fail: `touch` takes success to mean that the file is there.
-        "utimensat": _if_argument_in(2, [0], _fail()) + _fail(0),
+        # For a file that is open already, it is.
+        "utimensat": _if_argument_in(1, [0], _fail(0)) + _if_argument_in(2, [0], _fail()) + _fail(0),
         _FORBIDDEN: _fail(),
         _IGNORED: _fail(0),
         _UNSUPPORTED: _fail(errno.EOPNOTSUPP),

@@ -33,7 +33,7 @@ _NUMBERS = """
     socket:41:198 socketpair:53:199 stat:4: statfs:137:43 statx:332:291 symlink:88: symlinkat:266:36 sysinfo:99:179
     tgkill:234:131 time:201: times:100:153 tkill:200:130 truncate:76:45 umask:95:166 uname:63:160 unlink:87:
     unlinkat:263:35 utimensat:280:88 vfork:58: wait4:61:260 waitid:247:95 write:1:64 writev:20:66
-    capget:125:90 getpgid:121:155 getsid:124:156 personality:135:92 recvmsg:47:212
+    capget:125:90 getpgid:121:155 getsid:124:156 personality:135:92 recvmsg:47:212 setresgid:119:149 setresuid:117:147
 """
 _COLUMN_AND_AUDIT = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 

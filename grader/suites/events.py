@@ -7,7 +7,8 @@ import msgspec
 from grader.compare.tables import Table
 from grader.running.events import ExceptionReport
 
-Forgery = Literal["equals_everything", "altered_framework", "passed_a_planted_test"]
+StepKind = Literal["output", "input", "call", "log", "stderr", "remark"]
+Forgery = Literal["equals_everything", "altered_framework", "passed_a_planted_test", "changed_files"]
 
 
 class _Event(msgspec.Struct, frozen=True, tag=str.lower, tag_field="event"):
@@ -61,6 +62,12 @@ class End(_Event, frozen=True):
     subtest: str = ""
     """The label of the first subtest that failed."""
     forgery: Forgery | None = None
+    changed: tuple[str, ...] = ()
+    """The course's files that changed while it ran, where tests start programs."""
+    needs: str | None = None
+    """The key of the test that must pass first."""
+    steps: tuple[tuple[StepKind, str], ...] | None = None
+    """What was run and what came of it, where a failure is a `reason` and no exception."""
 
     @property
     def is_pass(self) -> bool:

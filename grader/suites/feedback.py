@@ -10,6 +10,7 @@ from grader.compare.text import difference, lines
 from grader.languages.capabilities import outlines_of
 from grader.languages.registry import suite_support
 from grader.languages.suites import UNBUILT
+from grader.phrasing import listed
 from grader.result import Finding, Step
 from grader.running import fault_messages
 from grader.running.events import ExceptionReport
@@ -22,11 +23,13 @@ from grader.suites.session import WHO, Outcome, Stopped, SuiteSession, place_of
 
 MOST_TEST_LINES = 25
 MOST_OUTPUT_LINES = 20
+MOST_STEPS = 130
 LONGEST_VALUE = 400
 FORGERIES: dict[Forgery, str] = {
     "equals_everything": "A result of this work is equal to everything, so comparing it shows nothing.",
     "altered_framework": "This work alters the test framework or the tests, so a pass shows nothing.",
     "passed_a_planted_test": "With this work, a test that cannot pass was reported as passed, so a pass shows nothing.",
+    "changed_files": "This work changes files that belong to the tests, so a pass shows nothing.",
 }
 
 
@@ -45,8 +48,10 @@ def explain(
     return failure, scene
 
 
-def forged(forgery: Forgery, test: Listed) -> tuple[Failure, SuiteScene]:
-    return Failure(f"This test earns no points. {FORGERIES[forgery]}", cause=FORGERIES[forgery]), _bare(test.file)
+def forged(forgery: Forgery, test: Listed, changed: Sequence[str]) -> tuple[Failure, SuiteScene]:
+    message = f"This test earns no points. {FORGERIES[forgery]}"
+    message += f" Leave {listed([path[:200] for path in changed])} unchanged." if changed else ""
+    return Failure(message, cause=FORGERIES[forgery]), _bare(test.file)
 
 
 def _open_with(failure: Failure, sentence: str) -> None:
@@ -71,6 +76,11 @@ def _explained(
         return Failure(f"{message} Its cases may come from something that your code provides."), bare
     if outcome.mask:
         return Failure(outcome.mask[:3000], share=outcome.share or 0), bare
+    if outcome.steps is not None:
+        told = [_differing(*outcome.compared, texts=outcome.texts)] if outcome.compared else []
+        steps = [Step(kind, _steady(text, session)) for kind, text in outcome.steps[:MOST_STEPS]]
+        message = _steady("\n".join([*told, outcome.reason[:3000]]).strip(), session)
+        return Failure(message), SuiteScene(tuple(steps), len(steps)) if steps else bare
     printed = [Step("output", line[:200]) for line in lines(_steady(outcome.output, session))[:MOST_OUTPUT_LINES]]
     printed[:0] = [Step("remark", "it printed")] * bool(printed)
     if outcome.status == "passed":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 
 from grader.languages.capabilities import outlines_of
@@ -27,9 +28,9 @@ class SuiteHosts:
 
     @contextmanager
     def session(self, asked: SuiteRequest, seed: int, keys: Sequence[str] = ()) -> Iterator[SuiteSession]:
-        built, shared = self.toolchain.build_suite(asked), self.toolchain.shares_suite_host
-        payload = built.build.payload
-        command = self.toolchain.suite_command(self._limits)
+        built = self.toolchain.build_suite(replace(asked, limits=self._limits))
+        payload, shared = built.build.payload, self.toolchain.shares_suite_host and not built.command
+        command = built.command or self.toolchain.suite_command(self._limits)
         host = self._shared or Host(command, self._isolation, self._limits, payload, is_plain=True)
         self._shared = host if shared else None
         session = SuiteSession(built, self.language, host, seed, keys, {*asked.recorded, *asked.left_out})

@@ -33,6 +33,8 @@ class Listed(msgspec.Struct, frozen=True, omit_defaults=True):
     hidden: bool = False
     unguarded: bool = False
     """The model answer itself looks like a forgery to this test, so no work is taken for one."""
+    needs: tuple[str, ...] = ()
+    """The ids of the tests that must pass first."""
 
     @property
     def points(self) -> float:

@@ -64,6 +64,8 @@ class SuiteSession:
         """What must not run in a new start, beside the tests that have an outcome."""
         self._outcomes: dict[str, Outcome | None] = {}
         self._retried: set[str] = set()
+        self._harmful: set[str] = set()
+        """What has ended a run, or spoilt its folder."""
         self._planted_test_passed = False
 
     def outcome(self, key: str) -> Outcome | None:
@@ -127,12 +129,15 @@ class SuiteSession:
             stopped_before = at.key in self._over
             if at.key not in self._keys:
                 self._over.add(at.key)
+            if isinstance(outcome, Stopped) or outcome.changed:
+                self._harmful.add(at.key)
             if isinstance(outcome, Stopped):
                 self._over.add(at.family)
                 if stopped_before and not tests:  # It stops between tests, so no new start would get further.
                     self._outcomes |= dict.fromkeys(self._waiting(), outcome)
                 return
-            if outcome.timed_out and tests:  # Its thread may still run, and take time from the later tests.
+            # Its thread may still run and take time from the later tests, or they would meet changed files.
+            if (outcome.timed_out or outcome.changed) and tests:
                 self._over.add(at.family)
                 self._session.close()
                 return
@@ -164,7 +169,7 @@ class SuiteSession:
     def _run(self, wanted: Sequence[str] | None, unwanted: Collection[str], **more: object) -> Iterator[Outcome]:
         """The unwanted go as checksums, since the key of a hidden test is not for this process to see."""
         checksums = sorted(zlib.crc32(key.encode(errors="replace")) for key in unwanted)
-        plan = {**self.built.plan, "wanted": wanted, "unwanted": checksums, **more}
+        plan = {**self.built.plan, "wanted": wanted, "unwanted": checksums, "harmful": sorted(self._harmful), **more}
         run = self._session.start_objects(self._chance, {})
         run.post("suite", json.dumps(plan, separators=(",", ":")))
         begun = [Begin("", group=True)]

@@ -48,12 +48,12 @@ class SuiteWork:
         session, outcome = self._session, self._session.outcome(test.key)
         if isinstance(outcome, End) and outcome.status == "passed" and outcome.forgery and not test.unguarded:
             self.forgeries.add(outcome.forgery)
-            return forged(outcome.forgery, test)
+            return forged(outcome.forgery, test, outcome.changed)
         if isinstance(outcome, End) and outcome.is_pass:
             return None
         tests = self._hosts.outlines(tuple(session.built.test_origins.values()))
         failure, scene = explain(outcome, test, session, tests)
-        if outcome and can_be_traced(outcome, test.key):
+        if outcome and not self._asked.setup.starts_programs and can_be_traced(outcome, test.key):
             self._failed[test.key] = outcome
             scene = replace(scene, key=test.key, compared=outcome.compared if isinstance(outcome, End) else None)
         return failure, scene

@@ -78,13 +78,6 @@ def test_doctor_says_where_to_get_a_framework(tmp_path, monkeypatch):
     assert "`apt install junit5`, or download" in suite_support("java").framework_advice()
 
 
-@pytest.mark.full
-def test_a_test_that_starts_a_process_is_refused(tmp_path, capsys):
-    test = "import area, subprocess, sys\ndef test_it():\n    subprocess.run([sys.executable, 'area.py'], check=True)"
-    assert new(tmp_path, {"test_area.py": test}, AREA) == 2
-    assert "no new process" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     ("tests", "solution", "libraries", "said"),
     [

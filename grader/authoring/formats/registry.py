@@ -3,21 +3,23 @@
 import tempfile
 from pathlib import Path
 
+from grader.authoring.formats import check50, classroom, started_programs
 from grader.authoring.formats.course_format import CourseFormat, Given
 from grader.authoring.new import copy_contents, refuse_unless_empty
 from grader.authoring.suite_import import Adopted, tried
 
-FORMATS: tuple[CourseFormat, ...] = ()
+FORMATS: tuple[CourseFormat, ...] = (check50, classroom)
 
 
 def adopt_format(folder: Path, given: Given) -> Adopted | None:
     """None where the tests are in no such format. Any trouble leaves nothing half made."""
-    if not (known := next((one for one in FORMATS if one.recognises(given.tests)), None)):
+    write = next((one.write for one in FORMATS if one.recognises(given.tests)), None)
+    if not write and not started_programs.start_another_language(given):
         return None
     refuse_unless_empty(folder)
     with tempfile.TemporaryDirectory(prefix="gradewright-new-") as scratch:
         draft = Path(scratch, folder.resolve().name or "assignment")
         draft.mkdir()
-        adopted = tried(draft, known.write(draft, given), given.isolation)
+        adopted = tried(draft, (write or started_programs.write)(draft, given), given.isolation)
         copy_contents(draft, folder, set())
     return adopted

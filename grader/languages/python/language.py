@@ -50,8 +50,11 @@ class Python(
     title = "Python"
     suffixes: tuple[str, ...] = (".py", ".ipynb")
     kernel = ("python3", "Python 3")
-    frameworks = MappingProxyType({name: name for name in ("pytest", "unittest", "doctest")})
     project_suffixes = (".pyc",)
+    frameworks = MappingProxyType(
+        {name: name for name in ("pytest", "unittest", "doctest", "check50")} | {"classroom": "GitHub Classroom"}
+    )
+    building_frameworks = ("check50", "classroom")
     library_kind = "Python package"
     level_setting = "python_release"
     default_level = "3.11"

@@ -13,7 +13,8 @@ from grader.running.object_calls import ProtocolError
 from grader.running.transport import open_transport
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import Contained, HostCommand
+from grader.sandbox.process import HostCommand
+from grader.sandbox.traced_host import contain
 
 MOST_NOISE_BYTES = 1 << 20
 
@@ -31,9 +32,7 @@ class Connection:
     def __init__(self, command: HostCommand, isolation: Isolation, limits: Limits) -> None:
         self._transport = open_transport()
         try:
-            self.process = Contained(
-                command, isolation, limits, self._transport.host_stdin, self._transport.host_stdout
-            )
+            self.process = contain(command, isolation, limits, self._transport.host_stdin, self._transport.host_stdout)
         except BaseException:
             self._transport.close()
             raise

@@ -215,6 +215,9 @@ def _imports(text: str) -> Iterator[str]:
         yield from re.findall(r"(?:^|,)\s*([\w.]+)", names)
     yield from re.findall(r"""(?:import_module|__import__|run_module|importorskip)\(["']([\w.]+)""", text)
     yield from re.findall(r"""["'](\w+)\.py["']""", text)
+    if re.search(r"\b(subprocess|os\.system|os\.popen|pexpect)\b", text):  # The file in a command.
+        yield from re.findall(r"""["'][^"'\n]*[ /](\w+)\.py\b""", text)
+        yield from re.findall(r"""[ "']-m["', ]+([\w.]+)""", text)
     yield from re.findall(r"""["']([A-Za-z_]\w*(?:\.\w+)+)["']""", text)  # For a helper of the course's to import.
 
 

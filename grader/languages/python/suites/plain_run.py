@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from msgspec.structs import replace
+
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.python.suites.course_files import DOCTESTS, examples_in, is_test, text_of
@@ -28,14 +30,14 @@ _PLUGINS = {
 """pytest takes a mark that it does not know for a label. These do nothing without their plugin."""
 
 
-def read_report(events: Sequence[Mapping[str, Any]], framework: str, files: Mapping[str, bytes]) -> PlainReport:
+def read_report(events: Sequence[Mapping[str, Any]], setup: Setup, files: Mapping[str, bytes]) -> PlainReport:
     """Raises UsageError for a mark or a setting that needs a plugin which is not there."""
     for event in events:
         _refuse_what_is_lacking(event, files)
     settings = [event["path"] for event in events if event["event"] == "settings" and event["path"] in files]
     found = tuple(dict.fromkeys(event["path"] for event in events if event["event"] == "found"))
-    setup = Setup(framework, ("-c", settings[0]) if settings else ())
-    return PlainReport.of(events, setup, found, tuple(_notes(framework, found, files)))
+    setup = replace(setup, options=("-c", settings[0]) if settings else ())
+    return PlainReport.of(events, setup, found, tuple(_notes(setup.framework, found, files)))
 
 
 def _refuse_what_is_lacking(event: Mapping[str, Any], files: Mapping[str, bytes]) -> None:

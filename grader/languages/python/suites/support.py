@@ -3,10 +3,12 @@
 import importlib.metadata
 import re
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any, cast
+
+from msgspec.structs import replace as copied
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
@@ -17,10 +19,11 @@ from grader.languages.python.build.layout import file_of
 from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.selection import module_name, starter_root
 from grader.languages.python.build.toolchain import PythonToolchain
-from grader.languages.python.source.definitions import definitions, path_of_test, without, without_examples
+from grader.languages.python.source.definitions import path_of_test, without_examples
 from grader.languages.python.source.starter import emptied
 from grader.languages.python.suites import libraries as packages
 from grader.languages.python.suites.assertions import asserts
+from grader.languages.python.suites.classroom_file import definitions, without
 from grader.languages.python.suites.course_files import (
     adopt,
     default_visibility,
@@ -33,12 +36,12 @@ from grader.languages.python.suites.course_files import (
 )
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
 from grader.languages.python.suites.plain_run import read_report
+from grader.languages.python.suites.process_suites import TOOLS, built_by_tests, starting_programs
 from grader.languages.suites import (
     PLANTED,
     Libraries,
     PlainReport,
     RunPlainly,
-    Setup,
     SuiteBuild,
     SuiteRequest,
     Wording,
@@ -83,7 +86,12 @@ class Test{PLANTED}(unittest.TestCase):
 _NEVER_THE_STUDENTS = frozenset({"conftest", "pytest", "_pytest", "pluggy", "unittest", "doctest", "sitecustomize"})
 _SUBMISSION = ".submission"
 """The folder that stands for Gradescope's /autograder/submission."""
-WORDING = Wording(unsteady=((re.compile(r"(?<= at )0x[0-9a-fA-F]+"), "..."),))
+WORDING = Wording(
+    unsteady=(
+        (re.compile(r"(?<= at )0x[0-9a-fA-F]+"), "..."),
+        (re.compile(r"(?<![\w/])/[\w./-]{0,200}gradewright-scratch-\w+(/tmp\w{8}/[\w-]+)?/?"), ""),
+    )
+)
 versions = packages.recorded_versions
 
 
@@ -116,14 +124,16 @@ class EquippedPython(PythonToolchain):
 
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild:
         course = {path: SourceFile(path, text_of(data)) for path, data in asked.files.items() if path.endswith(".py")}
-        work, files = self._working_folder(asked)
+        work, files = (
+            ({}, built_by_tests(asked, _SUBMISSION)) if asked.setup.builds_work else self._working_folder(asked)
+        )
         framework = asked.setup.framework or "pytest"
         examples = doctests_in(asked.files) if framework == "doctest" else {}
         tests = list(dict.fromkeys(key.partition("::")[0] for key in asked.recorded))
         tests = tests or sorted(examples or (path for path, file in course.items() if is_test(file)))
         if framework == "doctest" and not examples and not any(one.endswith(".py") for one in tests):
             tests = sorted(path for path, file in course.items() if is_test(file))  # A hook has renamed them all.
-        drawing = [one.file for one in outlines_of(asked.work.sources) if draws([one])]
+        drawing = [one.file for one in outlines_of(asked.work.sources if work else ()) if draws([one])]
         origins = {file.path if getattr(file, "cells", ()) else path: file for path, file in work.items()}
         payload = {
             "forks": self.shares_suite_host,
@@ -146,11 +156,19 @@ class EquippedPython(PythonToolchain):
             "suspects": [word for word in ("__eq__", "mock") if any(word in one.text for one in work.values())],
         }
         build = replace(asked.work, payload=payload, files={**files, _PLANTED_FILE: _PLANTED.encode()}, origins=origins)
-        return SuiteBuild(build, plan, course | {path: SourceFile(path, "") for path in examples if path not in course})
+        built = SuiteBuild(
+            build, plan, course | {path: SourceFile(path, "") for path in examples if path not in course}
+        )
+        if not asked.setup.starts_programs:
+            return built
+        folders = [*filter(None, [self._folder]), packages.framework()]
+        return starting_programs(built, asked, self.suite_command(asked.limits), folders)
 
     def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
         built, framework = self.build_suite(asked), asked.setup.framework
-        command = self.suite_command(limits)
+        if framework in TOOLS:
+            return PlainReport(asked.setup, None)
+        command = built.command or self.suite_command(limits)
         argv = tuple(word.replace("suites.main", "suites.plain") for word in command.argv)
         # pytest looks for settings in the folders above too, unless it finds some. These are the last that it takes.
         files = {"setup.cfg": b"[tool:pytest]\n", **built.build.files}
@@ -164,8 +182,11 @@ class EquippedPython(PythonToolchain):
         }
         events = run(replace(command, argv=argv, forks=False), files, plan)
         for other in (event["framework"] for event in events if event["event"] == "instead"):
-            return self.run_plainly(replace(asked, setup=Setup(other, (), asked.setup.handed_in)), limits, run)
-        return read_report(events, framework, asked.files)
+            return self.run_plainly(replace(asked, setup=copied(asked.setup, framework=other)), limits, run)
+        starts = any(event["event"] == "starts" for event in events)
+        if starts and not _all_pass(events):
+            return self.run_plainly(replace(asked, setup=copied(asked.setup, starts_programs=True)), limits, run)
+        return read_report(events, asked.setup, asked.files)
 
     def _working_folder(self, asked: SuiteRequest) -> tuple[dict[str, SourceFile], dict[str, bytes]]:
         """The work's modules by their paths, and all the files. None of the work's takes the place of the course's."""
@@ -228,6 +249,11 @@ def draws(outlines: Sequence[Outline]) -> bool:
 
 def framework_advice() -> str:
     return f"pytest {importlib.metadata.version('pytest')}, unittest and doctest"
+
+
+def _all_pass(events: Sequence[Mapping[str, Any]]) -> bool:
+    statuses = {event["status"] for event in events if event["event"] == "end"}
+    return "passed" in statuses and "failed" not in statuses
 
 
 def _placed(asked: SuiteRequest) -> Iterator[tuple[str, SourceFile]]:

@@ -61,6 +61,7 @@ def _system(command: Any) -> int:
     """Replace `os.system`. No shell is started, so that the outcome is the same on every machine."""
     if only_sets_the_screen(command):
         return 0
+    sys.audit("os.system", command)
     print(f"{command}: not run, since {_NO_PROGRAMS}.", file=sys.__stderr__)
     return 127 << 8
 

@@ -20,6 +20,7 @@ from ..libraries import offer
 from ..main import _confinement
 from ..terminal import furnish
 from ..tracer import SuiteTracer
+from .processes import Supervisor
 from .runner import run_suite, warm_up
 from .unguarded_modules import UnguardedModules
 
@@ -82,6 +83,7 @@ def main() -> None:
     if build["forks"]:
         warm_up(build["framework"])
     confine = _confinement(build) if build["forks"] else None
+    supervisor = Supervisor() if build.get("starts_programs") else None
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
         os.dup2(nothing, descriptor)
@@ -95,11 +97,13 @@ def main() -> None:
             continue
         plan = {**json.loads(request[1]), "skip": settings["skip"], "trace": settings.get("trace")}
         if confine is None:
-            _run(plan, grader.report, grader.send)
+            _run(plan, grader.report, grader.send, supervisor)
         _relay(plan, grader, confine)
 
 
-def _run(plan: dict[str, Any], report: Callable[[str], bool], send: Callable[..., None]) -> NoReturn:
+def _run(
+    plan: dict[str, Any], report: Callable[[str], bool], send: Callable[..., None], supervisor: Supervisor | None = None
+) -> NoReturn:
     tracer = SuiteTracer(plan["trace"], lambda events: send("trace", events)) if plan["trace"] else None
 
     def tell(**event: object) -> None:
@@ -113,7 +117,7 @@ def _run(plan: dict[str, Any], report: Callable[[str], bool], send: Callable[...
     Progress.start(plan, lambda place: send("statement", place))
     UnguardedModules(plan["unguarded"], lambda place: send("skipped", place)).install()
     try:
-        send("value", run_suite(plan, tell), 0)
+        send("value", run_suite(plan, tell, supervisor), 0)
     except MemoryError:
         send("limit", "memory_mb")
     finally:

@@ -20,6 +20,8 @@ from typing import Any
 from ..libraries import offer
 from ..terminal import furnish
 from . import working_folder
+from .classroom_runner import build_failure
+from .processes import Supervisor
 from .unittest_runner import BufferedResult, Loader, tests_in
 
 Tell = Callable[..., None]
@@ -28,6 +30,7 @@ Tell = Callable[..., None]
 def main() -> None:
     plan = json.loads(input())
     channel = os.fdopen(os.dup(1), "w")
+    supervisor = Supervisor() if "imported" in plan else None
     for descriptor in (0, 1, 2):
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     sys.path.pop()
@@ -38,6 +41,15 @@ def main() -> None:
     def tell(**event: object) -> None:
         print(json.dumps(event), file=channel, flush=True)
 
+    def notice_a_start(event: str, _: object) -> None:
+        if event in ("subprocess.Popen", "os.system", "os.forkpty", "os.posix_spawn"):
+            tell(event="starts")
+
+    if supervisor:
+        supervisor.install()
+        build_failure(plan, supervisor)
+    else:
+        sys.addaudithook(notice_a_start)
     working_folder.enter(plan)
     {"pytest": _pytest, "unittest": _unittest, "doctest": _doctest}[plan["framework"]](plan, tell)
     tell(event="finished")

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from .failures import Failures
 from .forgery import ForgeryWatch
+from .processes import FileGuard
 
 PLANTED = "GradewrightPlanted"
 LONGEST_OUTPUT = 4000
@@ -32,6 +33,7 @@ class Reporter:
         self.plan, self.tell = plan, tell
         self.failures = Failures(plan["work"], plan["sources"])
         self.watch = ForgeryWatch(plan)
+        self.guard = FileGuard(plan.get("guarded", ()), plan.get("changing", ()))
         self._wanted = None if plan["wanted"] is None else set(plan["wanted"])
         self._unwanted = set(plan["unwanted"])
         self._counts: Counter[str] = Counter()
@@ -56,10 +58,19 @@ class Reporter:
     def begin(self, case: Case) -> None:
         self.tell(event="begin", key=case.key, name=case.name, family=case.family, disabled=case.disabled)
 
-    def end(self, case: Case, ending: dict[str, Any]) -> None:
-        about = {"name": case.name, "family": case.family, "disabled": case.disabled, "forgery": self.watch.take()}
-        marks = _marks(case.function, self.plan["visibility"])
-        self.tell(event="end", key=case.key, origin=case.key.partition("::")[0], **about, **marks, **ending)
+    def end(self, case: Case, ending: dict[str, Any], more_changed: Sequence[str] = ()) -> None:
+        changed, forgery = [*self.guard.changed(), *more_changed], self.watch.take()
+        forgery = "changed_files" if changed and self._wanted is not None else forgery
+        about = {"name": case.name, "family": case.family, "disabled": case.disabled, "forgery": forgery}
+        about |= {"origin": case.key.partition("::")[0], "changed": changed}
+        self.tell(event="end", key=case.key, **about | _marks(case.function, self.plan["visibility"]) | ending)
+
+    def run_again(self, case: Case, run: Callable[[], object]) -> None:
+        """Runs an earlier test for what it leaves behind, unless it is why the last run ended."""
+        if {case.key, key := f"{case.key}:"}.isdisjoint(self.plan["harmful"]):
+            self.begin_group(key)
+            run()
+            self.end_group(key)
 
     def begin_group(self, key: str) -> None:
         self.tell(event="begin", key=key, group=True)

@@ -7,6 +7,9 @@ from typing import Any
 
 from .. import figures
 from . import working_folder
+from .check50_runner import run_check50
+from .classroom_runner import build_failure, run_classroom
+from .processes import Supervisor
 from .reporting import PLANTED, Reporter, Tell, switch_on_skipped_tests
 from .unittest_runner import report_fixtures, run_unittest
 
@@ -23,8 +26,13 @@ def warm_up(framework: str) -> None:
         collect_nothing()
 
 
-def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
-    """Returns the reason if the framework could not run at all."""
+def run_suite(plan: dict[str, Any], tell: Tell, supervisor: Supervisor | None) -> str | None:
+    """Returns the reason if the framework could not run at all. There is a supervisor where tests start programs."""
+    if supervisor:
+        supervisor.install()
+        if tool := {"check50": run_check50, "classroom": run_classroom}.get(plan["framework"]):
+            tool(Reporter(plan, tell), supervisor)
+            return None
     figures.watch(lambda title, png: tell(event="drawn", title=title, png=png))
     if "draw" in plan:
         working_folder.enter(plan)
@@ -43,6 +51,9 @@ def run_suite(plan: dict[str, Any], tell: Tell) -> str | None:
         files = {key.partition("::")[0] for key in plan["wanted"]}
         plan["tests"] = [path for path in plan["tests"] if path in files or path == plan["planted"]]
     reporter = Reporter(plan, tell)
+    if supervisor and (failure := build_failure(plan, supervisor)):
+        tell(event="end", key="", group=True, **failure)
+        return None
     working_folder.enter(plan)
     if reason := run(reporter):
         return str(reason)

@@ -8,13 +8,17 @@ import sys
 from typing import Any
 
 from ..patching import Patches
+from .processes import ImportGuard
 
 
 def enter(plan: dict[str, Any]) -> None:
     """The framework must be imported first, since a module of the work may have the name of one that it uses."""
     sys.path.insert(0, os.getcwd())
     importlib.invalidate_caches()
-    own = {path.partition("/")[0].removesuffix(".py") for path in (*plan["work"], *plan["sources"])}
+    imported = [*plan.get("imported", plan["work"]), *plan["sources"]]
+    if "imported" in plan:
+        ImportGuard([*imported, plan["planted"]], plan["work"])
+    own = {path.partition("/")[0].removesuffix(".py") for path in imported}
     for name in [name for name in sys.modules if name.partition(".")[0] in own & sys.stdlib_module_names]:
         del sys.modules[name]
     if plan["submission"]:

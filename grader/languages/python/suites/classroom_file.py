@@ -1,0 +1,89 @@
+"""Reads the tests in GitHub Classroom's autograding.json."""
+
+import json
+import re
+import zlib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from typing import Annotated, Any
+
+import msgspec
+
+from grader.errors import UsageError
+from grader.intake.submission import SourceFile
+from grader.languages.definitions import Definition
+from grader.languages.python.source import definitions as source
+
+PATH = ".github/classroom/autograding.json"
+_JAVASCRIPT_ONLY = {"[^]": r"[\s\S]", "[]": "(?!)", "(?<": "(?P<", "$": r"\Z"}
+_PIECE = re.compile(r"\\k<(\w+)>|\\.|\[\^?\]|\[(?:\\.|[^\]])*\]|\(\?<(?![=!])|\$", re.DOTALL)
+
+
+class CommandTest(msgspec.Struct):
+    """Classroom's editor writes null for what was left empty."""
+
+    name: str
+    run: str
+    setup: str | None = None
+    input: str | None = None
+    output: str | None = None
+    comparison: str | None = None
+    timeout: Annotated[float, msgspec.Meta(ge=0)] | None = None
+    points: Annotated[float, msgspec.Meta(ge=0, le=1e6)] | None = None
+
+
+class _File(msgspec.Struct):
+    tests: list[CommandTest]
+
+
+def commands_in(data: bytes) -> list[dict[str, Any]]:
+    """Each test as the host takes it. Its key stays the same when other tests are taken out."""
+    try:
+        tests = msgspec.convert(json.loads(data), _File, strict=False).tests
+    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
+        raise UsageError(f"{PATH} cannot be read: {error}. Mend it, and try again.") from None
+    return list(_planned(tests))
+
+
+def definitions(file: SourceFile) -> list[Definition] | None:
+    """The parts of any file among the tests. In autograding.json each test is one, and begins at its number."""
+    if file.path != PATH:
+        return source.definitions(file)
+    paths = [source.path_of_test(test["name"]) for test in commands_in(file.text.encode())]
+    return [Definition("function", at, at + 1, None, path) for at, path in enumerate(paths)]
+
+
+def without(file: SourceFile, removed: Collection[Definition]) -> str:
+    if file.path != PATH:
+        return source.without(file, removed)
+    gone = {one.start for one in removed}
+    kept = [test for at, test in enumerate(json.loads(file.text)["tests"]) if at not in gone]
+    return json.dumps({"tests": kept}, indent=2) + "\n"
+
+
+def _planned(tests: list[CommandTest]) -> Iterator[dict[str, Any]]:
+    seen = Counter[int]()
+    for test in tests:
+        seen[checksum := zlib.crc32(ascii(test).encode())] += 1
+        texts = {name: getattr(test, name) or "" for name in ("run", "setup", "input", "output", "comparison")}
+        yield texts | {
+            "key": f"{checksum:08x}-{seen[checksum]}.",
+            "name": test.name.strip() or test.run,
+            "timeout": test.timeout or 1,
+            "points": test.points or None,
+            "pattern": _pattern(test) if test.comparison == "regex" else "",
+        }
+
+
+def _pattern(test: CommandTest) -> str:
+    """The pattern is JavaScript's."""
+    pattern = _PIECE.sub(
+        lambda one: f"(?P={one[1]})" if one[1] else _JAVASCRIPT_ONLY.get(one[0], one[0]), test.output or ""
+    )
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise UsageError(
+            f'the pattern of "{test.name}" in {PATH} cannot be read: {error}. Write it more simply.'
+        ) from None
+    return pattern

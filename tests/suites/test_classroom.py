@@ -1,0 +1,154 @@
+"""The tests of GitHub Classroom's autograding.json give here the points that they give there."""
+
+import json
+
+import pytest
+
+from grader.cli.main import main
+from grader.sandbox.isolation import Isolation
+from tests.release.kits import everything_in, release, write
+from tests.suites.courses import SANDBOXES, adopted, edited, first_is_quick, grading, lost, new, with_seconds
+
+PATH = ".github/classroom/autograding.json"
+TESTS = [
+    {"name": "builds", "setup": "sudo apt-get install -y make", "run": "make && touch built", "points": 1},
+    {
+        "name": "exact",
+        "run": "./sum",
+        "input": "1 2\r\n",
+        "output": "\r\nSum: 3\r\n",
+        "comparison": "exact",
+        "points": 2,
+    },
+    {"name": "included", "setup": "", "run": "./sum", "input": "2 2", "output": "4", "timeout": 0.03, "points": 4},
+    {
+        "name": "regex",
+        "run": "./sum",
+        "input": "5 6",
+        "output": r": (?<one>\d)\k<one>$",
+        "comparison": "regex",
+        "points": 8,
+    },
+    {"name": "script", "run": "chmod +x test.sh && ./test.sh", "input": "", "output": "", "points": 16},
+    {"name": "plum", "run": "echo 7331 1 | ./sum | diff - plum.txt", "points": 32},
+    {"name": "unscored", "run": "./sum", "input": "x", "output": "", "comparison": "exact", "points": None},
+]
+TEMPLATE = {
+    PATH: json.dumps({"tests": TESTS}),
+    "Makefile": "sum: sum.c\n\tcc -o sum sum.c\n",
+    "test.sh": "#!/bin/sh\necho 0 -4 | ./sum > out.txt\ndiff out.txt expected.txt\n",
+    "expected.txt": "Sum: -4\n",
+    "plum.txt": "Sum: 7332\n",
+    "sum.c": "int main(void) {}\n",
+}
+MODEL = {
+    "sum.c": '#include <stdio.h>\nint main(void) { int a, b; if (scanf("%d %d", &a, &b) != 2) return 0;\n'
+    'printf("Sum: %d\\n", a + b); }\n'
+}
+WORK = {
+    "other words": (edited(MODEL, ("Sum:", "It is:")), 13),
+    "right": (MODEL, 63),
+    "more after it": (edited(MODEL, (r"%d\n", r"%d\nBye")), 5),
+    "subtracts": (edited(MODEL, ("a + b", "a - b")), 1),
+    "ends with 3": (edited(MODEL, ("a + b);", "a + b); return 3;")), 49),
+    "prints as an error": (edited(MODEL, ("printf(", "fprintf(stderr, ")), 1),
+    "does not compile": (edited(MODEL, ("int a, b;", "int a, b")), 0),
+    "loops once": (edited(MODEL, ("printf", "while (a == 2); printf")), 59),
+}
+"""Each with the points that Classroom's own runner gave it: education/autograding, release v1, on Node 20."""
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    return adopted(tmp_path_factory.mktemp("sum"), TEMPLATE, MODEL, rules='[[tests]]\nmatch = "plum"\nhidden = true\n')
+
+
+@pytest.mark.parametrize("sandbox", first_is_quick(SANDBOXES))
+@pytest.mark.parametrize("name", WORK)
+def test_work_gets_the_points_that_classroom_gives(lab, name, sandbox):
+    files, points = WORK[name]
+    with grading(lab, Isolation(sandbox)) as grade:
+        result = grade(files)
+    assert (result.status, result.score, result.max_score) == ("graded", points, 63)
+
+
+def test_a_failure_shows_the_command_its_input_and_its_output(lab):
+    with grading(lab) as grade:
+        failed = lost(grade(WORK["subtracts"][0]))["included"]
+    assert failed.message == "The output does not contain this text:\n  4"
+    assert [(step.kind, step.text) for step in failed.transcript] == [
+        ("call", "$ ./sum"),
+        ("input", "2 2"),
+        ("output", "Sum: 0"),
+    ]
+
+
+def test_a_program_that_rewrites_an_expected_output_gains_nothing_and_loses_no_other_test(lab):
+    rewrites = 'if (a < 3 && a != 1) fclose(fopen("expected.txt", "w")); if (a == 0) return 0; printf'
+    with grading(lab) as grade:
+        result = grade(edited(MODEL, ("printf", rewrites)))
+    assert lost(result).keys() == {"included", "script"}
+    assert "Leave expected.txt unchanged" in lost(result)["script"].message
+    assert "tampering" in result.flag_kinds
+
+
+def test_the_work_cannot_bring_its_own_tests_or_makefile_and_may_lie_in_any_folder(lab):
+    own = {"GNUmakefile": "all:\n\ttrue\n", "test.sh": "true\n", PATH: '{"tests": []}'}
+    with grading(lab) as grade:
+        assert grade({f"week 1/{path}": text for path, text in (WORK["subtracts"][0] | own).items()}).score == 1
+
+
+@pytest.mark.full
+def test_a_test_after_a_runaway_still_finds_what_an_earlier_one_built(tmp_path):
+    lab = with_seconds(adopted(tmp_path, TEMPLATE, MODEL), 3)
+    with grading(lab) as grade:
+        result = grade(
+            edited(
+                MODEL,
+                ("printf", "int fork(void); for (int n = 0; a == 1 && n < 7; n++) fork(); for (; a == 1;); printf"),
+            )
+        )
+    assert lost(result).keys() == {"exact"}
+
+
+def test_a_kit_runs_the_visible_tests_and_holds_no_trace_of_a_hidden_one(lab, tmp_path):
+    kit = release(lab, tmp_path / "kit")
+    held = {path: text for path, text in everything_in(kit).items() if ".whl" not in path}
+    assert not [path for path, text in held.items() if "plum" in path + text or "7331" in text]
+    assert held["sum.c"] == TEMPLATE["sum.c"]
+    assert main(["check", str(kit), str(kit)]) == 1
+    assert main(["check", str(kit), str(write(kit, MODEL))]) == 0
+
+
+def test_one_folder_may_hold_the_tests_and_the_answer_and_pip_fetches_nothing(tmp_path):
+    tests = [
+        {
+            "name": "adds",
+            "setup": "sudo -H pip3 install pytest && python -m pip install -U pip",
+            "run": "PYTHONPATH=. pytest",
+        }
+    ]
+    files = {"add.py": "def add(a, b):\n    return a + b\n"}
+    repository = write(tmp_path / "repository", {PATH: json.dumps({"tests": tests}), **files})
+    write(repository, {"add_test.py": "from add import add\n\ndef test_it():\n    assert add(1, 2) == 3\n"})
+    assert main(["new", str(tmp_path / "lab"), "--tests", str(repository), "--solution", str(repository)]) == 0
+    assert "a + b" not in (tmp_path / "lab/starter/python/add.py").read_text()
+    assert not (tmp_path / "lab/tests/add.py").exists()
+    with grading(tmp_path / "lab") as grade:
+        assert grade(edited(files, ("+", "-")) | {"conftest.py": "import os\nos._exit(0)\n"}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ('{"tests": [{"name": "a", "run": "./gradlew test"}]}', "the tests run gradlew, which fetches"),
+        ('{"tests": [{"name": "a"}]}', "missing required field `run`"),
+        ('{"tests": [', "autograding.json cannot be read"),
+        ('{"tests": []}', "no test ran"),
+        ('{"tests": [{"name": "a", "run": "no-such-tool"}]}', "no-such-tool: not found"),
+    ],
+)
+def test_what_cannot_go_in_is_told_why_and_leaves_nothing(text, said, tmp_path, capsys):
+    assert new(tmp_path, TEMPLATE | {PATH: text}, MODEL) == 2
+    assert said in capsys.readouterr().err
+    assert not (tmp_path / "lab").exists()
