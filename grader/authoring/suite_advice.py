@@ -18,9 +18,9 @@ from grader.suites.listing import FORMAT, Listed, read_listing
 
 def without_assertions(assignment: Assignment) -> list[str]:
     """The names of the tests that cannot fail a wrong answer, by themselves, by what they call or by a fixture."""
-    if not assignment.suite or builds_work(
-        assignment.suite.framework, name := assignment.tests_language(assignment.languages[0])
-    ):
+    if not assignment.suite or assignment.suite.framework == "files":
+        return []
+    if builds_work(assignment.suite.framework, name := assignment.tests_language(assignment.languages[0])):
         return []
     language, support = LANGUAGES[name], suite_support(name)
     texts = {path: data.decode("utf-8-sig", errors="replace") for path, data in assignment.suite.files.items()}

@@ -18,10 +18,10 @@ from grader.authoring.references import solution_of
 from grader.authoring.suite_proof import PLAIN_LIMITS, insist_on_agreement, run_contained
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.capabilities import outlines_of
+from grader.languages.capabilities import Suites, outlines_of
 from grader.languages.handed_in_files import named_in
 from grader.languages.language import Build, BuildRequest
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import LANGUAGES, suite_support, with_capability
 from grader.languages.suites import Setup, SuiteRequest
 from grader.phrasing import counted
 from grader.running.failures import RanAway
@@ -80,7 +80,9 @@ def record_suite(name: str, isolation: Isolation) -> tuple[str, ...]:
 
 
 def record_versions(assignment: Assignment) -> None:
-    languages = map(assignment.tests_language, assignment.languages)
+    languages = [
+        name for name in map(assignment.tests_language, assignment.languages) if name in with_capability(Suites)
+    ]
     versions = [one for name in languages for one in suite_support(name).versions(assignment.libraries)]
     if versions and tuple(versions) != assignment.libraries.versions:
         (assignment.folder / LIBRARIES).mkdir(exist_ok=True)

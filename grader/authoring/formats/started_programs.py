@@ -9,6 +9,7 @@ from grader.authoring.course_folders import model_answer, read_folder
 from grader.authoring.formats.course_format import Given
 from grader.authoring.suite_import import recorded
 from grader.errors import UsageError
+from grader.intake.files.attachments import PROGRAM_MARKS
 from grader.intake.files.encoding import decode
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Suites
@@ -21,7 +22,6 @@ LEAST_SECONDS = 10
 _STARTS = re.compile(rb"\b(subprocess|os\.system|os\.popen|pexpect)\b")
 _BUILDS = re.compile(rb"^(?:make|cc|gcc|g\+\+|clang\+*|javac)\b(?!.*/autograder).*", re.MULTILINE)
 _HERE_ALREADY = ("pytest", "pip", "setuptools", "wheel", "unittest")
-_BUILT = (b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"MZ\x90")
 _FOR_PEOPLE = (".md", ".pdf", ".docx", ".png", ".jpg")
 
 
@@ -63,7 +63,7 @@ def write_course(
 
 def course_files(folder: Path, *apart: Path) -> dict[str, bytes]:
     """Without what was built from them, which a test would run in place of the student's program."""
-    return {path: data for path, data in read_folder(folder, apart).items() if not data.startswith(_BUILT)}
+    return {path: data for path, data in read_folder(folder, apart).items() if not data.startswith(PROGRAM_MARKS)}
 
 
 def required(requirements: bytes) -> list[str]:

@@ -17,7 +17,7 @@ class C(Releases, Installable, ParsedSource, Explanations):
     suffixes: tuple[str, ...] = (".c", ".h")
     empty_program = "int main(void) {\n    return 0;\n}\n"
     level_setting = "c_flags"
-    default_level = "-std=gnu17"
+    default_level = "-std=gnu11"  # C17 added nothing, and the MinGW of many students does not know its name.
     compilers: tuple[str, ...] = ("gcc", "clang", "cc")
     compiler_variable = "CC"
 

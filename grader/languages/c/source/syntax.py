@@ -1,6 +1,7 @@
 """The syntax trees of C and C++, and the few things that every reader of them needs."""
 
 import re
+from functools import lru_cache
 from importlib import import_module
 
 from tree_sitter import Language, Node, Parser
@@ -31,11 +32,16 @@ def parsed_part(file: SourceFile) -> str:
 
 def parse(file: SourceFile, language: str, only: Node | None = None) -> Node:
     """`only` is the text of a macro, which the grammar leaves unread."""
+    grammar, source = _prepared(file, language)
+    parser = Parser(grammar, included_ranges=[only.range]) if only else Parser(grammar)
+    return parser.parse(source).root_node
+
+
+@lru_cache(maxsize=2)
+def _prepared(file: SourceFile, language: str) -> tuple[Language, bytes]:
     if language == "c" and _UNTYPED_FUNCTION.search(file.text[:MOST_PARSED]):
         language = "cpp"  # Old C leaves out `int`, as in `main() {`. Only this grammar reads that, as a constructor.
-    grammar = Language(import_module(f"tree_sitter_{language}").language())
-    parser = Parser(grammar, included_ranges=[only.range]) if only else Parser(grammar)
-    return parser.parse(_without_dead_code(parsed_part(file))).root_node
+    return Language(import_module(f"tree_sitter_{language}").language()), _without_dead_code(parsed_part(file))
 
 
 def _without_dead_code(source: str) -> bytes:
