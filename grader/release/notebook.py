@@ -29,14 +29,21 @@ def starter_notebook(assignment: Assignment, language: str, handout: str) -> Sta
     library: Any = nbformat
     writer = require(LANGUAGES[language], Notebooks)
     own = [file for file in assignment.starters[language] if file not in assignment.supplied[language]]
-    starters = writer.starter_cells(own)
     text, code = library.v4.new_markdown_cell, library.v4.new_code_cell
+    ending = [
+        text(render("release/notebook_check.md.j2").strip(), id="check-your-work"),
+        code(render("release/self_check.py.j2").strip(), id="self-check"),
+    ]
+    if ready := next((file for file in own if file.path.endswith(".ipynb")), None):
+        notebook = library.reads(ready.text, 4)
+        notebook.cells += ending
+        return StarterNotebook(ready.path, f"{library.writes(notebook)}\n", frozenset([ready.path]))
+    starters = writer.starter_cells(own)
     cells = [
         *(handout_cells(handout) if handout else ()),
         text(render("release/notebook_work.md.j2", main=assignment.main).strip(), id="your-work"),
         *(code(source, id=f"starter-{number}") for number, source in enumerate(starters.values() or [""], 1)),
-        text(render("release/notebook_check.md.j2").strip(), id="check-your-work"),
-        code(render("release/self_check.py.j2").strip(), id="self-check"),
+        *ending,
     ]
     kernel = {"name": writer.kernel[0], "display_name": writer.kernel[1], "language": language}
     notebook = library.v4.new_notebook(

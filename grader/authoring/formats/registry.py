@@ -3,12 +3,12 @@
 import tempfile
 from pathlib import Path
 
-from grader.authoring.formats import check50, classroom, started_programs
+from grader.authoring.formats import check50, classroom, nbgrader, ok, otter, started_programs
 from grader.authoring.formats.course_format import CourseFormat, Given
 from grader.authoring.new import copy_contents, refuse_unless_empty
 from grader.authoring.suite_import import Adopted, tried
 
-FORMATS: tuple[CourseFormat, ...] = (check50, classroom)
+FORMATS: tuple[CourseFormat, ...] = (check50, classroom, ok, otter, nbgrader)
 
 
 def adopt_format(folder: Path, given: Given) -> Adopted | None:

@@ -107,7 +107,7 @@ def _compile_notebook(path: str, cells: Sequence["Cell"], level: str) -> Compile
             )
             for index, one in enumerate(one for statement in tree.body for one in _one_import_each(statement))
         ]
-        compiled.append((cell.number, cell.captured, statements, cell.count, cell.text))
+        compiled.append((cell.number, cell.captured, statements, cell.count, cell.text, cell.marks))
     return Compiled((), base64.b64encode(marshal.dumps(compiled)).decode())
 
 

@@ -44,6 +44,8 @@ class Cell:
     """`%%capture` hides what it prints."""
     count: int = 1
     """The number that "Restart and Run All" puts in its `[ ]`."""
+    marks: tuple[str, ...] = ()
+    """From its metadata: nbgrader's id for it, and the questions whose tests are to run after it."""
 
     @property
     def text(self) -> str:
@@ -96,18 +98,20 @@ def joined(path: str, cells: Sequence[Cell], suffix: str = "") -> SourceFile:
 
 def _read(file: SourceFile) -> Notebook:
     try:
-        sources = dict(_code_cells(file.text))
+        found = list(_code_cells(file.text))
+        sources, marks = {number: source for number, source, _ in found}, {number: own for number, _, own in found}
     except Exception as error:  # A malformed file can trip over anything.
         return Notebook(file.path, "", damage=_damage(file, error))
     if sum(len(source) for source in sources.values() if not source.startswith("%%writefile")) > MOST_PARSED:
         return Notebook(file.path, "", damage=_of_the_whole(file, TOO_LONG, SHORTEN))
     counted = enumerate([number for number, source in sources.items() if source.strip()], 1)
-    cells = tuple(replace(cell, count=count) for count, number in counted if (cell := _cell(number, sources[number])))
+    read = ((count, _cell(number, sources[number])) for count, number in counted)
+    cells = tuple(replace(cell, count=count, marks=marks[cell.number]) for count, cell in read if cell)
     whole = joined(file.path, [cell for cell in cells if not cell.writes])
     return Notebook(file.path, whole.text, whole.places, cells, saved=file.text)
 
 
-def _code_cells(text: str) -> Iterator[tuple[int, str]]:
+def _code_cells(text: str) -> Iterator[tuple[int, str, tuple[str, ...]]]:
     # Not validated: a missing id or an editor's own metadata is no reason to refuse someone's work.
     document = json.loads(text)
     if "cells" not in document:
@@ -118,7 +122,18 @@ def _code_cells(text: str) -> Iterator[tuple[int, str]]:
             document = library.convert(library.reader.reads(text), 4)
     for number, cell in enumerate(document["cells"], 1):
         if cell["cell_type"] == "code":
-            yield number, unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
+            source = unix_lines("".join(cell.get("source") or "")).encode(errors="replace").decode()
+            marks = _marks(cell.get("metadata"))
+            # An empty cell may hold the place of a hidden test.
+            yield number, source if source.strip() or not marks else "#", marks
+
+
+def _marks(metadata: Any) -> tuple[str, ...]:
+    try:
+        marks = [metadata.get("nbgrader", {}).get("grade_id"), *metadata.get("otter", {}).get("tests", ())]
+    except (AttributeError, TypeError):
+        return ()
+    return tuple(mark for mark in marks if isinstance(mark, str))
 
 
 def _damage(file: SourceFile, error: Exception) -> Finding:

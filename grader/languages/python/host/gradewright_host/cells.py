@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     """A statement's file, its line, and its number in its cell."""
     Statement = tuple[CodeType, str, str, Place]
     """Its code, its kind ("import", "definition", "main", "value" or "other"), the name it defines, and its place."""
-    Cell = tuple[int, bool, list[Statement], int, str]
-    """Its number, whether `%%capture` hides what it prints, its statements, its execution count and its text."""
+    Cell = tuple[int, bool, list[Statement], int, str, tuple[str, ...]]
+    """Its number, whether `%%capture` hides what it prints, its statements, execution count, text and marks."""
 
 _AWAITS = 0x80
 
@@ -54,7 +54,7 @@ class Cells:
     ) -> dict[str, Exception]:
         """Run every statement that does not start the program. Returns why each definition that failed did so."""
         failed = {}
-        for _, captured, statements, count, text in self._cells:
+        for _, captured, statements, count, text, _ in self._cells:
             self._history.begin_cell(count, text)
             for code, kind, name, place in statements:
                 Progress.report(place)
@@ -76,7 +76,7 @@ class Cells:
         A failure is the program's own crash if its cell had read input or is the main block, or if nothing is printed.
         """
         failures: list[Exception] = []
-        for number, captured, statements, count, text in self._cells:
+        for number, captured, statements, count, text, _ in self._cells:
             reads, stopped, screen = traffic()[0], False, sys.stdout
             sys.stdout = io.StringIO() if captured else screen
             self._history.begin_cell(count, text)
@@ -99,7 +99,7 @@ class Cells:
         if failures and traffic() == (0, 0):
             raise next((one for one in failures if not isinstance(one, ImportError)), failures[0])
 
-    def _run(self, code: CodeType, place: Place, *, shows: bool) -> None:
+    def _run(self, code: CodeType, place: Place, *, shows: bool) -> object:
         if place in Progress.skipped:
             error = NeverFinishes("this statement ran until it reached a limit, so we went on without it")
             # Raised from the statement's own line, so that the student is shown that line.
@@ -110,3 +110,4 @@ class Cells:
             result = self._loop.run_until_complete(result)
         if shows:
             self._history.keep_output(result)
+        return result

@@ -10,16 +10,19 @@ from typing import Any
 from .cells import Cells
 from .figures import close_when_shown, show
 
+HOLD = "gradewright cells"
+"""Where a module has this name, its cells are put there and not run."""
 
-class _ImportedCells(Cells):
+
+class ImportedCells(Cells):
     def __init__(self, cells: Any, names: dict[str, Any], failures: dict[str, Exception]) -> None:
         super().__init__(cells, names)
         self.failures = failures
         """For each name that a failed statement mentions, the first failure that led to that one."""
 
-    def _run(self, code: CodeType, place: tuple[str, int, str], *, shows: bool) -> None:
+    def _run(self, code: CodeType, place: tuple[str, int, str], *, shows: bool) -> object:
         try:
-            super()._run(code, place, shows=shows)
+            return super()._run(code, place, shows=shows)
         except Exception as error:
             cause = self.failures.get(error.name or "", error) if isinstance(error, NameError) else error
             self.failures.update(dict.fromkeys(code.co_names, cause) | self.failures)
@@ -28,9 +31,13 @@ class _ImportedCells(Cells):
 
 def load(names: dict[str, Any], code: str) -> None:
     """Run the cells in a module's names. One that is missing because its cell failed raises what that cell did."""
+    cells = marshal.loads(binascii.a2b_base64(code))
+    if HOLD in names:
+        names[HOLD] = cells
+        return
     failures: dict[str, Exception] = {}
     close_when_shown(True)
-    _ImportedCells(marshal.loads(binascii.a2b_base64(code)), names, failures).load((SystemExit,), show)
+    ImportedCells(cells, names, failures).load((SystemExit,), show)
     close_when_shown(False)
 
     def missing(name: str) -> Any:
