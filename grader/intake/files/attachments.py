@@ -1,14 +1,17 @@
 """What is handed in beside the sources: data for the program, and written work for a marker."""
 
+import json
 import posixpath
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from grader.intake.files import limits
 from grader.intake.files.encoding import decode
 from grader.intake.files.limits import MB, Unopened, Unreadable
 from grader.intake.files.tree import Node
+from grader.intake.submission import SourceFile
 from grader.phrasing import listed
 from grader.result import Flag
 from grader.storage import folded, safe_name
@@ -93,6 +96,19 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
         ),
     )
     return WrittenWork(kept, tuple(paths), flags if any(p.lower().endswith(_DOCUMENTS) for p in dropped) else ())
+
+
+def text_cells(files: Sequence[SourceFile]) -> dict[str, bytes]:
+    """The text of each notebook that was made for nbgrader or otter, where students answer in words too."""
+    found = {}
+    notebooks = [one for one in files if one.path.endswith(".ipynb") and re.search('"(nbgrader|otter)":', one.text)]
+    for file in notebooks[: limits.WRITTEN_FILES]:
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            cells = enumerate(json.loads(file.text)["cells"], 1)
+            texts = [f"[cell {at}]\n{''.join(one['source'])}" for at, one in cells if one["cell_type"] == "markdown"]
+            name = f"{safe_name(posixpath.basename(file.path))}.txt"
+            found |= {name: "\n\n".join(texts)[:MB].encode("utf-8-sig", errors="replace")} if texts else {}
+    return found
 
 
 def _outside_build_folders(others: Sequence[_Placed]) -> list[_Placed]:

@@ -11,7 +11,15 @@ from pathlib import Path
 from grader.errors import UsageError
 from grader.intake.files import limits
 from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
-from grader.intake.files.attachments import BUILD_FOLDERS, KINDS, PROGRAM_MARKS, WrittenWork, data_files, written_work
+from grader.intake.files.attachments import (
+    BUILD_FOLDERS,
+    KINDS,
+    PROGRAM_MARKS,
+    WrittenWork,
+    data_files,
+    text_cells,
+    written_work,
+)
 from grader.intake.files.encoding import Decoded, decode, is_text, unix_lines
 from grader.intake.files.limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import Node, on_disk
@@ -82,7 +90,8 @@ def read_nodes(
     remedy = "Give this account the right to read it, then run the command again."
     unopened = f"Did not read {search.unopened[0]}. {remedy}" if search.unopened else ""
     flags = (*submission.flags, *written.flags)
-    return replace(submission, data=data, written=written.files, flags=flags, unopened=unopened)
+    for_markers = {**text_cells(submission.files if keep_written else ()), **written.files}
+    return replace(submission, data=data, written=for_markers, flags=flags, unopened=unopened)
 
 
 def without_suffix(name: str) -> str:
