@@ -130,7 +130,7 @@ def test_the_kit_has_the_students_notebook_and_no_secret(lab, tmp_path, capsys):
 
 def test_a_marker_gets_the_answers_in_words(lab, tmp_path):
     write(tmp_path / "class", {"ada/Problem 1.ipynb": changed(SOURCE, ("Because of", "I think so."))})
-    main(["grade", str(lab), str(tmp_path / "class"), "--out", str(tmp_path / "results"), "--workers", "1"])
+    main(["grade", str(lab), str(tmp_path / "class"), "--out", str(tmp_path / "results"), "--jobs", "1"])
     (written,) = (tmp_path / "results").glob("**/written/*/*.txt")
     assert "[cell 9]\nI think so." in written.read_text()
 
