@@ -66,7 +66,7 @@ def write(draft: Path, given: Given) -> Course:
             for path, data in read_folder(file.parent, [given.solution, *filter(None, [given.starter])]).items()
             if path not in {*used, *sources}
         }
-        files = _project_files(given, file.parent, sources, others_files, tests)
+        files = _project_files(given, file.parent, sources, others_files, tests, sheet)
     return write_questions(draft, given, "ok", SECONDS, [sheet], files)
 
 
@@ -161,7 +161,7 @@ def _sheet(file: Path, questions: Mapping[str, Question], chosen: Sequence[str])
 
 
 def _project_files(
-    given: Given, folder: Path, sources: Sequence[str], others: Mapping[str, bytes], tests: Sequence[str]
+    given: Given, folder: Path, sources: Sequence[str], others: Mapping[str, bytes], tests: Sequence[str], sheet: Sheet
 ) -> Files:
     """`tests` are the text of all the tests, and that of the visible ones."""
     solution, starter, is_handout = {}, {}, False
@@ -175,6 +175,7 @@ def _project_files(
         starter[name] = read_text(stub) if stub.is_file() else solution[name]
         is_handout |= starter[name] != solution[name]
     if not is_handout:
+        sheet.notes.append("The starter is only an outline of the model answer. Give your own with --starter.")
         words = set(re.findall(r"\w+", tests[1]))
         starter = {
             name: suite_support(LANGUAGE).emptied(SourceFile(name, text), words).text for name, text in solution.items()

@@ -20,7 +20,7 @@ from grader.authoring.formats.questions import Sheet, Test, call, rounded, write
 from grader.errors import UsageError
 from grader.languages.suites import Course
 
-SECONDS = 30
+SECONDS = 10
 _SIGN = b"begin question"
 _BOUNDARY = re.compile(r"#\s+(?:(begin|end)\s+(question|prompt|solution|tests)|assignment\s+config)", re.IGNORECASE)
 _FENCE = re.compile(r"^ *```otter *\n(.*?)\n *``` *$", re.MULTILINE | re.DOTALL)
@@ -28,7 +28,7 @@ _IGNORED = re.compile(r"##\s*ignore\s*##|#\s*ignore", re.IGNORECASE)
 _TEST_CONFIG = re.compile(
     r"""[^\n]*"\s*#\s*BEGIN\s*TEST\s*CONFIG[^\n]*\n(.*?)"+;?\s*#\s*END\s*TEST\s*CONFIG[^\n]*""", re.I | re.S
 )
-_ANSWER_LINE = re.compile(r"""(\s*)((?:[\w.]+(?:\[[^=]*?\])*,?\s*)+=(?!=))?.*# ?SOLUTION.*""")
+_ANSWER_LINE = re.compile(r"""(\s*)([\w.,\s\[\]'"]+=(?!=))?.*# ?SOLUTION.*""")
 _DROPPED_LINES = ("# SOLUTION NO PROMPT", "# BEGIN PROMPT", "# END PROMPT", "# SEED")
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise
@@ -17,15 +18,17 @@ from grader.authoring.suite_discovery import ModelFails, find_tests, record_vers
 from grader.authoring.suite_import import TIME_MARGIN
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.registry import suite_support
+from grader.languages.capabilities import outlines_of
+from grader.languages.registry import LANGUAGES, suite_support
 from grader.languages.suites import Course
-from grader.phrasing import counted
+from grader.phrasing import counted, listed
 from grader.reports.templating import render
 from grader.result import tidy
 from grader.suites.listing import LISTING, TESTS, Listing
 
 LANGUAGE = "python"
 _HIDDEN = "__hidden"
+_NEEDLESS = ("otter", "client", "gofer", "IPython", "google")
 
 
 @dataclass(frozen=True)
@@ -130,13 +133,26 @@ def write_questions(
     try:
         listing = _record(draft, course, given, seconds)
     except ModelFails as error:
-        raise UsageError(next(filter(None, (one.if_the_model_fails for one in sheets)), str(error))) from None
+        said = next(filter(None, (one.if_the_model_fails for one in sheets)), str(error))
+        raise UsageError(" ".join([said, *_unoffered(draft, course)])) from None
     manual = _manual(sheets, {one.id for one in listing.tests})
     with (draft / SETTINGS).open("a", encoding="utf-8", newline="\n") as settings:
         for table, row in [*(("manual", row) for row in manual), *(("tests", rule) for rule in rules)]:
             settings.write(f"\n[[{table}]]\n{tomli_w.dumps(row)}")
     notes = [f"The rubric has {counted(len(manual), 'question')} to mark by hand."] * bool(manual)
+    notes += _unoffered(draft, course)
     return replace(course, notes=(*notes, *(note for sheet in sheets for note in sheet.notes)))
+
+
+def _unoffered(draft: Path, course: Course) -> list[str]:
+    """A notebook goes on past a missing package, so the model answer may pass, or fail far from the cause."""
+    libraries = load_assignment(str(draft), listed=False).libraries
+    known = {part.removesuffix(".py") for path in (*course.tests, *course.layout) for part in path.split("/")}
+    known |= {*sys.stdlib_module_names, *_NEEDLESS, *(re.split(r"\W", one)[0] for one in libraries.versions)}
+    imports = {name for one in outlines_of(LANGUAGES[LANGUAGE], course.solution) for name in one.imports}
+    if not (names := sorted({name.partition(".")[0] for name in imports} - known - {""})):
+        return []
+    return [f"The model answer imports {listed(names)}, which students can use only if a --library provides it."]
 
 
 def _write_files(draft: Path, course: Course, given: Mapping[str, bytes]) -> None:

@@ -19,11 +19,11 @@ def graded(name, worth, text):
 
 
 SOURCE = notebook(
-    marked("setup", "%config InlineBackend.x = 1\nRATE = int(open('rate.txt').read())", locked=True),
+    marked("setup", "%config InlineBackend.x = 1\nimport inspect\nRATE = int(open('rate.txt').read())", locked=True),
     marked(
         "a", "def tax(n):\n    ### BEGIN SOLUTION\n    return n * RATE  # MODEL\n    ### END SOLUTION", solution=True
     ),
-    graded("tax", 2, "from math import isclose\nassert tax(1) == 3"),
+    graded("tax", 2, "from math import isclose\nassert tax(1) == 3\nassert 'tax' in inspect.getsource(tax)"),
     marked("b", "jobs = [1, 2, 3]  # MODEL", solution=True),
     graded(
         "jobs",
@@ -101,6 +101,21 @@ def test_nbgrader_gives_the_same_points(tmp_path):
 
 def test_a_deleted_test_cell_and_a_new_name_cost_nothing(grade):
     assert points(grade({"mine (2).ipynb": changed(SOURCE, ("jobs.pop() == 3", None), ("tax(1)", None))})) == FULL
+
+
+def test_moved_cells_keep_what_earlier_tests_imported(grade):
+    cells = json.loads(SOURCE)["cells"]
+    assert points(grade({"Problem 1.ipynb": notebook(*(cells[at] for at in (0, 3, 4, 1, 2, 5, 6, 7)))})) == FULL
+
+
+def test_a_cell_that_takes_all_memory_costs_only_itself(grade):
+    work = changed(SOURCE, ("def tax", "big = bytes(10**11)\ndef tax(n): return 3"))
+    assert points(grade({"Problem 1.ipynb": work})) == {**FULL, "tax": 0}
+
+
+def test_an_untouched_notebook_beside_the_work_is_passed_over(grade):
+    (starter,) = grade.assignment.starters["python"]
+    assert points(grade({starter.path: starter.text, "ada.ipynb": SOURCE})) == FULL
 
 
 def test_a_loop_costs_one_cell_and_later_ones_keep_what_it_imported(grade):

@@ -146,6 +146,7 @@ def test_the_kit_has_the_students_notebook_and_no_secret(lab, tmp_path):
         ("  t['a'] = 3 #SOLUTION", "  t['a'] = ..."),
         ("  return a == 1 # SOLUTION", "  ..."),
         ("plot(x, size=3) # SOLUTION", "..."),
+        ("a_very_long_name_of_a_function_that_draws(1) # SOLUTION", "..."),
         ("a = 1 # SOLUTION NO PROMPT", ""),
         ('# BEGIN SOLUTION NO PROMPT\na = 1\n# END SOLUTION\n""" # BEGIN PROMPT\na = 0\n"""; # END PROMPT', "a = 0"),
     ],

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import DEFINITIONS, compile_cell, parsed
-from grader.languages.python.source.notebook import Cell, Notebook, data_of, joined
+from grader.languages.python.source.notebook import Cell, Notebook, data_of, joined, opened
 from grader.languages.python.source.outline import outline
 from grader.result import Finding, Flag
 from grader.source.outline import Outline, parsed_once
@@ -68,6 +68,9 @@ def settle(outlines: Sequence[Outline], request: BuildRequest) -> Settled:
     data = {path: content for notebook in notebooks for path, content in data_of(notebook).items()}
     if any(one.file.text not in request.starter_texts for one in files):
         notebooks = [notebook for notebook in notebooks if notebook.damage or not _is_starter(notebook, request)]
+    given = {one.text for one in opened(request.starter) if isinstance(one, Notebook)}
+    if len(given) == 1:  # Beside a copy under another name that holds the work, the untouched notebook is none.
+        notebooks = [notebook for notebook in notebooks if notebook.text not in given] or notebooks
     made: list[Outline] = []
     unreadable: list[tuple[Cell, Finding]] = []
     for notebook in notebooks:

@@ -83,6 +83,9 @@ def _scripts(outlines: Sequence[Outline], offers: dict[str, list[Outline]], requ
 def _notebooks(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
     """One notebook may hold a program beside its classes, or be the module of functions that is asked for."""
     notebooks = [one for one in outlines if one.file.path.endswith(".ipynb")]
+    if any(file.path == f"{name}.ipynb" for file in request.starter):
+        taken = {squashed(other) for other in request.classes}
+        return [one for one in notebooks if squashed(plain_stem(one.file.path)) not in taken]
     return [one for one in notebooks if (one.has_main if name == request.main else one.functions)]
 
 

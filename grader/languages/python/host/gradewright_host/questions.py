@@ -28,6 +28,9 @@ class Work:
         self._notebook: Any = None
         self._question = ""
         self._score: float | None = None
+        self._earlier: list[tuple[str, Callable[[], None]]] = []
+        self._to_repeat: list[tuple[str, Callable[[], None]]] = []
+        """The earlier tests that have not run since the notebook started again. Later ones may use what they define."""
         self._outcomes: dict[str, BaseException | None] = {}
 
     def test(self, question: str, *, points: float, hidden: bool = False, part_of: str = "") -> Callable[..., Any]:
@@ -48,10 +51,18 @@ class Work:
         return decorate
 
     def _attempt(self, question: str, function: Callable[[], None]) -> BaseException | None:
-        self._question, self._score = question, None
         # Where the student has moved a question up, or taken its cell out, the notebook runs again from the top.
-        if self._open and (not self._notebook or self._notebook.is_past(question)):
-            self._notebook = self._open()
+        if self._open and (not self._notebook or self._notebook.cells_before(question) < 0):
+            self._notebook, self._to_repeat = self._open(), list(self._earlier)
+        for test in sorted(self._to_repeat, key=lambda test: self._notebook.cells_before(test[0])):
+            if self._notebook.cells_before(test[0]) < self._notebook.cells_before(question):
+                self._to_repeat.remove(test)
+                self._run(*test)
+        self._earlier.append((question, function))
+        return self._run(question, function)
+
+    def _run(self, question: str, function: Callable[[], None]) -> BaseException | None:
+        self._question, self._score = question, None
         try:
             with self._notebook.as_kernel() if self._notebook else nullcontext():
                 if self._notebook:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import io
+import linecache
 import re
 import sys
 import warnings
@@ -35,12 +36,15 @@ class SteppedNotebook(ImportedCells):
         self._places = {mark: at for at, cell in enumerate(self._cells) for mark in _marks(cell, course_cells)}
         self._replaced = {at: mark for mark, at in self._places.items() if course_cells.get(mark) is not None}
         self._position = 0
+        self._missing_names: ModuleNotFoundError | None = None
+        """From `from package import *`, which could have given any name."""
         self._filters = [("default", None, DeprecationWarning, re.compile("__main__"), 0)]
         self._filters += [("ignore", None, kind, None, 0) for kind in _UNSHOWN_WARNINGS]
         self._warned: set[object] = set()
 
-    def is_past(self, question: str) -> bool:
-        return self._position > self._end_for(question)
+    def cells_before(self, question: str) -> int:
+        """How many have yet to run before its tests. Below zero, its place has been passed."""
+        return self._end_for(question) - self._position
 
     def run_to(self, question: str) -> None:
         """As in Jupyter, an error ends its cell. One that comes of a missing package, such as `otter`, does not."""
@@ -62,7 +66,9 @@ class SteppedNotebook(ImportedCells):
                     except MemoryError:
                         raise
                     except (Exception, SystemExit, KeyboardInterrupt) as error:
-                        if not isinstance(self.cause_of(error), ImportError):
+                        if isinstance(error, ModuleNotFoundError) and ("*",) in code.co_consts:
+                            self._missing_names = error
+                        if not isinstance(self.cause_of(error), ModuleNotFoundError):
                             self._leave_undefined(statements, self.cause_of(error))
                             break
                 show()
@@ -76,11 +82,13 @@ class SteppedNotebook(ImportedCells):
         try:
             return self._run(code, place, shows=shows)
         finally:
-            Progress.report(None)
+            if not isinstance(sys.exception(), MemoryError):  # The grader then starts again without this statement.
+                Progress.report(None)
 
     def cause_of(self, error: BaseException) -> BaseException:
         """For a name that is missing because its cell failed, that failure."""
-        return self.failures.get(error.name or "", error) if isinstance(error, NameError) else error
+        cause = self.failures.get(error.name or "", error) if isinstance(error, NameError) else error
+        return (self._missing_names or cause) if isinstance(cause, NameError) else cause
 
     @contextmanager
     def as_kernel(self) -> Iterator[None]:
@@ -138,7 +146,11 @@ def _cells_of(path: str) -> Any:
         raise AssertionError(f"Your work has no notebook named {path.removesuffix('.py')}.ipynb.") from None
     if text.startswith("__import__('gradewright_host."):
         exec(text, names := {HOLD: None})
-        return names[HOLD]
+        cells: Any = names[HOLD]
+        lines = [f"{line}\n" for cell in cells for line in cell[4].split("\n")]
+        for origin in {place[0] for cell in cells for *_, place in cell[2]}:
+            linecache.cache[origin] = (0, None, lines, origin)  # For a test that calls `inspect.getsource`.
+        return cells
     nodes = ast.parse(text, path).body
     codes = [(compile(ast.Module([one], []), path, "exec", dont_inherit=True), one.lineno) for one in nodes]
     return [(1, False, [(code, "", "", (path, line, ""))], 1, "", ()) for code, line in codes]
