@@ -54,7 +54,7 @@ def changed(text, *edits):
     """Each edit is a text in one of the notebook's cells, and that cell's new code. None deletes the cell."""
     document = json.loads(text)
     for old, new in edits:
-        (found,) = [one for one in document["cells"] if old in "".join(one["source"])]
+        (found,) = [one for one in document["cells"] if old in "".join(one["source"] or "")]
         found["source"] = new
     return json.dumps({**document, "cells": [one for one in document["cells"] if one["source"] is not None]})
 

@@ -108,6 +108,7 @@ def test_moved_cells_keep_what_earlier_tests_imported(grade):
     assert points(grade({"Problem 1.ipynb": notebook(*(cells[at] for at in (0, 3, 4, 1, 2, 5, 6, 7)))})) == FULL
 
 
+@pytest.mark.full
 def test_a_cell_that_takes_all_memory_costs_only_itself(grade):
     work = changed(SOURCE, ("def tax", "big = bytes(10**11)\ndef tax(n): return 3"))
     assert points(grade({"Problem 1.ipynb": work})) == {**FULL, "tax": 0}
@@ -118,6 +119,7 @@ def test_an_untouched_notebook_beside_the_work_is_passed_over(grade):
     assert points(grade({starter.path: starter.text, "ada.ipynb": SOURCE})) == FULL
 
 
+@pytest.mark.full
 def test_a_loop_costs_one_cell_and_later_ones_keep_what_it_imported(grade):
     work = changed(SOURCE, ("def tax", "def tax(n):\n    while True: pass"))
     assert points(grade({"Problem 1.ipynb": work})) == {**FULL, "tax": 0}
@@ -143,6 +145,7 @@ def test_the_kit_has_the_students_notebook_and_no_secret(lab, tmp_path, capsys):
     assert main(["check", str(kit), str(kit)]) == 0
 
 
+@pytest.mark.full
 def test_a_marker_gets_the_answers_in_words(lab, tmp_path):
     write(tmp_path / "class", {"ada/Problem 1.ipynb": changed(SOURCE, ("Because of", "I think so."))})
     main(["grade", str(lab), str(tmp_path / "class"), "--out", str(tmp_path / "results"), "--jobs", "1"])
