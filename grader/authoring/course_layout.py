@@ -72,7 +72,8 @@ def _with_tests(project: Project, libraries: Libraries) -> Course:
     if not (course or pairs):
         raise UsageError(
             f"{project.folder} holds no tests for {language.title} that we recognise. "
-            f"We know {', '.join(frameworks().values())}, and pairs of files such as 1.in and 1.out."
+            f"We know {', '.join(frameworks().values())}, ok, otter, nbgrader, "
+            "and pairs of files such as 1.in and 1.out."
         )
     return course or replace(_pairs_course(language, files, sources), libraries=libraries)
 

@@ -19,7 +19,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     own = parser.add_argument_group("to start from a course's own tests")
     own.add_argument(
-        "--tests", type=Path, metavar="FOLDER", help="pytest, unittest, doctest, JUnit, or .in and .out files"
+        "--tests",
+        type=Path,
+        metavar="PATH",
+        help="pytest, unittest, doctest, JUnit, check50, Classroom, ok, otter, nbgrader, or .in and .out files",
     )
     own.add_argument("--solution", type=Path, metavar="FOLDER", help="the model answer, which must pass them")
     own.add_argument("--starter", type=Path, metavar="FOLDER", help="what students are given (default: we make one)")

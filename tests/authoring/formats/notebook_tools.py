@@ -12,20 +12,20 @@ from grader.resources import cache_folder
 from grader.storage import digest
 
 # Without what they declare: ok's pins clash with ours, and the others bring all of JupyterLab.
-_TOOLS = """
-    okpy==1.18.1 otter-grader==7.0.0 nbgrader==0.9.6 alembic ast-scope beautifulsoup4 bleach certifi
-    charset-normalizer colorama coverage defusedxml dill display-timedelta fica idna ipylab ipywidgets
-    jupyterlab-pygments jupytext mako mdit-py-plugins mistune nbconvert numpy pandas pandocfilters pyaes pypdf
-    python-frontmatter pytutor rapidfuzz requests six soupsieve sqlalchemy tinycss2 urllib3 wrapt
+_TOOLS = "--no-deps okpy==1.18.1 otter-grader==7.0.0 nbgrader==0.9.6 ipylab ipywidgets"
+_NEEDED = """
+    alembic ast-scope colorama coverage dill display-timedelta fica jupyter-server jupytext nbconvert pandas pyaes
+    pypdf python-frontmatter pytutor rapidfuzz requests six wrapt
 """
 
 
 def run_tool(script, folder, *arguments):
     """Runs Python that may import the three tools, and returns the JSON on its last line."""
-    place = cache_folder() / f"notebook-tools-{digest(sys.version, _TOOLS)[:12]}"
+    place = cache_folder() / f"notebook-tools-{digest(sys.version, _TOOLS, _NEEDED)[:12]}"
     if not (place / "complete").exists():
-        install = ["install", "--quiet", "--no-deps", "--no-compile", "--upgrade", "--target", place, *_TOOLS.split()]
-        subprocess.run([sys.executable, "-m", "pip", *install], check=True)
+        install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--target", place]
+        for words in (_NEEDED, _TOOLS):
+            subprocess.run([*install, *words.split()], check=True)
         (place / "complete").touch()
     home = {name: str(folder) for name in ("HOME", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")}
     environment = {**os.environ, **home, "PYTHONPATH": str(place)}

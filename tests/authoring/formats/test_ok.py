@@ -123,6 +123,7 @@ def test_the_courses_examples_count_and_not_the_students(grade):
     assert "expected: 4\n  actual:   2" in failed["double"].message
 
 
+@pytest.mark.full
 def test_the_kit_has_no_hidden_case(lab, tmp_path):
     kit = tmp_path / "kit"
     assert main(["release", str(lab), "--out", str(kit)]) == 0
