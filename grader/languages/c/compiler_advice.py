@@ -40,12 +40,22 @@ _NO_FILE = r"^'?({0})(?:: No such file|' file not found)"
 _UNDEFINED = r"undefined (?:reference to|symbol:?) [`']?_?({0})"
 _OPERANDS = r"^(?:no match for 'operator|invalid operands)"
 _OUTSIDE = (
-    "This line is outside any function. Move it into one, or count the braces above it: a }} too many ends one early."
+    "This line is outside any function. Move it into one, or count the braces above it: "
+    "a }} too many ends one early, and so does a missing {{."
 )
 _WINDOWS = "{0} exists only on Windows. Use what standard C has instead, such as getchar from <stdio.h>."
 
 # fmt: off
 _ROWS = (
+    Advice("", "The language's own words are all in small letters. Write {0} without the capital.",
+           "^expected|undeclared|not declared|^unknown type|does not name a type",
+           r"^[\s}]*(?:else\s+)?(If|Else|While|For|Return|Int|Void|Char|Float|Double)\b(?!\s*[=.])"),
+    Advice("", "A # is missing before {0}.", line=r'^\s*(include(?=\s*[<"])|define(?= [A-Z]))'),
+    Advice("", "The header's name lacks its closing >.", "^missing terminating >|^expected '>'",
+           r"#\s*include\s*<[^>]*$"),
+    Advice("c", "C writes && for and, and || for or.", r"^expected '\)'", r'^[^"/]*\s(?:and|or)\s'),
+    Advice("", "The arguments of {0} go in round brackets.", "^expected ';'", r'^\s*(printf|scanf|puts)\s*"'),
+    Advice("", "A comma is missing between two arguments of scanf.", _OPERANDS, r"\bscanf\s*\(.*&\w+ +&\w"),
     Advice("", "To test another condition, write else if (...). A plain else takes no condition.", "^expected ';'",
            r"^[\s}]*(?:else\s*\(|elif\b|elseif\b)"),
     Advice("", "The three parts of a for are separated by two semicolons: for (int i = 0; i < n; i++).",
@@ -54,6 +64,7 @@ _ROWS = (
            r"\b(?:if|while|for)\b[^\"]*[^=]=([<>])"),
     Advice("", "A text starts with \" but does not end on the same line. Add the closing \".",
            '^missing terminating "|^expected expression', r"""^[^"'/]*"[^"]*$"""),
+    Advice("", 'One " on this line has no partner.', '^missing terminating "'),
     Advice("", "Single quotes hold one character, as in 'a', and come in pairs.", "^missing terminating '|^empty char"),
     Advice("", "A comment starts with /* and never ends. Close it with */.", r"^unterminated (?:/\* )?comment"),
     Advice("", "There is no if just before this else. Look for a semicolon straight after the if (...), or for "
@@ -68,7 +79,8 @@ _ROWS = (
            r"\b(?:if|while|switch)\s+[^\s(]"),
     Advice("", "The file ends too early: a closing brace }} is missing. Indent the code, and check that every {{ has "
            "its }}.",
-           r"^expected (?:declaration or statement|'\}') at end of input|^expected '\}'$", r"^\s*\}?\s*$"),
+           r"^expected (?:declaration or statement|'\}') at end of input"),
+    Advice("", "A closing brace }} is missing. Check that every {{ has its }}.", r"^expected '\}'$", r"^\s*\}?\s*$"),
     Advice("", "This function starts inside another one. Either the function above lacks its closing brace }}, or "
            "this one must move out of it.", "function.definition is not allowed here"),
     Advice("", _OUTSIDE, r"^expected (?:identifier or '\('|unqualified-id)", r"^\s*(?:return|if|for|while)\b"),

@@ -61,3 +61,23 @@ def test_an_overrun_at_only_the_highest_draw_is_noted():
     counted = "int seen[HIGHEST] = {0};\n    if (seen[secret] == 12345) return 1;\n    int guess = read"
     result = grade(load_assignment(GAME), edited_solution(GAME, "c", ("int guess = read", counted)))
     assert result.score == 10 and "guessing_game.c, line 23" in " ".join(result.notes)
+
+
+def test_pairs_of_files_become_an_assignment(tmp_path):
+    given = {"add.h": "int add(int, int);\n"}
+    given["main.c"] = """#include <stdio.h>
+        #include "add.h"
+        int main(void) { int a; scanf("%d", &a); printf("%d\\n", add(a, 5)); }"""
+    answer = {"add.c": "int add(int a, int b) { return a + b; }"}
+    stub = {"add.c": "int add(int a, int b) { return 0; }"}
+    write(tmp_path / "tests", {"1.in": "1\n", "1.out": "6\n", "2.in": "0\n", "2.out": "5\n", "a.out": "\x7fELF"})
+    folders = ["--tests", str(tmp_path / "tests"), "--solution", str(write(tmp_path / "answer", given | answer))]
+    assert main(["new", str(tmp_path / "whole"), *folders]) == 0
+    assert [file.text.count("add") for file in load_assignment(str(tmp_path / "whole")).starters["c"]] == [0]
+    assert main(["new", str(tmp_path / "part"), *folders, "--starter", str(write(tmp_path / "s", given | stub))]) == 0
+    assignment = load_assignment(str(tmp_path / "part"))
+    assert [file.path for file in assignment.supplied["c"]] == ["add.h", "main.c"]
+    assert (grade(assignment, answer).score, grade(assignment, {"add.c": stub["add.c"].replace("0", "5")}).score) == (
+        2,
+        1,
+    )
