@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import msgspec
 
 from grader.grading.lost_points import Cause, causes
+from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted
 from grader.result import Adjustment, CheckResult, Finding, Item, Points, Result, Step, tidy
 
@@ -202,7 +203,9 @@ def verdict(result: Result) -> list[str]:
 
 def language_sentence(result: Result) -> str:
     """A kit may hold the starters of two languages, and a student may have worked in the other one."""
-    return f"We checked your {result.language.capitalize()} code." if result.language else ""
+    if not (name := result.language):
+        return ""
+    return f"We checked your {LANGUAGES[name].title if name in LANGUAGES else name.capitalize()} code."
 
 
 def first_step(result: Result) -> str:
