@@ -1,7 +1,7 @@
 """One attempt at a check: its function is run under one plan of cases."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 
 from grader.api.built_submission import BuiltSubmission
 from grader.api.cases import Cases, Plan, Position
@@ -26,6 +26,7 @@ class CheckAttempt:
     """The points of parts that failed only as what they rest on did. They are among those earned."""
     tally: str = ""
     """How many of its cases passed, where they share its points."""
+    empty_rounds: Mapping[Position, Callable[[], list[bool]]] = field(default_factory=dict)
 
     def points(self, check: Check) -> float:
         return min(self.earned, check.points) if self.failures else check.points
@@ -44,7 +45,8 @@ def attempt(check: Check, built: BuiltSubmission, plan: Plan | None = None) -> C
         scene, forgiven = scorecard.scene, settle(check, scorecard, program._faults_of)
     finally:
         built.session.stop()
-    return CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scene, cases.outer_loops, forgiven)
+    tried = CheckAttempt(tuple(scorecard.failures), scorecard.earned, cases.picked, scene, cases.outer_loops, forgiven)
+    return replace(tried, empty_rounds=cases.empty_rounds)
 
 
 def scored_attempt(check: Check, built: BuiltSubmission) -> CheckAttempt:

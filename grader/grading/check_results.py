@@ -52,7 +52,8 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
             scores[check.id] = scored
         else:
             results[check.id] = unjudged(check, "This check could not be run, through no fault of yours.")
-    slips, tracing = SlipFinder(scoring.built), Tracing(scoring.built)
+    tracing = Tracing(scoring.built)
+    slips = SlipFinder(scoring, tracing)
     all_points = sum(check.points for check in scoring.checks) + withheld
     extra_cost = SHARE_OF_THE_MARKS * all_points
     lacking: dict[tuple[str | None, bool], CheckResult] = {}
@@ -60,7 +61,7 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
         failures = scores[check.id].attempt.failures
         shown, failure = _explained(check, scores[check.id], scoring)
         trace = tracing.of(check, failure) if failure else None
-        result = slips.explain(shown, failures)
+        result = slips.explain(check, shown, failures)
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
         first = lacking.setdefault((result.mistake, check.hidden), result) if never_ran else result
         if first is not result and not result.points:
@@ -72,15 +73,13 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
         for detour, met in scores[check.id].detours:
             result = _charged(result, detour, met, extra_cost, scoring.built.seed)
         results[check.id] = result
-    lost = any(result.status != "passed" for result in results.values())
     missing = {check: missing_names(scored.attempt) for check, scored in scores.items()}
     raised = {check: error for check, scored in scores.items() if (error := raised_in(scored.attempt))}
     forgiven = {check: scores[check.id].attempt.forgiven for check in chosen if check.id in scores}
     if (points := tidy(sum(forgiven.values()))) >= FORGIVEN_UNFLAGGED * all_points > 0:
         text = f"{points} points were given for parts that could not be judged, as they rest on another mistake."
         scoring.flags.append(Flag("forgiven_parts", text))
-    notes = (*(slips.unmentioned() if lost else ()), *_forgiven_note(forgiven))
-    return Judged(results, notes, missing, raised)
+    return Judged(results, tuple(_forgiven_note(forgiven)), missing, raised)
 
 
 def _forgiven_note(forgiven: Mapping[Check, float]) -> list[str]:
@@ -113,7 +112,7 @@ def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> b
 def _explained(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckResult, CaughtFailure | None]:
     """Return the result, and the failure whose transcript it shows. Shrinking changes that, and never the points."""
     final, quick = scored.attempt, scored.quick
-    failures, plan = list(final.failures), Plan()
+    failures, plan, ordinary = list(final.failures), Plan(), ""
     if all(isinstance(failure.error, Blocked) for failure in failures):
         result = verdict(check, failures, final.earned, None)
         return replace(result, losses=losses_of(check, failures, result.points)), None
@@ -121,12 +120,14 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckRes
         view = scoring.quick_view(check, scoring.extras_for(check))
         shrinker, faults = Shrinker(check, view, final), dict(scoring.faults)
         scoring.guarded(check, view, shrinker.shrink)
+        if not (check.per_case and failures[1:]):  # Those show several cases anyway.
+            ordinary = scoring.guarded(check, view, shrinker.ordinary_case) or ""
         scoring.faults, plan = faults, shrinker.plan
         failures[0] = dataclasses.replace(shrinker.failure, lost=failures[0].lost)
     shown = failures[:MOST_CASES_SHOWN] if check.per_case else failures
     result = verdict(check, shown, final.earned, CaseCode(check.id, scoring.built.seed, plan))
     failure = next((one for one in shown if one.transcript and not isinstance(one.error, Blocked)), None)
-    message = f"{result.message}\n{final.tally}".strip("\n")
+    message = "\n".join(filter(None, [result.message, final.tally, ordinary])).strip("\n")
     return replace(result, message=message, losses=losses_of(check, failures, result.points)), failure
 
 

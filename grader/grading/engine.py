@@ -3,7 +3,7 @@
 import dataclasses
 import difflib
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from types import TracebackType
@@ -161,7 +161,7 @@ class Engine:
 
         choices = Choices(lacking=absent.lacking())
         with self.built(detected, seed, choices) as built:
-            scoring = Scoring(built, checks, self._timer)
+            scoring = Scoring(built, checks, self._timer, partial(self._rebuilt, detected, seed, choices))
             is_open = absent.spare or built.session.build.doubtful_copies or data_paths(built.session)
             first = Trial.of(scoring) if is_open else None
             if not first or not (may_be_namesake(first) or absent.is_unsettled(first) or may_have_leftovers(first)):
@@ -170,8 +170,16 @@ class Engine:
         choices, best = set_aside_namesakes(first, choices, checks, run_trial)
         choices, best = StandInSearch(absent, best, choices, checks, run_trial).best()
         left_out = find_leftovers(best, choices, checks, run_trial)
-        with self.built(detected, seed, dataclasses.replace(choices, left_out=left_out)) as built:
-            yield Scoring(built, checks, self._timer)
+        choices = dataclasses.replace(choices, left_out=left_out)
+        with self.built(detected, seed, choices) as built:
+            yield Scoring(built, checks, self._timer, partial(self._rebuilt, detected, seed, choices))
+
+    def _rebuilt(
+        self, detected: Detected, seed: int, choices: Choices, edited: SourceFile
+    ) -> AbstractContextManager[BuiltSubmission]:
+        new = outlines_of(detected.language, [edited])[0]
+        outlines = tuple(new if one.file.path == edited.path else one for one in detected.outlines)
+        return self.built(dataclasses.replace(detected, outlines=outlines), seed, choices)
 
     @contextmanager
     def built(

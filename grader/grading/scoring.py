@@ -1,7 +1,7 @@
 """Scores one built submission: quickly first, then with a second opinion on everything that would cost a point."""
 
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
 from grader.grading.extra_output_search import Detour, find_extras, may_be_extra
+from grader.intake.submission import SourceFile
 from grader.result import Flag
 from grader.running.failures import ProgramFault
 
@@ -38,6 +39,8 @@ class Scoring:
     checks: Sequence[Check]
     """All of the assignment's."""
     timer: CheckTimer
+    rebuilt: Callable[[SourceFile], AbstractContextManager[BuiltSubmission]] | None = None
+    """Builds the same work with this file in place of the one at its path."""
     flags: list[Flag] = field(default_factory=list)
     faults: dict[str, BaseException] = field(default_factory=dict)
     """The checks that failed by a fault of their own."""

@@ -1,73 +1,152 @@
-"""Finds the slip in the source that lies behind a failure."""
+"""Finds the slip in the source that lies behind a failure, by mending each suspect and running the checks again."""
 
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext, suppress
+from functools import cached_property, partial
 from itertools import islice
 
 from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.objects.object_run import ObjectRun
+from grader.api.cases import Position
 from grader.api.scorecard import CaughtFailure
-from grader.grading.losses import mistake_key, with_cause
+from grader.assignment.model import Check
+from grader.errors import GraderFault
+from grader.grading.attempt import CheckAttempt, scored_attempt
+from grader.grading.losses import losses_of, with_cause
+from grader.grading.scoring import Scoring
+from grader.grading.tracing import Tracing
 from grader.languages.capabilities import Explanations
-from grader.result import CheckResult, Loss
-from grader.running.failures import Failure
-from grader.source.slips import GAVE_NOTHING, Slip
+from grader.result import CheckResult
+from grader.running.failures import Blocked, ProgramFault, RanAway
+from grader.source.slips import Slip
 
 MOST_SLIPS = 200
-MOST_NOTES = 3
+MOST_MENDS = 6
+"""So many are tried for the visible checks of one submission, and as many for the hidden ones."""
 MOST_UNBUILT = 20
 
 
 class SlipFinder:
-    """A slip is named under a failure only if the failure shows all of its signs."""
+    """A slip is named under a failure only if its line ran, and its mend helps there and costs no check a point."""
 
-    def __init__(self, built: BuiltSubmission) -> None:
-        self._built = built
-        self._mentioned: set[Slip] = set()
+    def __init__(self, scoring: Scoring, tracing: Tracing) -> None:
+        self._scoring, self._tracing = scoring, tracing
+        self._mended: dict[bool, dict[Slip, dict[str, CheckAttempt]]] = {False: {}, True: {}}
 
     @cached_property
     def _slips(self) -> list[Slip]:
-        language = self._built.session.language
-        if not isinstance(language, Explanations):
+        built = self._scoring.built
+        if not isinstance(language := built.session.language, Explanations):
             return []
-        supplied = {outline.file.text for outline in self._built.code.supplied}
-        own = [outline for outline in self._built.code.outlines if outline.file.text not in supplied]
+        supplied = {outline.file.text for outline in built.code.supplied}
+        own = [outline for outline in built.code.outlines if outline.file.text not in supplied]
         # A file that was not built may be the very one that a misspelt import was meant for.
-        found = language.slips([*own, *self._built.unbuilt[:MOST_UNBUILT]])
+        found = islice(language.slips([*own, *built.unbuilt[:MOST_UNBUILT]]), MOST_SLIPS)
         paths = {outline.file.path for outline in own}
-        return [slip for slip in islice(found, MOST_SLIPS) if slip.finding.path in paths]
+        return sorted((slip for slip in found if slip.finding.path in paths), key=lambda slip: not slip.certain)
 
-    def explain(self, result: CheckResult, failures: Sequence[CaughtFailure]) -> CheckResult:
+    def explain(self, check: Check, result: CheckResult, failures: Sequence[CaughtFailure]) -> CheckResult:
         if result.status in ("passed", "blocked"):
             return result
-        evidence = _evidence(result, failures[0])
-        fitting = [slip for slip in self._slips if all(re.search(sign, evidence) for sign in slip.signs)]
-        if not fitting:
+        found = {index: slip for index, one in enumerate(failures) if (slip := next(self._behind(check, one), None))}
+        if not found:
             return result
-        slip = fitting[0]
-        self._mentioned.update(fitting)
-        # The general advice for a crash is a guess, and here we know better.
-        others = [replace(finding, advice="") for finding in result.findings]
-        first, *rest = result.losses
-        loss = Loss(first.points, mistake_key(slip.cause), slip.cause, first.message, slip.finding)
-        return with_cause(replace(result, findings=(slip.finding, *others), hint="", losses=(loss, *rest)), loss)
+        losses = losses_of(check, failures, result.points, found)
+        # The check's hint and the general advice for a crash are guesses, and here we know better.
+        crashes = [one for index in found for one in getattr(failures[index].error, "findings", ())]
+        others = [replace(one, advice="") if one in crashes else one for one in result.findings]
+        findings = (*dict.fromkeys(slip.finding for slip in found.values()), *others)
+        hint = result.hint if len(found) < len(failures) else ""
+        return with_cause(replace(result, findings=findings, hint=hint, losses=losses), losses[0])
 
-    def unmentioned(self) -> tuple[str, ...]:
-        """Slips that are mistakes whatever the task, though no failure pointed to them."""
-        left = [slip.finding for slip in self._slips if slip.certain and slip not in self._mentioned]
-        return tuple(f"Look at {one.where}. {one.message}. {one.advice}" for one in left[:MOST_NOTES])
+    def _behind(self, check: Check, failure: CaughtFailure) -> Iterator[Slip]:
+        before, mended = self._scoring.quick.get(check.id), self._mended[check.hidden]
+        if not before or isinstance(failure.error, Blocked) or str(failure.error) not in _messages(before):
+            return  # A mended copy runs with the shortcuts, so it can be compared only with a run that had them.
+        for slip in (slip for slip in self._slips if _may_explain(slip, failure)):
+            trace = None if slip.is_declaration else self._tracing.of(check, failure)
+            if trace and not trace.ran(slip.finding.path, slip.finding.line):
+                continue
+            if slip not in mended and len(mended) < MOST_MENDS:
+                mended[slip] = self._try_mend(slip, hidden=check.hidden)
+            after = mended.get(slip, {}).get(check.id)
+            if after and _helps(slip, failure, before, after):
+                yield slip
+
+    def _try_mend(self, slip: Slip, *, hidden: bool) -> dict[str, CheckAttempt]:
+        """How the mended work does in the checks. Empty if it changes no failure, or does worse anywhere."""
+        scoring, own = self._scoring, self._scoring.built
+        file = next(one.file for one in own.code.outlines if one.file.path == slip.finding.path)
+        tried = [check for check in scoring.checks if check.hidden == hidden and check.id in scoring.quick]
+        before = {check: scoring.quick[check.id] for check in tried}
+        failed = {check: one for check, one in before.items() if any(_may_explain(slip, each) for each in one.failures)}
+        with suppress(GraderFault), scoring.rebuilt(slip.mended(file)) if scoring.rebuilt else nullcontext() as built:
+            if not built or len(built.session.build.errors) > len(own.session.build.errors):
+                return {}
+            after = self._rerun(failed, built) or {}
+            is_changed = any(_messages(one) != _messages(scoring.quick[name]) for name, one in after.items())
+            passed = {check: one for check, one in before.items() if not one.failures}
+            if is_changed and self._rerun(passed, built) is not None:
+                return after
+        return {}
+
+    def _rerun(self, before: Mapping[Check, CheckAttempt], built: BuiltSubmission) -> dict[str, CheckAttempt] | None:
+        """None as soon as a check does worse. Once a runaway is seen to remain, no other is waited for."""
+        again, after = Scoring(built, list(before), self._scoring.timer), dict[str, CheckAttempt]()
+        for check, old in before.items():
+            if _ran_away(old) and any(map(_ran_away, after.values())):
+                continue
+            view = again.quick_view(check, self._scoring.extras_for(check))
+            new = again.guarded(check, view, partial(scored_attempt, check, view))
+            earned = old.points(check) - old.forgiven  # A mend may let us judge what was forgiven.
+            if not new or new.points(check) < earned or (_ran_away(new) and not _ran_away(old)):
+                return None
+            after[check.id] = new
+        return after
 
 
-def _evidence(result: CheckResult, failure: CaughtFailure) -> str:
-    """The failure's message, the functions that a crash passed through, and the last calls that were made."""
-    error, scene = failure.error, failure.scene
+def _may_explain(slip: Slip, failure: CaughtFailure) -> bool:
+    """Whether the mend is worth its time. To wait for a runaway again is dear, so that takes a certain slip."""
+    error = failure.error
+    if isinstance(error, RanAway):
+        return slip.certain
+    if slip.hides_a_member and not (isinstance(error, ProgramFault) and error.is_missing):
+        return False
     calls = [step.text for step in failure.transcript if step.kind == "call"][-3:]
-    lines = [str(error), *(finding.message for finding in result.findings), *calls]
-    about_printing = isinstance(error, Failure) and error.wrong_line is not None
-    went_on = any(step.kind == "remark" for step in failure.transcript[-1:])  # With calls that are not shown.
-    if isinstance(scene, ObjectRun) and calls and " -> " not in calls[-1] and not about_printing and not went_on:
-        lines.append(f"{GAVE_NOTHING} {calls[-1]}")
-    return "\n".join(line[:2000] for line in lines)
+    if slip.gives_nothing and not (isinstance(error, ProgramFault) or getattr(error, "wrong_line", None)):
+        call, _, value = "".join(calls[-1:]).partition(" -> ")
+        if re.search(rf"\b{re.escape(slip.gives_nothing)}\(", call) and not value:
+            return True
+    shown = "\n".join([str(error), *calls])
+    return all(re.search(rf"\b{re.escape(clue)}", shown) for clue in slip.clues)
+
+
+def _helps(slip: Slip, failure: CaughtFailure, before: CheckAttempt, after: CheckAttempt) -> bool:
+    """The failure is gone. Unless the slip is plainly to blame, any new one must be another, and come later."""
+    error = failure.error
+    if str(error) in _messages(after) or _ran_away(after):
+        return False
+    place, is_named = (slip.finding.path, slip.finding.line), slip.clues and not slip.gives_nothing
+    crashed_at = [(one.path, one.line) for one in error.findings[:1]] if isinstance(error, ProgramFault) else None
+    if slip.certain or (crashed_at is not None and (is_named or place in crashed_at)):
+        return True
+    new = [one for one in after.failures if str(one.error) not in _messages(before)]
+    return all(_progress(one) > _progress(failure) and _signature(one) != _signature(failure) for one in new)
+
+
+def _messages(tried: CheckAttempt) -> list[str]:
+    return [str(failure.error) for failure in tried.failures]
+
+
+def _ran_away(tried: CheckAttempt) -> bool:
+    return any(isinstance(failure.error, RanAway) for failure in tried.failures)
+
+
+def _progress(failure: CaughtFailure) -> tuple[int, Position, int]:
+    return failure.line, failure.position, len(failure.transcript)
+
+
+def _signature(failure: CaughtFailure) -> tuple[int, str]:
+    return failure.line, getattr(failure.error, "cause", "")

@@ -1,7 +1,7 @@
 """One student's work, read into memory."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from grader.result import Finding, Flag
 
@@ -14,6 +14,10 @@ class SourceFile:
     """Decoded, with `\\n` line ends and no BOM."""
     places: tuple[str, ...] = ()
     """For text that was put together from a notebook: where each line came from, such as "cell 3, line 2"."""
+
+    def edited(self, text: str) -> "SourceFile":
+        """A copy with this text, which has the same number of lines."""
+        return replace(self, text=text)
 
     def finding(self, line: int, message: str, advice: str = "") -> Finding:
         lines = self.text.split("\n")

@@ -11,6 +11,7 @@ from grader.reports.summary import MistakeSummary, Summary
 from grader.result import Points, tidy
 
 _TOO_UNLIKELY_FOR_CHANCE = 0.005
+_FAULT, _COSTLY, _FLAG, _UNTOUCHED, _ABSENT = range(5)
 
 
 @dataclass(frozen=True)
@@ -49,23 +50,23 @@ class Concern(NamedTuple):
 def concerns_of(student: Summary) -> Iterator[Concern]:
     """Why this student needs a look. A total that the instructor has set settles all but the flags."""
     for flag in dict.fromkeys(student.flags):
-        yield Concern(2, flag)
+        yield Concern(_FLAG, flag)
     if student.total_is_set:
         return
     if student.status == "error":
-        yield Concern(0, "No score, because of a fault of the grader or of a check", student.message)
+        yield Concern(_FAULT, "No score, because of a fault of the grader or of a check", student.message)
     elif student.status == "no_submission":
-        yield Concern(5, "Nothing to grade", student.message)
+        yield Concern(_ABSENT, "Nothing to grade", student.message)
     elif student.untouched:
-        yield Concern(4, "Handed in the starter, unchanged")
+        yield Concern(_UNTOUCHED, "Handed in the starter, unchanged")
     if unbuilt := [mistake for mistake in student.mistakes if mistake.unbuilt]:
         files, lost = ", ".join(one.unbuilt for one in unbuilt), tidy(sum(one.lost for one in unbuilt))
-        yield Concern(1, "A file does not compile", note=f"{files}, −{lost}", lost=lost)
+        yield Concern(_COSTLY, "A file does not compile", note=f"{files}, −{lost}", lost=lost)
     elif student.status == "build_failed" and not student.untouched and not student.overridden:
-        yield Concern(1, "A file does not compile", lost=student.max_score)
+        yield Concern(_COSTLY, "A file does not compile", lost=student.max_score)
     for mistake in student.mistakes:
         if not mistake.unbuilt and is_costly(mistake.lost, student.max_score):
-            yield Concern(1, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}", mistake.lost)
+            yield Concern(_COSTLY, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}", mistake.lost)
 
 
 def concerns(students: Sequence[Summary]) -> list[Group]:
@@ -77,6 +78,8 @@ def concerns(students: Sequence[Summary]) -> list[Group]:
     ranked = []
     for (rank, title, detail), costs in found.items():
         members = [member for _, member in sorted(costs, key=lambda cost: -cost[0])]
+        if rank == _COSTLY and detail:
+            title, detail = detail, ""  # The page says once, above them all, that they are costly.
         ranked.append((rank, Group(title, members, detail, lost=tidy(round(fmean(lost for lost, _ in costs), 1)))))
     ranked.sort(key=lambda one: (one[0], -one[1].lost, -len(one[1].members), one[1].title, one[1].detail))
     return [group for _, group in ranked]

@@ -43,15 +43,18 @@ _CRASHES = {
 }
 
 
-def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding]) -> RanAway:
-    """`limit` is a field of Limits, or "stuck"."""
+def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding], *, counting: bool = False) -> RanAway:
+    """`limit` is a field of Limits, or "stuck". `counting` says that it was in no loop but those that count."""
     loop = "Look for a loop whose condition never becomes false"
+    computing = f"it was still computing at the time limit ({limits.cpu_seconds:g} s of CPU time for one step)"
+    again = "work that is done again and again"
     grows = "Look for a list or a text that grows in a loop that never ends."
     messages = {
-        "cpu_seconds": f"{who} seems to loop for ever: it kept computing until it reached the time limit "
-        f"({limits.cpu_seconds:g} s of CPU time for one step). {loop}.",
+        "cpu_seconds": f"{who} is too slow: {computing}. Look for {again}."
+        if counting
+        else f"{who} may loop for ever, or be too slow: {computing}. {loop}, or for {again}.",
         "total_cpu_seconds": f"{who} is too slow: it used up the time limit for a whole check "
-        f"({limits.total_cpu_seconds:g} s of CPU time). Look for work that is done again and again.",
+        f"({limits.total_cpu_seconds:g} s of CPU time). Look for {again}.",
         "output_kb": f"{who} seems to print for ever: it kept printing until we stopped it (the limits were "
         f"{limits.output_kb} KB of output, and {limits.cpu_seconds:g} s of CPU time for one step). "
         f"{loop}, or one that prints without reading new input.",
@@ -70,8 +73,11 @@ def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding]
     return RanAway(limit, messages[limit], findings, cause=_CAUSES[limit])
 
 
-def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Language) -> list[Finding]:
-    """Return the loop that the program was in whenever we looked. Each stack has its innermost frame first."""
+def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Language) -> tuple[list[Finding], bool]:
+    """The loop that the program was in whenever we looked, and whether all such loops count.
+
+    Each stack has its innermost frame first.
+    """
     own = [kept for stack in stacks if (kept := [place for place in reversed(stack) if place[0] in build.origins])]
     shared: list[tuple[SourceFile, range]] = []
     for places in zip(*own[len(own) // 2 :], strict=False):  # At first it may still have been on its way.
@@ -83,8 +89,8 @@ def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Lang
     if isinstance(language, SourceQuestions):
         loops = [(file, loop) for file, lines in reversed(shared) for loop in language.loops_around(file, lines)]
     for file, loop in sorted(loops, key=lambda found: found[1].counted)[:1]:
-        return [file.finding(loop.line, "It was still in this loop when we stopped it")]
-    return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]]
+        return [file.finding(loop.line, "It was still in this loop when we stopped it")], loop.counted
+    return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]], bool(shared)
 
 
 def died(who: str) -> ProgramFault:

@@ -113,7 +113,7 @@ def test_a_method_that_never_returns_fails_its_own_check(assignment):
     looping = edited(assignment, "python", "self._name = player_name", "while True: pass")
     result = grade_only(assignment, looping, "players", "log-output")
     assert not_passed(result) == {"players"}
-    assert "set_player_name seems to loop for ever" in check_named(result, "players").message
+    assert "set_player_name may loop for ever" in check_named(result, "players").message
 
 
 @pytest.mark.parametrize(

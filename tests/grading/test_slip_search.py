@@ -1,9 +1,11 @@
 """A beginner's slip is named at its line, under the failures that it explains and no others."""
 
 import pytest
+from nbformat import v4
 
 from grader.authoring.references import references_of
 from grader.languages.registry import LANGUAGES
+from grader.reports.feedback import entries
 from tests.support import edited_solution, grade, submission, write_assignment
 
 GAME, PERSON = "random-guess-game", "person"
@@ -48,7 +50,7 @@ def test_a_slip_is_not_blamed_for_another_failure(bundled_engine):
         ({"Words.java": "class Words { static void count(String text) { System.out.println(2); } }"}, "instead of"),
         ({"words.py": "def count(text):\n    found = []\n    found += len(text)\n    return found"}, "+= is used"),
         ({"words.py": "import tool\ndef count(text): return tool.two", "tools.py": "two = 2"}, "another name"),
-        ({"words.py": "def count(text):\n    if not text: return 0\n    count(text[1:])"}, "calling itself"),
+        ({"words.py": "def count(text):\n    if not text: return 2\n    count(text[1:])"}, "calling itself"),
     ],
 )
 def test_slips_in_functions(tmp_path, files, words):
@@ -57,6 +59,70 @@ def test_slips_in_functions(tmp_path, files, words):
         def counts(program): program.expect_call(program.static("Words"), "count", "a b", gives=2, because="Two words")
         """
     assert words in grade(write_assignment(tmp_path, checks, 'classes = ["Words"]'), files).checks[0].cause
+
+
+def cause_in_words(tmp_path, files, gives=2):
+    checks = f"""
+        @check("Counts", points=1)
+        def counts(program): program.expect_call(program.static("Words"), "count", "a b", gives={gives!r}, because="So")
+        """
+    result = grade(write_assignment(tmp_path, checks, 'classes = ["Words"]'), files)
+    assert result.score == 0 and not any("Look at" in note for note in result.notes)
+    return [loss.cause for loss in result.checks[0].losses if loss.sure]
+
+
+@pytest.mark.parametrize(
+    ("text", "gives"),
+    [
+        ("def count(text):\n    found = []\n    for word in list:\n        found += word\n    return found", 2),
+        ("def count(text):\n    found = []\n    found += text.split()\n    return found", ["b", "a"]),
+        ("def log(text): print(text)\ndef count(text):\n    log(text)\n    return None", 2),
+        ("import random\ndef count(text):\n    random.seed(1)\n    return random.randint(3, 900)", 2),
+        ("def unused():\n    count\ndef count(text): return 3", 2),
+    ],
+)
+def test_a_suspect_whose_mend_does_not_help_is_not_named(tmp_path, text, gives):
+    assert cause_in_words(tmp_path, {"words.py": text}, gives) == []
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ('return text.substring(2) == "b" ? 2 : 0;', ["Strings are compared with == or !=."]),
+        ('return text.substring(2) == "c" ? 2 : 0;', []),
+        ("if (text.isEmpty()); { text += 1; }\nreturn text.length() - 1;",
+         ["A semicolon follows the condition of the if."]),
+    ],
+)  # fmt: skip
+def test_a_java_slip_is_named_only_where_it_is_the_cause(tmp_path, body, cause):
+    assert (
+        cause_in_words(tmp_path, {"Words.java": f"class Words {{ static int count(String text) {{\n{body} }} }}"})
+        == cause
+    )
+
+
+def test_a_slip_in_a_notebook_is_named(tmp_path):
+    cell = v4.new_code_cell("def count(text):\n    print(len(text.split()))")
+    files = {"words.ipynb": v4.writes(v4.new_notebook(cells=[cell]))}
+    assert cause_in_words(tmp_path, files) == ["count prints its result instead of returning it."]
+
+
+def test_no_mend_is_advised_that_would_cost_another_check(tmp_path):
+    checks = """
+        @check("Counts", points=1)
+        def counts(program): program.expect_call(program.static("Words"), "count", "a b", gives=2, because="So")
+        @check("Shows", points=1)
+        def shows(program): assert program.output() == "1\\n"
+        """
+    text = "def count(text):\n    print(len(text.split()))\nif __name__ == '__main__':\n    count('a')"
+    result = grade(write_assignment(tmp_path, checks, 'main = "Words"'), {"words.py": text})
+    assert result.score == 1 and not any(loss.sure for loss in result.checks[0].losses)
+
+
+def test_a_sure_cause_comes_before_other_failures(bundled_engine):
+    edits = [("Type in your guess!", "Guess!"), ("random.randint(1, 10)", "int(random.random()) * 10 + 1")]
+    result = bundled_engine(GAME).grade(submission(edited_solution(GAME, "python", *edits)))
+    assert result.checks[0].status != "passed" and "cast" in entries(result)[0].check.cause
 
 
 @pytest.mark.parametrize("language", ["java", "python"])

@@ -96,7 +96,7 @@ def test_a_file_that_does_not_compile_needs_a_look_and_is_one_mistake():
 
 def test_one_cause_needs_a_look_from_a_quarter_of_the_marks():
     (group,) = class_groups.concerns([student("a", FAILED), student("b", FAILED, replace(BLOCKED, max_points=10))])
-    assert (group.detail, shown([group])[0][1]) == (FAILED.cause, ["b"])
+    assert shown([group]) == [(FAILED.cause, ["b"])]
 
 
 def test_an_untouched_starter_needs_a_look_and_makes_no_mistake():

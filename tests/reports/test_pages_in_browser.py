@@ -154,8 +154,8 @@ def test_the_statistics_leave_out_faults_and_absentees(visit):
     assert texts(page, "#outcome-rates .number") == ["100%", "44%"]
     assert texts(page, "#needs-a-look .names") == [
         "Sample 0",
-        "Sample 2 (Guess.java, −100) Sample 3 (Guess.java, −100)",
-        "Sample 4 (−30) Sample 5 (−30) Sample 6 (−30) Sample 7 (−30)",
+        "Sample 2 (Guess.java, −100) · Sample 3 (Guess.java, −100)",
+        "Sample 4 (−30) · Sample 5 (−30) · Sample 6 (−30) · Sample 7 (−30)",
         "Sample 4",
         "Sample 1",
     ]

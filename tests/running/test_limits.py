@@ -155,7 +155,7 @@ def test_each_cell_has_the_whole_limit(lab):
 def test_a_loop_in_the_program_itself_is_reported_as_a_loop(lab, cells):
     doubles, runs = grade(lab, {"lab.ipynb": notebook(DOUBLE[0], *cells)}).checks
     assert doubles.status == "passed"
-    assert "seems to loop for ever" in runs.message
+    assert "may loop for ever" in runs.message
     assert runs.findings[0].place == "cell 3, line 1"
 
 
@@ -204,3 +204,17 @@ def test_a_module_that_asks_for_input_on_import_loses_only_what_needs_the_answer
     result = suite({"lab.py": f"{asking}\nprint(two)\ndef one(): return 1", **OTHERS})
     assert list(lost(result)) == ["two"]
     assert f"lab.py, line {len(asking.splitlines())}, which asks for input" in result.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "not_said"),
+    [
+        ("for n in range(10**6):\n  for d in range(10**6): pass", "is too slow", "for ever"),
+        ("def f(n): return n if n < 2 else f(n - 1) + f(n - 2)\nf(90)", "is too slow", "for ever"),
+        ("n = 0\nwhile n < 10**12: n += 1", "or be too slow", "seems to loop"),
+    ],
+)
+def test_a_slow_program_is_not_called_endless(tmp_path, text, said, not_said):
+    checks = "@check('Runs', points=1)\ndef runs(program): program.output()"
+    (result,) = grade(write_assignment(tmp_path, checks, 'main = "Lab"' + LIMITS), {"lab.py": text}).checks
+    assert said in result.message and not_said not in result.message

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Cases
+from grader.api.cases import Cases, holds_nothing
 from grader.api.objects.object_run import ObjectRun
 from grader.api.reference.related_cases import related_cases
 from grader.api.remote import Unchanged
@@ -84,7 +84,16 @@ class Reference:
             return functions[text]
 
         others = {"function": function, "unchanged": Unchanged}
-        return (native(loaded(case, others)) for case in self._cases().each(recorded))
+        rounds = self._cases().each(recorded, lambda case: _is_empty(subject, native(loaded(case, others))))
+        return (native(loaded(case, others)) for case in rounds)
+
+
+def _is_empty(subject: Inputs, case: list[Any]) -> bool:
+    if "main" in subject:
+        return not "".join(map(str, [*case[0], *case[1]])).strip(" 0") and not case[2]
+    if "call" in subject:
+        return holds_nothing((*case[0], *case[1].values()))
+    return holds_nothing(case[-1])
 
 
 def _draw(template: list[Any], numbers: Sequence[float], *, is_call: bool) -> list[Stored]:

@@ -263,8 +263,8 @@ class HostedRun(RunWithObjects):
 
     def _over_limit(self, limit: str, who: str) -> RanAway:
         session = self._session
-        findings = fault_messages.where_it_ran(self._stacks, session.build, session.language)
-        return fault_messages.over_limit(limit, who, session.limits, findings)
+        findings, counting = fault_messages.where_it_ran(self._stacks, session.build, session.language)
+        return fault_messages.over_limit(limit, who, session.limits, findings, counting=counting)
 
     def file(self, name: str) -> str | None:
         data = self._connection.process.read_scratch(name)

@@ -9,8 +9,8 @@ from grader.intake.submission import SourceFile
 from grader.languages.java.source.syntax import modifiers, parse
 from grader.source import slips
 from grader.source.outline import Outline
-from grader.source.slips import SAME_DRAW, Loop, Slip, gave_nothing, word
-from grader.source.syntax import line, part, parts, text, walk
+from grader.source.slips import Edit, Loop, Slip, rewrite, rewrite_part
+from grader.source.syntax import child, line, part, parts, text, walk
 
 _FRACTION = re.compile(r"Math\.random\(\)|.*\.next(Double|Float)\(\)")
 _INNER = ("class_body", "lambda_expression")
@@ -45,18 +45,20 @@ def _early_cast(file: SourceFile, cast: Node) -> Iterator[Slip]:
     draw, parent = part(cast, "value").strip(), cast.parent
     while draw.startswith("(") and _FRACTION.fullmatch(draw[1:-1].strip()):
         draw = draw[1:-1].strip()
-    multiplied = parent is not None and part(parent, "operator") == "*"
-    if part(cast, "type") in ("int", "long") and multiplied and _FRACTION.fullmatch(draw) and "*" not in draw:
+    if parent is None or part(parent, "operator") != "*":
+        return
+    if part(cast, "type") in ("int", "long") and _FRACTION.fullmatch(draw) and "*" not in draw:
         advice = f"{draw} is below 1, so the cast always makes it 0. Put brackets round the whole multiplication."
         finding = file.finding(line(cast), "The cast happens before the multiplication", advice)
-        yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (SAME_DRAW,))
+        mend = rewrite(parent, f"({part(cast, 'type')}) ({text(parent).replace(text(cast), draw, 1)})")
+        yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (mend,))
 
 
 def _fixed_seed(file: SourceFile, made: Node) -> Iterator[Slip]:
     if part(made, "type").endswith("Random") and re.fullmatch(r"\(\s*\d+[lL]?\s*\)", part(made, "arguments")):
         advice = "A generator with a fixed seed draws the same numbers in every run. Leave the brackets empty."
         finding = file.finding(line(made), "This number is a seed, and no limit", advice)
-        yield Slip(finding, "The random generator has a fixed seed.", (SAME_DRAW,), certain=False)
+        yield Slip(finding, "The random generator has a fixed seed.", (rewrite_part(made, "arguments", "()"),))
 
 
 def _empty_body(file: SourceFile, statement: Node) -> Iterator[Slip]:
@@ -66,23 +68,21 @@ def _empty_body(file: SourceFile, statement: Node) -> Iterator[Slip]:
         keyword = statement.type.removesuffix("_statement")
         advice = f"The block after it does not belong to the {keyword}. Take the semicolon out."
         finding = file.finding(line(statement), f"The semicolon ends this {keyword}", advice)
-        signs = ("for ever",) if keyword == "while" else (word(_method_around(statement)),)
-        yield Slip(finding, f"A semicolon follows the condition of the {keyword}.", signs)
-
-
-def _method_around(node: Node | None) -> str:
-    while node and node.type not in ("method_declaration", "constructor_declaration"):
-        node = node.parent
-    return part(node, "name") if node else "?"
+        yield Slip(finding, f"A semicolon follows the condition of the {keyword}.", (rewrite(body, ""),), certain=True)
 
 
 def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
     owner, members = part(declared, "name"), parts(declared.child_by_field_name("body"))
-    making = rf"We tried (new )?{re.escape(owner)}\(|has no (class|constructor) named {re.escape(owner)}\b"
-    if "abstract" in modifiers(declared):
+    if word := child(child(declared, "modifiers") or declared, "abstract"):
         advice = f"Take the word abstract out, so that `new {owner}(...)` is allowed."
         finding = file.finding(line(declared), f"{owner} is abstract, so no {owner} can be made", advice)
-        yield Slip(finding, f"{owner} is declared abstract.", (f"{making}|InstantiationException",), certain=False)
+        yield Slip(
+            finding,
+            f"{owner} is declared abstract.",
+            (rewrite(word, ""),),
+            clues=("InstantiationException",),
+            is_declaration=True,
+        )
     fields = {
         part(declarator, "name"): declarator
         for member in members
@@ -97,28 +97,46 @@ def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
     unset = {name for name, declarator in fields.items() if name not in assigned and not part(declarator, "value")}
     for member in members:
         if member.type == "method_declaration":
-            yield from _in_method(file, owner, member, making, unset | assigned)
+            yield from _in_method(file, owner, member)
             yield from _strings_by_identity(file, member, fields)
         if member.type in ("method_declaration", "constructor_declaration"):
             yield from _hidden_fields(file, member, set(fields), unset)
 
 
-def _in_method(file: SourceFile, owner: str, method: Node, making: str, fields: set[str]) -> Iterator[Slip]:
-    name, at, is_void = part(method, "name"), line(method), part(method, "type") == "void"
-    if name == owner and is_void:
+def _in_method(file: SourceFile, owner: str, method: Node) -> Iterator[Slip]:
+    name, returned = part(method, "name"), part(method, "type")
+    at = line(method.child_by_field_name("name") or method)
+    if name == owner and returned == "void":
         advice = "A constructor has no return type. Take the word void out."
         finding = file.finding(at, "With void, this is an ordinary method, which `new` never runs", advice)
-        sign = "|".join([making, *(word(field) for field in sorted(fields))])
-        yield Slip(finding, f"The constructor of {owner} is declared void.", (sign,))
-    if "static" not in modifiers(method):
-        called = rf"We tried {re.escape(owner)}\.{re.escape(name)}\("
+        mend = (rewrite_part(method, "type", ""),)
+        yield Slip(finding, f"The constructor of {owner} is declared void.", mend, certain=True, is_declaration=True)
+    elif "static" not in modifiers(method):
         advice = f"We call it on the class, with no {owner} object. Add the word static."
         finding = file.finding(at, f"{name} is not static", advice)
-        yield Slip(finding, f"{name} is not static.", (called,), certain=False)
-    if is_void and re.search(r"System\.out\.print", part(method, "body")):
+        mend = (rewrite_part(method, "type", f"static {returned}"),)
+        yield Slip(finding, f"{name} is not static.", mend, clues=(name,), is_declaration=True, hides_a_member=True)
+    if returned == "void" and (returns := list(_prints_as_returns(method))):
         advice = "Printing gives nothing to the caller. Give the method a return type, and use return."
         finding = file.finding(at, f"{name} prints, and returns nothing", advice)
-        yield Slip(finding, f"{name} prints its result instead of returning it.", gave_nothing(name, "null"), False)
+        end = method.end_point[0], method.end_point[1] - 1
+        edits = (rewrite_part(method, "type", "Object"), *returns, Edit(end, end, "return null;"))
+        yield Slip(
+            finding,
+            f"{name} prints its result instead of returning it.",
+            edits,
+            clues=(name, "null"),
+            gives_nothing=name,
+            is_declaration=True,
+        )
+
+
+def _prints_as_returns(method: Node) -> Iterator[Edit]:
+    """For each print that ends its block. With `if (true)`, javac finds nothing after it unreachable."""
+    for node in (node for node in walk(method, _INNER) if node.type == "expression_statement"):
+        printed = re.fullmatch(r"System\.out\.print(?:ln)?\s*(\(.+\))\s*;", text(node), re.S)
+        if printed and (parts(node.parent)[-1] == node or (node.parent or node).type == "if_statement"):
+            yield rewrite(node, f"{{ if (true) return {printed[1]}; }}")
 
 
 def _strings_by_identity(file: SourceFile, method: Node, fields: dict[str, Node]) -> Iterator[Slip]:
@@ -126,12 +144,18 @@ def _strings_by_identity(file: SourceFile, method: Node, fields: dict[str, Node]
     types = {name: part(node, "type") or part(node.parent or node, "type") for name, node in named.items()}
     strings = {name for name in types if types[name] == "String"}
     for node in walk(method, _INNER):
-        sides = {part(node, "left"), part(node, "right")} if part(node, "operator") in ("==", "!=") else set()
-        if sides & strings and "null" not in sides and ".equals(" not in part(method, "body"):
+        left, operator, right = (part(node, name) for name in ("left", "operator", "right"))
+        are_strings = {left, right} & strings or any(side.type == "string_literal" for side in parts(node))
+        if operator in ("==", "!=") and are_strings and "null" not in (left, right):
             advice = "Two strings with the same characters can be different objects. Compare them with equals."
             finding = file.finding(line(node), "This asks whether two strings are the very same object", advice)
-            signs = (rf"{word(part(method, 'name'))}.*\b(null|false|true)\b",)
-            yield Slip(finding, "Strings are compared with == or !=.", signs, certain=False)
+            yield Slip(finding, "Strings are compared with == or !=.", (_with_equals(node),))
+
+
+def _with_equals(comparison: Node) -> Edit:
+    negation = "!" if part(comparison, "operator") == "!=" else ""
+    sides = f"{part(comparison, 'left')}, {part(comparison, 'right')}"
+    return rewrite(comparison, f"{negation}java.util.Objects.equals({sides})")
 
 
 def _locals(method: Node) -> dict[str, Node]:
@@ -156,12 +180,14 @@ def _hidden_fields(file: SourceFile, method: Node, fields: set[str], unset: set[
         if declares and name in fields and (unused or name in unset) and f"this.{name}" not in text(method):
             advice = f"The field {name} is not changed. To set the field, leave the type out of this line."
             finding = file.finding(line(node), f"This makes a new local variable, which hides the field {name}", advice)
-            yield Slip(finding, f"A local variable hides the field {name}.", (word(name),), certain=unused)
+            mend = rewrite_part(node.parent or node, "type", "")
+            yield Slip(finding, f"A local variable hides the field {name}.", (mend,), certain=unused)
     for node in walk(method, _INNER):
         if node.type != "assignment_expression" or part(node, "operator") != "=":
             continue
         left, right = part(node, "left"), part(node, "right")
         if left in own and left in fields and right in (left, f"this.{left}") and f"this.{left} =" not in text(method):
-            advice = f"{left} alone is the parameter. To set the field, write this.{left} on the left."
+            advice = f"{left} alone is the parameter. To set the field, write this.{left} = {left}."
             finding = file.finding(line(node), f"This does not set the field {left}", advice)
-            yield Slip(finding, f"A parameter hides the field {left}, which is never set.", (word(left),))
+            mend = rewrite(node, f"this.{left} = {left}")
+            yield Slip(finding, f"A parameter hides the field {left}, which is never set.", (mend,), certain=True)

@@ -66,6 +66,11 @@ class Notebook(SourceFile):
     saved: str = ""
     """The file as it was handed in."""
 
+    def edited(self, text: str) -> "Notebook":
+        rows = iter(text.split("\n"))
+        cells = tuple(replace(cell, lines=tuple(next(rows, "") for _ in cell.lines)) for cell in self.cells)
+        return replace(self, text=text, cells=cells)
+
 
 def opened(files: Sequence[SourceFile]) -> list[SourceFile]:
     """The files, with each notebook replaced by its code."""

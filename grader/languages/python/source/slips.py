@@ -11,15 +11,13 @@ from grader.intake.submission import SourceFile
 from grader.languages.python.source.syntax import parse
 from grader.source import slips
 from grader.source.outline import Outline
-from grader.source.slips import SAME_DRAW, Loop, Slip, gave_nothing, word
+from grader.source.slips import Loop, Slip, rewrite, rewrite_part
 from grader.source.syntax import line, part, parts, text, walk
 
 _SCOPES = ("function_definition", "class_definition", "lambda")
 _SPECIAL = ("init", "str", "repr", "eq", "lt", "hash", "len", "iter", "next")
 _MISSPELT_INIT = ("__int__", "__innit__", "__inti__", "__Init__", "__INIT__", "__intit__")
-_NEVER_STARTED = r"(?i:ended early|ended without|stops too early|printed nothing|__main__|but it ended)"
 _MAIN_GUARD = re.compile(r"""(__name__|["']__name__["'])==["'](_*main_*)["']""", re.I)
-_TEXT = re.compile(r"""[fr]?["'].*|(str|input)\(.*""", re.S)
 
 
 def loops_around(file: SourceFile, lines: range) -> list[Loop]:
@@ -58,25 +56,20 @@ def _inside(function: Node) -> list[Node]:
     return list(walk(body, _SCOPES)) if body else []
 
 
-def _function_around(node: Node | None) -> str:
-    while node and node.type != "function_definition":
-        node = node.parent
-    return part(node, "name") if node else ""
-
-
 def _early_cast(file: SourceFile, call: Node) -> Iterator[Slip]:
-    multiplied = call.parent is not None and part(call.parent, "operator") == "*"
-    if multiplied and re.fullmatch(r"int\((random\.)?random\(\)\)", "".join(text(call)[:60].split())):
+    product, cast = call.parent or call, "".join(text(call)[:60].split())
+    if part(product, "operator") == "*" and re.fullmatch(r"int\((random\.)?random\(\)\)", cast):
         advice = "random() is below 1, so int() always makes it 0. Put the whole multiplication inside int(...)."
         finding = file.finding(line(call), "int() is applied before the multiplication", advice)
-        yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (SAME_DRAW,))
+        mend = rewrite(product, f"int({text(product).replace(text(call), part(call, 'arguments'), 1)})")
+        yield Slip(finding, "A random fraction is cast to a whole number before it is multiplied.", (mend,))
 
 
 def _fixed_seed(file: SourceFile, call: Node) -> Iterator[Slip]:
     if re.fullmatch(r"(random\.)?(seed|Random)\(\s*\d+\s*\)", text(call)[:60]):
         advice = "A generator with a fixed seed draws the same numbers in every run. Take the seed out."
         finding = file.finding(line(call), "This fixes the seed", advice)
-        yield Slip(finding, "The random generator has a fixed seed.", (SAME_DRAW,), certain=False)
+        yield Slip(finding, "The random generator has a fixed seed.", (rewrite_part(call, "arguments", "()"),))
 
 
 def _main_guard(file: SourceFile, statement: Node) -> Iterator[Slip]:
@@ -84,7 +77,8 @@ def _main_guard(file: SourceFile, statement: Node) -> Iterator[Slip]:
     if found and (found[1], found[2]) != ("__name__", "__main__"):
         advice = 'Write `if __name__ == "__main__":`, with two underscores on each side of both words.'
         finding = file.finding(line(statement), "This is never true, so the lines under it never run", advice)
-        yield Slip(finding, 'The test `__name__ == "__main__"` is misspelt.', (_NEVER_STARTED,))
+        mend = rewrite_part(statement, "condition", '__name__ == "__main__"')
+        yield Slip(finding, 'The test `__name__ == "__main__"` is misspelt.', (mend,), certain=True)
 
 
 def _not_called(file: SourceFile, node: Node, callables: set[str]) -> Iterator[Slip]:
@@ -96,10 +90,8 @@ def _not_called(file: SourceFile, node: Node, callables: set[str]) -> Iterator[S
     handed = node.type == "attribute" and parent.type in ("argument_list", "return_statement", "interpolation")
     if alone or tested or handed:
         finding = file.finding(line(node), f"This names {name}, but does not call it", f"To call it, write {name}().")
-        inside = _function_around(node)
-        effects = "|".join([word(name), word(inside) if inside else _NEVER_STARTED, *["for ever"] * (alone or tested)])
-        signs = (rf"bound method [\w.]*{re.escape(name)}\b",) if handed else (effects,)
-        yield Slip(finding, f"{name} is named without its brackets, so it is never called.", signs, certain=alone)
+        mend = rewrite(node, f"{text(node)}()")
+        yield Slip(finding, f"{name} is named without its brackets, so it is not called.", (mend,), certain=alone)
 
 
 def _other_name(file: SourceFile, statement: Node, outlines: Sequence[Outline]) -> Iterator[Slip]:
@@ -108,12 +100,14 @@ def _other_name(file: SourceFile, statement: Node, outlines: Sequence[Outline]) 
     for stem in difflib.get_close_matches(wanted.casefold(), stems, n=1):
         advice = f"You handed in {stems[stem]}. A module's name is its file's name without .py, capitals included."
         finding = file.finding(line(statement), f"This needs a file named {wanted}.py", advice)
-        signs = (f"No module named '{re.escape(wanted)}'",)
-        yield Slip(finding, "A module is imported under another name than its file's.", signs, certain=False)
+        right = PurePosixPath(stems[stem]).stem
+        is_plain = statement.type == "import_statement" and " as " not in text(statement)
+        words = text(statement).replace(f" {wanted}", f" {right} as {wanted}" if is_plain else f" {right}", 1)
+        cause = "A module is imported under another name than its file's."
+        yield Slip(finding, cause, (rewrite(statement, words),), clues=(wanted, "ModuleNotFoundError"))
 
 
 def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
-    owner = part(declared, "name")
     methods = {part(one, "name"): one for one in parts(declared.child_by_field_name("body")) if one.type == _SCOPES[0]}
     for name, method in methods.items():
         bare = "init" if name in _MISSPELT_INIT else name.strip("_")
@@ -123,10 +117,10 @@ def _in_class(file: SourceFile, declared: Node) -> Iterator[Slip]:
         if bare in _SPECIAL and marked and right not in methods and (name != "__int__" or takes_more):
             advice = f"Write {right} in place of {name}, with two underscores on each side."
             finding = file.finding(line(method), f"Python never calls {name}", advice)
-            unmade = rf"has no attribute|has no field|takes no arguments|We tried {re.escape(owner)}\("
-            signs = (unmade if bare == "init" else rf"object at|{right}|{word(bare)}",)
-            called = f".{name}(" in file.text
-            yield Slip(finding, f"{right} is misspelt.", signs, certain=not called)
+            mend = rewrite_part(method, "name", right)
+            yield Slip(
+                finding, f"{right} is misspelt.", (mend,), certain=f".{name}(" not in file.text, is_declaration=True
+            )
         yield from _lost_attributes(file, method, declared)
 
 
@@ -137,49 +131,64 @@ def _lost_attributes(file: SourceFile, method: Node, declared: Node) -> Iterator
         name = part(node, "left")
         unused = uses.count(name) == 1 or part(node, "right") in (name, f"self.{name}")
         attribute = rf"self\.{re.escape(name)}\b"
+        assigned = attribute + r"\s*(:[^=\n]*)?=(?!=)"
         wanted = re.search(attribute, text(declared)) or part(method, "name") == "__init__"
-        if name.isidentifier() and unused and wanted and not re.search(attribute + r"\s*=(?!=)", text(method)):
+        if name.isidentifier() and unused and wanted and not re.search(assigned, text(method)):
             advice = f"It is gone when the method ends. To keep it in the object, assign to self.{name}."
             finding = file.finding(line(node), f"This sets a local variable, not self.{name}", advice)
-            yield Slip(finding, f"{name} is set without self.", (word(name),), certain=False)
+            value = name if part(node, "right") == f"self.{name}" else part(node, "right")
+            is_only_read = re.search(attribute, text(declared)) and not re.search(assigned, file.text)
+            mend = rewrite(node, f"self.{name} = {value}")
+            yield Slip(finding, f"{name} is set without self.", (mend,), certain=bool(is_only_read))
 
 
 def _in_function(file: SourceFile, function: Node) -> Iterator[Slip]:
     name, inside = part(function, "name"), _inside(function)
-    yield from _extended_with_text(file, name, inside)
+    yield from _extended_with_item(file, inside)
     if any(node.type == "yield" for node in inside) or name.startswith("__"):
         return
-    returned = [text(value) for node in inside if node.type == "return_statement" for value in parts(node)]
-    prints = [node for node in inside if node.type == "call" and part(node, "function") == "print"]
+    returns = [node for node in inside if node.type == "return_statement"]
+    returned = [text(value) for node in returns for value in parts(node)]
+    last = [node for node in inside if node.type == "expression_statement" and parts(node.parent)[-1] == node]
+    printed = {node: found[1] for node in last if (found := re.fullmatch(r"print\s*(\(.+\))", text(node), re.S))}
+    printed |= {node: text(node).partition("print")[2] for node in returns if text(node).startswith("return print(")}
     body = parts(function.child_by_field_name("body"))
-    signs = gave_nothing(name, "None")
-    if prints and all(value.startswith("print(") for value in returned):
+    if printed and all(value.startswith("print(") for value in returned):
         advice = "Printing shows a value, but the caller gets None. Use return to hand the value back."
-        finding = file.finding(line(prints[-1]), f"{name} prints, and returns nothing", advice)
-        yield Slip(finding, f"{name} prints its result instead of returning it.", signs, certain=False)
-    elif not returned and body and body[-1].type not in ("pass_statement", "raise_statement") and _computes(inside):
-        finding = file.finding(line(function), f"{name} has no return with a value", "So its caller gets None.")
-        yield Slip(finding, f"{name} has no return.", signs, certain=False)
+        finding = file.finding(line(function), f"{name} prints, and returns nothing", advice)
+        mend = tuple(rewrite(node, f"return {value}") for node, value in printed.items())
+        yield Slip(
+            finding,
+            f"{name} prints its result instead of returning it.",
+            mend,
+            clues=("None",),
+            gives_nothing=name,
+            is_declaration=True,
+        )
+    elif not returned and body and body[-1].type == "expression_statement":
+        target = part(parts(body[-1])[0], "left") if "assignment" in parts(body[-1])[0].type else ""
+        advice = f"So its caller gets None. {f'To hand {target} back, return it.' if target else 'Put return here.'}"
+        finding = file.finding(line(body[-1]), f"{name} ends here, with no return", advice)
+        words = f"{text(body[-1])}; return {target}" if target else f"return {text(body[-1])}"
+        yield Slip(finding, f"{name} has no return.", (rewrite(body[-1], words),), clues=("None",), gives_nothing=name)
     elif returned:
-        for node in (node for node in inside if node.type == "expression_statement"):
-            if re.match(rf"(self\.)?{re.escape(name)}\(", text(node)):
-                advice = "The value that this call gives is dropped. If it is the answer, put return before it."
-                finding = file.finding(line(node), f"{name} calls itself here, with no return", advice)
-                yield Slip(finding, f"{name} drops the result of calling itself.", signs, certain=False)
+        dropped = [node for node in last if re.match(rf"(self\.)?{re.escape(name)}\(", text(node))]
+        for node in dropped:
+            advice = "The value that this call gives is dropped. Put return before it."
+            finding = file.finding(line(node), f"{name} calls itself here, with no return", advice)
+            mend = (rewrite(node, f"return {text(node)}"),)
+            yield Slip(
+                finding, f"{name} drops the result of calling itself.", mend, clues=("None",), gives_nothing=name
+            )
 
 
-def _computes(inside: Sequence[Node]) -> bool:
-    return any(node.type in ("assignment", "augmented_assignment", "call", "binary_operator") for node in inside)
-
-
-def _extended_with_text(file: SourceFile, function: str, inside: Sequence[Node]) -> Iterator[Slip]:
+def _extended_with_item(file: SourceFile, inside: Sequence[Node]) -> Iterator[Slip]:
     assigned = [node for node in inside if node.type == "assignment"]
     lists = {part(node, "left") for node in assigned if part(node, "right") in ("[]", "list()")}
     for node in (node for node in inside if node.type == "augmented_assignment"):
         name, value = part(node, "left"), part(node, "right")
-        if name in lists and part(node, "operator") == "+=" and not value.startswith(("[", "list(", "(")):
+        is_several = value.startswith(("[", "list(")) or value.endswith(",")
+        if name in lists and part(node, "operator") == "+=" and not is_several:
             advice = f"+= adds each item or letter of the right side. To add it as one item, use {name}.append(...)."
             finding = file.finding(line(node), f"{name} is a list", advice)
-            letters = r"""|(['"].['"], ){2}""" if _TEXT.fullmatch(value) or value.isidentifier() else ""
-            signs = (f"object is not iterable{letters}", word(function))
-            yield Slip(finding, "+= is used to add one item to a list.", signs, certain=False)
+            yield Slip(finding, "+= is used to add one item to a list.", (rewrite(node, f"{name}.append({value})"),))
