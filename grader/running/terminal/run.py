@@ -211,7 +211,7 @@ class TerminalRun(Run):
                 self._process.stop()
 
 
-def _sample(runs: Sequence[_Played], most: int) -> Sequence[_Played]:
+def _sample(runs: list[_Played], most: int) -> list[_Played]:
     """A sweep repeats one dialogue, so its lowest draw, its highest and its longest run stand for it."""
     longest = max((one for one in runs if one.launch.chance.span), key=lambda one: len(one.typed), default=None)
     runs = [one for one in runs if not one.launch.chance.span or one.launch.chance.is_extreme or one is longest]
