@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from grader.api.scorecard import CaughtFailure
 from grader.compare.text_assertions import expect_text
 from grader.intake.submission import SourceFile
@@ -53,10 +55,10 @@ def failing_line(
     if isinstance(error, Thrown | RanAway) and error.findings:
         return None
     if not script:
-        found = None if was_cut(replies[-1].traced) else _in_a_test(failure, replies, files, language)
+        found = None if was_cut(replies) else _in_a_test(failure, replies, files, language)
     elif isinstance(error, Failure) and error.wrong_line is not None:
         found = _wrong_print(error, replies, script.latest)
-    elif was_cut(replies[-1].traced):
+    elif was_cut(replies):
         found = None
     elif isinstance(script.start, Launch) or isinstance(error, ProgramFault):
         found = _in_a_dialogue(error, replies, script)
@@ -79,9 +81,9 @@ def _printed_lines(replies: Sequence[Reply], *, as_a_whole: bool = False) -> Ite
     line = _PrintedLine(0)
     for index, reply in enumerate(replies):
         line.reply = index
-        for event in reply.traced:
+        for event in (event for event in reply.traced if event.kind in ("output", "log")):
             parts = screen_text(event.text.encode()).replace("\r", "\n").split("\n")
-            for number, part in enumerate(parts if event.kind in ("output", "log") else (), 1):
+            for number, part in enumerate(parts, 1):
                 is_same_print = line.pieces and line.pieces[-1][1].place == event.place
                 if (part or number < len(parts)) and not is_same_print:
                     line.pieces.append((len(line.text), event))
@@ -122,12 +124,11 @@ def _in_a_dialogue(error: AssertionError, replies: Sequence[Reply], script: Scri
 
 def _stopped(reply: Reply) -> Pointer | None:
     if isinstance(reply.ending, events.Wait):
-        kinds, message = ("wait",), "The program was waiting for input here"
-    elif isinstance(reply.ending, events.Value | events.Exit):
-        kinds, message = ("line", "end", "return", "raise"), "The program ended here"  # type: ignore[assignment]
-    else:
-        return None
-    return next(((event, message) for event in reversed(reply.traced) if event.kind in kinds), None)
+        waits = [event for event in reply.traced if event.kind == "wait"]
+        return (waits[-1], "The program was waiting for input here") if waits else None
+    steps = [event for event in reply.traced if event.is_step]
+    has_ended = steps and isinstance(reply.ending, events.Value | events.Exit)
+    return (steps[-1], "The program ended here") if has_ended else None
 
 
 def _in_a_test(
@@ -175,7 +176,7 @@ def _returned(
         if event.depth < last.depth or (event.depth == last.depth and event.kind != "line"):
             break
         if event.depth == last.depth and language.is_return(_source(event, files)):
-            return event, f"{name} returned {last.text} here"
+            return replace(last, origin=event.origin, line=event.line), f"{name} returned {last.text} here"
     if last.text != language.result_without_return or "return" in _source(last, files):
         return last, f"{name} returned {last.text} here"
     is_about_that = last.text in message and last.variables is not None

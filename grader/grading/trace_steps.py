@@ -14,11 +14,11 @@ from grader.running import events
 from grader.running.events import TraceEvent
 from grader.running.failures import ProgramFault, Thrown
 from grader.running.run import Reply, screen_text
-from grader.running.tracing import was_cut
 
 FOLDS_FROM = 60
 TURNS_KEPT = 2
 """At each end of a loop."""
+DEEPEST_LOOP = 10
 MOST_STEPS = 200
 LONGEST_PRINT = 8000
 MOST_CHARACTERS = 50_000
@@ -41,7 +41,7 @@ class _Row:
     left_out: int = 0
     marked: bool = False
     number: int = 0
-    """Of the latest event in it."""
+    """Of its first step."""
 
     @property
     def calls(self) -> list[str]:
@@ -59,15 +59,15 @@ class _Rows:
         self.rows: list[_Row] = []
         self.running: dict[int, _Row] = {}
         """The line that each call is at, by its depth."""
-        self._number = 0
+        self._number, self._is_cut = 0, False
         self._before_gap: dict[object, object] = {}
         """A loop may go on past steps that were not described, and is then folded as one."""
 
     def add(self, event: TraceEvent) -> None:
         is_described = event.is_step and event.variables is not None
-        if missed := max(event.number - self._number - is_described, 0):
+        if not self._is_cut and (missed := max(event.number - self._number - is_described, 0)):
             if not self.rows or self.rows[-1].event:
-                self.rows.append(_Row(None))
+                self.rows.append(_Row(None, number=self._number + 1))
             self.rows[-1].left_out += missed
             self._before_gap |= {(depth, *row.calls): row.call for depth, row in self.running.items()}
             self.running.clear()
@@ -76,8 +76,14 @@ class _Rows:
             self._step(event, event.variables or {})
         elif event.kind in ("output", "input"):
             self._text(event)
-        if self.rows:
-            self.rows[-1].number = event.number
+
+    def cut(self, *, is_stopped: bool) -> None:
+        """The host has stopped following the program, and now reports only what it prints."""
+        gap = self.rows.pop() if self.rows and not self.rows[-1].event else _Row(None, number=self._number)
+        note = "And so on, until we stopped it." if is_stopped else "The rest of the run is too long to follow."
+        self.rows.append(_Row(None, printed="" if is_stopped else gap.printed, note=note, number=gap.number))
+        self.running.clear()
+        self._is_cut = True
 
     def _step(self, event: TraceEvent, variables: dict[str, str]) -> None:
         self.running = {depth: row for depth, row in self.running.items() if depth <= event.depth}
@@ -91,7 +97,7 @@ class _Rows:
             row.variables = after if row is self.rows[-1] else row.variables
         call = row.call if row else self._before_gap.pop((event.depth, *event.calls), object())
         if not (row and ends_it) and (event.kind == "line" or event.text):
-            self.rows.append(row := _Row(event, call, variables))
+            self.rows.append(row := _Row(event, call, variables, number=event.number))
         if row and event.kind == "line":
             self.running[event.depth] = row
         elif row:
@@ -112,7 +118,7 @@ class _Rows:
             row.typed += event.text
 
     def _resumed(self, row: _Row) -> _Row:
-        self.rows.append(_Row(row.event, row.call, row.variables, resumes=True))
+        self.rows.append(_Row(row.event, row.call, row.variables, resumes=True, number=self._number))
         return self.rows[-1]
 
 
@@ -124,16 +130,14 @@ def steps_of(
         for event in reply.traced:
             if event.origin in files if event.is_step else event.kind in ("output", "input", "wait"):
                 made.add(event)
+            elif event.kind == "cut":
+                made.cut(is_stopped=isinstance(error, ProgramFault) and error.ran_away)
         if not isinstance(reply.ending, events.Wait | events.Callback):
             made.running.clear()
     if not any(row.event for row in made.rows):
         return ()
     _mark(made.rows, files, found, error)
     rows = list(_folded(made.rows)) if len(made.rows) > FOLDS_FROM else made.rows
-    is_stopped = isinstance(error, ProgramFault) and error.ran_away
-    if was_cut(replies[-1].traced):
-        rows = rows if rows[-1].event else rows[:-1]
-        rows.append(_Row(None, note="And so on, until we stopped it." if is_stopped else "It goes on from here."))
     most = MOST_STEPS
     while size_of(steps := _finished(rows, files, most)) > MOST_CHARACTERS and most > 10:
         most //= 2
@@ -145,37 +149,34 @@ def size_of(steps: Sequence[TraceStep]) -> int:
 
 
 def _mark(rows: list[_Row], files: Mapping[str, SourceFile], found: FailingLine | None, error: AssertionError) -> None:
+    """Mark the step in which it went wrong, unless that is among those left out."""
     crash = error if isinstance(error, Thrown) and error.findings else None
-    finding = found.finding if found else crash and crash.findings[0]
-    for row in reversed(rows):
-        is_there = (
-            finding and row.event and (files[row.event.origin].path, row.event.line) == (finding.path, finding.line)
-        )
-        if is_there and row.event and not (found and row.event.number > found.number):
-            row.marked = not found or row.number >= found.number - FOLDS_FROM
-            row.note = f"crashes with {crash.kind}" if crash and rows[-1].event else row.note
-            row.marked &= not crash or bool(rows[-1].event)
+    if not (finding := found.finding if found else crash and crash.findings[0]):
+        return
+    for row in (row for row in reversed(rows) if not found or row.number <= found.number):
+        if not row.event:
+            return
+        if (files[row.event.origin].path, row.line) == (finding.path, finding.line):
+            row.marked, row.note = True, f"crashes with {crash.kind}" if crash else row.note
             return
 
 
-def _folded(rows: Sequence[_Row]) -> Iterator[_Row]:
+def _folded(rows: Sequence[_Row], nesting: int = 0) -> Iterator[_Row]:
     """A loop shows as a line that one call comes to again and again."""
+    visits: dict[object, list[int]] = {}
+    for index, row in enumerate(rows):
+        if row.event and not row.resumes and nesting < DEEPEST_LOOP:
+            visits.setdefault((row.call, row.line), []).append(index)
     at = 0
     while at < len(rows):
-        first = rows[at]
-        starts = [
-            index
-            for index, row in enumerate(rows[at:], at)
-            if row.event and first.event and row.call is first.call and not (row.resumes or first.resumes)
-            if row.event.line == first.event.line
-        ]
-        turns = [rows[start:end] for start, end in pairwise(starts)]
+        starts = [index for index in visits.get((rows[at].call, rows[at].line), ()) if index >= at]
+        turns = [rows[start:end] for start, end in pairwise(starts)] if starts[:1] == [at] else []
         hidden: list[_Row] = []
         for index, turn in enumerate(turns):
             is_kept = not TURNS_KEPT <= index < len(turns) - TURNS_KEPT or any(row.marked for row in turn)
             if is_kept or len(turns) <= 2 * TURNS_KEPT + 1:
                 yield from [_left_out(hidden, "More turns of this loop")] if hidden else ()
-                yield from (turn[0], *_folded(turn[1:]))
+                yield from (turn[0], *_folded(turn[1:], nesting + 1))
                 hidden = []
             else:
                 hidden += turn

@@ -1,6 +1,7 @@
 """One more run of a failing case, after the marks are settled, which shows the lines that the program went through."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -9,7 +10,6 @@ from msgspec.structs import replace
 from grader.api.built_submission import BuiltSubmission
 from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
-from grader.errors import GraderFault
 from grader.grading.failing_line import FailingLine, failing_line
 from grader.grading.trace_steps import size_of, steps_of
 from grader.intake.submission import SourceFile
@@ -55,18 +55,18 @@ class Trace:
         """A long run is made once more, now that we know where it ends and where it goes wrong."""
         replies, found = self.replies, self.failing_line(failure)
         last = max((event.number for reply in replies for event in reply.traced[-1:]), default=0)
-        if last > START[1] and not was_cut(replies[-1].traced):
+        if last > START[1] and not was_cut(replies):
             ends = {last, found.number if found else last}
             replies = self.again([START, *((end - STEPS_BEFORE_THE_END, end + 5) for end in sorted(ends))]) or replies
         return steps_of(replies, self.files, found, failure.error)
 
 
 class Tracing:
-    """The traces of one submission's failures. None of them can change a mark."""
+    """The traces of one submission's failures. Not even a fault in tracing may change a mark, so it is dropped."""
 
     def __init__(self, built: BuiltSubmission) -> None:
         self._built = built
-        self._traces: dict[tuple[bool, Script], Trace | None] = {}
+        self._traces: dict[tuple[bool, Script | str], Trace | None] = {}
         self._shown: list[tuple[TraceStep, ...]] = []
 
     def of(self, check: Check, failure: CaughtFailure) -> Trace | None:
@@ -84,18 +84,21 @@ class Tracing:
             own = {file.path for file in session.build.sources}
             files = {origin: file for origin, file in origins.items() if file.path in own}
             again = partial(_run_traced, built, case, list(files), language)
-            replies = again([START])
-            self._traces[key] = Trace(replies, files, language, again) if replies else None
+            self._traces[key] = None
+            with suppress(Exception):
+                replies = again([START])
+                self._traces[key] = Trace(replies, files, language, again) if replies else None
         return self._traces[key]
 
     def shown_in(self, result: CheckResult, failure: CaughtFailure, trace: Trace | None) -> CheckResult:
         """The result with the line at which it went wrong, and with its steps unless the check is hidden."""
         if not trace or result.status in ("passed", "blocked"):
             return result
-        result = with_failing_line(result, failure, trace)
-        if result.hidden or len(self._shown) >= MOST_WITH_STEPS:
-            return result
-        steps = trace.steps(failure)
+        steps: tuple[TraceStep, ...] = ()
+        with suppress(Exception):
+            result = with_failing_line(result, failure, trace)
+            if not result.hidden and len(self._shown) < MOST_WITH_STEPS:
+                steps = trace.steps(failure)
         if not steps or steps in self._shown or sum(map(size_of, [*self._shown, steps])) > MOST_CHARACTERS:
             return result
         self._shown.append(steps)
@@ -115,12 +118,9 @@ def _run_traced(
     built: BuiltSubmission, case: Script | str, origins: Sequence[str], language: Traces, windows: Windows
 ) -> Sequence[Reply] | None:
     """`case` is a run's script, or the key of a test."""
-    try:
-        if isinstance(case, str):
-            return built.suite.traced(case, origins, windows) if built.suite else None
-        faults = [reply.ending for reply in case.replies if isinstance(reply.ending, ProgramFault)]
-        is_endless = any(fault.ran_away or fault.kind == language.recursion_error for fault in faults)
-        with traced(built.session, origins, windows, is_endless=is_endless):
-            return run_again(built.session, case, is_endless=is_endless)
-    except GraderFault:  # No host would start. The marks stand without this.
-        return None
+    if isinstance(case, str):
+        return built.suite.traced(case, origins, windows) if built.suite else None
+    faults = [reply.ending for reply in case.replies if isinstance(reply.ending, ProgramFault)]
+    is_endless = any(fault.ran_away or fault.kind == language.recursion_error for fault in faults)
+    with traced(built.session, origins, windows, is_endless=is_endless):
+        return run_again(built.session, case, is_endless=is_endless)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from grader.running import events
 from grader.running.failures import ProgramFault, Thrown
 from grader.running.object_calls import RunWithObjects, with_objects
 from grader.running.run import Launch, Reply, Session
@@ -11,15 +10,15 @@ from grader.running.script import Script
 
 Windows = Sequence[tuple[int, int]]
 """The numbers of the first and the last step of each stretch that is to be described in full."""
-MOST_STEPS = 300_000
+MOST_STEPS = 100_000
 MOST_STEPS_OF_A_RUNAWAY = 10_000
 
 
 @contextmanager
 def traced(session: Session, origins: Sequence[str], windows: Windows, *, is_endless: bool) -> Iterator[None]:
-    """The runs that start inside are traced, and give up after so many steps."""
+    """The runs that start inside are traced for so many steps. Then an endless one is ended, and any other goes on."""
     most = MOST_STEPS_OF_A_RUNAWAY if is_endless else MOST_STEPS
-    session.tracing = {"origins": origins, "windows": windows, "most": most}
+    session.tracing = {"origins": origins, "windows": windows, "most": most, "goes_on": not is_endless}
     try:
         yield
     finally:
@@ -42,15 +41,15 @@ def run_again(session: Session, script: Script, *, is_endless: bool) -> list[Rep
         run.post_encoded(b"".join(script.requests[index : index + 1]))
         # Tracing is slow, and that time is ours. A runaway that takes no steps must still be stopped soon.
         replies.append(reply := run.step("Your program", ours=not is_endless))
-        if was_cut(reply.traced):
+        if is_endless and was_cut([reply]):
             return replies if before.text.startswith(reply.text) or reply.text.startswith(before.text) else None
         if _outcome(reply) != _outcome(before):
             return None
     return replies
 
 
-def was_cut(traced: Sequence[events.TraceEvent]) -> bool:
-    return any(event.kind == "cut" for event in traced[-2:])
+def was_cut(replies: Sequence[Reply]) -> bool:
+    return any(event.kind == "cut" for reply in replies for event in reply.traced)
 
 
 def _outcome(reply: Reply) -> object:

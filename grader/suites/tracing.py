@@ -41,7 +41,7 @@ def trace_tests(
             break
         for outcome, replies in session.traced(chosen, origins, windows, is_endless=not keys):
             before = waiting.pop(key := place_of(outcome).key, None)
-            if before and (was_cut(replies[-1].traced) or _failure(outcome) == _failure(before)):
+            if before and ((not keys and was_cut(replies)) or _failure(outcome) == _failure(before)):
                 found[key] = replies
             if not isinstance(outcome, End):
                 break

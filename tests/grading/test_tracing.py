@@ -146,6 +146,14 @@ def test_how_a_dialogue_ends(grade, new, expected):
     assert expected in pointed(check_named(grade("main.py", PYTHON.replace('print("Bye")', new)), "dialogue"))
 
 
+@both
+def test_a_run_too_long_to_follow_still_has_its_prints(grade, name, source):
+    dialogue = check_named(grade(name, source.replace("n + 1", "60000")), "dialogue")
+    assert pointed(dialogue) == [(10, '"1799970000" was printed here')]
+    assert "".join(step.printed for step in dialogue.steps) == "Number? Total: 1799970000\nBye\n"
+    assert not any(step.marked for step in dialogue.steps)
+
+
 def test_a_run_that_goes_differently_when_it_is_traced_shows_nothing(grade):
     source = "import sys\n" + PYTHON.replace("return result", "return 2 if sys.gettrace() else 1")
     value = check_named(grade("main.py", source), "value")

@@ -29,6 +29,8 @@ public final class Tracer {
     private final Set<String> seen = new HashSet<>();
     private final List<Object> events = new ArrayList<>();
     private volatile Thread followed;
+    private final boolean goesOn;
+    private volatile boolean isCut;
     private long count;
     private String unsent;
     private Object result;
@@ -44,6 +46,7 @@ public final class Tracer {
         origins = Json.list(settings.get("origins"));
         windows = Json.list(settings.get("windows"));
         most = (Long) settings.get("most");
+        goesOn = Boolean.TRUE.equals(settings.get("goes_on"));
         text = new ValueText(origins, run.loader);
     }
 
@@ -93,7 +96,7 @@ public final class Tracer {
 
     public static Step at(String site) {
         Tracer tracer = Run.current.tracer;
-        return tracer == null ? UNSEEN : tracer.step(site);
+        return tracer == null || tracer.isCut ? UNSEEN : tracer.step(site);
     }
 
     private Step step(String site) {
@@ -101,8 +104,8 @@ public final class Tracer {
             return UNSEEN;
         }
         if (count >= most) {
-            add("cut", "", 0);
-            throw run.halt(0);
+            cut();
+            return UNSEEN;
         }
         for (Object window : windows) {
             if ((Long) Json.list(window).get(0) <= count && count <= (Long) Json.list(window).get(1)) {
@@ -110,6 +113,16 @@ public final class Tracer {
             }
         }
         return UNSEEN;
+    }
+
+    /** From here on only prints are reported. A run that would never end is ended. */
+    private void cut() {
+        isCut = true;
+        unsent = null;
+        add("cut", "", 0);
+        if (!goesOn) {
+            throw run.halt(0);
+        }
     }
 
     /** Notes that a line has run, and counts it as a step if this is the thread that we follow. */
@@ -139,6 +152,7 @@ public final class Tracer {
     synchronized void beginTest() {
         pause();
         inTest = true;
+        isCut = false;
         followed = null;
         count = 0;
         seen.clear();

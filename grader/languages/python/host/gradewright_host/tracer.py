@@ -36,6 +36,7 @@ class Tracer:
         """`paths` gives the origin of each file on disk. What runs while `is_loading` is no step."""
         self._paths = {file: origin for file, origin in paths.items() if origin in settings["origins"]}
         self._windows, self._most = settings["windows"], settings["most"]
+        self._goes_on = settings.get("goes_on")
         self._send, self._is_loading = send, is_loading
         self._events: list[Any] = []
         self._stack: list[FrameType] = []
@@ -124,9 +125,12 @@ class Tracer:
 
     def _give_up(self) -> None:
         sys.settrace(None)
+        self._unsent = None
+        self._stack.clear()
         self._add("cut", "", 0)
-        self.pause()
-        os._exit(0)
+        if not self._goes_on:
+            self.pause()
+            os._exit(0)
 
 
 class SuiteTracer(Tracer):
