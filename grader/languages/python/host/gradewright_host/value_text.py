@@ -21,7 +21,7 @@ MOST_VARIABLES = 16
 _CODE = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType)
 _PLAIN = (NoneType, bool, float, complex, range)
 _WRITE_THEMSELVES = ("decimal", "fractions", "datetime", "numpy")
-_BRACKETS: dict[Any, str] = {list: "[]", tuple: "()", set: "{}", frozenset: "{}"}
+_BRACKETS: dict[Any, tuple[str, str]] = {list: ("[", "]"), tuple: ("(", ")"), set: ("{", "}"), frozenset: ("{", "}")}
 
 
 def variables_of(frame: FrameType, own_files: Container[str]) -> dict[str, str]:
