@@ -17,7 +17,7 @@ from grader.languages.registry import LANGUAGES, language_of_tests, library_suff
 from grader.languages.suites import Libraries
 from grader.result import tidy
 from grader.suites.input_output_files import pairs_in
-from grader.suites.listing import LIBRARIES, TESTS, VERSIONS, Listed, Suite, files_under, read_listing
+from grader.suites.listing import LIBRARIES, NEAREST_WILL_DO, TESTS, VERSIONS, Listed, Suite, files_under, read_listing
 
 MODEL, FAULTY = "model", "faulty"
 """Where students write the tests, the folders in tests/ with the solutions to run them on."""
@@ -43,7 +43,7 @@ def read_libraries(file: SettingsFile, starters: Mapping[str, Sequence[SourceFil
             *(data.decode(errors="replace") for data in (suite.files.values() if suite else ())),
         ]
         held += suite_support(language_of_tests(file.settings.suite, language)).borrowed(texts, held)
-    return Libraries(file.settings.libraries, pins, tuple(held))
+    return Libraries(file.settings.libraries, pins, tuple(held), NEAREST_WILL_DO in versions)
 
 
 def library_files(assignment_folder: Path) -> list[Path]:

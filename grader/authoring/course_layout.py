@@ -120,6 +120,7 @@ def _with_starter(course: Course, starter: Work, project: Project) -> Course:
         starter=(*changed, *supplied),
         supplied=tuple(one.path for one in supplied),
         layout=layout or theirs,
+        stubs=(),
         needed=(),
     )
 

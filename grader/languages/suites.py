@@ -32,6 +32,8 @@ class Libraries:
     """As recorded, such as `numpy==2.3.1`: of those packages, and of all that they need."""
     files: tuple[Path, ...] = ()
     """The libraries that are held as files, as Java's jars are."""
+    nearest_will_do: bool = False
+    """Other versions may stand in for those that cannot be installed. No mark rests on a student's kit."""
 
     def __bool__(self) -> bool:
         return bool(self.packages or self.files)
@@ -159,6 +161,8 @@ class Course:
     supplied: tuple[str, ...] = ()
     libraries: Libraries = field(default_factory=Libraries)
     notes: tuple[str, ...] = ()
+    stubs: tuple[str, ...] = ()
+    """The files that lay among the tests, and were taken as the starter."""
     lacking: str = ""
     """A sentence on the libraries that the project's build file asks for, and that were not given."""
     starter_data: Mapping[str, bytes] = field(default_factory=dict)
@@ -180,6 +184,9 @@ class SuiteLanguage(Protocol):
 
     def versions(self, libraries: Libraries) -> tuple[str, ...]:
         """Builds the environment, and says exactly what is in it."""
+
+    def oldest_python(self, libraries: Libraries) -> tuple[int, int]:
+        """The oldest Python that the grader may run on, to use these libraries."""
 
     def offered(self, libraries: Libraries) -> list[str]:
         """Those of the libraries that are for this language, as a student would name them."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,13 +14,15 @@ from grader.assignment.model import Assignment
 from grader.assignment.visible_tests import RECORD
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
-from grader.languages.capabilities import Installable, Installation
+from grader.languages.capabilities import OLDEST_PYTHON, Installable, Installation
 from grader.languages.language import Language
+from grader.languages.registry import suite_support
 from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld, visible_tests_of
 from grader.release.notebook import starter_notebook
 from grader.release.wheel import WHEEL, engine_wheel, zipped
 from grader.reports.templating import render
+from grader.suites.listing import LIBRARIES, NEAREST_WILL_DO, VERSIONS
 
 BUNDLE = "autograder.zip"
 BUNDLE_MARK = b"Gradewright bundle, format 1"
@@ -37,6 +40,8 @@ class Kit:
 
 def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: bool, system: str | None) -> Kit:
     own = visible_assignment(assignment, languages)
+    if (versions := f"{LIBRARIES}/{VERSIONS}") in own:
+        own[versions] += f"\n{NEAREST_WILL_DO}\n".encode()
     starter = _starter(own)
     handouts = _handouts(assignment, languages)
     files = {f"{KIT_FOLDER}/{path}": content for path, content in {**own, WHEEL: engine_wheel()}.items()}
@@ -45,7 +50,10 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
         name = "handout" if len(languages) == 1 else f"handout-{language}"
         texts |= {f"{name}.md": markdown, f"{name}.html": handout_html(markdown, assignment.title, assignment.folder)}
         files |= {path: data for path, data in _pictures(markdown, assignment).items() if starter.get(path) != data}
-    values = {**_values(assignment, languages), "handouts": list(texts)[1::2], "notebook": "", "system": system}
+    python = OLDEST_PYTHON
+    with suppress(UsageError):  # A kit makes do with other versions.
+        python = _oldest_python(assignment, languages)
+    values = {**_values(assignment, languages, python), "handouts": list(texts)[1::2], "notebook": "", "system": system}
     if notebook:
         made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
         starter = {path: content for path, content in starter.items() if path not in made.replaces}
@@ -66,7 +74,7 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
 
 
 def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
-    values = _values(assignment, languages)
+    values = _values(assignment, languages, _oldest_python(assignment, languages))
     own = {**whole_assignment(assignment, languages), WHEEL: engine_wheel()}
     if record := visible_tests_of(assignment):
         own[RECORD] = msgspec.json.encode(record)
@@ -74,7 +82,13 @@ def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes
     return zipped(files | {f"{KIT_FOLDER}/{path}": content for path, content in own.items()}, BUNDLE_MARK)
 
 
-def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, object]:
+def _oldest_python(assignment: Assignment, languages: Sequence[str]) -> tuple[int, int]:
+    """The oldest that the libraries run on. Raises UsageError if they cannot be installed here."""
+    named = languages if assignment.libraries.packages else ()
+    return max((suite_support(name).oldest_python(assignment.libraries) for name in named), default=OLDEST_PYTHON)
+
+
+def _values(assignment: Assignment, languages: Sequence[str], python: tuple[int, int]) -> dict[str, object]:
     tools = {
         assignment.known_languages[name].title: _installation(assignment.known_languages[name], assignment.levels[name])
         for name in languages
@@ -82,7 +96,7 @@ def _values(assignment: Assignment, languages: Sequence[str]) -> dict[str, objec
     return {
         "title": " ".join(assignment.title.split()),
         "tools": tools,
-        "python": "{}.{}".format(*max(one.python for one in tools.values())),
+        "python": "{}.{}".format(*max([python, *(one.python for one in tools.values())])),
         "languages": [assignment.known_languages[name].title for name in languages],
         "hidden": sum(is_withheld(check, assignment) for check in assignment.checks) + len(assignment.withheld),
         "packages": assignment.libraries.packages,

@@ -17,6 +17,8 @@ TESTS = "tests"
 LISTING = "tests.json"
 LIBRARIES = "libraries"
 VERSIONS = "versions.txt"
+NEAREST_WILL_DO = "# fallback = nearest"
+"""A line of the versions.txt in a student's kit."""
 CLUTTER = frozenset({"__pycache__", ".pytest_cache", ".DS_Store", "Thumbs.db", ".ipynb_checkpoints", ".git"})
 
 

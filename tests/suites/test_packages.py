@@ -3,10 +3,14 @@
 import contextlib
 import json
 import shutil
+import sys
 
 import pytest
 import yaml
 
+from grader.errors import UsageError
+from grader.languages.python.suites import libraries
+from grader.languages.suites import Libraries
 from grader.release.wheel import zipped
 from grader.sandbox.isolation import Isolation
 from tests.classroom.test_cluster import Dask
@@ -19,16 +23,18 @@ GAME = {"game.py": "import dicebox\n\ndef faces():\n    return dicebox.FACES\n"}
 TESTS = {"test_game.py": "from game import faces\n\ndef test_faces():\n    assert faces() == 6\n"}
 
 
-def publish(folder, version, faces):
+def publish(folder, version, faces, minor=0):
+    tag = f"py3{minor or ''}-none-any"
     information = f"dicebox-{version}.dist-info"
     files = {
         "dicebox/__init__.py": f"import random\nFACES = {faces}\ndef roll():\n    return random.randint(1, FACES)\n",
-        f"{information}/METADATA": f"Metadata-Version: 2.1\nName: dicebox\nVersion: {version}\n",
-        f"{information}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{information}/METADATA": f"Metadata-Version: 2.1\nName: dicebox\nVersion: {version}\n"
+        f"Requires-Python: >=3.{minor}\n",
+        f"{information}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
         f"{information}/RECORD": "",
     }
     wheel = zipped({name: text.encode() for name, text in files.items()})
-    (folder / f"dicebox-{version}-py3-none-any.whl").write_bytes(wheel)
+    (folder / f"dicebox-{version}-{tag}.whl").write_bytes(wheel)
 
 
 @pytest.fixture(scope="module")
@@ -99,3 +105,36 @@ def test_a_worker_of_the_cluster_installs_them_for_itself(lab, tmp_path):
     assert done.returncode == 0, done.stderr
     assert [json.loads((tmp_path / f"out/results/{one}.json").read_text())["score"] for one in ("ada", "bo")] == [1, 0]
     assert list(tmp_path.glob("worker/libraries/*/dicebox"))
+
+
+@pytest.fixture
+def index(tmp_path, monkeypatch):
+    """Its package has dropped the Python before this one, which is taken to be the oldest that a kit may name."""
+    for name, value in {"PIP_NO_INDEX": 1, "PIP_FIND_LINKS": tmp_path, "GRADER_CACHE": tmp_path / "cache"}.items():
+        monkeypatch.setenv(name, str(value))
+    monkeypatch.setattr(libraries, "OLDEST_PYTHON", (3, sys.version_info.minor - 1))
+    publish(tmp_path, "1.0", 6)
+    publish(tmp_path, "2.0", 6, sys.version_info.minor)
+    return tmp_path
+
+
+def test_the_versions_that_are_recorded_also_install_on_the_oldest_python(index):
+    assert libraries.recorded_versions(Libraries(("dicebox",))) == ("dicebox==1.0",)
+    assert libraries.oldest_python(Libraries(("dicebox",), ("dicebox==1.0",))) == libraries.OLDEST_PYTHON
+
+
+@pytest.mark.full
+def test_where_no_version_does_a_kit_names_the_python_that_it_needs(index):
+    assert libraries.recorded_versions(Libraries(("dicebox>=2",))) == ("dicebox==2.0",)
+    assert libraries.oldest_python(Libraries(("dicebox>=2",), ("dicebox==2.0",))) == sys.version_info[:2]
+
+
+@pytest.mark.full
+def test_only_a_kit_makes_do_with_other_versions(lab, index):
+    kit = release(lab, index / "kit")
+    pins = kit / "gradewright/libraries/versions.txt"
+    pins.write_text(pins.read_text().replace("1.0", "3.0"))
+    done = run_grader("check", write(kit, GAME), kit)
+    assert (done.returncode, "we try the newest that can" in done.stderr) == (0, True), done.stderr
+    with pytest.raises(UsageError, match="could not install dicebox"):
+        libraries.environment(Libraries(("dicebox",), ("dicebox==3.0",)))

@@ -16,7 +16,7 @@ from grader.languages.suites import Course, Libraries
 from grader.source.outline import Outline
 
 _DECLARES_TESTS = re.compile(
-    r"@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|RunWith)\b|extends \w*Test(Case)?\b"
+    r"@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|Theory|RunWith)\b|extends [\w.]*Test(Case)?\b"
     r"|^import (static )?(org\.junit|junit\.framework)\.(?!Assert\.|.*Assertions\.)",
     re.MULTILINE,
 )
@@ -86,11 +86,8 @@ def adopt(
         layout,
         tuple(file.path for file in given),
         Libraries(files=jars),
-        tuple(
-            f"{path} lay among the tests, so we took it as the starter."
-            for path in {one.path: 0 for one in theirs.values()}
-        ),
-        lacking(folder, jars),
+        stubs=tuple(dict.fromkeys(one.path for one in theirs.values())),
+        lacking=lacking(folder, jars),
         needed=tuple(name for file, stub in stub_of.items() if not stub for name in constants(file) if name in words),
         starter_with=starter_with,
     )

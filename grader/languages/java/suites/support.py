@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.errors import GraderFault, UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.capabilities import OLDEST_PYTHON
 from grader.languages.handed_in_files import at_expected_paths
 from grader.languages.java.build.compiler import Compiled, Compiler
 from grader.languages.java.build.jdk import find_jdk
@@ -60,6 +61,7 @@ __all__ = [
     "layout_of",
     "libraries_named",
     "offered",
+    "oldest_python",
     "path_of_test",
     "uses_framework",
     "versions",
@@ -205,6 +207,10 @@ def versions(libraries: Libraries) -> tuple[str, ...]:
     """The assignment holds its jars, so there is nothing to record."""
     EquippedJava(libraries).close()
     return ()
+
+
+def oldest_python(libraries: Libraries) -> tuple[int, int]:
+    return OLDEST_PYTHON
 
 
 def offered(libraries: Libraries) -> list[str]:

@@ -124,12 +124,13 @@ def adopt(
 
         return (*map(stub, written), *supplied)
 
-    notes += [*renamed, *(f"{stub.path} lay among the tests, so we took it as the starter." for stub in kept.values())]
+    notes += renamed
     more = ["gradescope-utils"] * ("gradescope_utils" in {name.partition(".")[0] for name in imports})
     framework, libraries = _framework(declared, has_settings), Libraries((*libraries.packages, *more))
     given = tuple(file.path for file in supplied)
     course = Course(framework, files, tuple(solution), starter_with(()), layout, given, libraries, tuple(notes))
-    return replace(course, needed=tuple(dict.fromkeys(parts)), starter_with=starter_with)
+    found = tuple(stub.path for stub in kept.values())
+    return replace(course, stubs=found, needed=tuple(dict.fromkeys(parts)), starter_with=starter_with)
 
 
 def _in_their_project(

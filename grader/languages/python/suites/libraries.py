@@ -10,10 +10,13 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from grader.errors import UsageError
+from grader.languages.capabilities import OLDEST_PYTHON
 from grader.languages.suites import Libraries
 from grader.resources import cache_folder
 from grader.storage import digest
@@ -21,24 +24,54 @@ from grader.storage import digest
 FONTS = ".matplotlib"
 HEAVY = ("numpy", "numpy.random", "pandas", "matplotlib.pyplot", "matplotlib.backends.backend_agg")
 _PYTEST = ("pytest", "_pytest", "py", "pluggy", "iniconfig", "packaging", "pygments", "colorama")
+_WHEELS_ONLY = ("--only-binary", ":all:")
 _PROGRESS = ("Collecting", "Downloading", "Installing", "Resolved", "Prepared", "Installed")
 
 
 def environment(libraries: Libraries) -> Path | None:
     if not libraries.packages:
         return None
-    return _cached(_place(libraries), lambda draft: _install(libraries, draft))
+    if not libraries.nearest_will_do or _place(libraries).is_dir():
+        return _cached(_place(libraries), partial(_install, libraries))
+    # A student's Python may be newer than any for which the recorded versions were built.
+    nearest = _place(Libraries(libraries.packages, (*libraries.versions, "nearest")))
+    if not nearest.is_dir():
+        with suppress(UsageError):
+            return _cached(_place(libraries), partial(_install, libraries, options=_WHEELS_ONLY))
+        print("The recorded versions cannot be installed here, so we try the newest that can.", file=sys.stderr)
+    return _cached(nearest, partial(_install, Libraries(libraries.packages)))
 
 
 def recorded_versions(libraries: Libraries) -> tuple[str, ...]:
-    """Versions that are recorded already stay as they are."""
+    """Versions that are recorded already stay. New ones are the oldest Python's, if those install here too."""
+    if libraries.packages and not libraries.versions and sys.version_info[:2] > OLDEST_PYTHON:
+        options = (*_WHEELS_ONLY, "--python-version", "{}.{}".format(*OLDEST_PYTHON))
+        with suppress(UsageError), tempfile.TemporaryDirectory() as scratch:
+            _run_installer(libraries, Path(scratch, "oldest"), options)
+            portable = Libraries(libraries.packages, _versions_in(Path(scratch, "oldest")))
+            _cached(_place(portable), partial(_install, portable, options=_WHEELS_ONLY))
+            libraries = portable
     if not (folder := environment(libraries)):
         return ()
-    found = importlib.metadata.distributions(path=[str(folder)])
-    versions = tuple(sorted(f"{one.name.lower()}=={one.version}" for one in found))
-    if not (place := _place(Libraries(libraries.packages, versions))).exists():
+    if not (place := _place(Libraries(libraries.packages, versions := _versions_in(folder)))).exists():
         folder.rename(place)
     return versions
+
+
+def oldest_python(libraries: Libraries) -> tuple[int, int]:
+    """The oldest Python that all the packages say that they run on."""
+    from packaging.specifiers import SpecifierSet
+
+    folder = environment(libraries)
+    found = importlib.metadata.distributions(path=[str(folder)]) if folder else ()
+    needs = [SpecifierSet(text) for one in found for text in one.metadata.get_all("Requires-Python") or ()]
+    minors = range(OLDEST_PYTHON[1], sys.version_info.minor)
+    return 3, next((one for one in minors if all(f"3.{one}.99" in need for need in needs)), sys.version_info.minor)
+
+
+def _versions_in(folder: Path) -> tuple[str, ...]:
+    found = importlib.metadata.distributions(path=[str(folder)])
+    return tuple(sorted(f"{one.name.lower()}=={one.version}" for one in found))
 
 
 def framework() -> Path:
@@ -98,11 +131,17 @@ def _cached(folder: Path, fill: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _install(libraries: Libraries, draft: Path) -> None:
+def _install(libraries: Libraries, draft: Path, options: Sequence[str] = ()) -> None:
+    _run_installer(libraries, draft, options)
+    if (draft / "matplotlib").is_dir():
+        _list_fonts(draft)
+
+
+def _run_installer(libraries: Libraries, draft: Path, options: Sequence[str]) -> None:
     names = ", ".join(libraries.packages)
     print(f"Installing the assignment's libraries, which is needed only once: {names}", file=sys.stderr, flush=True)
     (pins := draft.parent / "versions.txt").write_text("\n".join(libraries.versions), encoding="utf-8")
-    command = [*_installer(), "--target", str(draft), "--constraint", pins.name, "--", *libraries.packages]
+    command = [*_installer(), *options, "--target", str(draft), "--constraint", pins.name, "--", *libraries.packages]
     said = []
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", cwd=draft.parent
@@ -114,12 +153,16 @@ def _install(libraries: Libraries, draft: Path) -> None:
     if process.returncode:
         errors = [line.partition(" ")[2] for line in said if line.lower().startswith("error:")] or said
         python = f"Python {sys.version_info.major}.{sys.version_info.minor}"
+        if libraries.versions:
+            raise UsageError(
+                f"could not install {names} for {python}, in the versions that libraries/versions.txt records. "
+                "Check the network. If they were recorded on another Python, use that one, or delete the file and run "
+                "`grader verify --record`."
+            )
         raise UsageError(
-            f"could not install {names} for {python}: {''.join(errors[-1:])[:300].rstrip('.')}. Check the spelling "
-            "and the network, and that the versions in the assignment's libraries/versions.txt exist for this Python."
+            f"could not install {names} for {python}: {''.join(errors[-1:])[:300].rstrip('.')}. "
+            "Check the spelling and the network."
         )
-    if (draft / "matplotlib").is_dir():
-        _list_fonts(draft)
 
 
 def _installer() -> list[str]:

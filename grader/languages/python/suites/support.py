@@ -66,6 +66,7 @@ __all__ = [
     "layout_of",
     "libraries_named",
     "offered",
+    "oldest_python",
     "path_of_test",
     "uses_framework",
     "versions",
@@ -93,6 +94,7 @@ WORDING = Wording(
     )
 )
 versions = packages.recorded_versions
+oldest_python = packages.oldest_python
 
 
 class EquippedPython(PythonToolchain):
