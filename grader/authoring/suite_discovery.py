@@ -133,7 +133,8 @@ def _on_the_model_answer(assignment: Assignment, tools: LanguageTools) -> SuiteR
         return SuiteRequest(Build(()), outlines, request, files, paths, setup=setup)
     build = tools.toolchain.build([one.file for one in outlines], request)
     for error in build.errors:
-        raise ModelUnbuilt(f"the model answer does not compile. {error.where}: {error.message}", error.advice)
+        advice = "Give each library that it needs with --library." if build.has_unknown_import else error.advice
+        raise ModelUnbuilt(f"the model answer does not compile. {error.where}: {error.message}", advice)
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
     }

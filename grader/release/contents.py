@@ -84,7 +84,7 @@ def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes
 
 def _oldest_python(assignment: Assignment, languages: Sequence[str]) -> tuple[int, int]:
     """The oldest that the libraries run on. Raises UsageError if they cannot be installed here."""
-    named = languages if assignment.libraries.packages else ()
+    named = map(assignment.tests_language, languages) if assignment.libraries.packages else ()
     return max((suite_support(name).oldest_python(assignment.libraries) for name in named), default=OLDEST_PYTHON)
 
 
