@@ -103,6 +103,8 @@ class Expectations(ObjectMethods, ConsoleMethods):
         try:
             actual = getattr(subject, method)(*arguments)
         except Thrown as thrown:
+            if thrown.is_missing:
+                raise
             message = f"{self._should(method, arguments, gives, because)}. {thrown.message}"
             raise Thrown(thrown.types, thrown.text, message, thrown.findings, thrown.cause) from None
         self.expect_answer(actual, method, *arguments, gives=gives, because=because)
