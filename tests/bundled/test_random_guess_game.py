@@ -128,7 +128,7 @@ def test_a_runaway_is_named_and_the_rest_is_still_judged(engine, path, edit, wor
         ([("You got the Secret Number!\\nGame Over!", "Well done.\\nBye.")], {"ending-text"}),
         ([("I'm thinking of a number between 1 and 10!\\nType in your guess!", "Pick one.\\nWell?")], {"prompt-text"}),
         ([("Type in your guess!", "Type in your guess!\\n")], {"prompt-text"}),
-        ([("else if (userGuess < numberToGuess)", "else")], {"hints-correct", "methods"}),
+        ([("else if (userGuess < numberToGuess)", "else")], {"hints-correct"}),
         ([("(int) (Math.random() * 10) + 1", "(int) Math.random() * 10 + 1")], {"number-range"}),
         ([("(int) (Math.random() * 10) + 1", "(int) Math.round(Math.random() * 10)")], {"number-range"}),
         ([("(int) (Math.random() * 10) + 1", "new java.util.Random().nextInt() % 10 + 1")], {"number-range"}),

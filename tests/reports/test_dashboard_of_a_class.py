@@ -13,7 +13,7 @@ from tests.support import ROOT
 
 REFERENCES = ROOT / "reference" / "random-guess-game"
 NO_SEMICOLON = "no-semicolon"
-# Several share a check, and one costs two checks.
+# Several share a check.
 MISTAKES = (
     "prompt-misspelt",
     "prompt-with-look-alike",
