@@ -1,5 +1,6 @@
 """The rules of the game, and the games that the checks play. Nothing here touches a student's program."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -35,18 +36,21 @@ def scores_after(game: Game) -> list[int]:
     return [sum(points(cards)[seat] for cards in game) for seat in SEATS]
 
 
-def treats_alike(cards: Sequence[Card], gains: Sequence[int]) -> bool:
-    """Whether somebody scored, and cards of one face scored the same."""
-    faces = [card.face for card in cards]
-    return any(gains) and len(set(zip(faces, gains, strict=True))) == len(set(faces))
-
-
 def best(values: Sequence[int]) -> str:
     return ", ".join(NAMES[seat] for seat in leaders(values))
 
 
 def by_seat(values: Iterable[object]) -> str:
     return ", ".join(f"{name} {value}" for name, value in zip(NAMES, values, strict=True))
+
+
+def wrong_round(number: int, cards: Sequence[Card], gains: Sequence[int]) -> str:
+    due, ace_scored = points(cards), any(gain and not card.face for card, gain in zip(cards, gains, strict=True))
+    return (
+        f"In round {number}, {'a point each' if sum(due) > 1 else 'one point'} should go to {best(due)}."
+        f"{' The ace is the lowest face.' * ace_scored}\n"
+        f"  cards:        {by_seat(cards)}\n  right points: {by_seat(due)}\n  your points:  {by_seat(gains)}"
+    )
 
 
 def game(faces: str) -> Game:
@@ -60,6 +64,18 @@ def game(faces: str) -> Game:
     return [[card("A23456789TJQK".index(letter)) for letter in word] for word in faces.split()]
 
 
+def printout(game: Game) -> str:
+    rounds = (f"Round {n}: {by_seat(cards)}\nPoint to: {best(points(cards))}\n" for n, cards in enumerate(game, 1))
+    return f"{''.join(rounds)}Scores: {by_seat(scores_after(game))}\nWinner: {best(scores_after(game))}\n"
+
+
+def shown_in(output: str) -> Game:
+    """The cards of each line that has four, however the rest of it is worded."""
+    found = [re.findall(rf"\b({'|'.join(FACES)}) +of +({'|'.join(SUITS)})", line) for line in output.splitlines()]
+    return [[Card(FACES.index(face), SUITS.index(suit)) for face, suit in four] for four in found if len(four) == 4]
+
+
+ANY_LINE = r"Round \d+: \w+ .+(, \w+ .+){3}|(Point to|Winner):( \w+(, \w+)*)?|Scores: \w+ \d+(, \w+ \d+){3}"
 ORDINARY_GAME = game("6A4J 5T9A J4T9 4AKQ 94K3 82Q8 K8T5 J329 7J66 Q7K3 572A 2387 Q5T6")
 PLAIN_GAMES = [ORDINARY_GAME, game("AKKK 2AAA 2322 3343 4445 6555 6766 7787 8889 T999 TJTT JJQJ QQQK")]
 TIED_GAMES = [

@@ -1,24 +1,58 @@
-"""Plays games with a student's CardGame, whether it counts from 0 or from 1."""
+"""Keeps scores and plays games with a student's classes, whether they count from 0 or from 1."""
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice, product
-from typing import Any, NamedTuple
+from itertools import chain, product
 
 from grader import Blocked, Chance, Failure, Program
 
-from . import cards, piles, rules
-from .cards import CHANCES, WHOLE_PACK
-from .rules import NAMES, ORDINARY_GAME, SEATS, Card, Game, by_seat
-from .scores import score_card_firsts
+from . import cards, rules
+from .cards import CHANCES, HAND, WHOLE_PACK
+from .rules import NAMES, ORDINARY_GAME, SEATS, Game, by_seat
 
-REFUSED = "A turn that is played in order is refused."
+
+def counts_points(program: Program, in_update: int, in_score: int, in_winners: int | None) -> None:
+    for seat in SEATS:
+        sheet = program.new("ScoreCard", 4)
+        program.call_all([(sheet, "update", seat + in_update, 1)] * 2)
+        assert [sheet.get_score(one + in_score) for one in SEATS] == [2 * (one == seat) for one in SEATS]
+        assert in_winners is None or program.items(sheet.get_winners(), "get_winners") == [seat + in_winners]
+
+
+def score_card_firsts(program: Program) -> tuple[int, ...]:
+    """The number of the first player in `update`, `get_score` and `get_winners`."""
+    return next((one for one in product((0, 1), repeat=3) if not program.fault_in(counts_points, *one)), (0, 0, 0))
+
+
+def keep_score(program: Program, size: int, question: str) -> None:
+    in_update, in_score, in_winners = program.once(score_card_firsts)
+    program.restart()
+    sheet, scores = program.new("ScoreCard", size), [0] * size
+    # The lead passes through every seat, alone and shared.
+    for seat, amount in [(0, 0), (2, 1), (2, 2), (0, 3), (3, 3), (1, 3), (3, 4), (0, 5), (5, 500), (2, 500), (1, 1)]:
+        if amount:
+            sheet.update(seat % size + in_update, amount)
+            scores[seat % size] += amount
+        asked = {("get_score", one + in_score): score for one, score in enumerate(scores)}
+        leaders = [leader + in_winners for leader in rules.leaders(scores)]
+        if question == "the scores":
+            program.expect_state(sheet, asked, f"The scores should now be {scores}{as_counted(in_score)}")
+        elif any(scores) and isinstance(own := program.excuse(program.state, sheet, asked), dict) and own != asked:
+            return  # Its scores are wrong by now, which is charged once.
+        elif (question == "one leader") == (len(leaders) == 1):
+            named, because = program.items(sheet.get_winners(), "get_winners"), f"The scores are {scores}"
+            because += as_counted(in_winners)
+            program.expect_answer(sorted(named, key=repr), "get_winners", gives=leaders, because=because)
+
+
+def as_counted(first: int) -> str:
+    return ", and your code counts from 1" if first else ""
 
 
 class Table:
     """Four players and their game, in a fresh run."""
 
     def __init__(self, program: Program, chance: Chance = CHANCES[0]) -> None:
+        self.most_cards = 13 if program.fault_in(cards.nothing_when_empty, *HAND) else None
         cards.start(program, chance)
         self.program, self.refused = program, False
         with program.quietly():
@@ -28,193 +62,116 @@ class Table:
             program.label(one, name.lower())
 
     def take_hands(self, sure_of: int = 0) -> list[list[str]]:
-        hands = [cards.take_all(self.program, player, "play_card", 13, sure_of) for player in self.players]
-        self.taken = list(chain(*hands))
-        return [sorted(cards.names(self.program, hand)) for hand in hands]
+        taking = {"sure_of": sure_of, "at_most": self.most_cards}
+        self.hands = [self.program.take_all(player, "play_card", **taking) for player in self.players]
+        return [sorted(cards.names(self.program, hand)) for hand in self.hands]
 
-    def stack(self, game: Game) -> None:
-        """Fill the emptied hands, so that ordinary turns play this game. A bad deal has a check of its own."""
-        held = dict(zip(cards.names(self.program, self.taken), self.taken, strict=True))
-        if set(held) != set(WHOLE_PACK):
-            held = dict(zip(cards.names(self.program, made := cards.make(self.program)), made, strict=True))
-        self.rounds = [[held[str(card)] for card in one] for one in game]
+    def stack(self, game: Game, sure_of: int = 0) -> "Table":
+        """Change the hands, so that ordinary turns play this game. A bad deal has a check of its own."""
+        is_whole = sorted(chain(*self.take_hands(sure_of))) == sorted(WHOLE_PACK)
+        pack = list(chain(*self.hands)) if is_whole else cards.make(self.program)
+        by_name = dict(zip(cards.names(self.program, pack), pack, strict=True))
+        self.rounds = [[by_name[str(card)] for card in one] for one in game]
         self.program.call_all((self.players[seat], "add", one[seat]) for one in self.rounds[::-1] for seat in SEATS)
+        return self
 
-    def turns(self, numbers: range) -> Iterator[tuple[int, int]]:
-        """Yields the round and the seat before each turn, and then plays it."""
-        for number, seat in product(numbers, SEATS):
-            yield number, seat
-            self.program.call_all([(self.players[seat], "play_card")])
-            self.refused |= self.game.play_turn(self.players[seat], self.rounds[number][seat]) is False
-
-    def play(self, numbers: range) -> list[Any]:
-        """Whole rounds, quietly and in one go. Returns what each turn returned."""
+    def play(self, turns: range) -> list[object]:
+        """Quietly, and in one go. Returns what each turn returned."""
         calls = []
-        for number, seat in product(numbers, SEATS):
+        for number, seat in (divmod(turn, 4) for turn in turns):
             player = self.players[seat]
             calls += [(player, "play_card"), (self.game, "play_turn", player, self.rounds[number][seat])]
         answers = self.program.call_all(calls)[1::2]
         self.refused |= any(answer is False for answer in answers)
         return answers
 
-    def expect(self, *question: Any, gives: object, because: str) -> None:
-        try:
-            self.program.expect_state(self.game, [(question, gives)], because)
-        except Failure as failure:
-            raise refusal() if self.refused and type(failure) is Failure else failure from None
+    def turns(self, count: int) -> Iterator[tuple[int, int]]:
+        """Yields the round and the seat before each turn, and then plays it."""
+        for number, seat in (divmod(turn, 4) for turn in range(count)):
+            yield number, seat
+            self.program.call_all([(self.players[seat], "play_card")])
+            self.refused |= self.game.play_turn(self.players[seat], self.rounds[number][seat]) is False
+
+    def expect(self, *question: object, gives: object, because: str) -> None:
+        if self.program.call_all([(self.game, *question)])[0] != gives:
+            self.expect_no_refusal()
+        self.program.expect_state(self.game, [(question, gives)], because)
+
+    def expect_no_refusal(self) -> None:
+        """After a turn that was wrongly refused, the state of the game means nothing."""
+        if self.refused and not self.is_over():
+            message = "Your game refused a turn that was played in order. Put that right first."
+            raise Blocked(message, cause="A turn that is played in order is refused.")
 
     def is_over(self) -> bool:
         return self.program.excuse(self.program.call_all, [(self.game, "is_game_over")]) == [True]
 
-    def scores(self, first: int) -> list[Any]:
+    def scores(self, first: int) -> list[int]:
         scores = self.program.call_all((self.game, "get_score", seat + first) for seat in SEATS)
-        if not all(isinstance(score, int | float) for score in scores):
-            message = f"{self.program.spell('get_score')} should return a number for each player, but we got"
-            raise Failure(f"{message} {self.program.show(scores)}.", cause="The game does not return its scores.")
+        told = f"{self.program.spell('get_score')} should return a number for each player, but we got"
+        assert all(isinstance(score, int | float) for score in scores), f"{told} {self.program.show(scores)}."
         return scores
 
 
-def refusal() -> Blocked:
-    """After a turn that was wrongly refused, the state of the game means nothing."""
-    return Blocked("Your game refused a turn that was played in order. Put that right first.", cause=REFUSED)
+def first_deal(program: Program, chance: Chance) -> tuple[list[list[str]], bool]:
+    """The hands, and whether the constructor dealt them. If it deals nothing, we call `init_game`."""
+    table = Table(program, chance)
+    if not (by_the_constructor := any(hands := table.take_hands())):
+        table.game.init_game()
+    return hands if by_the_constructor else table.take_hands(), by_the_constructor
 
 
 def stacked(program: Program, game: Game = ORDINARY_GAME, chance: Chance = CHANCES[0]) -> Table:
-    """A table at which ordinary turns play this game."""
     hands, by_the_constructor = program.once(first_deal, CHANCES[0])
     table = Table(program, chance)
     if not by_the_constructor:
-        program.excuse(program.call_all, [(table.game, "init_game")])
-    table.take_hands(sure_of=min(13, *map(len, hands)))
-    table.stack(game)
-    return table
-
-
-def restarted(program: Program, turns: int, chance: Chance) -> Table:
-    """A table at which `init_game` was called after so many turns."""
-    table = stacked(program, chance=chance)
-    table.play(range(turns // 4))
-    list(islice(table.turns(range(turns // 4, 13)), turns % 4 + 1))
-    table.game.init_game()
-    return table
-
-
-def first_deal(program: Program, chance: Chance) -> tuple[list[list[str]], bool]:
-    """The hands, and whether the constructor dealt them. If it deals nothing, we try `init_game`."""
-    table = Table(program, chance)
-    if any(hands := table.take_hands()):
-        return hands, True
-    program.excuse(table.game.init_game)
-    return table.take_hands(), False
-
-
-def deals_vary(program: Program) -> bool:
-    return any(program.once(first_deal, chance) != program.once(first_deal, CHANCES[0]) for chance in CHANCES)
+        table.game.init_game()
+    return table.stack(game, sure_of=min(13, *map(len, hands)))
 
 
 def expect_fair_deal(program: Program, hands: list[list[str]], what: str) -> None:
     sizes = list(map(len, hands))
-    wrong_sizes = f"{what}, so each player should hold 13 cards, but we got: {by_seat(sizes)}."
-    with program.passing_on("CardGame", "Cards", piles.keeps_every_card, 0, *WHOLE_PACK):
-        assert sizes == [13] * 4, wrong_sizes
-        program.expect_items(chain(*hands), WHOLE_PACK, f"{what}, so the four hands should hold each card once.")
-    assert max(sizes) == 13, wrong_sizes  # No pack is to blame for that.
-
-
-def expect_accepted(program: Program, rounds: range) -> None:
-    answers = stacked(program).play(range(rounds.stop))
-    for number, seat in product(rounds, SEATS):
-        if (answer := answers[4 * number + seat]) is not True:
-            raise Failure(
-                f"In round {number + 1} of 13 it was {NAMES[seat]}'s turn, so {program.spell('play_turn')} should "
-                f"return {program.show(True)}, but it returned {program.show(answer)}.",
-                cause=REFUSED if answer is False else "A turn does not say whether it was accepted.",
-            )
-
-
-def expect_refusals(program: Program) -> None:
-    asked, at = program.once(questions), stacked(program)
-    for _, seat in at.turns(range(2)):
-        if at.refused:
-            raise refusal()
-        before = program.state(at.game, asked)
-        for other in set(SEATS) - {seat}:
-            turn = ("play_turn", at.players[other], at.rounds[12][other])
-            program.expect_call(at.game, *turn, gives=False, because=f"It is {NAMES[seat]}'s turn")
-            if program.state(at.game, asked) != before:
-                return  # Now we cannot say whose turn it is, and that is charged once.
-
-
-def questions(program: Program) -> list[tuple[Any, ...]]:
-    """The calls that show a game's state, less those that this game cannot answer: they have checks of their own."""
-    wanted: list[tuple[Any, ...]] = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]
-    with suppress(Failure):
-        wanted += [("get_score", seat + program.once(first_player)) for seat in SEATS]
-    return [one for one in wanted if not (program.fault_in(_ask, *wanted) and program.fault_in(_ask, one))]
-
-
-def _ask(program: Program, *asked: tuple[Any, ...]) -> None:
-    program.state(stacked(program).game, asked)
-
-
-class Scored(NamedTuple):
-    """One round, and the points that each player got for it."""
-
-    number: int
-    cards: list[Card]
-    gains: list[int]
-    after_a_refusal: bool
-
-    def failure(self, cause: str, share: float = 0) -> Failure:
-        right = rules.points(self.cards)
-        ace_matters = any(
-            gain and not due and not card.face for card, due, gain in zip(self.cards, right, self.gains, strict=True)
-        )
-        message = (
-            f"In round {self.number}, {'a point each' if sum(right) > 1 else 'one point'} should go to "
-            f"{rules.best(right)}.{' The ace is the lowest face.' * ace_matters}\n"
-            f"  cards:        {rules.by_seat(self.cards)}\n"
-            f"  right points: {rules.by_seat(right)}\n"
-            f"  your points:  {rules.by_seat(self.gains)}"
-        )
-        return refusal() if self.after_a_refusal else Failure(message, cause=cause, share=share)
-
-
-def scored_rounds(program: Program, tied: bool) -> list[Scored]:
-    """Each round is measured from the scores before it. A game that ends early is for `game-over`."""
-    first, found = program.once(first_player), []
-    for game in rules.TIED_GAMES if tied else rules.PLAIN_GAMES:
-        table = stacked(program, game)
-        scores = [table.scores(first)]
-        for number, one in enumerate(game):
-            table.play(range(number, number + 1))
-            scores.append(table.scores(first))
-            gains = [new - old for old, new in zip(*scores[-2:], strict=True)]
-            ended = table.refused and number > 5 and not any(gains) and table.is_over()
-            if not ended and (sum(rules.points(one)) > 1) == tied:
-                found.append(Scored(number + 1, one, gains, table.refused))
-    return found
-
-
-# The number by which a method knows the first player. Counting from 1 costs `numbering` alone.
+    assert sizes == [13] * 4, f"{what}, so each player should hold 13 cards, but we got: {by_seat(sizes)}."
+    program.expect_items(chain(*hands), WHOLE_PACK, f"{what}, so the four hands should hold each card once.")
 
 
 def first_player(program: Program) -> int:
-    """In CardGame's `get_score`."""
+    """The number by which the game's `get_score` knows North, who has won two rounds."""
     table = stacked(program, rules.won_by("0" * 13))
-    program.excuse(table.play, range(2))
+    program.excuse(table.play, range(8))
     answers = {first: scores for first in (0, 1) if isinstance(scores := program.excuse(table.scores, first), list)}
     return min([first for first, scores in answers.items() if scores[0] > max(scores[1:])] or answers or [0])
 
 
-def counting_from_one(program: Program) -> list[tuple[str, str]]:
-    """Every such method, with its class. One that does not work at all has a check of its own."""
-    at, ask, found = stacked(program), program.excuse, {}
-    found["CardGame", "get_name"] = ask(at.game.get_name, 4) == ask(at.players[3].get_name) != ask(at.game.get_name, 3)
-    with suppress(Failure):
-        found["CardGame", "get_turn_of_player_no"] = at.game.get_turn_of_player_no() == 1
-    with suppress(Failure):
-        found["CardGame", "get_score"] = program.once(first_player)
-    methods = product(["ScoreCard"], ["update", "get_score", "get_winners"])
-    found |= zip(methods, program.once(score_card_firsts), strict=True)
-    return [method for method, first in found.items() if first]
+def questions(program: Program) -> list[tuple]:
+    """The calls that show a game's state, less those that this game cannot answer: they have checks of their own."""
+    first = 0 if program.fault_in(first_player) else program.once(first_player)
+    wanted = [("get_turn_of_player_no",), ("get_round_no",), ("is_game_over",)]
+    wanted += [("get_score", seat + first) for seat in SEATS]
+    return [one for one in wanted if not (program.fault_in(answers, *wanted) and program.fault_in(answers, one))]
+
+
+def answers(program: Program, *asked: tuple) -> None:
+    program.state(stacked(program).game, asked)
+
+
+def wrong_rounds(program: Program, tied: bool) -> dict[object, str]:
+    """The first wrongly scored round of each kind. A tie's kind is the number of players in it."""
+    first, found, has_scored = program.once(first_player), {}, False
+    for game in rules.TIED_GAMES if tied else rules.PLAIN_GAMES:
+        table = stacked(program, game)
+        for number, played in enumerate(game):
+            if number > 5 and table.is_over():  # Ending early is for `game-over`.
+                break
+            before, due = table.scores(first), rules.points(played)
+            table.play(range(4 * number, 4 * number + 4))
+            gains = [new - old for old, new in zip(before, table.scores(first), strict=True)]
+            has_scored |= any(gains)
+            if gains != due and (sum(due) > 1) == tied:
+                table.expect_no_refusal()
+                kind = "last" if number == 12 else "ace" if min(played).face == 0 else "any"
+                kind = "amount" if list(map(bool, gains)) == due else sum(due) if tied else kind
+                found.setdefault(kind, rules.wrong_round(number + 1, played, gains))
+    if not has_scored:
+        raise Failure(next(iter(found.values()), "No round was scored."), cause="No round is scored.")
+    return found

@@ -142,7 +142,7 @@ def test_a_scoring_failure_shows_the_round_as_cards_and_scores_without_the_engin
     chatter = ("        self._turn += 1\n", "        self._turn += 1\n        print('chatter')\n")
     result = grade(solution("python", ("max(faces)", "min(faces)"), chatter))
     failure = check_named(result, "round-scoring")
-    assert failure.message.startswith("In round 1, one point should go to ")
+    assert failure.message.startswith("In round 3, one point should go to North.")
     assert all(label in failure.message for label in (" of ", "cards:", "right points:", "your points:"))
     assert len(failure.transcript) < 6
 
