@@ -1,137 +1,136 @@
-from collections import Counter
-from functools import partial
-from itertools import pairwise
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import groupby, pairwise, product
 
 from grader import Blocked, Chance, Code, Failure, Program, Remote, check, lines
 
-from . import games, rules, seats, values
-from .games import every_hand, hands_of, still_hold
-from .rules import DECK, GAINS, SCORES, Hand
-from .table import Table, card_names, new_deck
+from . import rules
+from .rules import DECK, SCORES, Hand
+from .table import Table, finished, first_rounds, new_deck, ordinary_table, rounds_of, same_cards
 
-MODEL = ("GameEngineImpl", "SimplePlayer", "PlayingCardImpl")
-VIEW = "GameEngineCallbackImpl"
-
-
-# Cards and players
+MODEL, VIEW = ("GameEngineImpl", "SimplePlayer", "PlayingCardImpl"), "GameEngineCallbackImpl"
+GETTERS = ["get_player_id", "get_player_name", "get_bet", "get_points", "get_result"]
+IDS = ("10", "100", "2", "9", "ab", "ac")  # In their order as strings.
+ENDINGS = {1: [(40, 38), (41, 40), (42, 32)], -1: [(38, 40), (40, 41), (41, 42)], 0: [(39, 39), (32, 32), (42, 42)]}
+"""The bets that a player gains, with results of the player and of the house that give that."""
 
 
 @check("The deck has 28 different cards, newly shuffled each time", points=6, outcome="CLO2")
 def deck(program: Program) -> None:
-    method, decks = program.spell("get_shuffled_half_deck"), program.once(games.decks)
+    method, decks = program.spell("get_shuffled_half_deck"), []
+    for seed in range(5):
+        program.restart(Chance(seed))
+        engine = program.new("GameEngineImpl")
+        for _ in range(2):
+            decks.append([name for name, _ in new_deck(program, engine)])
+            program.excuse(engine.deal_house, 1)
     with program.part(1.5, "The deck does not hold each of the 28 cards once."):
-        for when, names in decks:
-            program.expect_items(names, DECK, f"{when}, {method} should return each of the 28 cards once.")
-    orders = [tuple(names) for _, names in decks]
-    unmoved = [cards[0] for cards in zip(*orders, strict=False) if len(set(cards)) == 1]
+        for names in decks:
+            program.expect_items(names, DECK, f"Every call of {method} should return each of the 28 cards once.")
+    unmoved = [cards[0] for cards in zip(*decks, strict=False) if len(set(cards)) == 1]
     with program.part(1.5, "The deck is not newly shuffled each time."):
-        twice = next((order for order in orders if orders.count(order) > 1), ())
-        assert not twice, (
-            f"{method} should return a new order every time, in every run of the program. But we got this order "
-            f"more than once: {', '.join(twice[:4])} and so on."
-        )
+        assert max(map(decks.count, decks)) == 1, f"{method} should shuffle anew each time, but it gave an order twice."
         assert not unmoved, f"In {len(decks)} decks the {unmoved[0]} never changed its place. Shuffle the whole deck."
-    with program.part(3):
+    with program.part(3, "The engine does not deal each card of a shuffled deck once."):
         played(program)
-        if games.same_cards(games.ordinary_rounds(program)) and not unmoved:
-            message = f"Every new engine dealt the same cards. Deal from a deck that {method} returns."
-            raise Failure(message, cause="The engine deals from a deck that is not shuffled.")
-        for hands in games.ordinary_rounds(program):
-            rules.cards_leave_the_deck(hands, Counter(orders[0]))
+        assert unmoved or not same_cards(rounds_of(program)), "Every new engine dealt the same cards, unshuffled."
+        for hands in rounds_of(program):  # A card that is announced twice running is for `dealing`.
+            dealt = [name for hand in hands for name, _ in groupby(card.name for card in hand.cards)][: len(decks[0])]
+            twice = [name for name in dealt if dealt.count(name) > decks[0].count(name) > 0]
+            assert not twice, f"The {twice[0]} was dealt twice from one deck. Even a bust card should leave the deck."
 
 
 @check("Every card has the right score", points=4, outcome="CLO1")
 def card_scores(program: Program) -> None:
-    with program.quietly():
-        cards = new_deck(program, program.new("GameEngineImpl"))
-        scored = sorted(zip(card_names(program, cards), program.numbers(cards, "get_score"), strict=True))
-    if not {name for name, _ in scored} & set(DECK):
-        raise Blocked(f"We cannot tell what a card should score when it calls itself the {scored[0][0]}.", by=deck)
-    for points, names, cause in (
-        (1.5, ("Ace",), "An ace does not score 11."),
-        (1.5, ("Jack", "Queen", "King"), "A jack, queen or king does not score 10."),
-        (1, ("Eight", "Nine", "Ten"), "An eight, nine or ten does not score its number."),
-    ):
-        with program.part(points, cause):
-            for name, score in scored:
-                if (value := name.split()[0]) in names:
-                    program.expect_answer(score, "get_score", gives=SCORES[value], because=f"This is the {name}")
+    cards = dict(new_deck(program, program.new("GameEngineImpl")))
+    if cards.keys().isdisjoint(DECK):
+        raise Blocked(f"We cannot tell what a card should score when it calls itself the {min(cards)}.", by=deck)
+    for points, values in ((1.5, ["Ace"]), (1.5, ["Jack", "Queen", "King"]), (1, ["Eight", "Nine", "Ten"])):
+        with program.part(points, f"The score is wrong for one of these: {', '.join(values)}."), program.quietly():
+            for value, name in product(values, sorted(cards)):
+                if name.startswith(value):
+                    program.expect_call(cards[name], "get_score", gives=SCORES[value], because=f"This is the {name}")
 
 
 @check("Cards and players have the right equality, hashes, order and text", points=5, outcome="CLO1")
 def value_objects(program: Program) -> None:
     with program.part(1), program.quietly():
-        for name, card in values.cards_by_name(program).items():
-            program.expect_text(str(card), values.of_card(program, card), f"The text of {name}")
+        for name, card in sorted(dict(new_deck(program, program.new("GameEngineImpl"))).items()):
+            due = "Suit: {1}, Value: {0}, Score: {2}".format(*name.rsplit(" of ", 1), card.get_score())
+            program.expect_text(str(card), due, f"The text of the {name}")
     with program.part(1, "Cards are not compared, or not hashed, by their suit and value."), program.quietly():
-        values.expect_equality(program, values.cards_by_name(program), values.cards_by_name(program))
-    ids = ("10", "100", "2", "9", "ab", "ac")  # In their order as strings.
+        decks = (dict(new_deck(program, program.new("GameEngineImpl"))) for _ in range(2))
+        expect_equality(program, *({f"the {name}": cards[name] for name in sorted(cards)} for cards in decks))
     with program.part(1, "Players are not compared, or not hashed, by their id alone."), program.quietly():
-        adas, bens = (
-            {f'a player with the id "{key}"': program.new("SimplePlayer", key, name, points) for key in ids}
-            for name, points in (("Ada", 1000), ("Ben", 50))
-        )
-        values.expect_equality(program, adas, bens)
+        adas = {f'a player with the id "{key}"': program.new("SimplePlayer", key, "Ada", 1000) for key in IDS}
+        bens = {f'a player with the id "{key}"': program.new("SimplePlayer", key, "Ben", 50) for key in IDS}
+        expect_equality(program, adas, bens)
     with program.part(1, "Players are not ordered by their ids as strings."), program.quietly():
-        for one, other in [("10", "10"), *pairwise(ids), *pairwise(reversed(ids))]:
-            ada, ben = program.new("SimplePlayer", one, "Ada", 1000), program.new("SimplePlayer", other, "Ben", 50)
-            because = f'We compared players with the ids "{one}" and "{other}". Ids are in their order as strings'
-            program.expect_order(ada, ben, (one > other) - (one < other), because)
+        orders_players(program)
     with program.part(1), program.quietly():
-        ada, ben = program.new("SimplePlayer", "7", "Ada", 900), program.new("SimplePlayer", "10", "Ben", 50)
+        ada = program.new("SimplePlayer", "7", "Ada", 900)
         program.excuse(program.call_all, [(ada, "set_bet", 100), (ada, "set_result", 38)])
-        for player in (ada, ben):
-            program.expect_text(str(player), values.of_player(program, player), "The text of a player")
+        due = "Player: id={}, name={}, bet={}, points={}, RESULT .. {}"
+        program.expect_text(str(ada), due.format(*program.call_all((ada, one) for one in GETTERS)), "A player's text")
+
+
+def expect_equality(program: Program, objects: dict[str, Remote], twins: dict[str, Remote]) -> None:
+    program.expect_equality(objects, twins)
+    first = next(iter(objects))
+    for name in twins if program.language == "java" else ():  # Its interfaces have a second equals.
+        because = f"We compared {first} with {'another such' if name == first else name}"
+        program.expect_call(objects[first], "equals", twins[name], gives=name == first, because=because)
+
+
+def orders_players(program: Program) -> None:
+    for one, other in [("10", "10"), *pairwise(IDS), *pairwise(reversed(IDS))]:
+        ada, ben = program.new("SimplePlayer", one, "Ada", 1000), program.new("SimplePlayer", other, "Ben", 50)
+        because = f'We compared players with the ids "{one}" and "{other}". Ids are in their order as strings'
+        program.expect_order(ada, ben, (one > other) - (one < other), because)
 
 
 @check("Players can be added, replaced, found, removed and listed", points=5, outcome="CLO2")
 def players(program: Program) -> None:
     with program.part(1, "A player does not give back what it was given."):
-        ada = program.new("SimplePlayer", "9", "Ada", 1000)
-        for what, value in (("player_id", "9"), ("player_name", "Ada"), ("points", 1000), ("result", 0)):
-            program.expect_call(ada, f"get_{what}", gives=value, because="This player is new")
-        for what, value in (("player_name", "Ada B"), ("points", 0), ("points", 250), ("result", 38), ("result", 35)):
-            getattr(ada, f"set_{what}")(value)
-            program.expect_call(ada, f"get_{what}", gives=value, because=f"We set it to {program.show(value)}")
-
-    ways_to_look = []
+        changes = [("set_player_name", "Ada B"), ("set_points", 0), ("set_points", 250), ("set_result", 38)]
+        program.acts_as_reference("SimplePlayer", *GETTERS, *changes, new=["9", "Ada", 1000], after_each=GETTERS)
     with program.part(1, "The engine does not find a player by id."):
-        engine, seated = seats.four_players(program)
-        seats.expect_found(program, engine, seated, "We added four players")
-        ways_to_look.append(seats.expect_found)
-    with program.part(1, "The engine does not list its players, sorted by id."):
-        program.restart()
-        seats.expect_listed(program, program.new("GameEngineImpl"), {}, "This engine is new")
-        engine, seated = seats.four_players(program)
-        seats.expect_listed(program, engine, seated, "We added four players")
-        ways_to_look.append(seats.expect_listed)
-        seats.expect_sorted(program, engine, seated)
-    if not ways_to_look:
-        raise Blocked("Replacing and removing can be checked once players can be found or listed.")
-
+        engine, seated = four_players(program)
+        for key in (*seated, "1"):
+            because = f"We added players with the ids {', '.join(seated)}"
+            program.expect_call(engine, "get_player", key, gives=seated.get(key), because=because)
+    with program.part(1, "The engine does not list its players, sorted by id.", rests_on=[orders_players]):
+        expect_listed(program, *four_players(program), "We added four players, to be sorted by id as strings", list)
     with program.part(0.5, "A new player does not replace one with the same id."):
-        engine, seated = seats.four_players(program)
-        seated["10"] = program.new("SimplePlayer", "10", "Cleo", 75)
-        program.label(seated["10"], "newPlayer10")
-        engine.add_player(seated["10"])
-        for look in ways_to_look:
-            look(program, engine, seated, 'We added a second player with the id "10", who replaces the first')
+        engine, seated = four_players(program)
+        engine.add_player(newcomer := program.new("SimplePlayer", "10", "Cleo", 75))
+        expect_listed(program, engine, seated | {"10": newcomer}, 'A second player with the id "10" replaces the first')
     with program.part(1, "Removing a player does not work as the interface says."):
-        engine, seated = seats.four_players(program)
-        gone = seated.pop("31")
-        program.expect_call(engine, "remove_player", gone, gives=True, because="This player is in the game")
-        for look in ways_to_look:
-            look(program, engine, seated, 'We removed the player with the id "31"')
+        engine, seated = four_players(program)
+        program.expect_call(engine, "remove_player", gone := seated.pop("31"), gives=True, because="This player is in")
+        expect_listed(program, engine, seated, 'We removed the player with the id "31"')
         program.expect_call(engine, "remove_player", gone, gives=False, because="This player has left the game")
     with program.part(0.5, "The engine hands out its own collection of players."):
-        engine, seated = seats.four_players(program)
+        engine, seated = four_players(program)
         program.items(handed_out := engine.get_all_players(), "get_all_players")
         program.excuse((handed_out if isinstance(handed_out, Remote) else handed_out.remote).clear)
-        for look in ways_to_look[::-1]:
-            look(program, engine, seated, "We emptied the collection that we were given. That must not change the game")
+        expect_listed(program, engine, seated, "We emptied the collection that we were given, which changes no game")
 
 
-# Playing
+def four_players(program: Program) -> tuple[Remote, dict[str, Remote]]:
+    program.restart()
+    engine = program.new("GameEngineImpl")
+    seated = {key: program.new("SimplePlayer", key, "Ben", 500) for key in ("9", "10", "31", "2")}
+    for key, player in seated.items():
+        program.label(player, f"player{key}")
+        engine.add_player(player)
+    return engine, seated
+
+
+def expect_listed(program: Program, engine: Remote, seated: dict, because: str, order: Callable = sorted) -> None:
+    listed, due = program.items(engine.get_all_players(), "get_all_players"), [seated[key] for key in sorted(seated)]
+    should = f"{because}, so {program.spell('get_all_players')} should return {program.show(due)}"
+    assert order(map(id, listed)) == order(map(id, due)), f"{should}, but it returned {program.show(listed)}."
 
 
 @check("Bets keep to their limits, and leave the points alone", points=6, outcome="CLO1")
@@ -139,237 +138,227 @@ def betting(program: Program) -> None:
     ada = program.new("SimplePlayer", "1", "Ada", 100)
     ada.set_bet(50)
     program.expect_call(ada, "get_bet", gives=50, because="A player with 100 points bet 50")
-    for points, cause, cases in (
-        (2, "A bet that is allowed is refused.", [(100, 1), (100, 100), (400, 400)]),
-        (1, "A bet of more than the player's points is not refused.", [(100, 101), (40, 41)]),
-        (1, "A bet of 0 or less is not refused.", [(100, 0), (100, -1)]),
-    ):
-        with program.part(points, cause):
-            for has, amount in cases:
-                seats.expect_bet(program, has, amount, False)
+    with program.part(0.5, "A bet is not held to the points that the player has now."):
+        if not program.excuse(ada.set_points, 400) and ada.get_points() == 400:  # If not, that is for `players`.
+            program.expect_call(ada, "set_bet", 300, gives=True, because="This player now has 400 points")
+    for points, amounts, kind in ((1.5, (1, 100), "from 1 to all"), (1, [101], "too many"), (1, (0, -1), "none")):
+        with program.part(points, f"A bet of {kind} of a player's points is not answered as it should be."):
+            for amount in amounts:
+                program.acts_as_reference("SimplePlayer", ("set_bet", amount), "get_bet", new=["1", "Ada", 100])
     with program.part(1, "The engine does not place a bet as the player does."):
-        for amount in (50, 1, 100, 101, 0, -1):
-            with program.passing_on("GameEngineImpl.place_bet", "set_bet", seats.expect_bet, 100, amount, False):
-                seats.expect_bet(program, 100, amount, True)
-    with program.part(1, "A player's points change before the house has dealt."):
-        ada = Table(program, Chance(0), listeners=0).players["Ada"]
-        for amount in (30, 1000, 20):
-            ada.set_bet(amount)
-            program.expect_call(ada, "get_points", gives=1000, because="Ada had 1000 points, and only placed a bet")
-        program.expect_call(ada, "get_bet", gives=20, because="A new bet replaces an earlier one")
-        if not program.fault_in(played):
-            every_hand(program, rules.points_wait_for_the_house, played(program))
+        for amount in (50, 1, 1000, 1001, 0, -1):
+            table, twin = Table(program, listeners=0), program.new("SimplePlayer", "2", "Ben", 1000)
+            own, due = (twin.set_bet(amount), twin.get_bet()), (True, amount) if 0 < amount <= 1000 else (False, 0)
+            found = (table.engine.place_bet(table.players[0], amount), table.players[0].get_bet())
+            told = f"Ada has 1000 points and bet {amount}, so the answer and her bet should be {program.show([*due])}"
+            assert found in (own, due), f"{told}, but they were {program.show([*found])}."
+    with program.part(1, "A new bet changes the points, or does not replace the earlier one."):
+        bets = [("set_bet", amount) for amount in (30, 900, 20)]
+        program.acts_as_reference("SimplePlayer", *bets, "get_bet", new=["1", "Ada", 1000], after_each=["get_points"])
 
 
 @check("Hands stop where they should, and results leave out the bust card", points=10, outcome="CLO1")
 def dealing(program: Program) -> None:
-    hands = hands_of(games.ordinary_rounds(program))
-    hands += [hand for hand in hands_of(program.once(games.crowded_rounds)) if 43 in hand.totals and not hand.may_be_42]
-    with program.part(5):
-        every_hand(program, rules.ends_at_the_limit, hands, halves=True)
-    hands = [hand for hand in hands if hand.cards and not hand.crash]
-    if not any(hand.house for hand in hands):
-        return
-    with program.part(3):
-        every_hand(program, rules.result_is_announced, hands, halves=True)
-    with program.part(1):
-        every_hand(program, rules.result_is_stored, hands)
-    with program.part(1):
-        hand = games.ordinary_table(program).play(betting=False)[0]
-        when, cause = "Ada had no bet, and should be dealt all the same.", "A player who has no bet is not dealt."
-        still_hold(program, [rules.ends_at_the_limit], [hand], when, cause)
+    for side in ("players", "house"):
+        with program.part(2.5, "A hand does not stop, or is not announced, as it should be."):
+            hands_stop(program, side)
+        with program.part(1.5, "The result that is announced is not the total without the bust card."):
+            holds(program, rules.result_is_announced, side)
+    with program.part(1, "The result of a hand is not stored in the player."):
+        holds(program, rules.result_is_stored, "players")
+    with program.part(1, "A player who has no bet is not dealt.", rests_on=[hands_stop]):
+        rules.ends_at_the_limit(program, ordinary_table(program).play(betting=False)[0])
+
+
+def hands_stop(program: Program, side: str = "") -> None:
+    for hand in (hand for hands in program.once(first_rounds) for hand in hands):
+        if side in ("", hand.side) and not hand.may_be_42:
+            rules.ends_at_the_limit(program, hand)
+
+
+def played(program: Program, side: str = "") -> list[Hand]:
+    """The hands of the ordinary rounds that were played to their end, if only by that side."""
+    rounds = [[hand for hand in hands if side in ("", hand.side)] for hands in rounds_of(program)]
+    if not any(map(finished, rounds)):
+        why = str(program.fault_in(hands_stop, side) or "").partition("\n")[0]
+        raise Blocked(f"This needs a round that is played to its end. {why}", by=dealing)
+    return [hand for hands in filter(finished, rounds) for hand in hands]
+
+
+def holds(program: Program, rule: Callable[[Program, Hand], None], side: str = "") -> None:
+    for hand in played(program, side):
+        rule(program, hand)
+
+
+ORDINARY_RULES = [hands_stop, *((holds, rule) for rule in rules.AFTER_THE_CARDS)]
 
 
 @check("At exactly 42 the hand ends, scores 42 and has no bust card", points=6, outcome="CLO1")
 def exactly_42(program: Program) -> None:
     played(program)
-    every = list(program.once(games.first_rounds).values())
-    rounds = [hands for hands in every if any(42 in (*hand.totals, hand.result) for hand in hands)]
-    on_42 = [hand for hand in hands_of(every) if hand.may_be_42]
-    when = "This goes wrong where a hand makes exactly 42."
-    with program.part(3):
-        still_hold(program, [rules.ends_at_the_limit], on_42, when)
-        if not rounds:
-            never = f"We played {len(every)} rounds, and never saw a hand make exactly 42"
-            for other in (card_scores, deck, dealing):
-                if program.fault_in(other):
-                    raise Blocked(f"{never}.", by=other)
-            raise Failure(f"{never}, which 1 hand in 28 should do.", cause="No hand ever makes exactly 42.")
-    if not rounds:
-        return
-    with program.part(2):
-        if not games.first_failure(program, rules.result_is_announced, played(program)):
-            every_hand(program, rules.result_is_42, on_42, halves=True)
-    with program.part(1):
-        whole = hands_of(filter(games.finished, rounds))
-        still_hold(program, rules.AFTER_THE_CARDS, whole, when, "A round with a hand of 42 does not end as others do.")
+    if not (rounds := rounds_of(program, with_42=True)):
+        other = next(filter(program.fault_in, (card_scores, deck, dealing)), None)
+        raise Blocked("We played many rounds, and never saw a hand make exactly 42.", by=other)
+    on_42 = [hand for hands in rounds for hand in hands if hand.may_be_42]
+    with program.part(3, "A hand of exactly 42 does not end as it should.", rests_on=[hands_stop]):
+        for hand in on_42:
+            rules.ends_at_the_limit(program, hand)
+    with program.part(2, "A hand of exactly 42 has another result.", rests_on=[(holds, rules.result_is_announced)]):
+        for hand in (hand for hand in on_42 if 42 in hand.totals and hand.results):
+            assert hand.result == 42, f"The cards make exactly 42, so the result should be 42.\n{hand}"
+    with program.part(1, "A round with a hand of 42 does not end as others do.", rests_on=ORDINARY_RULES):
+        for hands in filter(finished, rounds):
+            for hand, rule in product(hands, rules.AFTER_THE_CARDS):
+                rule(program, hand)
 
 
 @check("Each player wins, loses or draws against the house alone", points=10, outcome="CLO1")
 def settlement(program: Program) -> None:
-    own_gains = dict(GAINS)
-    for points, ending, results in (
-        (2, "a win", [(40, 38), (41, 40), (42, 32)]),
-        (2, "a loss", [(38, 40), (40, 41), (41, 42)]),
-        (1, "a draw", [(39, 39), (32, 32), (42, 42)]),
-    ):
+    (table := Table(program, listeners=0)).bet(table.players[0], 70)
+    if table.players[0].get_bet() != 70:
+        raise Blocked("This needs a bet, and we could not place one.", by=betting)
+    for points, gain, ending in ((2, 1, "a win"), (2, -1, "a loss"), (1, 0, "a draw")):
         with program.part(points, f"Settling {ending} gives the wrong points."):
-            for result, house in results:
-                gain = own_gains[ending] = games.settled(program, result, house) / 70
-                assert gain == GAINS[ending], (
-                    f"Ada had a bet of 70 and a result of {result}. We called {program.spell('apply_win_loss')} with "
-                    f"a house result of {house}. That is {ending}, so her points should change by "
-                    f"{GAINS[ending] * 70}, but they changed by {gain * 70:g}."
-                )
-            if not any(own_gains.values()):
-                raise Blocked("A draw can be checked once a win or a loss changes the points.")
-    with program.part(3):
-        rule = partial(rules.bet_is_settled, own_gains=own_gains if any(own_gains.values()) else GAINS)
-        every_hand(program, rule, played(program, with_bets=True))
+            if not gain and program.fault_in(settles, 1) and program.fault_in(settles, -1):
+                raise Blocked("A draw can be checked once a win or a loss is settled rightly.")
+            settles(program, gain)
+    with program.part(3, "The end of a round does not settle every bet.", rests_on=[(settles, one) for one in ENDINGS]):
+        holds(program, rules.bet_is_settled)
     with program.part(2, "How a bet is settled depends on the number of listeners."):
-        played(program, with_bets=True)
-        none, one, two = (games.lost_to_the_house(program, listeners) for listeners in range(3))
-        assert none == one == two, (
-            f"Ada bet 100 and lost to the house. A bet is settled once, however many listeners there are. But her "
-            f"points changed by {none} with no listener, by {one} with one, and by {two} with two."
-        )
-        if not one and not any(own_gains.values()):
+        played(program)
+        rounds = [ordinary_table(program, listeners=count).play(result=1) for count in range(3)]
+        for crash in (hand.crash for hands in rounds for hand in hands if hand.crash):
+            raise crash
+        lost = [ada.read("points", "placed") - ada.read("points", "after") for ada, _ in rounds]
+        assert len(set(lost)) == 1, f"Ada bet 100 and was beaten. With 0, 1 and 2 listeners she lost {lost} points."
+        if not any(lost):
             raise Blocked("This can be checked once a lost bet changes the points.")
+
+
+def settles(program: Program, gain: int) -> None:
+    for result, house in ENDINGS[gain]:
+        table = Table(program, listeners=0)
+        table.bet(ada := table.players[0], 70)
+        ada.set_result(result)
+        (before,) = program.numbers([ada], "get_points")
+        table.engine.apply_win_loss(ada, house)
+        because = f"Ada had {before} points and a bet of 70, and scored {result} against the house's {house}"
+        program.expect_call(ada, "get_points", gives=before + 70 * gain, because=because)
 
 
 @check("Bets are reset, points carry over, and play goes on past the end of the deck", points=5, outcome="CLO2")
 def many_rounds(program: Program) -> None:
     with program.part(1.5, "Bets are not reset at the end of a round."):
-        every_hand(program, rules.bet_is_reset, played(program, with_bets=True))
-        ada = program.new("SimplePlayer", "1", "Ada", 1000)
-        ada.set_bet(70)
-        ada.reset_bet()
-        program.expect_call(ada, "get_bet", gives=0, because=f"We called {program.spell('reset_bet')}")
+        holds(program, rules.bet_is_reset)
+        program.call_all([(ada := program.new("SimplePlayer", "1", "Ada", 1000), "set_bet", 70), (ada, "reset_bet")])
+        program.expect_call(ada, "get_bet", gives=0, because=f"We bet 70, and called {program.spell('reset_bet')}")
     played(program)
-    with program.part(2):
-        games.outlasts_every_deck(program)
-    rounds = 2 if program.fault_in(games.outlasts_every_deck) else 6
-    with program.part(1.5):
-        for seed in range(3):
-            table = Table(program, Chance(seed))
-            for number, hands in enumerate([table.play() for _ in range(rounds)], 1):
-                if number > 1 and not games.has_42(hands):
-                    when = f"This goes wrong in round {number} of a game, though not in a first round."
-                    still_hold(program, rules.EVERY_RULE, hands, when, "Something is left over from the round before.")
+    with program.part(2, "An empty deck is not replaced by a newly shuffled one.", rests_on=[hands_stop]):
+        outlasts_the_deck(program)
+    with program.part(1.5, "Something is left over from the round before.", rests_on=ORDINARY_RULES):
+        count = 2 if program.fault_in(outlasts_the_deck) else 6
+        for table in (Table(program, seed) for seed in range(3)):
+            for hands in [table.play() for _ in range(count)][1:]:
+                program.remark("this is about a later round of the same engine")
+                for hand, rule in product(hands, (rules.ends_at_the_limit, *rules.AFTER_THE_CARDS)):
+                    if not any(one.may_be_42 for one in hands):
+                        rule(program, hand)
+
+
+def outlasts_the_deck(program: Program) -> None:
+    for seed in range(3):
+        names = []
+        for hand in Table(program, seed, players=12).play():
+            names += [card.name for card in hand.cards]
+            if hand.crash and len(names) == len(DECK):
+                message = f"After 28 cards the deck is empty, and a new one should take its place. {hand.crash}"
+                raise Failure(message, hand.crash.findings)
+            if not hand.may_be_42:
+                rules.ends_at_the_limit(program, hand)
+        repeats = names[:14] == names[28:42] and len(set(names[:14])) == 14 and not same_cards(rounds_of(program))
+        assert not repeats, "A new deck should be newly shuffled, but from card 29 on we got the same cards again."
 
 
 @check("Listeners are called in order, at the right moment, until they are removed", points=5, outcome="CLO1")
 def callbacks(program: Program) -> None:
-    hands = played(program)
-    with program.part(1):
-        every_hand(program, rules.listener_is_called_rightly, hands)
-    with program.part(0.5):
-        every_hand(program, rules.result_is_stored_first, hands)
-    with program.part(1):
-        every_hand(program, rules.house_result_comes_between, hands)
+    with program.part(1, "A listener is called with the wrong arguments, or after the result."):
+        holds(program, rules.listener_is_called_rightly)
+    played(program)
+    with program.part(1.5, "A result is announced too early or too late."):
+        holds(program, rules.events_come_in_time)
     with program.part(1.5, "An event does not go to every listener, in the order in which they were added."):
-        table = games.ordinary_table(program, listeners=4)
-        table.play()
+        (table := ordinary_table(program, listeners=4)).play()
         table.listeners.expect_in_turn("We added four listeners and played a round")
     with program.part(1, "Removing a listener does not work as the interface says."):
-        table, remove = games.ordinary_table(program, listeners=4), "remove_game_engine_callback"
+        table, remove = ordinary_table(program, listeners=4), "remove_game_engine_callback"
         gone = table.listeners.pop("second")
         program.expect_call(table.engine, remove, gone, gives=True, because="This listener was added")
         program.expect_call(table.engine, remove, gone, gives=False, because="This listener has been removed")
         table.play()
         called = dict.fromkeys(call.listener for call in table.listeners.heard)
-        message = "We removed the second of four listeners, so only the other three should be called in a round."
-        program.expect_items(called, table.listeners, message)
+        program.expect_items(called, table.listeners, "We removed the second of four listeners, and played a round.")
 
 
 @check("There is a pause between cards, and a bad delay is refused", points=3, outcome="CLO1")
 def delay(program: Program) -> None:
     played(program)
-    with program.part(1.5, "The pause between cards is not as long as the delay."):
-        for delays in ((200, 120), (30, 300)):
-            for hand, wanted in zip(games.ordinary_table(program, listeners=2).play(*delays), delays, strict=True):
-                pauses = [b.dealt_at_ms - a.dealt_at_ms for a, b in pairwise(hand.cards) if a.name != b.name]
-                assert wanted - 2 <= min(pauses, default=wanted) <= wanted * 1.2 + 20, (
-                    f"We dealt to {hand.owner} with a delay of {wanted} and two listeners. Each pause between two "
-                    f"cards should be {wanted} ms, but they were {program.show(pauses)}."
-                )
-    with program.part(0.5):
-        for delays in ((0, 0), (1000, 1001)):
-            for hand, wanted in zip(games.ordinary_table(program).play(*delays), delays, strict=True):
-                when = f"We dealt to {hand.owner} with a delay of {wanted}, which is allowed."
-                still_hold(program, [rules.ends_at_the_limit], [hand], when, "A delay that is allowed is refused.")
+    for points, pairs in ((1.5, [(200, 120), (30, 300)]), (0.5, [(0, 0), (1000, 1001)])):
+        with program.part(points, "The pause between cards is not as long as a delay that is allowed."):
+            for delays in pairs:
+                for hand, wanted in zip(ordinary_table(program, listeners=2).play(*delays), delays, strict=True):
+                    if hand.crash:
+                        raise hand.crash
+                    pauses = [b.dealt_at_ms - a.dealt_at_ms for a, b in pairwise(hand.cards) if a.name != b.name]
+                    told = f"We dealt to {hand.owner} with a delay of {wanted} ms, but the pauses were {pauses}."
+                    assert wanted - 2 <= min(pauses, default=wanted) <= wanted * 1.2 + 20, told
     with program.part(1, "A delay that is not allowed is not refused at once."):
-        table = games.ordinary_table(program)
-        ada = table.players["Ada"]
-        table.bet("Ada", 100)
+        table = ordinary_table(program)
+        table.bet(ada := table.players[0], 100)
         for method, *arguments in (("deal_player", ada, -1), ("deal_player", ada, 1001), ("deal_house", -1)):
             when = f"from {program.spell(method)} for a delay of {arguments[-1]}"
-            with program.raises("IllegalArgumentException", when):
+            with program.raises(ValueError, when):
                 getattr(table.engine, method)(*arguments)
-            assert not table.listeners.heard, (
-                f"We expected the exception {when} before any card, but a card came first."
-            )
-
-
-def played(program: Program, *, with_bets: bool = False) -> list[Hand]:
-    """The hands of the ordinary rounds that were played to their end."""
-    rounds = games.ordinary_rounds(program)
-    hands = hands_of(filter(games.finished, rounds))
-    if not hands:
-        why = lines(str(games.first_failure(program, rules.ends_at_the_limit, hands_of(rounds))))[0]
-        raise Blocked(f"This needs a round that is played to its end. {why}", by=dealing)
-    if with_bets and not any(hand.house and hand.read("bet", "placed") for hand in hands):
-        raise Blocked("This needs a bet, and we could not place one.", by=betting)
-    return hands
-
-
-# The log
+            assert not table.listeners.heard, f"We expected the exception {when} before any card, not after one."
 
 
 @check("The view logs each event exactly, and the model prints nothing", points=10, outcome="CLO4")
 def log_output(program: Program) -> None:
-    # We play the engine's part here, so that a mistake in dealing costs nothing more.
+    # We play the engine's part, and go by each object's own text, so that their mistakes cost nothing more.
     for method, form in (
-        ("next_card", "Card Dealt to {name} .. {card}"),
-        ("bust_card", "Card Dealt to {name} .. {card} ... YOU BUSTED!"),
-        ("next_house_card", "Card Dealt to House .. {card}"),
-        ("house_bust_card", "Card Dealt to House .. {card} ... HOUSE BUSTED!"),
+        ("next_card", "Card Dealt to {} .. {}"),
+        ("bust_card", "Card Dealt to {} .. {} ... YOU BUSTED!"),
+        ("next_house_card", "Card Dealt to House .. {1}"),
+        ("house_bust_card", "Card Dealt to House .. {1} ... HOUSE BUSTED!"),
     ):
         with program.part(1.25):
-            table, view = Table(program, Chance(0), players=3, listeners=0), program.new(VIEW)
-            with program.quietly():
-                cards = sorted(new_deck(program, table.engine), key=str)
-            for (name, player), card in zip(table.players.items(), cards[::9], strict=False):
-                with program.quietly():
-                    right = [form.format(name=name, card=text) for text in values.either(program, card, values.of_card)]
+            table, view = Table(program, players=2, listeners=0), program.new(VIEW)
+            cards = new_deck(program, table.engine)
+            for name, player, (_, card) in zip(("Ada", "Ben"), table.players, cards, strict=False):
                 whose = [] if "house" in method else [player]
-                program.expect_log(view, method, *whose, card, table.engine, text=right)
+                program.expect_log(view, method, *whose, card, table.engine, text=form.format(name, card))
     with program.part(1):
-        table, view = Table(program, Chance(0), players=3, listeners=0), program.new(VIEW)
-        for (name, player), result in zip(table.players.items(), (38, 42, 35), strict=True):
+        table, view = Table(program, players=2, listeners=0), program.new(VIEW)
+        for name, player, result in zip(("Ada", "Ben"), table.players, (38, 42), strict=True):
             program.excuse(player.set_result, result)
             program.expect_log(view, "result", player, result, table.engine, text=f"{name}, final result={result}")
     with program.part(2):
-        table, view = Table(program, Chance(0), players=3, listeners=0), program.new(VIEW)
-        with program.quietly():
-            table.bet("Ben", 30)
-            listed = program.items(table.engine.get_all_players(), "get_all_players")
-            closings = list(zip(*(values.either(program, one, values.of_player) for one in listed), strict=True)) or [
-                ()
-            ]
+        table, view = Table(program, players=3, listeners=0), program.new(VIEW)
+        table.bet(table.players[1], 30)
+        rows = list(map(str, program.items(table.engine.get_all_players(), "get_all_players")))
         for house in (40, 35):
-            right = ["\n".join([f"House, final result={house}", "Final Player Results", *rows]) for rows in closings]
-            program.expect_log(view, "house_result", house, table.engine, text=right)
+            closing = "\n".join([f"House, final result={house}", "Final Player Results", *rows])
+            program.expect_log(view, "house_result", house, table.engine, text=closing)
     with program.part(2, "The model prints or logs."):
         own_code(program)
-        said = [line for line in lines(games.all_that_the_model_says(program)) if line.strip()]
-        assert not said, (
-            f'With no view added we expected silence, but the model printed or logged "{said[0][:200]}". '
-            f"Leave all output to {VIEW}."
-        )
-
-
-# Design
+        program.restart(Chance(0))
+        with program.quietly(), program.capture() as heard, suppress(AssertionError):
+            table = Table(program, None, players=12)  # Refusals, strangers and an empty deck may tempt it to print.
+            table.bet(ada := table.players[0], 5000)
+            table.play()
+            for method, argument in [("add_player", ada), *[("remove_player", ada), ("get_player", "1")] * 2]:
+                program.excuse(getattr(table.engine, method), argument)
+        said = "".join(lines("\n".join([heard.output, heard.errors, *heard.logs]).strip())[:1])
+        assert not said, f'With no view added, the model printed or logged "{said[:200]}". Leave all output to {VIEW}.'
 
 
 @check("The code keeps to the supplied interfaces", points=3, outcome="CLO4")
@@ -401,7 +390,7 @@ def encapsulation(program: Program) -> None:
 def low_coupling(program: Program) -> None:
     code, message = own_code(program), "Code should depend on an interface, so that the class behind it can be swapped."
     with program.part(2 if program.language == "java" else 4, "The model names the view's class."):
-        program.expect_none(program.code.only(*written(program, MODEL)).mentions(VIEW), message)
+        program.expect_none(program.code.only(*filter(program.code.find_class, MODEL)).mentions(VIEW), message)
     if program.language == "java":
         with program.part(2, "A collection is declared by its class, not by its interface."):
             program.expect_none(code.concrete_collections(), message, if_one=0.5)
@@ -420,13 +409,9 @@ def comments(program: Program) -> None:
     program.expect_none(found, message, cause="A long method has no comment.", if_one=0.5)
 
 
-def written(program: Program, names: tuple[str, ...]) -> list[str]:
-    return [name for name in names if program.code.find_class(name)]
-
-
 def own_code(program: Program) -> Code:
     """An empty class has no faults of design, and earns nothing by that."""
-    code = program.code.only(*written(program, (*MODEL, VIEW)))
+    code = program.code.only(*filter(program.code.find_class, (*MODEL, VIEW)))
     if code.statements() < 30:
         raise Blocked(f"Design is judged once your classes hold 30 statements. So far they hold {code.statements()}.")
     return code

@@ -1,126 +1,128 @@
-"""A table at which we play the student's engine, and write down what our listeners are told."""
+"""Plays rounds with the student's engine, and writes down what our listeners are told."""
 
-from typing import Any
+from collections.abc import Callable
+from itertools import product
 
 from grader import Chance, Failure, Program, Remote
 
-from .rules import HOUSE, Card, Hand
+from .rules import Card, Hand
 
-CARD_EVENTS = ("next_card", "bust_card", "next_house_card", "house_bust_card")
-EVENTS = (*CARD_EVENTS, "result", "house_result")
-SEATS = [("Ada", 1000, 100), ("Ben", 500, 30), ("Cleo", 75, 75), *((f"Guest {n}", 200, n) for n in range(4, 21))]
+EVENTS = ("next_card", "bust_card", "next_house_card", "house_bust_card", "result", "house_result")
+SEATS = [("Ada", 1000, 100), ("Ben", 500, 30), ("Cleo", 75, 75), *((f"Guest {n}", 200, n) for n in range(4, 13))]
 """Each player's name, points and bet."""
 
 
-def new_deck(program: Program, engine: Remote) -> list[Any]:
-    return program.objects(engine.get_shuffled_half_deck(), "get_shuffled_half_deck")
+def card_names(program: Program, cards: list[Remote]) -> list[str]:
+    values, suits = (program.call_each(cards, method) for method in ("get_value", "get_suit"))
+    return [f"{str(value).title()} of {str(suit).title()}" for value, suit in zip(values, suits, strict=True)]
 
 
-def card_names(program: Program, cards: list[Any]) -> list[str]:
-    values, suits = (
-        [word.title() if isinstance(word, str) else program.show(word) for word in program.call_each(cards, method)]
-        for method in ("get_value", "get_suit")
-    )
-    return [f"{value} of {suit}" for value, suit in zip(values, suits, strict=True)]
+def new_deck(program: Program, engine: Remote) -> list[tuple[str, Remote]]:
+    with program.quietly():
+        cards = program.objects(engine.get_shuffled_half_deck(), "get_shuffled_half_deck")
+        return list(zip(card_names(program, cards), cards, strict=True))
 
 
 class Table:
-    """A new engine. With a chance it has a run of its own, which deals the same cards whoever sits there."""
+    """A new engine in a run of its own, which deals the same cards whoever sits there."""
 
-    def __init__(self, program: Program, chance: Chance | None, *, players: int = 1, listeners: int = 1) -> None:
-        if chance:
-            program.restart(chance)
-        self.program, self._hands = program, list[Hand]()
+    def __init__(self, program: Program, seed: int | None = 0, *, players: int = 1, listeners: int = 1) -> None:
+        if seed is not None:
+            program.restart(Chance(seed))
+        self.program, self.hands = program, []
         with program.quietly():
             self.engine = program.new("GameEngineImpl")
-            self.players = {
-                name: program.new("SimplePlayer", str(number), name, points)
-                for number, (name, points, _) in enumerate(SEATS[:players], 1)
-            }
-            self.listeners = program.listeners(
-                "GameEngineCallback", EVENTS, listeners, one_way=CARD_EVENTS, then=self._look
-            )
-            program.call_all((self.engine, "add_player", player) for player in self.players.values())
+            self.players = [program.new("SimplePlayer", str(n), *seat[:2]) for n, seat in enumerate(SEATS[:players], 1)]
+            listening = {"one_way": EVENTS[:4], "then": self.look}
+            self.listeners = program.listeners("GameEngineCallback", EVENTS, listeners, **listening)
+            program.call_all((self.engine, "add_player", player) for player in self.players)
             program.call_all((self.engine, "add_game_engine_callback", one) for one in self.listeners.values())
 
-    def bet(self, name: str, amount: int) -> None:
+    def bet(self, player: Remote, amount: int) -> None:
         """By whichever way works: betting has a check of its own."""
-        if self.program.excuse(self.engine.place_bet, self.players[name], amount) is not True:
-            self.program.excuse(self.players[name].set_bet, amount)
+        if self.program.excuse(self.engine.place_bet, player, amount) is not True:
+            self.program.excuse(player.set_bet, amount)
 
     def play(self, delay: int = 1, house_delay: int = 1, *, betting: bool = True, result: int = 0) -> list[Hand]:
         """One round: the players' hands, and last the house's. `result` replaces what the players scored."""
-        program, house = self.program, Hand(HOUSE)
-        hands = self._hands = [Hand(name, house) for name in self.players]
+        program, house, self.dealt = self.program, Hand("the house", "house"), []
+        self.hands = [Hand(name, "players", house) for name, _, _ in SEATS[: len(self.players)]]
         with program.quietly():
-            self._read("before", "points")
-            for name, _, amount in SEATS[: len(hands) * betting]:
-                self.bet(name, amount)
-            self._read("placed", "bet")
-            for hand in hands:
-                self._deal(hand, self.engine.deal_player, self.players[hand.owner], delay)
-            self._read("dealt", "result", "points")
-            for hand in hands:  # A result that was not stored should spoil nothing else.
+            for player, (_, _, amount) in zip(self.players, SEATS if betting else (), strict=False):
+                self.bet(player, amount)
+            self.read("placed", "bet", "points")
+            for hand, player in zip(self.hands, self.players, strict=True):
+                self.deal(hand, self.engine.deal_player, player, delay)
+            self.read("dealt", "result")
+            for hand, player in zip(self.hands, self.players, strict=True):
                 if result or (hand.results and hand.readings["result", "dealt"] != hand.result):
-                    program.excuse(self.players[hand.owner].set_result, result or hand.result)
-            self._deal(house, self.engine.deal_house, house_delay)
-            program.wait_until(lambda: not any(self._read("after", "bet")), tries=50)
-            self._read("after", "points")
-            dealt = [card.name for hand in (*hands, house) for card in hand.cards]
+                    program.excuse(player.set_result, result or hand.result)  # One not stored spoils nothing else.
+            self.deal(house, self.engine.deal_house, house_delay)
+            program.wait_until(lambda: not any(self.read("after", "points", "bet")), tries=50)
+            dealt = [card for _, card, *_ in self.dealt]
             scores, names = program.numbers(dealt, "get_score"), program.excuse(card_names, program, dealt)
-        facts = zip(["A card"] * len(dealt) if isinstance(names, Failure) else names, scores, strict=True)
-        for hand in (*hands, house):
-            hand.cards = [Card(*next(facts), card.bust, card.dealt_at_ms) for card in hand.cards]
-        return [*hands, house]
+        for place, (hand, _, *facts) in enumerate(self.dealt):
+            hand.cards.append(Card("A card" if isinstance(names, Failure) else names[place], scores[place], *facts))
+        return [*self.hands, house]
 
-    def _deal(self, hand: Hand, method: Any, *arguments: object) -> None:
-        """Until the round is over, each card holds the student's object in place of its name."""
-        program, heard = self.program, self.listeners.heard
-        self._dealing, start = hand, len(heard)
+    def deal(self, hand: Hand, method: Callable, *arguments: object) -> None:
+        program, heard, start, self.dealing = self.program, self.listeners.heard, len(self.listeners.heard), hand
         if isinstance(crash := program.excuse(method, *arguments), Failure):
             hand.crash = crash
-        elif self.listeners:  # The engine may deal on another thread.
-            program.wait_until(lambda: sum("result" in call.method for call in heard[start:]) >= len(self.listeners))
-        else:  # Nobody is told when it has done, so it gets time for the longest hand.
-            program.wait_until(lambda: False, tries=100)
+        else:  # The engine may deal on another thread. With no listener to tell us, it gets time for a long hand.
+            count, tries = (len(self.listeners), 4000) if self.listeners else (1, 100)
+            program.wait_until(lambda: sum("result" in one.method for one in heard[start:]) >= count, tries)
         for _, event, given, at_ms in (call for call in heard[start:] if call.listener == "first"):
-            hand.wrong_call = hand.wrong_call or self._wrong_call(hand, event, given)
             told = [*given, None, None][0 if "house" in event else 1]
+            if hand.results or list(map(id, given)) != list(map(id, [*arguments[:-1], told, self.engine])):
+                hand.wrong_call = hand.wrong_call or f"{program.spell(event)} with {program.show(given)}"
             told = told if isinstance(told, Remote) else getattr(told, "remote", told)  # A card may be of an enum.
             if "card" in event and isinstance(told, Remote):
-                hand.cards.append(Card(told, 0, "bust" in event, at_ms))
+                self.dealt.append((hand, told, "bust" in event, at_ms))
             elif "result" in event and isinstance(told, int | float):
                 hand.results.append(told)
             else:
-                wanted = "a card" if "card" in event else "a number"
-                message = f"We expected {wanted} in {program.spell(event)}, but got {program.show(told)}."
-                hand.crash = Failure(message, cause=f"A listener is given something else in place of {wanted}.")
+                hand.crash = Failure(f"{program.spell(event)} cannot be given {program.show(told)} in that place.")
 
-    def _look(self, call: Any) -> None:
-        if call.method == "result" and self._hands and self._dealing.house:
-            self._read("announced", "result", only=self._dealing)
-        elif call.method == "house_result":
-            self._read("house result", "points", "bet")
+    def look(self, call) -> None:
+        if call.method == "house_result":
+            self.read("house_result", "points", "bet")
+        elif call.method == "result" and self.hands:
+            self.read("result", "result", only=self.dealing)
 
-    def _read(self, moment: str, *getters: str, only: Hand | None = None) -> list[Any]:
-        hands = [only] if only else self._hands
+    def read(self, moment: str, *getters: str, only: Hand | None = None) -> list[int]:
         for what in getters:
-            found = self.program.excuse(self.program.numbers, [self.players[one.owner] for one in hands], f"get_{what}")
-            for place, hand in enumerate(hands):
-                hand.readings[what, moment] = found if isinstance(found, Failure) else found[place]
+            found = self.program.excuse(self.program.numbers, self.players, f"get_{what}")
+            for place, hand in enumerate(self.hands):
+                if only is None or hand is only:
+                    hand.readings[what, moment] = found if isinstance(found, Failure) else found[place]
         return [] if isinstance(found, Failure) else found
 
-    def _wrong_call(self, hand: Hand, event: str, given: tuple[Any, ...]) -> Failure | None:
-        name = self.program.spell(event)
-        if ("house" in event) == bool(hand.house):
-            message = f"{name} is for {HOUSE if hand.house else 'a player'}, but it was called for {hand.owner}."
-            return Failure(message, cause="The listeners' methods for a player and for the house are mixed up.")
-        if hand.results:
-            message = f"The result should be announced once, and last, but {name} was called after it."
-            return Failure(message, cause="The listeners are called again after the result of a hand.")
-        wanted = [self.players[hand.owner], self.engine] if hand.house else [self.engine]
-        if list(map(id, given[:-2] + given[-1:])) != list(map(id, wanted)) or len(given) <= len(wanted):
-            form = f"{'the player who is dealt, then ' * bool(hand.house)}the {'card' if 'card' in event else 'result'}"
-            message = f"{name} should be given {form}, then the engine itself. But it got {self.program.show(given)}."
-            return Failure(message, cause="A listener is given the wrong arguments.")
-        return None
+
+def first_rounds(program: Program) -> list[list[Hand]]:
+    """Rounds of new engines, under fixed chances, until the rare totals have come up. None can use up a deck."""
+    rounds, unseen = [], {*product(("players", "house"), (41, 42)), 43}
+    while len(rounds) < 8 or (unseen and len(rounds) < 150 and any(map(finished, rounds)) and not same_cards(rounds)):
+        rounds.append(Table(program, len(rounds), players=3).play())
+        unseen -= {43 if total == 43 else (hand.side, total) for hand in rounds[-1] for total in hand.totals}
+    return rounds
+
+
+def finished(hands: list[Hand]) -> bool:
+    return all(hand.cards and not hand.crash for hand in hands)
+
+
+def same_cards(rounds: list[list[Hand]]) -> bool:
+    return len({tuple((card.name, card.score) for card in hands[0].cards) for hands in rounds}) == 1
+
+
+def rounds_of(program: Program, *, with_42: bool = False) -> list[list[Hand]]:
+    """What goes wrong only where a hand makes 42 is for one check alone."""
+    rounds = program.once(first_rounds)
+    chosen = [hands for hands in rounds if any(hand.may_be_42 for hand in hands) == with_42]
+    return chosen if chosen or with_42 else rounds
+
+
+def ordinary_table(program: Program, *, listeners: int = 1) -> Table:
+    """A table for one player, whose first round has no hand of 42."""
+    return Table(program, program.once(first_rounds).index(rounds_of(program)[0]), listeners=listeners)
