@@ -10,6 +10,8 @@ from typing import TypeVar
 EDGE = 2.0**-20
 """Nearer to 0 or 1 than this, correct idioms break: `ceil(random() * 10)` gives 0, and a float rounds up to 1."""
 ODDS_OF_INJUSTICE = 1e-9
+_FEW_RUNS = 12
+"""So few alike could come by luck from a source of chance that is not ours, such as /dev/urandom."""
 _CLOCK_FROM = 1_767_225_600 * 10**9
 _CLOCK_SPAN = 365 * 86_400 * 10**9
 
@@ -40,7 +42,12 @@ class Chance:
         return _CLOCK_FROM + derive("clock", self.seed) % _CLOCK_SPAN
 
 
-def sweep(seed: int, observe: Callable[[Chance], Outcome], expected: Collection[Outcome]) -> dict[Outcome, Chance]:
+def sweep(
+    seed: int,
+    observe: Callable[[Chance], Outcome],
+    expected: Collection[Outcome],
+    may_use_chance: Callable[[], bool] = lambda: True,
+) -> dict[Outcome, Chance]:
     """Each outcome that was seen, with the first chance that led to it.
 
     The first draw moves evenly over (0, 1) and close to both ends. Where the outcomes then come in unbroken blocks,
@@ -55,6 +62,8 @@ def sweep(seed: int, observe: Callable[[Chance], Outcome], expected: Collection[
     for outcome, chance in zip(outcomes, chances, strict=True):
         seen.setdefault(outcome, chance)
     if len(list(groupby(outcomes))) == len(expected) and seen.keys() == set(expected):
+        return seen
+    if len(seen) == 1 and len(outcomes) > _FEW_RUNS and not may_use_chance():
         return seen
     strays = any(outcome not in expected for outcome in seen)
     for index in range(draws_needed(len(expected))):

@@ -94,6 +94,8 @@ class Session(ABC):
         """What counts towards `total_cpu_seconds` so far."""
         self.steps = 0
         """A measure of work done that, unlike time, is the same on every machine."""
+        self.may_use_chance = True
+        """False while it is known that no run has asked for chance or the clock."""
         self.listening = False
         """The grader is waiting for the program."""
         self.tracing: Mapping[str, object] | None = None

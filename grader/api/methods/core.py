@@ -88,10 +88,12 @@ class ProgramCore:
         self, observe: Callable[[Self, Chance], Outcome], expected: Collection[Outcome]
     ) -> dict[Outcome, Chance]:
         """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one."""
-        seed = self._built.seed
-        return dict(
-            self._once((observe, tuple(expected)), lambda: sweep(seed, lambda one: observe(self, one), expected))
-        )
+        seed, session = self._built.seed, self._built.session
+
+        def swept() -> dict[Outcome, Chance]:
+            return sweep(seed, lambda one: observe(self, one), expected, lambda: session.may_use_chance)
+
+        return dict(self._once((observe, tuple(expected)), swept))
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
         """Do `work(program, *arguments)` once for all checks. Return plain values: objects end with their run."""

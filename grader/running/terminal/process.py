@@ -14,7 +14,7 @@ from grader.running.terminal import keyboards
 from grader.running.terminal.machine import Machine
 from grader.sandbox.limits import Limits
 
-_FRAME = re.compile(rb"\0\x1bgradewright ([rt])(\d{20})")
+_FRAME = re.compile(rb"\0\x1bgradewright ([rtc])(\d{20})")
 _FRAME_BYTES = 35
 _FIRST_LOOK_SECONDS, _LAST_LOOK_SECONDS = 0.001, 0.016
 
@@ -33,6 +33,7 @@ class Process:
 
     def __init__(self, machine: Machine, executable: Executable, launch: Launch, files: Mapping[str, bytes]) -> None:
         self.millis = 0
+        self.may_use_chance = executable.real_time or not executable.has_runtime
         sandbox, folder = machine.ready_for(executable, {**files, **dict(launch.files)})
         self._sandbox, self._real_time = sandbox, executable.real_time
         self._keyboard = keyboard = machine.keyboard(executable, launch)
@@ -96,6 +97,8 @@ class Process:
             for kind, number in _FRAME.findall(data):
                 if kind == b"t":
                     self.millis = min(int(number), 2**62)
+                elif kind == b"c":
+                    self.may_use_chance = True
                 else:
                     self._keyboard.read_at = int(number)
             data = _FRAME.sub(b"", data)

@@ -56,7 +56,7 @@ class TerminalSession(Session):
         super().__init__(build, language, allowed, asked_for)
         self.machine = Machine(command, isolation, allowed)
         self.played: list[_Played] = []
-        self._is_plain = False
+        self.may_use_chance = self._is_plain = False
         self._examined: dict[tuple[Launch, tuple[Typed, ...]], list[Defect]] = {}
 
     @property
@@ -171,6 +171,7 @@ class TerminalRun(Run):
                 self._process = Process(session.machine, self._executable, played.launch, session.build.files)
             step = self._process.step(session.limits, session.cpu_used)
             played.printed += _bytes_of([step], "output")
+            session.may_use_chance |= self._process.may_use_chance
             ending = self._ending(step, who, self._process.millis)
         finally:
             session.listening = False

@@ -95,6 +95,13 @@ def test_a_range_that_is_too_wide_is_seen(engine, modulus, span):
         assert modulus - 1 in sweep(program, range(span))[0]
 
 
+@pytest.mark.parametrize(("seeding", "is_short"), [("", True), ("srand(time(NULL) * 0 + 1);", False)])
+def test_a_sweep_ends_early_only_if_no_run_asks_for_chance(engine, seeding, is_short):
+    with program_of(engine, c_main(f'{seeding} printf("%d", rand() % 10);')) as program:
+        seen, runs = sweep(program, range(10))
+    assert (seen, runs == 17) == ({3}, is_short)
+
+
 def test_mistakes_of_seeding_stay_mistakes(engine):
     body = """printf("%d ", rand()); srand(7); printf("%d ", rand());
         for (int i = 0; i < 2; i++) { srand(time(NULL)); printf("%d ", rand()); }"""

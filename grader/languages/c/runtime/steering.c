@@ -79,7 +79,9 @@ static void reseed(unsigned value) {
     state = seed + value, first_is_due = value == first_seed;
 }
 
-static unsigned fresh(unsigned value) { return has_fresh_seed = 1, fresh_seed = value; }
+/* Says, once, that this run may differ from one under another chance. */
+static void asked(void) { static int told; if (frames >= 0 && !told) told = 1, frame('c', 0); }
+static unsigned fresh(unsigned value) { return asked(), has_fresh_seed = 1, fresh_seed = value; }
 void STEERED(srand)(unsigned value) { reseed(value), REAL(srand)(value); }
 int STEERED(rand)(void) { return is_steered ? draw(RAND_MAX + 1ULL, &state, &first_is_due) : REAL(rand)(); }
 
@@ -94,7 +96,7 @@ unsigned _ZNSt3__113random_deviceclEv(void *device) { return _ZNSt13random_devic
 
 /* The clock. Each reading moves it a millisecond, and sleep costs nothing. */
 
-static unsigned long long now(void) { return started + (passed += MILLISECOND); }
+static unsigned long long now(void) { return asked(), started + (passed += MILLISECOND); }
 static int slept(long long nanoseconds) { return frame('t', (passed += nanoseconds) / MILLISECOND), 0; }
 
 #ifdef _WIN32
