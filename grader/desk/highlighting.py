@@ -4,8 +4,10 @@ import functools
 import time
 
 from markupsafe import Markup, escape
+from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String, _TokenType, is_token_subtype
+from pygments.util import ClassNotFound
 
 # A lexer can be very slow on text that is hardly code. What it has not reached by then stays plain.
 _MOST_SECONDS = 0.4
@@ -17,7 +19,7 @@ def highlighted(lines: tuple[str, ...], language: str) -> list[Markup]:
     text = "\n".join(lines) + "\n"
     deadline = time.thread_time() + _MOST_SECONDS
     pieces, done = [], 0
-    for _, kind, word in get_lexer_by_name(language).get_tokens_unprocessed(text):
+    for _, kind, word in _lexer(language).get_tokens_unprocessed(text):
         if not text.startswith(word, done) or time.thread_time() > deadline:
             break
         done += len(word)
@@ -27,6 +29,14 @@ def highlighted(lines: tuple[str, ...], language: str) -> list[Markup]:
         pieces.append(safe)
     pieces.append(str(escape(text[done:])))
     return [Markup(line) for line in "".join(pieces).split("\n")[:-1]]
+
+
+def _lexer(language: str) -> Lexer:
+    """An assignment may declare a language under any name."""
+    try:
+        return get_lexer_by_name(language)
+    except ClassNotFound:
+        return get_lexer_by_name("text")
 
 
 @functools.cache

@@ -6,6 +6,7 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.cli.main import main
+from grader.desk.highlighting import highlighted
 from grader.desk.proposals import propose
 from grader.errors import UsageError
 from tests.release.kits import write
@@ -81,3 +82,8 @@ def test_pairs_of_files_become_an_assignment(tmp_path):
         2,
         1,
     )
+
+
+def test_the_desk_colours_c_and_shows_an_unknown_language_plainly():
+    assert all('class="k">int<' in highlighted(("int a;",), name)[0] for name in ("c", "cpp"))
+    assert highlighted(("a < b",), "our-own") == ["a &lt; b"]
