@@ -46,6 +46,8 @@ class Installation:
     apt_packages: tuple[str, ...] = ()
     present: str = "false"
     """A shell command that succeeds where the tools are already installed."""
+    libraries: tuple[str, ...] = ()
+    """Those of the grader's own dependencies that a kit in another language does without."""
 
 
 class Installable(Language, ABC):

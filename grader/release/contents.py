@@ -14,9 +14,9 @@ from grader.assignment.model import Assignment
 from grader.assignment.visible_tests import RECORD
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
-from grader.languages.capabilities import OLDEST_PYTHON, Installable, Installation
+from grader.languages.capabilities import OLDEST_PYTHON, Installable, Installation, Releases
 from grader.languages.language import Language
-from grader.languages.registry import suite_support
+from grader.languages.registry import suite_support, with_capability
 from grader.release.hidden_checks import visible_assignment, whole_assignment
 from grader.release.hidden_tests import is_withheld, visible_tests_of
 from grader.release.notebook import starter_notebook
@@ -44,7 +44,7 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
         own[versions] += f"\n{NEAREST_WILL_DO}\n".encode()
     starter = _starter(own)
     handouts = _handouts(assignment, languages)
-    files = {f"{KIT_FOLDER}/{path}": content for path, content in {**own, WHEEL: engine_wheel()}.items()}
+    files = {f"{KIT_FOLDER}/{path}": content for path, content in {**own, WHEEL: _wheel(languages)}.items()}
     texts: dict[str, str] = {}
     for language, markdown in handouts.items():
         name = "handout" if len(languages) == 1 else f"handout-{language}"
@@ -75,7 +75,7 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
 
 def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
     values = _values(assignment, languages, _oldest_python(assignment, languages))
-    own = {**whole_assignment(assignment, languages), WHEEL: engine_wheel()}
+    own = {**whole_assignment(assignment, languages), WHEEL: _wheel(languages)}
     if record := visible_tests_of(assignment):
         own[RECORD] = msgspec.json.encode(record)
     files = {name: render(f"release/{name}.j2", **values).encode() for name in ("setup.sh", "run_autograder")}
@@ -104,6 +104,15 @@ def _values(assignment: Assignment, languages: Sequence[str], python: tuple[int,
         "wheel": f"{KIT_FOLDER}/{WHEEL}",
         "wheel_name": WHEEL,
     }
+
+
+def _wheel(languages: Sequence[str]) -> bytes:
+    libraries = {
+        name: set(language.installation(language.default_level if isinstance(language, Releases) else "").libraries)
+        for name, language in with_capability(Installable).items()
+    }
+    needed = {library for name in languages for library in libraries.get(name, ())}
+    return engine_wheel({library for own in libraries.values() for library in own} - needed)
 
 
 def _installation(language: Language, level: str) -> Installation:

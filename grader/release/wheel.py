@@ -5,7 +5,7 @@ import hashlib
 import io
 import re
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from importlib import metadata
 from pathlib import Path
 
@@ -21,11 +21,12 @@ _SCAFFOLDS = "new"
 """The templates of `grader new`. An assignment that began as one may still share its solution."""
 
 
-def engine_wheel() -> bytes:
+def engine_wheel(unneeded: Collection[str]) -> bytes:
+    """It asks for no library that is for staff only, or among the `unneeded`."""
     files = {f"grader/{path}": content for path, content in _files(PACKAGE, without="bundled")}
     templates = _files(bundled("templates"), without=_SCAFFOLDS)
     files |= {f"grader/bundled/templates/{path}": content for path, content in templates}
-    files |= {f"{_INFO}/{name}": text.encode() for name, text in _information().items()}
+    files |= {f"{_INFO}/{name}": text.encode() for name, text in _information({*FOR_STAFF_ONLY, *unneeded}).items()}
     record = [f"{path},sha256={_digest(content)},{len(content)}\n" for path, content in files.items()]
     return zipped({**files, f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()})
 
@@ -54,13 +55,13 @@ def _files(folder: Path, without: str) -> Iterator[tuple[str, bytes]]:
             yield "/".join(parts), path.read_bytes()
 
 
-def _information() -> dict[str, str]:
+def _information(unneeded: Collection[str]) -> dict[str, str]:
     try:
         installed = metadata.distribution("gradewright")
     except metadata.PackageNotFoundError:
         raise UsageError("a kit is made from the installed Gradewright. Install it with pip, then try again.") from None
     fields = [f"{name}: {installed.metadata[name]}" for name in ("Name", "Summary", "Requires-Python")]
-    fields += [f"Requires-Dist: {one}" for one in installed.requires or () if _checking_needs(one)]
+    fields += [f"Requires-Dist: {one}" for one in installed.requires or () if _checking_needs(one, unneeded)]
     return {
         "METADATA": "\n".join(["Metadata-Version: 2.1", f"Version: {VERSION}", *fields, ""]),
         "WHEEL": "Wheel-Version: 1.0\nGenerator: gradewright\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
@@ -69,9 +70,9 @@ def _information() -> dict[str, str]:
     }
 
 
-def _checking_needs(requirement: str) -> bool:
+def _checking_needs(requirement: str, unneeded: Collection[str]) -> bool:
     name = re.split(r"[^\w.-]", requirement)[0].lower()
-    return name not in FOR_STAFF_ONLY and not re.search(r"\bextra\s*==", requirement)
+    return name not in unneeded and not re.search(r"\bextra\s*==", requirement)
 
 
 def _digest(content: bytes) -> str:

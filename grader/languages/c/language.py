@@ -33,6 +33,7 @@ class C(Releases, Installable, ParsedSource, Explanations):
             requirement=f"{compiler} or {self.compilers[1]} (on Windows, from MinGW-w64)",
             apt_packages=(compiler, "libc6-dev"),
             present=f"{compiler} -E -include stdio.h -x c /dev/null >/dev/null 2>&1",
+            libraries=("tree-sitter-c", "tree-sitter-cpp"),
         )
 
     def program_name(self, name: str) -> str:
