@@ -30,6 +30,9 @@ def marked(steps: Sequence[Step], latest: int, wrong_line: str | None) -> tuple[
     else:
         wanted = wrong_line[:LONGEST_LINE]
         found = [index for index in order if shown[index].kind in ("output", "log") and shown[index].text == wanted]
+        # In the output as a whole, a line may begin with a prompt, and go on after the input.
+        printed = [index for index in order if shown[index].kind == "output" and shown[index].text]
+        found = found or [index for index in printed if wanted.endswith(shown[index].text)]
     if found:
         shown[found[0]] = Step(shown[found[0]].kind, shown[found[0]].text, marked=True)
     if len(shown) > MOST_STEPS:

@@ -42,8 +42,8 @@ class _PrintedLine:
         at = max(index for index, (start, _) in enumerate(self.pieces) if start <= column)
         start, event = self.pieces[at]
         piece = self.text[start : self.pieces[at + 1][0] if self.pieces[at + 1 :] else None]
-        what = _quoted(piece) if piece.strip() else "A space" if piece else "A line break"
-        what = what if self.text.strip() else "A blank line"
+        what = _quoted(piece) if piece.strip(" ") else "A space" if piece else "A line break"
+        what = what if self.text.strip(" \t") else "A blank line"
         return event, f"{what} was {'logged' if event.kind == 'log' else 'printed'} here"
 
 
@@ -58,10 +58,14 @@ def failing_line(
         found = None if was_cut(replies) else _in_a_test(failure, replies, files, language)
     elif isinstance(error, Failure) and error.wrong_line is not None:
         found = _wrong_print(error, replies, script.latest)
+        if isinstance(script.start, Launch) and _is_only_unfinished(error, replies) and not was_cut(replies):
+            found = (
+                _stopped(replies[-1], files) if isinstance(replies[-1].ending, events.Value | events.Exit) else found
+            )
     elif was_cut(replies):
         found = None
     elif isinstance(script.start, Launch) or isinstance(error, ProgramFault):
-        found = _in_a_dialogue(error, replies, script)
+        found = _in_a_dialogue(error, replies, script, files)
     else:
         traced = () if script.answer is None else replies[script.answer].traced
         found = _returned(traced, files, language, str(error))
@@ -72,7 +76,7 @@ def failing_line(
 
 
 def _quoted(text: str) -> str:
-    shown = "".join(filter(str.isprintable, text.strip().expandtabs(1)))
+    shown = "".join(one if one.isprintable() else ascii(one)[1:-1] for one in text.strip(" "))
     return f'"{shown[:LONGEST_QUOTED]}{"..." * (len(shown) > LONGEST_QUOTED)}"'
 
 
@@ -110,25 +114,39 @@ def _wrong_print(error: Failure, replies: Sequence[Reply], latest: int) -> Point
     return line.pointer(len(line.text) - len(line.text.lstrip())) if line else None
 
 
-def _in_a_dialogue(error: AssertionError, replies: Sequence[Reply], script: Script) -> Pointer | None:
+def _is_only_unfinished(error: Failure, replies: Sequence[Reply]) -> bool:
+    """Whether all that was printed is right, and it stops in the middle of a line."""
+    last_line = "".join(reply.text for reply in replies).rpartition("\n")[2].rstrip(" \t")
+    return bool(
+        last_line and error.wrong_at and last_line == error.wrong_line and error.wrong_at.column >= len(last_line)
+    )
+
+
+def _in_a_dialogue(
+    error: AssertionError, replies: Sequence[Reply], script: Script, files: Mapping[str, SourceFile]
+) -> Pointer | None:
     """Where no line is named: the line that the message quotes, the only print of the reply, or where it stopped."""
     if isinstance(error, ProgramFault) or (isinstance(error, Failure) and error.expected is not None):
-        return _stopped(replies[-1])
+        return _stopped(replies[-1], files)
     printed = [line for line in _printed_lines(replies) if line.reply >= script.latest and line.text.strip()]
     named = [line for line in printed if any(f"{mark}{line.text.strip()}{mark}" in str(error) for mark in "\"'")]
     sources = {event.place[1:] for line in printed for _, event in line.pieces}
     if len(named) == 1 or (len(sources) == 1 and not isinstance(error, Failure)):
         return (named or printed)[0].pointer(0)
-    return None if printed or isinstance(error, Failure) else _stopped(replies[-1])
+    return None if printed or isinstance(error, Failure) else _stopped(replies[-1], files)
 
 
-def _stopped(reply: Reply) -> Pointer | None:
+def _stopped(reply: Reply, files: Mapping[str, SourceFile]) -> Pointer | None:
     if isinstance(reply.ending, events.Wait):
         waits = [event for event in reply.traced if event.kind == "wait"]
         return (waits[-1], "The program was waiting for input here") if waits else None
-    steps = [event for event in reply.traced if event.is_step]
-    has_ended = steps and isinstance(reply.ending, events.Value | events.Exit)
-    return (steps[-1], "The program ended here") if has_ended else None
+    steps = [event for event in reply.traced if event.is_step and event.origin in files]
+    if not steps or not isinstance(reply.ending, events.Value | events.Exit):
+        return None
+    # A closing brace, or the call of the main function, would tell the student nothing.
+    lines = [one for one in steps if one.kind == "line" and re.search(r"\w", _source(one, files))]
+    last = lines[-1] if lines and steps[-1].variables is not None else steps[-1]
+    return last, "The program ended after this line"
 
 
 def _in_a_test(
@@ -137,7 +155,7 @@ def _in_a_test(
     """The print of the text that the test compared, or else the end of the call that its failed line is about."""
     scene, message = failure.scene, str(failure.error)
     if not isinstance(scene, SuiteScene) or isinstance(replies[-1].ending, events.Exit):
-        return _stopped(replies[-1])
+        return _stopped(replies[-1], files)
     expected, actual = scene.compared or ("", "")
     traced = [event for reply in replies for event in reply.traced]
     printed = "".join(event.text for event in traced if event.kind == "output")

@@ -138,7 +138,9 @@ def test_how_a_function_ends(grade, old, new, expected):
     ("new", "expected"),
     [
         ('print("Bye")\n    print("Bye")', (12, '"Bye" was printed here')),
-        ("n = 0", (11, "The program ended here")),
+        ("n = 0", (11, "The program ended after this line")),
+        ('print("By", end="")\n    n = 0', (12, "The program ended after this line")),
+        ('print("By")\n    n = 0', (11, '"By" was printed here')),
         ("input()", (11, "The program was waiting for input here")),
     ],
 )

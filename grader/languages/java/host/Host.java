@@ -51,7 +51,7 @@ public final class Host {
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
             isSpent |= needsNewJvm(program, runs);
-            if (!run.endedCleanly() || !threads.isAlone() || isSpent && File.separatorChar == '\\') {
+            if (!run.endedCleanly() || !threads.isAlone() || isSpent && !isWorthKeeping()) {
                 return;
             }
             if (program.has(ProgramFeature.SETTINGS)) {
@@ -62,7 +62,11 @@ public final class Host {
         }
     }
 
-    /** A spent JVM is fit for no verdict, but it can still trace a failure, and is far quicker than a new one. */
+    /** A spent JVM is fit for no verdict. One that has set up JUnit can still trace a test, and save a slow start. */
+    private static boolean isWorthKeeping() {
+        return Suite.current != null && File.separatorChar != '\\';
+    }
+
     private static Map<String, Object> awaitStart(Wire wire, boolean isSpent) {
         wire.send(isSpent ? "spent" : "ready");
         List<Object> request = wire.receive();
