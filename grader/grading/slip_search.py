@@ -1,5 +1,6 @@
 """Finds the slip in the source that lies behind a failure, by mending each suspect and running the checks again."""
 
+import dataclasses
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext, suppress
@@ -69,11 +70,17 @@ class SlipFinder:
             trace = None if slip.is_declaration else self._tracing.of(check, failure)
             if trace and not trace.ran(slip.finding.path, slip.finding.line):
                 continue
-            if slip not in mended and len(mended) < MOST_MENDS:
-                mended[slip] = self._try_mend(slip, hidden=check.hidden)
-            after = mended.get(slip, {}).get(check.id)
-            if after and _helps(slip, failure, before, after):
+            control = dataclasses.replace(slip, mend=slip.control)
+            helps = (len(mended) < MOST_MENDS or slip in mended) and self._mends(slip, check, failure)
+            if helps and not (slip.control and self._mends(control, check, failure)):
                 yield slip
+
+    def _mends(self, slip: Slip, check: Check, failure: CaughtFailure) -> bool:
+        mended = self._mended[check.hidden]
+        if slip not in mended:
+            mended[slip] = self._try_mend(slip, hidden=check.hidden)
+        after = mended[slip].get(check.id)
+        return after is not None and _helps(slip, failure, self._scoring.quick[check.id], after)
 
     def _try_mend(self, slip: Slip, *, hidden: bool) -> dict[str, CheckAttempt]:
         """How the mended work does in the checks. Empty if it changes no failure, or does worse anywhere."""
@@ -87,8 +94,8 @@ class SlipFinder:
                 return {}
             after = self._rerun(failed, built) or {}
             is_changed = any(_messages(one) != _messages(scoring.quick[name]) for name, one in after.items())
-            passed = {check: one for check, one in before.items() if not one.failures}
-            if is_changed and self._rerun(passed, built) is not None:
+            others = {check: one for check, one in before.items() if check not in failed and not _ran_away(one)}
+            if is_changed and self._rerun(others, built) is not None:
                 return after
         return {}
 

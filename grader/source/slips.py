@@ -35,6 +35,8 @@ class Slip:
     cause: str
     mend: tuple[Edit, ...]
     """What its advice tells the student to do."""
+    control: tuple[Edit, ...] = ()
+    """The mend's side effect alone, such as taking a print away. Where that helps too, the slip is not the cause."""
     certain: bool = False
     """No correct program has it, so its mend need only change a failure, and not end it."""
     clues: tuple[str, ...] = ()

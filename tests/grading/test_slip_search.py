@@ -119,6 +119,19 @@ def test_no_mend_is_advised_that_would_cost_another_check(tmp_path):
     assert result.score == 1 and not any(loss.sure for loss in result.checks[0].losses)
 
 
+def test_a_function_that_should_be_silent_is_not_told_to_return(tmp_path):
+    checks = """
+        @check("Is silent", points=1)
+        def silent(program):
+            words = program.static("Words")
+            with program.capture() as heard:
+                words.count("a")
+            assert not heard.output, "It should print nothing."
+        """
+    result = grade(write_assignment(tmp_path, checks, 'classes = ["Words"]'), {"words.py": "def count(t): print(t)"})
+    assert (result.checks[0].message, result.checks[0].losses[0].sure) == ("It should print nothing.", False)
+
+
 def test_a_sure_cause_comes_before_other_failures(bundled_engine):
     edits = [("Type in your guess!", "Guess!"), ("random.randint(1, 10)", "int(random.random()) * 10 + 1")]
     result = bundled_engine(GAME).grade(submission(edited_solution(GAME, "python", *edits)))

@@ -121,14 +121,9 @@ def _in_method(file: SourceFile, owner: str, method: Node) -> Iterator[Slip]:
         finding = file.finding(at, f"{name} prints, and returns nothing", advice)
         end = method.end_point[0], method.end_point[1] - 1
         edits = (rewrite_part(method, "type", "Object"), *returns, Edit(end, end, "return null;"))
-        yield Slip(
-            finding,
-            f"{name} prints its result instead of returning it.",
-            edits,
-            clues=(name, "null"),
-            gives_nothing=name,
-            is_declaration=True,
-        )
+        cause = f"{name} prints its result instead of returning it."
+        silence = tuple(edit._replace(text="{}") for edit in returns)
+        yield Slip(finding, cause, edits, silence, clues=(name, "null"), gives_nothing=name, is_declaration=True)
 
 
 def _prints_as_returns(method: Node) -> Iterator[Edit]:

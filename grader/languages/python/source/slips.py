@@ -157,14 +157,9 @@ def _in_function(file: SourceFile, function: Node) -> Iterator[Slip]:
         advice = "Printing shows a value, but the caller gets None. Use return to hand the value back."
         finding = file.finding(line(function), f"{name} prints, and returns nothing", advice)
         mend = tuple(rewrite(node, f"return {value}") for node, value in printed.items())
-        yield Slip(
-            finding,
-            f"{name} prints its result instead of returning it.",
-            mend,
-            clues=("None",),
-            gives_nothing=name,
-            is_declaration=True,
-        )
+        cause = f"{name} prints its result instead of returning it."
+        silence = tuple(edit._replace(text="return") for edit in mend)
+        yield Slip(finding, cause, mend, silence, clues=("None",), gives_nothing=name, is_declaration=True)
     elif not returned and body and body[-1].type == "expression_statement":
         target = part(parts(body[-1])[0], "left") if "assignment" in parts(body[-1])[0].type else ""
         advice = f"So its caller gets None. {f'To hand {target} back, return it.' if target else 'Put return here.'}"
