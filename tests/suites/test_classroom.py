@@ -53,7 +53,6 @@ WORK = {
     "ends with 3": (edited(MODEL, ("a + b);", "a + b); return 3;")), 49),
     "prints as an error": (edited(MODEL, ("printf(", "fprintf(stderr, ")), 1),
     "does not compile": (edited(MODEL, ("int a, b;", "int a, b")), 0),
-    "loops once": (edited(MODEL, ("printf", "while (a == 2); printf")), 59),
 }
 """Each with the points that Classroom's own runner gave it: education/autograding, release v1, on Node 20."""
 
@@ -70,6 +69,14 @@ def test_work_gets_the_points_that_classroom_gives(lab, name, sandbox):
     with grading(lab, Isolation(sandbox)) as grade:
         result = grade(files)
     assert (result.status, result.score, result.max_score) == ("graded", points, 63)
+
+
+@pytest.mark.full
+def test_a_command_that_never_ends_has_its_own_timeout_and_costs_its_own_test(lab):
+    with grading(lab) as grade:
+        failed = lost(grade(edited(MODEL, ("printf", "while (a == 2); printf"))))
+    assert failed.keys() == {"included"}
+    assert "did not finish within 1.8 s" in failed["included"].message
 
 
 def test_a_failure_shows_the_command_its_input_and_its_output(lab):
