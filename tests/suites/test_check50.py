@@ -207,3 +207,11 @@ def test_checks_that_cannot_be_loaded_leave_nothing_half_made(tmp_path, capsys):
     assert new(tmp_path, edited(CHECKS, ("import check50.py", "import check50_perl")), MODEL) == 2
     assert "No module named 'check50_perl'" in capsys.readouterr().err
     assert not (tmp_path / "lab").exists()
+
+
+@pytest.mark.full
+def test_a_check_with_valgrind_is_refused_with_the_cause(tmp_path, capsys):
+    checks = {path.removeprefix("less/"): text for path, text in IN_C.items() if path.startswith("less/")}
+    leaks = ('check50.run("./twice").stdin("21").stdout(42)', 'check50.c.valgrind("./twice").stdin("21", prompt=False)')
+    assert new(tmp_path, edited(checks, leaks), TWICE) == 2
+    assert "valgrind cannot run in the sandbox" in capsys.readouterr().err

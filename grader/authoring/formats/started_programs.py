@@ -46,7 +46,8 @@ def write_course(
     stubs = course_files(given.starter) if given.starter else stubs
     stubs = {path: data for path, data in stubs.items() if path in answer or not is_about_tests(path)}
     offered = files_in(language, [SourceFile(path, decode(data).text) for path, data in stubs.items()])
-    lacking = [_emptied(file, tests, language) for file in sources if file.path not in stubs]
+    named = [file for file in sources if any(Path(file.path).stem.encode() in data for data in tests.values())]
+    lacking = [_emptied(file, tests, language) for file in named or sources if file.path not in stubs]
     course = Course(
         framework,
         tests,
@@ -91,7 +92,10 @@ def _emptied(file: SourceFile, tests: Mapping[str, bytes], language: Language) -
         return file
     if isinstance(language, Suites):
         words = {word for data in tests.values() for word in re.findall(r"\w+", data.decode(errors="replace"))}
-        return language.suite_support().emptied(file, {"main", *words})
+        try:
+            return language.suite_support().emptied(file, {"main", *words})
+        except UsageError:  # It cannot be parsed. Whether that matters is for the tests to say.
+            return SourceFile(file.path, "")
     return SourceFile(file.path, "/* Write your code here. */\n")
 
 
