@@ -215,3 +215,8 @@ def test_a_check_with_valgrind_is_refused_with_the_cause(tmp_path, capsys):
     leaks = ('check50.run("./twice").stdin("21").stdout(42)', 'check50.c.valgrind("./twice").stdin("21", prompt=False)')
     assert new(tmp_path, edited(checks, leaks), TWICE) == 2
     assert "valgrind cannot run in the sandbox" in capsys.readouterr().err
+
+
+def test_code_that_was_compiled_for_another_python_is_refused_with_the_cause(tmp_path, capsys):
+    assert new(tmp_path, CHECKS | {"three.pyc": "of Python 2"}, MODEL) == 2
+    assert "three.pyc was compiled for another Python" in capsys.readouterr().err

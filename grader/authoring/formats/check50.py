@@ -1,7 +1,9 @@
 """check50: a folder of checks with a .cs50.yml. check50 itself runs them, as a library of the assignment."""
 
 import os
+import platform
 import re
+from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 
 from grader.assignment.settings import is_package
@@ -28,12 +30,18 @@ def write(draft: Path, given: Given) -> Course:
     """Where the model answer lies among the checks, it is the files that they ask for."""
     folder = (given.tests if given.tests.is_dir() else given.tests.parent).resolve()
     found, answer = _with_what_they_use(folder, given.solution), course_files(given.solution, folder)
+    texts = "".join(data.decode(errors="replace") for path, data in found.items() if path.suffix != ".pyc")
     if given.solution.resolve() == folder:
-        texts = "".join(data.decode(errors="replace") for data in found.values())
         answer = {name: answer[name] for names in _ASKED_FOR.findall(texts) for name in names if name in answer}
     own = {given.solution.resolve() / name for name in answer} | {given.solution.resolve()}
     top = Path(os.path.commonpath([folder.parent, *found]))
     tests = {path.relative_to(top).as_posix(): data for path, data in found.items() if path not in own}
+    compiled = [path for path in tests if path.endswith(".pyc") and Path(path).stem in texts]
+    if stale := [path for path in compiled if not tests[path].startswith(MAGIC_NUMBER)]:
+        raise UsageError(
+            f"{stale[0]} was compiled for another Python than the grader's, which is {platform.python_version()}. "
+            "Compile it again, or install the grader on the course's Python."
+        )
     tests[SLUG] = f"{folder.relative_to(top).as_posix()}\n".encode()
     answer = {path: data for path, data in answer.items() if not is_for_people(path, tests.values())}
     return write_course(draft, given, "check50", tests, answer, [PACKAGE, *_dependencies(folder)], {})
