@@ -41,7 +41,12 @@ def with_programs(command: HostCommand, packages: Sequence[Path]) -> HostCommand
     env |= {name: ":".join(paths) for name, paths in searched.items() if paths}
     env |= {"PATH": ":".join([str(own), *folders]), "PYTHONPATH": ":".join(map(str, [*packages, own]))}
     env["LD_ORIGIN_PATH"] = os.path.dirname(python)
-    readable = [own, *folders, *(Path(one).parent / part for one in folders for part in _PARTS), "/etc/alternatives"]
+    readable: list[str | Path] = [
+        own,
+        *folders,
+        *(Path(one).parent / part for one in folders for part in _PARTS),
+        "/etc/alternatives",
+    ]
     readable += [*(path for paths in searched.values() for path in paths), *([jdk.parent] if jdk else [])]
     argv = tuple(_TAKE_THE_SOCKET * word.startswith("import ") + word for word in command.argv)
     return HostCommand(argv, env, (*command.readable, *map(Path, readable)), traced=True)

@@ -9,6 +9,7 @@ from grader.errors import UsageError
 from grader.languages.handed_in_files import as_in_model_answer
 from grader.languages.python.suites.classroom_file import PATH, commands_in
 from grader.languages.python.suites.commands import with_programs
+from grader.languages.python.suites.libraries import offered
 from grader.languages.suites import BUILD_SCRIPT, SuiteBuild, SuiteRequest
 from grader.languages.working_folder import laid_out
 from grader.sandbox.process import HostCommand
@@ -61,7 +62,8 @@ def starting_programs(
     build = replace(built.build, payload=payload, sources=() if asked.setup.builds_work else built.build.sources)
     if framework in TOOLS:
         files = {path: data for path, data in build.files.items() if path != plan["planted"]}
-        build = replace(build, files=files, payload={**payload, "libraries": {**payload["libraries"], "preload": []}})
+        libraries = offered(None, (), *packages)  # The programs import what they need, so the host preloads nothing.
+        build = replace(build, files=files, payload={**payload, "libraries": libraries})
     return replace(built, build=build, plan=plan, command=with_programs(host, packages))
 
 

@@ -18,7 +18,11 @@ from .reporting import Case, Reporter
 
 SLUG = "slug.txt"
 _ERROR = "The check could not use what your program did, and stopped with {type}: {value}"
-_SKIPPED = {"status": "failed", "reason": "This can be checked once the check that it builds on passes.", "steps": []}
+_SKIPPED: dict[str, object] = {
+    "status": "failed",
+    "reason": "This can be checked once the check that it builds on passes.",
+    "steps": [],
+}
 
 
 def run_check50(reporter: Reporter, supervisor: Supervisor) -> None:
