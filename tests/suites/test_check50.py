@@ -174,7 +174,7 @@ def test_a_failure_shows_both_values_and_blocks_what_builds_on_it(stairs):
     assert failed["plum"].hidden
 
 
-@pytest.mark.parametrize("path", first_is_quick(["3.txt", "../exists/3.txt", "../../../given/__init__.py"]))
+@pytest.mark.parametrize("path", first_is_quick(["3.txt", "../exists/3.txt", "../../given/__init__.py"]))
 def test_a_program_that_rewrites_a_file_of_the_checks_earns_nothing_by_it(stairs, path):
     rewrites = f"    for width in [height] * (height == 3): open({path!r}, 'w').write('#\\n##\\n###\\n')\n    for width"
     with grading(stairs) as grade:
