@@ -6,12 +6,15 @@ import pytest
 
 from grader.assignment.loading import load_assignment
 from grader.authoring.references import solution_of
+from grader.cli.main import main
 from tests.release import windows
 from tests.release.kits import fill_in, release, write
+from tests.support import ROOT
 
 pytestmark = pytest.mark.full
 
 GAME = "random-guess-game"
+GAME_IN_C = str(ROOT / "examples/guessing-game")
 DIARY = {
     "assignment.toml": 'title = "Diary"\nmain = "Diary"\nlanguages = ["java"]',
     "starter/java/Diary.java": "public class Diary {}",
@@ -83,3 +86,23 @@ def test_a_file_that_is_left_open_is_gone_by_the_next_run(tmp_path):
     kit = write(release(write(tmp_path / "diary", DIARY), tmp_path / "kit"), {"Diary.java": LEAVES_ITS_FILE_OPEN})
     done = windows.in_terminal("grader check", kit)
     assert done.returncode == 0, said(done)
+
+
+def test_c_is_steered_and_a_crash_and_a_compilers_error_are_told(tmp_path):
+    kit = fill_in(release(GAME_IN_C, tmp_path / "Zoë's week 3"), solution_of(load_assignment(GAME_IN_C), "c"))
+    done = windows.in_terminal("grader check", kit)
+    assert done.returncode == 0 and "10 / 10" in said(done), said(done)
+    game = kit / "guessing_game.c"
+    right = game.read_text()
+    for old, new, words in [("&guess", "NULL", "crashed"), ("int guess;", "int guess", "guessing_game.c")]:
+        game.write_text(right.replace(old, new), newline="\r\n")
+        done = windows.in_terminal("grader check", kit)
+        assert done.returncode == 1 and words in said(done), said(done)
+
+
+def test_cpp_holds_a_dialogue(tmp_path):
+    assert main(["new", str(tmp_path / "tickets"), "--language", "cpp"]) == 0
+    kit = release(tmp_path / "tickets", tmp_path / "kit")
+    fill_in(kit, solution_of(load_assignment(str(tmp_path / "tickets")), "cpp"))
+    done = windows.in_terminal("grader check", kit)
+    assert done.returncode == 0 and "your C++ code" in said(done), said(done)
