@@ -159,7 +159,7 @@ def test_a_failure_shows_both_values_and_the_students_line(till):
     failed = lost(till(edited(TILL, *FAULTS["one too many"], ("paid - due", "paid // (due - 5)"))))
     assert "expected: 9\n  actual:   10" in failed["total"].message
     assert "expected: 0\n  actual:   1" in failed["empty"].message
-    assert [one.source.strip() for one in failed["total"].findings] == ["def total(prices):"]
+    assert [one.source.strip() for one in failed["total"].findings] == ["return sum(prices) + 1"]
     assert "ZeroDivisionError" in failed["change-2"].message
     assert [one.source.strip() for one in failed["change-2"].findings] == ["return paid // (due - 5)"]
 
