@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from grader.languages.python.suites.libraries import _cached
+from grader.languages.python.suites.libraries import cached
 from grader.resources import cache_folder
 from grader.sandbox.process import HostCommand
 from grader.storage import digest
@@ -81,4 +81,4 @@ def _stand_ins(scripts: dict[str, str]) -> Path:
             (draft / name).write_text(f"#!/bin/sh\n{line}\n", encoding="utf-8")
             (draft / name).chmod(0o755)
 
-    return _cached(cache_folder() / "libraries" / f"commands-{digest(scripts, pluggy)[:16]}", fill)
+    return cached(cache_folder() / "libraries" / f"commands-{digest(scripts, pluggy)[:16]}", fill)

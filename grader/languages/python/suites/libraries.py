@@ -32,14 +32,14 @@ def environment(libraries: Libraries) -> Path | None:
     if not libraries.packages:
         return None
     if not libraries.nearest_will_do or _place(libraries).is_dir():
-        return _cached(_place(libraries), partial(_install, libraries))
+        return cached(_place(libraries), partial(_install, libraries))
     # A student's Python may be newer than any for which the recorded versions were built.
     nearest = _place(Libraries(libraries.packages, (*libraries.versions, "nearest")))
     if not nearest.is_dir():
         with suppress(UsageError):
-            return _cached(_place(libraries), partial(_install, libraries, options=_WHEELS_ONLY))
+            return cached(_place(libraries), partial(_install, libraries, options=_WHEELS_ONLY))
         print("The recorded versions cannot be installed here, so we try the newest that can.", file=sys.stderr)
-    return _cached(nearest, partial(_install, Libraries(libraries.packages)))
+    return cached(nearest, partial(_install, Libraries(libraries.packages)))
 
 
 def recorded_versions(libraries: Libraries) -> tuple[str, ...]:
@@ -49,7 +49,7 @@ def recorded_versions(libraries: Libraries) -> tuple[str, ...]:
         with suppress(UsageError), tempfile.TemporaryDirectory() as scratch:
             _run_installer(libraries, Path(scratch, "oldest"), options)
             portable = Libraries(libraries.packages, _versions_in(Path(scratch, "oldest")))
-            _cached(_place(portable), partial(_install, portable, options=_WHEELS_ONLY))
+            cached(_place(portable), partial(_install, portable, options=_WHEELS_ONLY))
             libraries = portable
     if not (folder := environment(libraries)):
         return ()
@@ -88,7 +88,7 @@ def framework() -> Path:
         compileall.compile_dir(draft, quiet=2, rx=re.compile(r"pygments.(lexers|styles).[a-oq-z]"))
 
     stamps = [(str(origin), origin.stat().st_mtime_ns) for origin in origins]
-    return _cached(cache_folder() / "libraries" / f"pytest-{digest(sys.version, stamps)[:16]}", copy)
+    return cached(cache_folder() / "libraries" / f"pytest-{digest(sys.version, stamps)[:16]}", copy)
 
 
 def offered(folder: Path | None, imports: Iterable[str] | None, *more: Path) -> dict[str, object]:
@@ -111,7 +111,7 @@ def _place(libraries: Libraries) -> Path:
     return cache_folder() / "libraries" / f"python-{key[:16]}"
 
 
-def _cached(folder: Path, fill: Callable[[Path], None]) -> Path:
+def cached(folder: Path, fill: Callable[[Path], None]) -> Path:
     """The folder is whole or absent, however many graders ask for it at once."""
     if folder.is_dir():
         return folder
