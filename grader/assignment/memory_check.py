@@ -12,7 +12,7 @@ from grader.running.failures import Blocked, Failure
 from grader.running.run import Session
 
 ID = "no-memory-errors"
-MOST_RUNS_FOR_NOTES = 24
+MOST_RUNS_FOR_NOTES = 12
 MOST_SHOWN = 5
 
 

@@ -1,5 +1,6 @@
 """Builds the programs of a C or C++ submission. A student's Makefile is never run."""
 
+import os
 import platform
 import posixpath
 import re
@@ -42,7 +43,9 @@ _OUTPUT, _HEADERS = "gradewright.out", "gradewright.headers"
 _NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S)
 _MAIN = re.compile(r"(?<![\w.>])main\s*\([^;{}]{0,300}?(\{|\)\s*\w)")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.M)
-_WAITS_IN_REAL_TIME = re.compile(rb"\0_?(pthread_create|thrd_create|fork|alarm|setitimer|kill)\0|_M_start_thread")
+_WAITS_IN_REAL_TIME = re.compile(
+    rb"\0_?(pthread_create|thrd_create|fork|alarm|setitimer|kill|\w+_(timed|clock)wait)\0|_M_start_thread"
+)
 _BAD_FLAG = re.compile(
     r"^(?:[\w+.-]+: )?error: ((?:unrecognized command.line|unknown argument|invalid value) .*)", re.M
 )
@@ -202,10 +205,11 @@ class _Program(TerminalProgram):
         tools, isolation = self.toolchain, self.recipe.isolation
         objects = {f"gradewright-{name}.o": tools.runtime(isolation, name) for name in ("steering.c", "memory.c")}
         unset = [_PATTERNED, "-fsanitize-coverage=trace-cmp"] if tools.runtime(isolation, "", _ZEROED) else []
-        wrap = ["-Wl,--wrap=main"] if platform.libc_ver()[0] == "glibc" else []
+        linking = ["-Wl,--wrap=main"] if platform.libc_ver()[0] == "glibc" else []
+        linking += ["-fuse-ld=gold"] if os.path.exists("/usr/bin/ld.gold") else []  # It halves the time of this build.
         try:
             built = {name: content for name, content in objects.items() if content}
-            binary = tools.compile(self.recipe, "-O0", "-w", *_SANITIZERS, *unset, *wrap, objects=built)
+            binary = tools.compile(self.recipe, "-O0", "-w", *_SANITIZERS, *unset, *linking, objects=built)
         except (_Failed, UsageError):
             return None
         return replace(self.executable, files={"program.exe": binary}, env={})

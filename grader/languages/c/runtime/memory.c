@@ -19,11 +19,12 @@ const char *__asan_default_options(void) {
 }
 const char *__ubsan_default_options(void) { return "color=never:print_summary=0:stack_trace_format='frame %s:%l'"; }
 
-/* Unset memory is filled with 0xFE by gcc and the allocator, and with 0xAA by clang. One byte could be real data. */
+/* Unset memory is filled with 0xFE by gcc and the allocator. One such byte could be real data, and so could the 0xAA
+ * that clang fills with, which is a common mask. */
 static void compared(uint64_t value, int bytes) {
     static int reported;
     int unused = 64 - 8 * bytes;
-    if (value != 0xFEFEFEFEFEFEFEFE >> unused && value != 0xAAAAAAAAAAAAAAAA >> unused || reported++) return;
+    if (value != 0xFEFEFEFEFEFEFEFE >> unused || reported++) return;
     fputs("\ngradewright: unset\n", stderr);
     __sanitizer_print_stack_trace();
 }
