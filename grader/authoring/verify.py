@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import msgspec
 
+from grader.assignment import memory_check
 from grader.assignment.importing import read_text
 from grader.assignment.model import Assignment
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown
@@ -208,7 +209,7 @@ def _coverage_verdicts(
         # One that is blocked by a missing member would have failed for it, had it come first.
         return {one.id for one in checks if one.status in ("failed", "partial") or (one.blocked_by and one.mistake)}
 
-    untried = [check.id for check in assignment.checks if check.id not in failed(faulty)]
+    untried = [check.id for check in assignment.checks if check.id not in {*failed(faulty), memory_check.ID}]
     never = [name for name in untried if name not in failed([starter] if starter else [])]
     if unproven := [name for name in never if name in assignment.from_suite]:
         yield Verdict("note", f"The starter already passes {', '.join(unproven)}", "Such points are free.")
