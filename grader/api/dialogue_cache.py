@@ -75,7 +75,7 @@ class Dialogues:
         return run
 
     def _start(self, launch: Launch, lines: Sequence[Typed]) -> Run:
-        self._at = None
+        self._at, self._session.answers = None, self.extras.answers
         run = self._run = self._session.start_program(launch, lines)
         return run
 

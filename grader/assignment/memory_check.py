@@ -21,7 +21,7 @@ def memory_check(points: float, others: Sequence[Check]) -> Check:
 
     def no_memory_errors(program: Program) -> None:
         faults = [program.fault_in(_copy_of(check)) for check in visible]
-        if defects := program._built.session.memory_errors()[:MOST_SHOWN]:
+        if defects := program._built.session.memory_errors(program._built.extras.answers)[:MOST_SHOWN]:
             findings = [finding for defect in defects for finding in defect.findings]
             causes = " ".join(dict.fromkeys(defect.cause for defect in defects))
             raise Failure(causes, findings, cause=defects[0].cause)
@@ -42,6 +42,6 @@ def with_memory_notes(result: Result, session: Session) -> Result:
     if result.status != "graded" or any(check.id == ID for check in result.checks):
         return result
     told = {finding for check in result.checks if not check.hidden for finding in check.findings}
-    firsts = [defect.findings[0] for defect in session.memory_errors(MOST_RUNS_FOR_NOTES)]
+    firsts = [defect.findings[0] for defect in session.memory_errors(most_runs=MOST_RUNS_FOR_NOTES)]
     notes = [f"{one.where}: {one.message}. {one.advice}" for one in firsts if one not in told]
     return replace(result, notes=(*result.notes, *notes[:MOST_SHOWN]))

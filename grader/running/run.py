@@ -100,6 +100,8 @@ class Session(ABC):
         """The grader is waiting for the program."""
         self.tracing: Mapping[str, object] | None = None
         """While this is set, hosted runs report their steps. tracing.py sets it."""
+        self.answers: Hashable = ()
+        """What the next run will type at questions that its task does not have. Many such answers are only tried."""
         self._step_limit = math.inf
 
     @property
@@ -119,8 +121,8 @@ class Session(ABC):
     def close(self) -> None:
         """End all its processes. It may still start more runs."""
 
-    def memory_errors(self, most_runs: int | None = None) -> list[Defect]:
-        """Return what is wrong with the use of memory in its runs so far, or in a sample of them."""
+    def memory_errors(self, answers: Hashable = (), most_runs: int | None = None) -> list[Defect]:
+        """Return what is wrong with the use of memory in its runs with these `answers`, or in a sample of them."""
         return []
 
     def make_way(self) -> None:

@@ -1,7 +1,7 @@
 """Runs programs that are ordinary processes. The marked build gives the verdict, and an instrumented one explains."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
@@ -31,6 +31,7 @@ class _Played:
     """A run as far as it went, for the instrumented build to play again."""
 
     launch: Launch
+    answers: Hashable
     typed: list[Typed] = field(default_factory=list)
     printed: bytes = b""
     crashed: bool = False
@@ -77,7 +78,7 @@ class TerminalSession(Session):
     def start_program(self, launch: Launch, typed: Sequence[Typed]) -> Run:
         program = self._program(launch)
         self.make_way()
-        self.played.append(played := _Played(launch))
+        self.played.append(played := _Played(launch, self.answers))
         self.latest = run = TerminalRun(self, program.executable, played)
         run.type_lines(typed)
         return run
@@ -85,9 +86,9 @@ class TerminalSession(Session):
     def _program(self, launch: Launch) -> TerminalProgram:
         return cast(TerminalProgram, self.build.payload[self.locate_main(launch.main)])
 
-    def memory_errors(self, most_runs: int | None = None) -> list[Defect]:
+    def memory_errors(self, answers: Hashable = (), most_runs: int | None = None) -> list[Defect]:
         self._forget_latest()
-        runs = {played.key: played for played in self.played if not played.ran_away}
+        runs = {played.key: played for played in self.played if played.answers == answers and not played.ran_away}
         begun = {(launch, typed[:count]) for launch, typed in runs for count in range(min(len(typed), 50))}
         whole = [played for key, played in runs.items() if key not in begun]
         if most_runs is None:

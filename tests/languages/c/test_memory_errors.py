@@ -106,3 +106,10 @@ def test_an_error_is_a_note_unless_the_author_makes_it_cost(tmp_path):
         costly, sound, idle = map(engine.grade, [leaky, submission(c_main('puts("6");')), submission(c_main(""))])
     assert (costly.score, sound.score, idle.score, sound.max_score) == (10, 15, 2, 15)
     assert [one.source for one in check_named(costly, "no-memory-errors").findings] == ["int *p = malloc(4);"]
+
+
+def test_a_wrong_answer_that_we_only_tried_is_not_held_against_the_program(tmp_path):
+    checks = '@check("Echoes", points=1)\ndef echoes(program): program.expect_text(program.output(6), "n: 6")'
+    with engine_in(tmp_path, checks=checks) as engine:
+        result = engine.grade(submission(c_main('int n; printf("Number? "); scanf("%d", &n); if (n > 0) puts("6");')))
+    assert (result.score, result.notes) == (0, ())
