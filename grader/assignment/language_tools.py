@@ -13,7 +13,7 @@ from grader.assignment.memory_check import with_memory_notes
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
 from grader.languages.main_class import build_with_launcher
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import suite_support
 from grader.languages.suites import SuiteRequest
 from grader.phrasing import listed
 from grader.result import Figure, Flag, Result
@@ -29,7 +29,7 @@ class LanguageTools:
         self._assignment = assignment
         self.hosts: SuiteHosts | None = None
         self._hidden_hosts: SuiteHosts | None = None
-        of_tests = LANGUAGES[assignment.tests_language(language.name)]
+        of_tests = assignment.known_languages[assignment.tests_language(language.name)]
         if assignment.libraries or assignment.suite:
             equipped = suite_support(of_tests.name).equip(assignment.libraries)
             self.hosts = SuiteHosts(of_tests, equipped, isolation, assignment.limits)
