@@ -29,6 +29,7 @@ def run_tool(script, folder, *arguments):
         (place / "complete").touch()
     home = {name: str(folder) for name in ("HOME", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")}
     environment = {**os.environ, **home, "PYTHONPATH": str(place)}
+    environment["PATH"] = os.pathsep.join([str(place / "bin"), os.environ["PATH"]])  # nbgrader starts alembic.
     command = [sys.executable, "-c", dedent(script), *map(str, arguments)]
     done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
