@@ -127,6 +127,7 @@ def test_questions_in_another_order_or_without_their_check_cost_nothing(grade):
 def test_feedback_has_the_courses_message(grade):
     failed = lost(grade({"hw.ipynb": work(RIGHT | WORK["wrong"][0])}))
     assert failed["q-1-test-1"].hint == "Try zero."
+    assert "result is not what the test expects.\n  expected: 0\n  actual:   1" in failed["q-1-test-1"].message
 
 
 def test_the_kit_has_the_students_notebook_and_no_secret(lab, tmp_path):

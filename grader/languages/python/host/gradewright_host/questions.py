@@ -77,6 +77,10 @@ class Work:
         if self._notebook and isinstance(error, doctest.UnexpectedException):
             cause = self._notebook.cause_of(error.exc_info[1])
             return doctest.UnexpectedException(error.test, error.example, (type(cause), cause, cause.__traceback__))
+        if isinstance(error, doctest.DocTestFailure):
+            sides = [one.strip()[:3000] for one in (error.example.want, error.got)]
+            if all(one and "\n" not in one for one in sides) and sides[0] != sides[1]:
+                vars(error)["gradewright_example"] = {"compared": sides, "texts": False}
         cause = self._notebook.cause_of(error) if self._notebook else error
         vars(cause)["gradewright_example"] = getattr(error, "gradewright_example", {})
         return cause  # type: ignore[no-any-return]

@@ -28,7 +28,7 @@ class Failures:
         while type(error).__name__ in ("CollectError", "ConftestImportFailure") and error.__cause__:
             error = error.__cause__
         error, example = _of_doctest(error)
-        example = example or getattr(error, "gradewright_example", {})
+        example |= getattr(error, "gradewright_example", {})
         steps = list(traceback.walk_tb(error.__traceback__))
         frames = [(self._path(frame.f_code.co_filename), line or 0, frame.f_code.co_name) for frame, line in steps]
         if isinstance(error, SyntaxError):
