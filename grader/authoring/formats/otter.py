@@ -173,8 +173,8 @@ def _sheet(path: Path, master: _Master) -> Sheet:
     if isinstance(generate := settings.get("generate"), dict):
         unkept = [key for key in ("points_possible", "points", "score_threshold", "threshold") if key in generate]
         sheet.notes += [f"`{key}` under `generate` is not kept: a total is the sum of the points." for key in unkept]
-    cells = [cell.saved for _, own in master.questions for cell in own]
-    if as_doctests and not any(cell.get("outputs") or cell.get("execution_count") for cell in cells):
+    saved = [cell.saved for _, own in master.questions for cell in own]
+    if as_doctests and not any(cell.get("outputs") or cell.get("execution_count") for cell in saved):
         sheet.if_the_model_fails = (
             f"the tests of {path} have no saved outputs, which are what otter expects of them. "
             "Run all its cells and save it."

@@ -190,7 +190,8 @@ def _functions(sheet: Sheet, taken: set[str], prefix: str) -> list[dict[str, obj
     for test in sheet.tests:
         taken.add(words := slug(re.sub(r"[^ -~]", "", prefix + test.title), taken))
         name, title = f"test_{words.replace('-', '_')}", prefix + test.title
-        visible = {"name": name, "title": title, "question": test.question, "points": tidy(test.points)}
+        visible: dict[str, object] = {"name": name, "title": title, "question": test.question}
+        visible |= {"points": tidy(test.points)}
         visible |= {"calls": test.visible, "hint": test.hint, "hidden": False, "part_of": ""}
         if test.calls != test.visible:
             taken.add(name + _HIDDEN)

@@ -100,7 +100,7 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
 
 def text_cells(files: Sequence[SourceFile]) -> dict[str, bytes]:
     """The text of each notebook that was made for nbgrader or otter, where students answer in words too."""
-    found = {}
+    found: dict[str, bytes] = {}
     notebooks = [one for one in files if one.path.endswith(".ipynb") and re.search('"(nbgrader|otter)":', one.text)]
     for file in notebooks[: limits.WRITTEN_FILES]:
         with suppress(ValueError, LookupError, TypeError, RecursionError):

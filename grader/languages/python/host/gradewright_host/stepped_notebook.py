@@ -38,7 +38,7 @@ class SteppedNotebook(ImportedCells):
         self._position = 0
         self._missing_names: ModuleNotFoundError | None = None
         """From `from package import *`, which could have given any name."""
-        self._filters = [("default", None, DeprecationWarning, re.compile("__main__"), 0)]
+        self._filters: list[object] = [("default", None, DeprecationWarning, re.compile("__main__"), 0)]
         self._filters += [("ignore", None, kind, None, 0) for kind in _UNSHOWN_WARNINGS]
         self._warned: set[object] = set()
 
