@@ -18,9 +18,9 @@ from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.build.self_contained import is_self_contained
 from grader.result import Finding
+from grader.sandbox.interpreter import bare_python
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
-from grader.sandbox.visible_files import libraries_in
 from grader.source.outline import Outline
 
 _HOST = Path(__file__).resolve().parent.parent / "host"
@@ -33,7 +33,6 @@ _ACT_ON_IMPORT = {"this", "antigravity", "idlelib", "site", "turtle", "turtledem
 _READ_THE_REAL_CLOCK = {"_thread", "asyncio", "cProfile", "profile", "select", "selectors", "signal", "timeit"}
 _MAY_WAIT = {*_READ_THE_REAL_CLOCK, "concurrent", "multiprocessing", "queue", "threading"}
 _WAIT_FOR_A_SIGNAL = {"alarm", "setitimer", "pause", "sigwait", "sigtimedwait", "SIGALRM"}
-_LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
 
 
 class PythonToolchain:
@@ -112,17 +111,12 @@ class PythonToolchain:
         }
 
     def host_command(self, limits: Limits) -> HostCommand:
-        interpreter = Path(getattr(sys, "_base_executable", sys.executable)).resolve()
-        library = Path(os.__file__).resolve().parent
-        shared = list(Path(sysconfig.get_config_var("LIBDIR") or library).glob("libpython3*"))
+        python = bare_python()
         time_zones = [Path(one) for one in (sysconfig.get_config_var("TZPATH") or "").split(os.pathsep) if one]
         kept = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
-        searched = {name: _library_folders(name) for name in _LIBRARY_PATHS if name in os.environ}
-        kept |= {name: os.pathsep.join(folders) for name, folders in searched.items()}
-        shared += [Path(path) for folders in searched.values() for one in folders for path in libraries_in(one)]
         return HostCommand(
             # With no site, a student has the standard library alone, as on every other machine.
-            argv=(str(interpreter), "-S", "-s", "-P", "-B", "-X", "utf8", "-c", _START, str(_HOST)),
+            argv=(*python.argv, "-c", _START, str(_HOST)),
             env={
                 "PYTHONHASHSEED": "0",
                 "PYTHON_COLORS": "0",  # From 3.14, argparse and doctest would colour what they print.
@@ -131,18 +125,14 @@ class PythonToolchain:
                 "PATH": os.defpath,
                 "MALLOC_ARENA_MAX": "1",
                 **kept,
+                **python.env,
             },
-            readable=(interpreter, library, *shared, *time_zones, _HOST),
+            readable=(*python.readable, *time_zones, _HOST),
             forks=self._forks,
         )
 
     def close(self) -> None:
         """Nothing stays running between builds."""
-
-
-def _library_folders(variable: str) -> list[str]:
-    """Some Pythons find their own shared library only there. A relative one would lead into the student's folder."""
-    return [folder for folder in os.environ[variable].split(os.pathsep) if os.path.isabs(folder)]
 
 
 def _locations(selection: Selection, supplied: Sequence[Outline]) -> dict[str, tuple[str, str]]:
