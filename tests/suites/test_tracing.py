@@ -48,7 +48,35 @@ JUNIT = {
 }
 
 
-@pytest.mark.parametrize(("tests", "solution"), [(PYTEST, PYTHON), (JUNIT, JAVA)], ids=["pytest", "junit"])
+UNITTEST = {
+    "test_shop.py": """
+        import contextlib, io, shop, unittest
+        class ShopTest(unittest.TestCase):
+            def test_a_price(self):
+                self.assertEqual(shop.price(3), 6)
+            def test_bill(self):
+                with contextlib.redirect_stdout(io.StringIO()) as out:
+                    shop.bill(4)
+                self.assertEqual(out.getvalue(), "Bill\\n8\\n")
+    """
+}
+JUNIT_5 = edited(
+    JUNIT,
+    ("org.junit.Assert", "org.junit.jupiter.api.Assertions"),
+    ("(timeout = 20000)", ""),
+    ("org.junit.Test", "org.junit.jupiter.api.Test"),
+)
+
+
+@pytest.mark.parametrize(
+    ("tests", "solution"),
+    [
+        pytest.param(PYTEST, PYTHON, id="pytest"),
+        pytest.param(JUNIT, JAVA, id="junit-4"),
+        pytest.param(UNITTEST, PYTHON, id="unittest", marks=pytest.mark.full),
+        pytest.param(JUNIT_5, JAVA, id="junit-5", marks=pytest.mark.full),
+    ],
+)
 def test_each_failed_test_has_its_line_and_its_steps(tmp_path, tests, solution):
     with grading(adopted(tmp_path, tests, solution)) as grade:
         price, bill = grade(edited(solution, ("n * 2", "n + 2"))).checks

@@ -1,0 +1,9 @@
+"""A student's name is hidden from an anonymous marker."""
+
+from grader.desk.anonymity import without_name
+from grader.result import TraceStep
+
+
+def test_a_name_is_blanked_in_the_variables_of_a_step():
+    step = TraceStep("main.py", 1, variables={"author": '"Mina Oak"', "Oak_total": "3"})
+    assert "Oak" not in repr(without_name(step, "s1", "Mina Oak"))
