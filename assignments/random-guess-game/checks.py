@@ -33,7 +33,8 @@ def hint_text(program: Program) -> None:
                 in_own_words = not reply.said(*HINTS) and due(secret, reply.typed) in (side, secret)
                 if reply.said(side) or (in_own_words and hint(reply).strip() and reply.typed in SECRETS):
                     text, what = reply.said(side) or hint(reply), f"The hint for our guess of {reply.typed}"
-                    program.expect_text("".join(lines(text)[:1]) if reply.fault else text, wording, what)
+                    wanted = list(HINTS.values()) if secret is None else wording
+                    program.expect_text("".join(lines(text)[:1]) if reply.fault else text, wanted, what)
                     assert text.endswith("\n"), f"{what} should have a line to itself, but it ends with no line break."
 
 

@@ -44,7 +44,7 @@ def find_secret(program: Program, chance: Chance) -> int | None:
                 return reply.typed
         counts = Counter(answers.values())
         odd_ones = [guess for guess in answers if counts[answers[guess]] == 1 and guess not in (-1, 12)]
-        if 0 < len(odd_ones) < 4:
+        if 0 < len(odd_ones) < 3:
             return min(odd_ones, key=lambda guess: (answers[guess][:2], abs(guess - 5.5)))
         if len({answers.get(guess) for guess in SECRETS}) > 1 or not answers or not hint(reply).strip():
             break
@@ -74,7 +74,7 @@ def due(secret: int | None, guess: int) -> str | None:
 
 def own_words(program: Program) -> dict[str, str]:
     """What a hint such as "Go lower" means in this game. It counts if it is used for one side alone."""
-    used = {(one.gist, due(secret, one.typed)) for secret, one in turns(program) if hint(one).strip()}
+    used = {(one.gist, due(secret, one.typed)) for secret, one in turns(program) if hint(one) and one.typed in SECRETS}
     return {gist: side for gist, side in used if sum(gist == other for other, _ in used) == 1}
 
 
