@@ -259,7 +259,6 @@ def many_rounds(program: Program) -> None:
         count = 2 if program.fault_in(outlasts_the_deck) else 6
         for table in (Table(program, seed) for seed in range(3)):
             for hands in [table.play() for _ in range(count)][1:]:
-                program.remark("this is about a later round of the same engine")
                 for hand, rule in product(hands, (rules.ends_at_the_limit, *rules.AFTER_THE_CARDS)):
                     if not any(one.may_be_42 for one in hands):
                         rule(program, hand)
@@ -344,7 +343,7 @@ def log_output(program: Program) -> None:
     with program.part(2):
         table, view = Table(program, players=3, listeners=0), program.new(VIEW)
         table.bet(table.players[1], 30)
-        rows = list(map(str, program.items(table.engine.get_all_players(), "get_all_players")))
+        rows = [str(one).strip() for one in program.items(table.engine.get_all_players(), "get_all_players")]
         for house in (40, 35):
             closing = "\n".join([f"House, final result={house}", "Final Player Results", *rows])
             program.expect_log(view, "house_result", house, table.engine, text=closing)

@@ -99,7 +99,7 @@ def bet_is_settled(program: Program, hand: Hand) -> None:
 
 def bet_is_reset(program: Program, hand: Hand) -> None:
     if hand.house and (left := hand.read("bet", "after")):
-        raise Failure(f"After {program.spell('deal_house')}, {hand.owner}'s bet should be back at 0, not {left}.")
+        raise Failure(f"After {program.spell('deal_house')}, the bet of {hand.owner} should be 0, not {left}.")
 
 
 def listener_is_called_rightly(program: Program, hand: Hand) -> None:

@@ -29,7 +29,7 @@ class Table:
     def __init__(self, program: Program, seed: int | None = 0, *, players: int = 1, listeners: int = 1) -> None:
         if seed is not None:
             program.restart(Chance(seed))
-        self.program, self.hands = program, []
+        self.program, self.hands, self.round = program, [], 0
         with program.quietly():
             self.engine = program.new("GameEngineImpl")
             self.players = [program.new("SimplePlayer", str(n), *seat[:2]) for n, seat in enumerate(SEATS[:players], 1)]
@@ -45,8 +45,10 @@ class Table:
 
     def play(self, delay: int = 1, house_delay: int = 1, *, betting: bool = True, result: int = 0) -> list[Hand]:
         """One round: the players' hands, and last the house's. `result` replaces what the players scored."""
-        program, house, self.dealt = self.program, Hand("the house", "house"), []
-        self.hands = [Hand(name, "players", house) for name, _, _ in SEATS[: len(self.players)]]
+        self.round += 1
+        when = f" in round {self.round}" if self.round > 1 else "" if betting else " in a round without bets"
+        program, house, self.dealt = self.program, Hand(f"the house{when}", "house"), []
+        self.hands = [Hand(name + when, "players", house) for name, _, _ in SEATS[: len(self.players)]]
         with program.quietly():
             for player, (_, _, amount) in zip(self.players, SEATS if betting else (), strict=False):
                 self.bet(player, amount)
