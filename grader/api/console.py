@@ -87,7 +87,7 @@ class Console:
         self._type(None)
         return self.read()
 
-    def _pour(self, text: str) -> None:
+    def _redirect_input(self, text: str) -> None:
         """As `< file` does: all of the text is there to be read, and then the input ends."""
         for piece in [text.removesuffix("\n"), None] if text else [None]:
             if self.waiting:

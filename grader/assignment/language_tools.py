@@ -86,7 +86,7 @@ def ready_libraries(assignment: Assignment) -> None:
             suite_support(language).equip(assignment.libraries).close()
 
 
-def completed(result: Result, built: BuiltSubmission, assignment: Assignment) -> Result:
+def with_figures_and_suite_notes(result: Result, built: BuiltSubmission, assignment: Assignment) -> Result:
     """The result with the figures that visible checks drew, and with what only the end of a suite shows."""
     if assignment.libraries and built.session.build.has_unknown_import and result.score != result.max_score:
         result = _with_offer(result, built.session.language, assignment)

@@ -57,7 +57,7 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
         return SuiteChecks()
     files = files_under(folder / TESTS)
     if kind == "files":
-        return SuiteChecks(checks=_ruled(file, dict(pair_checks(files))))
+        return SuiteChecks(checks=_apply_rules(file, dict(pair_checks(files))))
     if len(languages) != 1:
         raise file.mistake(["suite"], 'a suite is in one language. Name it, as in `languages = ["java"]`.')
     if kind == "students":
@@ -69,7 +69,7 @@ def suite_checks(file: SettingsFile, languages: tuple[str, ...], *, listed: bool
     tests = listing.tests if in_order else sorted(listing.tests, key=lambda test: (test.file, test.line))
     checks = {test: _check(test, partial(suite_verdicts.passes, test), test.needs) for test in tests}
     suite = Suite(kind, files, listing.layout, listing.tests, listing.setup, tuple(listing.left_out))
-    return SuiteChecks(suite, _ruled(file, checks))
+    return SuiteChecks(suite, _apply_rules(file, checks))
 
 
 def slug(words: str, taken: Container[str]) -> str:
@@ -122,35 +122,35 @@ def _own_test_checks(file: SettingsFile, files: Mapping[str, bytes], suffixes: t
         test = Listed(slug(f"catches {fault.name}", ()), title, fault.name, "", f"{FAULTY}/{fault.name}")
         checks[test] = _check(test, partial(suite_verdicts.catches, tuple(faulty.values())), (first.id,))
     data = {path: content for path, content in files.items() if path.partition("/")[0] not in (MODEL, FAULTY)}
-    return SuiteChecks(Suite("students", data), _ruled(file, checks), tuple(model.values()))
+    return SuiteChecks(Suite("students", data), _apply_rules(file, checks), tuple(model.values()))
 
 
 def _sources(folder: Path, suffixes: tuple[str, ...]) -> dict[str, SourceFile]:
     return {name: SourceFile(name, read_text(folder / name)) for name in files_under(folder) if name.endswith(suffixes)}
 
 
-def _ruled(file: SettingsFile, checks: dict[Listed, Check]) -> dict[Listed, Check]:
+def _apply_rules(file: SettingsFile, checks: dict[Listed, Check]) -> dict[Listed, Check]:
     """A later rule overrides an earlier one."""
     for index, rule in enumerate(file.settings.tests):
         if not (matched := [test for test in checks if matches(rule.match, test)]):
             example = f" The names are like {next(iter(checks)).name}." if checks else ""
             raise file.mistake(["tests", index, "match"], f"no test matches `{rule.match}`.{example}")
         for test in matched:
-            checks[test] = _under(rule, checks[test])
+            checks[test] = _apply_rule(rule, checks[test])
     hidden = set[str]()
     for check in checks.values():  # One that starts from what a hidden test leaves cannot run in a kit.
         hidden |= (
             {check.id} if check.hidden or (file.settings.suite != "students" and hidden & {*check.needs}) else set()
         )
-    return {test: _hidden(test, check) if check.id in hidden else check for test, check in checks.items()}
+    return {test: _as_hidden(test, check) if check.id in hidden else check for test, check in checks.items()}
 
 
-def _hidden(test: Listed, check: Check) -> Check:
+def _as_hidden(test: Listed, check: Check) -> Check:
     """Students see its title only if a rule gave it one, and never the values of its case."""
     return replace(check, hidden=True, title=check.title.partition(" [")[0], private_title=check.title == test.title)
 
 
-def _under(rule: TestRule, check: Check) -> Check:
+def _apply_rule(rule: TestRule, check: Check) -> Check:
     return replace(
         check,
         points=check.points if rule.points is None else tidy(rule.points),

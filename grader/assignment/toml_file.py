@@ -32,12 +32,12 @@ class TomlFile:
         try:
             self.table = tomllib.loads(self.text)
         except tomllib.TOMLDecodeError as error:
-            raise self._invalid(str(error)) from None
+            raise self._syntax_error(str(error)) from None
 
-    def _invalid(self, error: str) -> UsageError:
+    def _syntax_error(self, error: str) -> UsageError:
         found, rows = re.search(r"at line (\d+)", error), self.text.split("\n")
         # What is never closed is noticed at the end, but began after the last line up to which all was well.
-        line = int(found[1]) if found else max((number for number, _ in self._beginnings), default=0) + 1
+        line = int(found[1]) if found else max((number for number, _ in self._valid_prefixes), default=0) + 1
         row = rows[min(line, len(rows)) - 1]
         advice = " Use straight quotes, not curly ones." if re.search("=.*[“”‘’]", row) else ""
         if "\u00a0" in row:
@@ -45,7 +45,7 @@ class TomlFile:
         return UsageError(f"{self.path}, line {line}: this is not valid TOML. {error}.{advice}")
 
     @cached_property
-    def _beginnings(self) -> list[tuple[int, dict[str, Any]]]:
+    def _valid_prefixes(self) -> list[tuple[int, dict[str, Any]]]:
         """Each number of lines after which the file could end, with what it then holds. Only a mistake pays for it."""
         rows, found = self.text.split("\n"), []
         for count in range(1, len(rows) + 1):
@@ -58,8 +58,8 @@ class TomlFile:
     def line_of(self, *keys: TomlKey) -> int:
         """Where the value with this path begins, or else the nearest one that holds it."""
         before = 0
-        for count, table in self._beginnings if keys else ():
-            if _holds(table, keys):
+        for count, table in self._valid_prefixes if keys else ():
+            if _has_keys(table, keys):
                 return before + 1
             before = count
         return self.line_of(*keys[:-1]) if keys else 1
@@ -95,7 +95,7 @@ class TomlFile:
         raise self.mistake(path, f"`{name}` has the wrong kind of value. {plain}.")
 
 
-def _holds(value: Any, keys: Sequence[TomlKey]) -> bool:
+def _has_keys(value: Any, keys: Sequence[TomlKey]) -> bool:
     try:
         for key in keys:
             value = value[key]

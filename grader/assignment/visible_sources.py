@@ -49,10 +49,10 @@ class _Graph:
         methods = {one for one in self._files if one.parent and one.kind == "function" and one.binds & {*called}}
         implicit = {one for one in self._files if one.implicit and (one.parent or self._files[one] not in only_hidden)}
         wanted = needed | methods | implicit
-        kept = self._reach(wanted, tests)
+        kept = self._reachable_from(wanted, tests)
         for one in self._files:
             if one not in kept and one not in secret and one.kind != "docstring" and one.parent in kept | {None}:
-                more = self._reach({*kept, *wanted, one}, tests) - kept
+                more = self._reachable_from({*kept, *wanted, one}, tests) - kept
                 kept |= more if self._may_stay(one, more, kept, secret) else set()
         return kept
 
@@ -94,7 +94,7 @@ class _Graph:
                 waiting += [*self._named[one], *self._members.get(one, ())]
         return named
 
-    def _reach(self, roots: Iterable[Definition], hidden: Collection[Definition]) -> set[Definition]:
+    def _reachable_from(self, roots: Iterable[Definition], hidden: Collection[Definition]) -> set[Definition]:
         """The roots and what they name. A member counts only once its class does, and a hidden test never."""
         found: set[Definition] = set()
         wanted = set(roots)

@@ -62,7 +62,7 @@ def handout_markdown(assignment: Assignment, language: str) -> str:
         except (GraderFault, OSError):
             raise
         except Exception as error:
-            raise _mistake(error, source, list(parts.names())) from error
+            raise _template_error(error, source, list(parts.names())) from error
 
 
 class _Loader(jinja2.FileSystemLoader):
@@ -81,7 +81,7 @@ def _refuse_uncalled(value: object) -> object:
     return value
 
 
-def _mistake(error: Exception, source: Path, names: list[str]) -> UsageError:
+def _template_error(error: Exception, source: Path, names: list[str]) -> UsageError:
     if isinstance(error, jinja2.TemplateSyntaxError):
         advice = "To show {{, {% or {# as it stands, put it between {% raw %} and {% endraw %}."
         return UsageError(
@@ -106,7 +106,7 @@ def handout_html(markdown: str, title: str, folder: Path | None = None) -> str:
     tokens = parser.parse(markdown)
     if folder:
         for picture in _own_pictures(tokens):
-            picture.attrSet("src", _embedded(_find_picture(picture, folder)))
+            picture.attrSet("src", _data_url(_find_picture(picture, folder)))
     return render("authoring/handout.html.j2", title=title, body=parser.renderer.render(tokens, parser.options, {}))
 
 
@@ -136,7 +136,7 @@ def _find_picture(picture: "Token", folder: Path) -> Path:
     return path
 
 
-def _embedded(path: Path) -> str:
+def _data_url(path: Path) -> str:
     kind = mimetypes.guess_type(path)[0] or "application/octet-stream"
     return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
 

@@ -100,9 +100,9 @@ def _first_difference(first: Script, second: Script, other: Script) -> str:
     for index, steps in enumerate(zip(first.replies, second.replies, other.replies, strict=False)):
         if not first.requests[index] == second.requests[index] == other.requests[index]:
             break
-        one, two, three = map(_observed, steps)
+        one, two, three = map(_observable_facts, steps)
         if one == two != three:
-            return f"{_asked(first.requests[: index + 1])}, {_contrast(one, three)}"
+            return f"{_describe_inputs(first.requests[: index + 1])}, {_describe_difference(one, three)}"
     return ""
 
 
@@ -112,12 +112,12 @@ def probed_difference(scripts: Sequence[Script], reference: Session, mutant: Ses
     # A script that was written for other numbers can ask for an object that was never made.
     with contextlib.suppress(GraderFault):
         for script, requests in _probes(scripts, line, source):
-            first = _played(reference, script, requests)
+            first = _run_requests(reference, script, requests)
             if reference.steps > limit or _ran_away(first):
                 break
-            other = _played(mutant, script, requests)
+            other = _run_requests(mutant, script, requests)
             if _first_difference(first, first, other) and (
-                found := _first_difference(first, _played(reference, script, requests), other)
+                found := _first_difference(first, _run_requests(reference, script, requests), other)
             ):
                 return f"In a case that no check tries: {found}"
     return ""
@@ -133,15 +133,15 @@ def _probes(scripts: Sequence[Script], line: str, source: str) -> Iterator[tuple
     slots = [
         (script, path)
         for script in usable
-        for path in _slots(script.requests[:50])
-        if _is_number(_at(script.requests, path))
+        for path in _input_paths(script.requests[:50])
+        if _is_number(_value_at(script.requests, path))
     ]
     chooser, tried = random.Random(0), set()
     near, everywhere = _numbers_in(line), _numbers_in(source)
     for _ in range(MOST_PROBES if slots else 0):
         script, path = chooser.choice(slots)
         met = _numbers_in(repr([(one.text, getattr(one.ending, "value", "")) for one in script.replies[:50]]))
-        old = _at(script.requests, path)
+        old = _value_at(script.requests, path)
         pool = chooser.choice([near, near, everywhere, met, [float(old)], [0.0]]) or [0.0]
         number = chooser.choice(pool) + chooser.choice([0, 0, 1, -1])
         if "." in str(old) and chooser.random() < 0.25:
@@ -150,7 +150,7 @@ def _probes(scripts: Sequence[Script], line: str, source: str) -> Iterator[tuple
         if new != old and (id(script), path, new) not in tried:
             tried.add((id(script), path, new))
             requests = copy.deepcopy(script.requests)
-            _at(requests, path[:-1])[path[-1]] = new
+            _value_at(requests, path[:-1])[path[-1]] = new
             yield script, requests
 
 
@@ -162,7 +162,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float | str) and bool(re.fullmatch(r"-?\d{1,9}(\.\d+)?", str(value)))
 
 
-def _slots(batches: Sequence[list[Posted]]) -> Iterator[tuple[int, ...]]:
+def _input_paths(batches: Sequence[list[Posted]]) -> Iterator[tuple[int, ...]]:
     """The paths of the lines typed and the arguments passed, which are a request's last item."""
     for step, batch in enumerate(batches):
         for index, request in enumerate(batch):
@@ -178,13 +178,13 @@ def _leaves(value: object, path: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
         yield path
 
 
-def _at(value: Any, path: Sequence[int]) -> Any:
+def _value_at(value: Any, path: Sequence[int]) -> Any:
     for index in path:
         value = value[index]
     return value
 
 
-def _played(session: Session, model: Script, requests: list[list[Posted]]) -> Script:
+def _run_requests(session: Session, model: Script, requests: list[list[Posted]]) -> Script:
     """It stops where the run leaves the model's course, since the later requests then make no sense."""
     script = Script(model.chance, model.files, model.check)
     run = with_objects(session).start_objects(model.chance, model.files)
@@ -199,7 +199,7 @@ def _played(session: Session, model: Script, requests: list[list[Posted]]) -> Sc
     return script
 
 
-def _observed(reply: Reply) -> list[str]:
+def _observable_facts(reply: Reply) -> list[str]:
     """Each thing that a check could notice, in words."""
     verbs = {"output": "prints", "stderr": "prints as an error", "log": "logs"}
     said = [f"{verbs[stream]} {json.dumps(row)}" for stream, text in reply.said for row in text.splitlines(True)]
@@ -232,7 +232,7 @@ def _shown(value: object) -> str:
     return " ".join(_shown(part) if isinstance(part, list) else str(part) for part in parts) or "<object>"
 
 
-def _contrast(reference: Sequence[str], mutant: Sequence[str]) -> str:
+def _describe_difference(reference: Sequence[str], mutant: Sequence[str]) -> str:
     one, other = next(pair for pair in zip(reference, mutant, strict=False) if pair[0] != pair[1])
     at = next((index for index, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), 0)
 
@@ -243,7 +243,7 @@ def _contrast(reference: Sequence[str], mutant: Sequence[str]) -> str:
     return f"the reference {brief(one)}, but the mutant {brief(other)}."
 
 
-def _asked(batches: Sequence[list[Posted]]) -> str:
+def _describe_inputs(batches: Sequence[list[Posted]]) -> str:
     words = []
     for verb, *rest in (request[request[0] == "prepare" :] for batch in batches for request in batch):
         if verb == "type" and rest[0]:

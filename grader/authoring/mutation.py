@@ -65,26 +65,26 @@ def trials_of(solution: Reference, paths: Sequence[str]) -> list[Trial]:
     return trials
 
 
-def _files_in_use(seat: VerifyWorker, solution: Reference) -> list[str]:
+def _files_in_use(worker: VerifyWorker, solution: Reference) -> list[str]:
     """Supplied files are not the student's to get wrong, and a file that no check needs is never built."""
-    supplied = {file.text for file in seat.engine.assignment.supplied[solution.language]}
-    with build_reference(seat.engine, solution) as built:
+    supplied = {file.text for file in worker.engine.assignment.supplied[solution.language]}
+    with build_reference(worker.engine, solution) as built:
         return [file.path for file in built.session.build.sources if file.text not in supplied]
 
 
 @contextmanager
-def _mutated(seat: VerifyWorker, trial: Trial) -> Iterator[BuiltSubmission]:
+def _build_mutant(worker: VerifyWorker, trial: Trial) -> Iterator[BuiltSubmission]:
     language = LANGUAGES[trial.solution.language]
     files = [trial.mutant.file if file == trial.original else file for file in trial.solution.submission.files]
-    with seat.engine.built(Detected(language, tuple(outlines_of(language, files_in(language, files)))), 0) as built:
+    with worker.engine.built(Detected(language, tuple(outlines_of(language, files_in(language, files)))), 0) as built:
         yield built
 
 
-def _try(seat: VerifyWorker, trial: Trial) -> MutantResult:
+def _try_mutant(worker: VerifyWorker, trial: Trial) -> MutantResult:
     """Stops at the first check that fails, and shrinks nothing."""
-    assignment = seat.engine.assignment
-    likely = [check for name in seat.catchers for check in assignment.checks if check.id == name and not check.needs]
-    with _mutated(seat, trial) as built:
+    assignment = worker.engine.assignment
+    likely = [check for name in worker.catchers for check in assignment.checks if check.id == name and not check.needs]
+    with _build_mutant(worker, trial) as built:
         if built.session.build.errors:
             return MutantResult("unbuilt")
         for check in [*likely, *(check for check in assignment.checks if check not in likely)]:
@@ -96,20 +96,20 @@ def _try(seat: VerifyWorker, trial: Trial) -> MutantResult:
                 place = place_of(error, assignment.folder, relative=True)
                 return MutantResult("broke a check", f"{check.id} ({place}): {type(error).__name__}: {error}")
             if failed:
-                seat.catchers = list(dict.fromkeys([check.id, *seat.catchers]))
+                worker.catchers = list(dict.fromkeys([check.id, *worker.catchers]))
                 return MutantResult("caught")
     return MutantResult("survived")
 
 
-def _examine(seat: VerifyWorker, trials: Sequence[Trial]) -> list[str]:
+def _compare_survivors(worker: VerifyWorker, trials: Sequence[Trial]) -> list[str]:
     """Several survivors at once, since they share the runs of the reference."""
-    checks, found = seat.engine.assignment.checks, []
-    with build_reference(seat.engine, trials[0].solution) as reference:
+    checks, found = worker.engine.assignment.checks, []
+    with build_reference(worker.engine, trials[0].solution) as reference:
         scripts = scripts_of(reference, checks)
-    with build_reference(seat.engine, trials[0].solution) as reference:
+    with build_reference(worker.engine, trials[0].solution) as reference:
         again = scripts_of(reference, checks)
     for trial in trials:
-        with _mutated(seat, trial) as mutant, build_reference(seat.engine, trial.solution) as reference:
+        with _build_mutant(worker, trial) as mutant, build_reference(worker.engine, trial.solution) as reference:
             found.append(
                 seen_difference(scripts, again, scripts_of(mutant, checks))
                 or probed_difference(scripts, reference.session, mutant.session, trial.diff, trial.original.text)
@@ -117,11 +117,13 @@ def _examine(seat: VerifyWorker, trials: Sequence[Trial]) -> list[str]:
     return found
 
 
-def _fates(trials: Sequence[Trial], bench: VerifyPool, language: str) -> list[MutantResult]:
-    fates = bench.map(f"Mutants of the {language} solution", _try, trials)
+def _mutant_results(trials: Sequence[Trial], pool: VerifyPool, language: str) -> list[MutantResult]:
+    fates = pool.map(f"Mutants of the {language} solution", _try_mutant, trials)
     alive = [index for index, fate in enumerate(fates) if fate.kind == "survived"]
     groups = [alive[start : start + 5] for start in range(0, len(alive), 5)]
-    proofs = bench.map("Groups of survivors", _examine, [[trials[index] for index in group] for group in groups])
+    proofs = pool.map(
+        "Groups of survivors", _compare_survivors, [[trials[index] for index in group] for group in groups]
+    )
     for index, proof in zip(alive, (proof for group in proofs for proof in group), strict=True):
         fates[index] = MutantResult("survived", proof)
     return fates
@@ -132,7 +134,7 @@ def survivors_path(assignment: Assignment, language: str) -> Path:
 
 
 def mutation_verdicts(
-    assignment: Assignment, solution: Reference, bench: VerifyPool, pattern: str = "*", *, save: bool = False
+    assignment: Assignment, solution: Reference, pool: VerifyPool, pattern: str = "*", *, save: bool = False
 ) -> Iterator[Verdict]:
     def chosen(name: str) -> bool:
         return fnmatchcase(name, pattern) or fnmatchcase(name, f"*/{pattern}")
@@ -140,12 +142,12 @@ def mutation_verdicts(
     require(assignment.known_languages[solution.language], Mutants)
     path = survivors_path(assignment, solution.language)
     listed = {change: entry for change, entry in read_survivors(path).items() if chosen(change.file)}
-    in_use = bench.map("Solution", _files_in_use, [solution])[0]
+    in_use = pool.map("Solution", _files_in_use, [solution])[0]
     trials = trials_of(solution, list(filter(chosen, in_use)))
     if not trials:
         yield Verdict("note", "There is nothing to mutate", f"The files that the checks need are {', '.join(in_use)}.")
         return
-    tried = list(zip(trials, _fates(trials, bench, solution.language), strict=True))
+    tried = list(zip(trials, _mutant_results(trials, pool, solution.language), strict=True))
     survivors = [(trial, fate.evidence) for trial, fate in tried if fate.kind == "survived"]
     yield from _broken_checks(tried)
     unexcused = [one for one in survivors if not (one[0].change in listed and listed[one[0].change].reason)]
@@ -180,7 +182,7 @@ def _summary(fates: Sequence[MutantResult], unexcused: int, path: Path, *, saved
     caught, alive, builds = count["caught"], count["survived"], len(fates) - count["unbuilt"]
     differing = sum(fate.kind == "survived" and bool(fate.evidence) for fate in fates)
     changing = caught + count["broke a check"] + differing
-    lines = [f"Of the {changing} that are known to change behaviour, they catch {_share(caught, changing)}."]
+    lines = [f"Of the {changing} that are known to change behaviour, they catch {_percent(caught, changing)}."]
     if alive:
         lines.append(
             f"Survivors: {differing} known to change behaviour, {alive - differing} with no difference found; "
@@ -193,10 +195,10 @@ def _summary(fates: Sequence[MutantResult], unexcused: int, path: Path, *, saved
         lines.append(
             "The entries are there now, waiting for reasons." if saved else "--save-survivors writes the entries."
         )
-    title = f"The checks catch {caught} of {counted(builds, 'mutant')} ({_share(caught, builds)})"
+    title = f"The checks catch {caught} of {counted(builds, 'mutant')} ({_percent(caught, builds)})"
     return Verdict("note" if unexcused or count["broke a check"] else "sound", title, "\n".join(lines))
 
 
-def _share(part: int, whole: int) -> str:
+def _percent(part: int, whole: int) -> str:
     """Rounded down, so that 100% means all."""
     return f"{part * 1000 // whole / 10:g}%" if whole else "100%"

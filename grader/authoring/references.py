@@ -85,7 +85,7 @@ def references_of(assignment: Assignment, language: str) -> list[Reference]:
         Reference(language, "correct", path.name, _read(path, language, assignment))
         for path in _folders(folder / "correct")
     ]
-    return [solution, *correct, *_faulty(folder, solution, assignment)]
+    return [solution, *correct, *_faulty_references(folder, solution, assignment)]
 
 
 def _folders(parent: Path) -> list[Path]:
@@ -96,7 +96,7 @@ def _read(folder: Path, language: str, assignment: Assignment) -> Submission:
     return read_submission(folder, suffixes([language], assignment.known_languages))
 
 
-def _faulty(folder: Path, solution: Reference, assignment: Assignment) -> list[Reference]:
+def _faulty_references(folder: Path, solution: Reference, assignment: Assignment) -> list[Reference]:
     check_ids = {check.id for check in assignment.checks}
     path = folder / "faulty.toml"
     file = TomlFile(path) if path.exists() else None
@@ -112,12 +112,12 @@ def _faulty(folder: Path, solution: Reference, assignment: Assignment) -> list[R
             near = "".join(f" Did you mean `{one}`?" for one in difflib.get_close_matches(unknown[0], check_ids, n=1))
             raise file.mistake([name, "fails"], f"in [{name}], there is no check `{unknown[0]}`.{near}")
         base = _read(own, solution.language, assignment) if own.exists() else solution.submission
-        submission = replace(_edited(base, fault, file, name), student=name)
+        submission = replace(_apply_fault(base, fault, file, name), student=name)
         found.append(Reference(solution.language, "faulty", name, submission, frozenset(fault.fails)))
     return found
 
 
-def _edited(submission: Submission, fault: _Fault, toml: TomlFile, name: str) -> Submission:
+def _apply_fault(submission: Submission, fault: _Fault, toml: TomlFile, name: str) -> Submission:
     if absent := set(fault.remove) - {file.path for file in submission.files}:
         raise toml.mistake([name, "remove"], f"in [{name}], there is no file {min(absent)} to remove.")
     files = [file for file in submission.files if file.path not in fault.remove]

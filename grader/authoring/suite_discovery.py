@@ -107,10 +107,10 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
                     "Check that the two belong together, and give each library that they need with --library.",
                 )
             outcomes = session.explore()
-            tests, left_out = _sorted(outcomes, session)
+            tests, left_out = _split_counted_tests(outcomes, session)
             insist_on_agreement(plain, outcomes, partial(_is_disabled, session))
             origins = session.built.test_origins
-            listed = _listed(tests, origins, tools.hosts.outlines(tuple(origins.values())))
+            listed = _listed_tests(tests, origins, tools.hosts.outlines(tuple(origins.values())))
             changing = sorted({path for one in outcomes if isinstance(one, End) for path in one.changed})
             setup = msgspec.structs.replace(setup, changing=tuple(changing))
             listing = Listing(FORMAT, digest_of(asked.files), dict(asked.layout), listed, left_out, setup)
@@ -146,7 +146,7 @@ def _is_disabled(session: SuiteSession, outcome: Outcome) -> bool:
     return at.disabled or not session.built.disabled.isdisjoint(at.name.partition("[")[0].split("::"))
 
 
-def _sorted(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[End], dict[str, str]]:
+def _split_counted_tests(outcomes: Sequence[Outcome], session: SuiteSession) -> tuple[list[End], dict[str, str]]:
     """The tests that count, and the reason for each that does not."""
 
     def disabled(one: Outcome) -> bool:
@@ -190,7 +190,9 @@ def _name(outcome: Outcome) -> str:
     return (at.name or at.key).rstrip(":") or "the tests"
 
 
-def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: Sequence[Outline]) -> tuple[Listed, ...]:
+def _listed_tests(
+    tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: Sequence[Outline]
+) -> tuple[Listed, ...]:
     """Where the course gives points to some tests, the others have none, as on Gradescope."""
     titles, weighted = [_title(test) for test in tests], any(test.weight is not None for test in tests)
     functions: dict[str, set[str]] = {}
@@ -203,9 +205,9 @@ def _listed(tests: Sequence[End], origins: Mapping[str, SourceFile], outlines: S
         file = origins[test.origin].path if test.origin in origins else test.origin
         line = _line(owners, function, [one for one in outlines if one.file.path == file])
         if owners and len(functions[title]) > 1:
-            owner = _words(Path(owners[-1]).stem)
+            owner = _title_words(Path(owners[-1]).stem)
             title, function = f"{owner[:1].upper()}{owner[1:]}: {title}", f"{owner} {function}"
-        name = slug(_words(function), listed)
+        name = slug(_title_words(function), listed)
         weight = 0 if test.unscored or (weighted and test.weight is None) else test.weight
         ids[test.key], needs = name, (ids[test.needs],) if test.needs in ids else ()
         about = weight, test.hidden, bool(test.forgery), needs
@@ -222,12 +224,12 @@ def _line(owners: Sequence[str], function: str, outlines: Sequence[Outline]) -> 
 
 def _title(test: End) -> str:
     function, bracket, case = test.name.partition("[")
-    words = test.title or _words(function.rpartition("::")[2])
+    words = test.title or _title_words(function.rpartition("::")[2])
     words = words if re.match(r"\S*[A-Z_(.]", words) else words[:1].upper() + words[1:]
     return " ".join(f"{words} {bracket}{case}".split())[:200]
 
 
-def _words(name: str) -> str:
+def _title_words(name: str) -> str:
     """`testEmptyCart` and `test_empty_cart` are both "empty cart"."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=\d)|[_.]", " ", name).lower().split()
     return " ".join(word for at, word in enumerate(words) if word != "test" or 0 < at < len(words) - 1) or name

@@ -65,21 +65,22 @@ def insist_on_agreement(
     if plain.trouble:
         raise UsageError(f"plain {plain.title} could not run the tests on the model answer: {plain.trouble}")
     ran = [one for one in outcomes if isinstance(one, End) and not one.group and not is_disabled(one)]
-    ours, theirs = _counted((one.name, one.status) for one in ran), _counted(plain.verdicts)
+    ours, theirs = _count_verdicts((one.name, one.status) for one in ran), _count_verdicts(plain.verdicts)
     if names := sorted({name for name, _ in (ours - theirs) + (theirs - ours)}):
+        their_verdicts, our_verdicts = _describe_verdicts(theirs, names[0]), _describe_verdicts(ours, names[0])
         raise UsageError(
             f"on the model answer, plain {plain.title} and the grader differ about {listed(names)}. For {names[0]}, "
-            f"{plain.title} has {_described(theirs, names[0])}, and the grader has {_described(ours, names[0])}. "
+            f"{plain.title} has {their_verdicts}, and the grader has {our_verdicts}. "
             "Marks would not be the framework's own. Look for a test that depends on chance, on the time or on its "
             "order, or for a model answer that asks for input when it is imported. "
             "If there is none, please report this."
         )
 
 
-def _counted(verdicts: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:
+def _count_verdicts(verdicts: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:
     return Counter((name.partition("[")[0], status) for name, status in verdicts if status != "skipped")
 
 
-def _described(counts: Counter[tuple[str, str]], name: str) -> str:
+def _describe_verdicts(counts: Counter[tuple[str, str]], name: str) -> str:
     found = [f"{count} {status}" for (one, status), count in sorted(counts.items()) if one == name]
     return " and ".join(found) or "no such test"

@@ -62,30 +62,32 @@ def recordings_verdict(
     return Verdict("sound", f"Refreshed the recordings for {', '.join(kept) or 'no check'}", advice)
 
 
-def grade_under(seat: VerifyWorker, job: tuple[Submission, str, int]) -> Result:
+def grade_under(worker: VerifyWorker, job: tuple[Submission, str, int]) -> Result:
     submission, language, seed = job
-    return msgspec.structs.replace(seat.engine.grade(submission, language=language, seed=seed), sources=(), classes=())
+    return msgspec.structs.replace(
+        worker.engine.grade(submission, language=language, seed=seed), sources=(), classes=()
+    )
 
 
-def grade_plainly(seat: VerifyWorker, job: tuple[Submission, str]) -> Result:
-    return msgspec.structs.replace(seat.engine.grade(job[0], language=job[1], plain=True), sources=(), classes=())
+def grade_plainly(worker: VerifyWorker, job: tuple[Submission, str]) -> Result:
+    return msgspec.structs.replace(worker.engine.grade(job[0], language=job[1], plain=True), sources=(), classes=())
 
 
 def reference_verdicts(
-    assignment: Assignment, references: Sequence[Reference], seeds: int, bench: VerifyPool
+    assignment: Assignment, references: Sequence[Reference], seeds: int, pool: VerifyPool
 ) -> Iterator[Verdict]:
     """For the references of one language."""
     language = references[0].language
     correct = [one for one in references if one.kind != "faulty"]
     sound = True
-    correct_results = _graded(correct, seeds, bench, f"Correct {language} references")
+    correct_results = _grade_references(correct, seeds, pool, f"Correct {language} references")
     for verdict in _correct_verdicts(correct, correct_results):
         sound = sound and verdict.kind == "sound"
         yield verdict
         if verdict.halts:
             return
     faulty = [one for one in references if one.kind == "faulty"]
-    results = _graded(faulty, min(seeds, FAULTY_SEEDS), bench, f"Faulty {language} references")
+    results = _grade_references(faulty, min(seeds, FAULTY_SEEDS), pool, f"Faulty {language} references")
     faults = [fault for one, graded in zip(faulty, results, strict=True) if (fault := _faulty_fault(one, graded))]
     yield from faults
     if count := len(faulty) - len(faults):
@@ -94,24 +96,24 @@ def reference_verdicts(
     whole_runs = [
         (one, graded[0]) for one, graded in zip([*correct, *faulty], [*correct_results, *results], strict=True)
     ]
-    yield from _independence_verdicts(whole_runs if seeds > 1 else whole_runs[:1], bench)
+    yield from _independence_verdicts(whole_runs if seeds > 1 else whole_runs[:1], pool)
     starter = Submission("starter", assignment.starters[language])
-    started = bench.map("Starter", grade_under, [(starter, language, 0)])[0] if starter.files else None
+    started = pool.map("Starter", grade_under, [(starter, language, 0)])[0] if starter.files else None
     yield _starter_verdict(language, started)
     if sound:
         yield from _coverage_verdicts(assignment, language, [graded[0] for graded in results], started)
 
 
-def _graded(references: Sequence[Reference], seeds: int, bench: VerifyPool, label: str) -> list[list[Result]]:
+def _grade_references(references: Sequence[Reference], seeds: int, pool: VerifyPool, label: str) -> list[list[Result]]:
     jobs = [(one.submission, one.language, seed) for one in references for seed in range(seeds)]
-    results = bench.map(label, grade_under, jobs)
+    results = pool.map(label, grade_under, jobs)
     return [results[start : start + seeds] for start in range(0, len(results), seeds)]
 
 
-def _independence_verdicts(whole_runs: Sequence[tuple[Reference, Result]], bench: VerifyPool) -> Iterator[Verdict]:
+def _independence_verdicts(whole_runs: Sequence[tuple[Reference, Result]], pool: VerifyPool) -> Iterator[Verdict]:
     jobs = [(reference.submission, reference.language) for reference, _ in whole_runs]
     sound = True
-    for (reference, whole), alone in zip(whole_runs, bench.map("Each check alone", grade_plainly, jobs), strict=True):
+    for (reference, whole), alone in zip(whole_runs, pool.map("Each check alone", grade_plainly, jobs), strict=True):
         pairs = zip(whole.checks, alone.checks, strict=True)
         if differing := [one.id for one, other in pairs if one.points != other.points]:
             sound = False
@@ -127,7 +129,7 @@ def _correct_verdicts(references: Sequence[Reference], results: Sequence[Sequenc
         wrong = [result for result in graded if not_passed(result) or result.build_errors]
         if not wrong:
             count += 1
-        elif fault := _unrunnable(str(reference), wrong[0]):
+        elif fault := _verdict_if_not_run(str(reference), wrong[0]):
             yield replace(fault, halts=reference.kind == "solution")
         else:
             first, seeds = wrong[0], ", ".join(str(result.seed) for result in wrong)
@@ -142,7 +144,7 @@ def _correct_verdicts(references: Sequence[Reference], results: Sequence[Sequenc
         yield Verdict("sound", f"{counted(count, 'correct reference')} {verb} full marks under {under}")
 
 
-def _unrunnable(name: str, result: Result) -> Verdict | None:
+def _verdict_if_not_run(name: str, result: Result) -> Verdict | None:
     if result.status == "error":
         advice = "A student with such a program would get no mark. Mend the check."
         return Verdict("fault", f"{name} could not be graded under seed {result.seed}", f"{result.message}\n{advice}")
@@ -171,7 +173,7 @@ def _faulty_fault(reference: Reference, results: Sequence[Result]) -> Verdict | 
     for result in results:
         differs = not_passed(result) != reference.fails
         # One with a file that does not compile may be meant so. One of which nothing runs proves nothing.
-        if (differs or result.status != "graded") and (fault := _unrunnable(str(reference), result)):
+        if (differs or result.status != "graded") and (fault := _verdict_if_not_run(str(reference), result)):
             return fault
         if not differs:
             continue
@@ -189,7 +191,7 @@ def _faulty_fault(reference: Reference, results: Sequence[Result]) -> Verdict | 
 def _starter_verdict(language: str, result: Result | None) -> Verdict:
     if result is None or result.status == "no_submission":
         return Verdict("note", f"There is nothing to grade in starter/{language}/, so students start from nothing")
-    if fault := _unrunnable(f"starter/{language}", result):
+    if fault := _verdict_if_not_run(f"starter/{language}", result):
         return fault
     score = f"{result.score} of {result.max_score}"
     if (result.score or 0) < STARTER_SHARE * result.max_score or not result.score:

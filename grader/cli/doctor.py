@@ -26,7 +26,7 @@ def run(arguments: argparse.Namespace) -> int:
     for language in with_capability(Suites).values():
         print(f"  {language.title}: {language.suite_support().framework_advice()}")
     if arguments.assignment:
-        _equip(arguments.assignment)
+        _install_libraries(arguments.assignment)
     print("\nIsolation")
     for mechanism in survey():
         advice = "" if mechanism.works else f": {mechanism.reason}. {mechanism.remedy}"
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if any(working) else UsageError.exit_code
 
 
-def _equip(name: str) -> None:
+def _install_libraries(name: str) -> None:
     """After this, grading needs no network."""
     from grader.assignment.language_tools import ready_libraries
     from grader.assignment.loading import load_assignment

@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     request = _request(arguments)
     assignment.chosen_languages(request.options.language or "")  # Refuses before anything is written.
     outcome = grade_class(assignment, request)
-    for line in _account(outcome, arguments.out):
+    for line in _summary_lines(outcome, arguments.out):
         print(printable(line).replace("\n", " "))
     faults = [line for line in outcome.class_state.lines if line.status == "error"]
     if not faults:
@@ -94,7 +94,9 @@ def _request(arguments: argparse.Namespace) -> "ClassRequest":
     isolation = choose_isolation(required=True, disabled=arguments.no_sandbox)
     class_state = ResultsFolder(arguments.out).class_state() or ClassState(assignment="")
     options: dict[str, Any] = {"seed": class_state.seed, "language": class_state.language}
-    options |= _changes(arguments, {"seed": ("seed", _seed, 0), "language": ("language", str.lower, None)})
+    options |= _changed_settings(
+        arguments, {"seed": ("seed", _parse_seed, 0), "language": ("language", str.lower, None)}
+    )
     encoding = None if arguments.encoding == FORGET else codec_named(arguments.encoding or class_state.encoding)
     roster = read_roster(Path(arguments.roster), encoding) if _names_a_file(arguments.roster) else Roster(())
     groups = read_groups(Path(arguments.groups), encoding) if _names_a_file(arguments.groups) else Roster(())
@@ -122,7 +124,7 @@ def _names_a_file(given: str | None) -> bool:
     return given not in (None, FORGET)
 
 
-def _changes(arguments: argparse.Namespace, settings: _Settings) -> dict[str, Any]:
+def _changed_settings(arguments: argparse.Namespace, settings: _Settings) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     for option, (name, parse, unset) in settings.items():
         if (given := getattr(arguments, option)) is not None:
@@ -138,10 +140,10 @@ def _setting_changes(arguments: argparse.Namespace) -> dict[str, Any]:
 
     settings: _Settings = {
         "attempt": ("attempt", str, "latest"),
-        "subfolder": ("subfolder", _subfolder, ""),
+        "subfolder": ("subfolder", _parse_subfolder, ""),
         "as_of": ("as_of", parse_deadline, None),
     }
-    return _changes(arguments, settings)
+    return _changed_settings(arguments, settings)
 
 
 def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
@@ -153,35 +155,35 @@ def _policy_changes(arguments: argparse.Namespace) -> dict[str, Any]:
         "time_zone": ("zone", lambda name: str(time_zone(name)), None),
         "late_penalty": ("penalty", Amount.parse, None),
         "late_cap": ("cap", Amount.parse, None),
-        "grace": ("grace_minutes", _minutes, 0),
+        "grace": ("grace_minutes", _parse_minutes, 0),
     }
-    changes = _changes(arguments, settings)
+    changes = _changed_settings(arguments, settings)
     if arguments.due == FORGET:
         changes.setdefault("penalty", None)
     return changes
 
 
-def _seed(text: str) -> int:
+def _parse_seed(text: str) -> int:
     try:
         return int(text)
     except ValueError:
         raise ValueError(f'"{text}" is not a whole number') from None
 
 
-def _subfolder(text: str) -> str:
+def _parse_subfolder(text: str) -> str:
     parts = [part for part in tidy_name(text).replace("\\", "/").split("/") if part not in ("", ".")]
     if ".." in parts:
         raise ValueError(f'"{text}" leaves the student\'s work. Give a path inside it, such as hw1')
     return "/".join(parts)
 
 
-def _minutes(text: str) -> int:
+def _parse_minutes(text: str) -> int:
     if not text.isdecimal() or len(text) > 6:
         raise ValueError(f'"{text}" is not a whole number of minutes')
     return int(text)
 
 
-def _account(outcome: "ClassReport", out: Path) -> Iterator[str]:
+def _summary_lines(outcome: "ClassReport", out: Path) -> Iterator[str]:
     from grader.phrasing import listed
 
     lines = outcome.class_state.lines

@@ -29,14 +29,14 @@ def run(arguments: argparse.Namespace) -> int:
     student = find_student(book.folder, arguments.student).student if arguments.student else None
     notes = []
     if arguments.undo is None and not arguments.use and not arguments.keep:
-        _list(book.changes(student))
+        _print_entries(book.changes(student))
     else:
         book.settle()
         made = _change(book, arguments, student)
-        _list([entry for entry in book.changes() if entry.number in made])
+        _print_entries([entry for entry in book.changes() if entry.number in made])
         notes = book.settle()
     for note in (*notes, *question_notes(book.questions(), arguments.folder)):
-        _say(note)
+        _print_line(note)
     return 0
 
 
@@ -59,17 +59,17 @@ def _change(book: Markbook, arguments: argparse.Namespace, student: str | None) 
     return made
 
 
-def _list(entries: list[Entry]) -> None:
+def _print_entries(entries: list[Entry]) -> None:
     number = 0
     for entry in entries:
         if entry.number != number:
             number = entry.number
             why = " ".join(filter(None, (f"Undoes {entry.undoes}." if entry.undoes else "", entry.reason)))
-            _say(f"{number}  {entry.at.astimezone():%Y-%m-%d %H:%M}  {entry.by}  {why}".rstrip())
-        _say(f"    {entry.student or '(everybody)'}  {entry.words({})}")
+            _print_line(f"{number}  {entry.at.astimezone():%Y-%m-%d %H:%M}  {entry.by}  {why}".rstrip())
+        _print_line(f"    {entry.student or '(everybody)'}  {entry.words({})}")
     if not entries:
         print("No marks have been entered yet.")
 
 
-def _say(line: str) -> None:
+def _print_line(line: str) -> None:
     print(printable(line).replace("\n", " "))

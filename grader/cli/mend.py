@@ -30,13 +30,13 @@ def run(arguments: argparse.Namespace) -> int:
     book = Markbook(arguments.folder)
     with book.folder.locked():
         line = find_student(book.folder, arguments.student)
-        lines = _undo(book, line) if arguments.undo else _keep(book, line, arguments)
+        lines = _undo(book, line) if arguments.undo else _keep_copy(book, line, arguments)
     for said in lines:
         print(printable(said))
     return 0
 
 
-def _keep(book: Markbook, line: GradebookRow, arguments: argparse.Namespace) -> list[str]:
+def _keep_copy(book: Markbook, line: GradebookRow, arguments: argparse.Namespace) -> list[str]:
     folder, record = book.folder, book.folder.record(line.file)
     try:
         deduction = Amount.parse(arguments.deduct)

@@ -38,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if arguments.tests or arguments.solution or arguments.starter or arguments.library:
-        return _adopt(arguments)
+        return _import_course(arguments)
     languages = list(with_capability(ObjectCalls)) if arguments.language == "both" else [arguments.language]
     ready = [name for name, version in toolchain_versions(languages).items() if version]
     try:
@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _adopt(arguments: argparse.Namespace) -> int:
+def _import_course(arguments: argparse.Namespace) -> int:
     from grader.authoring.formats.course_format import Given
     from grader.authoring.formats.registry import adopt_format
     from grader.authoring.suite_import import adopt_course

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.interactive:
             if again.console is None:
                 raise UsageError("this case is not a dialogue, so there is nothing to type. Leave out --interactive.")
-            return _converse(again.console)
+            return _play_interactively(again.console)
         trace = again.trace() if arguments.steps else ()
     print(f"{printable(again.verdict.title)}\n")
     if again.steps:
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0 if passed else 1
 
 
-def _converse(console: Console) -> int:
+def _play_interactively(console: Console) -> int:
     print("Your program is running with the same chance as in that case. You type the input.\n", file=sys.stderr)
     print(printable(console.read()), end="", flush=True)
     while console.waiting:

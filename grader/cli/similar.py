@@ -58,9 +58,11 @@ def run(arguments: argparse.Namespace) -> int:
     source, out, all_pairs = arguments.source, arguments.out, arguments.all_pairs
     refuse_unless_ours(out)
     groups = read_groups(arguments.groups, codec_named(arguments.encoding)) if arguments.groups else Roster(())
-    found = _graded(source, arguments.assignment, groups.people) or _downloaded(arguments, groups.people)
+    found = _class_from_results(source, arguments.assignment, groups.people) or _class_from_download(
+        arguments, groups.people
+    )
     notes = (*found.notes, *filter(None, [groups.guess]))
-    works = chain(list(_earlier(arguments.earlier or (), source)), found.works)
+    works = chain(list(_earlier_works(arguments.earlier or (), source)), found.works)
     comparison = compare(
         works, found.handed_out, jobs=usable_cores(), all_pairs=all_pairs, asked_for=arguments.pair or ()
     )
@@ -73,7 +75,7 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) -> _Class | None:
+def _class_from_results(source: Path, assignment: str | None, groups: Sequence["Person"]) -> _Class | None:
     from grader.assignment.loading import bundled_slugs
     from grader.classroom.folder import ResultsFolder
     from grader.classroom.similarity_step import class_version, graded_works, remembered_handout
@@ -91,7 +93,7 @@ def _graded(source: Path, assignment: str | None, groups: Sequence["Person"]) ->
     )
 
 
-def _downloaded(arguments: argparse.Namespace, groups: Sequence["Person"]) -> _Class:
+def _class_from_download(arguments: argparse.Namespace, groups: Sequence["Person"]) -> _Class:
     from grader.intake.lms.download import read_class
     from grader.similarity.sources import bundled_assignment_of, works_in
 
@@ -111,7 +113,7 @@ def _handed_out(assignment: str | None) -> HandedOut:
     return handed_out_with(load_assignment(assignment)) if assignment else HandedOut()
 
 
-def _earlier(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
+def _earlier_works(sources: Sequence[Path], of_the_class: Path) -> Iterator[Work]:
     """Each id starts with its source's name and a slash, which no student's id holds."""
     from grader.classroom.folder import ResultsFolder
     from grader.classroom.similarity_step import graded_works

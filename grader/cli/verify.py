@@ -64,10 +64,10 @@ def run(arguments: argparse.Namespace) -> int:
             return 1
     jobs = arguments.jobs or usable_cores()
     recorded = load_assignment(str(assignment.folder))
-    with closing(VerifyPool(recorded, Options(isolation=isolation), jobs, _Progress())) as bench:
+    with closing(VerifyPool(recorded, Options(isolation=isolation), jobs, _Progress())) as pool:
         for language in languages:
             print(f"\n{assignment.known_languages[language].title}", flush=True)
-            found = _verify_language(assignment, references[language], bench, arguments)
+            found = _verify_language(assignment, references[language], pool, arguments)
             if not found and language == languages[-1]:
                 _show(case_advice(recorded, language, isolation))
             faults += found
@@ -76,18 +76,18 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _verify_language(
-    assignment: Assignment, references: Sequence[Reference], bench: VerifyPool, arguments: argparse.Namespace
+    assignment: Assignment, references: Sequence[Reference], pool: VerifyPool, arguments: argparse.Namespace
 ) -> int:
     solution = references[0]
     read_survivors(survivors_path(assignment, solution.language))  # A mistake in it should not wait for the mutants.
-    verdicts = list(reference_verdicts(assignment, references, arguments.seeds, bench))
+    verdicts = list(reference_verdicts(assignment, references, arguments.seeds, pool))
     faults = _show(verdicts)
     if any(verdict.halts for verdict in verdicts):
         return faults + _show([Verdict("note", "The rest waits until the model answer passes")])
     faults += _show([handout_verdict(assignment, solution.language)])
     if arguments.mutate or arguments.mutate_only or arguments.save_survivors:
         pattern = arguments.mutate_only or "*"
-        faults += _show(mutation_verdicts(assignment, solution, bench, pattern, save=arguments.save_survivors))
+        faults += _show(mutation_verdicts(assignment, solution, pool, pattern, save=arguments.save_survivors))
     return faults
 
 

@@ -19,8 +19,8 @@ class CaseCode:
 
     def __str__(self) -> str:
         picks = {key: (index,) for key, index in self.plan.picks.items()}
-        numbers = [2 * abs(self.seed) + (self.seed < 0), *_flat(self.plan.rounds), *_flat(picks)]
-        digits = [digit for number in numbers for digit in _digits(number)]
+        numbers = [2 * abs(self.seed) + (self.seed < 0), *_flatten_table(self.plan.rounds), *_flatten_table(picks)]
+        digits = [digit for number in numbers for digit in _encode_number(number)]
         return f"{self.check}:{''.join(f'{digit:x}' for digit in (*digits, _check_digit(digits)))}"
 
 
@@ -30,8 +30,8 @@ def parse_case(text: str) -> CaseCode:
         return CaseCode(check, 0, Plan())
     try:
         *digits, check_digit = (int(digit, 16) for digit in code)
-        numbers = _numbers(digits)
-        seed, rounds, picks = next(numbers), _table(numbers), _table(numbers)
+        numbers = _decode_numbers(digits)
+        seed, rounds, picks = next(numbers), _unflatten_table(numbers), _unflatten_table(numbers)
         if check_digit != _check_digit(digits) or next(numbers, None) is not None or not all(rounds.values()):
             raise ValueError
         plan = Plan(rounds, {key: index for key, (index,) in picks.items()})
@@ -40,11 +40,11 @@ def parse_case(text: str) -> CaseCode:
     return CaseCode(check, -(seed // 2) if seed % 2 else seed // 2, plan)
 
 
-def _flat(table: Mapping[Position, Sequence[int]]) -> list[int]:
+def _flatten_table(table: Mapping[Position, Sequence[int]]) -> list[int]:
     return [len(table), *(number for row in table.items() for part in row for number in (len(part), *part))]
 
 
-def _table(numbers: Iterator[int]) -> dict[Position, tuple[int, ...]]:
+def _unflatten_table(numbers: Iterator[int]) -> dict[Position, tuple[int, ...]]:
     table = {}
     for _ in range(next(numbers)):
         key = tuple(islice(numbers, min(next(numbers), 10_000)))
@@ -52,12 +52,12 @@ def _table(numbers: Iterator[int]) -> dict[Position, tuple[int, ...]]:
     return table
 
 
-def _digits(number: int) -> list[int]:
+def _encode_number(number: int) -> list[int]:
     """Three bits to a hex digit; the fourth says that more follow."""
-    return [8 | number & 7, *_digits(number >> 3)] if number > 7 else [number]
+    return [8 | number & 7, *_encode_number(number >> 3)] if number > 7 else [number]
 
 
-def _numbers(digits: Sequence[int]) -> Iterator[int]:
+def _decode_numbers(digits: Sequence[int]) -> Iterator[int]:
     number = shift = 0
     for digit in digits:
         number |= (digit & 7) << shift

@@ -13,7 +13,7 @@ from grader.api.unusable_results import UnusableResult
 from grader.assignment.model import Check
 from grader.grading.attempt import CheckAttempt
 from grader.grading.case_code import CaseCode
-from grader.grading.extra_output_search import SHARE_OF_THE_MARKS, Detour
+from grader.grading.extra_output_search import SHARE_OF_THE_MARKS, ExtraOutput
 from grader.grading.losses import loss_of, losses_of, message_of, mistake_key, with_cause
 from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
@@ -59,7 +59,7 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
     lacking: dict[tuple[str | None, bool], CheckResult] = {}
     for check in (check for check in chosen if check.id in scores):
         failures = scores[check.id].attempt.failures
-        shown, failure = _explained(check, scores[check.id], scoring)
+        shown, failure = _explain_check(check, scores[check.id], scoring)
         trace = tracing.of(check, failure) if failure else None
         result = slips.explain(check, shown, failures)
         never_ran = _lacks_something(failures, by_a_slip=result.mistake != shown.mistake)
@@ -70,8 +70,8 @@ def judge(chosen: Sequence[Check], scoring: Scoring, withheld: float = 0, *, alw
                 # One cause is said once, so the case that shows it must be the same too.
                 result = replace(result, message=first.message, transcript=first.transcript, replay=first.replay)
         result = tracing.shown_in(result, failure, trace) if failure else result
-        for detour, met in scores[check.id].detours:
-            result = _charged(result, detour, met, extra_cost, scoring.built.seed)
+        for extra, met in scores[check.id].extra_outputs:
+            result = _charge_for_extra(result, extra, met, extra_cost, scoring.built.seed)
         results[check.id] = result
     missing = {check: missing_names(scored.attempt) for check, scored in scores.items()}
     raised = {check: error for check, scored in scores.items() if (error := raised_in(scored.attempt))}
@@ -100,7 +100,7 @@ def missing_names(tried: CheckAttempt) -> list[MissingName]:
 
 
 def unjudged(check: Check, message: str, blocked_by: str | None = None) -> CheckResult:
-    return replace(_passed(check), status="blocked", points=0, message=message, blocked_by=blocked_by)
+    return replace(_passed_result(check), status="blocked", points=0, message=message, blocked_by=blocked_by)
 
 
 def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> bool:
@@ -109,7 +109,7 @@ def _lacks_something(failures: Sequence[CaughtFailure], *, by_a_slip: bool) -> b
     return bool(errors) and all(isinstance(one, ProgramFault) and (one.is_missing or by_a_slip) for one in errors)
 
 
-def _explained(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckResult, CaughtFailure | None]:
+def _explain_check(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckResult, CaughtFailure | None]:
     """Return the result, and the failure whose transcript it shows. Shrinking changes that, and never the points."""
     final, quick = scored.attempt, scored.quick
     failures, plan, ordinary = list(final.failures), Plan(), ""
@@ -131,23 +131,25 @@ def _explained(check: Check, scored: Scored, scoring: Scoring) -> tuple[CheckRes
     return replace(result, message=message, losses=losses_of(check, failures, result.points)), failure
 
 
-def _charged(result: CheckResult, detour: Detour, met: CheckAttempt, cost: float, seed: int) -> CheckResult:
+def _charge_for_extra(
+    result: CheckResult, extra: ExtraOutput, met: CheckAttempt, cost: float, seed: int
+) -> CheckResult:
     points = tidy(max(result.points - cost, 0))
-    extra = Loss(tidy(result.points - points), mistake_key(detour.cause), detour.cause, detour.message)
-    losses = (*result.losses, extra) if extra.points or not result.losses else result.losses
+    loss = Loss(tidy(result.points - points), mistake_key(extra.cause), extra.cause, extra.message)
+    losses = (*result.losses, loss) if loss.points or not result.losses else result.losses
     result = replace(result, points=points, status="partial" if points else "failed", blocked_by=None, losses=losses)
     if result.message:
-        return replace(result, message=f"{result.message}\n{detour.message}")
+        return replace(result, message=f"{result.message}\n{extra.message}")
     steps = [Step(step.kind, step.text) for step in met.failures[0].transcript]
-    line = next((step.text for step in steps if step.kind == "output" and step.text.strip() == detour.shown), None)
+    line = next((step.text for step in steps if step.kind == "output" and step.text.strip() == extra.shown), None)
     shown = transcript.marked(steps, 0, line) if line is not None else tuple(steps)
     replay = str(CaseCode(result.id, seed, Plan()))
-    return with_cause(replace(result, message=detour.message, transcript=shown, replay=replay), extra)
+    return with_cause(replace(result, message=extra.message, transcript=shown, replay=replay), loss)
 
 
 def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case: CaseCode | None) -> CheckResult:
     if not failures:
-        return _passed(check)
+        return _passed_result(check)
     errors = _each_fault_once([failure.error for failure in failures])
     blockers = [error.by for error in errors if isinstance(error, Blocked)]
     points = tidy(min(earned, check.points))
@@ -157,7 +159,7 @@ def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case
         failure.transcript for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)
     ]
     result = replace(
-        _passed(check),
+        _passed_result(check),
         status=status,
         points=points,
         message="\n".join(dict.fromkeys(map(message_of, errors)))[:LONGEST_MESSAGE],
@@ -180,6 +182,6 @@ def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:
     return list(first.values())
 
 
-def _passed(check: Check) -> CheckResult:
+def _passed_result(check: Check) -> CheckResult:
     passed = CheckResult(check.id, check.title, "passed", check.points, check.points, outcome=check.outcome)
     return replace(passed, hidden=check.hidden, private_title=check.private_title)

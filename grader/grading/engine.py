@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
 from grader.assignment.importing import place_of
-from grader.assignment.language_tools import LanguageTools, completed
+from grader.assignment.language_tools import LanguageTools, with_figures_and_suite_notes
 from grader.assignment.misnamed_members import MissingNames, misnamed_in_checks
 from grader.assignment.model import Assignment, Check
 from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, with_visible_tests
@@ -91,7 +91,7 @@ class Engine:
         assignment.chosen_languages(options.language)  # Refuses a language that it does not take.
         self.assignment = assignment
         self.options = options
-        self._equipment: dict[str, LanguageTools] = {}
+        self._tools: dict[str, LanguageTools] = {}
         self._given: dict[str, list[list[Outline]]] = {}
         """The outlines of the supplied files and the starter. While they are held, no file is parsed again."""
         self._timer = CheckTimer()
@@ -116,8 +116,8 @@ class Engine:
 
     def close(self) -> None:
         self._timer.close()
-        while self._equipment:
-            self._equipment.popitem()[1].close()
+        while self._tools:
+            self._tools.popitem()[1].close()
 
     def grade(
         self, submission: Submission, *, language: str | None = None, seed: int | None = None, plain: bool = False
@@ -131,7 +131,9 @@ class Engine:
         try:
             detected = detect(self.assignment, submission, language or self.options.language)
             if isinstance(detected, str):
-                return self._unjudged(result, "no_submission", detected, "Nothing was handed in that we could run.")
+                return self._result_without_checks(
+                    result, "no_submission", detected, "Nothing was handed in that we could run."
+                )
             result = replace(
                 result,
                 language=detected.language.name,
@@ -141,14 +143,16 @@ class Engine:
                 built = scoring.built
                 result = _with_sources(result, built, detected, by_tests=bool(self.assignment.suite))
                 result = replace(result, untouched=self._is_starter(detected, built))
-                result = self._judged(result, scoring, plain=plain)
-                return completed(result, built, self.assignment)
+                result = self._run_checks(result, scoring, plain=plain)
+                return with_figures_and_suite_notes(result, built, self.assignment)
         except UsageError:
             raise
         except Exception as error:
             if self.options.debug:
                 raise
-            return self._unjudged(result, "error", f"The grader failed: {cause_of(error)}", "The grader failed.")
+            return self._result_without_checks(
+                result, "error", f"The grader failed: {cause_of(error)}", "The grader failed."
+            )
 
     @contextmanager
     def scoring(self, detected: Detected, seed: int) -> Iterator[Scoring]:
@@ -161,7 +165,7 @@ class Engine:
 
         choices = Choices(lacking=absent.lacking())
         with self.built(detected, seed, choices) as built:
-            scoring = Scoring(built, checks, self._timer, partial(self._rebuilt, detected, seed, choices))
+            scoring = Scoring(built, checks, self._timer, partial(self._build_with_edit, detected, seed, choices))
             is_open = absent.spare or built.session.build.doubtful_copies or data_paths(built.session)
             first = Trial.of(scoring) if is_open else None
             if not first or not (may_be_namesake(first) or absent.is_unsettled(first) or may_have_leftovers(first)):
@@ -172,9 +176,9 @@ class Engine:
         left_out = find_leftovers(best, choices, checks, run_trial)
         choices = dataclasses.replace(choices, left_out=left_out)
         with self.built(detected, seed, choices) as built:
-            yield Scoring(built, checks, self._timer, partial(self._rebuilt, detected, seed, choices))
+            yield Scoring(built, checks, self._timer, partial(self._build_with_edit, detected, seed, choices))
 
-    def _rebuilt(
+    def _build_with_edit(
         self, detected: Detected, seed: int, choices: Choices, edited: SourceFile
     ) -> AbstractContextManager[BuiltSubmission]:
         new = outlines_of(detected.language, [edited])[0]
@@ -186,14 +190,14 @@ class Engine:
         self, detected: Detected, seed: int | None = None, choices: Choices = NO_CHOICES
     ) -> Iterator[BuiltSubmission]:
         language, assignment, stand_ins = detected.language, self.assignment, dict(choices.stand_ins)
-        if language.name not in self._equipment:
-            self._equipment[language.name] = LanguageTools(assignment, language, self.options.isolation)
-        equipment = self._equipment[language.name]
-        toolchain = equipment.toolchain
+        if language.name not in self._tools:
+            self._tools[language.name] = LanguageTools(assignment, language, self.options.isolation)
+        tools = self._tools[language.name]
+        toolchain = tools.toolchain
         request = dataclasses.replace(self._request(detected), set_aside=choices.set_aside)
         own_request, supplied = with_own_names(request, stand_ins), outlines_of(language, request.supplied)
         restored = restore_supplied(language, detected.outlines, supplied, own_request)
-        build = equipment.build(restored.outlines, own_request)
+        build = tools.build(restored.outlines, own_request)
         build = restored.noted(with_asked_names(build, language, stand_ins))
         renamed = dict.fromkeys(choices.lacking, "") | {name: unit.name for name, unit in stand_ins.items()}
         isolation, limits = self.options.isolation, assignment.limits
@@ -210,7 +214,7 @@ class Engine:
             built = BuiltSubmission(session, code, seed, assignment.main, assignment.strictness, recordings, data)
             with (
                 closing(session),
-                equipment.suite_work(own, restored.outlines, request, seed, hidden=hidden) as suite,
+                tools.suite_work(own, restored.outlines, request, seed, hidden=hidden) as suite,
             ):
                 yield dataclasses.replace(
                     built, suite=suite, unbuilt=unbuilt, starter=assignment.starters[language.name]
@@ -231,10 +235,12 @@ class Engine:
         starter = {"".join(file.text.split()) for file in self.assignment.starters[detected.language.name]}
         return all("".join(one.file.text.split()) in starter for one in built.code.outlines or detected.outlines)
 
-    def _judged(self, result: Result, scoring: Scoring, *, plain: bool = False) -> Result:
+    def _run_checks(self, result: Result, scoring: Scoring, *, plain: bool = False) -> Result:
         built = scoring.built
-        if _failed(built.session.build, self.assignment.classes):
-            return self._unjudged(result, "build_failed", "Your code does not compile.", "Your code does not compile.")
+        if _build_failed(built.session.build, self.assignment.classes):
+            return self._result_without_checks(
+                result, "build_failed", "Your code does not compile.", "Your code does not compile."
+            )
         chosen = _with_needs(self._checks, self.assignment.checks)
         judged = judge(chosen, scoring, sum(item.max_points for item in self.assignment.withheld), always_plain=plain)
         checks = tuple(with_second_opinion(check, judged.checks[check.id], scoring) for check in self._checks)
@@ -286,12 +292,12 @@ class Engine:
             raise error
         return f"The check {check.id} failed by a fault of its own ({place}): {cause_of(error)}"
 
-    def _unjudged(self, result: Result, status: Status, message: str, for_each_check: str) -> Result:
+    def _result_without_checks(self, result: Result, status: Status, message: str, for_each_check: str) -> Result:
         checks = tuple(unjudged(check, for_each_check) for check in self._checks)
         return replace(result, status=status, score=None if status == "error" else 0, message=message, checks=checks)
 
 
-def _failed(build: Build, wanted: Sequence[str]) -> bool:
+def _build_failed(build: Build, wanted: Sequence[str]) -> bool:
     return bool(build.errors) and not any(name in build.names or name in build.mains for name in wanted)
 
 

@@ -31,7 +31,7 @@ CLOSING_ANSWERS = ("n", "0", "no", "2", "q")
 
 
 @dataclass(frozen=True)
-class Detour:
+class ExtraOutput:
     """One mistake: a banner, say, or a question with the greeting that follows it."""
 
     extras: Extras
@@ -69,14 +69,14 @@ def may_be_extra(tried: CheckAttempt) -> bool:
 
 def find_extras(
     checks: Sequence[Check], first: Mapping[str, CheckAttempt], attempt: Try, built: BuiltSubmission
-) -> tuple[list[Detour], dict[str, CheckAttempt]]:
+) -> tuple[list[ExtraOutput], dict[str, CheckAttempt]]:
     """The extras, and each check's attempt past them.
 
     The visible checks are settled first and among themselves, so that a kit gives them the same marks.
     """
-    found: list[Detour] = []
+    found: list[ExtraOutput] = []
     attempts, expected = dict(first), ExpectedTexts()
-    paid: list[Detour] = []
+    paid: list[ExtraOutput] = []
     for hidden in (False, True):
         group = [check for check in checks if check.hidden == hidden]
         expected.add(_recorded_output(built.recordings, group))
@@ -95,8 +95,8 @@ class _Search:
     def __init__(self, first: Mapping[Check, CheckAttempt], attempt: Try, expected: ExpectedTexts) -> None:
         self.attempts = dict(first)
         """Each check's attempt, past all the extras found."""
-        self.found: list[Detour] = []
-        self.costing_once: list[Detour] = []
+        self.found: list[ExtraOutput] = []
+        self.costing_once: list[ExtraOutput] = []
         """Lines that trouble one check alone. They stay, and that check's own message names them."""
         self._extras = Extras()
         self._attempt = attempt
@@ -105,16 +105,18 @@ class _Search:
         self._refused: set[Extras] = set()
         expected.add(_expected_in(first.values()))
 
-    def find(self, paid: Sequence[Detour]) -> None:
+    def find(self, paid: Sequence[ExtraOutput]) -> None:
         """`paid` are those for which the visible checks have lost points."""
-        for detour in paid:
-            self._adopt(replace(detour, check=None, hidden=True))
+        for extra in paid:
+            self._adopt(replace(extra, check=None, hidden=True))
         while len(self.found) < MOST_EXTRAS and any(map(self._adopt, self._proposals())):
             pass
 
-    def _proposals(self) -> Iterator[Detour]:
+    def _proposals(self) -> Iterator[ExtraOutput]:
         """A wait is the surest sign, so it goes first. Then depth first: past one line of a banner lies the next."""
-        for check, before in sorted(self.attempts.items(), key=lambda pair: not any(map(_waits, pair[1].failures))):
+        for check, before in sorted(
+            self.attempts.items(), key=lambda pair: not any(map(_is_unexpected_wait, pair[1].failures))
+        ):
             stop_at = max(self._tries_left - MOST_TRIES_FOR_A_CHECK, 0)
             first = (one for failure in before.failures for one in _candidates(failure, self._extras, self._expected))
             pending = list(dict.fromkeys(first))
@@ -126,7 +128,7 @@ class _Search:
                 if not (tried := self._attempt_past(check, extras)):
                     continue
                 if tried.points(check) > before.points(check):
-                    yield Detour(extras, check.id, check.hidden, shown)
+                    yield ExtraOutput(extras, check.id, check.hidden, shown)
                 elif any(getattr(one.error, "kind", "") == "asks again" for one in tried.failures):
                     self._refused.add(extras)
                 elif tried.failures:
@@ -140,20 +142,20 @@ class _Search:
         self._expected.add(_expected_in([tried] if tried else []))
         return None if any(map(self._expected.hold, extras.lines)) else tried
 
-    def _adopt(self, detour: Detour) -> bool:
+    def _adopt(self, extra: ExtraOutput) -> bool:
         after, gained = {}, 0
-        self._refused.add(detour.extras)
+        self._refused.add(extra.extras)
         for check, before in self.attempts.items():
-            tried = self._attempt_past(check, detour.extras)
+            tried = self._attempt_past(check, extra.extras)
             if not tried or tried.points(check) < before.points(check):
                 return False
             after[check] = tried
             gained += tried.points(check) > before.points(check)
-        if gained == 1 and detour.check and not detour.extras.answers:
-            self.costing_once.append(detour)
+        if gained == 1 and extra.check and not extra.extras.answers:
+            self.costing_once.append(extra)
             return False
-        self._extras, self.attempts = self._extras | detour.extras, after
-        self.found.append(detour)
+        self._extras, self.attempts = self._extras | extra.extras, after
+        self.found.append(extra)
         return True
 
 
@@ -169,7 +171,7 @@ def _expected_in(attempts: Iterable[CheckAttempt]) -> Iterator[str]:
     return (error.expected for error in errors if isinstance(error, Failure) and error.expected)
 
 
-def _waits(failure: CaughtFailure) -> bool:
+def _is_unexpected_wait(failure: CaughtFailure) -> bool:
     return isinstance(failure.error, ProgramFault) and failure.error.kind == "wants input"
 
 
@@ -185,7 +187,7 @@ def _candidates(
     wrong = _unexpected_line(error, [turn.reply.text for turn in turns], expected)
     if wrong is not None and pattern(wrong) not in known.lines:
         yield Extras(frozenset({pattern(wrong)})), wrong
-    waits = _waits(failure)
+    waits = _is_unexpected_wait(failure)
     ending = turns[-1].waiting and (waits or (wrong is not None and len(turns) > 1))
     asking: list[tuple[Turn, Sequence[str]]] = [(turns[-1], CLOSING_ANSWERS)] * ending
     if not lines_only:

@@ -43,4 +43,4 @@ def _checks_rested_on(check: Check, judges: Iterable[Judge]) -> set[object]:
             raise GraderFault(f"A part may rest only on checks above its own, and {other.id} is not above {check.id}.")
         if other.function in functions and other.hidden and not check.hidden:
             raise GraderFault(f"{check.id} is visible, so it cannot rest on the hidden check {other.id}.")
-    return {other.function for other in declared} & functions
+    return functions & {other.function for other in declared}

@@ -34,11 +34,11 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
     if not found:
         names = ", ".join(file.path for file in submission.files[:5]) or "nothing"
         return submission.nothing_usable or f"We found {names}. Hand in {wanted}."
-    best = max(found, key=lambda one: _merit(assignment, one))
-    if not any(_merit(assignment, best)) and (other := _in_another_language(assignment, submission)):
+    best = max(found, key=lambda one: _amount_of_work(assignment, one))
+    if not any(_amount_of_work(assignment, best)) and (other := _in_another_language(assignment, submission)):
         return f"We found {other}, but this assignment is not in that language. Hand in {wanted}."
     # A kit for two languages holds both starters, and an untouched one is not worth a note.
-    if others := [one.language.title for one in found if one is not best and any(_merit(assignment, one))]:
+    if others := [one.language.title for one in found if one is not best and any(_amount_of_work(assignment, one))]:
         note = (
             f"Found {best.language.title} and {' and '.join(others)} files, and graded the {best.language.title} ones, "
             "which hold the most work on this assignment."
@@ -53,7 +53,7 @@ def _in_another_language(assignment: Assignment, submission: Submission) -> str 
     return next((one for one in submission.data if one.endswith(foreign) and squashed(plain_stem(one)) in names), None)
 
 
-def _merit(assignment: Assignment, detected: Detected) -> tuple[int, int]:
+def _amount_of_work(assignment: Assignment, detected: Detected) -> tuple[int, int]:
     starter = {file.text for file in assignment.starters[detected.language.name]}
     work = [outline for outline in detected.outlines if outline.file.text not in starter]
     names = {squashed(plain_stem(outline.file.path)) for outline in work}

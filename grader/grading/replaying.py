@@ -40,7 +40,7 @@ def replay(engine: Engine, submission: Submission, case: CaseCode) -> Iterator[R
         raise UsageError(detected)
     with engine.scoring(detected, case.seed) as scoring, ExitStack() as stack:
         scoring.first_pass([check])
-        own = next((detour for detour in scoring.detours if detour.check == check.id and case.plan == Plan()), None)
+        own = next((extra for extra in scoring.extra_outputs if extra.check == check.id and case.plan == Plan()), None)
         side = scoring.built.for_checks(hidden=check.hidden)
         built = dataclasses.replace(side, session=side.session.plain(), extras=scoring.extras_for(check, own))
         stack.callback(built.session.close)

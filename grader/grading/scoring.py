@@ -11,7 +11,7 @@ from grader.assignment.model import Check
 from grader.errors import UsageError
 from grader.grading.attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
-from grader.grading.extra_output_search import Detour, find_extras, may_be_extra
+from grader.grading.extra_output_search import ExtraOutput, find_extras, may_be_extra
 from grader.intake.submission import SourceFile
 from grader.result import Flag
 from grader.running.failures import ProgramFault
@@ -27,7 +27,7 @@ class Scored:
     attempt: CheckAttempt
     quick: CheckAttempt | None = None
     """What the quick host made of it."""
-    detours: tuple[tuple[Detour, CheckAttempt], ...] = ()
+    extra_outputs: tuple[tuple[ExtraOutput, CheckAttempt], ...] = ()
     """Those that it pays for, each with an attempt that meets it."""
 
 
@@ -44,17 +44,17 @@ class Scoring:
     flags: list[Flag] = field(default_factory=list)
     faults: dict[str, BaseException] = field(default_factory=dict)
     """The checks that failed by a fault of their own."""
-    detours: list[Detour] = field(default_factory=list)
+    extra_outputs: list[ExtraOutput] = field(default_factory=list)
     quick: dict[str, CheckAttempt] = field(default_factory=dict)
     """The first pass's attempt at each check that it reached."""
     _searched_for_extras: bool = False
     _views: dict[tuple[bool, Extras], BuiltSubmission] = field(default_factory=dict)
     _worked_out: dict[tuple[bool, Extras], dict[object, Any]] = field(default_factory=dict)
 
-    def extras_for(self, check: Check, left_in: Detour | None = None) -> Extras:
+    def extras_for(self, check: Check, left_in: ExtraOutput | None = None) -> Extras:
         extras = Extras()
-        for detour in self.detours:
-            extras |= detour.extras if detour.hidden == check.hidden and detour is not left_in else Extras()
+        for extra in self.extra_outputs:
+            extras |= extra.extras if extra.hidden == check.hidden and extra is not left_in else Extras()
         return extras
 
     def quick_view(self, check: Check, extras: Extras) -> BuiltSubmission:
@@ -70,7 +70,7 @@ class Scoring:
             self._searched_for_extras = True
             # Which check pays for an extra must not depend on which were asked for.
             self._run_untried(self.checks)
-            self.detours, self.quick = find_extras(self.checks, self.quick, self._run_with_shortcuts, self.built)
+            self.extra_outputs, self.quick = find_extras(self.checks, self.quick, self._run_with_shortcuts, self.built)
 
     def scored(self, check: Check, *, always_plain: bool) -> Scored | None:
         """Return the attempt that counts, or None if the check failed by a fault of its own."""
@@ -81,9 +81,9 @@ class Scoring:
         if not (final := self._run_in_fresh_host(check, self.extras_for(check)) if needs_confirmation else quick):
             return None
         self._flag_if_unsteady(check, quick, final)
-        own = [detour for detour in self.detours if detour.check == check.id]
-        met = [(detour, self._run_in_fresh_host(check, self.extras_for(check, detour))) for detour in own]
-        return Scored(final, quick, tuple((detour, tried) for detour, tried in met if tried and tried.failures))
+        own = [extra for extra in self.extra_outputs if extra.check == check.id]
+        met = [(extra, self._run_in_fresh_host(check, self.extras_for(check, extra))) for extra in own]
+        return Scored(final, quick, tuple((extra, tried) for extra, tried in met if tried and tried.failures))
 
     def guarded(self, check: Check, built: BuiltSubmission, work: Callable[[], T]) -> T | None:
         try:

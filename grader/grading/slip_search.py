@@ -51,7 +51,11 @@ class SlipFinder:
     def explain(self, check: Check, result: CheckResult, failures: Sequence[CaughtFailure]) -> CheckResult:
         if result.status in ("passed", "blocked"):
             return result
-        found = {index: slip for index, one in enumerate(failures) if (slip := next(self._behind(check, one), None))}
+        found = {
+            index: slip
+            for index, one in enumerate(failures)
+            if (slip := next(self._slips_that_may_explain(check, one), None))
+        }
         if not found:
             return result
         losses = losses_of(check, failures, result.points, found)
@@ -62,7 +66,7 @@ class SlipFinder:
         hint = result.hint if len(found) < len(failures) else ""
         return with_cause(replace(result, findings=findings, hint=hint, losses=losses), losses[0])
 
-    def _behind(self, check: Check, failure: CaughtFailure) -> Iterator[Slip]:
+    def _slips_that_may_explain(self, check: Check, failure: CaughtFailure) -> Iterator[Slip]:
         before, mended = self._scoring.quick.get(check.id), self._mended[check.hidden]
         if not before or isinstance(failure.error, Blocked) or str(failure.error) not in _messages(before):
             return  # A mended copy runs with the shortcuts, so it can be compared only with a run that had them.
@@ -71,11 +75,11 @@ class SlipFinder:
             if trace and not trace.ran(slip.finding.path, slip.finding.line):
                 continue
             control = dataclasses.replace(slip, mend=slip.control)
-            helps = (len(mended) < MOST_MENDS or slip in mended) and self._mends(slip, check, failure)
-            if helps and not (slip.control and self._mends(control, check, failure)):
+            helps = (len(mended) < MOST_MENDS or slip in mended) and self._does_mend_help(slip, check, failure)
+            if helps and not (slip.control and self._does_mend_help(control, check, failure)):
                 yield slip
 
-    def _mends(self, slip: Slip, check: Check, failure: CaughtFailure) -> bool:
+    def _does_mend_help(self, slip: Slip, check: Check, failure: CaughtFailure) -> bool:
         mended = self._mended[check.hidden]
         if slip not in mended:
             mended[slip] = self._try_mend(slip, hidden=check.hidden)

@@ -68,7 +68,7 @@ class AbsentClasses:
         self.names = [name for name in self.names if name not in modules or not name.islower()]
         given = sorted(units(starters, starters), key=lambda unit: unit.is_class)
         self._starters = {squashed(unit.name): unit for unit in given}
-        self.spare = self._spare(language) if self.names else []
+        self.spare = self._unused_units(language) if self.names else []
         """The classes and modules that nothing asks for. A subclass comes before its base."""
 
     def lacking(self, missed: Collection[str] = ()) -> frozenset[str]:
@@ -125,7 +125,7 @@ class AbsentClasses:
     def _namesakes(self, name: str) -> list[Outline]:
         return [outline for outline in self._work if _stem(outline) == squashed(name)]
 
-    def _spare(self, language: Language) -> list[Unit]:
+    def _unused_units(self, language: Language) -> list[Unit]:
         supplied, asked = outlines_of(language, self._request.supplied), self._request.classes
         classes = {*asked, *(cls.name for outline in supplied for cls in outline.classes)}
         # A notebook may have any name, and the language finds its functions by itself.
@@ -172,10 +172,10 @@ class StandInSearch:
     def _improve(self, options: Iterable[StandIns]) -> bool:
         """Adopt the best option, if the checks do better with it, or as well with fewer stand-ins."""
         before = self._chosen
-        self._chosen = max([before, *options], key=self._merit)
+        self._chosen = max([before, *options], key=self._trial_score)
         return self._chosen is not before
 
-    def _merit(self, stand_ins: StandIns) -> tuple[float, ...]:
+    def _trial_score(self, stand_ins: StandIns) -> tuple[float, ...]:
         key, distinct = frozenset(stand_ins.items()), len(set(stand_ins.values())) == len(stand_ins)
         if distinct and key not in self._trials and len(self._trials) <= MOST_TRIALS:
             self._trials[key] = self._run_trial(self._choices(stand_ins), self._checks)

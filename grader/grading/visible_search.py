@@ -41,7 +41,7 @@ def visible_record(assignment: Assignment, build_model: BuildModel) -> VisibleTe
     if (carried := _stored(assignment.folder / RECORD)) and carried.digest == digest:
         return carried
     if not assignment.suite and not data_files(suite_files(assignment)):
-        return _searched(assignment, digest, {}, build_model)  # Each case is just its own files.
+        return _search_visible_needs(assignment, digest, {}, build_model)  # Each case is just its own files.
     solutions = {name: files for name in assignment.languages if (files := assignment.recordings[name].solution())}
     key = hashlib.sha256(repr((digest, assignment.fingerprint, solutions)).encode()).hexdigest()[:24]
     path = cache_folder() / "visible-tests" / f"{key}.json"
@@ -49,7 +49,7 @@ def visible_record(assignment: Assignment, build_model: BuildModel) -> VisibleTe
     with filelock.FileLock(path.with_suffix(".lock")):
         if cached := _stored(path):
             return cached
-        record = _searched(assignment, digest, solutions, build_model)
+        record = _search_visible_needs(assignment, digest, solutions, build_model)
         # A busy machine may be why a test failed, so that finding is not kept.
         if _FAILS_ALONE not in record.inseparable.values():
             path.write_bytes(msgspec.json.encode(record))
@@ -76,7 +76,7 @@ def _stored(path: Path) -> VisibleTests | None:
         return None
 
 
-def _searched(
+def _search_visible_needs(
     assignment: Assignment, digest: str, solutions: Mapping[str, Sequence[SourceFile]], build_model: BuildModel
 ) -> VisibleTests:
     """Where there are model answers in several languages, what any of them needs is needed."""
@@ -121,7 +121,7 @@ class _Search:
         """A file is needed if the tests read it, or if they go differently without it."""
         files = self._without_hidden_tests() if self._assignment.suite else self._without_hidden_cases()
         with observed_reads() as reads:
-            passing = self._passing(files)
+            passing = self._checks_passing_with(files)
             read = reads.among(files)
         for test in self._visible if self._assignment.suite else ():
             if test.id not in passing:
@@ -130,7 +130,7 @@ class _Search:
         others = sorted(files.keys() - certain)
 
         def works(changed: Mapping[str, bytes]) -> bool:
-            return passing <= self._passing(changed)
+            return passing <= self._checks_passing_with(changed)
 
         # A test that loops over a folder passes when that is empty, so absence alone does not show a file unneeded.
         unsure = self._read_in_search_of_tests(files, read - certain) if reads.observable else others
@@ -155,7 +155,7 @@ class _Search:
         texts = visible_sources(files, self._visible, [*self._hidden, *left_out], support, called)
         given = {file.text for file in assignment.supplied[language]}
         cut = {path: text.encode() for path, text in texts.items() if files[path].decode(errors="replace") not in given}
-        found = self._found({**files, **cut})
+        found = self._tests_found_in({**files, **cut})
         stuck = {test.file for test in self._hidden if test.key in found}
         stuck |= {test.file for test in self._hidden if test.file not in texts}
         shared = {(test.file, support.path_of_test(test.name)) for test in self._hidden}
@@ -174,17 +174,17 @@ class _Search:
         if not self._assignment.suite or read.isdisjoint(data):
             return emptied
         with observed_reads() as reads:
-            self._found(data)
+            self._tests_found_in(data)
             return emptied | (read & reads.among(data))
 
-    def _found(self, files: Mapping[str, bytes]) -> set[str]:
+    def _tests_found_in(self, files: Mapping[str, bytes]) -> set[str]:
         """The keys of the tests that the framework finds in these files."""
         assert self._built.suite
         with suppress(GraderFault):
             return self._built.suite.on_files(files, ()).found_keys()
         return set()
 
-    def _passing(self, files: Mapping[str, bytes]) -> set[str]:
+    def _checks_passing_with(self, files: Mapping[str, bytes]) -> set[str]:
         """The visible checks that the model answer passes with only these files."""
         built, suite = self._built, self._assignment.suite
         checks = [check for check in checks_on(self._assignment, files) if check.id not in self.inseparable]

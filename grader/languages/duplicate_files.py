@@ -39,7 +39,12 @@ class Copies:
 
         self._anchor = max(
             (outline for _, outline in offers),
-            key=lambda outline: (self._is_work(outline), fullness(outline), bool(outline.classes), _natural(outline)),
+            key=lambda outline: (
+                self._is_work(outline),
+                fullness(outline),
+                bool(outline.classes),
+                _natural_sort_key(outline),
+            ),
             default=None,
         )
 
@@ -73,7 +78,15 @@ class Copies:
         same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
         named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
         is_kept, is_beside = outline.file.path not in self._request.set_aside, folders(outline) == anchor
-        return is_kept, nearness, same_project, self._is_work(outline), is_beside, named_after_it, _natural(outline)
+        return (
+            is_kept,
+            nearness,
+            same_project,
+            self._is_work(outline),
+            is_beside,
+            named_after_it,
+            _natural_sort_key(outline),
+        )
 
     def _is_work(self, outline: Outline) -> tuple[bool, ...]:
         file, request = outline.file, self._request
@@ -93,7 +106,7 @@ def _are_attempts(one: Outline, other: Outline) -> bool:
     return words[0] == words[1] and (numbers[0] == numbers[1] or len(numbers[0]) != len(numbers[1]))
 
 
-def _natural(outline: Outline) -> list[list[str]]:
+def _natural_sort_key(outline: Outline) -> list[list[str]]:
     """Game, Game (1), Game-2, Game (10): the order in which attempts are named."""
     parts = (*folders(outline), PurePosixPath(outline.file.path).stem)
     return [

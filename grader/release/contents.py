@@ -53,7 +53,12 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
     python = OLDEST_PYTHON
     with suppress(UsageError):  # A kit makes do with other versions.
         python = _oldest_python(assignment, languages)
-    values = {**_values(assignment, languages, python), "handouts": list(texts)[1::2], "notebook": "", "system": system}
+    values = {
+        **_template_values(assignment, languages, python),
+        "handouts": list(texts)[1::2],
+        "notebook": "",
+        "system": system,
+    }
     if notebook:
         made = starter_notebook(assignment, languages[0], handouts.get(languages[0], ""))
         starter = {path: content for path, content in starter.items() if path not in made.replaces}
@@ -74,7 +79,7 @@ def student_kit(assignment: Assignment, languages: Sequence[str], *, notebook: b
 
 
 def gradescope_bundle(assignment: Assignment, languages: Sequence[str]) -> bytes:
-    values = _values(assignment, languages, _oldest_python(assignment, languages))
+    values = _template_values(assignment, languages, _oldest_python(assignment, languages))
     own = {**whole_assignment(assignment, languages), WHEEL: _wheel(languages)}
     if record := visible_tests_of(assignment):
         own[RECORD] = msgspec.json.encode(record)
@@ -88,7 +93,7 @@ def _oldest_python(assignment: Assignment, languages: Sequence[str]) -> tuple[in
     return max((suite_support(name).oldest_python(assignment.libraries) for name in named), default=OLDEST_PYTHON)
 
 
-def _values(assignment: Assignment, languages: Sequence[str], python: tuple[int, int]) -> dict[str, object]:
+def _template_values(assignment: Assignment, languages: Sequence[str], python: tuple[int, int]) -> dict[str, object]:
     tools = {
         assignment.known_languages[name].title: _installation(assignment.known_languages[name], assignment.levels[name])
         for name in languages

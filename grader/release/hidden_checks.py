@@ -48,18 +48,18 @@ def visible_assignment(assignment: Assignment, languages: Sequence[str]) -> dict
         is_module = "/" not in path and path.endswith(".py")
         if is_module or (path.startswith(f"{RECORDED}/") and PurePosixPath(path).stem not in visible):
             del files[path]
-    files |= {f"{module}.py": text.encode() for module, text in _pruned(assignment).items()}
+    files |= {f"{module}.py": text.encode() for module, text in _pruned_sources(assignment).items()}
     files[SETTINGS] = _settings(assignment, languages, withhold=True)
     data = [path for path in files if path.startswith("data/") and not path.startswith(f"{RECORDED}/")]
     if data and len(visible) < len(assignment.checks):
-        with _loaded(files) as kit:
+        with _temporary_assignment(files) as kit:
             opened = opened_by_checks(kit, assignment, {kit.folder / path for path in data})
         files = {path: content for path, content in files.items() if path not in data or kit.folder / path in opened}
-    _prove(files, assignment, languages)
+    _verify_kit(files, assignment, languages)
     return files
 
 
-def _pruned(assignment: Assignment) -> dict[str, str]:
+def _pruned_sources(assignment: Assignment) -> dict[str, str]:
     sources = {"checks": _ONLY_A_SUITE}
     for path in sorted(assignment.folder.glob("*.py")):
         text = read_text(path)
@@ -99,7 +99,7 @@ def _settings(assignment: Assignment, languages: Sequence[str], *, withhold: boo
 
 
 @contextmanager
-def _loaded(files: Mapping[str, bytes]) -> Iterator[Assignment]:
+def _temporary_assignment(files: Mapping[str, bytes]) -> Iterator[Assignment]:
     """The assignment that these files make, in a temporary folder."""
     with tempfile.TemporaryDirectory(prefix="gradewright-release-") as scratch:
         folder = Path(scratch, KIT_FOLDER).resolve()
@@ -114,9 +114,9 @@ def _loaded(files: Mapping[str, bytes]) -> Iterator[Assignment]:
         yield kit
 
 
-def _prove(files: Mapping[str, bytes], assignment: Assignment, languages: Sequence[str]) -> None:
+def _verify_kit(files: Mapping[str, bytes], assignment: Assignment, languages: Sequence[str]) -> None:
     """What is left must load, hold just the visible checks, and give the reference the same marks."""
-    with _loaded(files) as kit:
+    with _temporary_assignment(files) as kit:
         rows = [
             [(one.id, one.title, one.points) for one in each.checks if not is_withheld(one, each)]
             for each in (assignment, kit)

@@ -85,7 +85,7 @@ class _Reader:
             if isinstance(node, ast.ImportFrom) and node.level == 1 and node.module and node.names[0].name == "*"
         ]
         assigned = [node for node in tree.body if isinstance(node, ast.Assign | ast.AnnAssign)]
-        self._variables = {name for node in assigned for name in _bound(node)}
+        self._variables = {name for node in assigned for name in _bound_names(node)}
         self._functions = {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
 
     def imported(self, node: ast.Import | ast.ImportFrom, alias: ast.alias, span: range) -> Piece:
@@ -122,8 +122,8 @@ class _Reader:
                 found, modules = _from_siblings(one, one.names, self._siblings)
                 uses, imports = uses | found, imports | modules
         words = {*attributes.values(), *(one.id for one in inner if isinstance(one, ast.Name))}
-        binds = _bound(read) | (_filled_in(read) & self._variables)
-        decorators = {_root(one) for one in getattr(node, "decorator_list", ())}
+        binds = _bound_names(read) | (_filled_in(read) & self._variables)
+        decorators = {_root_name(one) for one in getattr(node, "decorator_list", ())}
         registered = bool(decorators & (self._functions | self._variables)) and not owner
         return Piece(
             self._module,
@@ -149,7 +149,7 @@ def _from_siblings(
     return frozenset(), frozenset({alias.name for alias in aliases} & {*siblings})
 
 
-def _bound(node: ast.stmt) -> set[str]:
+def _bound_names(node: ast.stmt) -> set[str]:
     if isinstance(node, _SCOPES):
         return {node.name}
     symbols = symtable.symtable(ast.unparse(node), "piece", "exec").get_symbols()
@@ -167,13 +167,13 @@ def _filled_in(node: ast.stmt) -> set[str]:
     found = set()
     for inner in () if isinstance(node, _SCOPES) else ast.walk(node):
         if isinstance(inner, ast.Attribute | ast.Subscript) and isinstance(inner.ctx, ast.Store | ast.Del):
-            found.add(_root(inner))
+            found.add(_root_name(inner))
         elif isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call):
-            found.add(_root(inner.value))
+            found.add(_root_name(inner.value))
     return found
 
 
-def _root(node: ast.expr) -> str:
+def _root_name(node: ast.expr) -> str:
     while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else ""

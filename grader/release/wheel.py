@@ -26,7 +26,7 @@ def engine_wheel(unneeded: Collection[str]) -> bytes:
     files = {f"grader/{path}": content for path, content in _files(PACKAGE, without="bundled")}
     templates = _files(bundled("templates"), without=_SCAFFOLDS)
     files |= {f"grader/bundled/templates/{path}": content for path, content in templates}
-    files |= {f"{_INFO}/{name}": text.encode() for name, text in _information({*FOR_STAFF_ONLY, *unneeded}).items()}
+    files |= {f"{_INFO}/{name}": text.encode() for name, text in _metadata_files({*FOR_STAFF_ONLY, *unneeded}).items()}
     record = [f"{path},sha256={_digest(content)},{len(content)}\n" for path, content in files.items()]
     return zipped({**files, f"{_INFO}/RECORD": "".join([*record, f"{_INFO}/RECORD,,\n"]).encode()})
 
@@ -55,7 +55,7 @@ def _files(folder: Path, without: str) -> Iterator[tuple[str, bytes]]:
             yield "/".join(parts), path.read_bytes()
 
 
-def _information(unneeded: Collection[str]) -> dict[str, str]:
+def _metadata_files(unneeded: Collection[str]) -> dict[str, str]:
     try:
         installed = metadata.distribution("gradewright")
     except metadata.PackageNotFoundError:

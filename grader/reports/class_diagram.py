@@ -85,8 +85,8 @@ def class_diagram(classes: Sequence[ClassBox]) -> Diagram | None:
     links = _links(shown)
     row_of = _rows(shapes, links)
     routes = [_route(index, link, row_of) for index, link in enumerate(links)]
-    rows = _ordered(row_of, routes)
-    spans, width = _across(rows, shapes, routes)
+    rows = _order_rows(row_of, routes)
+    spans, width = _horizontal_spans(rows, shapes, routes)
     tops = [_MARGIN]
     for row in rows:
         tops.append(tops[-1] + max(shapes[slot].height for slot in row if isinstance(slot, int)) + _ROW_GAP)
@@ -95,9 +95,9 @@ def class_diagram(classes: Sequence[ClassBox]) -> Diagram | None:
     for index, (link, route) in enumerate(zip(links, routes, strict=True)):
         upper, lower = sorted((link.tail, link.head), key=row_of.__getitem__)
         xs = [
-            _port(index, 0, routes, spans),
+            _arrow_position(index, 0, routes, spans),
             *(spans[slot][0] for slot in route[1:-1]),
-            _port(index, -1, routes, spans),
+            _arrow_position(index, -1, routes, spans),
         ]
         # The straight ends leave room for an arrowhead.
         ys = [(boxes[upper].y + shapes[upper].height, tops[row_of[upper] + 1] - _ROW_GAP + 12)]
@@ -121,7 +121,7 @@ def _shape(box: ClassBox, drawn: set[str]) -> Shape:
         rules.append(y)
         for text, role in part:
             y += LINE_HEIGHT
-            labels.append(Label(_fitted(text), role, y + 1))
+            labels.append(Label(_truncated(text), role, y + 1))
         y += 10
     width = round(max(columns(label.text) for label in labels) * _CHARACTER) + 2 * _PADDING
     return Shape(tuple(labels), tuple(rules[1:]), max(width, 96), y)
@@ -133,7 +133,7 @@ def _members(members: Sequence[str]) -> list[tuple[str, Literal["kind", "name", 
     return [(member, "member") for member in members]
 
 
-def _fitted(text: str) -> str:
+def _truncated(text: str) -> str:
     text = one_line(text[: _LONGEST_MEMBER + 1])
     return text if len(text) <= _LONGEST_MEMBER else text[: _LONGEST_MEMBER - 1] + "…"
 
@@ -189,7 +189,7 @@ def _neighbours(routes: Sequence[list[_Slot]]) -> tuple[dict[_Slot, list[_Slot]]
     return over, under
 
 
-def _ordered(row_of: Sequence[int], routes: Sequence[list[_Slot]]) -> list[list[_Slot]]:
+def _order_rows(row_of: Sequence[int], routes: Sequence[list[_Slot]]) -> list[list[_Slot]]:
     """Each slot moves towards its neighbours in the next row, which undoes most crossings."""
     rows: list[list[_Slot]] = [
         [i for i, row in enumerate(row_of) if row == wanted] for wanted in range(max(row_of) + 1)
@@ -205,7 +205,7 @@ def _ordered(row_of: Sequence[int], routes: Sequence[list[_Slot]]) -> list[list[
     return rows
 
 
-def _across(
+def _horizontal_spans(
     rows: Sequence[list[_Slot]], shapes: Sequence[Shape], routes: Sequence[list[_Slot]]
 ) -> tuple[dict[_Slot, tuple[int, int]], int]:
     """Each slot's left and right edge, as near under its neighbours as the row allows; and the whole width."""
@@ -230,7 +230,9 @@ def _across(
     return spans, whole + 2 * _MARGIN
 
 
-def _port(index: int, end: Literal[0, -1], routes: Sequence[list[_Slot]], spans: dict[_Slot, tuple[int, int]]) -> int:
+def _arrow_position(
+    index: int, end: Literal[0, -1], routes: Sequence[list[_Slot]], spans: dict[_Slot, tuple[int, int]]
+) -> int:
     """Where an arrow meets its box. Arrows that share an edge are spread over it, in the order they leave in."""
     box, onward = routes[index][end], 1 if end == 0 else -2
     sharing = sorted((sum(spans[route[onward]]), i) for i, route in enumerate(routes) if route[end] == box)

@@ -100,10 +100,12 @@ def mistakes(students: Sequence[Summary]) -> list[Group]:
         for mistake in student.mistakes:
             made.setdefault(mistake.key, []).append((student, mistake))
     groups = [_mistake_group(key, cases) for key, cases in made.items()]
-    return _folded(sorted(groups, key=lambda group: (-len(group.members), -group.lost, not group.named)), len(students))
+    return _merge_related_groups(
+        sorted(groups, key=lambda group: (-len(group.members), -group.lost, not group.named)), len(students)
+    )
 
 
-def _folded(groups: Sequence[Group], class_size: int) -> list[Group]:
+def _merge_related_groups(groups: Sequence[Group], class_size: int) -> list[Group]:
     kept: dict[str, Group] = {}
     keys_of: dict[str, list[str]] = {}
     for group in groups:

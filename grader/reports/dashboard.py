@@ -111,11 +111,11 @@ def overview(summaries: Iterable[Summary], looked_at: Container[str] = ()) -> di
 
 def by_name(student: Summary) -> tuple[str, str]:
     """A key for sorting, by which s2 comes before s10."""
-    return _padded(student.name or student.student), student.student
+    return _natural_sort_key(student.name or student.student), student.student
 
 
 @functools.lru_cache(maxsize=20_000)
-def _padded(name: str) -> str:
+def _natural_sort_key(name: str) -> str:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())
 
 

@@ -11,16 +11,16 @@ def for_student(result: Result) -> Result:
     """The result without the instructor's flags, and without anything that could give a hidden check away."""
     private = [check.id for check in result.checks if check.private_title]
     ids = {name: f"hidden-{number}" for number, name in enumerate(private, 1)}
-    checks = tuple(_sealed(check, result, ids) if check.hidden else check for check in result.checks)
+    checks = tuple(_without_hidden_details(check, result, ids) if check.hidden else check for check in result.checks)
     extra_credit = tuple(ids.get(name, name) for name in result.extra_credit)
     shown = replace(result, checks=checks, message=_message(result), extra_credit=extra_credit).with_flags(())
     if not result.marking:
         return shown
-    adjustments = tuple(_untitled(one, ids) for one in result.marking.adjustments)
+    adjustments = tuple(_with_private_title(one, ids) for one in result.marking.adjustments)
     return replace(shown, marking=replace(result.marking, adjustments=adjustments))
 
 
-def _sealed(check: CheckResult, result: Result, ids: Mapping[str, str]) -> CheckResult:
+def _without_hidden_details(check: CheckResult, result: Result, ids: Mapping[str, str]) -> CheckResult:
     # Built from the fields to keep, so that a field added later is hidden until someone decides otherwise.
     return CheckResult(
         id=ids.get(check.id, check.id),
@@ -35,7 +35,7 @@ def _sealed(check: CheckResult, result: Result, ids: Mapping[str, str]) -> Check
     )
 
 
-def _untitled(adjustment: Adjustment, ids: Mapping[str, str]) -> Adjustment:
+def _with_private_title(adjustment: Adjustment, ids: Mapping[str, str]) -> Adjustment:
     if adjustment.item not in ids:
         return adjustment
     return replace(adjustment, title=PRIVATE_TITLE, item=ids[adjustment.item or ""])

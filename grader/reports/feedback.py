@@ -84,7 +84,7 @@ def entries(result: Result) -> list[CheckEntry]:
     cause_of, overridden = _main_causes(result), _overridden(result)
     explained: dict[tuple[str, tuple[Finding, ...]], CheckResult] = {}
     found = []
-    for check in sorted(result.checks, key=lambda one: _urgency(one, cause_of.get(one.id), result, overridden)):
+    for check in sorted(result.checks, key=lambda one: _display_order(one, cause_of.get(one.id), result, overridden)):
         cause = cause_of.get(check.id)
         if check.status == "passed" or (check.status == "blocked" and result.status != "graded"):
             found.append(CheckEntry(check))
@@ -93,7 +93,9 @@ def entries(result: Result) -> list[CheckEntry]:
         elif check.status == "blocked" and check.blocked_by in titles:
             is_new = explained.setdefault((check.message, ()), check) is check
             reason, blocker = check.message if is_new else "", titles[check.blocked_by]
-            found.append(CheckEntry(check, _waiting(reason, blocker), waits="" if reason else f"for “{blocker}”"))
+            found.append(
+                CheckEntry(check, _blocked_message(reason, blocker), waits="" if reason else f"for “{blocker}”")
+            )
         elif check.status == "blocked" and cause and cause.checks[0] is not check:
             found.append(CheckEntry(check, waits=f"for the same fix as “{cause.checks[0].title}”"))
         elif check.message and (first := explained.setdefault((check.message, check.findings), check)) is not check:
@@ -152,7 +154,9 @@ def _overridden(result: Result) -> set[str | None]:
     return {step.item for step in (result.marking.adjustments if result.marking else ()) if step.kind == "override"}
 
 
-def _urgency(check: CheckResult, cause: Cause | None, result: Result, overridden: set[str | None]) -> tuple[int, bool]:
+def _display_order(
+    check: CheckResult, cause: Cause | None, result: Result, overridden: set[str | None]
+) -> tuple[int, bool]:
     """A check that explains its own cause goes first if that cause is sure, or else if it holds up others."""
     if check.id in overridden and check.status != "passed":
         return _URGENCY["overridden"], False
@@ -182,7 +186,7 @@ def full_entry(check: CheckResult) -> CheckEntry:
     if is_sealed(check):
         message = HIDDEN
     elif not message and check.status == "blocked":
-        message = _waiting("", check.blocked_by) if check.blocked_by else "This check could not run."
+        message = _blocked_message("", check.blocked_by) if check.blocked_by else "This check could not run."
     return CheckEntry(check, message, check.hint, shown_steps(check.transcript), check.findings, check.replay)
 
 
@@ -190,7 +194,7 @@ def is_sealed(check: CheckResult) -> bool:
     return check.hidden and check.status != "passed" and not (check.message or check.transcript or check.findings)
 
 
-def _waiting(reason: str, blocker: str) -> str:
+def _blocked_message(reason: str, blocker: str) -> str:
     return reason if blocker in reason else f"{reason}\nWaits for “{blocker}”.".lstrip("\n")
 
 

@@ -40,7 +40,7 @@ def annotations(result: Result, *, root: str = "") -> str:
 def _problems(result: Result) -> Iterator[tuple[str, str, Finding | None]]:
     """Every check has its turn before any has a second, as only the first few are shown."""
     if result.status == "build_failed" and result.build_errors:
-        yield from (("Does not build", _explained(finding), finding) for finding in result.build_errors)
+        yield from (("Does not build", _finding_text(finding), finding) for finding in result.build_errors)
     elif result.status != "graded":
         title = "Grader fault" if result.status == "error" else "Not graded"
         yield title, "\n".join(feedback.verdict(result)), None
@@ -52,10 +52,10 @@ def _problems(result: Result) -> Iterator[tuple[str, str, Finding | None]]:
             title = f"{check.title} ({feedback.fraction(check.points, check.max_points)})"
             yield title, check_text(check, "") or check.title, check.findings[0] if check.findings else None
         for entry in entries:
-            yield from ((entry.check.title, _explained(finding), finding) for finding in entry.findings[1:])
+            yield from ((entry.check.title, _finding_text(finding), finding) for finding in entry.findings[1:])
 
 
-def _explained(finding: Finding) -> str:
+def _finding_text(finding: Finding) -> str:
     place = f"{finding.place}: " if finding.place else ""
     return f"{place}{finding.message}\n{finding.advice}".strip()
 
@@ -88,12 +88,12 @@ def job_summary(result: Result, *, replay_prefix: str) -> str:
         status=_fenced(status_text(result), share),
         details=[(check, _fenced(check_text(check, replay_prefix), share)) for check in explained],
         notes=_fenced("\n".join([*[feedback.UNTOUCHED] * result.untouched, *result.notes]), share),
-        inline=_inline,
+        inline=_escape_markdown,
         feedback=feedback,
     )
 
 
-def _inline(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_{}\[\]<>()#|~&!$@:]", r"\\\g<0>", one_line(text))
 
 

@@ -28,7 +28,7 @@ def prose(text: str) -> Markup:
     for index, line in enumerate(lines):
         pair = lines[max(index - 2, 0) : index]
         if _CARET.fullmatch(line) and len(pair) == 2 and all(map(_LABEL.match, pair)):
-            rows[-2:] = _compared(pair, line.index("^"))
+            rows[-2:] = _compared_rows(pair, line.index("^"))
         elif margin := _margin(lines, index):
             rows.append(_Row(line[:margin].strip(), escape(line[margin:])))
         else:
@@ -54,10 +54,10 @@ def _margin(lines: Sequence[str], index: int) -> int:
     return margin if all(len(label[0].rstrip()) < margin for label in labels) else 0
 
 
-def _compared(pair: Sequence[str], column: int) -> Iterator[_Row]:
+def _compared_rows(pair: Sequence[str], column: int) -> Iterator[_Row]:
     starts = [_index_at(line, column) for line in pair]
     margin = min(*starts, *(label.end() for label in map(_LABEL.match, pair) if label))
-    runs = list(_runs(*(line[start:] for line, start in zip(pair, starts, strict=True))))
+    runs = list(_alike_and_differing_parts(*(line[start:] for line, start in zip(pair, starts, strict=True))))
     for side, (line, start) in enumerate(zip(pair, starts, strict=True)):
         rest = Markup().join(Markup("<mark>%s</mark>" if differs else "%s") % run[side] for differs, run in runs)
         yield _Row(line[:margin].strip(), line[margin:start] + rest)
@@ -72,7 +72,7 @@ def _index_at(line: str, column: int) -> int:
     return len(line)
 
 
-def _runs(one: str, other: str) -> Iterator[tuple[bool, tuple[str, str]]]:
+def _alike_and_differing_parts(one: str, other: str) -> Iterator[tuple[bool, tuple[str, str]]]:
     """The two texts cut into stretches that differ and stretches that are alike. A letter or two alike is chance."""
     done = done_other = 0
     compared = SequenceMatcher(None, one[:_LONGEST_COMPARED], other[:_LONGEST_COMPARED], autojunk=False)

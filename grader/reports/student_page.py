@@ -31,7 +31,7 @@ def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: st
         outcomes=feedback.outcome_totals(result) if result.status == "graded" else [],
         marks={step.item: step for step in adjustments if step.item},
         files=files,
-        walks=dict(_walks(result)),
+        walks=dict(_step_viewers(result)),
         script=inline_script("pages/steps.js"),
         anchors=anchors(files),
         unplaced=unplaced_comments(result, files),
@@ -41,7 +41,7 @@ def student_page(result: Result, *, show_hidden: bool = False, replay_prefix: st
     return printable(page.replace("\r\n", "\n"))
 
 
-def _walks(result: Result) -> Iterator[tuple[str, Markup]]:
+def _step_viewers(result: Result) -> Iterator[tuple[str, Markup]]:
     """The steps of each check that has some, as far as there is room."""
     room = MOST_BYTES_OF_STEPS
     for check in (check for check in result.checks if check.steps):

@@ -71,11 +71,11 @@ def status_text(result: Result) -> str:
 def changes_text(before: Result, after: Result) -> str:
     """What was fixed or broken since the last save; without a last newline."""
     if after.status != "graded":
-        return f"Since the last save: {_standstill(before, after)}"
+        return f"Since the last save: {_describe_failed_build(before, after)}"
     lines = ["  ✓ Your program builds now."] if before.status == "build_failed" else []
     earlier = {check.id: check for check in before.checks} if before.status == "graded" else {}
     for check in after.checks:
-        if check.id in earlier and (change := _change(earlier[check.id], check)):
+        if check.id in earlier and (change := _describe_change(earlier[check.id], check)):
             lines.append(f"  {change}: {one_line(check.title)}")
     if before.score is not None and before.score != after.score:
         lines.append(f"  Your score went from {before.score} to {after.score}.")
@@ -84,7 +84,7 @@ def changes_text(before: Result, after: Result) -> str:
     return without_commands("\n".join(["Since the last save:", *lines]))
 
 
-def _standstill(before: Result, after: Result) -> str:
+def _describe_failed_build(before: Result, after: Result) -> str:
     if after.status == "error":
         return "the grader had a fault of its own, so there is nothing to compare."
     if after.status == "no_submission":
@@ -96,7 +96,7 @@ def _standstill(before: Result, after: Result) -> str:
     return f"your program still does not build{progress}."
 
 
-def _change(before: CheckResult, after: CheckResult) -> str:
+def _describe_change(before: CheckResult, after: CheckResult) -> str:
     if (before.status == "passed") != (after.status == "passed"):
         if after.status == "passed":
             return "✓ Fixed"

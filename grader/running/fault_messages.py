@@ -138,19 +138,19 @@ def _advice(language: Language, exception: str, message: str, source_line: str) 
 
 def nearest(name: str, candidates: Iterable[str]) -> str | None:
     """A candidate may be a signature, such as `getName()` or `int age`."""
-    by_name = {squashed(_bare(candidate)): candidate for candidate in sorted(candidates, reverse=True)}
+    by_name = {squashed(_name_in_signature(candidate)): candidate for candidate in sorted(candidates, reverse=True)}
     found = difflib.get_close_matches(squashed(name), by_name, n=1, cutoff=0.7)
     return by_name[found[0]] if found else None
 
 
-def _bare(signature: str) -> str:
+def _name_in_signature(signature: str) -> str:
     return signature.partition("(")[0].rpartition(" ")[2]
 
 
 def missing(owner: str, noun: str, name: str, usage: str, candidates: Iterable[str]) -> ProgramFault:
     """`usage` shows how the check used the member, for when the name is right and the rest is not."""
     candidates = sorted({candidate[:200] for candidate in candidates})
-    if same := [candidate for candidate in candidates if _bare(candidate) == name]:
+    if same := [candidate for candidate in candidates if _name_in_signature(candidate) == name]:
         message = f"We tried {usage}, but {owner} has only {' and '.join(same[:4])}, which cannot be used in that way."
         return ProgramFault(f"missing {name}", message, cause=misdeclared(owner, noun, name))
     match = nearest(name, candidates)

@@ -37,7 +37,7 @@ def explain(
     outcome: Outcome | None, test: Listed, session: SuiteSession, tests: Sequence[Outline]
 ) -> tuple[Failure, SuiteScene]:
     """`tests` are the outlines of the files of tests. The outcome may be that of something that `test` belongs to."""
-    failure, scene = _explained(outcome, test.file, session, tests)
+    failure, scene = _explain_outcome(outcome, test.file, session, tests)
     if outcome and (at := place_of(outcome)).key != test.key:
         failure.share = 0
         if not at.group:
@@ -51,7 +51,7 @@ def explain(
 def forged(forgery: Forgery, test: Listed, changed: Sequence[str]) -> tuple[Failure, SuiteScene]:
     message = f"This test earns no points. {FORGERIES[forgery]}"
     message += f" Leave {listed([path[:200] for path in changed])} unchanged." if changed else ""
-    return Failure(message, cause=FORGERIES[forgery]), _bare(test.file)
+    return Failure(message, cause=FORGERIES[forgery]), _scene_without_source(test.file)
 
 
 def _open_with(failure: Failure, sentence: str) -> None:
@@ -59,79 +59,94 @@ def _open_with(failure: Failure, sentence: str) -> None:
     failure.args = (failure.message,)
 
 
-def _bare(file: str) -> SuiteScene:
+def _scene_without_source(file: str) -> SuiteScene:
     return SuiteScene((Step("remark", f"a test in {file}"),), 1)
 
 
-def _explained(
+def _explain_outcome(
     outcome: Outcome | None, file: str, session: SuiteSession, tests: Sequence[Outline]
 ) -> tuple[Failure, SuiteScene]:
-    bare = _bare(file)
+    bare = _scene_without_source(file)
     if isinstance(outcome, Stopped):
         return outcome.fault, bare
     if outcome is None:
         if errors := [error for error in session.built.unbuilt if error.path == file] or session.built.unbuilt:
-            return _unbuilt(errors[0]), bare
+            return _compile_failure(errors[0]), bare
         message = "This test was not found with your code in place, though it is with the model answer."
         return Failure(f"{message} Its cases may come from something that your code provides."), bare
     if outcome.mask:
         return Failure(outcome.mask[:3000], share=outcome.share or 0), bare
     if outcome.steps is not None:
-        told = [_differing(*outcome.compared, texts=outcome.texts)] if outcome.compared else []
-        steps = [Step(kind, _steady(text, session)) for kind, text in outcome.steps[:MOST_STEPS]]
-        message = _steady("\n".join([*told, outcome.reason[:3000]]).strip(), session)
+        told = [_describe_difference(*outcome.compared, texts=outcome.texts)] if outcome.compared else []
+        steps = [Step(kind, _without_varying_parts(text, session)) for kind, text in outcome.steps[:MOST_STEPS]]
+        message = _without_varying_parts("\n".join([*told, outcome.reason[:3000]]).strip(), session)
         return Failure(message), SuiteScene(tuple(steps), len(steps)) if steps else bare
-    printed = [Step("output", line[:200]) for line in lines(_steady(outcome.output, session))[:MOST_OUTPUT_LINES]]
+    printed = [
+        Step("output", line[:200])
+        for line in lines(_without_varying_parts(outcome.output, session))[:MOST_OUTPUT_LINES]
+    ]
     printed[:0] = [Step("remark", "it printed")] * bool(printed)
     if outcome.status == "passed":
         failure = Failure("The test gave only part of its points.", share=outcome.share or 0)
         return failure, SuiteScene((*bare.shown, *printed), len(printed) + 1)
     if outcome.status == "skipped" or not outcome.exception:
-        reason = f" ({_steady(outcome.reason, session).rstrip('.')})" if outcome.reason else ""
+        reason = f" ({_without_varying_parts(outcome.reason, session).rstrip('.')})" if outcome.reason else ""
         message = f"This test was skipped{reason}. It runs on the model answer, and a skipped test earns no points."
         return Failure(message, cause="A test was skipped."), bare
     marked = re.search(f"{UNBUILT}([0-9]{{1,5}})", outcome.exception.message)
     if marked and (errors := session.built.unbuilt[int(marked[1]) :]):
-        return _unbuilt(errors[0]), bare
+        return _compile_failure(errors[0]), bare
     source, failed_at = _test_lines(outcome, outcome.exception, session, tests)
     steps = [*source, *printed]
     failure = _failure(outcome, outcome.exception, session, [step.text for step in source if step.kind == "call"])
     failure.share = outcome.share or 0
     if outcome.subtest:
-        _open_with(failure, f"The subtest {_steady(outcome.subtest, session)[:300]} failed.")
+        _open_with(failure, f"The subtest {_without_varying_parts(outcome.subtest, session)[:300]} failed.")
     return failure, SuiteScene(tuple(steps), failed_at) if source else SuiteScene((*bare.shown, *steps), len(steps) + 1)
 
 
 def _failure(end: End, thrown: ExceptionReport, session: SuiteSession, source: Sequence[str]) -> Failure:
     build, wording = session.built.build, suite_support(session.language.name).WORDING
-    called = _called(source, outlines_of(session.language, build.sources))
+    called = _last_called_function(source, outlines_of(session.language, build.sources))
     if end.timed_out:
-        return ProgramFault("timeout", f"{WHO} took longer than this test allows: {_steady(thrown.message, session)}")
+        return ProgramFault(
+            "timeout", f"{WHO} took longer than this test allows: {_without_varying_parts(thrown.message, session)}"
+        )
     if not end.assertion:
         if any(origin in build.origins for origin, _, _ in thrown.frames):
             return fault_messages.thrown(thrown, WHO, build, session.language)
         said = (
-            _steady(thrown.message[:500], session).partition(" (")[0]
+            _without_varying_parts(thrown.message[:500], session).partition(" (")[0]
             if "Import" in thrown.types[0]
-            else _steady(thrown.message[:500], session)
+            else _without_varying_parts(thrown.message[:500], session)
         )
         message = f"The test could not use your code as it meant to, and stopped with {thrown.types[0][:200]}: {said}"
         advice = "Compare the names, the parameters and what is returned with what the test uses."
         cause = f"The tests cannot use the code: {thrown.types[0][:200]}: {said.partition(chr(10))[0]}"
         return ProgramFault(thrown.types[0][:200], f"{message}\n{advice}", called, cause=cause)
-    reason = f"{_steady(end.reason, session).strip()}\n" if end.reason.strip() else ""
+    reason = f"{_without_varying_parts(end.reason, session).strip()}\n" if end.reason.strip() else ""
     told = next(
-        filter(None, (pattern.fullmatch(_steady(thrown.message[:3000], session)) for pattern in wording.differences)),
+        filter(
+            None,
+            (
+                pattern.fullmatch(_without_varying_parts(thrown.message[:3000], session))
+                for pattern in wording.differences
+            ),
+        ),
         None,
     )
     if end.tables and (in_a_cell := _cell_difference(*end.tables)):
         message = in_a_cell
     elif end.compared:
-        message = reason + _differing(*(_steady(one, session) for one in end.compared), texts=end.texts)
+        message = reason + _describe_difference(
+            *(_without_varying_parts(one, session) for one in end.compared), texts=end.texts
+        )
     elif told and told["expected"] != told["actual"]:
-        message = f"{told['reason'].strip()}\n".lstrip() + _differing(told["expected"], told["actual"], texts=False)
+        message = f"{told['reason'].strip()}\n".lstrip() + _describe_difference(
+            told["expected"], told["actual"], texts=False
+        )
     else:
-        said = "\n".join(_steady(thrown.message, session).strip("\n").split("\n")[:30])
+        said = "\n".join(_without_varying_parts(thrown.message, session).strip("\n").split("\n")[:30])
         message = f"The test failed:\n{indent(said, '  ')}" if said else "The test failed on the line that is marked."
     return Failure(message, called)
 
@@ -140,7 +155,7 @@ def _cell_difference(expected: Table, actual: Table, relative: float, absolute: 
     return table_difference(expected, actual, Tolerance(truth_is_number=True, absolute=absolute, relative=relative))
 
 
-def _differing(expected: str, actual: str, *, texts: bool) -> str:
+def _describe_difference(expected: str, actual: str, *, texts: bool) -> str:
     if texts and expected.strip() and actual.strip() and (found := difference(expected, actual)):
         return f"The text is not what the test expects. {found.message}".replace("\n  printed: ", "\n  actual:  ")
     if texts:
@@ -156,7 +171,7 @@ def _differing(expected: str, actual: str, *, texts: bool) -> str:
     return f"The result is not what the test expects.\n  expected: {shown[0]}\n  actual:   {shown[1]}"
 
 
-def _unbuilt(error: Finding) -> Failure:
+def _compile_failure(error: Finding) -> Failure:
     said = " ".join(error.message.split()[:60])
     return ProgramFault(
         "unbuilt",
@@ -200,7 +215,7 @@ def methods_of(outline: Outline) -> Iterator[Method]:
     yield from (method for declared in outline.classes for method in declared.methods)
 
 
-def _called(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]:
+def _last_called_function(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]:
     """Where no frame is the student's, point at what of theirs the test called last."""
     own = {method.name: (one.file, method) for one in outlines for method in methods_of(one) if not method.constructor}
     for row in reversed(source):
@@ -211,7 +226,7 @@ def _called(source: Sequence[str], outlines: Sequence[Outline]) -> list[Finding]
     return []
 
 
-def _steady(text: str, session: SuiteSession) -> str:
+def _without_varying_parts(text: str, session: SuiteSession) -> str:
     """The text without what differs from one run to the next."""
     for pattern, shown in suite_support(session.language.name).WORDING.unsteady:
         text = pattern.sub(shown, text)

@@ -72,7 +72,7 @@ class SuiteSession:
         """None if the framework did not find the test. The whole suite runs first, since a later failure may count."""
         while len(self._outcomes) < len(self._keys):
             self._run_the_rest()
-        return self._distrusted(outcome) if (outcome := self._outcomes.get(key)) else None
+        return self._failed_if_forged(outcome) if (outcome := self._outcomes.get(key)) else None
 
     def explore(self) -> list[Outcome]:
         """Run whatever tests there are, up to the first that ends the run and is not disabled."""
@@ -80,7 +80,7 @@ class SuiteSession:
         while True:
             outcomes = list(self._run(None, [one.at.key for one in stopped]))
             if not (outcomes and isinstance(last := outcomes[-1], Stopped) and last.at.disabled):
-                return [*map(self._distrusted, outcomes), *stopped]
+                return [*map(self._failed_if_forged, outcomes), *stopped]
             stopped.append(last)
 
     def draw(self) -> None:
@@ -105,17 +105,17 @@ class SuiteSession:
     def close(self) -> None:
         self._session.stop()
 
-    def _distrusted(self, outcome: Outcome) -> Outcome:
+    def _failed_if_forged(self, outcome: Outcome) -> Outcome:
         if self._planted_test_passed and isinstance(outcome, End) and not outcome.forgery:
             return replace(outcome, forgery="passed_a_planted_test")
         return outcome
 
-    def _waiting(self) -> list[str]:
+    def _tests_without_outcome(self) -> list[str]:
         return [key for key in self._keys if key not in self._outcomes]
 
     def _run_the_rest(self) -> None:
         """One run, until it ends or has to be started again."""
-        started_with = self._waiting()
+        started_with = self._tests_without_outcome()
         for outcome in self._run(started_with, {*self._over, *self._outcomes}):
             at, tests = place_of(outcome), self._tests_of(outcome, started_with)
             if _deserves_a_fresh_start(outcome) and at.key not in self._retried:
@@ -125,7 +125,7 @@ class SuiteSession:
                 self._session.close()
                 return
             for key in tests:
-                self._settle(key, outcome)
+                self._record_outcome(key, outcome)
             stopped_before = at.key in self._over
             if at.key not in self._keys:
                 self._over.add(at.key)
@@ -134,14 +134,14 @@ class SuiteSession:
             if isinstance(outcome, Stopped):
                 self._over.add(at.family)
                 if stopped_before and not tests:  # It stops between tests, so no new start would get further.
-                    self._outcomes |= dict.fromkeys(self._waiting(), outcome)
+                    self._outcomes |= dict.fromkeys(self._tests_without_outcome(), outcome)
                 return
             # Its thread may still run and take time from the later tests, or they would meet changed files.
             if (outcome.timed_out or outcome.changed) and tests:
                 self._over.add(at.family)
                 self._session.close()
                 return
-        self._outcomes |= dict.fromkeys(self._waiting())
+        self._outcomes |= dict.fromkeys(self._tests_without_outcome())
 
     def _tests_of(self, outcome: Outcome, in_this_run: Sequence[str]) -> list[str]:
         """The recorded tests whose verdict this outcome is."""
@@ -157,7 +157,7 @@ class SuiteSession:
             return inside if outcome.status == "failed" else waiting
         return waiting or (inside if at.key else [])
 
-    def _settle(self, key: str, outcome: Outcome) -> None:
+    def _record_outcome(self, key: str, outcome: Outcome) -> None:
         """The first failure stands."""
         earlier = self._outcomes.get(key)
         if isinstance(earlier, End) and earlier.status == "passed":
@@ -195,7 +195,7 @@ class SuiteSession:
                     yield event
             run.post("answer", None)
         run.stop()
-        if PLANTED not in begun[-1].key or self._waiting():
+        if PLANTED not in begun[-1].key or self._tests_without_outcome():
             yield Stopped(begun[-1], event if isinstance(event, ProgramFault) else fault_messages.died(WHO))
 
     def _next(self, run: RunWithObjects) -> Event | ProgramFault | None:

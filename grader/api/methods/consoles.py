@@ -41,7 +41,7 @@ class ConsoleMethods(ProgramCore):
         self._scorecard.show(console)
         self._scorecard.results.note()
         if text is not None:
-            console._pour(text)
+            console._redirect_input(text)
         console.read()
         return console
 

@@ -140,13 +140,13 @@ class ProgramCore:
 
     def restart(self, chance: Chance | None = None, *, files: Files | None = None) -> None:
         """Start afresh: earlier objects and static state are gone."""
+        self._start(chance, files)
+
+    def _start(self, chance: Chance | None, files: Files | None) -> ObjectRun:
         show, results = self._scorecard.show, self._scorecard.results
         self._objects = ObjectRun(self._built, chance or self.chance(), self._files(files), show, results)
         self._scorecard.show(self._objects)
-
-    def _start(self, chance: Chance | None, files: Files | None) -> ObjectRun:
-        self.restart(chance, files=files)
-        return self._live
+        return self._objects
 
     def _files(self, files: Files | None) -> dict[str, bytes]:
         given = contents(files, self._built.data)

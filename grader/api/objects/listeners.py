@@ -37,7 +37,7 @@ class Listeners:
 
     def _apply(self, function: Any, arguments: Sequence[object]) -> object:
         try:
-            return function(*map(_natural, arguments))
+            return function(*map(_as_python_value, arguments))
         except (AssertionError, GraderFault, ProtocolError, NameError):
             raise
         except Exception as error:
@@ -49,6 +49,6 @@ class Listeners:
             ) from None
 
 
-def _natural(value: object) -> object:
+def _as_python_value(value: object) -> object:
     """So that a check's `lambda pair: pair + (1,)` works."""
-    return tuple(map(_natural, value)) if isinstance(value, Items) and value.kind == "tuple" else value
+    return tuple(map(_as_python_value, value)) if isinstance(value, Items) and value.kind == "tuple" else value

@@ -60,19 +60,19 @@ def expect_as_recorded(
     case: OutputComparison, expected: Mapping[str, Any], start: Start, strictness: str, *, part_marks: bool
 ) -> Console:
     try:
-        console = _played(case, expected, start, strictness)
+        console = _play_case(case, expected, start, strictness)
         _expect_the_rest(case, expected, console, strictness)
     except Failure as failure:
         if part_marks and not isinstance(failure, ProgramFault):
-            failure.share = _share(case, expected, start, strictness)
+            failure.share = _share_earned(case, expected, start, strictness)
             # That run went to the end, and the transcript should stop where the mistake is.
             with suppress(Failure):
-                _played(case, expected, start, strictness)
+                _play_case(case, expected, start, strictness)
         raise
     return console
 
 
-def _played(case: OutputComparison, expected: Mapping[str, Any], start: Start, strictness: str) -> Console:
+def _play_case(case: OutputComparison, expected: Mapping[str, Any], start: Start, strictness: str) -> Console:
     turns, console = expected["turns"], start()
     try:
         _follow(strictness, console, case.typed, turns)
@@ -140,7 +140,7 @@ def _expect_apart(actual: str, expected: str, strictness: str, what: str) -> Non
         raise
 
 
-def _share(case: OutputComparison, expected: Mapping[str, Any], start: Start, strictness: str) -> float:
+def _share_earned(case: OutputComparison, expected: Mapping[str, Any], start: Start, strictness: str) -> float:
     """Nothing is earned by a program that crashes, or that does not read what the reference read."""
     try:
         console = start()

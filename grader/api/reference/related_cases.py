@@ -39,7 +39,7 @@ def related_cases(template: list[Any], drawing: Drawing, *, with_fixed: bool) ->
     found: dict[Relation, list[tuple[int, int, Any]]] = {}
     values_drawn = 0
     for tried in range(MOST_TRIED if sources or constants else 0):
-        pooled = replace(drawing, earlier=[], pool=_pool(sources, constants, drawing))
+        pooled = replace(drawing, earlier=[], pool=_candidate_values(sources, constants, drawing))
         pooled.pool_share = drawing.random.choice((0.4, 0.8, 1))
         arguments: list[_Argument] = []
         case = None
@@ -51,10 +51,10 @@ def related_cases(template: list[Any], drawing: Drawing, *, with_fixed: bool) ->
         values_drawn += len(pooled.earlier)
         if values_drawn > MOST_VALUES_DRAWN or (tried > MOST_TRIED_IN_VAIN and not found):
             break
-    return _chosen(found)
+    return _best_cases(found)
 
 
-def _chosen(found: Mapping[Relation, Sequence[tuple[int, int, Any]]]) -> list[Any]:
+def _best_cases(found: Mapping[Relation, Sequence[tuple[int, int, Any]]]) -> list[Any]:
     """For each relation the longest case in which it stands most alone, and then the one with the most beside it."""
     kinds: dict[object, list[Relation]] = {}
     for relation in found:
@@ -66,7 +66,7 @@ def _chosen(found: Mapping[Relation, Sequence[tuple[int, int, Any]]]) -> list[An
     return [*alone, *together][:MOST_RELATED]
 
 
-def _pool(sources: Sequence[Some], constants: Sequence[Any], drawing: Drawing) -> list[Any]:
+def _candidate_values(sources: Sequence[Some], constants: Sequence[Any], drawing: Drawing) -> list[Any]:
     """A few values and their neighbours. Ranges that barely overlap do so at an end, so we favour the ends."""
     random, pool = drawing.random, []
     for _ in range(random.randint(1, 3)):
@@ -118,7 +118,10 @@ def _relations(arguments: Sequence[_Argument]) -> list[Relation]:
         shorter = min(len(one.label), len(other.label))
         is_inside = one.label != other.label and one.label[:shorter] == other.label[:shorter]
         if not (is_inside or (one.fixed and other.fixed)):
-            names = [*_between(one.value, other.value), *["equal"] * (at < other_at and one.value == other.value)]
+            names = [
+                *_relation_names(one.value, other.value),
+                *["equal"] * (at < other_at and one.value == other.value),
+            ]
             relations |= {(name, one.label, other.label): None for name in names}
     numbers = [one.value for one in arguments if _is_number(one.value)]
     if len(numbers) == 3 and len(set(numbers)) < 3:  # A tie for the greatest is another case than one for the least.
@@ -126,7 +129,7 @@ def _relations(arguments: Sequence[_Argument]) -> list[Relation]:
     return list(relations)
 
 
-def _between(value: Any, other: Any) -> Iterator[str]:
+def _relation_names(value: Any, other: Any) -> Iterator[str]:
     """The names of the ways in which `value` stands to `other`."""
     if _is_number(value) and _is_number(other):
         if max(abs(value), abs(other)) < 1e300 and any(math.isclose(value - other, 0.1**n) for n in range(7)):

@@ -107,7 +107,7 @@ def notebook_files(
         )
     public = "\n".join([*(cell.text for cells in starter.values() for cell in cells), *(f'"{one}"' for one in listed)])
     every = [public, tests, *(f'"{one}"' for one in private), *(cell.text for one in solution.values() for cell in one)]
-    files = dict(_beside(next(iter(versions)).parent, "\n".join(every)))
+    files = dict(_files_named_in(next(iter(versions)).parent, "\n".join(every)))
     handed_out = named_by([public], files, apart=tests)
     handed_out = {
         path: data
@@ -126,7 +126,7 @@ def counterpart(place: Path, name: str, count: int) -> Path:
     raise UsageError(f"{place} holds no notebook named {name}. Name the notebook, or the folder that holds it.")
 
 
-def _beside(folder: Path, text: str) -> Iterator[tuple[str, bytes]]:
+def _files_named_in(folder: Path, text: str) -> Iterator[tuple[str, bytes]]:
     """The folder may hold a whole course, so only what is named is read."""
     entries = [one for one in sorted(folder.iterdir()) if one.name not in _MADE_BY_TOOLS and one.name[0] != "."]
     while named := [one for one in entries if is_named(one.name, text)]:

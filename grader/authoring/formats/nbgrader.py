@@ -38,9 +38,9 @@ def write(draft: Path, given: Given) -> Course:
     sheets, versions, delimiters = [], {}, _delimiters(given.tests)
     for path in notebooks_with(_SIGN, given.tests):
         cells = read_cells(path)
-        released = [_released(cell, delimiters) for cell in cells]
+        released = [_student_cell(cell, delimiters) for cell in cells]
         sheets.append(_sheet(path, cells, released, delimiters))
-        versions[path] = [_without("test", cell, delimiters) for cell in cells], released
+        versions[path] = [_remove_regions("test", cell, delimiters) for cell in cells], released
     tests = "\n".join(line for sheet in sheets for test in sheet.tests for line in test.calls)
     return write_questions(draft, given, "nbgrader", SECONDS, sheets, notebook_files(given, versions, tests))
 
@@ -55,16 +55,18 @@ def _delimiters(tests: Path) -> Delimiters:
     return found
 
 
-def _without(kind: str, cell: Cell, delimiters: Delimiters, stub: str | None = None) -> Cell:
+def _remove_regions(kind: str, cell: Cell, delimiters: Delimiters, stub: str | None = None) -> Cell:
     return without_regions(cell, delimiters[kind]["begin"], delimiters[kind]["end"], lambda line: stub)
 
 
-def _released(cell: Cell, delimiters: Delimiters) -> Cell:
+def _student_cell(cell: Cell, delimiters: Delimiters) -> Cell:
     stub = _STUBS.get(cell.kind, "YOUR ANSWER HERE")
     if cell.metadata.get("nbgrader", {}).get("solution") and delimiters["solution"]["begin"] not in cell.text:
         return replace(cell, text=stub)
-    return _without(
-        "mark_scheme", _without("test", _without("solution", cell, delimiters, stub), delimiters), delimiters
+    return _remove_regions(
+        "mark_scheme",
+        _remove_regions("test", _remove_regions("solution", cell, delimiters, stub), delimiters),
+        delimiters,
     )
 
 

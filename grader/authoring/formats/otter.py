@@ -42,11 +42,11 @@ class _Master:
 
 
 def recognises(tests: Path) -> bool:
-    return bool(_masters(tests))
+    return bool(_master_notebooks(tests))
 
 
 def write(draft: Path, given: Given) -> Course:
-    path, *others = _masters(given.tests)
+    path, *others = _master_notebooks(given.tests)
     if others:
         raise UsageError(f"{given.tests} holds more than one master notebook. Name one, such as {path}.")
     try:
@@ -74,7 +74,7 @@ def without_solutions(cell: Cell) -> Cell:
     )
 
 
-def _masters(tests: Path) -> list[Path]:
+def _master_notebooks(tests: Path) -> list[Path]:
     return [path for path in notebooks_with(_SIGN, tests) if any(map(_begins_a_question, _unfenced(read_cells(path))))]
 
 
@@ -156,7 +156,7 @@ def _sheet(path: Path, master: _Master) -> Sheet:
     settings = master.settings
     if settings.get("plugins"):
         raise UsageError(f"{path} uses otter's plugins, which may change marks and which we cannot run.")
-    sheet = Sheet(path.stem, {"notebook": path.stem, "before_each_cell": _seeding(settings)})
+    sheet = Sheet(path.stem, {"notebook": path.stem, "before_each_cell": _seed_code(settings)})
     as_doctests = not isinstance(settings.get("tests"), dict) or settings["tests"].get("ok_format", True)
     for question, cells in master.questions:
         name = str(question["name"])
@@ -182,7 +182,7 @@ def _sheet(path: Path, master: _Master) -> Sheet:
     return sheet
 
 
-def _seeding(settings: Mapping[str, Any]) -> str:
+def _seed_code(settings: Mapping[str, Any]) -> str:
     seed, generate = settings.get("seed") or {}, settings.get("generate")
     generate = generate if isinstance(generate, dict) else {}
     variable = seed.get("variable") or generate.get("seed_variable")

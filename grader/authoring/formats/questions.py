@@ -134,17 +134,17 @@ def write_questions(
         listing = _record(draft, course, given, seconds)
     except ModelFails as error:
         said = next(filter(None, (one.if_the_model_fails for one in sheets)), str(error))
-        raise UsageError(" ".join([said, *_unoffered(draft, course)])) from None
-    manual = _manual(sheets, {one.id for one in listing.tests})
+        raise UsageError(" ".join([said, *_missing_package_notes(draft, course)])) from None
+    manual = _manual_items(sheets, {one.id for one in listing.tests})
     with (draft / SETTINGS).open("a", encoding="utf-8", newline="\n") as settings:
         for table, row in [*(("manual", row) for row in manual), *(("tests", rule) for rule in rules)]:
             settings.write(f"\n[[{table}]]\n{tomli_w.dumps(row)}")
     notes = [f"The rubric has {counted(len(manual), 'question')} to mark by hand."] * bool(manual)
-    notes += _unoffered(draft, course)
+    notes += _missing_package_notes(draft, course)
     return replace(course, notes=(*notes, *(note for sheet in sheets for note in sheet.notes)))
 
 
-def _unoffered(draft: Path, course: Course) -> list[str]:
+def _missing_package_notes(draft: Path, course: Course) -> list[str]:
     """A notebook goes on past a missing package, so the model answer may pass, or fail far from the cause."""
     libraries = load_assignment(str(draft), listed=False).libraries
     known = {part.removesuffix(".py") for path in (*course.tests, *course.layout) for part in path.split("/")}
@@ -201,7 +201,7 @@ def _functions(sheet: Sheet, taken: set[str], prefix: str) -> list[dict[str, obj
     return functions
 
 
-def _manual(sheets: Sequence[Sheet], taken: set[str]) -> list[dict[str, object]]:
+def _manual_items(sheets: Sequence[Sheet], taken: set[str]) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
     for sheet in sheets:
         for name, points in sheet.manual:

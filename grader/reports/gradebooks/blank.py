@@ -27,7 +27,7 @@ def _canvas(people: Sequence[TermRow], columns: Sequence[Column]) -> _Sheet:
     rows.append(["    Points Possible", "", "", "", "", *(number(column.out_of) for column in columns)])
     for person in people:
         ids = person.ids
-        login = ids.get("username") or ("" if _has(person, "canvas_user_id", "student_id") else person.student)
+        login = ids.get("username") or ("" if _has_any_id(person, "canvas_user_id", "student_id") else person.student)
         name = person.name or person.student
         rows.append([name, ids.get("canvas_user_id"), ids.get("student_id"), login, "", *_marks(person)])
     notes = _without_id(people, "canvas_user_id", "student_id", "username")
@@ -74,8 +74,8 @@ def _blackboard(people: Sequence[TermRow], columns: Sequence[Column]) -> _Sheet:
 
 def _brightspace(people: Sequence[TermRow], columns: Sequence[Column]) -> _Sheet:
     headings = [title if " Points Grade" in title else f"{title} Points Grade" for title in _titles(columns)]
-    numbered = sum(_has(person, "student_id") for person in people)
-    key = "student_id" if numbered > sum(_has(person, "username") for person in people) else "username"
+    numbered = sum(_has_any_id(person, "student_id") for person in people)
+    key = "student_id" if numbered > sum(_has_any_id(person, "username") for person in people) else "username"
     rows: list[list[CellValue]] = [
         ["OrgDefinedId" if key == "student_id" else "Username", *headings, "End-of-Line Indicator"]
     ]
@@ -91,12 +91,12 @@ def _marks(person: TermRow) -> list[str]:
     return [number(person.mark(index)) for index in range(len(person.marks))]
 
 
-def _has(person: TermRow, *keys: str) -> bool:
+def _has_any_id(person: TermRow, *keys: str) -> bool:
     return any(key in person.ids for key in keys)
 
 
 def _without_id(people: Sequence[TermRow], *keys: str) -> list[str]:
-    unknown = listed([person.student for person in people if not _has(person, *keys)], 10)
+    unknown = listed([person.student for person in people if not _has_any_id(person, *keys)], 10)
     return [f"The LMS's id is not known, so it may not recognise: {unknown}. {_USE_INTO}."] if unknown else []
 
 

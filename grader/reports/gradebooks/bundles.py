@@ -63,7 +63,7 @@ def _one_for_each_group(students: Sequence[tuple[Graded, Path]]) -> tuple[list[t
 def with_sakai_zip(grades: Export, title: str) -> Export:
     """Sakai's Upload All looks for grades.csv in the assignment's folder."""
     advice = 'In Sakai, choose Upload All, give it the zip, and tick only "Grade file".'
-    archive = _zip([(f"{_safe(title).strip('.') or 'assignment'}/grades.csv", grades.content)])
+    archive = _zip([(f"{_safe_file_name(title).strip('.') or 'assignment'}/grades.csv", grades.content)])
     return replace(grades, archive=archive, notes=(*grades.notes, advice))
 
 
@@ -78,7 +78,7 @@ def sources_zip(students: Sequence[tuple[Graded, Path]]) -> Export:
 def _sources(student: Graded, folder: str) -> Iterator[tuple[str, bytes]]:
     taken: set[str] = set()
     for source in student.result.sources:
-        parts = [_safe(part) for part in re.split(r"[/\\]", source.path) if part.strip(". ")]
+        parts = [_safe_file_name(part) for part in re.split(r"[/\\]", source.path) if part.strip(". ")]
         stem, suffix = posixpath.splitext("/".join(parts) or "source")
         if suffix == ".ipynb" and student.result.language in LANGUAGES:
             # A Result holds a notebook's code alone, which a similarity checker takes only under a source suffix.
@@ -89,7 +89,7 @@ def _sources(student: Graded, folder: str) -> Iterator[tuple[str, bytes]]:
         yield f"{folder}/{stem}{suffix}", source.text.encode(errors="replace")
 
 
-def _safe(part: str) -> str:
+def _safe_file_name(part: str) -> str:
     """MOSS cannot take spaces in a name, and a shell should not have to take the rest."""
     return re.sub(r"[^\w.-]", "_", part)[-80:]
 

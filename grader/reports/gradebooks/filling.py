@@ -35,7 +35,7 @@ def fill_gradebook(
     comments = moodle_comments(table) if lms == "moodle" and is_moodle_worksheet(table) else None
     notes, marked = [], set()
     for column, target in zip(columns, targets, strict=True):
-        placed, unplaced = _place(column, table, lms)
+        placed, unplaced = _match_rows(column, table, lms)
         excused = [student for row, student in placed if row.text(target.index).upper() in _EXCUSED]
         placed = [(row, student) for row, student in placed if row.text(target.index).upper() not in _EXCUSED]
         for row, student in placed:
@@ -67,7 +67,7 @@ def _as_html(comment: str, table: Table) -> str:
     return html.escape(comment).replace("\n", "<br>").encode(fitting, "xmlcharrefreplace").decode(fitting)
 
 
-def _place(column: Column, table: Table, lms: str) -> tuple[list[tuple[Row, Graded]], list[str]]:
+def _match_rows(column: Column, table: Table, lms: str) -> tuple[list[tuple[Row, Graded]], list[str]]:
     """The row of each student, and a note about those who have none."""
     students, people = [student for student in column.students if not student.is_unsure], people_in(table)
     pairing = pair([student.person for student in students], [person for _, person in people])

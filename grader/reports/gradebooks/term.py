@@ -29,8 +29,8 @@ def term_rows(columns: Sequence[Column]) -> tuple[list[TermRow], list[str]]:
     rows: list[TermRow] = []
     notes = []
     for index, column in enumerate(columns):
-        known = [_lasting(Person(row.name, {**row.ids, "submission": row.student})) for row in rows]
-        pairing = pair([_lasting(student.person) for student in column.students], known)
+        known = [_with_lasting_ids(Person(row.name, {**row.ids, "submission": row.student})) for row in rows]
+        pairing = pair([_with_lasting_ids(student.person) for student in column.students], known)
         unclear = []
         for own, student in enumerate(column.students):
             result = student.result
@@ -65,6 +65,6 @@ def term_table(columns: Sequence[Column]) -> Export:
     return Export(write_csv(rows, bom=accents), count, tuple(notes))
 
 
-def _lasting(person: Person) -> Person:
+def _with_lasting_ids(person: Person) -> Person:
     """Moodle numbers the participants afresh in each assignment."""
     return Person(person.name, {key: value for key, value in person.ids.items() if not key.startswith("moodle_")})

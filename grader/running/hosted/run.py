@@ -129,7 +129,7 @@ class HostedRun(RunWithObjects):
         self._state.begin_step(reads_a_line=self._waiting)
         if session.runaways and not session.tracing and (known := session.runaways.get(self._key(who))):
             session.close()  # With lines typed ahead, the program is already in that step.
-            return self._recorded(known)
+            return self._remember_reply(known)
         session.listening = True
         try:
             reply = self._timed_step(who, ours=ours)
@@ -138,9 +138,9 @@ class HostedRun(RunWithObjects):
         finally:
             session.listening = False
         self._waiting = type(reply.ending) is events.Wait
-        return self._recorded(self._with_first_cause(reply) if self._skipped else reply)
+        return self._remember_reply(self._with_first_cause(reply) if self._skipped else reply)
 
-    def _recorded(self, reply: Reply) -> Reply:
+    def _remember_reply(self, reply: Reply) -> Reply:
         self._posted.append([])
         self._replies.append(reply)
         return reply
@@ -191,7 +191,7 @@ class HostedRun(RunWithObjects):
         try:
             if used > allowed.total_cpu_seconds:
                 raise HostLost("total_cpu_seconds")
-            ending = self._ending(self._listen(watchdog, said), who)
+            ending = self._ending(self._read_until_step_ends(watchdog, said), who)
         except HostLost as lost:
             session.close()
             limit = None if lost.reason == "died" else lost.reason
@@ -205,7 +205,7 @@ class HostedRun(RunWithObjects):
             session.runaways[self._key(who)] = reply
         return reply
 
-    def _listen(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]]) -> frames.Frame:
+    def _read_until_step_ends(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]]) -> frames.Frame:
         """Collect what the program prints, and return the frame that ends the step."""
         while isinstance(item := self._connection.receive(watchdog), _MID_STEP):
             if isinstance(item, events.At):

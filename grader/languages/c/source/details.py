@@ -52,7 +52,7 @@ def details(file: SourceFile, language: str) -> Details:
     bodies = [_body(*found[:3], layout, types, names, language) for found in functions_in(nodes)]
     for name, node, inside in macros:
         nodes += inside
-        aims = tuple(call for call in _aims(inside, name, "", types, names) if call.name != name)
+        aims = tuple(call for call in _resolved_calls(inside, name, "", types, names) if call.name != name)
         if aims or any(_constructs(inside)):
             bodies.append(
                 Body(name, line(node), (), 0, True, True, span=span(node)[:-1], extent=extent(node), calls=aims)
@@ -92,7 +92,7 @@ def functions_in(nodes: list[Node]) -> Iterator[tuple[Node, Node, str, bool]]:
 
 
 def calls_in(nodes: list[Node]) -> set[str]:
-    return {call.name for call in _aims(nodes, "", "", _declared_types(nodes), set())}
+    return {call.name for call in _resolved_calls(nodes, "", "", _declared_types(nodes), set())}
 
 
 def _use(what: str, node: Node, words: str = "") -> Use:
@@ -154,7 +154,9 @@ def _call(node: Node, types: Mapping[str, str]) -> Use:
     return _use(f"{receiver if receiver.isidentifier() else ''}.{name}", node, "by name")
 
 
-def _aims(nodes: list[Node], caller: str, owner: str, types: Mapping[str, str], macros: set[str]) -> Iterator[Call]:
+def _resolved_calls(
+    nodes: list[Node], caller: str, owner: str, types: Mapping[str, str], macros: set[str]
+) -> Iterator[Call]:
     for node in nodes:
         if node.type == "call_expression":
             receiver, scope, name = _callee(node)
@@ -203,7 +205,7 @@ def _body(
         parameters=tuple(syntax.scoped_name(one.child_by_field_name("type"))[1] for one in parameters)
         if is_fixed
         else None,
-        calls=tuple(_aims(inside, name, owner, members | local, macros)),
+        calls=tuple(_resolved_calls(inside, name, owner, members | local, macros)),
     )
 
 

@@ -33,7 +33,7 @@ def find_jdk() -> Jdk:
     """The one in JAVA_HOME, as build tools have it; failing that, the one whose `javac` is on PATH."""
     named = os.environ.get("JAVA_HOME")
     javac = (named and shutil.which("javac", path=Path(named, "bin"))) or shutil.which("javac")
-    jdk = javac and (_described(Path(javac).resolve().parent.parent) or _behind_shim(javac))
+    jdk = javac and (_read_jdk(Path(javac).resolve().parent.parent) or _behind_shim(javac))
     if not jdk:
         runtime = " There is a Java runtime here, but it has no compiler." if shutil.which("java") and not javac else ""
         raise UsageError(f"Java work needs a JDK, and none was found: {HOW_TO_GET}.{runtime}")
@@ -42,7 +42,7 @@ def find_jdk() -> Jdk:
     return jdk
 
 
-def _described(home: Path) -> Jdk | None:
+def _read_jdk(home: Path) -> Jdk | None:
     try:
         found = re.search(r'^JAVA_VERSION="(\d[^"]*)"', (home / "release").read_text(errors="replace"), re.M)
     except OSError:
@@ -59,4 +59,4 @@ def _behind_shim(javac: str) -> Jdk | None:
     except OSError:
         return None
     found = re.search(r"java\.home = (.+)", shown.stderr)
-    return _described(Path(found[1].strip()).resolve()) if found else None
+    return _read_jdk(Path(found[1].strip()).resolve()) if found else None

@@ -25,7 +25,7 @@ def top_level(outline: Outline) -> list[Class]:
 
 def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
     outlines = [outline for outline in outlines if plain_stem(outline.file.path) not in ("module-info", "package-info")]
-    offers = {name: found for name in request.classes if (found := _offering(name, outlines))}
+    offers = {name: found for name in request.classes if (found := _files_declaring(name, outlines))}
     notes: tuple[str, ...] = ()
     if not offers and request.classes == (request.main,) and (programs := [one for one in outlines if one.has_main]):
         offers = {request.classes[0]: programs}
@@ -43,7 +43,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
     return Selection(tuple(chosen.outlines), providers, notes + copies.notes(), copies.flags(), copies.doubtful())
 
 
-def _offering(name: str, outlines: Sequence[Outline]) -> list[Outline]:
+def _files_declaring(name: str, outlines: Sequence[Outline]) -> list[Outline]:
     return (
         [one for one in outlines if any(declared.name == name for declared in top_level(one))]
         or [one for one in outlines if any(declared.name == name for declared in one.classes)]

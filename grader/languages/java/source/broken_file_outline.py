@@ -20,7 +20,7 @@ class BrokenFileOutline:
     has_main: bool
 
 
-def salvage(source: str) -> BrokenFileOutline:
+def outline_of_broken_file(source: str) -> BrokenFileOutline:
     tokens = list(_tokens(source))
     words = ["", *(word for word, _ in tokens), "", ""]
     package, has_main = "", False
@@ -56,11 +56,11 @@ def _tokens(source: str) -> Iterator[tuple[str, int]]:
                 end += 1
             yield source[at:end], line
         elif source.startswith("//", at):
-            end = _past(source, "\n", at)
+            end = _skip_past(source, "\n", at)
         elif source.startswith("/*", at):
-            end = _past(source, "*/" if at < last_close else "\n", at + 2)
+            end = _skip_past(source, "*/" if at < last_close else "\n", at + 2)
         elif source.startswith('"""', at):
-            end = _past(source, '"""', at + 3)
+            end = _skip_past(source, '"""', at + 3)
         elif first in "\"'“":
             closers = '”"\n' if first == "“" else first + "\n"
             while end < len(source) and source[end] not in closers:
@@ -72,7 +72,7 @@ def _tokens(source: str) -> Iterator[tuple[str, int]]:
         at = end
 
 
-def _past(source: str, closer: str, start: int) -> int:
+def _skip_past(source: str, closer: str, start: int) -> int:
     """What is never closed ends with its line."""
     for ending in (closer, "\n"):
         if (found := source.find(ending, start)) >= 0:

@@ -169,7 +169,9 @@ def _body(method: Node, block: Node, layout: BodyLayout, owner: str, fields: dic
         extent=extent(method),
         tokens=tokens_of(method, _GRAMMAR),
         parameters=None if any_number else tuple(map(_declared_type, parameters)),
-        calls=tuple(_aim(node, types) for node in inside if node.type in ("method_invocation", "method_reference")),
+        calls=tuple(
+            _resolved_call(node, types) for node in inside if node.type in ("method_invocation", "method_reference")
+        ),
     )
 
 
@@ -203,7 +205,7 @@ def _is_whole(value: Node) -> bool:
     return value.type == "decimal_integer_literal" and text(value).isdecimal()
 
 
-def _aim(call: Node, types: Mapping[str, str]) -> Call:
+def _resolved_call(call: Node, types: Mapping[str, str]) -> Call:
     is_reference = call.type == "method_reference"
     receiver = call.children[0] if is_reference else call.child_by_field_name("object")
     given = (

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
 from grader.languages.java.source import syntax
-from grader.languages.java.source.broken_file_outline import BrokenFileOutline, salvage
+from grader.languages.java.source.broken_file_outline import BrokenFileOutline, outline_of_broken_file
 from grader.languages.java.source.details import details
 from grader.languages.java.source.texts import texts
 from grader.source.outline import Class, Field, Kind, Method, Outline, Visibility, imports_any, parsed_once
@@ -46,7 +46,9 @@ def outline(file: SourceFile) -> Outline:
     imports = tuple(syntax.imported(node) for node in top if node.type == "import_declaration")
     cut = len(syntax.parsed_part(file)) < len(file.text)
     broken = cut or root.is_error or any(node.has_error for node in top if node.type != "import_declaration")
-    rescued = salvage(file.text[:MOST_PARSED]) if cut or root.has_error else BrokenFileOutline("", (), False)
+    rescued = (
+        outline_of_broken_file(file.text[:MOST_PARSED]) if cut or root.has_error else BrokenFileOutline("", (), False)
+    )
     declared = child(root, "package_declaration")
     package = rescued.package or (syntax.imported(declared) if declared else "")
     implicit = _implicit_class(file, root, broken, rescued)

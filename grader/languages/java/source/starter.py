@@ -31,14 +31,14 @@ def _in_place(node: Node, new: str = "") -> Edit:
 def _cut(node: Node) -> Edit:
     """With the comments above it and beside it."""
     first, end = node, node.end_byte
-    while (before := first.prev_sibling) and before.type in COMMENTS and not _trails(before):
+    while (before := first.prev_sibling) and before.type in COMMENTS and not _is_trailing_comment(before):
         first = before
-    if (after := node.next_sibling) and after.type in COMMENTS and _trails(after):
+    if (after := node.next_sibling) and after.type in COMMENTS and _is_trailing_comment(after):
         end = after.end_byte
     return first.prev_sibling.end_byte if first.prev_sibling else first.start_byte, end, ""
 
 
-def _trails(comment: Node) -> bool:
+def _is_trailing_comment(comment: Node) -> bool:
     return bool(comment.prev_sibling and comment.prev_sibling.end_point[0] == comment.start_point[0])
 
 
@@ -64,15 +64,17 @@ def _names_of(member: Node) -> set[str]:
 @lru_cache(maxsize=256)
 def switched_on(file: SourceFile) -> SourceFile:
     """A test that is disabled whatever happens is there for students to switch on."""
-    return _edited(file, map(_in_place, _switches(file)))
+    return _edited(file, map(_in_place, _disabling_annotations(file)))
 
 
 @lru_cache(maxsize=256)
 def disabled(file: SourceFile) -> tuple[str, ...]:
-    return tuple(part(node.parent.parent, "name") for node in _switches(file) if node.parent and node.parent.parent)
+    return tuple(
+        part(node.parent.parent, "name") for node in _disabling_annotations(file) if node.parent and node.parent.parent
+    )
 
 
-def _switches(file: SourceFile) -> list[Node]:
+def _disabling_annotations(file: SourceFile) -> list[Node]:
     found = [node for node in walk(parse(file)) if node.type in ANNOTATIONS]
     return [node for node in found if part(node, "name").rpartition(".")[2] in ("Disabled", "Ignore")]
 

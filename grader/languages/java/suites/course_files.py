@@ -42,7 +42,7 @@ def adopt(
         tests = {f"{name}/{path}": data for path, data in tests.items()}
     tests = {**_resources_beside(folder.resolve()), **tests}
     course = [outline_of_test(path, data) for path, data in tests.items() if path.endswith(".java")]
-    if not (testing := _testing(course)):
+    if not (testing := _test_files(course)):
         return None
     texts = {one.file.text for one in testing}
     answers = [outline(file) for file in solution if not is_test(file) and file.text not in texts]
@@ -80,7 +80,7 @@ def adopt(
 
     return Course(
         "junit",
-        {path: data for path, data in tests.items() if path not in gone and not _builds(path)},
+        {path: data for path, data in tests.items() if path not in gone and not _is_build_file(path)},
         tuple(one.file for one in answers),
         starter_with(()),
         layout,
@@ -110,7 +110,7 @@ def _jars_in_project(folder: Path, answers: Collection[str]) -> tuple[Path, ...]
     return tuple(jar for jar in jars if classes.isdisjoint(entries(jar)))
 
 
-def _testing(course: Sequence[Outline]) -> list[Outline]:
+def _test_files(course: Sequence[Outline]) -> list[Outline]:
     """The files that look like tests, and those that inherit from them or take their annotations."""
     testing = [one for one in course if is_test(one.file)]
     for known in testing:
@@ -143,7 +143,7 @@ def _usual_path(one: Outline) -> str:
     return "/".join([*filter(None, one.package.split(".")), PurePosixPath(one.file.path).name])
 
 
-def _builds(path: str) -> bool:
+def _is_build_file(path: str) -> bool:
     return (
         path.endswith((".gradle", ".gradle.kts", ".jar", ".class", ".iml")) or PurePosixPath(path).name in _BUILD_FILES
     )

@@ -36,12 +36,14 @@ class Compiled:
 
 def compile_module(file: SourceFile, level: str) -> Compiled | Finding:
     cells: Sequence[Cell] = getattr(file, "cells", ())
-    return _attempt(file, lambda: _compile_notebook(file.path, cells, level) if cells else _compile_file(file, level))
+    return _try_compile(
+        file, lambda: _compile_notebook(file.path, cells, level) if cells else _compile_file(file, level)
+    )
 
 
 def compile_cell(path: str, cell: "Cell", level: str) -> Compiled | Finding:
     places = tuple(map(cell.place, range(len(cell.lines))))
-    return _attempt(SourceFile(path, cell.text, places), lambda: _compile_notebook(path, [cell], level))
+    return _try_compile(SourceFile(path, cell.text, places), lambda: _compile_notebook(path, [cell], level))
 
 
 def parsed(text: str, level: str) -> ast.Module:
@@ -53,7 +55,7 @@ def parsed(text: str, level: str) -> ast.Module:
     return tree
 
 
-def _attempt(file: SourceFile, build: Callable[[], Compiled]) -> Compiled | Finding:
+def _try_compile(file: SourceFile, build: Callable[[], Compiled]) -> Compiled | Finding:
     if refusal := refusal_of(file):
         return refusal
     try:
@@ -69,7 +71,7 @@ def _compile_file(file: SourceFile, level: str) -> Compiled:
     tree = parsed(file.text, level)
     nodes = list(ast.walk(tree))
     try:
-        _adapt(nodes)
+        _adapt_to_host(nodes)
         code = _code(ast.Module([_guarded(statement) for statement in tree.body], []), file.path)
     except RecursionError:  # Python takes a longer chain of `elif` or `+` as text than as a tree.
         code = _code(file.text, file.path)
@@ -97,7 +99,7 @@ def _compile_notebook(path: str, cells: Sequence["Cell"], level: str) -> Compile
         tree = ast.increment_lineno(parsed(cell.text, level), offset)
         shown = _shown_expression(tree, cell, offset)
         offset += len(cell.lines)
-        _adapt(list(ast.walk(tree)))
+        _adapt_to_host(list(ast.walk(tree)))
         statements = [
             (
                 _cell_code(one, path, is_shown=one is shown),
@@ -155,10 +157,10 @@ def _guarded(statement: ast.stmt) -> ast.stmt:
     if is_docstring or isinstance(statement, ast.ImportFrom | ast.Import | ast.FunctionDef):
         return statement
     handler = ast.ExceptHandler(ast.Call(ast.Name("__gradewright_skips__", ast.Load()), [], []), None, [ast.Pass()])
-    return ast.copy_location(ast.Try([statement], [_placed(handler, statement)], [], []), statement)
+    return ast.copy_location(ast.Try([statement], [_with_location(handler, statement)], [], []), statement)
 
 
-def _adapt(nodes: Sequence[ast.AST]) -> None:
+def _adapt_to_host(nodes: Sequence[ast.AST]) -> None:
     """Lets the host's own exception through a bare `except`, and makes annotations as harmless as on Python 3.14."""
     futures = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module == "__future__"]
     never_evaluated = sys.version_info >= (3, 14)
@@ -166,29 +168,29 @@ def _adapt(nodes: Sequence[ast.AST]) -> None:
     for node in nodes:
         if isinstance(node, ast.Try) and any(map(_catches_everything, node.handlers)):
             passes_on = ast.ExceptHandler(ast.Name("__gradewright_unwinding__", ast.Load()), None, [ast.Raise()])
-            node.handlers.insert(0, _placed(passes_on, node.handlers[0]))
+            node.handlers.insert(0, _with_location(passes_on, node.handlers[0]))
         elif never_evaluated:
             continue
         elif isinstance(node, ast.arg | ast.AnnAssign) and node.annotation:
-            node.annotation = _forgiving(node.annotation)
+            node.annotation = _lazy_annotation(node.annotation)
         elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and node.returns:
-            node.returns = _forgiving(node.returns)
+            node.returns = _lazy_annotation(node.returns)
 
 
 def _catches_everything(handler: ast.ExceptHandler) -> bool:
     return not handler.type or any(getattr(node, "id", "") == "BaseException" for node in ast.walk(handler.type))
 
 
-def _forgiving(annotation: ast.expr) -> ast.expr:
+def _lazy_annotation(annotation: ast.expr) -> ast.expr:
     is_built_in = isinstance(annotation, ast.Name) and hasattr(builtins, annotation.id)
     if is_built_in or isinstance(annotation, ast.Constant | ast.Starred):
         return annotation
     work_out = ast.Lambda(ast.arguments([], [], None, [], [], None, []), annotation)
     arguments = [ast.Constant(ast.unparse(annotation)), work_out]
-    return _placed(ast.Call(ast.Name("__gradewright_hint__", ast.Load()), arguments, []), annotation)
+    return _with_location(ast.Call(ast.Name("__gradewright_hint__", ast.Load()), arguments, []), annotation)
 
 
-def _placed(made: Node, at: ast.AST) -> Node:
+def _with_location(made: Node, at: ast.AST) -> Node:
     for node in ast.walk(made):
         ast.copy_location(node, at)
     return made

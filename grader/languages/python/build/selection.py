@@ -32,7 +32,7 @@ class Selection:
 
 
 def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: BuildRequest) -> Selection:
-    offers = {name: found for name in request.classes if (found := _offering(name, outlines, request))}
+    offers = {name: found for name in request.classes if (found := _files_declaring(name, outlines, request))}
     notes: tuple[str, ...] = ()
     if request.main and request.main not in offers and (scripts := _scripts(outlines, offers, request)):
         offers[request.main] = scripts
@@ -61,7 +61,7 @@ def select(outlines: Sequence[Outline], supplied: Sequence[Outline], request: Bu
     return selection
 
 
-def _offering(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
+def _files_declaring(name: str, outlines: Sequence[Outline], request: BuildRequest) -> list[Outline]:
     """The files that declare the class, or else have its name. A program needs no class, so elsewhere both count."""
     declaring = [one for one in outlines if any(declared.name == name for declared in one.classes)]
     named = [one for one in outlines if squashed(plain_stem(one.file.path)) == squashed(name)]
@@ -181,7 +181,7 @@ class _Project:
             files = [*self.offered.get(name, ()), *filter(None, [self._supplied.get(name)])]
             offers = inside | {word for one in files for words in _BINDS.findall(one.file.text) for word in words}
             self._meant[name] = bool(offers) and any(
-                _taken(name, one) & {*offers, "*"} for one in self._own if one not in files
+                _names_taken_from(name, one) & {*offers, "*"} for one in self._own if one not in files
             )
         return self._meant[name]
 
@@ -194,7 +194,7 @@ class _Project:
                 self.selection.aliases[name] = module
 
 
-def _taken(module: str, outline: Outline) -> set[str]:
+def _names_taken_from(module: str, outline: Outline) -> set[str]:
     names = "|".join([module, *re.findall(rf"\bimport {module} as (\w+)", outline.file.text)])
     imported = {dotted.split(".")[1] for dotted in outline.imports if dotted.startswith(f"{module}.")}
     return imported | set(re.findall(rf"\b(?:{names})\.(\w+)", outline.file.text))

@@ -28,10 +28,10 @@ def copies(own: Sequence[Outline], supplied: Sequence[Outline], request: BuildRe
 
 
 def restored(supplied: Outline, own: Outline) -> str | None:
-    return None if _meaning(supplied.file.text) == _meaning(own.file.text) else supplied.file.text
+    return None if _normalised_tree(supplied.file.text) == _normalised_tree(own.file.text) else supplied.file.text
 
 
-def _meaning(source: str) -> str:
+def _normalised_tree(source: str) -> str:
     """The syntax tree without its docstrings, which no formatter changes. Unreadable source is its own meaning."""
     if len(source) > MOST_PARSED:
         return source

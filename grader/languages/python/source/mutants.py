@@ -71,7 +71,11 @@ def _changes(node: Node, in_function: bool) -> Iterator[tuple[Node, MutantKind, 
     elif node.type == "string" and (opening := text(child(node, "string_start"))):
         inside = text(node)[len(opening) :]
         yield node, "text", opening + (misspelt(inside) if opening.endswith(('"""', "'''")) else f"X{inside}")
-    elif node.type in _DROPPED or (node.type == "return_statement" and not parts(node)) or _acts(node, in_function):
+    elif (
+        node.type in _DROPPED
+        or (node.type == "return_statement" and not parts(node))
+        or _is_worth_deleting(node, in_function)
+    ):
         yield node, "statement", "pass"
 
 
@@ -79,7 +83,7 @@ def _is_text(node: Node) -> bool:
     return any(one.type == "string" for one in walk(node, {"argument_list", "subscript"}))
 
 
-def _acts(node: Node, in_function: bool) -> bool:
+def _is_worth_deleting(node: Node, in_function: bool) -> bool:
     """Dropping the definition of a constant only makes a crash, which teaches nothing about the checks."""
     if node.type != "expression_statement":
         return False

@@ -153,7 +153,7 @@ class Encoder:
             if is_named:
                 encoded["fields"] = list(map(str, value._fields))
             self._around.remove(id(value))
-        elif like := _likeness(value):
+        elif like := _comparable_as(value):
             encoded["like"] = like
         return encoded
 
@@ -191,7 +191,7 @@ def _kind(value: object) -> str | None:
     return next((name for kind, name in KINDS if isinstance(value, kind)), None)
 
 
-def _likeness(value: object) -> str | None:
+def _comparable_as(value: object) -> str | None:
     """What an object that crosses by handle can be compared as."""
     if isinstance(value, type | ModuleType):
         return None

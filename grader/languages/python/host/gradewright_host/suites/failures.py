@@ -39,7 +39,7 @@ class Failures:
         described: dict[str, object] = {
             "exception": {
                 "types": types[:MOST_FRAMES],
-                "message": _safely(str, error).replace(self._root, ""),
+                "message": _spell_safely(str, error).replace(self._root, ""),
                 "frames": list(dict.fromkeys(frames))[:MOST_FRAMES],
             },
             "assertion": assertion and not (frames and frames[0][0] in self._work),
@@ -54,7 +54,7 @@ class Failures:
 
     def _compared(self, error: BaseException, steps: list[Any], place: tuple[str, int, str]) -> dict[str, object]:
         sides: Any = self.sides
-        reason = re.split(r"(?:^|\n)assert ", _safely(str, error))[0]
+        reason = re.split(r"(?:^|\n)assert ", _spell_safely(str, error))[0]
         tolerance: list[object] = []
         for frame, _ in steps:
             if frame.f_globals.get("__name__", "").startswith(("numpy.testing", "pandas._testing")):
@@ -68,19 +68,19 @@ class Failures:
                 sides, reason = (first, second), str(frame.f_locals.get("msg") or "")
                 break
         written = self._operands(*place[:2]) if sides else None
-        ranks = [_expectedness(operand) for operand in written or ()] or [0, 0]
+        ranks = [_likelihood_of_being_expected(operand) for operand in written or ()] or [0, 0]
         # numpy and pandas put what is expected second.
         if not sides or (ranks[0] == ranks[1] and not tolerance):
             return {}
         expected, actual = sides if ranks[0] > ranks[1] else sides[::-1]
         if tolerance:
             tables = [
-                as_table(sys.modules["numpy"].array(one) if type(one) is list and _flat(one) else one)
+                as_table(sys.modules["numpy"].array(one) if type(one) is list and _is_rectangular(one) else one)
                 for one in (expected, actual)
             ]
             return {"tables": [*tables, *tolerance]} if all(tables) else {}
         texts = type(expected) is type(actual) is str
-        spelt = [_safely(str if texts else repr, value) for value in (expected, actual)]
+        spelt = [_spell_safely(str if texts else repr, value) for value in (expected, actual)]
         return {"compared": spelt, "texts": texts, "reason": reason} if spelt[0] != spelt[1] else {}
 
     def _operands(self, path: str, line: int) -> list[ast.expr] | None:
@@ -114,7 +114,7 @@ def _of_doctest(error: Any) -> tuple[Any, dict[str, object]]:
     return error, {"shown": shown, "compared": (error.example.want[:LONGEST], error.got[:LONGEST]), "texts": True}
 
 
-def _flat(items: list[Any]) -> bool:
+def _is_rectangular(items: list[Any]) -> bool:
     """It makes an array, not a ragged one."""
     return len({len(one) if isinstance(one, list) else -1 for one in items}) == 1
 
@@ -128,7 +128,7 @@ def _tolerance(settings: Any, name: str) -> float:
     return {"rtol": 1e-5, "atol": 1e-8}[name] if name in settings else 0
 
 
-def _expectedness(operand: ast.expr) -> int:
+def _likelihood_of_being_expected(operand: ast.expr) -> int:
     """Authors write the two sides in either order. A literal is what they expect, and a call is what they test."""
     if isinstance(operand, ast.Call) and ast.unparse(operand.func).endswith(("approx", "DataFrame", "Series", "array")):
         return 3
@@ -140,7 +140,7 @@ def _expectedness(operand: ast.expr) -> int:
     return int(bool(_EXPECTED.search(ast.unparse(operand))))
 
 
-def _safely(spell: Any, value: object) -> str:
+def _spell_safely(spell: Any, value: object) -> str:
     try:
         return str(spell(value))[:LONGEST].encode(errors="replace").decode()
     except Exception:
