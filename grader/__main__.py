@@ -1,3 +1,5 @@
+"""Lets `python -m grader` start the command line."""
+
 import sys
 
 from grader.cli.main import main

@@ -16,7 +16,7 @@ from grader.grading.case_code import replay_command
 from grader.grading.engine import Engine, Options
 from grader.reports import feedback
 from grader.reports.disclosure import for_student
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result
 from grader.sandbox.isolation import choose_isolation

@@ -10,7 +10,7 @@ from grader.result import Step
 from grader.running import events
 from grader.running.failures import Failure, ProgramFault
 from grader.running.run import Launch, Typed
-from grader.running.script import Script
+from grader.running.run_script import Script
 
 
 class Console:

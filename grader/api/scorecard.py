@@ -6,13 +6,13 @@ from traceback import walk_tb
 from typing import Any
 
 from grader.api import transcript
-from grader.api.cases import Position
+from grader.api.case_choices import Position
 from grader.api.console import Console
 from grader.api.objects.object_run import ObjectRun
-from grader.api.unusable_results import ResultLog
+from grader.api.wrong_result_types import ResultLog
 from grader.result import Step
 from grader.running.failures import Blocked, Failure, ProgramFault, RanAway
-from grader.running.script import Script
+from grader.running.run_script import Script
 from grader.suites.failure_context import SuiteScene
 
 Scene = Console | ObjectRun | SuiteScene

@@ -12,8 +12,8 @@ from grader.api.built_submission import BuiltSubmission
 from grader.assignment.memory_check import with_memory_notes
 from grader.assignment.model import Assignment
 from grader.languages.language import Build, BuildRequest, Language, Toolchain
-from grader.languages.main_class import build_with_launcher
 from grader.languages.registry import suite_support
+from grader.languages.separate_main import build_with_launcher
 from grader.languages.suites import SuiteRequest
 from grader.phrasing import listed
 from grader.result import Figure, Flag, Result

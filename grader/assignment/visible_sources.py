@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Definition
+from grader.languages.suite_file_parts import Definition
 from grader.languages.suites import SuiteLanguage
 from grader.suites.listing import Listed
 

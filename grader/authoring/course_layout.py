@@ -10,7 +10,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Suites, outlines_of, require
 from grader.languages.duplicate_files import plain_stem
-from grader.languages.handed_in_files import at_expected_paths, named_in
+from grader.languages.expected_paths import at_expected_paths, named_in
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, frameworks, suffixes, suite_support
 from grader.languages.suites import Course, Libraries

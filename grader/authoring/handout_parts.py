@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Cases, Plan
+from grader.api.case_choices import Cases, Plan
 from grader.api.program import Program
 from grader.api.run_inputs import Files
 from grader.api.scorecard import Scorecard
@@ -17,7 +17,7 @@ from grader.authoring.references import build_reference, solution_of
 from grader.errors import GraderFault, UsageError
 from grader.grading.engine import Engine, Options
 from grader.languages.capabilities import spelling
-from grader.reports.plain_text import fence_for
+from grader.reports.escaping import fence_for
 from grader.result import Points, tidy
 from grader.running.chance import EDGE, Chance, derive
 from grader.running.failures import Failure

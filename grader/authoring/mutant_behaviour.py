@@ -16,7 +16,7 @@ from typing import Any
 from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Check
 from grader.errors import GraderFault
-from grader.grading.attempt import attempt
+from grader.grading.check_attempt import attempt
 from grader.running import events
 from grader.running.chance import Chance
 from grader.running.failures import ProgramFault

@@ -17,7 +17,7 @@ from grader.authoring.survivors import SURVIVORS, Listed, MutantName, add_surviv
 from grader.authoring.verdict import Verdict
 from grader.authoring.verify_pool import VerifyPool, VerifyWorker
 from grader.errors import UsageError
-from grader.grading.attempt import attempt
+from grader.grading.check_attempt import attempt
 from grader.grading.language_detection import Detected
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Mutants, outlines_of, require

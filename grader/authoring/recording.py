@@ -13,7 +13,7 @@ from grader.assignment.recording_files import FOLDER, Recorded, Recording, read_
 from grader.authoring.references import build_reference, solution_of
 from grader.compare.recordings import Draw, Inputs, Observe, Recordings, case_key
 from grader.errors import GraderFault, UsageError, cause_of
-from grader.grading.attempt import attempt
+from grader.grading.check_attempt import attempt
 from grader.grading.check_results import raised_in
 from grader.grading.engine import Engine, Options
 from grader.running.chance import EDGE, Chance, derive

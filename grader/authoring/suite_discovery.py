@@ -15,11 +15,11 @@ from grader.assignment.loading import load_assignment
 from grader.assignment.model import Assignment
 from grader.assignment.suite_checks import slug
 from grader.authoring.references import solution_of
-from grader.authoring.suite_proof import PLAIN_LIMITS, insist_on_agreement, run_contained
+from grader.authoring.suite_cross_check import PLAIN_LIMITS, insist_on_agreement, run_contained
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Suites, outlines_of
-from grader.languages.handed_in_files import named_in
+from grader.languages.expected_paths import named_in
 from grader.languages.language import Build, BuildRequest
 from grader.languages.registry import LANGUAGES, suite_support, with_capability
 from grader.languages.suites import Setup, SuiteRequest

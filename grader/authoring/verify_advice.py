@@ -15,7 +15,7 @@ from grader.authoring.verdict import Verdict
 from grader.grading.engine import Engine, Options
 from grader.migrations.recordings import is_format_1_of
 from grader.sandbox.isolation import Isolation
-from grader.source.spelling import same_name
+from grader.source.member_spelling import same_name
 
 FEW_CASES = 10
 

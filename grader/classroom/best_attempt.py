@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from grader.classroom.publishing import ReportInputs, apply_marks
 from grader.classroom.records import Grade, Record
+from grader.classroom.student_reports import ReportInputs, apply_marks
 from grader.marking import fields
 
 Graded = tuple[ReportInputs, Grade, Grade | None]

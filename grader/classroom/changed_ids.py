@@ -9,7 +9,7 @@ from grader.classroom.records import HandIn
 from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import Download, Entry
 from grader.intake.people.person import Person
-from grader.marking.identity import share_an_id, was_anonymous
+from grader.marking.student_matching import share_an_id, was_anonymous
 
 
 def superseded_work(

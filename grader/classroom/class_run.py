@@ -23,9 +23,9 @@ from grader.classroom.jobs import Finished, Job, JobRunner
 from grader.classroom.mark_changes import MarkChange, mark_changes
 from grader.classroom.marks_sync import MarksSync
 from grader.classroom.progress import Progress
-from grader.classroom.publishing import RenderedFiles, render_files, summary_if_current
 from grader.classroom.records import ClassState, Grade, GradebookRow, GradeKey, HandIn
 from grader.classroom.similarity_step import compare_graded
+from grader.classroom.student_reports import RenderedFiles, render_files, summary_if_current
 from grader.errors import UsageError
 from grader.grading.engine import Options
 from grader.intake.files.git_clones import is_clone

@@ -8,8 +8,8 @@ import msgspec
 
 from grader.assignment.model import Assignment
 from grader.classroom.best_attempt import index_of_best
-from grader.classroom.publishing import RenderedFiles, ReportInputs, render_files
 from grader.classroom.records import Grade, GradedAttempt, GradeKey
+from grader.classroom.student_reports import RenderedFiles, ReportInputs, render_files
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options, blank_result
 from grader.intake.submission import Submission

@@ -16,8 +16,8 @@ from grader.classroom.class_reports import class_files
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.marks_sync import MarksSync
 from grader.classroom.mend_trials import MendTrials
-from grader.classroom.publishing import MarkedResult, apply_marks, render_files, summary_if_current
 from grader.classroom.records import ClassState, GradebookRow, Record
+from grader.classroom.student_reports import MarkedResult, apply_marks, render_files, summary_if_current
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.marking import fields

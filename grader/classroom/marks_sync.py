@@ -12,16 +12,16 @@ from msgspec.structs import replace
 
 from grader.classroom.best_attempt import with_best_attempt
 from grader.classroom.folder import ResultsFolder
-from grader.classroom.publishing import ReportInputs
 from grader.classroom.records import ClassState, Grade, GradedAttempt, HandIn, Record
+from grader.classroom.student_reports import ReportInputs
 from grader.marking import fields
 from grader.marking.conflicts import open_questions, question_notes
 from grader.marking.decisions import Decisions
 from grader.marking.history import Change, Edit, History, Member
-from grader.marking.identity import former_ids
 from grader.marking.mends import Mend, mend_digest, read_mend, set_aside
 from grader.marking.sheet import Sheet, read_sheet
 from grader.marking.sheet_edits import RowView, SheetEdits, refreshed_rows, row_view
+from grader.marking.student_matching import former_ids
 from grader.phrasing import listed
 from grader.reports.spreadsheet import text_cell, write_csv
 from grader.storage import stamp, write_through

@@ -1,4 +1,4 @@
-"""`grader check`"""
+"""`grader check`: grades one submission, and prints its report."""
 
 import argparse
 import os
@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from grader.cli.work import Work, add_running_arguments, find_work, options_from
+from grader.cli.shared_options import Work, add_running_arguments, find_work, options_from
 from grader.errors import GraderFault, UsageError
 from grader.grading.case_code import replay_command
 from grader.grading.engine import Engine

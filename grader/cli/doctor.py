@@ -1,4 +1,4 @@
-"""`grader doctor`"""
+"""`grader doctor`: says what this machine can grade and isolate."""
 
 import argparse
 import os

@@ -9,7 +9,7 @@ from grader.classroom.folder import ResultsFolder
 from grader.errors import UsageError
 from grader.intake.files.encoding import ENCODING_HELP, codec_named
 from grader.phrasing import counted
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.storage import write_whole
 
 

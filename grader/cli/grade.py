@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from grader.assignment.loading import load_assignment
     from grader.classroom.class_run import grade_class
-    from grader.reports.plain_text import printable
+    from grader.reports.escaping import printable
 
     assignment = load_assignment(arguments.assignment)
     request = _request(arguments)

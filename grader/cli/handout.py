@@ -1,4 +1,4 @@
-"""`grader handout`"""
+"""`grader handout`: writes an assignment's handout."""
 
 import argparse
 from pathlib import Path

@@ -9,7 +9,7 @@ from grader.cli.mend import find_student
 from grader.errors import UsageError
 from grader.marking.conflicts import question_notes
 from grader.marking.decisions import Entry
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 
 ALL = "all"
 

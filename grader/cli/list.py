@@ -1,4 +1,4 @@
-"""`grader list`"""
+"""`grader list`: lists the bundled assignments."""
 
 import argparse
 

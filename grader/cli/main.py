@@ -68,7 +68,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
 
 
 def _report(error: Exception) -> int:
-    from grader.reports.plain_text import printable
+    from grader.reports.escaping import printable
 
     if isinstance(error, UsageError | GraderFault):
         message, code = str(error), error.exit_code

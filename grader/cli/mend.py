@@ -1,4 +1,4 @@
-"""`grader mend`: mercy for a small slip that costs everything."""
+"""`grader mend`: keeps a copy of one student's work for the instructor to repair, with a deduction."""
 
 import argparse
 import difflib
@@ -14,7 +14,7 @@ from grader.marking.history import Edit
 from grader.marking.mends import Mend, keep_copy, new_mend, read_mend, set_aside, work_digest
 from grader.marking.policy import Amount
 from grader.phrasing import listed
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,4 +1,4 @@
-"""`grader new`"""
+"""`grader new`: starts an assignment, from an example or from a course's own tests."""
 
 import argparse
 import shlex
@@ -55,7 +55,7 @@ def _import_course(arguments: argparse.Namespace) -> int:
     from grader.authoring.formats.course_format import Given
     from grader.authoring.formats.registry import adopt_format
     from grader.authoring.suite_import import adopt_course
-    from grader.reports.plain_text import printable
+    from grader.reports.escaping import printable
     from grader.sandbox.isolation import choose_isolation
 
     if not (arguments.tests and arguments.solution):

@@ -1,4 +1,4 @@
-"""`grader release`"""
+"""`grader release`: writes a students' kit or a CI bundle."""
 
 import argparse
 import re
@@ -14,7 +14,7 @@ from grader.release.contents import WORKFLOWS, Kit, gradescope_bundle, student_k
 from grader.release.hidden_tests import is_withheld
 from grader.release.notebook import notebook_languages
 from grader.release.writing import write_bundle, write_kit
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.suites.listing import TESTS
 
 

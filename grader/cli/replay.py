@@ -1,15 +1,15 @@
-"""`grader replay`"""
+"""`grader replay`: runs one failing case again."""
 
 import argparse
 import sys
 
 from grader.api.console import Console
-from grader.cli.work import add_running_arguments, find_work, options_from
+from grader.cli.shared_options import add_running_arguments, find_work, options_from
 from grader.errors import UsageError
 from grader.grading.case_code import parse_case
 from grader.grading.engine import Engine, find_check
 from grader.grading.replaying import replay
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.terminal import check_text, steps_text, transcript_text
 
 NO_STEPS = (

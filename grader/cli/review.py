@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise UsageError("--port must be from 0 to 65535.")
     from grader.desk.guard import LOOPBACK_NAMES
     from grader.desk.serving import open_desk
-    from grader.reports.plain_text import printable
+    from grader.reports.escaping import printable
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (

@@ -48,7 +48,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from grader.intake.people.groups import read_groups
     from grader.intake.people.roster import Roster
-    from grader.reports.plain_text import printable
+    from grader.reports.escaping import printable
     from grader.reports.similar_pairs import PAGE
     from grader.similarity import sentences
     from grader.similarity.comparison import compare

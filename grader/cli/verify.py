@@ -1,4 +1,4 @@
-"""`grader verify`"""
+"""`grader verify`: tests an assignment's checks against its references."""
 
 import argparse
 import sys
@@ -22,7 +22,7 @@ from grader.errors import UsageError
 from grader.grading.engine import Options
 from grader.languages.registry import prepare, suffixes
 from grader.phrasing import counted
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.terminal import wants_colour
 from grader.reports.text_layout import without_commands
 from grader.sandbox.isolation import choose_isolation

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from grader.cli.work import Work
+from grader.cli.shared_options import Work
 from grader.errors import UsageError
 from grader.grading.engine import Engine
 from grader.intake.submission import Submission

@@ -1,4 +1,4 @@
-"""A difference in text becomes a failure of the check."""
+"""Compares two texts, and fails the check if they differ."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -13,7 +13,7 @@ from grader.desk.state import Desk
 from grader.desk.visit import Visit, current, request_id
 from grader.errors import UsageError, cause_of
 from grader.marking.history import Conflict
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.templating import render
 
 LARGEST_REQUEST = 32 * 2**20

@@ -1,4 +1,4 @@
-"""Mercy in place: edit the kept copy, see the diff and the new mark, and accept it with a deduction."""
+"""The pages for a mend: edit the kept copy, see the diff and the new mark, and accept it with a deduction."""
 
 import difflib
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from functools import partial
 from flask import Blueprint, Response, jsonify, request
 
 from grader.classroom.markbook import StudentView
-from grader.desk.editing import as_files, editable_texts, line_of
+from grader.desk.editable_files import as_files, editable_texts, line_of
 from grader.desk.visit import Visit, current, last_seen_change, request_id, typed
 from grader.errors import UsageError, cause_of
 from grader.intake.files.encoding import unix_lines
@@ -16,7 +16,7 @@ from grader.intake.submission import SourceFile
 from grader.marking import fields
 from grader.marking.history import Edit
 from grader.marking.mends import Mend
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.templating import render
 from grader.result import Result
 

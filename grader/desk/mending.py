@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from grader.classroom.markbook import Markbook, StudentView
 from grader.classroom.records import GradeKey
-from grader.desk.editing import as_files, editable_texts
+from grader.desk.editable_files import as_files, editable_texts
 from grader.desk.proposals import Proposal, missing_token, propose
 from grader.marking import fields
 from grader.result import Result

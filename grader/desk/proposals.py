@@ -7,7 +7,7 @@ from itertools import pairwise
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, String, is_token_subtype
 
-from grader.desk.editing import line_of
+from grader.desk.editable_files import line_of
 from grader.languages.capabilities import Explanations, MissingToken
 from grader.languages.registry import LANGUAGES
 from grader.phrasing import listed

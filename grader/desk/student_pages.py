@@ -11,7 +11,7 @@ from werkzeug import Response as Redirect
 
 from grader.classroom.markbook import StudentView
 from grader.desk import queues
-from grader.desk.editing import editable_texts
+from grader.desk.editable_files import editable_texts
 from grader.desk.files import written_work
 from grader.desk.highlighting import highlighted
 from grader.desk.history_list import history_list

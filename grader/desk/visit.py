@@ -16,7 +16,7 @@ from grader.desk.queues import Queue
 from grader.desk.state import Desk
 from grader.errors import UsageError
 from grader.marking.history import Change, Edit
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.summary import Summary
 from grader.reports.templating import render
 from grader.storage import digest

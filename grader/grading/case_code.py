@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from grader.api.cases import Plan, Position
+from grader.api.case_choices import Plan, Position
 from grader.errors import UsageError
 
 

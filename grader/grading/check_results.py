@@ -1,4 +1,4 @@
-"""The checks of one built submission become CheckResults: all are scored, and only then explained."""
+"""Makes the CheckResults of one built submission. All checks are scored, and only then explained."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from grader.api import transcript
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.api.scorecard import CaughtFailure
-from grader.api.unusable_results import UnusableResult
+from grader.api.wrong_result_types import UnusableResult
 from grader.assignment.model import Check
-from grader.grading.attempt import CheckAttempt
 from grader.grading.case_code import CaseCode
+from grader.grading.check_attempt import CheckAttempt
+from grader.grading.check_losses import loss_of, losses_of, message_of, mistake_key, with_cause
 from grader.grading.extra_output_search import SHARE_OF_THE_MARKS, ExtraOutput
-from grader.grading.losses import loss_of, losses_of, message_of, mistake_key, with_cause
 from grader.grading.scoring import Scored, Scoring
 from grader.grading.shrinking import Shrinker, kind_of
 from grader.grading.slip_search import SlipFinder

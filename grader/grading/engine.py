@@ -12,24 +12,24 @@ from typing import Self
 from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
+from grader.assignment.check_typos import MissingNames, misnamed_in_checks
 from grader.assignment.importing import place_of
 from grader.assignment.language_tools import LanguageTools, with_figures_and_suite_notes
-from grader.assignment.misnamed_members import MissingNames, misnamed_in_checks
 from grader.assignment.model import Assignment, Check
-from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, with_visible_tests
+from grader.assignment.visible_test_needs import VisibleTests, has_hidden_tests, with_visible_tests
 from grader.errors import UsageError, cause_of
-from grader.grading.attempt import scored_attempt
+from grader.grading.check_attempt import scored_attempt
 from grader.grading.check_results import judge, raised_in, unjudged
 from grader.grading.check_timer import CheckRanAway, CheckTimer, seconds_allowed
 from grader.grading.language_detection import Detected, detect
-from grader.grading.lost_points import costly_cause_flags
+from grader.grading.losses_by_cause import costly_cause_flags
 from grader.grading.namesake_files import may_be_namesake, set_aside_namesakes
 from grader.grading.scoring import Scoring
 from grader.grading.stand_ins import AbsentClasses, StandInSearch, with_asked_names, with_own_names
 from grader.grading.student_data import find_leftovers, may_have_leftovers, without_leftovers
 from grader.grading.supplied_files import restore_supplied
 from grader.grading.trials import NO_CHOICES, Choices, Trial, data_paths
-from grader.grading.visible_search import visible_record
+from grader.grading.visible_needs_search import visible_record
 from grader.grading.whole_suite import noting_inseparable, with_second_opinion
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.capabilities import outlines_of

@@ -15,7 +15,7 @@ from grader.api.extra_output import ExpectedTexts, Extras, last_line, pattern
 from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
 from grader.compare.recordings import Recordings
-from grader.grading.attempt import CheckAttempt
+from grader.grading.check_attempt import CheckAttempt
 from grader.running.failures import Blocked, Failure, ProgramFault
 
 Try = Callable[[Check, Extras], CheckAttempt | None]

@@ -15,7 +15,7 @@ from grader.running import events
 from grader.running.events import TraceEvent
 from grader.running.failures import Failure, ProgramFault, RanAway, Thrown
 from grader.running.run import Launch, Reply, screen_text
-from grader.running.script import Script
+from grader.running.run_script import Script
 from grader.running.tracing import was_cut
 from grader.suites.failure_context import SuiteScene
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.api.console import Console
 from grader.errors import UsageError
-from grader.grading.attempt import attempt
 from grader.grading.case_code import CaseCode
+from grader.grading.check_attempt import attempt
 from grader.grading.check_results import verdict
 from grader.grading.engine import Engine, find_check
 from grader.grading.language_detection import detect

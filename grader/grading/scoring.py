@@ -9,7 +9,7 @@ from grader.api.built_submission import BuiltSubmission
 from grader.api.extra_output import Extras
 from grader.assignment.model import Check
 from grader.errors import UsageError
-from grader.grading.attempt import CheckAttempt, scored_attempt
+from grader.grading.check_attempt import CheckAttempt, scored_attempt
 from grader.grading.check_timer import CheckRanAway, CheckTimer
 from grader.grading.extra_output_search import ExtraOutput, find_extras, may_be_extra
 from grader.intake.submission import SourceFile

@@ -4,11 +4,11 @@ from contextlib import suppress
 from dataclasses import replace
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Plan, Position
+from grader.api.case_choices import Plan, Position
 from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
-from grader.grading.attempt import CheckAttempt, attempt
-from grader.grading.losses import LONGEST_EXAMPLE, message_of
+from grader.grading.check_attempt import CheckAttempt, attempt
+from grader.grading.check_losses import LONGEST_EXAMPLE, message_of
 from grader.running.failures import ProgramFault
 
 MOST_TRIES = 60

@@ -10,12 +10,12 @@ from itertools import islice
 from msgspec.structs import replace
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Position
+from grader.api.case_choices import Position
 from grader.api.scorecard import CaughtFailure
 from grader.assignment.model import Check
 from grader.errors import GraderFault
-from grader.grading.attempt import CheckAttempt, scored_attempt
-from grader.grading.losses import losses_of, with_cause
+from grader.grading.check_attempt import CheckAttempt, scored_attempt
+from grader.grading.check_losses import losses_of, with_cause
 from grader.grading.scoring import Scoring
 from grader.grading.tracing import Tracing
 from grader.languages.capabilities import Explanations

@@ -16,9 +16,9 @@ from grader.languages.capabilities import outlines_of
 from grader.languages.duplicate_files import plain_stem
 from grader.languages.language import Build, BuildRequest, Language
 from grader.result import Flag
+from grader.source.member_spelling import squashed
 from grader.source.outline import Outline
 from grader.source.renamed_classes import Unit, has_interface, has_most, units
-from grader.source.spelling import squashed
 
 T = TypeVar("T")
 StandIns = Mapping[str, Unit]

@@ -1,4 +1,4 @@
-"""The events of a trace become the steps that a student reads. A long run keeps its start and its end."""
+"""Makes the steps that a student reads from the events of a trace. A long run keeps its start and its end."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace

@@ -17,7 +17,7 @@ from grader.languages.capabilities import Traces
 from grader.result import CheckResult, TraceStep
 from grader.running.failures import Blocked, ProgramFault
 from grader.running.run import Reply
-from grader.running.script import Script
+from grader.running.run_script import Script
 from grader.running.tracing import Windows, run_again, traced, was_cut
 from grader.suites.failure_context import SuiteScene
 

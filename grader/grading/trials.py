@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from grader.assignment.model import Check
-from grader.grading.attempt import CheckAttempt
+from grader.grading.check_attempt import CheckAttempt
 from grader.grading.check_results import missing_names
 from grader.grading.scoring import Scoring
 from grader.languages.language import Build

@@ -5,8 +5,8 @@ import dataclasses
 from msgspec.structs import replace
 
 from grader.assignment.model import Check
-from grader.assignment.visible_tests import VisibleTests
-from grader.grading.attempt import attempt
+from grader.assignment.visible_test_needs import VisibleTests
+from grader.grading.check_attempt import attempt
 from grader.grading.check_results import verdict
 from grader.grading.scoring import Scoring
 from grader.phrasing import listed

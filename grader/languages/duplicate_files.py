@@ -6,8 +6,8 @@ from pathlib import PurePosixPath
 
 from grader.languages.language import BuildRequest
 from grader.result import Flag
+from grader.source.member_spelling import squashed as squashed
 from grader.source.outline import Outline
-from grader.source.spelling import squashed as squashed
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
 _BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)

@@ -9,8 +9,8 @@ from typing import Any, Protocol
 import msgspec
 
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Definition
 from grader.languages.language import Build, BuildRequest, Toolchain
+from grader.languages.suite_file_parts import Definition
 from grader.result import Finding
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand

@@ -9,7 +9,7 @@ import msgspec
 from grader.marking import fields
 from grader.marking.fields import Deduction, LineComment, Question, Value
 from grader.marking.history import CLASS, Change, Edit, History, Member
-from grader.marking.identity import People
+from grader.marking.student_matching import People
 from grader.result import Flag
 
 

@@ -1,4 +1,4 @@
-"""Mercy: the copy of a student's work that the instructor edits."""
+"""Mends: copies of students' work that the instructor repairs, and that are graded less a deduction."""
 
 import dataclasses
 import difflib

@@ -11,7 +11,7 @@ import msgspec
 from grader.assignment.importing import read_text
 from grader.assignment.loading import KIT_FOLDER
 from grader.assignment.model import Assignment
-from grader.assignment.visible_tests import RECORD
+from grader.assignment.visible_test_needs import RECORD
 from grader.authoring.handout import SOURCE, committed_handout, handout_html, handout_markdown, handout_pictures
 from grader.errors import UsageError
 from grader.languages.capabilities import OLDEST_PYTHON, Installable, Installation, Releases

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from grader.assignment.model import Assignment, Check
 from grader.assignment.suite_checks import FAULTY, MODEL
-from grader.assignment.visible_tests import VisibleTests, has_hidden_tests, visible_files
+from grader.assignment.visible_test_needs import VisibleTests, has_hidden_tests, visible_files
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
-from grader.languages.handed_in_files import named_in
+from grader.languages.expected_paths import named_in
 from grader.languages.registry import suite_support
 from grader.result import PRIVATE_TITLE
 from grader.sandbox.isolation import choose_isolation

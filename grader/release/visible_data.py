@@ -11,12 +11,12 @@ from itertools import count
 from pathlib import Path
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.assignment.importing import import_checks
 from grader.assignment.model import Assignment, Check
 from grader.authoring.references import build_reference, references_of
 from grader.errors import UsageError
-from grader.grading.attempt import attempt
+from grader.grading.check_attempt import attempt
 from grader.grading.engine import Engine, Options
 from grader.sandbox.isolation import choose_isolation
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from grader.grading.lost_points import COSTLY_CAUSE, is_costly
+from grader.grading.losses_by_cause import COSTLY_CAUSE, is_costly
 from grader.reports.summary import MistakeSummary, Summary
 from grader.result import Points, tidy
 

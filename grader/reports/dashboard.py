@@ -14,7 +14,7 @@ from typing import Any
 from markupsafe import Markup
 
 from grader.reports import class_groups
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.similar_pairs import FOLDER as ALIKE_FOLDER
 from grader.reports.similar_pairs import Alike
 from grader.reports.summary import Summary

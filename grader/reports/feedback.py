@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import msgspec
 
-from grader.grading.lost_points import Cause, causes
+from grader.grading.losses_by_cause import Cause, causes
 from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted
 from grader.result import Adjustment, CheckResult, Finding, Item, Points, Result, Step, tidy

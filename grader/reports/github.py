@@ -6,7 +6,7 @@ import secrets
 from collections.abc import Iterator
 
 from grader.reports import feedback
-from grader.reports.plain_text import fence_for, printable
+from grader.reports.escaping import fence_for, printable
 from grader.reports.templating import render
 from grader.reports.terminal import check_text, status_text
 from grader.reports.text_layout import one_line, without_commands

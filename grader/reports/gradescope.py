@@ -5,7 +5,7 @@ import json
 from grader.phrasing import counted
 from grader.reports import feedback
 from grader.reports.disclosure import for_student
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from grader.reports.escaping import printable
 from grader.reports.feedback import VERDICTS, fraction, shortened
-from grader.reports.plain_text import printable
 from grader.reports.templating import render
 from grader.reports.terminal import check_text, status_text
 from grader.result import CheckResult, Result

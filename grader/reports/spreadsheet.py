@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 
 CellValue = str | int | float | None
 

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from grader.reports import feedback
 from grader.reports.class_diagram import class_diagram
 from grader.reports.disclosure import for_student
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.source_listing import anchors, listings, unplaced_comments
 from grader.reports.step_table import step_rows
 from grader.reports.templating import inline_script, render

@@ -3,9 +3,9 @@
 import msgspec
 from msgspec.structs import replace
 
-from grader.grading.lost_points import Cause, causes
+from grader.grading.losses_by_cause import Cause, causes
+from grader.reports.escaping import printable
 from grader.reports.feedback import extra_points, is_adjusted, outcome_totals, shortened, title_of
-from grader.reports.plain_text import printable
 from grader.result import CheckResult, CheckStatus, Finding, Points, Result, Status, Written, tidy
 from grader.storage import digest
 

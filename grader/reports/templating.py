@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from grader.reports import feedback
-from grader.reports.prose import prose
+from grader.reports.message_html import prose
 from grader.resources import bundled, cache_folder
 
 

@@ -6,8 +6,8 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from grader.reports.escaping import printable
 from grader.reports.feedback import SIGNS, fraction, shortened
-from grader.reports.plain_text import printable
 from grader.result import CheckResult, Finding, Step
 
 _CODES = {"bold": "1", "faint": "2", "failed": "31", "passed": "32", "partial": "33", "blocked": "33", "typed": "36"}

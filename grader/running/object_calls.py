@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from grader.errors import GraderFault
 from grader.running.chance import Chance
 from grader.running.run import Reply, Run, Session
-from grader.running.script import Script
+from grader.running.run_script import Script
 
 
 class ProtocolError(Exception):

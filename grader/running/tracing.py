@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from grader.running.failures import ProgramFault, Thrown
 from grader.running.object_calls import RunWithObjects, with_objects
 from grader.running.run import Launch, Reply, Session
-from grader.running.script import Script
+from grader.running.run_script import Script
 
 Windows = Sequence[tuple[int, int]]
 """The numbers of the first and the last step of each stretch that is to be described in full."""

@@ -7,7 +7,7 @@ from statistics import median
 
 from grader.languages.registry import LANGUAGES
 from grader.phrasing import counted
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.templating import render
 from grader.similarity import sentences
 from grader.similarity.clusters import clusters

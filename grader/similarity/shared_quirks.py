@@ -9,7 +9,7 @@ from typing import Literal, TypeVar
 
 from grader.languages.tokens import NAME, STRING, VARIABLE, Tokens
 from grader.result import CheckResult
-from grader.similarity.spelling import english_words, intended_word, words_in
+from grader.similarity.misspellings import english_words, intended_word, words_in
 
 Kind = Literal["output", "failure", "spelling", "comment", "text"]
 _Key = TypeVar("_Key", str, tuple[str, str])

@@ -10,8 +10,8 @@ from grader.result import ClassBox, Finding
 from grader.source import diagram, interfaces, repeats, scope
 from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body, Details, Text, Use
+from grader.source.member_spelling import named, same_name
 from grader.source.outline import Class, Method, Outline
-from grader.source.spelling import named, same_name
 from grader.source.unwritten import has_own_code
 from grader.source.whole_program import WholeProgram, classes_in
 

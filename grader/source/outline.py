@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from grader.intake.submission import SourceFile
 from grader.source.details import Details, Texts
-from grader.source.spelling import named
+from grader.source.member_spelling import named
 
 Visibility = Literal["public", "protected", "package", "private"]
 Kind = Literal["class", "interface", "enum", "record"]

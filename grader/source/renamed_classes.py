@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from grader.source.interfaces import ancestors
+from grader.source.member_spelling import squashed
 from grader.source.outline import Class, Field, Method, Outline
-from grader.source.spelling import squashed
 
 
 @dataclass(frozen=True)

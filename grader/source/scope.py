@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body
+from grader.source.member_spelling import same_name, squashed
 from grader.source.outline import Class, Method, Outline
-from grader.source.spelling import same_name, squashed
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ import msgspec
 
 from grader.assignment.loading import shipped_files
 from grader.assignment.model import Assignment
-from grader.assignment.visible_tests import RECORD, has_hidden_tests
+from grader.assignment.visible_test_needs import RECORD, has_hidden_tests
 from grader.errors import GraderFault, UsageError, cause_of
 from grader.grading.engine import Engine, Options
 from grader.workers import cluster_worker

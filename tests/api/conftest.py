@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from grader.api.cases import Cases, Plan
+from grader.api.case_choices import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
 from grader.grading.engine import Engine, Options

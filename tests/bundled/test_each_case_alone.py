@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.assignment.loading import bundled_slugs, load_assignment
 from grader.authoring.references import build_reference, references_of
-from grader.grading.attempt import attempt, scored_attempt
+from grader.grading.check_attempt import attempt, scored_attempt
 from grader.grading.engine import Engine, Options
 from tests.support import ROOT
 

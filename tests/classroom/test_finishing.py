@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 from grader.classroom.markbook import Markbook
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.marking.history import Edit
 from tests.classroom.course import BROKEN, RIGHT, SQUARES
 from tests.intake.samples import write, zipped
@@ -60,7 +60,7 @@ def test_extra_credit_adds_to_the_total_and_not_to_full_marks(course):
 
 
 def test_written_work_is_kept_within_limits_and_a_new_report_flags_its_mark(course):
-    many = {f"bo/part{number}.pdf": "%PDF" for number in range(limits.WRITTEN_FILES + 1)}
+    many = {f"bo/part{number}.pdf": "%PDF" for number in range(size_limits.WRITTEN_FILES + 1)}
     work = {"main.py": RIGHT, "docs/My report.PDF": "%PDF one", "a/uml.png": "1", "b/UML.png": "2", "page.html": "<b>"}
     write(course.source, {"ada.zip": zipped(work), "bo/main.py": RIGHT, **many})
     course.grade()

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.errors import UsageError
 from grader.grading.case_code import CaseCode, parse_case
 

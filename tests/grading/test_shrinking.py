@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.api.cases import holds_nothing
+from grader.api.case_choices import holds_nothing
 from tests.support import grade, write_assignment
 
 CHECKS = """

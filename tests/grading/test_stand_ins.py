@@ -1,6 +1,6 @@
 import pytest
 
-from grader.api.cases import Plan
+from grader.api.case_choices import Plan
 from grader.assignment.loading import load_assignment
 from grader.grading.case_code import CaseCode
 from grader.grading.engine import Engine, Options

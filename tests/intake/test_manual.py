@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.intake.lms.download import read_class
 from tests.intake.samples import write
 
@@ -21,13 +21,13 @@ def test_each_example_name_gives_the_student_beside_it(tmp_path):
 def test_the_stated_limits_are_the_real_ones():
     table = PAGE.partition("| Limit for each student")[2].partition("\n\n")[0]
     assert [int(number.replace(",", "")) for number in re.findall(r"\d[\d,]*", table)] == [
-        limits.SOURCE_BYTES // limits.MB,
-        limits.ALL_SOURCE_BYTES // limits.MB,
-        limits.SOURCE_FILES,
-        limits.UNPACKED_BYTES // limits.MB,
-        limits.FILES,
-        limits.ARCHIVE_DEPTH,
-        limits.FOLDER_DEPTH,
-        limits.WRITTEN_FILES,
-        limits.WRITTEN_BYTES // limits.MB,
+        size_limits.SOURCE_BYTES // size_limits.MB,
+        size_limits.ALL_SOURCE_BYTES // size_limits.MB,
+        size_limits.SOURCE_FILES,
+        size_limits.UNPACKED_BYTES // size_limits.MB,
+        size_limits.FILES,
+        size_limits.ARCHIVE_DEPTH,
+        size_limits.FOLDER_DEPTH,
+        size_limits.WRITTEN_FILES,
+        size_limits.WRITTEN_BYTES // size_limits.MB,
     ]

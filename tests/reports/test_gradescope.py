@@ -3,8 +3,8 @@ import json
 import pytest
 from hypothesis import given, settings
 
+from grader.reports.escaping import printable
 from grader.reports.gradescope import gradescope_results
-from grader.reports.plain_text import printable
 from tests.reports.samples import BUILD_FAILED, ERROR, FAILED, GRADED, HIDDEN, NOTHING, PREFIX, hostile_text, saying
 
 

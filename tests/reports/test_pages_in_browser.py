@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 from grader.authoring.handout import handout_html
 from grader.compare.text import difference
 from grader.reports.dashboard import dashboard
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.student_page import student_page
 from grader.reports.summary import summarise
 from grader.result import Adjustment, ClassBox, Figure, Finding, LineNote, Marking, Source, TraceStep

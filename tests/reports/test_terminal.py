@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from msgspec.structs import replace
 
-from grader.reports.plain_text import printable
+from grader.reports.escaping import printable
 from grader.reports.terminal import changes_text, check_text, terminal_report, transcript_text, wants_colour
 from grader.result import Item, Step
 from tests.reports.samples import (

@@ -5,8 +5,8 @@ import pytest
 from grader.intake.submission import SourceFile
 from grader.result import CheckResult, Step
 from grader.similarity.comparison import compare
+from grader.similarity.misspellings import english_words, intended_word
 from grader.similarity.shared_quirks import Quirk
-from grader.similarity.spelling import english_words, intended_word
 from tests.similarity.classes import handed_out, honest, pair_of
 
 GAME = handed_out("random-guess-game")

@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from grader.cli.main import main
-from grader.languages.handed_in_files import at_expected_paths
+from grader.languages.expected_paths import at_expected_paths
 from grader.release.wheel import zipped
 from tests.release.kits import write
 from tests.suites.courses import adopted, grading, lost

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, Self, TypeVar, overload
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Cases, Plan
+from grader.api.case_choices import Cases, Plan
 from grader.api.code_for_checks import code_for_checks
 from grader.api.objects.object_run import ObjectRun
 from grader.api.reference.recorded_cases import Reference

@@ -1,4 +1,4 @@
-"""What checks on objects do again and again, each with the message that a student reads."""
+"""The `expect_` methods for calls and objects, each with the message that a student reads."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set

@@ -9,7 +9,7 @@ from grader.api.objects.call_log import CallEntry, CallLog
 from grader.api.objects.listeners import Listeners
 from grader.api.objects.wire_values import WireValues
 from grader.api.remote import RemoteChannel
-from grader.api.unusable_results import ResultLog
+from grader.api.wrong_result_types import ResultLog
 from grader.compare.value_display import show, show_call
 from grader.errors import GraderFault
 from grader.languages.capabilities import ObjectCalls, require
@@ -18,7 +18,7 @@ from grader.running import events, fault_messages
 from grader.running.chance import Chance
 from grader.running.failures import ProgramFault, Thrown
 from grader.running.object_calls import ProtocolError, with_objects
-from grader.running.script import Script
+from grader.running.run_script import Script
 
 MOST_CALLBACKS_IN_A_CALL = 5000
 MOST_FUNCTION_CALLS_IN_A_CALL = 50_000

@@ -9,7 +9,7 @@ from grader.api.objects.call_log import CallEntry
 from grader.api.objects.conversation import Conversation, Member, missing_fault
 from grader.api.objects.wire_values import snapshot
 from grader.api.remote import Remote, Unchanged
-from grader.api.unusable_results import ResultLog
+from grader.api.wrong_result_types import ResultLog
 from grader.compare.value_display import show_call
 from grader.compare.values import mismatch
 from grader.errors import GraderFault

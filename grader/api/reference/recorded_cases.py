@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Cases, holds_nothing
+from grader.api.case_choices import Cases, holds_nothing
 from grader.api.objects.object_run import ObjectRun
-from grader.api.reference.related_cases import related_cases
+from grader.api.reference.related_arguments import related_cases
 from grader.api.remote import Unchanged
 from grader.api.run_inputs import Files
 from grader.api.some import Drawing, drawn, edges_of, is_drawn, leaves

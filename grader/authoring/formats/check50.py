@@ -8,7 +8,7 @@ from pathlib import Path
 
 from grader.assignment.settings import is_package
 from grader.authoring.formats.course_format import Given
-from grader.authoring.formats.started_programs import course_files, is_for_people, write_course
+from grader.authoring.formats.process_tests import course_files, is_for_people, write_course
 from grader.errors import UsageError
 from grader.languages.suites import Course
 

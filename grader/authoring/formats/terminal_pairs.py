@@ -4,7 +4,7 @@ from pathlib import Path
 
 from grader.authoring.course_folders import model_answer
 from grader.authoring.formats.course_format import Given
-from grader.authoring.formats.started_programs import course_files, is_source
+from grader.authoring.formats.process_tests import course_files, is_source
 from grader.authoring.suite_import import recorded
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile

@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 from grader.intake.files.encoding import codec_of_zip_names
-from grader.intake.files.limits import MB, ReadingQuota, Unreadable
+from grader.intake.files.size_limits import MB, ReadingQuota, Unreadable
 from grader.intake.files.tree import LINK, SPECIAL, Node, from_paths, tidy_name
 
 ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)

@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.intake.files.encoding import decode
-from grader.intake.files.limits import MB, Unopened, Unreadable
+from grader.intake.files.size_limits import MB, Unopened, Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.submission import SourceFile
 from grader.phrasing import listed
@@ -42,7 +42,7 @@ def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
     A document, or a picture that is too large, keeps only its beginning: a test may ask whether it was handed in.
     """
     data: dict[str, bytes] = {}
-    room = limits.DATA_BYTES
+    room = size_limits.DATA_BYTES
 
     def is_for_people(path: str) -> bool:
         return path.lower().endswith((*_DOCUMENTS, *KINDS["a picture"]))
@@ -50,7 +50,7 @@ def data_files(others: Sequence[_Placed]) -> dict[str, bytes]:
     for path, node in sorted(
         _outside_build_folders(others), key=lambda one: (is_for_people(one[0]), one[0].count("/"), one[1].size)
     ):
-        fits = len(data) < limits.DATA_FILES and (node.size <= room or is_for_people(path))
+        fits = len(data) < size_limits.DATA_FILES and (node.size <= room or is_for_people(path))
         if fits and not path.lower().endswith(_NO_DATA) and (content := _read(node)) is not None:
             if content.startswith(PROGRAM_MARKS):
                 continue
@@ -72,12 +72,12 @@ class WrittenWork:
 def written_work(others: Sequence[_Placed]) -> WrittenWork:
     """Documents come first, and one that is past the limits is flagged."""
     kept: dict[str, bytes] = {}
-    paths, dropped, room = [], [], limits.WRITTEN_BYTES
+    paths, dropped, room = [], [], size_limits.WRITTEN_BYTES
     for suffixes in (_TYPED, *_WRITTEN):
         for path, node in _outside_build_folders(others):
             if not node.size or not path.lower().endswith(tuple(map(str.lower, suffixes))):
                 continue
-            fits = len(kept) < limits.WRITTEN_FILES and node.size <= room
+            fits = len(kept) < size_limits.WRITTEN_FILES and node.size <= room
             if not fits or (content := _read(node)) is None:
                 dropped.append(path)
                 continue
@@ -89,7 +89,7 @@ def written_work(others: Sequence[_Placed]) -> WrittenWork:
             stem, taken = safe_name(stem), {folded(name) for name in kept}
             names = (f"{stem}{f'-{number}' * (number > 1)}{suffix.lower()}" for number in range(1, len(kept) + 2))
             kept[next(name for name in names if folded(name) not in taken)] = content
-    limit = f"{limits.WRITTEN_FILES} files and {limits.WRITTEN_BYTES // MB} MB"
+    limit = f"{size_limits.WRITTEN_FILES} files and {size_limits.WRITTEN_BYTES // MB} MB"
     flags = (
         Flag(
             "unread_files", f"Did not keep {listed(dropped, 2)}: damaged, or past the limit of {limit} of written work."
@@ -102,7 +102,7 @@ def text_cells(files: Sequence[SourceFile]) -> dict[str, bytes]:
     """The text of each notebook that was made for nbgrader or otter, where students answer in words too."""
     found: dict[str, bytes] = {}
     notebooks = [one for one in files if one.path.endswith(".ipynb") and re.search('"(nbgrader|otter)":', one.text)]
-    for file in notebooks[: limits.WRITTEN_FILES]:
+    for file in notebooks[: size_limits.WRITTEN_FILES]:
         with suppress(ValueError, LookupError, TypeError, RecursionError):
             cells = enumerate(json.loads(file.text)["cells"], 1)
             texts = [f"[cell {at}]\n{''.join(one['source'])}" for at, one in cells if one["cell_type"] == "markdown"]

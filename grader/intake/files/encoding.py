@@ -1,4 +1,4 @@
-"""Bytes become text. Unicode is certain; a code page is a guess, which the user is told of and can overrule."""
+"""Decodes files. Unicode is certain; a code page is a guess, which the user is told of and can overrule."""
 
 import codecs
 import re

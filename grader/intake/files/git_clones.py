@@ -16,8 +16,8 @@ from functools import partial
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.files import limits
-from grader.intake.files.limits import MB, ReadingQuota, Unopened, Unreadable
+from grader.intake.files import size_limits
+from grader.intake.files.size_limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import LINK, Node, from_paths, tidy_name
 
 _COPIED = re.compile(r"HEAD|packed-refs|shallow|refs/heads/.+|objects/([0-9a-f]{2}/[0-9a-f]+|pack/[\w-]+\.(pack|idx))")
@@ -112,7 +112,7 @@ def _files_at_commit(copy: Path, commit: str) -> Iterator[Node]:
         except Unreadable as reason:
             yield Node(path, refusal=str(reason))
     (copy / "wanted").write_text("".join(f"{blob}\n" for _, _, blob in wanted))
-    contents = _run_git(copy, "cat-file", "--batch=", given=copy / "wanted", most=limits.UNPACKED_BYTES + MB)
+    contents = _run_git(copy, "cat-file", "--batch=", given=copy / "wanted", most=size_limits.UNPACKED_BYTES + MB)
     start = 0
     for length, path, _ in wanted:
         # Each comes between two line ends.
@@ -132,7 +132,7 @@ def _run_git(copy: Path, *words: str, given: Path = Path(os.devnull), most: int 
         output = process.stdout.read(most + 1) if process.stdout else b""
         if len(output) > most:
             process.kill()
-            raise Unreadable(f"it is past the limit of {limits.FILES:,} files")
+            raise Unreadable(f"it is past the limit of {size_limits.FILES:,} files")
     if process.returncode:
         raise Unreadable("it is damaged, or has no commits")
     return output

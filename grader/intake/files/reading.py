@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
 from grader.intake.files.attachments import (
     BUILD_FOLDERS,
@@ -21,7 +21,7 @@ from grader.intake.files.attachments import (
     written_work,
 )
 from grader.intake.files.encoding import Decoded, decode, is_text, unix_lines
-from grader.intake.files.limits import MB, ReadingQuota, Unopened, Unreadable
+from grader.intake.files.size_limits import MB, ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import Node, on_disk
 from grader.intake.submission import SourceFile, Submission
 from grader.phrasing import listed, shortened
@@ -195,26 +195,26 @@ class _Search:
 
     def _visit(self, node: Node, place: _Place, alone: bool) -> None:
         self.visited += 1
-        if self.visited > limits.FILES:
-            raise Unreadable(f"it is past the limit of {limits.FILES:,} files")
+        if self.visited > size_limits.FILES:
+            raise Unreadable(f"it is past the limit of {size_limits.FILES:,} files")
         if node.refusal:
             raise (Unopened if node.unopened else Unreadable)(node.refusal)
         if node.is_folder:
-            if place.folders > limits.FOLDER_DEPTH:
-                raise Unreadable(f"it is past the limit of {limits.FOLDER_DEPTH} folders inside each other")
+            if place.folders > size_limits.FOLDER_DEPTH:
+                raise Unreadable(f"it is past the limit of {size_limits.FOLDER_DEPTH} folders inside each other")
             self.folder(node.inside(), place.within(node.name, alone=alone))
         elif name := self._source_name(node.name):
             self.sources.append((node, place.prefix + name, place.prefix + node.name))
         elif ARCHIVE_SUFFIX.search(node.name):
             self._read_archive(node, place, alone)
-        elif node.size > limits.UNPACKED_BYTES:
-            raise Unreadable(f"it is past the limit of {limits.UNPACKED_BYTES // MB} MB")
+        elif node.size > size_limits.UNPACKED_BYTES:
+            raise Unreadable(f"it is past the limit of {size_limits.UNPACKED_BYTES // MB} MB")
         else:
             self.others.append((node, place))
 
     def _read_archive(self, node: Node, place: _Place, alone: bool) -> None:
-        if place.archives >= limits.ARCHIVE_DEPTH:
-            raise Unreadable(f"it is past the limit of {limits.ARCHIVE_DEPTH} archives inside each other")
+        if place.archives >= size_limits.ARCHIVE_DEPTH:
+            raise Unreadable(f"it is past the limit of {size_limits.ARCHIVE_DEPTH} archives inside each other")
         self.allowance.take_bytes(node.size)
         nodes = open_archive(node.name, node.read(), self.allowance)
         if not nodes:
@@ -231,12 +231,12 @@ class _Search:
         return None
 
     def _read_source(self, node: Node, path: str, handed_in_as: str) -> None:
-        if node.size > limits.SOURCE_BYTES:
-            raise Unreadable(f"it is past the limit of {limits.SOURCE_BYTES // MB} MB for a source file")
-        if self.source_bytes + node.size > limits.ALL_SOURCE_BYTES:
-            raise Unreadable(f"it is past the limit of {limits.ALL_SOURCE_BYTES // MB} MB for all source files")
-        if len(self.found) >= limits.SOURCE_FILES:
-            raise Unreadable(f"it is past the limit of {limits.SOURCE_FILES:,} source files")
+        if node.size > size_limits.SOURCE_BYTES:
+            raise Unreadable(f"it is past the limit of {size_limits.SOURCE_BYTES // MB} MB for a source file")
+        if self.source_bytes + node.size > size_limits.ALL_SOURCE_BYTES:
+            raise Unreadable(f"it is past the limit of {size_limits.ALL_SOURCE_BYTES // MB} MB for all source files")
+        if len(self.found) >= size_limits.SOURCE_FILES:
+            raise Unreadable(f"it is past the limit of {size_limits.SOURCE_FILES:,} source files")
         self.source_bytes += node.size
         data = node.read()
         if data.removeprefix(b"\xef\xbb\xbf").startswith(_LAUNCHER_MARK):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
-from grader.intake.files.limits import ReadingQuota, Unopened, Unreadable
+from grader.intake.files.size_limits import ReadingQuota, Unopened, Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.submission import Submission
 from grader.result import Flag

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from grader.intake.files.encoding import decode
-from grader.intake.files.limits import FOLDER_DEPTH, Unopened
+from grader.intake.files.size_limits import FOLDER_DEPTH, Unopened
 
 LINK = "it is a link, and links are never followed"
 SPECIAL = "it is not an ordinary file"

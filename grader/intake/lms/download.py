@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.files.limits import Unreadable
+from grader.intake.files.size_limits import Unreadable
 from grader.intake.lms.attempt_choice import candidates
 from grader.intake.lms.attempt_reading import AttemptReader
 from grader.intake.lms.attempts import ReadOptions

@@ -10,7 +10,7 @@ from datetime import datetime, time, timedelta
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.files.limits import MB
+from grader.intake.files.size_limits import MB
 
 MAGIC = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MOST_UNPACKED, _MOST_CELLS = 200 * MB, 5_000_000

@@ -6,7 +6,7 @@ A row says only what is true of every case that it matches. A remedy needs a pat
 import re
 
 from grader.languages.capabilities import MissingToken
-from grader.source.advice import Advice, advise, pasted_characters
+from grader.source.error_advice import Advice, advise, pasted_characters
 
 _HEADERS = {
     "c": {

@@ -24,7 +24,7 @@ from grader.languages.capabilities import (
 )
 from grader.languages.language import BuildRequest, Toolchain
 from grader.languages.notation import Notation
-from grader.languages.python.source.naming import snake_case
+from grader.languages.python.source.member_spelling import snake_case
 from grader.languages.suites import SuiteLanguage
 from grader.languages.tokens import Tokens
 from grader.source.mutant import Mutant

@@ -14,7 +14,7 @@ from grader.running.hosted.connection import Connection, Host, HostLost
 from grader.running.limits import RunState, Watchdog
 from grader.running.object_calls import RunWithObjects, SessionWithObjects
 from grader.running.run import Ending, Launch, Reply, Stream, Typed, reply_of, screen_text
-from grader.running.script import Script
+from grader.running.run_script import Script
 
 MOST_STACKS = 200
 MOST_NOTES = 5

@@ -11,7 +11,7 @@ from grader.running import limits
 from grader.running.limits import Watchdog
 from grader.running.run import Launch, Stream, Typed
 from grader.running.terminal import keyboards
-from grader.running.terminal.machine import Machine
+from grader.running.terminal.shared_sandbox import Machine
 from grader.sandbox.limits import Limits
 
 _FRAME = re.compile(rb"\0\x1bgradewright ([rtc])(\d{20})")

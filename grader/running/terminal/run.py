@@ -15,8 +15,8 @@ from grader.running import events, fault_messages, limits
 from grader.running.failures import Blocked, RanAway
 from grader.running.limits import RunState
 from grader.running.run import Ending, Launch, Reply, Run, Session, Typed, reply_of, screen_text
-from grader.running.terminal.machine import Machine
 from grader.running.terminal.process import Process, Step
+from grader.running.terminal.shared_sandbox import Machine
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand

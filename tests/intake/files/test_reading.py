@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.errors import UsageError
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.intake.files.reading import read_nodes, read_submission
 from grader.intake.files.tree import Node
 from tests.intake.samples import CODE, SUFFIXES, tarred, texts, write, zipped
@@ -190,12 +190,12 @@ def nested(times):
 @pytest.mark.parametrize(
     ("make", "expected"),
     [
-        (lambda: nested(limits.ARCHIVE_DEPTH + 1), "3 archives inside each other"),
+        (lambda: nested(size_limits.ARCHIVE_DEPTH + 1), "3 archives inside each other"),
         (lambda: zipped({"a/" * 2000 + "X.java": "x"}), "40 folders inside each other"),
         (lambda: with_field(zipped({"X.java": "x"}), 24, "<I", 2**31), "16 MB for a source file"),
         (lambda: with_field(zipped({"zeros.bin": "x"}), 24, "<I", 2**31), "200 MB"),
-        (lambda: gzip.compress(bytes(limits.MB)) * 5000, "unpacks past the limit of 200 MB"),
-        (lambda: zipped({f"{n}.txt": "" for n in range(limits.FILES + 1)}), "50,000 files"),
+        (lambda: gzip.compress(bytes(size_limits.MB)) * 5000, "unpacks past the limit of 200 MB"),
+        (lambda: zipped({f"{n}.txt": "" for n in range(size_limits.FILES + 1)}), "50,000 files"),
     ],
 )
 def test_an_archive_past_a_limit_costs_only_itself(read, make, expected):
@@ -208,7 +208,7 @@ def test_an_archive_past_a_limit_costs_only_itself(read, make, expected):
 def test_sources_together_are_limited_in_number_and_size():
     many = read_nodes([Node(f"{n}.py", 1, lambda: b"x") for n in range(2500)], SUFFIXES, "ada")
     assert (len(many.files), "2,000 source files" in said(many)) == (2000, True)
-    large = read_nodes([Node(f"{n}.py", 15 * limits.MB, lambda: b"x") for n in range(5)], SUFFIXES, "ada")
+    large = read_nodes([Node(f"{n}.py", 15 * size_limits.MB, lambda: b"x") for n in range(5)], SUFFIXES, "ada")
     assert (len(large.files), "32 MB" in said(large)) == (2, True)
 
 

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from grader.errors import UsageError
-from grader.intake.files import limits
+from grader.intake.files import size_limits
 from grader.intake.files.reading import read_submission
 from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import read_class
@@ -139,7 +139,7 @@ def test_gradescope_names_people_groups_and_times(tmp_path):
 
 
 def test_real_work_is_read_before_a_library_uses_up_the_limit(tmp_path):
-    library = {f"project/lib/pkg{n % 50}/m{n}.py": "x" for n in range(limits.SOURCE_FILES + 500)}
+    library = {f"project/lib/pkg{n % 50}/m{n}.py": "x" for n in range(size_limits.SOURCE_FILES + 500)}
     read = read_submission(
         write(tmp_path, {"a.zip": zipped({**library, "project/src/z.py": "mine"})}) / "a.zip", SUFFIXES
     )
@@ -175,7 +175,7 @@ def test_rar_and_7zip_are_read_under_the_same_limits(tmp_path):
 
 @pytest.mark.full
 def test_a_7zip_that_unpacks_past_the_limit_is_not_read(tmp_path):
-    write(tmp_path, {"zeros.py": bytes(limits.UNPACKED_BYTES + 1)})
+    write(tmp_path, {"zeros.py": bytes(size_limits.UNPACKED_BYTES + 1)})
     options = ["--format", "7zip", "--options", "compression=deflate,compression-level=1"]
     subprocess.run(["bsdtar", *options, "-cf", "a.7z", "zeros.py"], cwd=tmp_path, check=True)
     assert "unpacks past the limit" in read_submission(tmp_path / "a.7z", SUFFIXES).nothing_usable

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from grader.api.cases import Cases, Plan
+from grader.api.case_choices import Cases, Plan
 from grader.api.program import Program
 from grader.api.scorecard import Scorecard
 from grader.grading.engine import Engine, Options

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 
-from grader.intake.files.limits import Unreadable
+from grader.intake.files.size_limits import Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.people.person import Person
 from grader.result import Flag

@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from grader.intake.files.encoding import decode, unix_lines
-from grader.intake.files.limits import MB, Unreadable
+from grader.intake.files.size_limits import MB, Unreadable
 from grader.intake.files.tree import Node, tidy_name
 from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most, shared_start
 from grader.result import Flag

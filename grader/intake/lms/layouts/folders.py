@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from grader.intake.files.limits import Unreadable
 from grader.intake.files.reading import without_suffix
+from grader.intake.files.size_limits import Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_paperwork, shared_start
 from grader.intake.people.person import FORMERLY

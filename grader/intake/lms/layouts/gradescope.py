@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 from typing import Any
 
 from grader.intake.files.encoding import decode
-from grader.intake.files.limits import Unreadable
 from grader.intake.files.reading import without_suffix
+from grader.intake.files.size_limits import Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, student_id
 from grader.intake.people.person import FORMERLY, Person

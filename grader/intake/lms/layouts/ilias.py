@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from grader.intake.files.limits import Unreadable
+from grader.intake.files.size_limits import Unreadable
 from grader.intake.files.tree import Node
 from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most
 from grader.intake.people.person import HANDLE, Person

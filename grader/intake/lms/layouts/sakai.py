@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from grader.intake.files.encoding import decode
-from grader.intake.files.limits import MB, Unreadable
 from grader.intake.files.reading import without_suffix
+from grader.intake.files.size_limits import MB, Unreadable
 from grader.intake.files.tree import Node, from_paths
 from grader.intake.lms.layouts.attempt import Attempt, Layout, count_unrecognised, is_most
 from grader.intake.lms.layouts.folders import names_inside

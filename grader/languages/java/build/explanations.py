@@ -3,7 +3,7 @@
 A row says only what is true of every case that it matches. A remedy needs a pattern that shows that it fits.
 """
 
-from grader.source.advice import Advice, advise, pasted_characters
+from grader.source.error_advice import Advice, advise, pasted_characters
 
 _UNKNOWN = "cant.resolve cant.resolve.location cant.resolve.args cant.resolve.location.args"
 _EXPECTED = "expected expected2 expected3 expected4 dot.class.expected"

@@ -24,7 +24,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.stream.BaseStream;
 
-/** Plain values cross by value, objects by handle, and the JDK's collections both ways at once. */
+/** Encodes values for the grader: plain ones by value, objects by handle, and the JDK's collections both ways. */
 final class Values {
     private static final int ITEMS_IN_A_REPLY = 20_000;
     private static final int ITEMS_IN_A_PARCEL = 2_000_000;

@@ -8,8 +8,8 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Edit, edited
 from grader.languages.java.source.syntax import ANNOTATIONS, CLASSES, COMMENTS, FIELDS, METHODS, NAMES, modifiers, parse
+from grader.languages.suite_file_parts import Edit, edited
 from grader.languages.suites import UNBUILT
 from grader.result import Finding
 from grader.source.syntax import child, encoded, part, parts, span, text, walk

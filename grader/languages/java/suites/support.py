@@ -10,14 +10,14 @@ from typing import Any
 from grader.errors import GraderFault, UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import OLDEST_PYTHON
-from grader.languages.handed_in_files import at_expected_paths
+from grader.languages.expected_paths import at_expected_paths
 from grader.languages.java.build.compiler import Compiled, Compiler
 from grader.languages.java.build.jdk import find_jdk
 from grader.languages.java.build.layout import working_files
 from grader.languages.java.build.toolchain import JavaToolchain
-from grader.languages.java.source.definitions import definitions, path_of_test, without, without_examples
 from grader.languages.java.source.outline import outline
 from grader.languages.java.source.starter import disabled, emptied, switched_on, with_equals_watched, with_stand_ins
+from grader.languages.java.source.suite_file_parts import definitions, path_of_test, without, without_examples
 from grader.languages.java.suites.course_files import adopt, is_test, outline_of_test, qualified_names, uses_framework
 from grader.languages.java.suites.libraries import (
     FRAMEWORKS,

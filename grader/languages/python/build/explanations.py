@@ -2,7 +2,7 @@
 
 import re
 
-from grader.source.advice import Advice, advise, pasted_characters
+from grader.source.error_advice import Advice, advise, pasted_characters
 
 _SYNTAX = frozenset({"SyntaxError", "IndentationError", "TabError"})
 

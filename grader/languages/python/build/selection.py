@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from grader.languages.duplicate_files import Copies, folders, plain_stem, squashed
 from grader.languages.language import BuildRequest
-from grader.languages.python.source.naming import snake_case
+from grader.languages.python.source.member_spelling import snake_case
 from grader.result import Flag
 from grader.source.outline import Outline
 

@@ -11,8 +11,8 @@ import msgspec
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Definition
-from grader.languages.python.source import definitions as source
+from grader.languages.python.source import suite_file_parts as source
+from grader.languages.suite_file_parts import Definition
 
 PATH = ".github/classroom/autograding.json"
 _JAVASCRIPT_ONLY = {"[^]": r"[\s\S]", "[]": "(?!)", "(?<": "(?P<", "$": r"\Z"}

@@ -12,17 +12,17 @@ from msgspec.structs import replace as copied
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.handed_in_files import at_expected_paths
+from grader.languages.expected_paths import at_expected_paths
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import Compiled, compile_module
 from grader.languages.python.build.layout import file_of
 from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.selection import module_name, starter_root
 from grader.languages.python.build.toolchain import PythonToolchain
-from grader.languages.python.source.definitions import path_of_test, without_examples
 from grader.languages.python.source.starter import emptied
+from grader.languages.python.source.suite_file_parts import path_of_test, without_examples
 from grader.languages.python.suites import libraries as packages
-from grader.languages.python.suites.assertions import asserts
+from grader.languages.python.suites.assertion_detection import asserts
 from grader.languages.python.suites.classroom_file import definitions, without
 from grader.languages.python.suites.course_files import (
     adopt,
@@ -35,7 +35,7 @@ from grader.languages.python.suites.course_files import (
     uses_framework,
 )
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
-from grader.languages.python.suites.plain_run import read_report
+from grader.languages.python.suites.plain_run_output import read_report
 from grader.languages.python.suites.process_suites import TOOLS, built_by_tests, starting_programs
 from grader.languages.suites import (
     PLANTED,

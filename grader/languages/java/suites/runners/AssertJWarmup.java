@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.*;
 import java.util.List;
 import java.util.Map;
 
-/** Uses what courses' tests mostly do, so that those classes get into the archive. */
+/** A sample test that is run once, so that the classes which most tests load get into the class-data archive. */
 class AssertJWarmup {
     static {
         assertThat(true).isTrue();

@@ -5,7 +5,7 @@ import static org.junit.Assert.*;
 import org.junit.Before;
 import org.junit.Test;
 
-/** Uses what courses' tests mostly do, so that those classes get into the archive. */
+/** A sample test that is run once, so that the classes which most tests load get into the class-data archive. */
 public class JUnit4Warmup {
     @Before
     public void before() {}

@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.util.List;
 import org.junit.jupiter.api.*;
 
-/** Uses what courses' tests mostly do, so that those classes get into the archive. */
+/** A sample test that is run once, so that the classes which most tests load get into the class-data archive. */
 class JUnit5Warmup {
     @BeforeAll
     static void once() {}

@@ -1,4 +1,4 @@
-"""Plain values cross by value, objects by handle, and the standard collections both ways at once."""
+"""Encodes values for the grader: plain ones by value, objects by handle, and the standard collections both ways."""
 
 from __future__ import annotations
 

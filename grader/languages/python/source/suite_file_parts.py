@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import accumulate
 
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Definition, Edit, edited, removal
+from grader.languages.suite_file_parts import Definition, Edit, edited, removal
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _DOCUMENTED = ast.Module | ast.ClassDef | _FUNCTIONS

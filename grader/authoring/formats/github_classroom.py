@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from grader.authoring.formats.course_format import Given
-from grader.authoring.formats.started_programs import (
+from grader.authoring.formats.process_tests import (
     course_files,
     is_about_tests,
     is_for_people,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from grader.api.built_submission import BuiltSubmission
-from grader.api.cases import Cases, Plan, Position
+from grader.api.case_choices import Cases, Plan, Position
 from grader.api.program import Program
 from grader.api.scorecard import CaughtFailure, Scene, Scorecard
 from grader.assignment.model import Check

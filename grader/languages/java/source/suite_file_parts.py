@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
-from grader.languages.definitions import Definition, edited, removal
 from grader.languages.java.source.syntax import ANNOTATIONS, CLASSES, COMMENTS, FIELDS, METHODS, NAMES, parse
+from grader.languages.suite_file_parts import Definition, edited, removal
 from grader.source.syntax import child, encoded, part, parts, text, walk
 
 _LIFE_CYCLE = frozenset({"setUp", "tearDown", "suite"})

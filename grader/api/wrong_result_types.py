@@ -20,7 +20,7 @@ from grader.compare.tables import Table
 from grader.running.failures import Failure
 
 _CAUSED_BY_A_VALUE = (TypeError, AttributeError, LookupError, ValueError, ArithmeticError, StopIteration)
-_COLLECTIONS = ("grader.compare.tables", "grader.api.remote", "grader.api.cases")
+_COLLECTIONS = ("grader.compare.tables", "grader.api.remote", "grader.api.case_choices")
 _TAKE_VALUES = (*_COLLECTIONS, "grader.compare.", "grader.api.methods.", "grader.api.program")
 """The modules of ours that a check may hand a result of the wrong type. Any other exception in ours is our fault."""
 _LOOPS = (ast.For, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)

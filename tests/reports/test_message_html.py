@@ -4,7 +4,7 @@ import re
 from hypothesis import given, settings
 
 from grader.compare.text import difference
-from grader.reports.prose import prose
+from grader.reports.message_html import prose
 from tests.reports.samples import hostile_text
 
 

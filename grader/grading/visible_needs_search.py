@@ -12,9 +12,16 @@ from grader.api.built_submission import BuiltSubmission
 from grader.assignment.model import Assignment
 from grader.assignment.recording_files import references_in
 from grader.assignment.visible_sources import visible_sources
-from grader.assignment.visible_tests import RECORD, VisibleTests, checks_on, data_files, suite_files, visible_digest
+from grader.assignment.visible_test_needs import (
+    RECORD,
+    VisibleTests,
+    checks_on,
+    data_files,
+    suite_files,
+    visible_digest,
+)
 from grader.errors import GraderFault
-from grader.grading.attempt import attempt
+from grader.grading.check_attempt import attempt
 from grader.grading.language_detection import Detected
 from grader.intake.files.reading import read_submission
 from grader.intake.submission import SourceFile

@@ -1,6 +1,6 @@
 import json
 
-from grader.desk.editing import as_files, editable_texts, line_of
+from grader.desk.editable_files import as_files, editable_texts, line_of
 from grader.intake.submission import SourceFile
 from grader.result import Finding
 

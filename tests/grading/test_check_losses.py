@@ -2,7 +2,7 @@
 
 import pytest
 
-from grader.grading.lost_points import causes
+from grader.grading.losses_by_cause import causes
 from tests.support import grade, write_assignment
 
 PARTS = """

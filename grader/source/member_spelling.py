@@ -1,4 +1,4 @@
-"""One name in a check finds a member in either language's spelling."""
+"""Finds a member by one name in a check, in either language's spelling."""
 
 from collections.abc import Iterable
 from functools import lru_cache
