@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from grader.languages.language import Build, Language
 from grader.languages.terminal import Defect
@@ -96,6 +96,10 @@ class Session(ABC):
         """A measure of work done that, unlike time, is the same on every machine."""
         self.may_use_chance = True
         """False while it is known that no run has asked for chance or the clock."""
+        self.is_beyond_doubt = False
+        """Each run so far was a new process that took no shortcut, and that a busy machine could not have changed."""
+        self.sweeps: dict[Hashable, Mapping[Any, Chance]] = {}
+        """The sweeps that were made while that held. A plain session need not make them again."""
         self.listening = False
         """The grader is waiting for the program."""
         self.tracing: Mapping[str, object] | None = None

@@ -31,17 +31,12 @@ def _call(name: str, *arguments: int) -> bool:
     return bool(getattr(_libc, name)(*map(ctypes.c_long, arguments)) >= 0)
 
 
-def _become(argv: list[str], env: dict[str, str], streams: tuple[int, ...], seccomp_filter: bytes) -> None:
+def _become(argv: list[str], env: dict[str, str], streams: tuple[int, ...], filtering: list[ctypes.c_long]) -> None:
     for number, stream in enumerate(streams):
         os.dup2(stream, number)
     os.closerange(3, _COMPLAINTS)
     os.setsid()
-    for signal in _IGNORED_BY_PYTHON:
-        _call("signal", signal, 0)
-    _call("personality", _NO_RANDOM_ADDRESSES)  # Some containers refuse this.
-    code = ctypes.create_string_buffer(seccomp_filter)
-    program = (ctypes.c_size_t * 2)(len(seccomp_filter) // 8, ctypes.addressof(code))
-    if _call("prctl", _PR_SET_SECCOMP, 2, ctypes.addressof(program), 0, 0):
+    if _libc.prctl(*filtering) == 0:
         os.execve(argv[0], argv, env)
     raise OSError("the kernel refused our seccomp filter")
 
@@ -49,12 +44,18 @@ def _become(argv: list[str], env: dict[str, str], streams: tuple[int, ...], secc
 def _start(argv: list[str], env: dict[str, str], streams: tuple[int, ...], seccomp_filter: bytes) -> int:
     """The child goes on only once it is traced. Raises OSError if it cannot be, or the program cannot start."""
     (go, say_go), (complaints, complain) = os.pipe(), os.pipe()
-    if not (pid := os.fork()):
+    code = ctypes.create_string_buffer(seccomp_filter)
+    program = (ctypes.c_size_t * 2)(len(seccomp_filter) // 8, ctypes.addressof(code))
+    filtering = list(map(ctypes.c_long, (_PR_SET_SECCOMP, 2, ctypes.addressof(program), 0, 0)))
+    # Each page that the child touches is copied. With one thread, it has no need of the upkeep that `os.fork` does.
+    if (pid := _libc.fork()) < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    if not pid:
         try:
             os.close(say_go)
             os.dup2(complain, _COMPLAINTS, inheritable=False)
             if os.read(go, 1):
-                _become(argv, env, streams, seccomp_filter)
+                _become(argv, env, streams, filtering)
         except OSError as error:
             os.write(_COMPLAINTS, str(error).encode())
         finally:
@@ -68,7 +69,7 @@ def _start(argv: list[str], env: dict[str, str], streams: tuple[int, ...], secco
     if complaint or not traced:
         os.waitpid(pid, 0)
         raise OSError(complaint or "this machine does not let a process trace its own children")
-    return pid
+    return int(pid)
 
 
 def _amend_call(task: int, tasks: set[int]) -> None:
@@ -143,6 +144,9 @@ def _supervise(first: int, most: dict[str, int]) -> str:
 def main() -> None:
     channel = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, 0)
     _call("prctl", _PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # So that an orphan stays where it is measured.
+    _call("personality", _NO_RANDOM_ADDRESSES)  # Each program inherits it. Some containers refuse this.
+    for signal in _IGNORED_BY_PYTHON:
+        _call("signal", signal, 0)
     channel.sendall(b"ready\n")
     while True:
         header, rights, _, _ = channel.recvmsg(4, _socket.CMSG_SPACE(12))

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+LISTS_CHILDREN = sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
 _UNSEEN_FILE_BYTES = 2 * 2**20
 """A removed file that is only mapped has a size that we cannot ask for. It counts as this."""
 
@@ -23,7 +24,7 @@ class Process:
 
 def family(pid: int, *, every_thread: bool = False) -> list[Process]:
     """The process and those below it, parents first. Only with `every_thread` those that later threads started."""
-    if not (sys.platform == "linux" and os.path.exists("/proc/thread-self/children")):
+    if sys.platform != "linux" or not LISTS_CHILDREN:
         return _family_by_psutil(pid)
     found = []
     waiting = [pid]

@@ -64,6 +64,10 @@ class ProcessSandbox(ABC):
     def pids(self) -> list[int]:
         """The program's processes, as this machine numbers them, parents first."""
 
+    def first_pid(self) -> int:
+        """The process that `start` made, or 0 if it has ended."""
+        return next(iter(self.pids()), 0)
+
     @abstractmethod
     def stop(self) -> None:
         """Ends the program and all that it started, if they still run."""
@@ -145,15 +149,21 @@ class _Confined(ProcessSandbox):
         self._limit: str | None = None
         self._own_cpu: dict[int, float] = {}
         self._cpu_of_earlier_runs: float | None = None
+        self._links: tuple[str, str] | None = None
+        self._answers = select.poll()
+        self._answers.register(self._channel, select.POLLIN)
         self._expect("ready")
+        self._launcher = next((one.pid for one in self._host.family()[self._below_launcher - 1 :]), 0)
 
     def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
         most = {"processes": self._limits.processes, "threads": self._limits.threads + RUNTIME_THREADS}
         environment = {**user_environment(str(self.scratch)), **env}
         request = marshal.dumps((list(argv), environment, seccomp.traced_filter(architecture()), most))
-        self._host.name_executable(argv[0])
-        (link := self._programs / "stdin").unlink(missing_ok=True)  # Under bubblewrap, /dev/stdin leads here.
-        link.symlink_to(os.readlink(f"/proc/self/fd/{stdin}"))
+        if (links := (argv[0], os.readlink(f"/proc/self/fd/{stdin}"))) != self._links:
+            self._links = links
+            self._host.name_executable(argv[0])
+            (link := self._programs / "stdin").unlink(missing_ok=True)  # Under bubblewrap, /dev/stdin leads here.
+            link.symlink_to(links[1])
         with contextlib.suppress(OSError):  # If the launcher has gone, its last words say why.
             socket.send_fds(self._channel, [len(request).to_bytes(4, sys.byteorder)], [stdin, stdout, stderr])
             self._channel.sendall(request)
@@ -166,9 +176,9 @@ class _Confined(ProcessSandbox):
 
     def _line(self, seconds: float) -> str | None:
         while b"\n" not in self._unread:
-            poll = select.poll()
-            poll.register(self._channel, select.POLLIN)
-            if not poll.poll(seconds * 1000):
+            if self._channel.fileno() < 0:
+                self._fail("it has been closed")
+            if not self._answers.poll(seconds * 1000):
                 return None
             try:
                 data = self._channel.recv(4096)
@@ -194,6 +204,9 @@ class _Confined(ProcessSandbox):
 
     def pids(self) -> list[int]:
         return [process.pid for process in self._host.family()[self._below_launcher :]]
+
+    def first_pid(self) -> int:
+        return next(iter(measure.children(self._launcher)), 0) or super().first_pid()
 
     def stop(self) -> None:
         deadline = time.monotonic() + _START_SECONDS

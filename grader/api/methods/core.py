@@ -89,9 +89,15 @@ class ProgramCore:
     ) -> dict[Outcome, Chance]:
         """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one."""
         seed, session = self._built.seed, self._built.session
+        key = (observe, tuple(expected), seed, self._built.extras)
 
         def swept() -> dict[Outcome, Chance]:
-            return sweep(seed, lambda one: observe(self, one), expected, lambda: session.may_use_chance)
+            if session.is_plain and key in session.sweeps:
+                return dict(session.sweeps[key])
+            found = sweep(seed, lambda one: observe(self, one), expected, lambda: session.may_use_chance)
+            if session.is_beyond_doubt:
+                session.sweeps[key] = found
+            return found
 
         return dict(self._once((observe, tuple(expected)), swept))
 

@@ -3,6 +3,7 @@
 import os
 import select
 import sys
+import time
 from abc import ABC, abstractmethod
 from collections import deque
 from pathlib import Path
@@ -26,6 +27,8 @@ class Keyboard(ABC):
     """What the program will print, if it shows what was just typed by itself."""
     read_at = -1
     """How many bytes the program had read, when its runtime last said that it reads."""
+    last_output_seconds = 0
+    """How long output may still be on its way when the program has ended."""
 
     @abstractmethod
     def started(self) -> None:
@@ -68,6 +71,7 @@ if sys.platform != "win32":
             self._input.register(self.stdin, select.POLLIN)
             self._unsent: deque[bytes] = deque()
             self._closed = False
+            self._watcher: waiting.Watcher | None = None
 
         def started(self) -> None:
             """We keep the program's end, to ask it what is still unread."""
@@ -91,11 +95,15 @@ if sys.platform != "win32":
             os.write(self._ours, data)
 
         def read(self, timeout: float) -> bytes | None:
+            if 0 < timeout < 0.001:  # A poll waits for whole milliseconds, and wakes us at each line of a reply.
+                time.sleep(timeout)
+                timeout = 0
             return os.read(self._ours, CHUNK) if self._output.poll(timeout * 1000) else b""
 
         def wanted(self, pid: int) -> waiting.Waiting:
+            self._watcher = self._watcher or waiting.Watcher(pid, self._identity)
             # A poll first lets the kernel deliver what was typed, so no input is on its way while we look.
-            answer = "no" if self._input.poll(0) else waiting.waits_for(pid, self._identity)
+            answer = "no" if self._input.poll(0) else self._watcher.waits()
             if answer != "no" and (self._unsent or self._closed):
                 self._press_keys()
                 return "no"
@@ -103,10 +111,14 @@ if sys.platform != "win32":
 
         def close(self) -> None:
             os.close(self.stdin)
+            if self._watcher:
+                self._watcher.close()
 
 
 class AnnouncedPipes(Keyboard):
     """Where a wait cannot be seen from outside, our runtime announces each read."""
+
+    last_output_seconds = 1
 
     def __init__(self) -> None:
         self._pipes = Pipes()

@@ -16,7 +16,7 @@ from grader.sandbox.limits import Limits
 
 _FRAME = re.compile(rb"\0\x1bgradewright ([rtc])(\d{20})")
 _FRAME_BYTES = 35
-_FIRST_LOOK_SECONDS, _LAST_LOOK_SECONDS = 0.001, 0.016
+_FIRST_LOOK_SECONDS, _LAST_LOOK_SECONDS = 0.0001, 0.016
 
 
 class Step(NamedTuple):
@@ -51,7 +51,7 @@ class Process:
             raise
         finally:
             keyboard.started()
-        self._pid = next(iter(sandbox.pids()), 0) if launch.stdin is None else 0
+        self._pid = sandbox.first_pid() if launch.stdin is None else 0
 
     def type(self, line: Typed) -> None:
         self._keyboard.type(line)
@@ -75,12 +75,13 @@ class Process:
             else:
                 timer_looks = timer_looks + 1 if answer == "or a timer" and not data else 0
                 limit = watchdog.verdict()
-        is_piped = isinstance(keyboard, keyboards.AnnouncedPipes)
-        while not limit and (data := keyboard.read(1 if is_piped and status is not None else 0)):
+        while not limit and (data := keyboard.read(0 if status is None else keyboard.last_output_seconds)):
             output += self._without_frames(data)
-        self._errors.seek(self._errors_read)
-        errors = self._errors.read(1024 * allowed.output_kb + 1)
-        self._errors_read += len(errors)
+        errors = b""
+        if os.fstat(self._errors.fileno()).st_size > self._errors_read:
+            self._errors.seek(self._errors_read)
+            errors = self._errors.read(1024 * allowed.output_kb + 1)
+            self._errors_read += len(errors)
         if self._printed + self._errors_read > 1024 * allowed.output_kb:
             limit = "output_kb"
         text = bytes(output) + (self._partial if status is not None else b"")

@@ -58,6 +58,7 @@ class TerminalSession(Session):
         self.machine = Machine(command, isolation, allowed)
         self.played: list[_Played] = []
         self.may_use_chance = self._is_plain = False
+        self.is_beyond_doubt = True
         self._examined: dict[tuple[Launch, tuple[Typed, ...]], list[Defect]] = {}
 
     @property
@@ -67,7 +68,7 @@ class TerminalSession(Session):
     def plain(self) -> Self:
         self._forget_latest()
         session = copy(self)
-        session._is_plain, session.played = True, []
+        session._is_plain, session.played = True, list(self.played)  # With the runs of the sweeps it takes over.
         return session
 
     def _forget_latest(self) -> None:
@@ -177,6 +178,7 @@ class TerminalRun(Run):
         finally:
             session.listening = False
         reply = reply_of(step.said, ending, self._process.millis, step.cpu_seconds)
+        session.is_beyond_doubt &= not (self._executable.real_time or played.crashed or played.ran_away)
         limit = ending.kind if isinstance(ending, RanAway) else None
         if limits.counts_towards_total(limit):
             session.cpu_used += step.cpu_seconds

@@ -23,18 +23,44 @@ def can_be_seen() -> bool:
     return bool(_CALLS) and os.path.exists("/proc/self/syscall")
 
 
-def waits_for(first_pid: int, terminal: os.stat_result) -> Waiting:
-    """It waits if one thread is blocked on the terminal, and all others are asleep at the same moment."""
-    try:
-        if not (calls := _blocked_calls(first_pid)):
-            return "no"
-        answers = {_answer(task, call.split(), terminal) for task, call in calls.items()} - {"no"}
-        if answers and len(calls) > 1:  # One thread may have woken another between two of our looks.
-            turns = [_read(f"{task}/schedstat") for task in calls]
-            if _blocked_calls(first_pid) != calls or turns != [_read(f"{task}/schedstat") for task in calls]:
+class Watcher:
+    """A watcher looks at one run. Nearly every run is a single thread, whose files in /proc it keeps open."""
+
+    def __init__(self, first_pid: int, terminal: os.stat_result) -> None:
+        self._pid, self._terminal = first_pid, terminal
+        self._task = f"/proc/{first_pid}/task/{first_pid}"
+        self._files: dict[str, int] = {}
+
+    def waits(self) -> Waiting:
+        try:
+            if (call := self._read("syscall")).startswith(b"running"):
                 return "no"
-    except (FileNotFoundError, ProcessLookupError, PermissionError):  # A process is ending.
+            fields = self._read("stat").rpartition(b")")[2].split(None, 18)
+            if fields[0] == b"S" and fields[17] == b"1" and measure.LISTS_CHILDREN and not self._read("children"):
+                return _answer(self._task, call.split(), self._terminal)
+            return _family_waits(self._pid, self._terminal)
+        except (FileNotFoundError, ProcessLookupError, PermissionError):  # A process is ending.
+            return "no"
+
+    def _read(self, name: str) -> bytes:
+        if name not in self._files:
+            self._files[name] = os.open(f"{self._task}/{name}", os.O_RDONLY)
+        return os.pread(self._files[name], 4096, 0)
+
+    def close(self) -> None:
+        while self._files:
+            os.close(self._files.popitem()[1])
+
+
+def _family_waits(first_pid: int, terminal: os.stat_result) -> Waiting:
+    """It waits if one thread is blocked on the terminal, and all others are asleep at the same moment."""
+    if not (calls := _blocked_calls(first_pid)):
         return "no"
+    answers = {_answer(task, call.split(), terminal) for task, call in calls.items()} - {"no"}
+    if answers and len(calls) > 1:  # One thread may have woken another between two of our looks.
+        turns = [_read(f"{task}/schedstat") for task in calls]
+        if _blocked_calls(first_pid) != calls or turns != [_read(f"{task}/schedstat") for task in calls]:
+            return "no"
     return "yes" if "yes" in answers else "or a timer" if answers else "no"
 
 
