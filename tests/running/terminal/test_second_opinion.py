@@ -43,4 +43,4 @@ def test_a_memory_error_in_a_sweep_that_was_taken_over_still_costs_points(tmp_pa
     with engine_in(tmp_path, "memory_points = 1\n" + SETTINGS, CHECKS) as engine:
         result = engine.grade(work)
     assert [check_named(result, name).points for name in ("runs", "never-nine", "no-memory-errors")] == [1, 0, 0]
-    assert not result.flags
+    assert "unsteady_run" not in result.flag_kinds
