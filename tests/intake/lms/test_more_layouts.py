@@ -97,6 +97,11 @@ def test_ilias_marks_late_files(tmp_path, name, late):
     assert (download.entries[0].late, sorted(work.values())) == (late, ["b", "new"] if late else ["b", "new", "old"])
 
 
+def test_ilias_work_is_on_time_where_others_is_marked_as_late(tmp_path):
+    files = {"Quill_Ada_aquill_44100/a.py": "a", "Reed_Bo_breed_44101/Late Submission - a.py": "b"}
+    assert [entry.late for entry in read_class(write(tmp_path, files)).entries] == [False, True]
+
+
 def test_an_ilias_team_shares_its_members_files_and_the_groups_file_adds_the_others(tmp_path):
     files = {"Team 7/Quill_Ada_aquill_44100/a.py": "a", "Team 7/Mueller_Cy_cm3_44102/b.py": "b"}
     download, work = enrolled(tmp_path, files)

@@ -32,6 +32,9 @@ def recognise(nodes: Sequence[Node]) -> Layout | None:
     if not distinct or not is_most(len(named), count_unrecognised(rest)):
         return None
     attempts = [attempt for node in work for attempt in _attempts(node, teams.get(node.name, ()))]
+    if any(attempt.late for attempt in attempts):
+        # Only a late file shows that we know this download's wording, and so that the other files were on time.
+        attempts = [replace(attempt, late=bool(attempt.late)) for attempt in attempts]
     return Layout("ilias", attempts, [node.name for node in rest if not node.is_folder])
 
 
