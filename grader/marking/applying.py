@@ -45,14 +45,11 @@ def item_marks(decided: Decided, rubric: Rubric) -> dict[str, ItemMark]:
         if points is None:
             continue
         included = decided.included.get(item, {})
+        still = {key: one for key, one in own.items() if key in included and key not in decided.applied_again}
         # A deduction that the typed mark includes may have been removed or repriced since.
-        if returned := sum(then - (own[key].points if key in own else 0) for key, then in included.items()):
+        if returned := sum(then - (still[key].points if key in still else 0) for key, then in included.items()):
             points = min(max(points + returned, 0), max(most, points))
-        marks[item] = ItemMark(
-            points,
-            tuple(one for key, one in own.items() if key in included),
-            tuple(one for key, one in own.items() if key not in included),
-        )
+        marks[item] = ItemMark(points, tuple(still.values()), tuple(own[key] for key in own if key not in still))
     return marks
 
 

@@ -92,6 +92,8 @@ class Decided(msgspec.Struct, frozen=True):
     """For each item with a typed mark: the points of the deductions that it already includes, by their keys."""
     flags: tuple[Flag, ...] = ()
     has_question: bool = False
+    applied_again: tuple[str, ...] = ()
+    """The keys of included deductions that were removed since, and then applied anew."""
 
     def stale(self, versions: Collection[str]) -> list[str]:
         """The fields that were set on other work than this."""
@@ -183,6 +185,12 @@ class Decisions:
             {item: points for item, points in included.items() if points},
             tuple(dict.fromkeys(Flag("marked_under_another_id", entry.doubt) for entry in unchecked if entry.doubt)),
             bool(self.questions(student)),
+            tuple(
+                key
+                for item, keys in included.items()
+                for key in keys
+                if self._applied_since(student, key, as_of) > typed[item].deductions_as_of
+            ),
         )
 
     def questions(self, student: str) -> list[tuple[Entry, Question]]:
@@ -262,6 +270,15 @@ class Decisions:
         keys = _applied_deduction_keys(self.values(student, as_of))
         made = self.deductions(as_of) if keys else {}
         return {key: made[key] for key in keys if key in made}
+
+    def _applied_since(self, student: str, key: str, as_of: int | None) -> int:
+        """The number of the change since which a student has a deduction, or 0. A removal that was undone is none."""
+        number = self.version if as_of is None else as_of
+        if key not in _applied_deduction_keys(self.values(student, number)):
+            return 0
+        earlier = (entry for entry in reversed(self._entries[student]) if entry.number <= number)
+        first = next(one for one in earlier if key not in _applied_deduction_keys(self.values(student, one.number - 1)))
+        return self._applied_since(student, key, first.undoes - 1) if first.undoes else first.number
 
     def _item_deductions(self, student: str, item: str, as_of: int | None) -> dict[str, float]:
         return {key: one.points for key, one in self._deductions_of(student, as_of).items() if one.item == item}

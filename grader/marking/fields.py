@@ -167,7 +167,8 @@ def shown(field: str, value: Value, decimal_mark: str = ".") -> str:
             # With a word before it, no spreadsheet rewrites the date.
             return f"until {value}" if is_extension else value
         case Deduction():
-            return f"{value.text} ({counted(-value.points, 'point')})" if value.points else value.text
+            points = ("-" if value.points > 0 else "+") + counted(abs(value.points), "point")
+            return f"{value.text} ({points})" if value.points else value.text
         case LineComment():
             return f"{value.path}, line {value.line}: {value.text}".removesuffix(": ")
         case Mend():

@@ -104,19 +104,20 @@ def _manual_item_steps(item: Item, mark: ItemMark | None) -> list[Adjustment]:
     start = max(0, highest - given)
     return [
         Adjustment("manual", item.title, tidy(start), item.max_points, item.id),
-        *_deduction_steps(mark.included, start, mark.points, highest, item.title),
-        *_deduction_steps(mark.later, mark.points, 0, item.max_points, item.title),
+        *_deduction_steps(mark.included, start, mark.points, highest, item.title, f"was set to {tidy(mark.points)}"),
+        *_deduction_steps(mark.later, mark.points, 0, item.max_points, item.title, f"stops at {tidy(item.max_points)}"),
     ]
 
 
 def _deduction_steps(
-    deductions: Sequence[Deduction], points: float, least: float, most: float, item: str = ""
+    deductions: Sequence[Deduction], points: float, least: float, most: float, item: str = "", limit: str = ""
 ) -> list[Adjustment]:
+    """`limit` says why a bonus on the item adds less than its points."""
     steps = []
     for deduction, change in _deduction_amounts(deductions, points, least, most):
         title = deduction.text
         if deduction.points < 0 and tidy(change) < tidy(-deduction.points):
-            title += f" (a bonus of {tidy(-deduction.points)}, but {item} stops at {tidy(most)})"
+            title += f" (a bonus of {tidy(-deduction.points)}, but {item} {limit})"
         steps.append(Adjustment("deduction", title, tidy(change), comment=item))
     return steps
 

@@ -109,6 +109,30 @@ def test_a_bonus_that_an_item_cannot_hold_states_its_cap(course, book):
     assert "a bonus of 2, but Design stops at 10" in (course.out / "reports/ada.html").read_text()
 
 
+def test_a_mark_typed_below_its_bonus_is_not_called_the_items_cap(course, book):
+    bonus = Edit(CLASS, fields.deduction("neat"), Deduction("Neat", -2, "design"))
+    book.change([bonus, Edit("ada", bonus.field, True)], by="Ann")
+    book.change([Edit("ada", MARK, 1)], by="Ann")
+    assert exported(course)[0] == 91
+    assert "a bonus of 2, but Design was set to 1" in (course.out / "reports/ada.html").read_text()
+    assert book.changes("ada")[0].words({}) == 'applied "Neat (+2 points)"'
+
+
+@pytest.mark.parametrize(("applied", "after"), [(DEDUCTED, 97), (ON_A_LINE, 99)])
+def test_a_deduction_that_is_applied_again_comes_off_the_mark_that_is_shown(course, book, applied, after):
+    book.change([applied], by="Ann")
+    book.change([Edit("ada", MARK, 9.5)], by="Ann")
+    removed = book.change([Edit("ada", applied.field, None)], by="Ann")
+    assert exported(course)[0] == 100
+    again = book.change([applied], by="Ann")
+    assert exported(course)[0] == after
+    book.undo(book.change([Edit("ada", applied.field, None)], by="Ann").number, by="Ann")
+    assert exported(course)[0] == after
+    book.undo(again.number, by="Ann")
+    book.undo(removed.number, by="Ann")
+    assert exported(course)[0] == 99.5
+
+
 def test_a_cell_that_0_2_0_passed_over_becomes_a_question(tmp_path):
     out = shutil.copytree(Path(__file__).parents[1] / "released/0.2.0/results", tmp_path / "results")
     totals = [student.result.marking.total for student in read_graded(out).students]
