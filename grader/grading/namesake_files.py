@@ -1,4 +1,4 @@
-"""Chooses between files of one name in different folders, where nothing shows which is the work.
+"""Chooses between files that offer the same class or program, where nothing shows which is the work.
 
 The one with which the checks do better is graded, and the instructor gets a flag.
 """

@@ -10,7 +10,9 @@ from grader.source.member_spelling import squashed as squashed
 from grader.source.outline import Outline
 
 RULE = "we prefer work to an untouched starter or a backup, then the fuller project, then the later name"
-_BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|copy|starter|template|draft|archive|tests?)(?![a-z])", re.I)
+_BACKUP = re.compile(r"(?<![a-z])(old|backups?|bak|copy|draft|archive)(?![a-z])", re.I)
+_UNLIKELY = re.compile(r"(?<![a-z])(starter|template|tests?)(?![a-z])", re.I)
+"""Students do work in such folders, so these words only say which copy is tried first."""
 _ATTEMPT_NUMBER = re.compile(r"(?<![a-z])(v|ver|version|attempt|try|submission)[-_ .]?[\d.]+|\(\d+\)")
 _ATTEMPT = re.compile(r"(\s*\(\d+\)|[-_ ]\d+|-[0-9a-f-]{36}|[-_ ]+copy( \d+)?)+$", re.I)
 
@@ -37,16 +39,18 @@ class Copies:
         def fullness(outline: Outline) -> int:
             return len({name for name, other in offers if _project(other) == _project(outline)})
 
-        self._anchor = max(
-            (outline for _, outline in offers),
-            key=lambda outline: (
-                self._is_work(outline),
+        def merit(offer: tuple[str, Outline]) -> tuple[object, ...]:
+            name, outline = offer
+            is_named = _is_named_after(name, outline)
+            return (
+                self._promise(outline),
                 fullness(outline),
                 bool(outline.classes),
+                is_named,
                 _natural_sort_key(outline),
-            ),
-            default=None,
-        )
+            )
+
+        self._anchor = max(offers, key=merit)[1] if offers else None
 
     def pick(self, name: str, candidates: Sequence[Outline]) -> Outline:
         chosen = max(candidates, key=lambda outline: self._rank(name, outline))
@@ -76,21 +80,27 @@ class Copies:
         anchor = folders(self._anchor) if self._anchor else ()
         nearness = sum(folders(outline)[:depth] == anchor[:depth] for depth in range(len(anchor) + 1))
         same_project = self._anchor is not None and _project(outline) == _project(self._anchor)
-        named_after_it = squashed(plain_stem(outline.file.path)) == squashed(name)
         is_kept, is_beside = outline.file.path not in self._request.set_aside, folders(outline) == anchor
         return (
             is_kept,
             nearness,
             same_project,
-            self._is_work(outline),
+            self._promise(outline),
             is_beside,
-            named_after_it,
+            _is_named_after(name, outline),
             _natural_sort_key(outline),
         )
 
     def _is_work(self, outline: Outline) -> tuple[bool, ...]:
         file, request = outline.file, self._request
         return file.path not in request.set_aside, file.text not in request.starter_texts, not _BACKUP.search(file.path)
+
+    def _promise(self, outline: Outline) -> tuple[bool, ...]:
+        return *self._is_work(outline), not _UNLIKELY.search(outline.file.path)
+
+
+def _is_named_after(name: str, outline: Outline) -> bool:
+    return squashed(plain_stem(outline.file.path)) == squashed(name)
 
 
 def _project(outline: Outline) -> tuple[str, ...]:
@@ -99,8 +109,8 @@ def _project(outline: Outline) -> tuple[str, ...]:
 
 
 def _are_attempts(one: Outline, other: Outline) -> bool:
-    """Whether their folders differ as `v1` and `v2` or `Game` and `Game 2` do. `hw1` and `hw2` are two tasks."""
-    paths = ["/".join(folders(outline)).lower() for outline in (one, other)]
+    """Whether their paths differ as `v1` and `v2` or `Game` and `Game 2` do. `hw1` and `hw2` are two tasks."""
+    paths = ["/".join([*folders(outline), plain_stem(outline.file.path)]).lower() for outline in (one, other)]
     words = [re.findall(r"[^\W\d_]+", path) for path in paths]
     numbers = [re.findall(r"\d+", _ATTEMPT_NUMBER.sub("", path)) for path in paths]
     return words[0] == words[1] and (numbers[0] == numbers[1] or len(numbers[0]) != len(numbers[1]))

@@ -16,6 +16,25 @@ def test_an_unused_namesake_in_another_folder_costs_nothing(tmp_path, work, othe
 
 
 @pytest.mark.parametrize(
+    ("work", "other"),
+    [
+        ("test_greeting/main.py", "greeting/main.py"),
+        ("starter/main.py", "practice/main.py"),
+        ("greeting.py", "scribbles.py"),
+        ("task1.py", "task2.py"),
+    ],
+)
+def test_no_word_in_a_path_keeps_the_work_from_being_tried(tmp_path, work, other):
+    assert grade(write_assignment(tmp_path, CHECKS), {work: RIGHT, other: WRONG}).score == 1
+
+
+def test_of_two_that_do_equally_badly_the_one_with_the_name_is_shown(tmp_path):
+    broken = "class Main:\n    print("
+    result = grade(write_assignment(tmp_path, CHECKS), {"greet/main.py": broken, "zoo/sketch.py": broken + "1"})
+    assert [source.path for source in result.sources] == ["greet/main.py"]
+
+
+@pytest.mark.parametrize(
     ("earlier", "later"), [("main.py", "main (1).py"), ("v9/main.py", "v10/main.py"), ("old/main.py", "main.py")]
 )
 def test_an_earlier_attempt_never_counts_however_good(tmp_path, earlier, later):
