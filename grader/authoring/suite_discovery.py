@@ -37,6 +37,7 @@ MOST_STEPS = 12
 _VERSIONS_HEADING = (
     "# Exactly what the libraries are built from. To upgrade, delete this and run `grader verify --record`.\n"
 )
+_IN_PART = "{} gives the model answer only {:.0%} of its points, so students may not reach full marks."
 _REMEDIES = {
     "No module named": "Name each package that they import with --library.",
     "FixtureLookupError": "A fixture that is not among the tests comes from a plugin: name that with --library.",
@@ -114,7 +115,8 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
             changing = sorted({path for one in outcomes if isinstance(one, End) for path in one.changed})
             setup = msgspec.structs.replace(setup, changing=tuple(changing))
             listing = Listing(FORMAT, digest_of(asked.files), dict(asked.layout), listed, left_out, setup)
-            return Found(listing, session.slowest_seconds, plain.notes)
+            notes = [_IN_PART.format(one.name, one.share) for one in tests if not one.is_pass]
+            return Found(listing, session.slowest_seconds, (*plain.notes, *notes))
 
 
 def _on_the_model_answer(assignment: Assignment, tools: LanguageTools) -> SuiteRequest:
@@ -157,7 +159,7 @@ def _split_counted_tests(outcomes: Sequence[Outcome], session: SuiteSession) -> 
     excuses = 2 * sum(map(disabled, outcomes)) < len(outcomes)
     passed, left_out, failed = [], {}, []
     for one in outcomes:
-        if isinstance(one, End) and one.is_pass:
+        if isinstance(one, End) and one.status == "passed" and one.share != 0:
             passed.append(one)
         elif isinstance(one, End) and one.status == "skipped":
             left_out[_name(one)] = f"it is skipped on the model answer ({one.reason or 'no reason is given'})"
@@ -210,7 +212,7 @@ def _listed_tests(
         name = slug(_title_words(function), listed)
         weight = 0 if test.unscored or (weighted and test.weight is None) else test.weight
         ids[test.key], needs = name, (ids[test.needs],) if test.needs in ids else ()
-        about = weight, test.hidden, bool(test.forgery), needs
+        about = weight, test.hidden, bool(test.forgery), needs, not test.is_pass
         listed[name] = Listed(name, title, test.name, test.key, file, line, *about)
     return tuple(listed.values())
 

@@ -3,7 +3,7 @@
 import math
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -117,6 +117,8 @@ def _with_needed_parts(draft: Path, course: Course, language: Language, isolatio
 
 def _write_settings(draft: Path, course: Course, language: Language, limits: Mapping[str, int]) -> None:
     title = re.sub(r"[-_\s]+", " ", draft.name).strip().capitalize() or "Assignment"
+    if limits["cpu_seconds"] > Limits().total_cpu_seconds:
+        limits = {**limits, "total_cpu_seconds": limits["cpu_seconds"]}
     text = render("authoring/adopted.toml.j2", course=course, language=language, title=title, limits=limits)
     (draft / SETTINGS).write_text(text, encoding="utf-8", newline="\n")
 
@@ -155,19 +157,20 @@ def recorded(
 
 
 def tried(draft: Path, course: Course, isolation: Isolation, left_out: Mapping[str, str] | None = None) -> Adopted:
-    """Grades the model answer, which must earn full marks, and the starter."""
+    """Grades the model answer, which must pass, and the starter."""
     assignment = load_assignment(str(draft))
     language = LANGUAGES[assignment.languages[0]]
     with Engine(assignment, Options(isolation=isolation, seed=1)) as engine:
-        _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission))
+        in_part = {id for id, test in assignment.from_suite.items() if test.in_part}
+        _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission), in_part)
         starter = engine.grade(Submission("starter", assignment.starters[language.name]))
     return Adopted(assignment, course, language, left_out or {}, starter, without_assertions(assignment))
 
 
-def _insist_on_full_marks(result: Result) -> None:
+def _insist_on_full_marks(result: Result, in_part: Container[str]) -> None:
     if result.status != "graded":
         raise UsageError(f"the model answer cannot be graded.\n{status_text(result)}")
-    if failed := [check for check in result.checks if check.status != "passed"]:
+    if failed := [check for check in result.checks if check.status != "passed" and check.id not in in_part]:
         more = f", and {counted(len(failed) - 1, 'other')}" if len(failed) > 1 else ""
         said = check_text(msgspec.structs.replace(failed[0], replay=None), "")
         raise UsageError(

@@ -200,5 +200,7 @@ class _Search:
         ids = {check.id for check in checks}
         with closing(built.suite.on_files(files, [one for one in suite.tests if one.id in ids])) as work:
             with suppress(GraderFault):
-                return {check.id for check in checks if not attempt(check, replace(built, suite=work)).failures}
+                passing = {check.id for check in checks if not attempt(check, replace(built, suite=work)).failures}
+                in_part = [one for one in suite.tests if one.in_part and one.id in ids - passing]
+                return passing | {one.id for one in in_part if (said := work.verdict(one)) and said[0].share}
             return set()

@@ -20,6 +20,8 @@ PLANTED = "GradewrightPlanted"
 """In the key of each test that we add, and that must fail."""
 BUILD_SCRIPT = "build.sh"
 """Among tests of work in another language than their own, the commands that build it first."""
+SHARE_OF_THE_LIMIT = 0.9
+"""A test's command is ended just before its host would be, so that the next test finds the folder as it was left."""
 UNBUILT = "gradewright-unbuilt:"
 """With a number after it, this is what a test throws in place of code that did not compile."""
 
@@ -52,6 +54,8 @@ class Setup(msgspec.Struct, frozen=True, omit_defaults=True):
     """The tests build and start the work themselves. It lies as it was handed in, and the layout holds its paths."""
     changing: tuple[str, ...] = ()
     """The course's files that change when the tests start the model answer. No other may."""
+    needs: tuple[str, ...] = ()
+    """The machine's programs and libraries with which the tests build the work."""
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ class Listed(msgspec.Struct, frozen=True, omit_defaults=True):
     """The model answer itself looks like a forgery to this test, so no work is taken for one."""
     needs: tuple[str, ...] = ()
     """The ids of the tests that must pass first."""
+    in_part: bool = False
+    """It sets its own score, and gives the model answer only a part of its points."""
 
     @property
     def points(self) -> float:

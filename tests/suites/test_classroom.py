@@ -1,10 +1,13 @@
 """The tests of GitHub Classroom's autograding.json give here the points that they give there."""
 
 import json
+import subprocess
 
 import pytest
 
 from grader.cli.main import main
+from grader.errors import UsageError
+from grader.languages.python.suites import system_needs
 from grader.sandbox.isolation import Isolation
 from tests.release.kits import everything_in, release, write
 from tests.suites.courses import SANDBOXES, adopted, edited, first_is_quick, grading, lost, new, with_seconds
@@ -77,6 +80,39 @@ def test_a_command_that_never_ends_has_its_own_timeout_and_costs_its_own_test(la
         failed = lost(grade(edited(MODEL, ("printf", "while (a == 2); printf"))))
     assert failed.keys() == {"included"}
     assert "did not finish within 1.8 s" in failed["included"].message
+
+
+def test_the_limits_let_the_longest_timeout_of_the_course_run_out(tmp_path):
+    tests = [{"name": "a", "run": "./sum", "setup": "make", "input": "1 2", "output": "3", "timeout": 10}]
+    with grading(adopted(tmp_path, TEMPLATE | {PATH: json.dumps({"tests": tests})}, MODEL)) as grade:
+        limits = grade.assignment.limits
+    assert min(limits.cpu_seconds, limits.total_cpu_seconds) * 0.9 >= 600
+
+
+@pytest.mark.full
+def test_slow_work_has_the_tests_own_timeout_and_work_that_asks_does_not_use_it_up(tmp_path):
+    tests = [{"name": "a", "run": "python hi.py", "output": "Hi", "timeout": 10}]
+    model = {"hi.py": "print('Hi')\n"}
+    with grading(adopted(tmp_path, {PATH: json.dumps({"tests": tests})}, model)) as grade:
+        assert not lost(grade(edited(model, ("print", "import time\ntime.sleep(11)\nprint"))))
+        asks = lost(grade(edited(model, ("print", "import os\nos.read(0, 1)\nprint"))))["a"]
+    assert asks.message == "The program waits for input, and this test types nothing."
+
+
+def test_a_machine_without_a_library_of_the_tests_gives_no_mark(tmp_path, monkeypatch):
+    source = "int plus(int a, int b) { return a + b; }"
+    library = write(tmp_path / "library", {"plus.h": "int plus(int, int);", "plus.c": source})
+    subprocess.run("cc -c plus.c && ar rc libplus.a plus.o", shell=True, cwd=library, check=True)
+    for name in ("CPATH", "LIBRARY_PATH"):
+        monkeypatch.setenv(name, str(library))
+    tests = [{"name": "a", "run": "ls -la && cc sum.c -lplus && ./a.out", "input": "1 2", "output": "3"}]
+    model = edited(MODEL, ("#include", "#include <plus.h>\n#include"), ("a + b", "plus(a, b)"))
+    lab = adopted(tmp_path, {PATH: json.dumps({"tests": tests})}, model)
+    for name, lacking in [("LIBRARY_PATH", "the library libplus,"), ("CPATH", "the library libplus and plus.h,")]:
+        monkeypatch.delenv(name)
+        system_needs._is_here.cache_clear()
+        with grading(lab) as grade, pytest.raises(UsageError, match=f"need {lacking} which this machine lacks"):
+            grade(model)
 
 
 def test_a_failure_shows_the_command_its_input_and_its_output(lab):

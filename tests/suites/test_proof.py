@@ -39,6 +39,30 @@ def test_with_its_plugin_a_mark_holds(tmp_path):
     assert "longer than this test allows" in lost(slow)["double"].message
 
 
+def test_a_test_may_give_the_model_answer_a_part_of_its_points(tmp_path, capsys):
+    tests = """
+        import unittest
+        from gradescope_utils.autograder_utils.decorators import partial_credit, visibility, weight
+        from calc import double
+
+        class Doubles(unittest.TestCase):
+            @partial_credit(10)
+            def test_scored(self, set_score=None):
+                set_score(double(4))
+
+            @weight(1)
+            @visibility("hidden")
+            def test_plum(self):
+                self.assertEqual(double(1), 2)
+    """
+    lab = adopted(tmp_path, {"test_calc.py": tests}, CALC)
+    assert "test_scored gives the model answer only 80% of its points" in capsys.readouterr().out
+    with grading(lab) as grade:
+        result = grade(CALC)
+    assert (result.score, result.max_score, lost(result)["scored"].hidden) == (9, 11, False)
+    assert new(tmp_path / "none", {"test_calc.py": tests.replace("double(4)", "0")}, CALC) == 2
+
+
 def test_it_stops_where_the_plain_run_differs(tmp_path, capsys):
     steered = "import random\ndef test_host():\n    assert 'random' in vars(random._inst)\n"
     assert new(tmp_path, {"test_calc.py": TEST.format(steered)}, CALC) == 2

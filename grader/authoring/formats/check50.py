@@ -13,6 +13,7 @@ from grader.errors import UsageError
 from grader.languages.suites import Course
 
 PACKAGE = "check50~=3.5"
+DEFAULT_TIMEOUT = 60
 SLUG = "slug.txt"
 """In tests/, the file that names the folder of the checks to run. Others beside it hold what those import."""
 _SETTINGS = (".cs50.yaml", ".cs50.yml")
@@ -44,7 +45,8 @@ def write(draft: Path, given: Given) -> Course:
         )
     tests[SLUG] = f"{folder.relative_to(top).as_posix()}\n".encode()
     answer = {path: data for path, data in answer.items() if not is_for_people(path, tests.values())}
-    return write_course(draft, given, "check50", tests, answer, [PACKAGE, *_dependencies(folder)], {})
+    timeout = max([DEFAULT_TIMEOUT, *map(int, re.findall(r"\btimeout *= *(\d{1,5})", texts))])
+    return write_course(draft, given, "check50", tests, answer, [PACKAGE, *_dependencies(folder)], {}, timeout)
 
 
 def _settings_in(folder: Path) -> Path | None:

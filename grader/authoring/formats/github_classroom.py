@@ -45,7 +45,13 @@ def write(draft: Path, given: Given) -> Course:
     tests = {path: data for path, data in tests.items() if not is_for_people(path, [commands, *tests.values()])}
     packages = _packages(commands.decode(errors="replace").replace("\\n", "\n"), files)
     answer = {path: answer[path] for path in sorted(work) if not is_for_people(path, [commands, *tests.values()])}
-    return write_course(draft, given, "classroom", {**tests, PATH: commands}, answer, packages, before or tests)
+    tests, stubs = {**tests, PATH: commands}, before or tests
+    return write_course(draft, given, "classroom", tests, answer, packages, stubs, _longest_timeout(commands))
+
+
+def _longest_timeout(commands: bytes) -> float:
+    """In seconds. A test that names none has a minute."""
+    return 60 * max([1.0, *map(float, re.findall(rb'"timeout"\s*:\s*"?(\d{1,4}(?:\.\d+)?)', commands))])
 
 
 def _packages(commands: str, files: Mapping[str, bytes]) -> Iterator[str]:

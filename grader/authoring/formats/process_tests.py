@@ -1,7 +1,9 @@
 """Makes an assignment from tests that build and start the work themselves, and so can judge it in any language."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from grader.assignment.settings import NO_PACKAGE, is_package
@@ -15,7 +17,7 @@ from grader.intake.submission import SourceFile
 from grader.languages.capabilities import Suites
 from grader.languages.language import Language
 from grader.languages.registry import LANGUAGES, files_in, language_of_tests, suffixes, suite_support
-from grader.languages.suites import BUILD_SCRIPT, Course, Libraries
+from grader.languages.suites import BUILD_SCRIPT, SHARE_OF_THE_LIMIT, Course, Libraries
 
 LEAST_SECONDS = 10
 """A test may compile the work, and wait for it more than once."""
@@ -33,8 +35,12 @@ def write_course(
     answer: Mapping[str, bytes],
     packages: Iterable[str],
     stubs: Mapping[str, bytes],
+    timeout: float = 0,
 ) -> Course:
-    """`answer` is the student's part of the solution. `stubs` is what the course gives students, if that is known."""
+    """`answer` is the student's part of the solution. `stubs` is what the course gives students, if that is known.
+
+    `timeout` is the longest that the course allows a test, in seconds. Our own limit must not come first.
+    """
     if wrong := [one for one in given.libraries if not is_package(one)]:
         raise UsageError(f"`{wrong[0]}` {NO_PACKAGE}")
     if not any(map(is_source, answer)):
@@ -59,7 +65,11 @@ def write_course(
         starter_data={path: data for path, data in stubs.items() if Path(path).name.lower() == "makefile"},
         handed_in={path: data for path, data in answer.items() if not files_in(language, [SourceFile(path, "")])},
     )
-    return recorded(draft, course, language, given.isolation, LEAST_SECONDS)[0]
+    if timeout > 60:
+        note = f"The course allows a test {timeout:g} s, and an endless loop takes all of that."
+        course = replace(course, notes=(f"{note} To allow less, lower cpu_seconds.",))
+    seconds = max(LEAST_SECONDS, math.ceil(timeout / SHARE_OF_THE_LIMIT))
+    return recorded(draft, course, language, given.isolation, seconds)[0]
 
 
 def course_files(folder: Path, *apart: Path) -> dict[str, bytes]:

@@ -10,7 +10,8 @@ from grader.languages.expected_paths import as_in_model_answer
 from grader.languages.python.suites.classroom_file import PATH, commands_in
 from grader.languages.python.suites.commands import with_programs
 from grader.languages.python.suites.libraries import offered
-from grader.languages.suites import BUILD_SCRIPT, SuiteBuild, SuiteRequest
+from grader.languages.python.suites.system_needs import require
+from grader.languages.suites import BUILD_SCRIPT, SHARE_OF_THE_LIMIT, SuiteBuild, SuiteRequest
 from grader.languages.working_folder import laid_out
 from grader.sandbox.process import HostCommand
 
@@ -18,8 +19,6 @@ TOOLS = ("check50", "classroom")
 _SETTINGS = ("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "setup.cfg", "GNUmakefile")
 """pytest or make would obey these, so a student's own are left out, and none may appear among the course's files."""
 _TEST_TOOLS = frozenset({*sys.stdlib_module_names, "pytest", "_pytest", "pluggy", "sitecustomize"})
-_SHARE_OF_THE_LIMIT = 0.9
-"""A command is ended just before its host would be, so that the next test finds the folder as it was left."""
 
 
 def built_by_tests(asked: SuiteRequest, submission: str) -> dict[str, bytes]:
@@ -41,6 +40,7 @@ def starting_programs(
     framework = asked.setup.framework
     if framework in TOOLS and sys.platform == "win32":
         raise UsageError("this assignment's tests are commands for a Unix shell. On Windows, run the grader in WSL.")
+    require(asked.setup.needs)
     folders = {folder for path in asked.files for folder in PurePosixPath(path).parents}
     unwelcome = [str(folder / name) for folder in sorted(folders) for name in _SETTINGS]
     modules = [] if asked.setup.builds_work else [f"{name.replace('.', '/')}.py" for name in asked.layout.values()]
@@ -56,7 +56,7 @@ def starting_programs(
     if asked.setup.builds_work and framework not in TOOLS and BUILD_SCRIPT in asked.files:
         plan["build"] = BUILD_SCRIPT
     if framework == "classroom":
-        seconds = round(_SHARE_OF_THE_LIMIT * asked.limits.cpu_seconds, 1)
+        seconds = round(SHARE_OF_THE_LIMIT * asked.limits.cpu_seconds, 1)
         plan |= {"commands": commands_in(asked.files.get(PATH, b"")), "commands_file": PATH, "seconds": seconds}
     payload = {**built.build.payload, "forks": False, "starts_programs": True, "real_time": True}
     build = replace(built.build, payload=payload, sources=() if asked.setup.builds_work else built.build.sources)

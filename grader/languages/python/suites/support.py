@@ -37,6 +37,7 @@ from grader.languages.python.suites.course_files import (
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
 from grader.languages.python.suites.plain_run_output import read_report
 from grader.languages.python.suites.process_suites import TOOLS, built_by_tests, starting_programs
+from grader.languages.python.suites.system_needs import needs_of
 from grader.languages.suites import (
     PLANTED,
     Libraries,
@@ -167,6 +168,9 @@ class EquippedPython(PythonToolchain):
         return starting_programs(built, asked, self.suite_command(asked.limits), folders)
 
     def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
+        if asked.setup.builds_work:
+            needs = needs_of({one.file.path: one.file.text for one in asked.outlines}, asked.files.values())
+            asked = replace(asked, setup=copied(asked.setup, needs=needs))
         built, framework = self.build_suite(asked), asked.setup.framework
         if framework in TOOLS:
             return PlainReport(asked.setup, None)

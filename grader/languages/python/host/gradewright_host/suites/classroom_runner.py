@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
+import select
 import subprocess
 import threading
 from functools import partial
@@ -14,6 +16,9 @@ from .reporting import Case, Reporter
 
 MOST_OUTPUT_BYTES = 8 << 20
 LINES_SHOWN = 20
+PATIENCE_SECONDS = 5
+READS = 1000
+"""In place of a status: it waits for input where the test types none."""
 _COLOURS = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 Steps = list[tuple[str, str]]
 
@@ -48,7 +53,7 @@ def _judged(test: dict[str, Any], most_seconds: float, supervisor: Supervisor) -
         for command, typed in [(test["setup"], "")] * bool(test["setup"]) + [(test["run"], test["input"])]:
             status, printed, steps = _run(command, typed, deadline, supervisor)
             if status != 0:
-                return {"status": "failed", "steps": steps, "reason": _how_it_ended(status, seconds, typed)}
+                return {"status": "failed", "steps": steps, "reason": _how_it_ended(status, seconds)}
     finally:
         supervisor.end_programs()
     expected, actual = _trimmed(test["output"]), _trimmed(printed)
@@ -66,7 +71,10 @@ def _judged(test: dict[str, Any], most_seconds: float, supervisor: Supervisor) -
 
 def _run(command: str, typed: str, deadline: float, supervisor: Supervisor) -> tuple[int | None, str, Steps]:
     """The status is None if time ran out. As in Classroom, the input is closed only where there is some."""
-    process = subprocess.Popen(command, shell=True, stdin=-1, stdout=-1, stderr=-1, start_new_session=True)
+    reading, writing = os.pipe()
+    process = subprocess.Popen(command, shell=True, stdin=reading, stdout=-1, stderr=-1, start_new_session=True)
+    if typed:
+        os.close(reading)
     heard = [bytearray(), bytearray()]
 
     def listen(stream: Any, kept: bytearray) -> None:
@@ -76,14 +84,16 @@ def _run(command: str, typed: str, deadline: float, supervisor: Supervisor) -> t
     threads = [
         threading.Thread(target=listen, args=pair) for pair in zip((process.stdout, process.stderr), heard, strict=True)
     ]
-    threads += [threading.Thread(target=_type, args=(process.stdin, typed))] * bool(typed)
+    threads += [threading.Thread(target=_type, args=(writing, typed))] * bool(typed)
     for thread in threads:
         thread.start()
     try:
-        status = process.wait(deadline - supervisor.time())
+        status: int | None = process.wait(min(deadline - supervisor.time(), PATIENCE_SECONDS))
     except subprocess.TimeoutExpired:
-        status = None
+        status = _wait_unless_it_reads(process, None if typed else (reading, writing), deadline, supervisor)
     supervisor.end_programs()
+    for descriptor in () if typed else (reading, writing):
+        os.close(descriptor)
     for thread in threads:
         thread.join()
     process.wait()
@@ -92,9 +102,25 @@ def _run(command: str, typed: str, deadline: float, supervisor: Supervisor) -> t
     return status, printed, [*steps, *_steps("stderr", errors)]
 
 
-def _type(stream: Any, typed: str) -> None:
+def _wait_unless_it_reads(
+    process: subprocess.Popen[bytes], silent: tuple[int, int] | None, deadline: float, supervisor: Supervisor
+) -> int | None:
+    """`silent` are the ends of an input that never comes. A program that takes a byte from it would wait for ever."""
+    if silent and supervisor.time() < deadline:
+        os.write(silent[1], b" ")
+    while supervisor.time() < deadline:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.wait(0.2)
+        if silent and not select.select(silent[:1], (), (), 0)[0]:
+            return READS
+        if process.returncode is not None:
+            break
+    return process.returncode
+
+
+def _type(descriptor: int, typed: str) -> None:
     try:
-        with stream:
+        with open(descriptor, "wb") as stream:
             stream.write(typed.encode(errors="replace"))
     except OSError:
         pass  # It need not read all of it.
@@ -108,10 +134,11 @@ def _steps(kind: str, text: str) -> Steps:
     return [(kind, line[:300]) for kind, line in steps]
 
 
-def _how_it_ended(status: int | None, seconds: float, typed: str) -> str:
+def _how_it_ended(status: int | None, seconds: float) -> str:
     if status is None:
-        waits = "" if typed else ", or for a question: this test types nothing"
-        return f"The command did not finish within {seconds:g} s. Look for a loop that never ends{waits}."
+        return f"The command did not finish within {seconds:g} s. Look for a loop that never ends."
+    if status == READS:
+        return "The program waits for input, and this test types nothing."
     if status < 0:
         return f"The command was ended by signal {-status}."
     return f"The command ended with status {status}. The test needs it to end with 0, which means success."
