@@ -74,7 +74,7 @@ def over_limit(limit: str, who: str, limits: Limits, findings: Iterable[Finding]
 
 
 def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Language) -> tuple[list[Finding], bool]:
-    """The loop that the program was in whenever we looked, and whether all such loops count.
+    """The loop that the program was in whenever we looked, and whether it only counts or recurses there.
 
     Each stack has its innermost frame first.
     """
@@ -90,7 +90,8 @@ def where_it_ran(stacks: Sequence[Sequence[Place]], build: Build, language: Lang
         loops = [(file, loop) for file, lines in reversed(shared) for loop in language.loops_around(file, lines)]
     for file, loop in sorted(loops, key=lambda found: found[1].counted)[:1]:
         return [file.finding(loop.line, "It was still in this loop when we stopped it")], loop.counted
-    return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]], bool(shared)
+    recurses = bool(shared) and len({(origin, function) for origin, _, function in own[-1]}) < len(own[-1])
+    return [file.finding(lines[0], "It was here when we stopped it") for file, lines in shared[-1:]], recurses
 
 
 def died(who: str) -> ProgramFault:

@@ -95,7 +95,8 @@ def test_the_manuals_checks_pass(tmp_path, language):
 def test_the_manual_names_all_that_an_author_can_use():
     pages = MANUAL + (ROOT / "docs/expectations.md").read_text(encoding="utf-8")
     members = [name for kind in (grader.Program, grader.Console) for name in dir(kind) if not name.startswith("_")]
-    names = {*members, *grader.__all__, *Settings.__struct_fields__, *Limits.__struct_fields__} - {"steps", "Code"}
+    names = {*members, *grader.__all__, *Settings.__struct_fields__, *Limits.__struct_fields__}
+    names -= {"steps", "script", "Code"}  # The engine reads a console by the first two. Code has a page of its own.
     assert [name for name in sorted(names) if not re.search(rf"\b{name}\b", pages)] == []
     for python, java in re.findall(r"^\| `(\w+Error)` \| (.*) \|$", MANUAL, re.M):
         assert tuple(re.findall(r"`(\w+)`", java)) == LANGUAGES["java"].exception_names(python)

@@ -37,7 +37,7 @@ def test_the_github_steps_run_in_a_clean_folder(tmp_path):
     assert shell(install, kit, env).returncode == 0
     failed = shell(check, kit, env)
     assert failed.returncode == 1
-    assert "\n::error title=It doubles (0 / 3)::We typed 4." in failed.stdout
+    assert "\n::error file=doubler.py,line=1,title=It doubles (0 / 3)::We typed 4." in failed.stdout
     assert "We typed 4." in summary.read_text()
     assert shell(check, write(kit, {"doubler.py": SOLUTION}), env).returncode == 0
 
@@ -65,11 +65,12 @@ def test_what_a_student_prints_is_only_text_in_the_log_and_the_xml(tmp_path):
     folder = write(tmp_path / "doubler", DOUBLER | {"checks.py": checks})
     work = write(tmp_path / "work", {"doubler.py": r"print('::error::mine\n##[error]mine\n\x00\x1b<&]]>')"})
     env = {"GITHUB_ACTIONS": "true", "GITHUB_STEP_SUMMARY": ""}
-    done = run_grader("check", folder, work, "--junit", tmp_path / "out/report.xml", env=env)
+    done = run_grader("check", folder, work, "--junit", tmp_path / "out/report.xml", env=env, cwd=tmp_path)
     assert "<&]]>" in ElementTree.parse(tmp_path / "out/report.xml").find(".//failure").text
     token = done.stdout.partition("\n")[0].removeprefix("::stop-commands::")
     obeyed = done.stdout.partition(f"\n::{token}::\n")[2].splitlines()
-    assert [line.partition("::")[2].partition("::")[0] for line in obeyed] == ["error title=Hi (0 / 1)"]
+    commands = [line.partition("::")[2].partition("::")[0] for line in obeyed]
+    assert commands == ["error file=work/doubler.py,line=1,title=Hi (0 / 1)"]
     assert "##[" not in obeyed[0]
 
 

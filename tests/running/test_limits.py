@@ -2,6 +2,8 @@
 
 import pytest
 
+from grader.intake.submission import SourceFile
+from grader.languages.java.source.slips import loops_around
 from grader.running.hosted.run import HostedRun
 from tests.languages.python.notebooks import notebook
 from tests.suites.courses import adopted, grading, lost, with_seconds
@@ -218,3 +220,18 @@ def test_a_slow_program_is_not_called_endless(tmp_path, text, said, not_said):
     checks = "@check('Runs', points=1)\ndef runs(program): program.output()"
     (result,) = grade(write_assignment(tmp_path, checks, 'main = "Lab"' + LIMITS), {"lab.py": text}).checks
     assert said in result.message and not_said not in result.message
+
+
+@pytest.mark.parametrize(
+    ("loop", "counts"),
+    [
+        ("for (int i = 0; i < n; i++) sum += i;", True),
+        ("for (int i = n; i >= 0; i -= 2) sum += i;", True),
+        ("for (int i = 0; i < n; i--) sum += i;", False),
+        ("for (int i = 1; i != n; i += 2) sum += i;", False),
+        ("for (int i = 0; i < n; i++) { if (sum > 3) i--; }", False),
+    ],
+)
+def test_a_for_loop_of_java_is_only_called_slow_where_it_nears_its_bound(loop, counts):
+    file = SourceFile("A.java", f"class A {{ void f(int n, int sum) {{ {loop} }} }}")
+    assert [one.counted for one in loops_around(file, range(1, 2))] == [counts]

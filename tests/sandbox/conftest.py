@@ -19,7 +19,7 @@ def graded(greeting):
 
         def grade(files, isolation, assignment=greeting):
             fresh = Engine(assignment, dataclasses.replace(engine.options, isolation=isolation))
-            fresh._equipment = engine._equipment
+            fresh._tools = engine._tools
             result = fresh.grade(submission(files))
             assert (result.status, result.isolation) == ("graded", isolation.name), result
             return result

@@ -13,6 +13,7 @@ from grader.source.slips import Edit, Loop, Slip, rewrite, rewrite_part
 from grader.source.syntax import child, line, part, parts, text, walk
 
 _FRACTION = re.compile(r"Math\.random\(\)|.*\.next(Double|Float)\(\)")
+_CHANGES = ("assignment_expression", "update_expression")
 _INNER = ("class_body", "lambda_expression")
 
 
@@ -24,8 +25,14 @@ def loops_around(file: SourceFile, lines: range) -> list[Loop]:
 
 
 def _tests_its_counter(loop: Node) -> bool:
-    stepped = {name for step in loop.children_by_field_name("update") for name in re.findall(r"\w+", text(step))}
-    return bool(stepped & set(re.findall(r"\w+", part(loop, "condition"))))
+    """It steps by a constant towards the bound of its condition, and its body leaves the counter alone."""
+    steps = " ".join(text(step) for step in loop.children_by_field_name("update"))
+    changed = {text(node.named_children[0]) for node in walk(loop.children[-1]) if node.type in _CHANGES}
+    tested = re.match(r"(\w+)\s*([<>])[^|]*$", part(loop, "condition"))
+    if not tested or tested[1] in changed:
+        return False
+    counter, sign = tested[1], r"\+" if tested[2] == "<" else "-"
+    return bool(re.search(rf"\b{counter}\s*{sign}({sign}|=\s*[1-9])|{sign}{sign}{counter}\b", steps))
 
 
 def find_slips(outlines: Sequence[Outline]) -> Iterator[Slip]:
