@@ -26,7 +26,7 @@ The engine keeps the players, knows whose turn it is, and scores each round. Onl
 
 def demo(folder: Path) -> int:
     languages = []
-    for language in LANGUAGES.values():
+    for language in (LANGUAGES[name] for name in load_assignment(SLUG).languages):
         try:
             language.version()
             languages.append(language.name)
