@@ -16,7 +16,7 @@ _HEADERS = {
         "math.h": "sqrt|pow|fabs|floor|ceil|round|sin|cos",
         "ctype.h": "isalpha|isdigit|isupper|islower|isspace|toupper|tolower",
         "stdbool.h": "bool|true|false",
-        "limits.h": "INT_MAX|INT_MIN|LONG_MAX|LONG_MIN",
+        "limits.h": "(?:U?INT|U?L?LONG|U?SHRT|[SU]?CHAR)_M(?:AX|IN)",
         "stdint.h": r"u?int\d+_t",
         "time.h": "time_t|CLOCKS_PER_SEC",
     },
@@ -43,7 +43,7 @@ _OUTSIDE = (
     "This line is outside any function. Move it into one, or count the braces above it: "
     "a }} too many ends one early, and so does a missing {{."
 )
-_WINDOWS = "{0} exists only on Windows. Use what standard C has instead, such as getchar from <stdio.h>."
+_WINDOWS = "{0} exists only on Windows. Use what the standard library has instead."
 
 # fmt: off
 _ROWS = (
@@ -94,6 +94,8 @@ _ROWS = (
     Advice("", "There is no such instruction. Check the word after the #. A comment starts with //.",
            "^invalid preproc"),
     Advice("", _WINDOWS, _NO_FILE.format(r"conio\.h|[wW]indows\.h")),
+    Advice("", "graphics.h is no part of the standard library, and a graded program has no window.",
+           _NO_FILE.format(r"graphics\.h")),
     Advice("cpp", "This header's name is written without .h.", _NO_FILE.format(r"(?:iostream|fstream|iomanip)\.h")),
     Advice("c", "{0} belongs to C++, and this program is built as C. Use printf and scanf, from <stdio.h>.",
            _NO_FILE.format("iostream") + "|" + _UNKNOWN.format("cout|cin")),
@@ -176,7 +178,7 @@ _ROWS = (
            "^invalid conversion|^cannot convert|^could not convert|^no viable conversion|^cannot initialize a"),
     Advice("", "The program has no main function. Check its spelling: int main(void).",
            _UNDEFINED.format(r"main\b|WinMain")),
-    Advice("", _WINDOWS, _UNDEFINED.format(r"(?:getche?|clrscr|Sleep|scanf_s|printf_s)\b")),
+    Advice("", _WINDOWS, _UNDEFINED.format(r"(?:getche?|kbhit|clrscr|Sleep|scanf_s|printf_s)\b")),
     Advice("", "A virtual method of {0} is declared but has no body.", r"undefined reference to `vtable for (\w+)"),
     Advice("", "{0} is used, but no file defines it. Check its spelling, and that you handed in the file with its "
            "body. "
@@ -195,6 +197,12 @@ def explain_build(language: str, message: str, source_line: str) -> str:
     message = message.translate(_STRAIGHT_QUOTES)
     is_stray = re.match("stray|extended character|unexpected character|non-ASCII|missing terminating", message)
     return (pasted_characters(source_line, "//") if is_stray else "") or advise(_ROWS, language, message, source_line)
+
+
+def missing_name(message: str) -> str:
+    """The name that an error finds undeclared or undefined, if it is such an error."""
+    found = re.search(_UNKNOWN.format(r"\w+") + "|" + _UNDEFINED.format(r"\w+").replace("_?", ""), message)
+    return found[found.lastindex or 0] if found else ""
 
 
 def missing_token(message: str) -> MissingToken | None:

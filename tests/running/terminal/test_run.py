@@ -2,6 +2,7 @@
 
 import pytest
 
+from grader.running.chance import Chance, derive
 from grader.running.failures import ProgramFault
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from tests.running.terminal.programs import c_main, engine_in, program_of
@@ -100,6 +101,23 @@ def test_a_sweep_ends_early_only_if_no_run_asks_for_chance(engine, seeding, is_s
     with program_of(engine, c_main(f'{seeding} printf("%d", rand() % 10);')) as program:
         seen, runs = sweep(program, range(10))
     assert (seen, runs == 17) == ({3}, is_short)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        "arc4random_uniform(1000)",
+        "(getentropy(&argc, 4), argc)",
+        "(srand(clock()), rand())",
+        "(clock_gettime(CLOCK_MONOTONIC, &at), srand(at.tv_nsec), rand())",
+    ],
+)
+def test_other_sources_of_chance_vary_with_the_chance_alone(engine, draw):
+    work, seen = c_main(f'struct timespec at; printf("%u", {draw});'), []
+    for _ in range(2):
+        with program_of(engine, work) as program:
+            seen.append([program.run(Chance(derive(seed, "test"))).output for seed in range(4)])
+    assert seen[0] == seen[1] and len(set(seen[0])) == 4
 
 
 def test_mistakes_of_seeding_stay_mistakes(engine):

@@ -134,6 +134,8 @@ def _kind(word: str, text: str, before: str) -> str | None:
 def _defect(kind: str, text: str, errors: str, files: Mapping[str, SourceFile]) -> Defect | None:
     cause, message, advice = _MEMORY_ERRORS.get(kind) or _CRASHES[kind]
     access = "writes" if "WRITE" in text else "reads" if "READ" in text else "reaches"
+    if kind == "SEGV" and access == "reads":  # The sanitizer reads its own table first, even for a write.
+        access = "reaches"
     thrown = re.search(r"an instance of '(.{1,100}?)'|exception of type ([\w:]+)", errors)
     message = message.format(access=access, thrown=(thrown[1] or thrown[2]) if thrown else "an exception")
     places = _places(text, files)

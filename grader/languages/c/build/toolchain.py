@@ -14,8 +14,9 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.c.build import sanitizer_reports
+from grader.languages.c.build import sanitizer_reports, windows_extensions
 from grader.languages.c.build.compiler import Compiler, errors_in, warnings_in
+from grader.languages.c.compiler_advice import missing_name
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, BuildRequest
 from grader.languages.program_files import ProgramFiles, choose_files
@@ -70,6 +71,8 @@ class _Recipe:
     contents: Mapping[str, bytes]
     units: tuple[str, ...]
     """The files to compile. An error with no place is put in the first."""
+    stand_ins: frozenset[str] = frozenset()
+    """The functions of Windows that the build was seen to lack."""
 
 
 class CToolchain(TerminalToolchain):
@@ -104,13 +107,31 @@ class CToolchain(TerminalToolchain):
             mains |= {request.main: (namesakes or units)[0]} if namesakes or len(own) == 1 else {}
         for name, start in mains.items():
             try:
-                programs[name] = self._program(recipe, start, [path for path in units if path != start])
+                programs[name] = self._with_stand_ins(recipe, start, [path for path in units if path != start])
             except _Failed as failed:
                 broken[name] = failed.errors
         used = [chosen.files[path].path for program in programs.values() for path in program.recipe.units]
         sources = [one for one in chosen.build.sources if broken or one.path in used or not _is_unit(one.path)]
         names = {name: name for name in programs}
-        return replace(chosen.build, sources=tuple(sources), payload=programs, mains=names, names=names, broken=broken)
+        build = replace(chosen.build, sources=tuple(sources), payload=programs, mains=names, names=names, broken=broken)
+        if lent := sorted({name for program in programs.values() for name in program.recipe.stand_ins}):
+            note = f"Standard {self._language.replace('pp', '++').upper()} has no {', '.join(lent)}. We used our own."
+            return replace(build, notes=(*build.notes, note))
+        return build
+
+    def _with_stand_ins(self, recipe: _Recipe, start: str, others: Sequence[str]) -> "_Program":
+        """Each failed build shows what else it lacks. An assignment may ask for the standard language alone."""
+        if "-pedantic-errors" in recipe.flags:
+            return self._program(recipe, start, others)
+        while True:
+            try:
+                return self._program(_as_on_windows(recipe, self._language), start, others)
+            except _Failed as failed:
+                lacking = {missing_name(error.message) for error in failed.errors} - recipe.stand_ins
+                code = _code_of(recipe.chosen.files).values()
+                if not (lacking := {name for name in lacking if windows_extensions.has_stand_in(name, code)}):
+                    raise
+                recipe = replace(recipe, stand_ins=recipe.stand_ins | lacking)
 
     def _program(self, recipe: _Recipe, start: str, others: Sequence[str]) -> "_Program":
         """All files are built together, as a student would. If that fails, we look for those that the program needs."""
@@ -225,6 +246,23 @@ class _Program(TerminalProgram):
         argv = [tools.compiler.path, *recipe.units, *recipe.flags, "-Og", "-Wno-error", "-Wuninitialized", warn, "-S"]
         said = tools.run_tool(recipe.isolation, argv, recipe.contents).output.decode(errors="replace")
         return [one for one in warnings_in(said, recipe.chosen.files) if "uninitialized" in one[2]]
+
+
+def _code_of(files: Mapping[str, SourceFile]) -> dict[str, str]:
+    return {path: _NOT_CODE.sub(lambda found: " " * len(found[0]), file.text) for path, file in files.items()}
+
+
+def _as_on_windows(recipe: _Recipe, language: str) -> _Recipe:
+    files = recipe.chosen.files
+    headers = windows_extensions.headers({name for file in files.values() for name in _INCLUDE.findall(file.text)})
+    has_getch = "conio.h" in map(str.lower, headers) or any("getch" in name for name in recipe.stand_ins)
+    edits = windows_extensions.edits(_code_of(files), language, has_getch=has_getch)
+    contents = {f"{_HEADERS}/{name}": text for name, text in headers.items()} | dict(recipe.contents)
+    if not (edits or recipe.stand_ins):
+        return replace(recipe, contents=contents)
+    contents |= {path: windows_extensions.edited(files[path].text, some) for path, some in edits.items()}
+    contents[windows_extensions.PRELUDE] = windows_extensions.prelude(recipe.stand_ins)
+    return replace(recipe, contents=contents, flags=(*recipe.flags, "-include", windows_extensions.PRELUDE))
 
 
 def _libraries() -> list[str]:

@@ -94,9 +94,38 @@ unsigned _ZNSt13random_device9_M_getvalEv(void *device) {
 }
 unsigned _ZNSt3__113random_deviceclEv(void *device) { return _ZNSt13random_device9_M_getvalEv(device); }
 
+#ifndef _WIN32
+/* The system's own sources, which need no seed. */
+static uint64_t unseeded(uint64_t count) { return _ZNSt13random_device9_M_getvalEv(NULL) * count >> 32; }
+uint32_t STEERED(arc4random)(void) { return unseeded(1ULL << 32); }
+uint32_t STEERED(arc4random_uniform)(uint32_t count) { return unseeded(count); }
+ssize_t STEERED(getrandom)(void *to, size_t size, unsigned flags) {
+    for (size_t at = 0; at < size; at += 4) memcpy((char *)to + at, &(uint32_t){unseeded(1ULL << 32)}, size - at < 4 ? size - at : 4);
+    return size;
+}
+int STEERED(getentropy)(void *to, size_t size) { return getrandom(to, size, 0), 0; }
+#endif
+
+/* What fflush(stdin) does on Windows: the rest of the typed line is lost. Further words on it are kept, as on Linux. */
+int gradewright_drop_line(void) {
+#ifdef __GLIBC__
+    char *at = stdin->_IO_read_ptr, *end = at ? memchr(at, '\n', stdin->_IO_read_end - at) : NULL, *word = at;
+    if (!end || ((at == stdin->_IO_read_base || at[-1] == '\n') && lseek(0, 0, SEEK_CUR) >= 0)) return 0;
+    while (*word == ' ' || *word == '\t') word++;
+    if (word == at || word == end) stdin->_IO_read_ptr = end + 1;
+    return 0;
+#elif defined __APPLE__
+    return lseek(0, 0, SEEK_CUR) < 0 ? fpurge(stdin) : 0;
+#else
+    return fflush(stdin);
+#endif
+}
+
 /* The clock. Each reading moves it a millisecond, and sleep costs nothing. */
 
 static unsigned long long now(void) { return asked(), started + (passed += MILLISECOND); }
+/* No real clock reads the same at every start, and programs take their seeds from that. */
+static unsigned long long head_start(void) { return seed % (10 * MILLISECOND); }
 static int slept(long long nanoseconds) { return frame('t', (passed += nanoseconds) / MILLISECOND), 0; }
 
 #ifdef _WIN32
@@ -152,7 +181,7 @@ long STEERED(random)(void) { return is_steered ? draw(1ULL << 31, &state, &first
 /* Timed waits end by the real clock, so a program with threads, timers or children gets that one, but for its date. */
 static int read_clock(clockid_t which, struct timespec *to) {
     if (real_time || !started) return REAL(clock_gettime)(which, to);
-    unsigned long long nanoseconds = now() - (which == CLOCK_REALTIME ? 0 : started);
+    unsigned long long nanoseconds = now() - (which == CLOCK_REALTIME ? 0 : started - head_start());
     return to->tv_sec = nanoseconds / SECOND, to->tv_nsec = nanoseconds % SECOND, 0;
 }
 static int wait_for(long long nanoseconds, struct timespec *left) {
@@ -176,7 +205,9 @@ time_t STEERED(time)(time_t *to) {
     fresh(seconds);
     return to ? *to = seconds : seconds;
 }
-clock_t STEERED(clock)(void) { return real_time ? REAL(clock)() : (now() - started) / (SECOND / CLOCKS_PER_SEC); }
+clock_t STEERED(clock)(void) {
+    return real_time ? REAL(clock)() : (now() - started + head_start()) / (SECOND / CLOCKS_PER_SEC);
+}
 pid_t STEERED(getpid)(void) { return real_time || !started ? REAL(getpid)() : fresh(1000 + seed % 30000); }
 int STEERED(usleep)(useconds_t microseconds) { return wait_for(microseconds * 1000LL, NULL); }
 int STEERED(nanosleep)(const struct timespec *length, struct timespec *left) {
