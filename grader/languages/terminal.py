@@ -18,6 +18,8 @@ INSTALLED = "{installed}"
 """In a command, the folder that holds an executable's files."""
 BUILD_LIMITS = Limits(cpu_seconds=60, total_cpu_seconds=600, memory_mb=768, disk_mb=256)
 OVER_BUILD_LIMIT = "The compiler needed more time, memory or disk than a build may have."
+SEEKING_A_LOOP = {"GRADEWRIGHT_LOOP": "1"}
+"""The environment in which an instrumented program says where it spends its time."""
 EVERYDAY_PROGRAMS = (Path("/bin"), Path("/usr/bin"))
 
 
@@ -57,6 +59,10 @@ class TerminalProgram:
 
     def defects(self, errors: str, *, differs: bool) -> list[Defect]:
         """Read the error output of an instrumented run. It `differs` if it printed what the marked run did not."""
+        return []
+
+    def endless_loop(self, errors: str) -> list[Finding]:
+        """Read the error output of the last step of an instrumented run that had `SEEKING_A_LOOP`."""
         return []
 
 

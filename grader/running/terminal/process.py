@@ -31,7 +31,14 @@ class Step(NamedTuple):
 class Process:
     """A started program, with its keyboard. Its error output goes to a file, and is read as each step ends."""
 
-    def __init__(self, machine: Machine, executable: Executable, launch: Launch, files: Mapping[str, bytes]) -> None:
+    def __init__(
+        self,
+        machine: Machine,
+        executable: Executable,
+        launch: Launch,
+        files: Mapping[str, bytes],
+        env: Mapping[str, str] = {},
+    ) -> None:
         self.millis = 0
         self.may_use_chance = executable.real_time or not executable.has_runtime
         sandbox, folder = machine.ready_for(executable, {**files, **dict(launch.files)})
@@ -41,7 +48,7 @@ class Process:
         self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._errors_read = 0
         argv = [*(word.replace(INSTALLED, folder) for word in executable.argv), *launch.arguments]
-        env = {**machine.command.env, **executable.env}
+        env = {**machine.command.env, **executable.env, **env}
         if executable.has_runtime:
             env["GRADEWRIGHT_RUN"] = _settings(executable, launch, type(keyboard) is keyboards.AnnouncedPipes)
         try:

@@ -1,7 +1,7 @@
 """Runs programs that are ordinary processes. The marked build gives the verdict, and an instrumented one explains."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import Self, cast
@@ -10,7 +10,8 @@ import msgspec
 
 from grader.errors import UsageError
 from grader.languages.language import Build, Language
-from grader.languages.terminal import Defect, Executable, TerminalProgram
+from grader.languages.terminal import SEEKING_A_LOOP, Defect, Executable, TerminalProgram
+from grader.result import Finding
 from grader.running import events, fault_messages, limits
 from grader.running.failures import Blocked, RanAway
 from grader.running.limits import RunState
@@ -60,6 +61,7 @@ class TerminalSession(Session):
         self.may_use_chance = self._is_plain = False
         self.is_beyond_doubt = True
         self._examined: dict[tuple[Launch, tuple[Typed, ...]], list[Defect]] = {}
+        self._loops: dict[tuple[Launch, tuple[Typed, ...]], list[Finding]] = {}
 
     @property
     def is_plain(self) -> bool:
@@ -112,9 +114,28 @@ class TerminalSession(Session):
         program = self._program(played.launch)
         if played.key in self._examined or not (executable := program.instrumented()):
             return self._examined.get(played.key, [])
-        seconds = _INSTRUMENTED_SLOWDOWN * self.limits.cpu_seconds
+        steps = self._play_again(played, executable)
+        is_steady = not (executable.real_time or played.crashed or _ADDRESS.search(played.printed))
+        differs = is_steady and (bool(steps[-1].limit == "output_kb") or _bytes_of(steps, "output") != played.printed)
+        errors = _bytes_of(steps, "stderr").decode(errors="replace")
+        found = self._examined[played.key] = program.defects(
+            errors, differs=differs and steps[-1].limit in (None, "output_kb")
+        )
+        return found
+
+    def endless_loop(self, played: _Played) -> list[Finding]:
+        """Where a run that was stopped for its time or its output went round. No other run may be alive."""
+        program = self._program(played.launch)
+        if played.key not in self._loops and not program.executable.real_time and (built := program.instrumented()):
+            last = self._play_again(played, built, SEEKING_A_LOOP)[-1]
+            errors = _bytes_of([last], "stderr").decode(errors="replace")
+            self._loops[played.key] = program.endless_loop(errors) if last.limit else []
+        return self._loops.get(played.key, [])
+
+    def _play_again(self, played: _Played, executable: Executable, env: Mapping[str, str] = {}) -> list[Step]:
+        seconds = self.limits.cpu_seconds * (1 if played.ran_away else _INSTRUMENTED_SLOWDOWN)
         allowed = msgspec.structs.replace(self.limits, cpu_seconds=seconds, output_kb=self.limits.output_kb + 512)
-        process = Process(self.machine, executable, played.launch, self.build.files)
+        process = Process(self.machine, executable, played.launch, self.build.files, env)
         listening, self.listening = self.listening, True
         try:
             steps = [process.step(allowed)]
@@ -127,13 +148,7 @@ class TerminalSession(Session):
             self.listening = listening
         if steps[-1].limit:
             self.machine.close()
-        is_steady = not (executable.real_time or played.crashed or _ADDRESS.search(played.printed))
-        differs = is_steady and (bool(steps[-1].limit == "output_kb") or _bytes_of(steps, "output") != played.printed)
-        errors = _bytes_of(steps, "stderr").decode(errors="replace")
-        found = self._examined[played.key] = program.defects(
-            errors, differs=differs and steps[-1].limit in (None, "output_kb")
-        )
-        return found
+        return steps
 
     def close(self) -> None:
         self.stop()
@@ -196,7 +211,8 @@ class TerminalRun(Run):
             if step.limit not in ("cpu_seconds", "total_cpu_seconds", "output_kb", "stuck"):
                 session.machine.close()
             limit = limits.limit_to_name(step.limit, sum(len(data) for _, data in step.said))
-            return fault_messages.over_limit(limit, who, session.limits, ())
+            loop = session.endless_loop(self._played) if limit in ("cpu_seconds", "output_kb") else []
+            return fault_messages.over_limit(limit, who, session.limits, loop)
         assert step.status is not None
         if 0 <= step.status < _WINDOWS_EXCEPTIONS:
             return events.Exit(step.status, millis)

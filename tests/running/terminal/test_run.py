@@ -71,6 +71,21 @@ def test_a_runaway_is_stopped_and_the_next_run_is_unharmed(engine, body, kind):
         assert program.output() == "fine\n"
 
 
+@pytest.mark.parametrize(
+    ("body", "line"),
+    [
+        ("for (int i = 0; i < 99999; i++) work();\nwhile (argc) {\nwork();\n}", "while (argc) {"),
+        ('for (int i = 0; i < 5; i--) {\nprintf("%d again\\n", i);\n}', "for (int i = 0; i < 5; i--) {"),
+        ("while (argc < 9);", "while (argc < 9);"),
+    ],
+)
+def test_an_endless_loop_gets_its_line(engine, body, line):
+    files = c_main(f"getchar();\n{body}\n", "void work(void) { for (int i = 0; i < 9; i++); }\n")
+    with program_of(engine, files) as program, pytest.raises(ProgramFault) as raised:
+        program.output("go")
+    assert [one.source for one in raised.value.findings] == [line]
+
+
 def test_the_end_of_input_lasts(engine):
     with program_of(engine, c_main('for (int i = 0; i < 3; i++) { clearerr(stdin); printf("%d", getchar()); }')) as one:
         assert one.run().close_input() == "-1-1-1"

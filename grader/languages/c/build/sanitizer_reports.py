@@ -12,6 +12,7 @@ UnsetUses = Callable[[], Sequence[tuple[SourceFile, int, str]]]
 _REPORT = re.compile(r"(?:ERROR: AddressSanitizer: |gradewright: )(?:attempting )?([\w-]+)")
 _UNDEFINED = re.compile(r"([^\s:][^\n:]*):(\d+):\d+: runtime error: (?:index (-?\d+) out of bounds .*?\[(\d+)\]|exec)")
 _FRAME = re.compile(r"^frame (.*):(\d+)$", re.M)
+_REPEATS = re.compile(r"^repeats (.*):(\d+)$", re.M)
 _OVERRUN = (
     "The program goes outside an array.",
     "This line {access} outside an array, or outside a block of memory",
@@ -101,6 +102,14 @@ def defects(errors: str, files: Mapping[str, SourceFile], unset_uses: UnsetUses,
         named = [file.finding(line, f"{message}: {_quoted(text)}", _UNSET[2]) for file, line, text in unset_uses()]
         found += [Defect(_UNSET[0], tuple(named[:3]))] * bool(named)
     return found
+
+
+def endless_loop(errors: str, files: Mapping[str, SourceFile]) -> list[Finding]:
+    """The last two reports must agree, and together they cover most of what was run."""
+    last = _REPEATS.findall(errors)[-2:]
+    if len(last) == 2 and last[0] == last[1] and (file := file_at(last[0][0], files)):
+        return [file.finding(int(last[0][1]), "It kept coming back to this line")]
+    return []
 
 
 def _quoted(warning: str) -> str:

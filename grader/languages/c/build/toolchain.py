@@ -225,18 +225,22 @@ class _Program(TerminalProgram):
     def _instrumented(self) -> Executable | None:
         tools, isolation = self.toolchain, self.recipe.isolation
         objects = {f"gradewright-{name}.o": tools.runtime(isolation, name) for name in ("steering.c", "memory.c")}
-        unset = [_PATTERNED, "-fsanitize-coverage=trace-cmp"] if tools.runtime(isolation, "", _ZEROED) else []
+        tracing = [_PATTERNED, "-fsanitize-coverage=trace-cmp"] if tools.runtime(isolation, "", _ZEROED) else []
+        tracing += ["-fsanitize-coverage=trace-pc" + ",no-prune" * tools.compiler.is_clang]
         linking = ["-Wl,--wrap=main"] if platform.libc_ver()[0] == "glibc" else []
         linking += ["-fuse-ld=gold"] if os.path.exists("/usr/bin/ld.gold") else []  # It halves the time of this build.
         try:
             built = {name: content for name, content in objects.items() if content}
-            binary = tools.compile(self.recipe, "-O0", "-w", *_SANITIZERS, *unset, *linking, objects=built)
+            binary = tools.compile(self.recipe, "-O0", "-w", *_SANITIZERS, *tracing, *linking, objects=built)
         except (_Failed, UsageError):
             return None
         return replace(self.executable, files={"program.exe": binary}, env={})
 
     def defects(self, errors: str, *, differs: bool) -> list[Defect]:
         return sanitizer_reports.defects(errors, self.recipe.chosen.files, lambda: self._unset_uses, differs=differs)
+
+    def endless_loop(self, errors: str) -> list[Finding]:
+        return sanitizer_reports.endless_loop(errors, self.recipe.chosen.files)
 
     @cached_property
     def _unset_uses(self) -> list[tuple[SourceFile, int, str]]:

@@ -1,5 +1,6 @@
 /* Linked into the instrumented build. It sets AddressSanitizer up, and reports what that cannot: a comparison with a
- * variable that was never set, and leaks, since LeakSanitizer has to trace the program and the sandbox forbids that. */
+ * variable that was never set, and leaks, since LeakSanitizer has to trace the program and the sandbox forbids that.
+ * It also finds the loop of a program that ran away. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -42,6 +43,36 @@ COMPARISONS(8, uint64_t, 1)
 void __sanitizer_cov_trace_switch(uint64_t value, uint64_t *cases) { compared((uint32_t)value, 4); }
 void __sanitizer_cov_trace_cmpf(float one, float other) { compared(*(uint32_t *)&one, 4), compared(*(uint32_t *)&other, 4); }
 void __sanitizer_cov_trace_cmpd(double one, double other) { compared(*(uint64_t *)&one, 8), compared(*(uint64_t *)&other, 8); }
+
+/* Where a runaway goes round. Each time that the count of executed blocks doubles, this names the first line that was
+ * repeated since, in the outermost function that repeated any. */
+#define PLACES 4096
+static int seeks_loop;
+static struct place { char *pc, *frame; unsigned long long visits; } places[PLACES];
+
+static void report_loop(void) {
+    char text[500], *outermost = NULL, *first = NULL;
+    int lowest = 0;
+    for (struct place *one = places; one < places + PLACES; one++)
+        if (one->visits > 1 && one->frame > outermost) outermost = one->frame;
+    for (struct place *one = places; one < places + PLACES; *one++ = (struct place){0}) {
+        if (one->visits < 2 || one->frame != outermost) continue;
+        __sanitizer_symbolize_pc(one->pc, "%l", text, sizeof text);
+        if (atoi(text) && (!first || atoi(text) < lowest)) first = one->pc, lowest = atoi(text);
+    }
+    if (first) __sanitizer_symbolize_pc(first, "%s:%l", text, sizeof text);
+    fprintf(stderr, "\nrepeats %s\n", first ? text : ":0");
+}
+
+void __sanitizer_cov_trace_pc(void) {
+    static unsigned long long executed, due = 64;
+    if (!seeks_loop) return;
+    char *pc = __builtin_return_address(0), *frame = __builtin_frame_address(0);
+    struct place *place = places + (uintptr_t)pc / 4 % PLACES;
+    if (frame > place->frame) *place = (struct place){pc, frame};
+    place->visits += place->pc == pc && place->frame == frame;
+    if (++executed == due) due *= 2, report_loop();
+}
 
 #ifdef __GLIBC__
 /* A leak is a block that the program's own code allocated, and that nothing leads to when it ends. */
@@ -112,6 +143,7 @@ static void save_output(void) { fflush(stdout); }
 
 __attribute__((constructor(101))) static void start(void) {
     __sanitizer_set_death_callback(save_output);
+    seeks_loop = getenv("GRADEWRIGHT_LOOP") != NULL;
 #ifdef __GLIBC__
     blocks = mmap(NULL, MOST_BLOCKS * sizeof *blocks, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     __sanitizer_install_malloc_and_free_hooks(allocated, freed);
