@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import groupby, pairwise, product
+from itertools import chain, groupby, pairwise, product
 
 from grader import Blocked, Chance, Code, Failure, Program, Remote, check, lines
 
@@ -103,7 +103,8 @@ def players(program: Program) -> None:
         expect_listed(program, *four_players(program), "We added four players, to be sorted by id as strings", list)
     with program.part(0.5, "A new player does not replace one with the same id."):
         engine, seated = four_players(program)
-        engine.add_player(newcomer := program.new("SimplePlayer", "10", "Cleo", 75))
+        program.label(newcomer := program.new("SimplePlayer", "10", "Cleo", 75), "newcomer")
+        engine.add_player(newcomer)
         expect_listed(program, engine, seated | {"10": newcomer}, 'A second player with the id "10" replaces the first')
     with program.part(1, "Removing a player does not work as the interface says."):
         engine, seated = four_players(program)
@@ -171,7 +172,7 @@ def dealing(program: Program) -> None:
 
 
 def hands_stop(program: Program, side: str = "") -> None:
-    for hand in (hand for hands in program.once(first_rounds) for hand in hands):
+    for hand in chain(*program.once(first_rounds)):
         if side in ("", hand.side) and not hand.may_be_42:
             rules.ends_at_the_limit(program, hand)
 
@@ -190,7 +191,9 @@ def holds(program: Program, rule: Callable[[Program, Hand], None], side: str = "
         rule(program, hand)
 
 
-ORDINARY_RULES = [hands_stop, *((holds, rule) for rule in rules.AFTER_THE_CARDS)]
+def kept_rules(program: Program) -> list[Callable[[Program, Hand], None]]:
+    """One that ordinary rounds break has cost its points already."""
+    return [rule for rule in rules.AFTER_THE_CARDS if not program.fault_in(holds, rule)]
 
 
 @check("At exactly 42 the hand ends, scores 42 and has no bust card", points=6, outcome="CLO1")
@@ -206,10 +209,9 @@ def exactly_42(program: Program) -> None:
     with program.part(2, "A hand of exactly 42 has another result.", rests_on=[(holds, rules.result_is_announced)]):
         for hand in (hand for hand in on_42 if 42 in hand.totals and hand.results):
             assert hand.result == 42, f"The cards make exactly 42, so the result should be 42.\n{hand}"
-    with program.part(1, "A round with a hand of 42 does not end as others do.", rests_on=ORDINARY_RULES):
-        for hands in filter(finished, rounds):
-            for hand, rule in product(hands, rules.AFTER_THE_CARDS):
-                rule(program, hand)
+    with program.part(1, "A round with a hand of 42 does not end as others do.", rests_on=[hands_stop]):
+        for hand, rule in product(chain(*filter(finished, rounds)), kept_rules(program)):
+            rule(program, hand)
 
 
 @check("Each player wins, loses or draws against the house alone", points=10, outcome="CLO1")
@@ -255,11 +257,11 @@ def many_rounds(program: Program) -> None:
     played(program)
     with program.part(2, "An empty deck is not replaced by a newly shuffled one.", rests_on=[hands_stop]):
         outlasts_the_deck(program)
-    with program.part(1.5, "Something is left over from the round before.", rests_on=ORDINARY_RULES):
-        count = 2 if program.fault_in(outlasts_the_deck) else 6
+    with program.part(1.5, "Something is left over from the round before.", rests_on=[hands_stop]):
+        count, kept = 2 if program.fault_in(outlasts_the_deck) else 6, kept_rules(program)
         for table in (Table(program, seed) for seed in range(3)):
             for hands in [table.play() for _ in range(count)][1:]:
-                for hand, rule in product(hands, (rules.ends_at_the_limit, *rules.AFTER_THE_CARDS)):
+                for hand, rule in product(hands, (rules.ends_at_the_limit, *kept)):
                     if not any(one.may_be_42 for one in hands):
                         rule(program, hand)
 
@@ -305,11 +307,12 @@ def delay(program: Program) -> None:
         with program.part(points, "The pause between cards is not as long as a delay that is allowed."):
             for delays in pairs:
                 for hand, wanted in zip(ordinary_table(program, listeners=2).play(*delays), delays, strict=True):
+                    told = f"We dealt to {hand.owner} with a delay of {wanted} ms"
                     if hand.crash:
-                        raise hand.crash
+                        raise Failure(f"{told}, which is allowed. {hand.crash}", hand.crash.findings)
                     pauses = [b.dealt_at_ms - a.dealt_at_ms for a, b in pairwise(hand.cards) if a.name != b.name]
-                    told = f"We dealt to {hand.owner} with a delay of {wanted} ms, but the pauses were {pauses}."
-                    assert wanted - 2 <= min(pauses, default=wanted) <= wanted * 1.2 + 20, told
+                    shortest = min(pauses, default=wanted)
+                    assert wanted - 2 <= shortest <= wanted * 1.2 + 20, f"{told}, but the pauses were {pauses}."
     with program.part(1, "A delay that is not allowed is not refused at once."):
         table = ordinary_table(program)
         table.bet(ada := table.players[0], 100)
