@@ -38,7 +38,12 @@ def detect(assignment: Assignment, submission: Submission, chosen: str | None) -
     if not any(_amount_of_work(assignment, best)) and (other := _in_another_language(assignment, submission)):
         return f"We found {other}, but this assignment is not in that language. Hand in {wanted}."
     # A kit for two languages holds both starters, and an untouched one is not worth a note.
-    if others := [one.language.title for one in found if one is not best and any(_amount_of_work(assignment, one))]:
+    # Nor is a file that both languages claim, such as a header.
+    rest = [
+        replace(one, outlines=tuple(its for its in one.outlines if not files_in(best.language, [its.file])))
+        for one in found
+    ]
+    if others := [one.language.title for one in rest if any(_amount_of_work(assignment, one))]:
         note = (
             f"Found {best.language.title} and {' and '.join(others)} files, and graded the {best.language.title} ones, "
             "which hold the most work on this assignment."

@@ -201,7 +201,8 @@ def explain_build(language: str, message: str, source_line: str) -> str:
 
 def missing_name(message: str) -> str:
     """The name that an error finds undeclared or undefined, if it is such an error."""
-    found = re.search(_UNKNOWN.format(r"\w+") + "|" + _UNDEFINED.format(r"\w+").replace("_?", ""), message)
+    patterns = _UNKNOWN, _UNDEFINED.replace("_?", ""), "^no member named '({0})' in namespace 'std'"
+    found = re.search("|".join(patterns).format(r"\w+"), message)
     return found[found.lastindex or 0] if found else ""
 
 

@@ -14,9 +14,8 @@ from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
-from grader.languages.c.build import sanitizer_reports, windows_extensions
+from grader.languages.c.build import other_compilers, sanitizer_reports
 from grader.languages.c.build.compiler import Compiler, errors_in, warnings_in
-from grader.languages.c.compiler_advice import missing_name
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, BuildRequest
 from grader.languages.program_files import ProgramFiles, choose_files
@@ -42,7 +41,7 @@ _RUNTIME = Path(__file__).resolve().parent.parent / "runtime"
 _SYSTEM_PARTS = ("include", "local/include", "lib/gcc", "libexec/gcc", "lib/clang", "lib/bfd-plugins", "bin")
 _OUTPUT, _HEADERS = "gradewright.out", "gradewright.headers"
 _NOT_CODE = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S)
-_MAIN = re.compile(r"(?<![\w.>])main\s*\([^;{}]{0,300}?(\{|\)\s*\w)")
+_MAIN = re.compile(r"(?<![\w.>])(?:_t)?main\s*\([^;{}]{0,300}?(\{|\)\s*\w)")
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.M)
 _WAITS_IN_REAL_TIME = re.compile(
     rb"\0_?(pthread_create|thrd_create|fork|alarm|setitimer|kill|\w+_(timed|clock)wait)\0|_M_start_thread"
@@ -72,7 +71,7 @@ class _Recipe:
     units: tuple[str, ...]
     """The files to compile. An error with no place is put in the first."""
     stand_ins: frozenset[str] = frozenset()
-    """The functions of Windows that the build was seen to lack."""
+    """The names for which a build failed, and which another compiler would have taken."""
 
 
 class CToolchain(TerminalToolchain):
@@ -114,10 +113,8 @@ class CToolchain(TerminalToolchain):
         sources = [one for one in chosen.build.sources if broken or one.path in used or not _is_unit(one.path)]
         names = {name: name for name in programs}
         build = replace(chosen.build, sources=tuple(sources), payload=programs, mains=names, names=names, broken=broken)
-        if lent := sorted({name for program in programs.values() for name in program.recipe.stand_ins}):
-            note = f"Standard {self._language.replace('pp', '++').upper()} has no {', '.join(lent)}. We used our own."
-            return replace(build, notes=(*build.notes, note))
-        return build
+        notes = other_compilers.notes({name for program in programs.values() for name in program.recipe.stand_ins})
+        return replace(build, notes=(*build.notes, *notes))
 
     def _with_stand_ins(self, recipe: _Recipe, start: str, others: Sequence[str]) -> "_Program":
         """Each failed build shows what else it lacks. An assignment may ask for the standard language alone."""
@@ -125,11 +122,11 @@ class CToolchain(TerminalToolchain):
             return self._program(recipe, start, others)
         while True:
             try:
-                return self._program(_as_on_windows(recipe, self._language), start, others)
+                return self._program(_as_at_home(recipe, self._language), start, others)
             except _Failed as failed:
-                lacking = {missing_name(error.message) for error in failed.errors} - recipe.stand_ins
                 code = _code_of(recipe.chosen.files).values()
-                if not (lacking := {name for name in lacking if windows_extensions.has_stand_in(name, code)}):
+                remedies = (other_compilers.remedy_for(one.message, self._language, code) for one in failed.errors)
+                if not (lacking := set(filter(None, remedies)) - recipe.stand_ins):
                     raise
                 recipe = replace(recipe, stand_ins=recipe.stand_ins | lacking)
 
@@ -256,17 +253,17 @@ def _code_of(files: Mapping[str, SourceFile]) -> dict[str, str]:
     return {path: _NOT_CODE.sub(lambda found: " " * len(found[0]), file.text) for path, file in files.items()}
 
 
-def _as_on_windows(recipe: _Recipe, language: str) -> _Recipe:
+def _as_at_home(recipe: _Recipe, language: str) -> _Recipe:
     files = recipe.chosen.files
-    headers = windows_extensions.headers({name for file in files.values() for name in _INCLUDE.findall(file.text)})
+    headers = other_compilers.headers({name for file in files.values() for name in _INCLUDE.findall(file.text)})
     has_getch = "conio.h" in map(str.lower, headers) or any("getch" in name for name in recipe.stand_ins)
-    edits = windows_extensions.edits(_code_of(files), language, has_getch=has_getch)
+    edits = other_compilers.edits(_code_of(files), language, recipe.stand_ins, has_getch=has_getch)
     contents = {f"{_HEADERS}/{name}": text for name, text in headers.items()} | dict(recipe.contents)
     if not (edits or recipe.stand_ins):
         return replace(recipe, contents=contents)
-    contents |= {path: windows_extensions.edited(files[path].text, some) for path, some in edits.items()}
-    contents[windows_extensions.PRELUDE] = windows_extensions.prelude(recipe.stand_ins)
-    return replace(recipe, contents=contents, flags=(*recipe.flags, "-include", windows_extensions.PRELUDE))
+    contents |= {path: other_compilers.edited(files[path].text, some) for path, some in edits.items()}
+    contents[other_compilers.PRELUDE] = other_compilers.prelude(recipe.stand_ins)
+    return replace(recipe, contents=contents, flags=(*recipe.flags, "-include", other_compilers.PRELUDE))
 
 
 def _libraries() -> list[str]:

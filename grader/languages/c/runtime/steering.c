@@ -218,6 +218,14 @@ unsigned STEERED(sleep)(unsigned seconds) {
     return wait_for(seconds * SECOND, &left) ? left.tv_sec : 0;
 }
 
+/* Commands of the Windows console have nothing to do here, and the shell would complain of them. */
+int STEERED(system)(const char *command) {
+    size_t length = command ? strcspn(command, " >") : 0;
+    for (const char **name = (const char *[]){"pause", "cls", "color", "title", "chcp", NULL}; *name; name++)
+        if (length == strlen(*name) && !strncasecmp(command, *name, length)) return 0;
+    return REAL(system)(command);
+}
+
 static ssize_t announced_read(void *cookie, char *to, size_t most) {
     fflush(stdout);
     frame('r', consumed);

@@ -1,4 +1,4 @@
-/* Stand-ins for what compilers on Windows add to the C library. build/windows_extensions.py switches on only those that
+/* Stand-ins for what compilers on Windows add to the C library. build/other_compilers.py switches on only those that
  * a build lacks, so a student's own function of the same name is never in their way. */
 #pragma GCC system_header
 #ifdef __cplusplus

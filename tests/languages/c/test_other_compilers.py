@@ -1,4 +1,4 @@
-"""A program that works with a compiler on Windows is graded on what it does."""
+"""A program that works with a compiler on Windows or macOS is graded on what it does."""
 
 import pytest
 
@@ -27,6 +27,7 @@ def engine(tmp_path_factory):
             ["a bcd 5"],
             "aDCB5",
         ),
+        ("int random = 4; int getline(char *s) { return 5; }\n", 'printf("%d", random + getline(""));', [], "9"),
         (CONIO + "void strrev(int n) { putchar(n); }\n", "Sleep(1); strrev(65);", [], "A"),
         ("", NAME.format("fflush(stdin); gets(s);"), [3, "Ada L"], "3 Ada L"),
         ("", NAME.format("fflush(stdin); getchar(); gets(s);"), [3, "Ada"], "3 Ada"),
@@ -47,14 +48,27 @@ def test_a_flush_loses_no_line_of_a_file(engine):
 
 
 def test_a_program_from_visual_studio(engine):
-    text = """#include "stdafx.h"\n#include <cstdio>\n#include <conio.h>\nvoid main() {
+    text = """#include "stdafx.h"\n#include <cstdio>\n#include <conio.h>\nvoid main(int n, _TCHAR **words) {
         char s[9]; gets(s); if (*s) { printf("%s", s); _getch(); return; } }\nvoid after() { return; }"""
     with program_of(engine, {"main.cpp": text}) as program:
         assert program.output("hi") == "hi"
 
 
+def test_headers_that_come_with_iostream_elsewhere(engine):
+    text = "#include <iostream>\nint main() { int a[] = {4, 1}; std::sort(a, a + 2); return sqrt(a[1]) > INT_MAX; }"
+    result = engine.grade(submission({"main.cpp": text, "main.h": "// Nothing yet."}))
+    assert result.score == 1
+    assert [note.split("<")[1].split(">")[0] for note in result.notes] == ["climits", "algorithm", "cmath"]
+
+
+def test_commands_of_the_windows_console_are_silent(engine):
+    with program_of(engine, c_main('system("CLS"); system("pause>nul"); system("color F0"); system("echo a");')) as one:
+        console = one.run()
+        assert (console.output, console.errors) == ("a\n", "")
+
+
 def test_the_student_is_told_and_real_errors_keep_their_lines(engine):
-    assert "Standard C has no Sleep." in engine.grade(submission(c_main("Sleep(1);"))).notes[0]
+    assert "has no Sleep." in engine.grade(submission(c_main("Sleep(1);"))).notes[0]
     (error,) = engine.grade(submission({"main.c": CONIO + "int main() { getch(\n);\nreturn x; }"})).build_errors
     assert (error.line, error.source.strip()) == (5, "return x; }")
 
