@@ -128,20 +128,35 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
         return plain
     alone = sum(bool(_without_documents(attempt.nodes)) for attempt in plain.attempts) == 1
 
+    def levels_of(attempt: Attempt) -> list[tuple[str, Sequence[Node]]]:
+        return [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _nested_levels(node)]
+
+    # The parts of a task have the same names in everybody's work. The students of two sections do not.
+    uses = Counter(node.name.casefold() for one in plain.attempts for _, held in levels_of(one)[-1:] for node in held)
+
     def checked(attempt: Attempt) -> Attempt:
-        levels = [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _nested_levels(node)]
+        levels = levels_of(attempt)
         inside = _class_inside(levels, slug)
         count = len({one.student for one in inside.attempts}) if inside else 0
-        if alone and not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):
+        if not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):
             parts = _without_documents(_without_clutter(levels[-1][1]))
-            named_like_a_task = attempt.student == slug or _TASK_FOLDER.fullmatch(attempt.student)
-            count = len(parts) if named_like_a_task or _are_alike(parts) else 0
+            if alone:
+                named_like_a_task = attempt.student == slug or _TASK_FOLDER.fullmatch(attempt.student)
+                count = len(parts) if named_like_a_task or _are_alike(parts) else 0
+            else:
+                count = _students_in_section([node for node in parts if uses[node.name.casefold()] == 1])
         if count < 2:
             return attempt
         doubt = f"This may be the work of {count} students, not of one. If so, grade the folder that holds them."
         return replace(attempt, flags=(*attempt.flags, Flag("several_students", doubt)))
 
     return replace(plain, attempts=[checked(attempt) for attempt in plain.attempts])
+
+
+def _students_in_section(parts: Sequence[Node]) -> int:
+    """0 where the parts may as well be one student's: a term's tasks, or two copies of a project."""
+    own = [node for node in parts if not _TASK_FOLDER.match(node.name)]
+    return len(own) if len(own) >= 3 and _are_alike(own) else 0
 
 
 def _are_alike(parts: Sequence[Node]) -> bool:
