@@ -149,6 +149,15 @@ def test_an_extension_on_the_desk_chooses_the_best_attempt_at_once(course):
     assert (course.result("ada").marking.total, list(written(course, "ada"))) == (60, ["day5.pdf"])
 
 
+def test_of_attempts_that_lateness_takes_to_zero_the_one_that_marks_will_favour_is_chosen(course):
+    files = {blackboard("ada", 6): SQUARES, blackboard("ada", 9): RIGHT}
+    grade(course, "class", files, "--attempt", "best", *POLICY[:-1], "65")
+    book = Markbook(course.out)
+    assert (book.student("ada").files[0].text, course.column("total")) == (SQUARES, {"ada": "0"})
+    book.change([Edit("ada", "mark: design", 10, book.work("ada"))], by="Ann")
+    assert (book.student("ada").stale, book.student("ada").result.marking.total) == ((), 5)
+
+
 def test_attempts_follow_a_student_who_is_renamed(course):
     grade(course, "first", {"quill_41_901_main.py": RIGHT, "quill_41_902_a.pdf": "%PDF"}, "--attempt", "best")
     grade(course, "later", {"marsh_41_905_main.py": SQUARES})
