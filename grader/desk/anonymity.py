@@ -83,5 +83,7 @@ def _name_pattern(student: str, name: str) -> re.Pattern[str]:
     if len(student) >= _SHORTEST_PART:
         wholes.append(re.escape(student))
     parts = [word for word in words if name and (len(word) >= _SHORTEST_PART or not word.isascii())]
-    choices = [*(f"(?i:{whole})" for whole in wholes), *parts, *(part.upper() for part in parts)]
+    # Li and Wu are names, but `de`, an initial and IO are not.
+    short = [word.title() for word in words if name and len(word) == 2 and not word.islower()]
+    choices = [*(f"(?i:{whole})" for whole in wholes), *parts, *(part.upper() for part in parts), *short]
     return re.compile(rf"(?<![^\W_])(?:{'|'.join(choices) or '(?!)'})(?![^\W_])")
