@@ -6,6 +6,7 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
+from grader.assignment.bare_asserts import MESSAGE_FUNCTION, BareAsserts, assert_message
 from grader.assignment.check_decorator import DECLARED
 from grader.assignment.model import Check
 from grader.errors import UsageError
@@ -32,8 +33,8 @@ def import_checks(path: Path, package: str) -> tuple[Check, ...]:
     # Bytecode would litter the author's folder, and can outlive a quick edit of a file beside checks.py.
     wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        tree = ast.parse(source, str(path))
-        _rewrite_bare_asserts(tree, source, path)
+        tree = BareAsserts().visit(ast.parse(source, str(path)))
+        setattr(module, MESSAGE_FUNCTION, assert_message)
         exec(compile(tree, str(path), "exec", dont_inherit=True, optimize=0), vars(module))
     except SyntaxError as error:
         raise UsageError(f"{error.filename or path}, line {error.lineno or 1}: {error.msg}.") from error
@@ -51,22 +52,3 @@ def place_of(error: BaseException, folder: Path, *, relative: bool = False) -> s
         return "checks.py"
     path = Path(frames[-1].filename)
     return f"{path.relative_to(folder).as_posix() if relative else path}, line {frames[-1].lineno}"
-
-
-class _Spoken(ast.NodeTransformer):
-    """An assert with a message says just that: the author wrote it for the student."""
-
-    def visit_Assert(self, node: ast.Assert) -> ast.stmt:
-        if node.msg is None:
-            return node
-        failure = ast.Raise(ast.Call(ast.Name("AssertionError", ast.Load()), [node.msg], []))
-        spoken = ast.copy_location(ast.If(ast.UnaryOp(ast.Not(), node.test), [failure], []), node)
-        return ast.fix_missing_locations(spoken)
-
-
-def _rewrite_bare_asserts(tree: ast.Module, source: str, path: Path) -> None:
-    """pytest makes a bare assert show its values. It is slow to import, so only such a file pays for it."""
-    if any(isinstance(node, ast.Assert) and node.msg is None for node in ast.walk(tree)):
-        from _pytest.assertion.rewrite import rewrite_asserts
-
-        rewrite_asserts(_Spoken().visit(tree), source.encode(), str(path))

@@ -50,7 +50,23 @@ def test_a_bare_assert_shows_its_values_and_a_spoken_one_only_its_message(tmp_pa
             assert 1 == 2, "Just this."
         """,
     )
-    assert [check.message for check in result.checks] == ["assert 0 == 80", "Just this."]
+    assert [check.message for check in result.checks] == ["We expected doubled == 80, but doubled is 0.", "Just this."]
+
+
+@pytest.mark.parametrize(
+    ("condition", "told"),
+    [
+        ("program.static('Main').double(40)", "program.static('Main').double(40), but that is not so."),
+        ("next(left) == 1 and 5 < next(left) < 1 / 0", "5 < next(left) < 1 / 0, but next(left) is 2."),
+        ("not [set('cab'), object()]", "not [set('cab'), object()], but [set('cab'), object()] is [{'a', 'b', 'c'}, <"),
+        ("program is left", "program is left, but program is <grader.api.program.Program object> and left is <list_"),
+    ],
+)
+def test_a_bare_assert_says_the_same_in_every_run(tmp_path, condition, told):
+    checks = f"@check('Bare', points=1)\ndef bare(program):\n    left = iter([1, 2])\n    assert {condition}"
+    (check,) = graded(tmp_path, checks).checks
+    assert check.message.startswith(f"We expected {told}")
+    assert "0x" not in check.message
 
 
 @pytest.mark.parametrize(
