@@ -32,7 +32,7 @@ class CaughtFailure:
     lost: float = 0
     """The points of its part or its case that it costs."""
     script: Script | None = None
-    """The run that the transcript shows."""
+    """The run in which it happened. The transcript shows that run, less its quiet calls."""
     rests_on: Sequence[Judge] = ()
 
 
@@ -68,12 +68,15 @@ class Scorecard:
         about_source = isinstance(failure, Failure) and failure.findings and not isinstance(failure, ProgramFault)
         if scene and (isinstance(scene, SuiteScene) or not about_source):
             every, latest = scene.steps()
-            if isinstance(failure, ProgramFault) and isinstance(scene, Console):
+            wrong_line = failure.wrong_line if isinstance(failure, Failure) else None
+            if isinstance(scene, Console) and isinstance(failure, ProgramFault):
                 latest = len(every) - 1
-            steps = transcript.marked(every, latest, failure.wrong_line if isinstance(failure, Failure) else None)
+            elif isinstance(scene, Console) and wrong_line is None:
+                latest = transcript.reply_at_fault(every, latest, str(failure))
+            steps = transcript.marked(every, latest, wrong_line)
         kept = points * failure.share if isinstance(failure, Failure) else 0
         self.earned += kept
-        script = scene.script() if steps and isinstance(scene, Console | ObjectRun) else None
+        script = scene.script() if isinstance(scene, Console | ObjectRun) and not about_source else None
         caught = CaughtFailure(failure, steps, position, scene, _origin(error), points - kept, script, rests_on)
         self.failures.append(caught)
 

@@ -21,6 +21,22 @@ def printed(reply: Reply) -> list[Step]:
     return steps
 
 
+def reply_at_fault(steps: Sequence[Step], latest: int, message: str) -> int:
+    """Where to mark a dialogue whose check names no line: at the line that `message` quotes, or the only new one.
+
+    Of several, we cannot tell which is wrong. The mark then goes to the input that they answer.
+    """
+    said = {at: steps[at].text.strip() for at in range(latest, len(steps)) if steps[at].kind in ("output", "log")}
+    said = {at: text for at, text in said.items() if text}
+    first_input = next((at for at, step in enumerate(steps) if step.kind == "input"), 0)
+    prompts = {step.text.strip() for step in steps[:first_input]}
+    quoted = [at for at, text in said.items() if any(f"{mark}{text}{mark}" in message for mark in "\"'")]
+    new = [at for at, text in said.items() if text not in prompts]
+    if quoted or len(new) == 1:
+        return (quoted or new)[0]
+    return latest - 1 if len(said) > 1 and latest and steps[latest - 1].kind == "input" else latest
+
+
 def marked(steps: Sequence[Step], latest: int, wrong_line: str | None) -> tuple[Step, ...]:
     """Mark the wrong line; where none is named, the first thing of note from index `latest` on."""
     shown = list(steps)

@@ -232,6 +232,7 @@ def _title(test: End) -> str:
 
 
 def _title_words(name: str) -> str:
-    """`testEmptyCart` and `test_empty_cart` are both "empty cart"."""
+    """`testEmptyCart` and `test_empty_cart` are both "empty cart". A number alone is no title: `test_1` is "test 1"."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=\d)|[_.]", " ", name).lower().split()
-    return " ".join(word for at, word in enumerate(words) if word != "test" or 0 < at < len(words) - 1) or name
+    kept = " ".join(word for at, word in enumerate(words) if word != "test" or 0 < at < len(words) - 1) or name
+    return kept if any(map(str.isalpha, kept)) else f"test {kept}"

@@ -126,7 +126,8 @@ def _explain_check(check: Check, scored: Scored, scoring: Scoring) -> tuple[Chec
         failures[0] = dataclasses.replace(shrinker.failure, lost=failures[0].lost)
     shown = failures[:MOST_CASES_SHOWN] if check.per_case else failures
     result = verdict(check, shown, final.earned, CaseCode(check.id, scoring.built.seed, plan))
-    failure = next((one for one in shown if one.transcript and not isinstance(one.error, Blocked)), None)
+    ran = [one for one in shown if (one.transcript or one.script) and not isinstance(one.error, Blocked)]
+    failure = min(ran, key=lambda one: not one.transcript, default=None)
     message = "\n".join(filter(None, [result.message, final.tally, ordinary])).strip("\n")
     return replace(result, message=message, losses=losses_of(check, failures, result.points)), failure
 

@@ -20,6 +20,8 @@ from grader.running.tracing import was_cut
 from grader.suites.failure_context import SuiteScene
 
 LONGEST_QUOTED = 60
+LONGEST_MATCHED = 30
+"""A host shortens a long text that is returned."""
 Pointer = tuple[TraceEvent, str]
 """An event, and what is said of its line."""
 
@@ -58,6 +60,8 @@ def failing_line(
         found = None if was_cut(replies) else _in_a_test(failure, replies, files, language)
     elif isinstance(error, Failure) and error.wrong_line is not None:
         found = _wrong_print(error, replies, script.latest)
+        if not (found or isinstance(script.start, Launch) or was_cut(replies)):
+            found = _returned_text(error.wrong_line, replies[script.latest :], files, language)
         if isinstance(script.start, Launch) and _is_only_unfinished(error, replies) and not was_cut(replies):
             found = (
                 _stopped(replies[-1], files) if isinstance(replies[-1].ending, events.Value | events.Exit) else found
@@ -66,10 +70,11 @@ def failing_line(
         found = None
     elif isinstance(script.start, Launch) or isinstance(error, ProgramFault):
         found = _in_a_dialogue(error, replies, script, files)
+    elif script.answer is None:
+        found = _among_unseen_calls(replies[script.latest :], files, language, str(error))
     else:
-        traced = () if script.answer is None else replies[script.answer].traced
-        found = _returned(traced, files, language, str(error))
-    if not found or found[0].origin not in files:
+        found = _returned(replies[script.answer].traced, files, language, str(error))
+    if not found or found[0].origin not in files or not found[0].line:  # An empty file has no line.
         return None
     event, message = found
     return FailingLine(files[event.origin].finding(event.line, message), event.number)
@@ -177,6 +182,44 @@ def _in_a_test(
     if ends and steps[-1].variables is not None:  # Otherwise the last calls were not described.
         steps = steps[: max(ends, key=likelihood) + 1]
     return _returned(steps, files, language, message)
+
+
+def _calls(replies: Sequence[Reply]) -> Iterator[list[TraceEvent]]:
+    """The steps of each call that the check made, as far as they were described. The last is its `return`."""
+    steps: list[TraceEvent] = []
+    for event in (event for reply in replies for event in reply.traced if event.is_step):
+        steps.append(event)
+        if event.depth == 1 and event.kind in ("return", "end") and event.calls:
+            yield steps
+            steps = []
+
+
+def _returned_text(
+    line: str, replies: Sequence[Reply], files: Mapping[str, SourceFile], language: Traces
+) -> Pointer | None:
+    """A wrong text that was never printed: where the latest call that gave it returned."""
+    start = line.strip()[:LONGEST_MATCHED]
+    giving = [steps for steps in _calls(replies) if start and start in steps[-1].text]
+    return _returned(giving[-1], files, language, "") if giving else None
+
+
+def _among_unseen_calls(
+    replies: Sequence[Reply], files: Mapping[str, SourceFile], language: Traces, message: str
+) -> Pointer | None:
+    """The transcript lacks quiet calls and the results of many. So only a function that the message names counts."""
+    words = set(re.findall(r"\w+", message))
+    named = [steps for steps in _calls(replies) if steps[-1].calls[-1] in words]
+    if not named:
+        return None
+    name = named[-1][-1].calls[-1]
+    named = [steps for steps in named if steps[-1].calls[-1] == name]
+    is_the_one = list(_calls(replies[-1:])) == named[-1:] or len({steps[-1].text for steps in named}) == 1
+    if is_the_one and named[-1][-1].text.strip("\"'") in message:
+        return _returned(named[-1], files, language, message)
+    ends = [end[0] for steps in named if (end := _returned(steps, files, language, message))]
+    if len({(end.origin, end.line) for end in ends}) == 1:
+        return ends[-1], f"{name} returned its results here"
+    return None
 
 
 def _returned(

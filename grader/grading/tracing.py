@@ -97,7 +97,8 @@ class Tracing:
         steps: tuple[TraceStep, ...] = ()
         with suppress(Exception):
             result = with_failing_line(result, failure, trace)
-            if not result.hidden and len(self._shown) < MOST_WITH_STEPS:
+            is_about_the_run = failure.transcript or trace.failing_line(failure)
+            if is_about_the_run and not result.hidden and len(self._shown) < MOST_WITH_STEPS:
                 steps = trace.steps(failure)
         if not steps or steps in self._shown or sum(map(size_of, [*self._shown, steps])) > MOST_CHARACTERS:
             return result

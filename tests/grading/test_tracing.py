@@ -213,3 +213,56 @@ def test_replay_gives_the_steps_as_a_table(grade, folder, tmp_path):
         "5     5     return result       returns 0      <- here\n"
     ) in done.stdout
     assert run_grader("replay", folder, tmp_path, "secret", "--steps").stdout == ""
+
+
+UNSEEN = """
+    @check("Quiet", points=1)
+    def quiet(program):
+        with program.quietly():
+            for n in (0, 4):
+                program.expect_call(program.static("Main"), "total", n, gives=n * (n + 1) // 2, because="We added")
+
+    @check("Many", points=1)
+    def many(program):
+        found = program.call_all((program.static("Main"), "total", n) for n in (1, 4, 3, 0))
+        assert found == [1, 10, 6, 0], f"total gave {found}."
+
+    @check("Unrelated", points=1)
+    def unrelated(program):
+        program.call_all([(program.static("Main"), "total", 3)])
+        assert False, "It is about something else."
+
+    @check("Text", points=1)
+    def text(program):
+        with program.quietly():
+            program.expect_text(program.static("Main").word(), "Hello")
+
+    @check("Several lines", points=1)
+    def several(program):
+        assert "6" in program.run().send(3), "We expected 6."
+
+    @check("Quoted", points=1)
+    def quoted(program):
+        assert "Bye" not in program.run().send(3), 'It is too soon for "Bye".'
+"""
+
+
+@both
+def test_a_call_that_the_transcript_leaves_out_has_its_line(tmp_path, name, source):
+    source = source.replace("n + 1", "n").replace("} }", '} static String word() { return "Helo"; } }')
+    source += 'def word(): return "Helo"' * name.endswith(".py")
+    assignment = write_assignment(tmp_path, UNSEEN, 'main = "Main"\nclasses = ["Main"]')
+    with Engine(assignment, Options(isolation=choose_isolation(required=True), debug=True)) as engine:
+        quiet, many, unrelated, text, several, quoted = engine.grade(submission({name: source})).checks
+    assert pointed(quiet) == [(5, "total returned 6 here")]
+    assert quiet.steps[-1].marked
+    assert pointed(many) == [(5, "total returned its results here")]
+    assert (unrelated.findings, unrelated.steps) == ((), ())
+    assert pointed(text) == [(12, 'word returned "Helo" here')]
+    # Of several printed lines, none is blamed unless the message quotes it.
+    assert [(step.kind, step.text) for step in several.transcript if step.marked] == [("input", "3")]
+    assert [step.text for step in quoted.transcript if step.marked] == ["Bye"]
+
+
+def test_an_empty_program_has_no_line_to_point_at(grade):
+    assert all(finding.line for finding in check_named(grade("main.py", "# Nothing yet.\n"), "dialogue").findings)
