@@ -199,6 +199,22 @@ def explain_build(language: str, message: str, source_line: str) -> str:
     return (pasted_characters(source_line, "//") if is_stray else "") or advise(_ROWS, language, message, source_line)
 
 
+def explain_format(warning: str) -> str:
+    """Advice on a format of printf or scanf that garbles its value. A mere difference of width or sign gets none."""
+    types = re.match(r"format .*?type '([^']+)'.* has type '([^']+)'(?: .aka '([^']+)')?", warning)
+    if not types:
+        return ""
+    wanted, given = types[1], types[3] or types[2]
+    if wanted.endswith("*") and not re.search(r"[*\[]", given) and wanted != "char *":
+        return "scanf needs the address of the variable. Put & before its name." if wanted != "void *" else ""
+    if re.findall("float|double", wanted) == re.findall("float|double", given):
+        return ""
+    return (
+        f"The format is for {wanted.strip(' *')}, but the argument is {given.strip(' *')}. "
+        "Use %d for an int, %f for a float and %lf for a double."
+    )
+
+
 def missing_name(message: str) -> str:
     """The name that an error finds undeclared or undefined, if it is such an error."""
     patterns = _UNKNOWN, _UNDEFINED.replace("_?", ""), "^no member named '({0})' in namespace 'std'"

@@ -57,6 +57,21 @@ def test_an_error_is_put_on_its_line(engine, files, path, line, words):
     assert (result.status, error.path, error.line, words in error.message) == ("build_failed", path, line, True)
 
 
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ('scanf("%d", n)', "line 3: scanf needs the address"),
+        ('scanf("%f", &x)', "line 3: The format is for float, but the argument is double."),
+        ('printf("%d", x)', "line 3: The format is for int, but the argument is double."),
+        ('printf("%d %f %lf", sizeof n, f, f), scanf("%s", &s)', ""),
+    ],
+)
+def test_a_format_that_garbles_its_value_gets_a_note(engine, call, words):
+    text = f"#include <stdio.h>\nint n; double x; float f; char s[9];\nint main() {{ if (n) {call}; }}"
+    notes = engine.grade(submission({"main.c": text})).notes
+    assert [words in note for note in notes] == [True] * bool(words)
+
+
 def test_a_driver_tests_the_students_functions(tmp_path):
     write(tmp_path / "starter/c", {"driver.c": MAIN, "twice.h": HEADER})
     settings = 'main = "driver"\n[supplied]\nc = ["driver.c", "twice.h"]'

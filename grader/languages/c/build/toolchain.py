@@ -16,6 +16,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.c.build import other_compilers, sanitizer_reports
 from grader.languages.c.build.compiler import Compiler, errors_in, warnings_in
+from grader.languages.c.compiler_advice import explain_format
 from grader.languages.duplicate_files import squashed
 from grader.languages.language import Build, BuildRequest
 from grader.languages.program_files import ProgramFiles, choose_files
@@ -49,6 +50,7 @@ _WAITS_IN_REAL_TIME = re.compile(
 _BAD_FLAG = re.compile(
     r"^(?:[\w+.-]+: )?error: ((?:unrecognized command.line|unknown argument|invalid value) .*)", re.M
 )
+_MOST_FORMAT_NOTES = 3
 _ZEROED, _PATTERNED = "-ftrivial-auto-var-init=zero", "-ftrivial-auto-var-init=pattern"
 _SANITIZERS = ("-fsanitize=address,bounds,return", "-fno-omit-frame-pointer", "-D_GLIBCXX_ASSERTIONS")
 _STEADY_HEAP = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=255"}
@@ -114,6 +116,7 @@ class CToolchain(TerminalToolchain):
         names = {name: name for name in programs}
         build = replace(chosen.build, sources=tuple(sources), payload=programs, mains=names, names=names, broken=broken)
         notes = other_compilers.notes({name for program in programs.values() for name in program.recipe.stand_ins})
+        notes += dict.fromkeys(note for program in programs.values() for note in program.notes)
         return replace(build, notes=(*build.notes, *notes))
 
     def _with_stand_ins(self, recipe: _Recipe, start: str, others: Sequence[str]) -> "_Program":
@@ -174,19 +177,26 @@ class CToolchain(TerminalToolchain):
         if not (runtime := self.runtime(recipe.isolation, "steering.c")):
             raise UsageError(f"{self.compiler.path} cannot compile a program that uses the C library. Reinstall it.")
         zeroed = [_ZEROED] if self.runtime(recipe.isolation, "", _ZEROED) else []
-        binary = self.compile(recipe, *zeroed, objects={"gradewright.o": runtime})
+        formats = [] if any(flag.startswith("-Werror") for flag in recipe.flags) else ["-Wformat"]
+        binary, said = self._compile(recipe, *zeroed, *formats, objects={"gradewright.o": runtime})
         real_time = bool(_WAITS_IN_REAL_TIME.search(binary))
         executable = Executable((f"{INSTALLED}/program.exe",), {"program.exe": binary}, _STEADY_HEAP, True, real_time)
-        return _Program(executable, self, recipe)
+        warnings = warnings_in(said.replace("‘", "'").replace("’", "'"), recipe.chosen.files)
+        notes = [f"{file.path}, line {line}: {why}" for file, line, text in warnings if (why := explain_format(text))]
+        return _Program(executable, self, recipe, tuple(dict.fromkeys(notes))[:_MOST_FORMAT_NOTES])
 
     def compile(self, recipe: _Recipe, *flags: str, objects: Mapping[str, bytes] | None = None) -> bytes:
         """With `objects` it also links. Raises _Failed."""
+        return self._compile(recipe, *flags, objects=objects)[0]
+
+    def _compile(self, recipe: _Recipe, *flags: str, objects: Mapping[str, bytes] | None) -> tuple[bytes, str]:
         files, start = recipe.chosen.files, recipe.chosen.files[recipe.units[0]]
         if too_long := [refusal for path in recipe.units if (refusal := refusal_of(files[path]))]:
             raise _Failed(too_long)
         linked = [*objects, *_libraries()] if objects else []
         argv = [self.compiler.path, *recipe.units, *recipe.flags, *flags, *linked, "-o", _OUTPUT]
         finished = self.run_tool(recipe.isolation, argv, {**recipe.contents, **(objects or {})})
+        said = finished.output.decode(errors="replace")
         if finished.limit and finished.limit != "output_kb":
             raise _Failed([start.finding(1, OVER_BUILD_LIMIT)])
         if (
@@ -194,8 +204,7 @@ class CToolchain(TerminalToolchain):
             and not finished.limit
             and (made := self.sandbox(recipe.isolation).read_scratch(_OUTPUT))
         ):
-            return made
-        said = finished.output.decode(errors="replace")
+            return made, said
         if refused := _BAD_FLAG.search(said):
             raise UsageError(f"{self.compiler.version} does not take the assignment's flags: {refused[1]}")
         raise _Failed(errors_in(self._language, said, files, start))
@@ -214,6 +223,7 @@ class CToolchain(TerminalToolchain):
 class _Program(TerminalProgram):
     toolchain: CToolchain
     recipe: _Recipe
+    notes: tuple[str, ...]
 
     def instrumented(self) -> Executable | None:
         return self._instrumented
