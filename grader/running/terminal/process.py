@@ -47,6 +47,7 @@ class Process:
         self._partial, self._printed, self._is_open = b"", 0, True
         self._errors = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115
         self._errors_read = 0
+        self._folder = os.fsencode(folder) + b"/"
         argv = [*(word.replace(INSTALLED, folder) for word in executable.argv), *launch.arguments]
         env = {**machine.command.env, **executable.env, **env}
         if executable.has_runtime:
@@ -94,6 +95,8 @@ class Process:
         text = bytes(output) + (self._partial if status is not None else b"")
         if keyboard.echo:
             text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").removeprefix(keyboard.echo)
+        # Where the program is installed differs from run to run, and stack traces and argv[0] show it.
+        text, errors = text.replace(self._folder, b""), errors.replace(self._folder, b"")
         if limit == "output_kb":  # How far it got before we stopped it depends on the machine.
             text, errors = text[: limits.FLOOD_BYTES * 2], errors[: limits.FLOOD_BYTES * 2]
         said: list[tuple[Stream, bytes]] = [("output", text), ("stderr", errors)]

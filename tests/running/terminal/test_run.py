@@ -86,6 +86,12 @@ def test_an_endless_loop_gets_its_line(engine, body, line):
     assert [one.source for one in raised.value.findings] == [line]
 
 
+def test_where_the_program_is_installed_does_not_show(engine):
+    with program_of(engine, c_main('puts(*argv); fprintf(stderr, "usage: %s n", *argv);')) as program:
+        console = program.run()
+        assert (console.output, console.errors) == ("program.exe\n", "usage: program.exe n")
+
+
 def test_the_end_of_input_lasts(engine):
     with program_of(engine, c_main('for (int i = 0; i < 3; i++) { clearerr(stdin); printf("%d", getchar()); }')) as one:
         assert one.run().close_input() == "-1-1-1"
