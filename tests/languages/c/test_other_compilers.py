@@ -61,6 +61,12 @@ def test_headers_that_come_with_iostream_elsewhere(engine):
     assert [note.split("<")[1].split(">")[0] for note in result.notes] == ["climits", "algorithm", "cmath"]
 
 
+def test_cpp_may_sleep_and_include_everything(engine):
+    text = "#include <bits/stdc++.h>\n#include <windows.h>\nint main() { Sleep(5000); }"
+    with program_of(engine, {"main.cpp": text}) as program:
+        assert program.run().elapsed_ms == 5000
+
+
 def test_commands_of_the_windows_console_are_silent(engine):
     with program_of(engine, c_main('system("CLS"); system("pause>nul"); system("color F0"); system("echo a");')) as one:
         console = one.run()
@@ -76,6 +82,13 @@ def test_the_student_is_told_and_real_errors_keep_their_lines(engine):
 def test_a_function_that_the_student_was_to_write_is_not_lent(engine):
     (error,) = engine.grade(submission(c_main("strrev(*argv);", "char *strrev(char *text);"))).build_errors
     assert "no file defines it" in error.advice
+
+
+@pytest.mark.parametrize("flags", ["-std=c89", "-std=c99 -Wall -Wextra -pedantic -Werror"])
+def test_the_stand_ins_build_under_an_assignments_flags(tmp_path, flags):
+    text = f"#include <stdio.h>\n{CONIO}int main(void) {{ Sleep(1); clrscr(); fflush(stdin); getch(); return 0; }}\n"
+    with engine_in(tmp_path, f'c_flags = "{flags}"\n{SETTINGS}') as engine:
+        assert engine.grade(submission({"main.c": text})).build_errors == ()
 
 
 def test_an_assignment_may_allow_only_the_standard(tmp_path):

@@ -213,6 +213,7 @@ int STEERED(usleep)(useconds_t microseconds) { return wait_for(microseconds * 10
 int STEERED(nanosleep)(const struct timespec *length, struct timespec *left) {
     return wait_for(length->tv_sec * SECOND + length->tv_nsec, left);
 }
+int gradewright_sleep(unsigned long milliseconds) { return wait_for(milliseconds * MILLISECOND, NULL); }
 unsigned STEERED(sleep)(unsigned seconds) {
     struct timespec left = {0};
     return wait_for(seconds * SECOND, &left) ? left.tv_sec : 0;

@@ -4,7 +4,7 @@
 #ifdef __cplusplus
 extern "C"
 #endif
-int gradewright_drop_line(void);
+int gradewright_drop_line(void), gradewright_sleep(unsigned long milliseconds);
 
 #ifdef HAS_STAND_INS
 #include <ctype.h>
@@ -12,7 +12,6 @@ int gradewright_drop_line(void);
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <time.h>
 
 /* A typed line of one character is that key alone. Any other line ends with Enter, which Windows calls '\r'. */
 static __inline__ int gradewright_key(int shows) {
@@ -58,11 +57,6 @@ static __inline__ char *gradewright_reverse(char *text) {
     char *low = text, *high = text + strlen(text), kept;
     for (; high - low > 1; low++) kept = *low, *low = *--high, *high = kept;
     return text;
-}
-
-static __inline__ int gradewright_sleep(unsigned long milliseconds) {
-    struct timespec length = {(time_t)(milliseconds / 1000), (long)(milliseconds % 1000 * 1000000)};
-    return nanosleep(&length, NULL);
 }
 
 static __inline__ int gradewright_nothing(void) { return 1; }
