@@ -72,7 +72,7 @@ class Console:
         turn = self._turns[-1]
         if turn.fault and not self._lenient:
             raise turn.fault.with_traceback(None)
-        if not self._extras:
+        if not (self._extras.lines or self._extras.answers):
             return turn.reply.text
         return "".join(self._extras.without(turn.reply.text) for turn in self._turns[self._latest :])
 
@@ -111,7 +111,8 @@ class Console:
     def _type(self, line: Typed) -> None:
         self._enter(line)
         self._latest = len(self._turns) - 1
-        self._answer_extras()
+        if self._extras.answers:
+            self._answer_extras()
 
     def _answer_extras(self) -> None:
         asked = set()

@@ -33,13 +33,14 @@ class Reading:
     @property
     def gist(self) -> str:
         """The text without its numbers, capitals, spacing and punctuation, by which to tell replies apart."""
-        return _letters(self.text)
+        return _gist(self.lines)
 
     def said(self, *kinds: str) -> str:
         """The lines of these kinds, exactly as they were printed."""
-        if unknown := set(kinds) - self.kinds:
-            raise GraderFault(f"The wording has no kind {min(unknown)!r}. It has {', '.join(sorted(self.kinds))}.")
-        return "".join(line for kind, line in self.lines if kind in kinds)
+        if not self.kinds.issuperset(kinds):
+            unknown = min(set(kinds) - self.kinds)
+            raise GraderFault(f"The wording has no kind {unknown!r}. It has {', '.join(sorted(self.kinds))}.")
+        return "".join([line for kind, line in self.lines if kind in kinds])
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,19 @@ class Wording:
 
     def read(self, text: str, opening: str = "") -> Reading:
         """Take each line for the handout's line that it resembles. What repeats the `opening` is the prompt."""
-        return Reading(_sorted_lines(self._phrases, text, opening), self._kinds)
+        return _reading(self, text, opening)
 
 
 @lru_cache(maxsize=1024)
+def _reading(wording: Wording, text: str, opening: str) -> Reading:
+    return Reading(_sorted_lines(wording._phrases, text, opening), wording._kinds)
+
+
+@lru_cache(maxsize=1024)
+def _gist(lines: tuple[tuple[str, str], ...]) -> str:
+    return _letters("".join(line for _, line in lines))
+
+
 def _sorted_lines(phrases: Phrases, text: str, opening: str) -> tuple[tuple[str, str], ...]:
     again = opening if opening.strip() and text.endswith(opening) else ""
     opening_lines = {_letters(line) for line in opening.splitlines()} - {""}

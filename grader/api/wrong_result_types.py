@@ -8,11 +8,11 @@ import ast
 import linecache
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count, islice, takewhile
 from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType, MethodType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from grader.api.remote import Remote
 from grader.compare.collections import kind_of
@@ -60,8 +60,8 @@ class ResultLog:
     def note(self, who: str = "", describe: Callable[[], str] | None = None, value: object = None) -> None:
         """A result is on its way to the check's code that is now running, and to all that called that."""
         result, frame = _Result(next(self._order), who, describe, value), sys._getframe().f_back
-        while frame and not (module := _module(frame)).startswith("grader.grading."):
-            if not module.startswith("grader."):
+        while frame and (owner := _owner(frame.f_globals.get("__name__"))) != "engine":
+            if owner == "check":
                 self._arrivals[id(frame.f_code), frame.f_lasti] = frame.f_code, result
             frame = frame.f_back
 
@@ -159,6 +159,13 @@ def _names_set(target: ast.AST) -> list[str]:
     if isinstance(target, ast.Starred | ast.Subscript | ast.Attribute):
         return _names_set(target.value)
     return [target.id] if isinstance(target, ast.Name) else []
+
+
+@cache
+def _owner(module: object) -> Literal["engine", "api", "check"]:
+    """Whose code a module holds. This is asked of every frame, at each turn of a dialogue."""
+    name = str(module)
+    return "engine" if name.startswith("grader.grading.") else "api" if name.startswith("grader.") else "check"
 
 
 def _module(frame: FrameType) -> str:

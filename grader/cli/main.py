@@ -1,6 +1,8 @@
 """Parses the command line, and turns every way of stopping into an exit code."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -33,6 +35,9 @@ DEBUG_HELP = "show tracebacks of the grader's own faults"
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _never_fail_on_encoding()
+    # Looking for garbage among what was only just imported, and again at exit, took a tenth of a student's check.
+    gc.set_threshold(10_000)
+    atexit.register(gc.freeze)
     try:
         arguments = _parser(words).parse_args(words)
         code: int = arguments.run(arguments)

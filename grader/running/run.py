@@ -172,6 +172,9 @@ class Session(ABC):
 
 def reply_of(said: Sequence[tuple[Stream, bytes]], ending: Ending, millis: int, cpu_seconds: float) -> Reply:
     """Make a reply of the bytes that arrived in a step. A character, or a line, may have come in two pieces."""
+    if len(said) == 1 and said[0][0] == "output":  # As at nearly every turn.
+        text = screen_text(said[0][1])
+        return Reply((("output", text),), text, ending, millis, cpu_seconds)
     joined: list[tuple[Stream, list[bytes]]] = []
     for stream, data in said:
         if joined and joined[-1][0] == stream != "log":

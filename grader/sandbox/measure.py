@@ -95,8 +95,11 @@ def _removed_files(pid: int, scratch: Path) -> dict[int, int]:
 
 
 def _read(path: str) -> bytes:
-    with open(path, "rb", buffering=0) as file:
-        return file.readall()
+    descriptor = os.open(path, os.O_RDONLY)  # `open` would make twice the system calls, for each run.
+    try:
+        return b"".join(iter(lambda: os.read(descriptor, 65536), b""))
+    finally:
+        os.close(descriptor)
 
 
 def _status(folder: str) -> list[bytes]:

@@ -141,12 +141,12 @@ class Contained:
     def _passed(self, *, thorough: bool) -> str | None:
         limits = self._limits
         family = self.family() if thorough else []
-        if limit := passed_by(family, limits):
+        if family and (limit := passed_by(family, limits)):
             return limit
         if not thorough and self._threads_at_a_glance() > limits.threads + RUNTIME_THREADS:
             return "threads"
         room = limits.disk_mb * MB + self._given_bytes
-        if sys.platform == "linux":
+        if sys.platform == "linux" and family:
             writers = family if self._starts_processes else family[-1:]
             room -= measure.removed_files_size([one.pid for one in writers], self.scratch)
         return "disk_mb" if self._folder.size(room) > room else None

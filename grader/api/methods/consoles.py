@@ -83,10 +83,10 @@ class ConsoleMethods(ProgramCore):
             if not console.waiting:
                 return
             self._scorecard.show(console)
-            text = console.send(line)[: LONGEST_FAULTY_REPLY if console.fault else None]
-            reading = wording.read(text, opening)
+            text, turn = console.send(line), console.turns[-1]
+            reading = wording.read(text[:LONGEST_FAULTY_REPLY] if turn.fault else text, opening)
             self._scorecard.results.note()
-            yield (reply := Reply(reading.lines, reading.kinds, line, console.waiting, console.ended, console.fault))
+            yield (reply := Reply(reading.lines, reading.kinds, line, turn.waiting, turn.ended, turn.fault))
 
     def expect_text(
         self, actual: str, expected: str | Sequence[str], what: str = "The output", *, part_marks: bool = False

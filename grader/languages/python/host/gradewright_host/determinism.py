@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import time
+from _functools import partial  # type: ignore[import-not-found, attr-defined, unused-ignore]
 from binascii import crc32
-from functools import partial
 from types import SimpleNamespace
 
 from . import chance, clock_patches

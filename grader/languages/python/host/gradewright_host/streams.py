@@ -91,7 +91,7 @@ class Streams:
                 stream.flush()
             except Exception:
                 pass  # It is closed, or an object of the student's own that cannot be flushed.
-        for file in list(self._written):
+        for file in list(self._written) if self._written else ():
             try:  # noqa: SIM105
                 file.flush()
             except ValueError:

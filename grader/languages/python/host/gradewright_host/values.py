@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from _collections_abc import Collection, Iterator, Mapping, Set
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+
+from .wire import ascii_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ class Parcel:
     def next_piece(self) -> str:
         if self._pieces is None:
             try:
-                text = json.dumps(Encoder(self._values, ITEMS_IN_A_PARCEL).encode(self._value), separators=(",", ":"))
+                text = ascii_json(Encoder(self._values, ITEMS_IN_A_PARCEL).encode(self._value))
             except (TooLarge, MemoryError):
                 text = ""
             self._pieces = [text[at : at + CHARACTERS_IN_A_PIECE] for at in range(0, len(text), CHARACTERS_IN_A_PIECE)]

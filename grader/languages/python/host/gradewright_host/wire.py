@@ -3,17 +3,37 @@
 from __future__ import annotations
 
 import _thread
-import json
+from _json import encode_basestring, encode_basestring_ascii, make_encoder, make_scanner
 from os import _exit, close, dup, dup2, pipe, read, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 FLUSH_BYTES = 4000
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, check_circular=False, separators=(",", ":")).encode
+class _Decoding:
+    """The settings that `json` gives its scanner. It has no hooks."""
+
+    strict, parse_int, parse_float, parse_constant = True, int, float, float
+
+    def __getattr__(self, hook: str) -> None:
+        return None
+
+
+def _encoder(text: Any) -> Callable[[object], str]:
+    def refuse(value: object) -> None:
+        raise TypeError(f"{type(value).__name__} is not JSON")
+
+    pieces = make_encoder(None, refuse, text, None, ":", ",", False, False, True)
+    return lambda value: "".join(pieces(value, 0))
+
+
+# These are the C parts of `json`. Its own imports would take a third of a host's start.
+_decode = make_scanner(_Decoding())  # type: ignore[arg-type]
+_encode, ascii_json = _encoder(encode_basestring), _encoder(encode_basestring_ascii)
 
 
 class Wire:
@@ -41,7 +61,7 @@ class Wire:
                 _exit(0)
             chunks.append(chunk)
         line, _, self._incoming = b"".join(chunks).partition(b"\n")
-        request: list[Any] = json.loads(line)
+        request: list[Any] = _decode(line.decode(), 0)[0]
         return request
 
     def send(self, *frame: object) -> None:
