@@ -5,10 +5,12 @@ import subprocess
 
 import pytest
 
+from grader.authoring.formats.build_tool_commands import commands_for_junit
 from grader.cli.main import main
 from grader.errors import UsageError
 from grader.languages.python.suites import system_needs
 from grader.sandbox.isolation import Isolation
+from grader.suites.listing import Listed
 from tests.release.kits import everything_in, release, write
 from tests.suites.courses import SANDBOXES, adopted, edited, first_is_quick, grading, lost, new, with_seconds
 
@@ -184,7 +186,7 @@ def test_one_folder_may_hold_the_tests_and_the_answer_and_pip_fetches_nothing(tm
 @pytest.mark.parametrize(
     ("text", "said"),
     [
-        ('{"tests": [{"name": "a", "run": "./gradlew test"}]}', "the tests run gradlew, which fetches"),
+        ('{"tests": [{"name": "a", "run": "./gradlew run"}]}', "the tests run gradlew, which fetches"),
         ('{"tests": [{"name": "a"}]}', "missing required field `run`"),
         ('{"tests": [', "autograding.json cannot be read"),
         ('{"tests": []}', "no test ran"),
@@ -195,3 +197,48 @@ def test_what_cannot_go_in_is_told_why_and_leaves_nothing(text, said, tmp_path, 
     assert new(tmp_path, TEMPLATE | {PATH: text}, MODEL) == 2
     assert said in capsys.readouterr().err
     assert not (tmp_path / "lab").exists()
+
+
+SUM = "src/main/java/maths/Sum.java"
+JAVA = {SUM: "package maths; public class Sum { public static int of(int a, int b) { return a + b; } }"}
+
+
+def with_junit(*commands):
+    head = "package maths; import org.junit.jupiter.api.*; class %s { %s }"
+    test = "@Test void %s() { Assertions.assertEquals(%d, Sum.of(%s)); } "
+    small = test % ("zeros", 0, "0, 0") + test % ("ones", 2, "1, 1") + test % ("twos", 4, "2, 2")
+    return edited(JAVA, ("a + b", "-1")) | {
+        PATH: json.dumps({"tests": [{"name": run, "run": run, "points": points} for run, points in commands]}),
+        "pom.xml": "<project/>",
+        "src/test/java/maths/SmallTest.java": head % ("SmallTest", small),
+        "src/test/java/maths/NotSmallTest.java": head % ("NotSmallTest", test % ("zeros", 99, "99, 0")),
+    }
+
+
+def test_the_junit_tests_that_maven_or_gradle_would_run_share_its_points(tmp_path, capsys):
+    template = with_junit(("mvn -q test -Dtest=SmallTest", 9), ("./gradlew test --tests 'maths.Not*.zeros'", 5))
+    lab = adopted(tmp_path, template, template | JAVA)
+    assert "Classroom gave all of a command's points or none" in capsys.readouterr().out
+    assert "return -1" in (lab / "starter/java" / SUM).read_text()
+    with grading(lab) as grade:
+        result = grade(edited(JAVA, ("a + b", "a * b")))
+    assert (result.score, result.max_score) == (6, 14)
+
+
+@pytest.mark.parametrize(
+    ("run", "selected"),
+    [
+        ("mvn clean test", ["zeros", "ones"]),
+        ("mvn test -Dtest=SmallTest#ones+twos,Other", ["ones"]),
+        ('gradle test --tests "maths.SmallTest.z*"', ["zeros"]),
+        ("gradle test --tests Test", []),
+        ("mvn test -DskipTests", None),
+        ("mvn test && ./more.sh", None),
+    ],
+)
+def test_which_tests_a_command_runs(run, selected):
+    tests = {
+        name: Listed("", "", f"SmallTest::{name}[1]", "", "src/maths/SmallTest.java") for name in ("zeros", "ones")
+    }
+    found = commands_for_junit(json.dumps({"tests": [{"run": run}]}).encode())
+    assert ([name for name in tests if found[0].selects(tests[name])] if found else None) == selected

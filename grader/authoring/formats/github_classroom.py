@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from grader.authoring.formats import build_tool_commands
 from grader.authoring.formats.course_format import Given
 from grader.authoring.formats.process_tests import (
     course_files,
@@ -30,6 +31,8 @@ def write(draft: Path, given: Given) -> Course:
     file = (given.tests if given.tests.is_file() else given.tests / PATH).resolve()
     top = file.parents[2] if file.as_posix().endswith(f"/{PATH}") else file.parent
     commands = file.read_bytes()
+    if for_junit := build_tool_commands.commands_for_junit(commands):
+        return build_tool_commands.write(draft, given, top, for_junit)
     if tool := _FETCHES.search(commands.decode(errors="replace")):
         raise UsageError(
             f"the tests run {tool[1]}, which fetches what it needs from the network, and grading has none. "
