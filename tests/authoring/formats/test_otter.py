@@ -171,3 +171,15 @@ def test_what_cannot_go_in_leaves_nothing(tmp_path, capsys, text, cause):
     assert new(tmp_path / "lab", write(tmp_path, {"hw.ipynb": text}) / "hw.ipynb") == 2
     assert cause in " ".join(capsys.readouterr().err.split())
     assert not (tmp_path / "lab").exists()
+
+
+@pytest.mark.full
+def test_numpy_is_taken_unasked_and_its_numbers_are_shown_as_each_test_expects(tmp_path):
+    total = code("import numpy as np\ntotal = np.arange(4).sum() # SOLUTION")
+    older = question("name: q1", total, code("total == 6", "True"), code("np.int64(total)", "6"))
+    newer = question("name: q2", code("half = total / 2 # SOLUTION"), code("half", "np.float64(3.0)"))
+    master = notebook(*older, *newer)
+    assert new(tmp_path / "lab", write(tmp_path / "given", {"hw.ipynb": master})) == 0
+    with grading(tmp_path / "lab") as grade:
+        wrong = notebook(code("import numpy as np\ntotal = np.int64(7)\nhalf = np.float64(3)"))
+        assert points(grade({"hw.ipynb": wrong})) == {"q1": 0, "q2": 1}

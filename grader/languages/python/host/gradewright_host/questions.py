@@ -7,8 +7,10 @@ import doctest
 import functools
 import inspect
 import io
+import re
+import sys
 from collections.abc import Callable, Mapping
-from contextlib import nullcontext, redirect_stderr, suppress
+from contextlib import AbstractContextManager, nullcontext, redirect_stderr, suppress
 from typing import Any
 
 from .ok_console import run_case
@@ -16,6 +18,7 @@ from .stepped_notebook import SteppedNotebook, compiled
 
 _ACTUAL = "gradewright actual"
 """No source code can spell this name."""
+_ANSWER_FROM_NUMPY_2 = re.compile(r"^(?!\s*(>>>|\.\.\.)).*\bnp\.(True_|False_|\w+\()", re.MULTILINE)
 
 
 class Work:
@@ -86,11 +89,12 @@ class Work:
         return cause  # type: ignore[no-any-return]
 
     def assert_ok_case(self, case: str, setup: str = "", teardown: str = "") -> None:
-        run_case(setup, case, teardown, dict(self._notebook.names) if self._notebook else {})
+        with _numbers_shown_as_in(case):
+            run_case(setup, case, teardown, dict(self._notebook.names) if self._notebook else {})
 
     def assert_doctest(self, examples: str) -> None:
         test = doctest.DocTestParser().get_doctest(examples, self._notebook.names, self._question, None, 0)
-        with redirect_stderr(io.StringIO()):
+        with redirect_stderr(io.StringIO()), _numbers_shown_as_in(examples):
             doctest.DebugRunner(verbose=False).run(test, clear_globs=False)
 
     def assert_function(self, source: str) -> None:
@@ -131,6 +135,15 @@ class Work:
                 details |= {"compared": (expected[:3000], repr(seen[0])[:3000]), "reason": str(error)[:3000]}
             vars(error)["gradewright_example"] = details
             raise
+
+
+def _numbers_shown_as_in(examples: str) -> AbstractContextManager[object]:
+    """numpy 2 shows `np.True_` where numpy 1 showed `True`, which would fail a right answer to an older test."""
+    numpy = sys.modules.get("numpy")
+    if not numpy or numpy.__version__.startswith("1.") or _ANSWER_FROM_NUMPY_2.search(examples):
+        return nullcontext()
+    options = numpy.get_printoptions()
+    return nullcontext() if options["legacy"] else numpy.printoptions(legacy="1.25", formatter=options["formatter"])
 
 
 def _watch_actual(node: ast.stmt) -> str:
