@@ -23,8 +23,9 @@ from grader.authoring.suite_discovery import ModelFails, ModelUnbuilt, find_test
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
 from grader.intake.submission import Submission
+from grader.languages.capabilities import Suites
 from grader.languages.language import Language
-from grader.languages.registry import LANGUAGES, suite_support
+from grader.languages.registry import LANGUAGES, language_of_tests, suite_support, with_capability
 from grader.languages.suites import Course
 from grader.phrasing import counted, listed
 from grader.reports.templating import render
@@ -39,6 +40,7 @@ TIME_MARGIN = 5
 LEAST_SECONDS = 4
 """A test's time includes what the framework spends on it."""
 ROOMY = {"threads": 4096, "memory_mb": 2048, "disk_mb": 512}
+_VARIES = "{} gave the model answer all its points in one run and only a part in another, so its mark rests on chance."
 
 
 @dataclass(frozen=True)
@@ -141,10 +143,26 @@ def _list_tests(
     return course, found.listing
 
 
+def imported_packages(course: Course, language: Language) -> dict[str, str]:
+    if (name := language_of_tests(course.framework, language.name)) not in with_capability(Suites):
+        return {}
+    work = {one.path: one.text.encode() for one in (*course.starter, *course.solution)}
+    return suite_support(name).imported_packages({**course.tests, **work})
+
+
+def with_imported_packages(course: Course, language: Language) -> Course:
+    """One that is named already keeps the version that it was given."""
+    given = course.libraries.packages
+    named = {re.split(r"[^\w.-]", one)[0].lower().replace("_", "-") for one in given}
+    more = sorted({*imported_packages(course, language).values()} - named)
+    return replace(course, libraries=replace(course.libraries, packages=(*given, *more)))
+
+
 def recorded(
     draft: Path, course: Course, language: Language, isolation: Isolation, least_seconds: int = LEAST_SECONDS
 ) -> tuple[Course, Listing | None]:
     """Writes the whole assignment, with its tests as they are found on the model answer."""
+    course = with_imported_packages(course, language)
     _write(draft, course, language)
     limits, by_files = {"cpu_seconds": least_seconds, "memory_mb": 512}, course.framework == "files"
     if by_files and (needed := max(map(len, course.tests.values())) // 256) > Limits().output_kb:
@@ -162,8 +180,12 @@ def tried(draft: Path, course: Course, isolation: Isolation, left_out: Mapping[s
     language = LANGUAGES[assignment.languages[0]]
     with Engine(assignment, Options(isolation=isolation, seed=1)) as engine:
         in_part = {id for id, test in assignment.from_suite.items() if test.in_part}
-        _insist_on_full_marks(engine.grade(solution_of(assignment, language.name).submission), in_part)
+        model = engine.grade(solution_of(assignment, language.name).submission)
+        varying = [one.id for one in model.checks if assignment.suite and one.status == "partial"]
+        notes = [_VARIES.format(assignment.from_suite[id].name) for id in varying if id not in in_part]
+        _insist_on_full_marks(model, {*in_part, *varying})
         starter = engine.grade(Submission("starter", assignment.starters[language.name]))
+    course = replace(course, notes=(*course.notes, *notes))
     return Adopted(assignment, course, language, left_out or {}, starter, without_assertions(assignment))
 
 

@@ -213,6 +213,9 @@ class SuiteLanguage(Protocol):
     def libraries_named(self, given: Sequence[str]) -> Libraries:
         """What `--library` named. Raises UsageError for one that cannot be used."""
 
+    def imported_packages(self, files: Mapping[str, bytes]) -> dict[str, str]:
+        """The well-known packages that these files of a course import, by the name that imports each."""
+
     def adopt(
         self, tests: Mapping[str, bytes], solution: Sequence[SourceFile], libraries: Libraries, folder: Path
     ) -> Course | None:

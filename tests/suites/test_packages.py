@@ -9,14 +9,14 @@ import pytest
 import yaml
 
 from grader.errors import UsageError
-from grader.languages.python.suites import libraries
+from grader.languages.python.suites import known_packages, libraries
 from grader.languages.suites import Libraries
 from grader.release.wheel import zipped
 from grader.sandbox.isolation import Isolation
 from tests.classroom.test_cluster import Dask
 from tests.release.kits import clean_environment, release, shell, write
 from tests.release.test_ci import Gradescope
-from tests.suites.courses import ROLLS, SANDBOXES, adopted, grading, lost
+from tests.suites.courses import ROLLS, SANDBOXES, adopted, grading, lost, new
 from tests.support import run_grader
 
 GAME = {"game.py": "import dicebox\n\ndef faces():\n    return dicebox.FACES\n"}
@@ -138,3 +138,30 @@ def test_only_a_kit_makes_do_with_other_versions(lab, index):
     assert (done.returncode, "we try the newest that can" in done.stderr) == (0, True), done.stderr
     with pytest.raises(UsageError, match="could not install dicebox"):
         libraries.environment(Libraries(("dicebox",), ("dicebox==3.0",)))
+
+
+@pytest.mark.parametrize(("named", "version"), [((), "2.0"), (("DiceBox<2",), "1.0")])
+def test_a_well_known_package_is_taken_unasked_and_a_named_version_holds(index, monkeypatch, named, version):
+    monkeypatch.setattr(libraries, "OLDEST_PYTHON", sys.version_info[:2])
+    monkeypatch.setitem(known_packages.PACKAGES, "dicebox", "dicebox")
+    lab = adopted(index, TESTS, GAME, *named)
+    assert (lab / "libraries/versions.txt").read_text().endswith(f"\ndicebox=={version}\n")
+
+
+def test_no_other_package_is_installed_unasked(index, capsys):
+    assert new(index, TESTS, GAME) == 2
+    assert "Installing" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("files", "packages"),
+    [
+        ({"a.py": "import os, numpy as np\nfrom sklearn.svm import SVC"}, ["numpy", "scikit-learn"]),
+        ({"a.ipynb": '{"source": [\n  "%matplotlib inline\\n",\n  "import pandas"\n]}'}, ["matplotlib", "pandas"]),
+        ({"a.py": "import requests, yaml", "requests.py": "", "lib/yaml/__init__.py": ""}, []),
+        ({"a.py": "# import numpy\nfrom .pandas import eat\nimport numpyish", "notes.txt": "import scipy"}, []),
+    ],
+)
+def test_the_packages_that_a_course_imports(files, packages):
+    found = known_packages.imported_packages({path: text.encode() for path, text in files.items()})
+    assert list(found.values()) == packages

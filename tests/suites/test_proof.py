@@ -63,6 +63,21 @@ def test_a_test_may_give_the_model_answer_a_part_of_its_points(tmp_path, capsys)
     assert new(tmp_path / "none", {"test_calc.py": tests.replace("double(4)", "0")}, CALC) == 2
 
 
+def test_a_score_that_rests_on_chance_is_named(tmp_path, capsys):
+    tests = """
+        import random, unittest
+        from gradescope_utils.autograder_utils.decorators import partial_credit
+        from calc import double
+
+        class Test(unittest.TestCase):
+            @partial_credit(10)
+            def test_lucky(self, set_score=None):
+                set_score(double(5 if random.random() > 0.5 else 2))
+    """
+    adopted(tmp_path, {"test_calc.py": tests}, CALC)
+    assert "test_lucky gave the model answer all its points in one run" in capsys.readouterr().out
+
+
 def test_it_stops_where_the_plain_run_differs(tmp_path, capsys):
     steered = "import random\ndef test_host():\n    assert 'random' in vars(random._inst)\n"
     assert new(tmp_path, {"test_calc.py": TEST.format(steered)}, CALC) == 2

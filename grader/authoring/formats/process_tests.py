@@ -139,9 +139,6 @@ def write(draft: Path, given: Given) -> Course:
     if BUILD_SCRIPT not in tests and (builds := _BUILDS.findall(tests.get("run_autograder", b""))):
         tests[BUILD_SCRIPT] = b"\n".join(builds) + b"\n"
     stubs = {path: data for path, data in files.items() if work.get(path) != data}
-    packages = ["gradescope-utils"] * any(b"gradescope_utils" in data for data in tests.values())
     scripts = b"".join(data for path, data in tests.items() if path.endswith(own))
     framework = "unittest" if b"unittest" in scripts and b"pytest" not in scripts else "pytest"
-    return write_course(
-        draft, given, framework, tests, work, required(tests.get("requirements.txt", b"")) or packages, stubs
-    )
+    return write_course(draft, given, framework, tests, work, required(tests.get("requirements.txt", b"")), stubs)

@@ -15,7 +15,7 @@ from grader.assignment.settings import NO_PACKAGE, is_package
 from grader.assignment.suite_checks import slug
 from grader.authoring.formats.course_format import Given
 from grader.authoring.suite_discovery import ModelFails, find_tests, record_versions
-from grader.authoring.suite_import import TIME_MARGIN
+from grader.authoring.suite_import import TIME_MARGIN, imported_packages, with_imported_packages
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
@@ -129,6 +129,7 @@ def write_questions(
     layout = {PurePosixPath(path).stem: PurePosixPath(path).stem for path in files.solution}
     supplied = tuple(path for path in files.given if path.endswith(".py") and path in files.needed)
     course = Course(tool, tests, solution, starter, layout, supplied, libraries)
+    course = with_imported_packages(course, LANGUAGES[LANGUAGE])
     _write_files(draft, course, files.given)
     try:
         listing = _record(draft, course, given, seconds)
@@ -149,6 +150,7 @@ def _missing_package_notes(draft: Path, course: Course) -> list[str]:
     libraries = load_assignment(str(draft), listed=False).libraries
     known = {part.removesuffix(".py") for path in (*course.tests, *course.layout) for part in path.split("/")}
     known |= {*sys.stdlib_module_names, *_NEEDLESS, *(re.split(r"\W", one)[0] for one in libraries.versions)}
+    known |= imported_packages(course, LANGUAGES[LANGUAGE]).keys()
     imports = {name for one in outlines_of(LANGUAGES[LANGUAGE], course.solution) for name in one.imports}
     if not (names := sorted({name.partition(".")[0] for name in imports} - known - {""})):
         return []

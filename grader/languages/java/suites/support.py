@@ -231,6 +231,11 @@ def libraries_named(given: Sequence[str]) -> Libraries:
     return Libraries(files=tuple(with_class_paths(list(dict.fromkeys(jars)))))
 
 
+def imported_packages(files: Mapping[str, bytes]) -> dict[str, str]:
+    """We fetch no jar."""
+    return {}
+
+
 def draws(outlines: Sequence[Outline]) -> bool:
     return False
 

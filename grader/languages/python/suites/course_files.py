@@ -125,8 +125,7 @@ def adopt(
         return (*map(stub, written), *supplied)
 
     notes += renamed
-    more = ["gradescope-utils"] * ("gradescope_utils" in {name.partition(".")[0] for name in imports})
-    framework, libraries = _framework(declared, has_settings), Libraries((*libraries.packages, *more))
+    framework = _framework(declared, has_settings)
     given = tuple(file.path for file in supplied)
     course = Course(framework, files, tuple(solution), starter_with(()), layout, given, libraries, tuple(notes))
     found = tuple(stub.path for stub in kept.values())

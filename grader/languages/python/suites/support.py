@@ -34,6 +34,7 @@ from grader.languages.python.suites.course_files import (
     text_of,
     uses_framework,
 )
+from grader.languages.python.suites.known_packages import imported_packages
 from grader.languages.python.suites.lazy_annotations import with_early_annotations_quoted
 from grader.languages.python.suites.plain_run_output import read_report
 from grader.languages.python.suites.process_suites import TOOLS, built_by_tests, starting_programs
@@ -63,6 +64,7 @@ __all__ = [
     "equip",
     "framework_advice",
     "helps_tests",
+    "imported_packages",
     "is_test",
     "layout_of",
     "libraries_named",
