@@ -38,9 +38,6 @@ class Sheet:
     rows: tuple[SheetRow, ...] = ()
     warnings: tuple[str, ...] = ()
 
-    def filled_in(self) -> dict[str, Mapping[str, Value]]:
-        return {row.student: row.values for row in self.rows if row.student and row.values}
-
     def cell(self, row: SheetRow, name: str) -> str:
         return row.row.text(self.columns.get(name))
 

@@ -5,6 +5,8 @@ import symtable
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from grader.source.python_variables import filled_in, root_name
+
 QualifiedName = tuple[str, str]
 """A module, and a name in it."""
 EVERYTHING = "*"
@@ -122,8 +124,8 @@ class _Reader:
                 found, modules = _from_siblings(one, one.names, self._siblings)
                 uses, imports = uses | found, imports | modules
         words = {*attributes.values(), *(one.id for one in inner if isinstance(one, ast.Name))}
-        binds = _bound_names(read) | (_filled_in(read) & self._variables)
-        decorators = {_root_name(one) for one in getattr(node, "decorator_list", ())}
+        binds = _bound_names(read) | (set() if isinstance(read, _SCOPES) else filled_in(read) & self._variables)
+        decorators = {root_name(one) for one in getattr(node, "decorator_list", ())}
         registered = bool(decorators & (self._functions | self._variables)) and not owner
         return Piece(
             self._module,
@@ -161,22 +163,6 @@ def _loop_variables(node: ast.stmt, loops: tuple[type[ast.For | ast.comprehensio
     """Two loops that share a variable's name need nothing of each other."""
     targets = [inner.target for inner in ast.walk(node) if isinstance(inner, loops)]
     return {name.id for target in targets for name in ast.walk(target) if isinstance(name, ast.Name)}
-
-
-def _filled_in(node: ast.stmt) -> set[str]:
-    found = set()
-    for inner in () if isinstance(node, _SCOPES) else ast.walk(node):
-        if isinstance(inner, ast.Attribute | ast.Subscript) and isinstance(inner.ctx, ast.Store | ast.Del):
-            found.add(_root_name(inner))
-        elif isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call):
-            found.add(_root_name(inner.value))
-    return found
-
-
-def _root_name(node: ast.expr) -> str:
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
-        node = node.func if isinstance(node, ast.Call) else node.value
-    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _globals(table: symtable.SymbolTable) -> Iterator[str]:

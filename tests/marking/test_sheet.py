@@ -11,6 +11,10 @@ CLEAN = "student,mark: design (out of 20),override: hints,comment\nada,7.5,,Trè
 EXPECTED = {"ada": {"mark: design": 7.5, "comment": "Très bien"}, "007": {"override: hints": 40}}
 
 
+def filled_in(sheet):
+    return {row.student: row.values for row in sheet.rows if row.student and row.values}
+
+
 @pytest.fixture
 def read(tmp_path):
     def read(text, encoding="utf-8"):
@@ -35,17 +39,17 @@ def read(tmp_path):
 )
 def test_however_a_spreadsheet_saves_it(read, text, encoding):
     sheet = read(text, encoding)
-    assert (sheet.filled_in(), len(sheet.warnings)) == (EXPECTED, encoding == "cp1252")
+    assert (filled_in(sheet), len(sheet.warnings)) == (EXPECTED, encoding == "cp1252")
 
 
 def test_the_row_key_outlives_an_id_that_a_spreadsheet_ruins(read):
     ruined = {"20260000000123456": "2.026E+16", "3-4": "04-Mar", "李雷": "??"}
     rows = "".join(f"{cell},50,{row_key(student)}\n" for student, cell in ruined.items())
-    assert read("student,total override,row key\n" + rows).filled_in() == {s: {"total override": 50} for s in ruined}
+    assert filled_in(read("student,total override,row key\n" + rows)) == {s: {"total override": 50} for s in ruined}
 
 
 def test_a_zero_is_a_mark(read):
-    assert read("student,total override,days late\nada,0,0\n").filled_in() == {
+    assert filled_in(read("student,total override,days late\nada,0,0\n")) == {
         "ada": {"total override": 0, "days late": 0}
     }
 
@@ -63,13 +67,13 @@ def test_a_zero_is_a_mark(read):
     ],
 )
 def test_extensions(read, cell, entered):
-    assert read(f"student,extension\nada,{cell}\n").filled_in() == {"ada": {"extension": entered}}
+    assert filled_in(read(f"student,extension\nada,{cell}\n")) == {"ada": {"extension": entered}}
     assert fields.parse("extension", fields.shown("extension", entered, ","), RUBRIC) == entered
 
 
 def test_what_is_not_used_is_named(read):
     sheet = read("student,total override,overide,empty\nadda,50,,\nada,,60,\nSum,900,,\n")
-    assert sheet.filled_in() == {}
+    assert filled_in(sheet) == {}
     assert '"adda" (row 2) and "Sum" (row 4)' in sheet.warnings[0]
     assert sheet.warnings[1].endswith("not used: overide.")
 

@@ -10,6 +10,7 @@ from itertools import accumulate
 
 from grader.intake.submission import SourceFile
 from grader.languages.suite_file_parts import Definition, Edit, edited, removal
+from grader.source.python_variables import filled_in
 
 _FUNCTIONS = ast.FunctionDef | ast.AsyncFunctionDef
 _DOCUMENTED = ast.Module | ast.ClassDef | _FUNCTIONS
@@ -74,7 +75,7 @@ class _Reader:
             elif isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
                 yield Definition("docstring", *span, parent, (outer or ("module",)) if node is body[0] else ())
             else:
-                binds = frozenset(_assigned(node) | (_filled_in(node) & variables))
+                binds = frozenset(_assigned(node) | (filled_in(node) & variables))
                 uses = _names([node]) - _loop_variables(node)
                 yield Definition("statement", *span, parent, (), binds, uses, any(map(_IMPLICIT.fullmatch, binds)))
 
@@ -168,19 +169,3 @@ def _assigned(node: ast.stmt) -> set[str]:
     declared = {one.name for one in inner if isinstance(one, _FUNCTIONS | ast.ClassDef)}
     imported = {one.asname or one.name for one in inner if isinstance(one, ast.alias)}
     return (_stored(node) - _loop_variables(node)) | declared | imported
-
-
-def _filled_in(node: ast.stmt) -> set[str]:
-    """The variables that it changes in place, as `CASES.append(3)` and `CASES["a"] = 3` do."""
-    found = set()
-    for one in ast.walk(node):
-        target: ast.AST | None = None
-        if isinstance(one, ast.Expr) and isinstance(one.value, ast.Call):
-            target = one.value.func
-        elif isinstance(one, ast.Attribute | ast.Subscript) and not isinstance(one.ctx, ast.Load):
-            target = one
-        while isinstance(target, ast.Attribute | ast.Subscript):
-            target = target.value
-        if isinstance(target, ast.Name):
-            found.add(target.id)
-    return found
