@@ -9,6 +9,7 @@ from grader.desk.visit import Visit
 from grader.marking import fields
 from grader.marking.decisions import Entry
 from grader.marking.history import CLASS
+from grader.phrasing import listed
 
 _MOST_CHANGES = 200
 
@@ -52,9 +53,13 @@ def _latest_first(visit: Visit, student: str | None) -> Iterator[tuple[list[Entr
 
 def _past_change(visit: Visit, lines: list[Entry], undone: bool) -> PastChange:
     first = lines[0]
-    words = list(
-        dict.fromkeys(visit.without_names(_describe_entry(line, visit.titles), line.student) for line in lines)
-    )
+    whose: dict[str, list[str]] = {}
+    for line in lines:
+        said = visit.without_names(_describe_entry(line, visit.titles), line.student)
+        whose.setdefault(said, []).extend([] if line.student == CLASS else [visit.name_of(line.student)])
+    # One save of the sheet may give each student something else.
+    differ = len({frozenset(names) for names in whose.values() if names}) > 1
+    words = [f"{listed(names, 3)} – {said}" if differ and names else said for said, names in whose.items()]
     reason, students = visit.without_names(first.reason, first.student), _affected_students(visit, first)
     return PastChange(first.number, first.at, first.by, reason, first.undoes, undone, lines, words, students)
 

@@ -231,6 +231,16 @@ def test_extra_credit_is_named_and_is_no_part_of_full_marks(desk, course):
     assert "squared" not in desk.get("").text
 
 
+def test_the_history_says_whose_mark_is_which_when_one_save_changes_several(desk, course):
+    sheet = course.out / "marks.csv"
+    text = sheet.read_text(encoding="utf-8").replace("Ada Oak,,,", "Ada Oak,,3,").replace("Ben Elm,,,", "Ben Elm,,5,")
+    sheet.write_text(text, encoding="utf-8")
+    desk.desk.settle()
+    assert all(words in desk.get("history").text for words in ("Ada Oak – Design: 3", "Ben Elm – Design: 5"))
+    desk.post("names", hidden="yes")
+    assert not re.search("Ada|Elm", desk.get("history").text)
+
+
 def test_a_student_links_to_work_that_is_alike(desk, course):
     pair = AlikePair(("Ben Elm",), ("Cy Ash",), "Ben Elm and Cy Ash", "They share a rare line.", "pair-1")
     (course.out / similar_pairs.FOLDER).mkdir(exist_ok=True)
