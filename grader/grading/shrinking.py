@@ -29,7 +29,7 @@ def _ordinary_text(failure: CaughtFailure) -> str:
     if len(given) == 1 and given[0].kind == "call" and given[0].text.partition(" -> ")[0].rpartition(".")[2] in message:
         given = []
     rows = ["  ..."] * (len(given) > MOST_GIVEN) + [f"  > {step.text[:200]}" for step in given[-MOST_GIVEN:]]
-    return "\n".join(["", "That case is an empty one. This ordinary one fails too:", *rows, message])
+    return "\n".join(["", "That case has a zero or something empty. This ordinary one fails too:", *rows, message])
 
 
 class Shrinker:
