@@ -43,7 +43,10 @@ LEAVES_ITS_FILE_OPEN = """
 
 @pytest.fixture(scope="module", autouse=True)
 def installed(tmp_path_factory):
-    (wheel,) = release(GAME, tmp_path_factory.mktemp("kit")).rglob("*.whl")
+    """A kit's wheel asks only for the parsers of its own languages, so this kit has them all."""
+    settings = DIARY["assignment.toml"].replace('"java"', '"java", "python", "c"')
+    files = {**DIARY, "assignment.toml": settings, "starter/python/diary.py": "", "starter/c/diary.c": ""}
+    (wheel,) = release(write(tmp_path_factory.mktemp("task"), files), tmp_path_factory.mktemp("kit")).rglob("*.whl")
     windows.install(wheel)
     yield
     windows.stop()
@@ -94,6 +97,10 @@ def test_c_is_steered_and_a_crash_and_a_compilers_error_are_told(tmp_path):
     assert done.returncode == 0 and "10 / 10" in said(done), said(done)
     game = kit / "guessing_game.c"
     right = game.read_text()
+    habits = right.replace("return 0;", "fflush(stdin); clrscr(); getch(); return 0;")
+    game.write_text(f"#include <conio.h>\n{habits}")
+    done = windows.in_terminal("grader check", kit)
+    assert done.returncode == 0, said(done)
     for old, new, words in [("&guess", "NULL", "crashed"), ("int guess;", "int guess", "guessing_game.c")]:
         game.write_text(right.replace(old, new), newline="\r\n")
         done = windows.in_terminal("grader check", kit)
