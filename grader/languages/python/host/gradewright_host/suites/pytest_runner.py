@@ -51,6 +51,7 @@ class _Plugin:
         self._reporter = reporter
         self._cases: dict[int, Case] = {}
         self._ending: dict[str, Any] = {}
+        self._tracer: Any = None
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_load_initial_conftests(self) -> Generator[None, object, object]:
@@ -112,9 +113,27 @@ class _Plugin:
     def pytest_runtest_protocol(self, item: Any) -> Generator[None, object, object]:
         self._reporter.begin(self._cases[id(item)])
         self._ending = {"status": "passed"}
+        self._pause_tracing()
         result = yield
         self._reporter.end(self._cases[id(item)], self._ending)
         return result
+
+    @pytest.hookimpl(wrapper=True, trylast=True)
+    def pytest_runtest_call(self) -> Generator[None, object, object]:
+        if self._tracer:
+            sys.settrace(self._tracer)
+        try:
+            return (yield)
+        finally:
+            self._pause_tracing()
+
+    pytest_runtest_setup = pytest_runtest_teardown = pytest_runtest_call
+
+    def _pause_tracing(self) -> None:
+        """Between a test's phases only pytest's own code runs, and tracing would make it several times as slow."""
+        if self._reporter.plan.get("trace"):
+            self._tracer = sys.gettrace()
+            sys.settrace(None)
 
     def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
         self._reporter.failures.sides = (left, right) if op in ("==", "is") else None

@@ -49,7 +49,9 @@ def run_suite(plan: dict[str, Any], tell: Tell, supervisor: Supervisor | None) -
         switch_on_skipped_tests()
     if plan["wanted"] is not None:  # A file whose import ended an earlier run is not imported again.
         files = {key.partition("::")[0] for key in plan["wanted"]}
-        plan["tests"] = [path for path in plan["tests"] if path in files or path == plan["planted"]]
+        if not plan.get("trace"):  # A trace gives no verdict that could be forged.
+            files.add(plan["planted"])
+        plan["tests"] = [path for path in plan["tests"] if path in files]
     reporter = Reporter(plan, tell)
     if supervisor and (failure := build_failure(plan, supervisor)):
         tell(event="end", key="", group=True, **failure)
