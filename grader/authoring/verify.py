@@ -194,9 +194,9 @@ def _starter_verdict(language: str, result: Result | None) -> Verdict:
     if fault := _verdict_if_not_run(f"starter/{language}", result):
         return fault
     score = f"{result.score} of {result.max_score}"
-    if (result.score or 0) < STARTER_SHARE * result.max_score or not result.score:
-        return Verdict("sound", f"The starter builds, and scores {score}")
     passed = ", ".join(check.id for check in result.checks if check.points)
+    if (result.score or 0) < STARTER_SHARE * result.max_score or not result.score:
+        return Verdict("sound", f"The starter builds, and scores {score}{f', in {passed}' if passed else ''}")
     advice = f"It earns points for {passed}. Take the answers out of it, or have those checks ask for more."
     return Verdict("fault", f"starter/{language} scores {score}, but should get less than half", advice)
 
