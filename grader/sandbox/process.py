@@ -71,6 +71,8 @@ class Contained:
         self._ended = threading.Event()
         self._watching = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
+        self.is_idle = False
+        """It is known to hold no process but our own, so there is nothing to watch."""
         self._folder = new_scratch()
         self.scratch = self._folder.path
         self.run_filter = b""
@@ -114,7 +116,8 @@ class Contained:
         started.put(None)
         while not self._ended.wait(_WATCH_SECONDS if sys.platform == "linux" else None):
             with self._watching:
-                if not self._ended.is_set() and not self._stopped_for and (limit := self._passed(thorough=True)):
+                is_watched = not (self._ended.is_set() or self._stopped_for or self.is_idle)
+                if is_watched and (limit := self._passed(thorough=True)):
                     self._stop(limit)
 
     def name_executable(self, path: str) -> None:

@@ -164,6 +164,7 @@ class _Confined(ProcessSandbox):
             self._host.name_executable(argv[0])
             (link := self._programs / "stdin").unlink(missing_ok=True)  # Under bubblewrap, /dev/stdin leads here.
             link.symlink_to(links[1])
+        self._host.is_idle = False
         with contextlib.suppress(OSError):  # If the launcher has gone, its last words say why.
             socket.send_fds(self._channel, [len(request).to_bytes(4, sys.byteorder)], [stdin, stdout, stderr])
             self._channel.sendall(request)
@@ -200,6 +201,7 @@ class _Confined(ProcessSandbox):
             if word != "ended":
                 self._fail(line)
             self._status, self._limit = int(status), limit or None
+            self._host.is_idle = True  # The launcher says so only once every process of the run is gone.
         return self._status
 
     def pids(self) -> list[int]:
