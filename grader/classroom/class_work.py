@@ -11,7 +11,7 @@ from grader.classroom.class_members import ClassMembers, listing_of
 from grader.classroom.folder import ResultsFolder
 from grader.classroom.records import ClassState, HandIn, Listing
 from grader.errors import UsageError
-from grader.intake.lms.attempt_choice import Candidate, candidates
+from grader.intake.lms.attempt_choice import Candidate, candidates, fitting_attempts
 from grader.intake.lms.attempt_reading import AttemptReader
 from grader.intake.lms.attempts import (
     UNKNOWN_ENCODING,
@@ -70,7 +70,7 @@ class ClassWork:
         attempts = self._merged_attempts(work, save) if work in self._members.works else []
         if not attempts:
             return [HandIn(Submission(student, (), nothing_usable=NOTHING_HANDED_IN), None, listing_of(entry))]
-        self._has_several |= sum(one.fits(self._reader.options) and not one.is_empty for one in attempts) > 1
+        self._has_several |= sum(not one.is_empty for one in fitting_attempts(attempts, self._reader.options)) > 1
         found = candidates(attempts, self._class_state.attempt, self._reader.options, student)
         return [
             HandIn(

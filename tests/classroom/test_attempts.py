@@ -190,6 +190,13 @@ def test_only_the_subfolder_is_read(course):
     assert course.column("total") == {"ada": "90", "bo": "90", "cy": "0", "di": "90", "ed": "90"}
 
 
+def test_giving_a_subfolder_later_makes_no_second_attempt_of_work_that_lacks_it(course):
+    grade(course, "class", {"ada/hw1/main.py": RIGHT, "bo/main.py": RIGHT})
+    assert "several attempts" not in course.grade("--subfolder", "hw1").out
+    assert not any("attempts" in str(note) for note in course.result("bo").notes)
+    assert "no folder hw1" in course.column("flags")["bo"]
+
+
 def test_without_a_subfolder_the_task_that_fits_is_graded_but_of_two_versions_the_later(course):
     files = {f"ada/hw{n}/main.py": RIGHT if n == 2 else f"print({n * 100})\n" for n in range(1, 6)}
     for who, (earlier, later) in {"bo": ("v1", "v2"), "cy": ("lab3", "lab3 (1)"), "di": ("lab3", "lab3 2")}.items():

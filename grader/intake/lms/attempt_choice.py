@@ -36,7 +36,7 @@ def candidates(
     kept: Sequence[ReadAttempt], rule: AttemptRule, options: ReadOptions, student: str = WHOLE_GROUP
 ) -> list[Candidate]:
     """Newest first, and several only where the best counts. `kept` is oldest first, and not empty."""
-    fitting = [one.within(options.subfolder) for one in kept if one.fits(options)]
+    fitting = fitting_attempts(kept, options)
     attempts = [one for one in fitting or kept if not one.is_empty] or (fitting or list(kept))[-1:]
     places = [place for place, one in enumerate(attempts) if one.has_code] or [len(attempts) - 1]
     # While part of the work cannot be read, nobody knows what counts.
@@ -60,6 +60,13 @@ def candidates(
         written = {name: content for one in adding for name, content in one.written.items()}
         found.append(Candidate(attempts[place], work, written, *_submission_times(attempts, place, student)))
     return found
+
+
+def fitting_attempts(kept: Sequence[ReadAttempt], options: ReadOptions) -> list[ReadAttempt]:
+    """Narrowed to the subfolder. Work that lacks it is one attempt, though it is also kept as it was read whole."""
+    read_again = {one.source for one in kept if one.options.part == options.part}
+    narrowed = ((one, one.within(options.subfolder)) for one in kept if one.fits(options))
+    return [part for one, part in narrowed if part.has_code or not one.has_code or one.source not in read_again]
 
 
 def _attempts_to_overlay(attempts: Sequence[ReadAttempt], place: int) -> list[int]:
