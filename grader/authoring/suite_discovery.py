@@ -227,12 +227,12 @@ def _line(owners: Sequence[str], function: str, outlines: Sequence[Outline]) -> 
 def _title(test: End) -> str:
     function, bracket, case = test.name.partition("[")
     words = test.title or _title_words(function.rpartition("::")[2])
+    words = words if any(map(str.isalpha, words)) else f"Test {words}"  # A number alone is no title.
     words = words if re.match(r"\S*[A-Z_(.]", words) else words[:1].upper() + words[1:]
     return " ".join(f"{words} {bracket}{case}".split())[:200]
 
 
 def _title_words(name: str) -> str:
-    """`testEmptyCart` and `test_empty_cart` are both "empty cart". A number alone is no title: `test_1` is "test 1"."""
+    """`testEmptyCart` and `test_empty_cart` are both "empty cart"."""
     words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[a-z])(?=\d)|[_.]", " ", name).lower().split()
-    kept = " ".join(word for at, word in enumerate(words) if word != "test" or 0 < at < len(words) - 1) or name
-    return kept if any(map(str.isalpha, kept)) else f"test {kept}"
+    return " ".join(word for at, word in enumerate(words) if word != "test" or 0 < at < len(words) - 1) or name

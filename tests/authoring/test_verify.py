@@ -51,6 +51,11 @@ def test_a_check_that_cannot_fail_and_files_that_do_not_compile(lift):
     assert "python/faulty/stops-short does not compile" in said and "starter/python does not compile" in said
 
 
+def test_the_checks_in_which_the_starter_scores_are_named(lift):
+    edit(lift / "checks.py", "floor = program.new", "return\n    floor = program.new")
+    assert "The starter builds, and scores 2 of 10, in starts-at-ground" in verify(lift)
+
+
 def test_a_check_that_fails_under_some_seeds_names_them(tmp_path):
     draft(tmp_path, "assert program.pick(range(3)), 'Unlucky.'", "pass")
     said = verify(tmp_path, "--seeds", 8, "--mutate")

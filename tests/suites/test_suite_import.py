@@ -154,3 +154,9 @@ def test_gradescopes_marks_are_honoured(tmp_path):
         ("A small square", 2.5, False),
         ("Large", 4, True),
     ]
+
+
+def test_a_number_alone_is_an_id_but_no_title(tmp_path):
+    tests = {"test_it.py": "from area import square\ndef test_1():\n    assert square(1) == 1\n"}
+    (check,) = load_assignment(str(adopted(tmp_path, tests, AREA))).checks
+    assert (check.id, check.title) == ("1", "Test 1")
