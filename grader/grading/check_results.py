@@ -156,23 +156,30 @@ def verdict(check: Check, failures: Sequence[CaughtFailure], earned: float, case
     points = tidy(min(earned, check.points))
     status: CheckStatus = "partial" if points else "blocked" if len(blockers) == len(errors) else "failed"
     findings = [finding for error in errors if isinstance(error, Failure) for finding in error.findings]
-    shown = [
-        failure.transcript for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)
-    ]
+    shown = [failure for failure in failures if failure.transcript and not isinstance(failure.error, Blocked)]
+    messages = list(dict.fromkeys(map(message_of, errors)))
     result = replace(
         _passed_result(check),
         status=status,
         points=points,
-        message="\n".join(dict.fromkeys(map(message_of, errors)))[:LONGEST_MESSAGE],
+        message="\n".join(messages)[:LONGEST_MESSAGE],
         # A hint is about the rule, and would mislead where the program never got as far as that.
         hint="" if all(isinstance(error, ProgramFault | Blocked) for error in errors) else check.hint,
-        transcript=shown[0] if shown else (),
+        transcript=_transcript_under(messages, shown[0]) if shown else (),
         findings=tuple(dict.fromkeys(findings))[:MOST_FINDINGS],
         replay=str(case) if case and shown else None,
         blocked_by=blockers[0] if status == "blocked" else None,
     )
     first = next((error for error in errors if not isinstance(error, Blocked)), errors[0])
     return with_cause(result, loss_of(check, first))
+
+
+def _transcript_under(messages: Sequence[str], failure: CaughtFailure) -> tuple[Step, ...]:
+    """A transcript seems to belong to the message just above it. Where it does not, it says so."""
+    if (own := message_of(failure.error)) not in messages[:-1]:
+        return failure.transcript
+    which = f"problem {number + 1}" if (number := messages.index(own)) else "the first problem"
+    return (Step("remark", f"this run shows {which} above"), *failure.transcript)
 
 
 def _each_fault_once(errors: Sequence[AssertionError]) -> list[AssertionError]:

@@ -189,7 +189,8 @@ def _calls(replies: Sequence[Reply]) -> Iterator[list[TraceEvent]]:
     steps: list[TraceEvent] = []
     for event in (event for reply in replies for event in reply.traced if event.is_step):
         steps.append(event)
-        if event.depth == 1 and event.kind in ("return", "end") and event.calls:
+        # A step that is not described may have no depth. It is reported only as the last of a reply.
+        if event.depth <= 1 and event.kind in ("return", "end") and event.calls:
             yield steps
             steps = []
 

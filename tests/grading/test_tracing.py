@@ -235,6 +235,7 @@ UNSEEN = """
     @check("Text", points=1)
     def text(program):
         with program.quietly():
+            program.static("Main").total(500)  # Later steps are no longer described.
             program.expect_text(program.static("Main").word(), "Hello")
 
     @check("Several lines", points=1)
@@ -244,6 +245,12 @@ UNSEEN = """
     @check("Quoted", points=1)
     def quoted(program):
         assert "Bye" not in program.run().send(3), 'It is too soon for "Bye".'
+
+    @check("Two parts", points=2)
+    def two(program):
+        for n in (3, 4):
+            with program.part(1):
+                assert program.static("Main").total(n) == -1, f"Wrong for {n}."
 """
 
 
@@ -253,7 +260,7 @@ def test_a_call_that_the_transcript_leaves_out_has_its_line(tmp_path, name, sour
     source += 'def word(): return "Helo"' * name.endswith(".py")
     assignment = write_assignment(tmp_path, UNSEEN, 'main = "Main"\nclasses = ["Main"]')
     with Engine(assignment, Options(isolation=choose_isolation(required=True), debug=True)) as engine:
-        quiet, many, unrelated, text, several, quoted = engine.grade(submission({name: source})).checks
+        quiet, many, unrelated, text, several, quoted, two = engine.grade(submission({name: source})).checks
     assert pointed(quiet) == [(5, "total returned 6 here")]
     assert quiet.steps[-1].marked
     assert pointed(many) == [(5, "total returned its results here")]
@@ -262,6 +269,7 @@ def test_a_call_that_the_transcript_leaves_out_has_its_line(tmp_path, name, sour
     # Of several printed lines, none is blamed unless the message quotes it.
     assert [(step.kind, step.text) for step in several.transcript if step.marked] == [("input", "3")]
     assert [step.text for step in quoted.transcript if step.marked] == ["Bye"]
+    assert [step.text for step in two.transcript] == ["this run shows the first problem above", "Main.total(3) -> 3"]
 
 
 def test_an_empty_program_has_no_line_to_point_at(grade):
