@@ -16,7 +16,9 @@ _ABOVE_ANY_PENALTY = 1e6
 
 def index_of_best(attempts: Sequence[Graded]) -> int:
     """The place of the first with the best total. While one has no score, that is chosen: nobody knows the best."""
-    totals = [_total(*attempt) for attempt in attempts] if len(attempts) > 1 else [0]
+    if len(attempts) == 1:
+        return 0
+    totals = [_total(*attempt) for attempt in attempts]
     if None in totals:
         return totals.index(None)
     best = max(total or 0 for total in totals)
