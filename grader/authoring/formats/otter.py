@@ -176,8 +176,8 @@ def _sheet(path: Path, master: _Master) -> Sheet:
     saved = [cell.saved for _, own in master.questions for cell in own]
     if as_doctests and not any(cell.get("outputs") or cell.get("execution_count") for cell in saved):
         sheet.if_the_model_fails = (
-            f"the tests of {path} have no saved outputs, which are what otter expects of them. "
-            "Run all its cells and save it."
+            f"The tests of {path.name} have no saved outputs, which are what otter expects of them. "
+            "If they should show any, run all its cells and save it."
         )
     return sheet
 

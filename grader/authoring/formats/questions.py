@@ -134,8 +134,8 @@ def write_questions(
     try:
         listing = _record(draft, course, given, seconds)
     except ModelFails as error:
-        said = next(filter(None, (one.if_the_model_fails for one in sheets)), str(error))
-        raise UsageError(" ".join([said, *_missing_package_notes(draft, course)])) from None
+        advice = [one.if_the_model_fails for one in sheets if one.if_the_model_fails]
+        raise UsageError(" ".join([str(error), *advice, *_missing_package_notes(draft, course)])) from None
     manual = _manual_items(sheets, {one.id for one in listing.tests})
     with (draft / SETTINGS).open("a", encoding="utf-8", newline="\n") as settings:
         for table, row in [*(("manual", row) for row in manual), *(("tests", rule) for rule in rules)]:

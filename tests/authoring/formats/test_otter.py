@@ -164,8 +164,12 @@ def test_solutions_are_taken_out(line, left):
         (notebook(*question("name: [", code("1"))), "not valid YAML"),
         (notebook(*question("points: 1", code("1"), code("1", "1"))), "missing"),
         (notebook(*question("name: q1\npoints: [1, 2]", code("1"), code("1", "1"))), "lists points for 2 tests"),
+        (
+            notebook(*question("name: q1", code("x = ..."), code("assert x + 1"))).replace('count": 1', 'count": null'),
+            "'ellipsis' and 'int'",
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_what_cannot_go_in_leaves_nothing(tmp_path, capsys, text, cause):
     assert new(tmp_path / "lab", write(tmp_path, {"hw.ipynb": text}) / "hw.ipynb") == 2
@@ -181,5 +185,6 @@ def test_numpy_is_taken_unasked_and_its_numbers_are_shown_as_each_test_expects(t
     master = notebook(*older, *newer)
     assert new(tmp_path / "lab", write(tmp_path / "given", {"hw.ipynb": master})) == 0
     with grading(tmp_path / "lab") as grade:
-        wrong = notebook(code("import numpy as np\ntotal = np.int64(7)\nhalf = np.float64(3)"))
-        assert points(grade({"hw.ipynb": wrong})) == {"q1": 0, "q2": 1}
+        wrong = notebook(code("import otter\nimport numpy as np\ntotal = np.int64(7)\nhalf = np.float64(3)"))
+        assert points(result := grade({"hw.ipynb": wrong})) == {"q1": 0, "q2": 1}
+    assert not any("can be imported" in note for note in result.notes)
