@@ -45,7 +45,6 @@ public final class HideHostNames implements Thread.UncaughtExceptionHandler {
                 .replace(OURS + "DescriptorStreams$", "java.io.")
                 .replace(OURS + "SteeredRandom", "java.util.Random")
                 .replace(OURS + "CapturedLogger", "java.util.logging.Logger")
-                .replace(OURS + "FastPrintStream", "java.io.PrintStream")
                 .replace(OURS + "Streams$Input", "java.io.BufferedInputStream")
                 .replaceAll("gradewright\\.StudentLoader @\\w+", "'app'");
     }

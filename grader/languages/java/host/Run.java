@@ -71,7 +71,7 @@ final class Run {
         current = this;
         Thread.interrupted();
         threads.main.setContextClassLoader(loader);
-        streams.install(program.plain);
+        streams.install();
         List<Object> request = null;
         while (!stopped) {
             try {

@@ -28,9 +28,9 @@ final class Streams {
         this.allowance = allowance;
     }
 
-    void install(boolean plain) {
+    void install() {
         System.setIn(in);
-        System.setOut(plain ? new PrintStream(out, true, StandardCharsets.UTF_8) : new FastPrintStream(out));
+        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
         System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
     }
 
