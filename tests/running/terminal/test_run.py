@@ -5,7 +5,7 @@ import pytest
 from grader.running.chance import Chance, derive
 from grader.running.failures import ProgramFault
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
-from tests.running.terminal.programs import c_main, engine_in, program_of
+from tests.running.terminal.programs import c_main, defects_of, engine_in, program_of
 
 ADDER = c_main(r"""
     int a, b; char rest[20000];
@@ -129,16 +129,33 @@ def test_a_sweep_ends_early_only_if_no_run_asks_for_chance(engine, seeding, is_s
     [
         "arc4random_uniform(1000)",
         "(getentropy(&argc, 4), argc)",
+        '(fread(&argc, 4, 1, fopen("/dev/urandom", "rb")), argc)',
+        '(read(open("/dev/random", 0), &argc, 4), argc)',
         "(srand(clock()), rand())",
         "(clock_gettime(CLOCK_MONOTONIC, &at), srand(at.tv_nsec), rand())",
     ],
 )
 def test_other_sources_of_chance_vary_with_the_chance_alone(engine, draw):
-    work, seen = c_main(f'struct timespec at; printf("%u", {draw});'), []
+    work, seen = c_main(f'struct timespec at; printf("%u", {draw});', "#include <fcntl.h>\n"), []
     for _ in range(2):
         with program_of(engine, work) as program:
             seen.append([program.run(Chance(derive(seed, "test"))).output for seed in range(4)])
     assert seen[0] == seen[1] and len(set(seen[0])) == 4
+
+
+def test_a_stream_of_cpp_reads_steered_bytes_from_the_random_device(engine):
+    text = """#include <fstream>
+        #include <iostream>
+        int main() { unsigned n; std::ifstream("/dev/urandom").read((char *)&n, 4); std::cout << n; }"""
+    with program_of(engine, {"main.cpp": text}) as program:
+        seen = [program.run(Chance(derive(seed, "test")), args=[run]).output for run, seed in enumerate([1, 2, 1])]
+    assert seen[0] == seen[2] != seen[1]
+
+
+def test_a_variable_may_have_the_name_of_a_function_that_we_steer(engine):
+    text = '#include <stdio.h>\nint open;\nint main() { printf("%d", ++open + !fopen("no.txt", "r")); }'
+    with program_of(engine, {"main.c": text}) as program:
+        assert (program.output(), defects_of(program)) == ("2", [])
 
 
 def test_mistakes_of_seeding_stay_mistakes(engine):

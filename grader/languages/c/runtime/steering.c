@@ -3,6 +3,7 @@
  * running/terminal/process.py writes the settings and reads the frames. */
 #define _GNU_SOURCE
 #include <signal.h>
+#include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -104,6 +105,31 @@ ssize_t STEERED(getrandom)(void *to, size_t size, unsigned flags) {
     return size;
 }
 int STEERED(getentropy)(void *to, size_t size) { return getrandom(to, size, 0), 0; }
+#endif
+
+#ifdef __GLIBC__
+/* In place of the system's random devices, a pipe that is full of steered bytes. -1 for any other file. */
+static int steered_device(const char *path) {
+    static char bytes[1 << 16];
+    int ends[2];
+    if (!started || !path || (strcmp(path, "/dev/urandom") && strcmp(path, "/dev/random"))) return -1;
+    if (pipe2(ends, O_NONBLOCK)) return -1;
+    write(ends[1], bytes, getrandom(bytes, sizeof bytes, 0));
+    return close(ends[1]), ends[0];
+}
+FILE *STEERED(fopen)(const char *path, const char *mode) {
+    int device = steered_device(path);
+    return device < 0 ? REAL(fopen)(path, mode) : fdopen(device, "r");
+}
+FILE *STEERED(fopen64)(const char *path, const char *mode) {
+    int device = steered_device(path);
+    return device < 0 ? REAL(fopen64)(path, mode) : fdopen(device, "r");
+}
+int STEERED(open)(const char *path, int flags, ...) {
+    va_list more;
+    int device = steered_device(path), mode = (va_start(more, flags), va_arg(more, int));
+    return va_end(more), device < 0 ? REAL(open)(path, flags, mode) : device;
+}
 #endif
 
 /* What fflush(stdin) does on Windows: the rest of the typed line is lost. Further words on it are kept, as on Linux. */
