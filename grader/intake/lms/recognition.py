@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -21,6 +22,7 @@ _TASK_FOLDER = re.compile(r"(?i)(lab|hw|homework|assignment|exercise|project|wee
 _PROJECT_PARTS = frozenset({".git", ".idea", ".vscode", ".project", "src", "bin", "lib", "out", "test", "tests"})
 _MOST_WRAPPERS = 4
 _MOST_SECTIONS = 12
+"""Among more entries than this we look one folder deep, and open no archive, which would treble the reading."""
 
 
 def open_source(source: Path) -> tuple[Sequence[Node], str]:
@@ -124,12 +126,12 @@ def _wraps_a_class(name: str, held: Sequence[Node], source_name: str, subfolder:
 
 def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
     """Flags an entry of a plain folder that may be a whole class, or a section of one."""
-    if len(plain.attempts) > _MOST_SECTIONS:
-        return plain
     alone = sum(bool(_without_documents(attempt.nodes)) for attempt in plain.attempts) == 1
+    few = len(plain.attempts) <= _MOST_SECTIONS
 
     def levels_of(attempt: Attempt) -> list[tuple[str, Sequence[Node]]]:
-        return [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _nested_levels(node)]
+        opened = [node for node in attempt.nodes[:1] if node.is_folder or (few and _is_bundle(node))]
+        return [level for node in opened for level in islice(_nested_levels(node), None if few else 1)]
 
     # The parts of a task have the same names in everybody's work. The students of two sections do not.
     uses = Counter(node.name.casefold() for one in plain.attempts for _, held in levels_of(one)[-1:] for node in held)

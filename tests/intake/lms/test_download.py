@@ -101,6 +101,7 @@ def test_a_class_is_found_under_any_wrapping(read, paths):
         (["ada/a.py", "ada/b.py", "bo/a.py"], []),
         (["am/ada/a.py", "am/bo/a.py", "am/cy/a.py", "pm/di_a.py", "pm/ed_a.py", "pm/fay_a.py"], ["am", "pm"]),
         (["ada/a.py", "bo/a.py", "late/cy/a.py", "late/di/a.py", "late/ed/a.py"], ["late"]),
+        ([*(f"s{n}/a.py" for n in range(40)), "late/cy/a.py", "late/di/a.py", "late/ed/a.py"], ["late"]),
         ([f"{student}/q{n}/a.py" for student in ("ada", "bo") for n in (1, 2, 3)], []),
         (["ada/hw1/a.py", "ada/hw2 final/a.py", "ada/hw3/a.py", "bo/a.py"], []),
         (["ada/old/a.py", "ada/new/a.py", "bo/a.py"], []),
