@@ -66,8 +66,9 @@ def read_workbook(path: Path, data: bytes) -> Workbook:
         sheets = [
             Worksheet(
                 [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)],
-                ods_merged.get(sheet.name)
-                or [MergedCell(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()],
+                ods_merged.get(sheet.name, [])
+                if is_ods
+                else [MergedCell(left, top, bottom) for (top, left), (bottom, _) in sheet.merged_cell_ranges],
             )
             for sheet in shown
         ]

@@ -114,3 +114,6 @@ def test_a_cell_that_is_merged_downwards_counts_for_each_row(tmp_path):
     }
     (tmp_path / "groups.ods").write_bytes(zipped(parts))
     assert [row.cells for row in read_table(tmp_path / "groups.ods", ["Group", "Student"]).rows] == expected
+    parts["content.xml"] = parts["content.xml"].replace('table:number-rows-spanned="2"', "")
+    (tmp_path / "plain.ods").write_bytes(zipped(parts))
+    assert [row.text(0) for row in read_table(tmp_path / "plain.ods", ["Student"]).rows] == ["Red", "", "", "Blue"]
