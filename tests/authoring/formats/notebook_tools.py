@@ -21,7 +21,7 @@ _NEEDED = """
 
 def run_tool(script, folder, *arguments):
     """Runs Python that may import the three tools, and returns the JSON on its last line."""
-    place = cache_folder() / f"notebook-tools-{digest(sys.version, _TOOLS, _NEEDED)[:12]}"
+    place = cache_folder() / f"notebook-tools-{digest(sys.version, sys.executable, _TOOLS, _NEEDED)[:12]}"
     if not (place / "complete").exists():
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--target", place]
         for words in (_NEEDED, _TOOLS):
