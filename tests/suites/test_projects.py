@@ -11,6 +11,7 @@ from grader.cli.main import main
 from grader.intake.submission import SourceFile
 from grader.languages.java.source.starter import constants, emptied
 from grader.languages.java.suites.build_files import lacking
+from grader.languages.registry import suite_support
 from tests.release.kits import everything_in, release, write
 from tests.suites.courses import edited, grading, lost
 
@@ -200,3 +201,9 @@ def test_a_copy_that_fails_half_way_leaves_nothing(tmp_path, monkeypatch, capsys
     assert main(["new", "labs/one", "--tests", "it", "--solution", "it"]) == 2
     assert "No space left on device" in capsys.readouterr().err
     assert not (tmp_path / "labs").exists()
+
+
+def test_a_starter_is_indented_with_tabs_where_the_model_answer_is():
+    model = SourceFile("Sum.java", "class Sum {\n\tint of() {\n\t\treturn 1;\n\t}\n}\n")
+    body = 'throw new UnsupportedOperationException("Write of.");'
+    assert suite_support("java").emptied(model, {"of"}).text == model.text.replace("return 1;", body)

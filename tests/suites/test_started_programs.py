@@ -110,6 +110,14 @@ ELSEWHERE = {
 }
 
 
+def test_the_courses_script_may_lie_beside_the_folder_of_tests(tmp_path):
+    build, command, name, text = next(iter(ELSEWHERE.values()))
+    files = {"tests/test_square.py": UNITTEST.format(command=command), "run_autograder": f"{build}\n", name: text}
+    source = write(tmp_path / "source", files)
+    assert main(["new", str(tmp_path / "lab"), "--tests", str(source / "tests"), "--solution", str(source)]) == 0
+    assert (tmp_path / "lab/tests/build.sh").read_text() == f"{build}\n"
+
+
 @pytest.mark.parametrize("language", first_is_quick(ELSEWHERE))
 def test_work_in_another_language_is_built_as_the_courses_script_says(language, tmp_path):
     build, command, name, text = ELSEWHERE[language]

@@ -136,7 +136,9 @@ def write(draft: Path, given: Given) -> Course:
         files = {f"{folder.relative_to(top).as_posix()}/{path}": data for path, data in files.items()}
     tests = {path: data for path, data in (answer | files).items() if path not in work}
     tests = {path: data for path, data in tests.items() if not is_for_people(path, tests.values())}
-    if BUILD_SCRIPT not in tests and (builds := _BUILDS.findall(tests.get("run_autograder", b""))):
+    beside = folder.parent / "run_autograder"
+    script = tests.get(beside.name) or (beside.read_bytes() if beside.is_file() else b"")
+    if BUILD_SCRIPT not in tests and (builds := _BUILDS.findall(script)):
         tests[BUILD_SCRIPT] = b"\n".join(builds) + b"\n"
     stubs = {path: data for path, data in files.items() if work.get(path) != data}
     scripts = b"".join(data for path, data in tests.items() if path.endswith(own))

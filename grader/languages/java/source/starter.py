@@ -163,9 +163,17 @@ def _emptied(member: Node, whole: Collection[str]) -> Iterator[Edit]:
             and "Exception" in part(owner, "superclass")
         ):
             return
-        margin = "\n" + " " * member.start_point[1]
+        margin = _margin(member)
+        step = "\t" if "\t" in margin else "    "
         chained = child(body, "explicit_constructor_invocation")
         lines = [text(chained)] if chained else []
         if not (constructs and (in_enum or private or chained)):
             lines.append(f'throw new UnsupportedOperationException("Write {part(member, "name")}.");')
-        yield body.start_byte, body.end_byte, "{" + "".join(f"{margin}    {line}" for line in lines) + margin + "}"
+        yield body.start_byte, body.end_byte, "{" + "".join(f"{margin}{step}{line}" for line in lines) + margin + "}"
+
+
+def _margin(member: Node) -> str:
+    """A line break, and the tabs or spaces that lead up to the member."""
+    around = member.parent or member
+    before = (around.text or b"")[: member.start_byte - around.start_byte].rpartition(b"\n")[2]
+    return "\n" + (before.decode() if before.isspace() and b"\t" in before else " " * member.start_point[1])
