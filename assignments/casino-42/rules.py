@@ -70,7 +70,7 @@ def ends_at_the_limit(program: Program, hand: Hand) -> None:
         assert card.bust or total <= 42, f"{what}, so it should be announced as the bust card alone.\n{hand}"
         assert total > 42 or not card.bust, f"{what}, which does not pass 42, so it is no bust card.\n{hand}"
         assert total < 42 or place == len(hand.cards), f"{what}, so the hand should end there.\n{hand}"
-    assert total >= 42, f"Every card should be announced, until the total is 42 or passes it. We got {total}.\n{hand}"
+    assert total >= 42, f"The announced cards make only {total}. Announce each card, until 42 or past it.\n{hand}"
 
 
 def result_is_announced(program: Program, hand: Hand) -> None:
