@@ -164,6 +164,11 @@ def test_c_work_gets_the_verdicts_of_check50(twice, edit, sandbox, tmp_path):
     assert not all(verdicts.values())
 
 
+def test_work_may_import_cs50_where_the_model_answer_does_not(stairs):
+    with grading(stairs) as grade:
+        assert not lost(grade(edited(MODEL, ("def row(", "from cs50 import get_int\ndef row("))))
+
+
 def test_a_failure_shows_both_values_and_blocks_what_builds_on_it(stairs):
     with grading(stairs) as grade:
         failed = lost(grade(WORK["one row short"]))

@@ -46,7 +46,13 @@ def write(draft: Path, given: Given) -> Course:
     tests[SLUG] = f"{folder.relative_to(top).as_posix()}\n".encode()
     answer = {path: data for path, data in answer.items() if not is_for_people(path, tests.values())}
     timeout = max([DEFAULT_TIMEOUT, *map(int, re.findall(r"\btimeout *= *(\d{1,5})", texts))])
-    return write_course(draft, given, "check50", tests, answer, [PACKAGE, *_dependencies(folder)], {}, timeout)
+    # CS50's machines have its library for Python, so right work may import it where the model answer does not.
+    packages = [PACKAGE, *_dependencies(folder)]
+    if any(path.endswith(".py") for path in answer) and not any(
+        re.match(r"cs50\b", one) for one in (*packages, *given.libraries)
+    ):
+        packages.append("cs50")
+    return write_course(draft, given, "check50", tests, answer, packages, {}, timeout)
 
 
 def _settings_in(folder: Path) -> Path | None:
