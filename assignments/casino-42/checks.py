@@ -93,7 +93,9 @@ def orders_players(program: Program) -> None:
 def players(program: Program) -> None:
     with program.part(1, "A player does not give back what it was given."):
         changes = [("set_player_name", "Ada B"), ("set_points", 0), ("set_points", 250), ("set_result", 38)]
-        program.acts_as_reference("SimplePlayer", *GETTERS, *changes, new=["9", "Ada", 1000], after_each=GETTERS)
+        program.acts_as_reference(
+            "SimplePlayer", "get_player_name", *changes, new=["9", "Ada", 1000], after_each=GETTERS
+        )
     with program.part(1, "The engine does not find a player by id."):
         engine, seated = four_players(program)
         for key in (*seated, "1"):
@@ -232,7 +234,8 @@ def settlement(program: Program) -> None:
         for crash in (hand.crash for hands in rounds for hand in hands if hand.crash):
             raise crash
         lost = [ada.read("points", "placed") - ada.read("points", "after") for ada, _ in rounds]
-        assert len(set(lost)) == 1, f"Ada bet 100 and was beaten. With 0, 1 and 2 listeners she lost {lost} points."
+        told = "Ada bet 100 and was beaten. She lost {} with no listener, {} with one and {} with two.".format(*lost)
+        assert len(set(lost)) == 1, f"{told} A bet is settled once, however many listeners there are."
         if not any(lost):
             raise Blocked("This can be checked once a lost bet changes the points.")
 

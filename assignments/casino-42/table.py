@@ -103,10 +103,10 @@ class Table:
 
 def first_rounds(program: Program) -> list[list[Hand]]:
     """Rounds of new engines, under fixed chances, until the rare totals have come up. None can use up a deck."""
-    rounds, unseen = [], {*product(("players", "house"), (41, 42)), 43}
+    rounds, unseen = [], {*product(("players", "house"), (41, 42, 43))}
     while len(rounds) < 8 or (unseen and len(rounds) < 150 and any(map(finished, rounds)) and not same_cards(rounds)):
         rounds.append(Table(program, len(rounds), players=3).play())
-        unseen -= {43 if total == 43 else (hand.side, total) for hand in rounds[-1] for total in hand.totals}
+        unseen -= {(hand.side, total) for hand in rounds[-1] for total in hand.totals}
     return rounds
 
 

@@ -249,7 +249,7 @@ def new_game(program: Program) -> None:
             (at := stacked(program)).play(range(turns))
             at.game.init_game()
             for count, (_, state) in enumerate(zip(at.stack(rules.ORDINARY_GAME).turns(12), states, strict=True)):
-                program.expect_state(at.game, state, f"We called {init_game} after {turns} turns, {count} turns ago")
+                program.expect_state(at.game, state, f"We played {turns} turns, called {init_game}, and played {count}")
     with program.part(1, "Starting afresh does not deal new hands.", rests_on=[*DEALING, cards.random_order, deal]):
         for turns, chance in zip((6, 52), CHANCES, strict=False):
             (at := stacked(program, chance=chance)).play(range(turns))

@@ -176,6 +176,6 @@ def methods(program: Program) -> None:
 @check("Each two-line text is printed by one statement", points=2)
 def newline_character(program: Program) -> None:
     for kind, wording in (("prompt", prompt_text), ("ending", ending_text)):
-        with program.part(1, rests_on=[wording]):
-            found = [lines(WORDING.read(statement.text).said(kind).strip()) for statement in program.code.texts()]
+        found = {tuple(lines(WORDING.read(one.text).said(kind).strip())) for one in program.code.texts()} - {()}
+        with program.part(1, rests_on=[wording] if len(found) < 2 else []):  # We may not have known one of its lines.
             assert any(one[1:] for one in found), f"One statement should print both lines of the {kind}, using \\n."

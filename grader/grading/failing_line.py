@@ -218,8 +218,9 @@ def _among_unseen_calls(
     if is_the_one and named[-1][-1].text.strip("\"'") in message:
         return _returned(named[-1], files, language, message)
     ends = [end[0] for steps in named if (end := _returned(steps, files, language, message))]
-    if len({(end.origin, end.line) for end in ends}) == 1:
-        return ends[-1], f"{name} returned its results here"
+    has_results = any(end.kind == "return" and end.text != language.result_without_return for end in ends)
+    if has_results and len({(end.origin, end.line) for end in ends}) == 1:
+        return ends[-1], f"Each call of {name} returned here"
     return None
 
 

@@ -263,7 +263,7 @@ def test_a_call_that_the_transcript_leaves_out_has_its_line(tmp_path, name, sour
         quiet, many, unrelated, text, several, quoted, two = engine.grade(submission({name: source})).checks
     assert pointed(quiet) == [(5, "total returned 6 here")]
     assert quiet.steps[-1].marked
-    assert pointed(many) == [(5, "total returned its results here")]
+    assert pointed(many) == [(5, "Each call of total returned here")]
     assert (unrelated.findings, unrelated.steps) == ((), ())
     assert pointed(text) == [(12, 'word returned "Helo" here')]
     # Of several printed lines, none is blamed unless the message quotes it.
