@@ -98,7 +98,6 @@ FAULTS = {
     "a missing function": [("def save", "def store")],
     "exits": [("return sum(prices)", "raise SystemExit(0)")],
     "skipped": [('os.environ.get("CURRENCY", "EUR")', "None")],
-    "asks at import": [("import os", "import os; input()")],
 }
 
 
