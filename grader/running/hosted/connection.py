@@ -13,7 +13,7 @@ from grader.running.object_calls import ProtocolError
 from grader.running.transport import open_transport
 from grader.sandbox.isolation import Isolation
 from grader.sandbox.limits import Limits
-from grader.sandbox.process import HostCommand
+from grader.sandbox.process import RUNTIME_THREADS, HostCommand
 from grader.sandbox.traced_host import contain
 
 MOST_NOISE_BYTES = 1 << 20
@@ -130,6 +130,7 @@ class Host:
         connection = Connection(self._command, self._isolation, limits)
         run_filter = base64.b64encode(connection.process.run_filter).decode()
         settings = {"filter": run_filter, "memory_mb": limits.memory_mb, "plain": self.is_plain}
+        settings["threads"] = limits.threads + RUNTIME_THREADS
         connection.post(frames.encode("load", {**self._payload, **settings}))
         noise = bytearray()
         try:

@@ -57,7 +57,7 @@ def _prepare(build: dict[str, Any], wire: Wire) -> Run:
     if build["in_jupyter"]:
         Jupyter().install()
     changes: dict[str, Callable[[Any], None]] = {
-        "threading": threads.size_stacks,
+        "threading": lambda module: threads.size_stacks(module, run.allow_thread),
         "multiprocessing.pool": threads.pool_without_shared_memory,
         "logging": lambda module: streams.capture_logging(run.log, module),
         "getpass": streams.answer_passwords,

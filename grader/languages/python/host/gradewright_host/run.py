@@ -44,6 +44,7 @@ class Run:
 
     def __init__(self, wire: Wire, build: dict[str, Any], determinism: Determinism) -> None:
         self._self_contained = build["self_contained"] and not build["plain"]
+        self._most_threads = build["threads"]
         self._ended = self._one_request = False
         self._channel_lock = _thread.RLock()  # Held by the one thread that is talking to the grader.
         self._determinism = determinism
@@ -164,6 +165,11 @@ class Run:
         if self._ended:
             self._wire.flush()
             _exit(0)
+
+    def allow_thread(self, alive: int) -> None:
+        """The grader counts from outside too, but a short program may have ended before it looks."""
+        if alive >= self._most_threads:
+            self._abandon("limit", "threads")
 
     def log(self, text: str) -> None:
         self._print(3, text.encode(errors="replace") + b"\n")

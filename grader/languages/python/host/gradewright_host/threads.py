@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from typing import Any
 
 SMALL_STACK = 1 << 20
@@ -15,7 +16,7 @@ LARGEST_STACK = 64 << 20
 MOST_BYTES_IN_LARGE_STACKS = 32 << 20
 
 
-def size_stacks(threading: Any) -> None:
+def size_stacks(threading: Any, before_start: Callable[[int], None]) -> None:
     """Give only the first few threads a large stack, since the memory limit counts all of it, used or not."""
     start, asked = threading.Thread.start, [0]
 
@@ -24,6 +25,7 @@ def size_stacks(threading: Any) -> None:
         return before
 
     def start_thread(self: Any) -> None:
+        before_start(threading.active_count())
         size = min(max(asked[0], USUAL_STACK), LARGEST_STACK)
         has_room = (threading.active_count() - 1) * size < MOST_BYTES_IN_LARGE_STACKS
         _thread.stack_size(size if has_room else SMALL_STACK)
