@@ -22,7 +22,7 @@ _TASK_FOLDER = re.compile(r"(?i)(lab|hw|homework|assignment|exercise|project|wee
 _PROJECT_PARTS = frozenset({".git", ".idea", ".vscode", ".project", "src", "bin", "lib", "out", "test", "tests"})
 _MOST_WRAPPERS = 4
 _MOST_SECTIONS = 12
-"""Among more entries than this we look one folder deep, and open no archive, which would treble the reading."""
+"""Among more entries than this we look one folder deep, and open no archive, which would double the reading."""
 
 
 def open_source(source: Path) -> tuple[Sequence[Node], str]:
@@ -133,11 +133,11 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
         opened = [node for node in attempt.nodes[:1] if node.is_folder or (few and _is_bundle(node))]
         return [level for node in opened for level in islice(_nested_levels(node), None if few else 1)]
 
+    nested = [levels_of(attempt) for attempt in plain.attempts]
     # The parts of a task have the same names in everybody's work. The students of two sections do not.
-    uses = Counter(node.name.casefold() for one in plain.attempts for _, held in levels_of(one)[-1:] for node in held)
+    uses = Counter(node.name.casefold() for levels in nested for _, held in levels[-1:] for node in held)
 
-    def checked(attempt: Attempt) -> Attempt:
-        levels = levels_of(attempt)
+    def checked(attempt: Attempt, levels: Sequence[tuple[str, Sequence[Node]]]) -> Attempt:
         inside = _class_inside(levels, slug)
         count = len({one.student for one in inside.attempts}) if inside else 0
         if not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):
@@ -152,7 +152,7 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
         doubt = f"This may be the work of {count} students, not of one. If so, grade the folder that holds them."
         return replace(attempt, flags=(*attempt.flags, Flag("several_students", doubt)))
 
-    return replace(plain, attempts=[checked(attempt) for attempt in plain.attempts])
+    return replace(plain, attempts=list(map(checked, plain.attempts, nested)))
 
 
 def _students_in_section(parts: Sequence[Node]) -> int:
