@@ -44,8 +44,9 @@ def commands_for_junit(file: bytes) -> list[Command]:
     """Empty unless each test is such a command, and goes by its status alone."""
     try:
         tests = json.loads(file)["tests"]
-        plain = [one for one in tests if _RUNS_TESTS.fullmatch(one["run"].strip()) and not one.get("output")]
-        return [Command(one["run"].strip(), float(one.get("points") or 0)) for one in plain if plain == tests]
+        if not all(_RUNS_TESTS.fullmatch(one["run"].strip()) and not one.get("output") for one in tests):
+            return []
+        return [Command(one["run"].strip(), float(one.get("points") or 0)) for one in tests]
     except (ValueError, LookupError, TypeError, AttributeError):
         return []  # The reader of the file says what is wrong with it.
 
