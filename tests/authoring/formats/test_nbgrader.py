@@ -6,7 +6,7 @@ from grader.assignment.loading import load_assignment
 from grader.cli.main import main
 from tests.authoring.formats.notebook_tools import cell, changed, code, new, notebook, points, released, run_tool
 from tests.release.kits import write
-from tests.suites.courses import grading, lost, with_seconds
+from tests.suites.courses import lost, with_seconds
 
 
 def marked(name, text, kind="code", points=None, **roles):
@@ -65,12 +65,6 @@ def lab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("nbgrader")
     assert new(folder / "lab", write(folder / "ps", {"Problem 1.ipynb": SOURCE, **FILES})) == 0
     return with_seconds(folder / "lab", 1)
-
-
-@pytest.fixture(scope="module")
-def grade(lab):
-    with grading(lab) as grader:
-        yield grader
 
 
 @pytest.mark.parametrize("name", WORK)

@@ -94,12 +94,6 @@ def lab(tmp_path_factory):
     return folder / "lab"
 
 
-@pytest.fixture(scope="module")
-def grade(lab):
-    with grading(lab) as grader:
-        yield grader
-
-
 @pytest.mark.parametrize("name", WORK)
 def test_points(grade, name):
     edits, expected = WORK[name]

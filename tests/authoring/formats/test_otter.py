@@ -81,12 +81,6 @@ def lab(tmp_path_factory):
     return folder / "lab"
 
 
-@pytest.fixture(scope="module")
-def grade(lab):
-    with grading(lab) as grader:
-        yield grader
-
-
 @pytest.mark.parametrize("name", WORK)
 def test_points(grade, name):
     answers, expected = WORK[name]
