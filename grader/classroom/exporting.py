@@ -23,7 +23,7 @@ def export(
     to: str,
     into: Path | None = None,
     column: str | Sequence[str] | None = None,
-    scale: bool = False,
+    scale: bool | None = None,
     encoding: str | None = None,
 ) -> Export:
     """`column` names the gradebook's column for each folder. For several folders, the plain table comes too."""

@@ -30,7 +30,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         help="the gradebook's column, once for each DIR (default: by title)",
     )
-    add("--scale", action="store_true", help="convert marks to the maximum of the --into column")
+    add(
+        "--scale",
+        action=argparse.BooleanOptionalAction,
+        help="whether to convert marks to the maximum of the --into column; needed where that differs",
+    )
     add("--encoding", metavar="NAME", help=ENCODING_HELP)
     add("--out", metavar="FILE", type=Path, help="where to write (default: in the first DIR's export/)")
 

@@ -107,9 +107,10 @@ def download() -> Response:
         into = Path(folder, safe_name(upload.filename)) if upload and upload.filename else None
         if upload and into:
             upload.save(into)
-        elif typed("scale"):
+        elif typed("scale") == "yes":
             raise UsageError("Scaling takes the maximum from the LMS's own gradebook. Choose that file too.")
-        made = export([visit.desk.folder], to, into=into, column=typed("column") or None, scale=bool(typed("scale")))
+        scale = {"yes": True, "no": False}.get(typed("scale"))
+        made = export([visit.desk.folder], to, into=into, column=typed("column") or None, scale=scale)
     suffix = ".zip" if to == "feedback" else into.suffix if into else ".csv"
     return _attachment(made.content, f"{to}{suffix}", made.notes)
 

@@ -189,8 +189,9 @@ def test_the_downloads_hold_the_latest_marks(desk):
     assert sum(b"Well done." in feedback.read(name) for name in feedback.namelist()) == 1
     for to in ("canvas", "grades"):
         assert re.search(r"Ada Oak.*\b95\b", desk.post("download", to=to).text)
-    own = (io.BytesIO(b"Student,ID,SIS User ID,Doubling (7)\nPoints Possible,,,10\nAda Oak,1,,\n"), "Grades.csv")
-    assert "Ada Oak,1,,9.5" in desk.post("download", to="canvas", into=own, scale="yes").text
+    for scale, expected in {"yes": "Ada Oak,1,,9.5", "no": "Ada Oak,1,,95", "": "Choose whether to convert"}.items():
+        own = (io.BytesIO(b"Student,ID,SIS User ID,Doubling (7)\nPoints Possible,,,10\nAda Oak,1,,\n"), "Grades.csv")
+        assert expected in desk.post("download", to="canvas", into=own, scale=scale).text
 
 
 def test_a_reusable_comment_does_not_mark_an_item(desk):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from grader.errors import UsageError
-from grader.intake.people.person import HEADINGS, is_moodle_worksheet, named_in_brackets, worksheet_grades
+from grader.intake.people.person import HEADINGS, is_moodle_worksheet, named_in_brackets, people_in, worksheet_grades
 from grader.intake.tables.table import Table, heading_key
 from grader.phrasing import listed
 
@@ -30,7 +30,7 @@ class GradeColumn:
 
 
 def grade_column(lms: str, table: Table, chosen: str | None, title: str, *, alone: bool = True) -> GradeColumn:
-    """`chosen` is --column. Without it, the column has the assignment's title, or for one `alone` is the only one."""
+    """`chosen` is --column. Without it, the column has the assignment's title, or if `alone` is the only, empty one."""
     headings = {index: table.header.text(index) for index in range(len(table.header.cells))}
     if lms == "sakai" or (lms == "moodle" and is_moodle_worksheet(table)):
         if not alone:
@@ -40,7 +40,7 @@ def grade_column(lms: str, table: Table, chosen: str | None, title: str, *, alon
         if lms == "moodle":
             return _worksheet(table, chosen)
         return GradeColumn(table.require(chosen or "grade"), None, _decimal_mark(table))
-    graded = {index: found for index, text in headings.items() if (found := _GRADE_HEADINGS[lms].fullmatch(text))}
+    graded = grade_headings(lms, table)
     if lms == "moodle" and not graded:
         rows = "whose rows start with Participant and a number"
         raise table.error(table.header, f"this is not Moodle's grading worksheet, {rows}, nor its gradebook.")
@@ -52,7 +52,8 @@ def grade_column(lms: str, table: Table, chosen: str | None, title: str, *, alon
         index for index, found in graded.items() if heading_key(wanted) in map(heading_key, (found["title"], found[0]))
     ]
     if not fitting and not chosen and alone and len(graded) == 1:
-        fitting = list(graded)
+        # Marks under another title may be another assignment's.
+        fitting = [index for index in graded if not any(is_mark(row.text(index)) for row, _ in people_in(table))]
     if len(fitting) != 1:
         choices = listed([f'"{headings[index]}"' for index in fitting or graded], 12, "or")
         remedy = f"Choose with --column: {choices}." if choices else "Make it in the LMS, then download the file again."
@@ -63,6 +64,18 @@ def grade_column(lms: str, table: Table, chosen: str | None, title: str, *, alon
     else:
         most = graded[index].groupdict().get("most") or "" if index in graded else ""
     return GradeColumn(index, _amount(most, decimal), decimal)
+
+
+def grade_headings(lms: str, table: Table) -> dict[int, re.Match[str]]:
+    """The assignments' columns in a course's gradebook. A file for one assignment has none."""
+    if lms == "sakai" or (lms == "moodle" and is_moodle_worksheet(table)):
+        return {}
+    found = (_GRADE_HEADINGS[lms].fullmatch(cell.strip()) for cell in table.header.cells)
+    return {index: heading for index, heading in enumerate(found) if heading}
+
+
+def is_mark(cell: str) -> bool:
+    return bool(re.fullmatch(r"\d+([.,]\d+)?", cell))
 
 
 def moodle_comments(table: Table) -> int | None:

@@ -1,4 +1,4 @@
-"""Fills in the LMS's own file, which keeps its encoding, its delimiter and every mark that is not ours."""
+"""Fills in the LMS's own file, in its own encoding and delimiter."""
 
 import html
 import re
@@ -12,19 +12,19 @@ from grader.intake.people.names import exact_key
 from grader.intake.people.person import HEADINGS, is_moodle_worksheet, people_in
 from grader.intake.tables.table import Row, Table, read_table
 from grader.phrasing import listed
-from grader.reports.gradebooks.columns import GradeColumn, grade_column, moodle_comments
+from grader.reports.gradebooks.columns import GradeColumn, grade_column, grade_headings, is_mark, moodle_comments
 from grader.reports.gradebooks.marks import Column, Export, Graded, about, number
 from grader.reports.spreadsheet import text_cell
 
 _EXCUSED = ("EX", "N/A", "EXEMPT", "EXEMPTED")
-_BRIGHTSPACE_REJECTS = ("Last Name", "First Name", "Email")
 _END_OF_LINE = "End-of-Line Indicator"
+_BRIGHTSPACE_REJECTS = ("Last Name", "First Name", "Email", _END_OF_LINE)
 
 
 def fill_gradebook(
-    lms: str, columns: Sequence[Column], own_file: Path, *, scale: bool = False, encoding: str | None = None
+    lms: str, columns: Sequence[Column], own_file: Path, *, scale: bool | None = None, encoding: str | None = None
 ) -> Export:
-    """With `scale`, marks are converted to each column's own maximum."""
+    """`scale` says whether to convert marks to a column's own maximum. It is needed where that differs from ours."""
     table = read_table(own_file, HEADINGS, encoding)
     targets = [grade_column(lms, table, one.chosen, one.title, alone=len(columns) == 1) for one in columns]
     if len({target.index for target in targets}) < len(targets):
@@ -36,6 +36,11 @@ def fill_gradebook(
     notes, marked = [], set()
     for column, target in zip(columns, targets, strict=True):
         placed, unplaced = _match_rows(column, table, lms)
+        if scale is None and target.out_of and column.out_of not in (None, target.out_of):
+            raise UsageError(
+                f'The marks are out of {number(column.out_of)}, but the column "{table.header.text(target.index)}" is '
+                f"out of {number(target.out_of)}. Choose whether to convert them (--scale) or not (--no-scale)."
+            )
         excused = [student for row, student in placed if row.text(target.index).upper() in _EXCUSED]
         placed = [(row, student) for row, student in placed if row.text(target.index).upper() not in _EXCUSED]
         for row, student in placed:
@@ -49,14 +54,21 @@ def fill_gradebook(
         said += _column_notes(table, column, target, placed, scale)
         notes += [f"{column.title}: " * (len(columns) > 1) + note for note in said]
     notes += [table.guess] if table.guess else []
-    safe = [[_as_text(cell, index == comments) for index, cell in enumerate(cells)] for cells in rows.values()]
+    # The import would set other assignments' marks too, and so undo any that have changed since the download.
+    dropped = grade_headings(lms, table).keys() - {target.index for target in targets}
+    if lms == "brightspace":
+        dropped |= {at for heading in _BRIGHTSPACE_REJECTS if (at := table.column(heading)) is not None}
+    safe = [
+        [_as_text(cell, index == comments) for index, cell in enumerate(cells) if index not in dropped]
+        for cells in rows.values()
+    ]
     if lms == "blackboard" and table.delimiter == ",":
         table = replace(table, quote_all=True)
     content = table.encode(_for_import(lms, table, safe, targets[0].decimal_mark))
     return Export(content, len(marked), tuple(notes), ".csv" if table.is_workbook else own_file.suffix)
 
 
-def _mark(student: Graded, target: GradeColumn, scale: bool) -> float | None:
+def _mark(student: Graded, target: GradeColumn, scale: bool | None) -> float | None:
     if scale and student.mark and target.out_of and student.out_of:
         return student.mark * target.out_of / student.out_of
     return student.mark
@@ -102,22 +114,21 @@ def _match_rows(column: Column, table: Table, lms: str) -> tuple[list[tuple[Row,
 
 
 def _column_notes(
-    table: Table, column: Column, target: GradeColumn, placed: Sequence[tuple[Row, Graded]], scale: bool
+    table: Table, column: Column, target: GradeColumn, placed: Sequence[tuple[Row, Graded]], scale: bool | None
 ) -> list[str]:
     changeable, most, ours = table.column("Grade can be changed"), target.out_of, number(column.out_of)
     notes = about([student for row, student in placed if row.text(changeable) == "No"], "Locked, so Moodle will skip")
     lowered = [
         student
         for row, student in placed
-        if re.fullmatch(r"\d+([.,]\d+)?", before := row.text(target.index))
+        if is_mark(before := row.text(target.index))
         and float(before.replace(",", ".")) > round(_mark(student, target, scale) or 0, 2)
     ]
     notes += about(lowered, "The LMS's file had a higher mark, which is replaced, for")
     if most is None:
         return notes
-    if column.out_of not in (None, most):
-        warning = f"Take care: marks are out of {ours}, but the column of {number(most)}. See --scale."
-        notes.append(f"Scaled the marks from {ours} points to {number(most)}." if scale else warning)
+    if scale and column.out_of not in (None, most):
+        notes.append(f"Scaled the marks from {ours} points to {number(most)}.")
     above = [student for _, student in placed if round(_mark(student, target, scale) or 0, 2) > most]
     return notes + about(above, "Above the column's maximum, which Moodle skips and Brightspace caps")
 
@@ -140,7 +151,5 @@ def _for_import(lms: str, table: Table, rows: list[list[str]], decimal: str) -> 
         # Its import passes over three lines: the title, an empty one, and the headings.
         return [[*map(text_cell, table.above[0].cells)] if table.above else ["", ""], [""], *rows]
     if lms == "brightspace":
-        dropped = {table.column(heading) for heading in (*_BRIGHTSPACE_REJECTS, _END_OF_LINE)}
-        kept = [[cell for index, cell in enumerate(cells) if index not in dropped] for cells in rows]
-        return [[*kept[0], _END_OF_LINE], *([*cells, "#"] for cells in kept[1:])]
+        return [[*rows[0], _END_OF_LINE], *([*cells, "#"] for cells in rows[1:])]
     return rows

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from grader.errors import UsageError
@@ -30,28 +32,39 @@ CANVAS = """Student,ID,SIS Login ID,Section,Lab 0 (4),Lab 1 (5),Current Score
 ADA = graded("ada", 85.5, canvas_user_id="41")
 
 
-def test_canvas_keeps_everything_but_our_marks(fill):
+def test_canvas_gets_our_marks_and_no_other_assignments(fill):
     others = [graded(f"s{n}", score, canvas_user_id=str(n)) for n, score in ((42, None), (43, 9), (44, 9), (99, 9))]
     text, notes = fill("canvas", CANVAS.format("", "0.00"), [ADA, *others], encoding="utf-8-sig")
-    assert text == CANVAS.format("85.5", "")
+    assert text == re.sub(r"(?m)[^,]*,([^,]*,[^,\n]*)$", r"\1", CANVAS.format("85.5", ""))
+    assert "Section,Lab 1 (5),Current Score" in text
     assert "excused or not assigned: s43 and s44" in notes
     assert "Not found in the LMS's file: s99" in notes
 
 
 def test_canvas_with_split_names_semicolons_and_decimal_commas(fill):
     own = "LastName;FirstName;ID;SIS Login ID;Section;Lab 1 (5);Quiz (6)\r\nQuill;Ada;41;aq;A;{};7,50\r\n"
-    assert fill("canvas", own.format(""), [ADA])[0] == own.format("85,5")
+    assert fill("canvas", own.format(""), [ADA])[0].endswith("Section;Lab 1 (5)\r\nQuill;Ada;41;aq;A;85,5\r\n")
 
 
 def test_canvas_gets_no_thousands_separator_and_no_formula(fill):
-    own = 'Student,ID,SIS Login ID,Lab 1 (5),Big (6)\n=1+1,41,aq,,"1,000"\n'
-    assert fill("canvas", own, [graded("a", 1000, canvas_user_id="41")])[0].endswith("\n'=1+1,41,aq,1000,1000\n")
+    own = 'Student,ID,SIS Login ID,Lab 1 (5)\n=1+1,41,aq,\nBo,42,br,"1,000"\n'
+    text = fill("canvas", own, [graded("a", 1000, canvas_user_id="41")])[0]
+    assert text.endswith("\n'=1+1,41,aq,1000\nBo,42,br,1000\n")
 
 
-def test_another_maximum_is_pointed_out_or_scaled_to(fill):
-    text, notes = fill("canvas", CANVAS.format("", ""), [ADA], "lab 0")
-    assert ("aq,A,85.5,," in text, "--scale" in notes) == (True, True)
-    assert "aq,A,8.55,," in fill("canvas", CANVAS.format("", ""), [ADA], "Lab 0 (4)", scale=True)[0]
+def test_another_maximum_stops_the_export_until_somebody_chooses(fill):
+    with pytest.raises(UsageError, match=r"out of 100, but .* out of 10\..*--scale.*--no-scale"):
+        fill("canvas", CANVAS.format("", ""), [ADA], "lab 0")
+    assert "aq,A,85.5,70" in fill("canvas", CANVAS.format("", ""), [ADA], "lab 0", scale=False)[0]
+    assert "aq,A,8.55,70" in fill("canvas", CANVAS.format("", ""), [ADA], "Lab 0 (4)", scale=True)[0]
+
+
+def test_the_only_column_is_not_taken_if_it_has_another_title_and_holds_marks(fill):
+    own = "Student,ID,SIS Login ID,Quiz (5)\nPoints Possible,,,100\nAda,41,aq,{}\n"
+    assert fill("canvas", own.format(""), [ADA])[0] == own.format(85.5)
+    with pytest.raises(UsageError, match=r'--column: "Quiz \(5\)"'):
+        fill("canvas", own.format(7), [ADA])
+    assert fill("canvas", own.format(7), [ADA], "Quiz")[0] == own.format(85.5)
 
 
 def test_a_column_is_never_guessed_among_several(fill):
@@ -103,8 +116,9 @@ def test_a_moodle_worksheet_in_another_language(fill):
 @pytest.mark.parametrize("heading", ["Lab 1 [Total Pts: 100 Score] |12345", "Lab 1 [Total Pts: 100] |12345"])
 def test_blackboard_keeps_its_encoding_quotes_and_column_id(fill, encoding, delimiter, heading):
     own = f'"Last Name","Username","Total [Total Pts: up to 100 Score] |1","{heading}"\r\n"Quill","aq","","%s"\r\n'
-    own = own.replace(",", delimiter)
-    assert fill("blackboard", own % "Needs Grading", [graded("aq", 85, username="aq")], None, encoding)[0] == own % "85"
+    filled = f'"Last Name","Username","{heading}"\r\n"Quill","aq","85"\r\n'
+    own, filled = (text.replace(",", delimiter) for text in (own % "Needs Grading", filled))
+    assert fill("blackboard", own, [graded("aq", 85, username="aq")], None, encoding)[0] == filled
 
 
 def test_brightspace_is_matched_by_name_and_loses_its_name_columns(fill):
