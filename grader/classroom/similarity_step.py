@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import msgspec
 
@@ -16,6 +17,7 @@ from grader.similarity.groups import one_work_a_group
 from grader.storage import FORMAT, digest, read_stored
 
 _HANDED_OUT = f"{STATE}/handed-out.json"
+_EARLIER = f"{STATE}/earlier-work.json"
 
 
 class _Remembered(msgspec.Struct, frozen=True, kw_only=True):
@@ -23,6 +25,13 @@ class _Remembered(msgspec.Struct, frozen=True, kw_only=True):
 
     format: int = FORMAT
     handed_out: HandedOut
+
+
+class _Earlier(msgspec.Struct, frozen=True, kw_only=True):
+    """The work that `grader similar --earlier` added, so that a later `grade` compares the class with it too."""
+
+    format: int = FORMAT
+    works: Sequence[Work]
 
 
 def compare_graded(
@@ -42,7 +51,8 @@ def compare_graded(
         refuse_unless_ours(out)
         handed_out = handed_out_with(assignment)
         folder.write(folder.root / _HANDED_OUT, msgspec.json.encode(_Remembered(handed_out=handed_out)))
-        comparison = compare(graded_works(folder, lines, groups), handed_out)
+        earlier = stored.works if (stored := read_stored(folder.root / _EARLIER, _Earlier)) else ()
+        comparison = compare(chain(earlier, graded_works(folder, lines, groups)), handed_out)
         return write_comparison(comparison, out, made_from=version), []
     except Exception as error:
         # Nothing must link to an older comparison.
@@ -55,6 +65,10 @@ def compare_graded(
 
 def class_version(lines: Sequence[GradebookRow], groups: Sequence[Person]) -> str:
     return digest([(line.student, line.name, line.group, line.status, line.key) for line in lines], groups)
+
+
+def remember_earlier_work(folder: ResultsFolder, works: Sequence[Work]) -> None:
+    folder.write(folder.root / _EARLIER, msgspec.json.encode(_Earlier(works=works)))
 
 
 def remembered_handout(folder: ResultsFolder) -> HandedOut | None:

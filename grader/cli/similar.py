@@ -46,10 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from grader.classroom.folder import ResultsFolder
+    from grader.classroom.similarity_step import remember_earlier_work
     from grader.intake.people.groups import read_groups
     from grader.intake.people.roster import Roster
     from grader.reports.escaping import printable
-    from grader.reports.similar_pairs import PAGE
+    from grader.reports.similar_pairs import FOLDER, PAGE
     from grader.similarity import sentences
     from grader.similarity.comparison import compare
     from grader.similarity.folder import PAIRS, refuse_unless_ours, write_comparison
@@ -62,12 +64,15 @@ def run(arguments: argparse.Namespace) -> int:
         arguments, groups.people
     )
     notes = (*found.notes, *filter(None, [groups.guess]))
-    works = chain(list(_earlier_works(arguments.earlier or (), source)), found.works)
+    earlier = list(_earlier_works(arguments.earlier or (), source))
+    works = chain(earlier, found.works)
     comparison = compare(
         works, found.handed_out, jobs=usable_cores(), all_pairs=all_pairs, asked_for=arguments.pair or ()
     )
     _refuse_unless_found(arguments.pair or (), comparison)
     alike = write_comparison(comparison, out, notes=notes, all_pairs=all_pairs, made_from=found.version)
+    if found.version and out.resolve() == (source / FOLDER).resolve():
+        remember_earlier_work(ResultsFolder(source), earlier)
     lines = [*notes, *sentences.cautions(comparison), alike.summary]
     lines += [f"  {pair.title}: {pair.reason}" for pair in alike.pairs[:_MOST_PRINTED]]
     for line in (*lines, f"Page:  {out / PAGE}", f"Pairs: {out / PAIRS}"):

@@ -1,6 +1,7 @@
 """The comparison as the last step of `grader grade`."""
 
 import re
+import shutil
 import zipfile
 
 import pytest
@@ -96,3 +97,18 @@ def test_partners_who_both_hand_in_are_not_paired(course, roster, groups):
     course.grade()
     (pair,) = read_alike(course.out / "similar").pairs
     assert (pair.first, pair.second) == (("ada", "benjamin"), ("cy",))
+
+
+def test_earlier_work_is_still_compared_after_more_work_arrives(course):
+    course.grade()
+    spring, out = course.out.rename(course.root / "spring"), course.out / "similar"
+    course.grade()
+    assert course.command("similar", course.out, "--out", out, "--earlier", spring).code == 0
+    shutil.rmtree(spring)
+    course.hand_in(flo=ODD)
+    course.grade()
+    assert ("flo", "spring/ada") in {(row["first"], row["second"]) for row in rows(out)}
+    course.command("similar", course.out, "--out", out)
+    course.hand_in(gus=RIGHT)
+    course.grade()
+    assert not any("/" in row["second"] for row in rows(out))
