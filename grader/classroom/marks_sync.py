@@ -18,7 +18,7 @@ from grader.marking import fields
 from grader.marking.conflicts import open_questions, question_notes
 from grader.marking.decisions import Decisions
 from grader.marking.history import Change, Edit, History, Member
-from grader.marking.mends import Mend, mend_digest, read_mend, set_aside
+from grader.marking.mends import Mend, added_files, mend_digest, read_mend, set_aside
 from grader.marking.sheet import Sheet, read_sheet
 from grader.marking.sheet_edits import RowView, SheetEdits, refreshed_rows, row_view
 from grader.marking.student_matching import former_ids
@@ -151,6 +151,9 @@ class MarksSync:
         notes += [note for _, sheet in self._sheets.values() for note in sheet.warnings]
         for path in self._folder.unread_sheets():
             notes.append(f"{path.name} is not read. To use its marks, save it as marks.csv, marks.xlsx or marks.ods.")
+        for copy in map(self._folder.mended, sorted(self._folder.copies())):
+            if added := added_files(copy):
+                notes.append(f"A mend can only change the student's files, so {listed(added)} in {copy} is not read.")
         if strangers := self.decisions.strangers():
             notes.append(f"The history keeps marks that reach nobody who is now in the class: {listed(strangers)}.")
         return notes
@@ -228,6 +231,7 @@ class MarksSync:
 
 
 def _encode_sheet(sheet: Sheet, rows: Sequence[Sequence[str]]) -> bytes:
+    rows = [*(row.cells for row in sheet.table.above), *rows] if sheet.table else rows
     if sheet.table and sheet.table.guess:
         # In the encoding that it was read in, the instructor's cells keep their bytes even if the guess is wrong.
         return sheet.table.encode([text_cell(cell) for cell in row] for row in rows)

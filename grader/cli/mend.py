@@ -9,6 +9,9 @@ from grader.classroom.markbook import Markbook
 from grader.classroom.marks_sync import account_name
 from grader.classroom.records import GradebookRow
 from grader.errors import UsageError
+from grader.intake.people.matching import any_id
+from grader.intake.people.names import exact_key
+from grader.intake.people.person import Person
 from grader.marking.fields import MEND
 from grader.marking.history import Edit
 from grader.marking.mends import Mend, keep_copy, new_mend, read_mend, set_aside, work_digest
@@ -19,7 +22,7 @@ from grader.reports.escaping import printable
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path, help="the results folder")
-    parser.add_argument("student", metavar="STUDENT", help="the student's id or name, as in grades.csv")
+    parser.add_argument("student", metavar="STUDENT", help="the student's id in grades.csv, name, login or number")
     choice = parser.add_mutually_exclusive_group(required=True)
     choice.add_argument("--deduct", metavar="AMOUNT", help="what the mend costs: points (5), or of full marks (10%%)")
     choice.add_argument("--undo", action="store_true", help="go back to the work as it was handed in")
@@ -71,11 +74,14 @@ def _undo(book: Markbook, line: GradebookRow) -> list[str]:
 def find_student(folder: ResultsFolder, wanted: str) -> GradebookRow:
     lines = folder.graded_class_state().lines
     alike = [line for line in lines if line.student == wanted]
-    alike = alike or [
-        line for line in lines if wanted and wanted.casefold() in map(str.casefold, (line.student, line.name))
-    ]
+    alike = alike or [line for line in lines if _is_called(line, wanted)]
     if len(alike) == 1:
         return alike[0]
     near = [line.student for line in alike] or difflib.get_close_matches(wanted, [line.student for line in lines])
     remedy = f"Did you mean {listed(near, joiner='or')}?" if near else f"The ids are in {folder.grades}."
     raise UsageError(f'"{wanted}" is not the id of a student in {folder.root}. {remedy}')
+
+
+def _is_called(line: GradebookRow, wanted: str) -> bool:
+    ids = {line.student.casefold(), *any_id(Person(line.name, line.lms_ids))}
+    return wanted.casefold() in ids or exact_key(wanted) == exact_key(line.name) != ""

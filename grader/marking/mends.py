@@ -78,6 +78,13 @@ def read_mend(folder: Path) -> Mend | None:
     return Mend(terms, {path: _read_copy(copy) for path, copy in copies.items() if copy.is_file()})
 
 
+def added_files(folder: Path) -> list[str]:
+    """Files that were put into a copy, or renamed there, and look like the student's own."""
+    names = {safe_name(name) for name in terms.copies.values()} if (terms := _read_terms(folder)) else set()
+    suffixes = {PurePosixPath(name).suffix for name in names}
+    return sorted({path.name for path in folder.glob("[!.]*") if path.suffix in suffixes} - names - {TERMS})
+
+
 def keep_copy(folder: Path, mend: Mend, drafts: Path) -> list[Path]:
     """Make the copy, or change the terms of the one that is there. Edits are never overwritten."""
     terms = _read_terms(folder)

@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from tests.classroom.course import BROKEN, RIGHT
 from tests.support import ROOT
 
 
@@ -53,3 +54,35 @@ def test_a_moodle_worksheet_is_a_times_file(course, headings, word, time):
     )
     course.grade("--due", "2026-10-05 23:59+02:00", "--late-penalty", 5, "--times", course.root / "worksheet.csv")
     assert course.column("total") == {"ada-quill_11": "85"}
+
+
+def test_a_student_is_named_by_login_number_or_name(course):
+    (course.source / "oakada_41_700_main.py").write_text(BROKEN)
+    (course.root / "roster.csv").write_text('Student,ID,SIS User ID,SIS Login ID\n"Oak, Ada",41,S7,aoak\n')
+    course.grade("--roster", course.root / "roster.csv")
+    for name in ("aoak", "s7", "Ada Oak", "oak, ada"):
+        assert "oakada_41's work" in course.command("mend", course.out, name, "--deduct", 5).out
+    assert [course.command("history", course.out, name).code for name in ("aoak", "Ada", "-")] == [0, 2, 2]
+
+
+def test_a_title_above_the_sheets_headings_is_kept(course):
+    course.hand_in(ada=RIGHT)
+    course.grade()
+    course.enter("ada", {"extra credit": "2"})
+    sheet = course.out / "marks.csv"
+    sheet.write_text("Agreed on Monday,no half marks\n" + sheet.read_text())
+    course.hand_in(bo=RIGHT)
+    for _ in range(2):
+        course.grade()
+        title, headings, _ada, bo = sheet.read_text().splitlines()
+        assert (title, headings[:8], bo[:3]) == ("Agreed on Monday,no half marks", "student,", "bo,")
+        assert course.column("total") == {"ada": "92", "bo": "90"}
+
+
+def test_a_file_that_is_added_to_a_mended_copy_is_named(course):
+    course.hand_in(cy=BROKEN)
+    course.grade()
+    course.command("mend", course.out, "cy", "--deduct", 5)
+    for name in ("main.py", "extra.py", "main.py~", ".#main.py"):
+        (course.out / "mended/cy" / name).write_text(RIGHT)
+    assert re.search(r"so extra.py in \S+ is not read", course.grade().out)
