@@ -16,7 +16,7 @@ test: for-tests
 
 test-full: for-tests
 	@.ci/install-tools full
-	$(BIN)/pytest -n auto --dist worksteal -m "full or not full"
+	$(BIN)/pytest -n auto --dist worksteal -m "not sample"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

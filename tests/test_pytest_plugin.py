@@ -2,13 +2,15 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
 
-from grader.assignment.loading import bundled_slugs, load_assignment
+from grader.assignment.loading import load_assignment
 from grader.authoring.references import references_of
-from tests.bundled.marks import kept_marks
+from grader.grading.engine import Engine
+from tests.bundled.marks import for_each_reference, kept_verdicts
 from tests.release.kits import CHECKS, DOUBLER, SOLUTION, doubler_kit, fill_in, release, write
 
 SQUARES = "print(int(input()) ** 2)"
@@ -117,26 +119,43 @@ def test_in_another_project_it_does_nothing_and_imports_next_to_nothing(released
     assert (done.returncode, "1 passed in" in done.stdout, "Gradewright" in done.stdout) == (0, True, False)
 
 
-def agree(assignment, language, references, folder):
-    kit = release(assignment.slug, folder / "kit", "--language", language)
-    for number, reference in enumerate(references):
-        work = folder / f"work-{number}"
-        shutil.copytree(kit / "gradewright", work / "gradewright")
-        shutil.copy(kit / "pytest.ini", work)
-        run_pytest(fill_in(work, reference), "--junitxml", folder / "report.xml")
-        kept = kept_marks(assignment, reference)
-        expected = {name: (name not in reference.fails, points) for name, points in kept.items()}
-        assert marks(folder / "report.xml") == expected, str(reference)
+def copy_with(kit, reference, folder):
+    shutil.copytree(kit / "gradewright", folder / "gradewright")
+    shutil.copy(kit / "pytest.ini", folder)
+    return fill_in(folder, reference)
+
+
+@pytest.fixture(scope="module")
+def kit_of(tmp_path_factory):
+    return cache(lambda slug, language: release(slug, tmp_path_factory.mktemp(slug) / "kit", "--language", language))
 
 
 @pytest.mark.parametrize("language", ["java", "python"])
-def test_pytest_and_the_engine_agree(tmp_path, language):
-    references = references_of(load_assignment("person"), language)
-    agree(load_assignment("person"), language, references[-1:], tmp_path)
+def test_pytest_and_the_engine_agree(kit_of, tmp_path, language):
+    reference = references_of(load_assignment("person"), language)[-1]
+    run_pytest(copy_with(kit_of("person", language), reference, tmp_path), "--junitxml", "report.xml")
+    assert marks(tmp_path / "report.xml") == kept_verdicts(load_assignment("person"), reference)
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("language", ["java", "python"])
-@pytest.mark.parametrize("slug", bundled_slugs())
-def test_pytest_and_the_engine_agree_on_every_reference(tmp_path, slug, language):
-    agree(load_assignment(slug), language, references_of(load_assignment(slug), language), tmp_path)
+@for_each_reference()
+def test_pytest_and_the_engine_agree_on_every_reference(
+    bundled_engine, kit_of, marks_only, monkeypatch, tmp_path, slug, reference
+):
+    """Here pytest runs in this process, and its engine borrows a warm compiler."""
+    warm = bundled_engine(slug)
+
+    class Borrowing(Engine):
+        def __enter__(self):
+            self._tools = warm._tools
+            return self
+
+        def close(self):
+            self._tools = {}
+            super().close()
+
+    monkeypatch.setattr("grader.pytest_items.Engine", Borrowing)
+    monkeypatch.setenv("PYTEST_ADDOPTS", "")
+    monkeypatch.chdir(copy_with(kit_of(slug, reference.language), reference, tmp_path))
+    pytest.main(["-p", "no:hypothesispytest", "--junitxml", "report.xml"])
+    assert marks(tmp_path / "report.xml") == kept_verdicts(warm.assignment, reference)

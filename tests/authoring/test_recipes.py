@@ -1,19 +1,10 @@
 """Each recipe of docs/recipes.md, against a model answer and three faulty ones in each language."""
 
-import re
-import shutil
-
 import pytest
 
-from grader.assignment.loading import load_assignment
-from grader.authoring.recording import outdated_recordings, save_recordings
 from grader.authoring.references import not_passed, references_of
 from grader.grading.engine import Engine, Options
-from grader.sandbox.isolation import NO_ISOLATION
-from tests.support import ROOT
-
-BLOCKS = re.findall(r"^```python\n(.*?)^```", (ROOT / "docs/recipes.md").read_text(encoding="utf-8"), re.S | re.M)
-RECIPES = dict(zip(["sort", "deque", "functions", "recursion", "csv"], BLOCKS, strict=True))
+from tests.authoring.recipe_assignments import RECIPES, recipe_assignment
 
 
 @pytest.mark.parametrize("language", ["python", pytest.param("java", marks=pytest.mark.full)])
@@ -22,10 +13,7 @@ RECIPES = dict(zip(["sort", "deque", "functions", "recursion", "csv"], BLOCKS, s
 )
 def test_a_recipe_is_short_and_catches_its_faults(tmp_path, name, language):
     assert RECIPES[name].count("\n") < 25
-    shutil.copytree(ROOT / "tests/authoring/recipes" / name, tmp_path, dirs_exist_ok=True)
-    (tmp_path / "checks.py").write_text(RECIPES[name], encoding="utf-8")
-    save_recordings(outdated_recordings(load_assignment(str(tmp_path)), [language], NO_ISOLATION))
-    assignment = load_assignment(str(tmp_path))
+    assignment = recipe_assignment(name, language, tmp_path)
     references = references_of(assignment, language)
     assert len(references) == 4
     with Engine(assignment, Options(debug=True)) as engine:

@@ -1,6 +1,7 @@
 """A correct reference gets full marks however it is harmlessly rewritten. REWRITE_SEED chooses other rewrites."""
 
 import os
+from functools import cache
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ from grader.authoring.references import references_of
 from grader.intake.files.reading import read_submission
 from grader.languages.registry import suffixes
 from tests.authoring.drafts import write
+from tests.bundled.marks import for_each_reference
 from tests.bundled.rewrites import Rewriter
 
 SEED = os.environ.get("REWRITE_SEED", "0")
@@ -33,13 +35,19 @@ def rewritten(assignment, reference, rewrites):
     return files
 
 
+@cache
+def flags_of(engine, language, name):
+    (reference,) = [one for one in correct_references(engine.assignment, language) if one.name == name]
+    return engine.grade(reference.submission).flag_kinds
+
+
 def losses(engine, reference, rewrites, folder):
     """What the rewritten work lost or was wrongly accused of, with the folder in which it can be read."""
     write(folder, rewritten(engine.assignment, reference, rewrites))
     result = engine.grade(read_submission(folder, suffixes([reference.language])))
     found = [f"{check.id}: {check.message}" for check in result.checks if check.status != "passed"]
     if kinds := set(result.flag_kinds) - {"choice_of_files"}:
-        found += kinds.difference(engine.grade(reference.submission).flag_kinds)
+        found += kinds.difference(flags_of(engine, reference.language, reference.name))
     return [] if result.score == result.max_score and not found else [f"{folder}: {result.message}", *found[:2]]
 
 
@@ -51,6 +59,7 @@ def test_each_rewrite_changes_something(language, rewrite):
     assert rewritten(assignment, model, [rewrite]) != rewritten(assignment, model, [])
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("slug", bundled_slugs())
 def test_one_reference_under_all_rewrites_at_once(bundled_engine, slug, language, tmp_path):
@@ -60,10 +69,11 @@ def test_one_reference_under_all_rewrites_at_once(bundled_engine, slug, language
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("rewrites", [*((name,) for name in REWRITES), REWRITES], ids=[*REWRITES, "at_once"])
-@pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("slug", bundled_slugs())
-def test_every_reference_under_every_rewrite(bundled_engine, slug, language, rewrites, tmp_path):
-    engine = bundled_engine(slug)
-    references = correct_references(engine.assignment, language)
-    assert [loss for one in references for loss in losses(engine, one, rewrites, tmp_path / one.name)] == []
+@for_each_reference(lambda reference: reference.kind != "faulty")
+def test_every_reference_under_every_rewrite(bundled_engine, slug, reference, tmp_path):
+    """A rewrite that finds nothing to change leaves the reference itself, which test_references.py grades."""
+    engine, found = bundled_engine(slug), []
+    for label, rewrites in [*((name, (name,)) for name in REWRITES), ("at_once", REWRITES)]:
+        if rewritten(engine.assignment, reference, rewrites) != rewritten(engine.assignment, reference, ()):
+            found += losses(engine, reference, rewrites, tmp_path / label)
+    assert found == []

@@ -2,11 +2,9 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -15,7 +13,9 @@ from grader.authoring.references import references_of
 from grader.grading.engine import blank_result
 from grader.grading.language_detection import detect
 from grader.grading.scoring import Scoring
-from tests.bundled.marks import SLOW_TO_GRADE, kept_marks
+from tests.bundled.marks import SLOW_TO_GRADE, for_each_reference, kept_marks
+from tests.languages.java.jdks import use_jdk_25
+from tests.languages.python.releases import python_of
 from tests.support import ROOT, grade, write_assignment
 
 pytestmark = pytest.mark.full
@@ -23,22 +23,20 @@ SEEDS = range(1, 21)
 GRADER = (sys.executable, "-m", "grader")
 
 
-@pytest.mark.parametrize("language", ["java", "python"])
-@pytest.mark.parametrize("slug", bundled_slugs())
-def test_twenty_seeds(bundled_engine, slug, language):
+@for_each_reference()
+def test_twenty_seeds(bundled_engine, marks_only, slug, reference):
     """A card game's faulty references share the seeds out, two each, unless EVERY_SEED is set."""
     engine, wrong = bundled_engine(slug), []
     assignment = engine.assignment
-    for index, reference in enumerate(references_of(assignment, language)):
-        shares = slug in SLOW_TO_GRADE and reference.kind == "faulty" and not os.environ.get("EVERY_SEED")
-        # One build and one host serve all its seeds, which is three times as quick.
-        with engine.scoring(detect(assignment, reference.submission, None), 0) as first:
-            built = first.built
-            for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
-                blank = blank_result(assignment, engine.options, reference.submission)
-                result = engine._judged(blank, Scoring(replace(built, seed=seed), first.checks, first.timer))
-                if {check.id: check.points for check in result.checks} != kept_marks(assignment, reference):
-                    wrong.append(f"{reference}, seed {seed}: {[c.message for c in result.checks if c.message]}")
+    index = references_of(assignment, reference.language).index(reference)
+    shares = slug in SLOW_TO_GRADE and reference.kind == "faulty" and not os.environ.get("EVERY_SEED")
+    blank, kept = blank_result(assignment, engine.options, reference.submission), kept_marks(assignment, reference)
+    # One build and one host serve all its seeds, which is three times as quick.
+    with engine.scoring(detect(assignment, reference.submission, None), 0) as first:
+        for seed in SEEDS[index % 10 :: 10] if shares else SEEDS:
+            result = engine._run_checks(blank, Scoring(replace(first.built, seed=seed), first.checks, first.timer))
+            if {check.id: check.points for check in result.checks} != kept:
+                wrong.append(f"seed {seed}: {[check.message for check in result.checks if check.message]}")
     assert wrong == []
 
 
@@ -57,6 +55,7 @@ def expect_kept_marks(folder, slug, languages, *options, grader=GRADER, **enviro
     assert {one["student"]: {check["id"]: check["points"] for check in one["checks"]} for one in results} == expected
 
 
+@pytest.mark.long
 def test_with_four_busy_loops(tmp_path):
     loops = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(4)]
     try:
@@ -69,11 +68,10 @@ def test_with_four_busy_loops(tmp_path):
 
 @pytest.fixture
 def jdk_25(monkeypatch):
-    homes = [os.environ.get("JDK_25"), *Path("/usr/lib/jvm").glob("*25*")]
-    assert any(homes), "Install JDK 25, or set JDK_25 to its folder."
-    monkeypatch.setenv("JAVA_HOME", str(next(filter(None, homes))))
+    use_jdk_25(monkeypatch)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("slug", bundled_slugs())
 def test_on_jdk_25_and_pipes(slug, jdk_25, tmp_path):
     expect_kept_marks(tmp_path, slug, ["java"], "--jobs", "1", GRADER_TRANSPORT="pipes")
@@ -91,13 +89,10 @@ def test_a_compact_source_file_needs_the_release_that_has_them(jdk_25, tmp_path)
     assert grade(write_assignment(tmp_path / "old", checks), files).status == "build_failed"
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("version", "transport"), [("3.12", "pipes"), ("3.13", "pty")])
 def test_on_later_pythons_installed_from_a_git_url(version, transport, tmp_path):
-    pyenv, variable = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")), f"PYTHON_{version.replace('.', '_')}"
-    found = [os.environ.get(variable), *pyenv.glob(f"versions/{version}.*/bin/python")]
-    python = next(filter(None, found), None) or shutil.which(f"python{version}")
-    assert python, f"Install Python {version}, or name it in {variable}."
-    subprocess.run([python, "-m", "venv", tmp_path], check=True)
+    subprocess.run([python_of(version), "-m", "venv", tmp_path], check=True)
     subprocess.run([tmp_path / "bin/pip", "install", "--quiet", f"git+{ROOT.as_uri()}"], check=True)
     grader, solution = tmp_path / "bin/grader", ROOT / "reference/random-guess-game/java/solution/RandomGuessGame.java"
     subprocess.run([grader, "check", "random-guess-game", solution], cwd=tmp_path, check=True)

@@ -14,6 +14,8 @@ from grader.cli.main import main
 from grader.reports.terminal import check_text
 from tests.bundled.marks import KEPT, SLOW_TO_GRADE
 
+ONLY_IN_FULL = pytest.mark.full, pytest.mark.long
+
 
 def feedback(result):
     return "".join(
@@ -25,7 +27,7 @@ def feedback(result):
 
 @pytest.mark.parametrize("language", ["java", "python"])
 @pytest.mark.parametrize(
-    "slug", [pytest.param(slug, marks=[pytest.mark.full] * (slug in SLOW_TO_GRADE)) for slug in bundled_slugs()]
+    "slug", [pytest.param(slug, marks=ONLY_IN_FULL if slug in SLOW_TO_GRADE else ()) for slug in bundled_slugs()]
 )
 def test_references(slug, language, monkeypatch, capsys):
     given, real_map = {}, VerifyPool.map
@@ -44,6 +46,7 @@ def test_references(slug, language, monkeypatch, capsys):
     assert given == {path.stem: path.read_text(encoding="utf-8") for path in folder.iterdir()}
 
 
+@pytest.mark.sample
 @pytest.mark.parametrize("language", ["java", "python"])
 @pytest.mark.parametrize("slug", SLOW_TO_GRADE)
 def test_a_card_games_correct_references_and_every_fourth_faulty_one(bundled_engine, slug, language):

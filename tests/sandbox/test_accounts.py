@@ -22,7 +22,13 @@ EVERY = ("-m", "full or not full")
 
 if os.getuid() == 0:
 
-    @pytest.mark.parametrize("choice", [SOME, pytest.param(EVERY, marks=pytest.mark.full)], ids=["some", "every"])
+    @pytest.mark.parametrize(
+        "choice",
+        [
+            pytest.param(SOME, id="some", marks=pytest.mark.sample),
+            pytest.param(EVERY, id="every", marks=[pytest.mark.full, pytest.mark.long]),
+        ],
+    )
     def test_as_an_ordinary_user(choice):
         tools = ready_tools(find_jdk()).folder
         with tempfile.TemporaryDirectory(prefix="user-") as home:

@@ -6,10 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grader.assignment.loading import bundled_slugs
-from grader.authoring.references import not_passed, references_of, solution_of
+from grader.authoring.references import not_passed, solution_of
 from grader.intake.submission import SourceFile, Submission
 from grader.languages.language import BuildRequest
 from grader.languages.registry import LANGUAGES
+from tests.bundled.marks import for_each_reference
 from tests.languages.python.notebooks import notebook
 from tests.support import ROOT, check_named, grade, run_grader, submission, write_assignment
 
@@ -83,13 +84,12 @@ def test_a_solution_in_a_messy_notebook_gets_full_marks(bundled_engine, slug):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("slug", bundled_slugs())
-def test_every_reference_loses_the_same_checks_when_a_notebook_writes_it(bundled_engine, slug):
+@for_each_reference(lambda reference: reference.language == "python")
+def test_every_reference_loses_the_same_checks_when_a_notebook_writes_it(bundled_engine, marks_only, slug, reference):
     engine = bundled_engine(slug)
-    for reference in references_of(engine.assignment, "python"):
-        cells = dict(layouts(engine.assignment, reference))["writefile"]
-        result = engine.grade(Submission("sample", (SourceFile("lab.ipynb", notebook(*cells)),)))
-        assert not_passed(result) == reference.fails, str(reference)
+    cells = dict(layouts(engine.assignment, reference))["writefile"]
+    result = engine.grade(Submission("sample", (SourceFile("lab.ipynb", notebook(*cells)),)))
+    assert not_passed(result) == reference.fails
 
 
 @pytest.mark.parametrize(

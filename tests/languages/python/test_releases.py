@@ -1,10 +1,10 @@
 """The grader, installed on conda-forge's newest Pythons. They are kept in build/pythons."""
 
-import shutil
 import subprocess
 
 import pytest
 
+from tests.languages.python.releases import python_of
 from tests.support import ROOT
 
 pytestmark = pytest.mark.full
@@ -21,12 +21,8 @@ def succeed(*command):
 
 
 def python_with_the_grader(release):
-    home, project = ROOT / "build" / "pythons" / release, (ROOT / "pyproject.toml").read_text()
-    python, installed = home / "bin" / "python", home / "installed.toml"
-    if not python.exists():
-        assert shutil.which("micromamba"), f"Install micromamba, to fetch Python {release}."
-        channel = ["--channel", "conda-forge", "--override-channels"]
-        succeed("micromamba", "create", "--quiet", "--yes", "--prefix", home, *channel, f"python={release}", "pip")
+    python, project = python_of(release), f"# {ROOT}\n{(ROOT / 'pyproject.toml').read_text()}"
+    installed = python.parents[1] / "installed.toml"
     if not installed.exists() or installed.read_text() != project:
         succeed(python, "-m", "pip", "install", "--no-compile", "--editable", ROOT, "hypothesis", "ipython")
         installed.write_text(project)
