@@ -1,6 +1,7 @@
 """Which of the program's own methods each call may run, as far as the source alone can tell."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -53,22 +54,32 @@ class CallGraph:
                     pending.append(routine)
         return list(found.values())
 
-    def recursive_call(self, routine: Routine) -> Call | None:
-        """Its first call that surely leads back to it."""
+    def recursive_call(self, routine: Routine, *, surely: bool = True) -> Call | None:
+        """Its first call that surely leads back to it, or else that could."""
+        targets = self._sure_target if surely else self._targets_at_run_time
         seen: set[tuple[int, int]] = set()
         for call in routine.body.calls:
-            pending = list(self._sure_target(routine, call))
+            pending = list(targets(routine, call))
             while pending:
                 if (reached := pending.pop()).key == routine.key:
                     return call
                 if reached.key not in seen:
                     seen.add(reached.key)
-                    pending += [one for onward in reached.body.calls for one in self._sure_target(reached, onward)]
+                    pending += [one for onward in reached.body.calls for one in targets(reached, onward)]
         return None
 
     def _sure_target(self, caller: Routine, call: Call) -> list[Routine]:
         targets = self._possible_targets(caller, call)
         return targets if len(targets) == 1 else []
+
+    def _targets_at_run_time(self, caller: Routine, call: Call) -> list[Routine]:
+        """Also the methods that override a target, and those like a list's where the object has no name to go by."""
+        found = self._possible_targets(caller, call if call.receiver else replace(call, library_like=False))
+        if call.on == call.receiver:  # A function, or a method that is called through its class's name.
+            return found
+        bases = {call.on} if call.on else {one.body.owner for one in found}
+        named = (one for one in self._by_name.get(call.name, ()) if _takes_as_many(one.body, call))
+        return found + [one for one in named if bases & set(list(self._class_and_ancestors(one.body.owner))[1:])]
 
     def _possible_targets(self, caller: Routine, call: Call) -> list[Routine]:
         named = [one for one in self._by_name.get(call.name, ()) if _takes_as_many(one.body, call)]

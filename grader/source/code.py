@@ -133,6 +133,13 @@ class Code:
         """How much real code there is. Stubs, which only give up or return a fixed value, count for nothing."""
         return sum(len(body.statements) for _, body in self._bodies() if not body.stub)
 
+    def may_recurse(self) -> bool:
+        """For a task that demands recursion. Unlike `uses`, it counts a call that may or may not lead back."""
+        routines = (Routine(part.outline, body) for part in self._parts for body in part.bodies())
+        if any(self._graph.recursive_call(routine, surely=False) for routine in routines):
+            return True
+        return bool(self._answer(()))
+
     # Design: each returns what it found, so an empty list means no fault
 
     def uses(self, *constructs: str) -> list[Finding]:

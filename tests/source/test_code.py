@@ -283,3 +283,32 @@ def test_comments_in_python(before, inside, found):
 def test_where_braces_go_does_not_make_a_method_longer(brace):
     code = java(f"class A {{\nvoid f(){brace}\nif (a){brace}\nb();\n}}\n}}\n}}")
     assert [bool(code.uncommented_methods(most)) for most in (2, 3)] == [True, False]
+
+
+NIL = "interface Seq { int total(); } class Nil implements Seq { public int total() { return 0; } } class Node "
+EMPTY = "class Empty:\n    def total(self): return 0\nclass Node(Empty):\n    def total(self): return "
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "may"),
+    [
+        ("Node.java", NIL + "implements Seq { Seq rest; public int total() { return 1 + rest.total(); } }", True),
+        ("Node.java", NIL + "extends Nil { public int total() { return 1 + super.total(); } }", False),
+        ("Node.java", NIL + "{ Seq rest; public int total() { return 1 + rest.total(); } }", False),
+        ("Node.java", "class Node { Node[] kids; int size() { return 1 + kids[0].size(); } }", True),
+        ("Node.java", "class Node { List<Node> kids; int size() { return 1 + kids.size(); } }", False),
+        ("Node.java", "class Node { void f(int n) { g(n); } void f(Node n) { f(n.getNext()); } }", True),
+        ("node.py", EMPTY + "1 + self.left.total()", True),
+        ("node.py", EMPTY + "1 + Empty.total(self)", False),
+        ("node.py", EMPTY + "1 + super().total()", False),
+        ("node.py", "class Node:\n    def count(self, x): return self.items.count(x)", False),
+    ],
+)
+def test_a_call_that_only_may_lead_back_neither_breaks_a_ban_nor_fails_a_demand(path, source, may):
+    code = program({path: source}).only("Node")
+    assert (code.uses("recursion"), code.may_recurse()) == ([], may)
+
+
+def test_a_function_that_maps_itself_is_recursive():
+    code = program({"a.py": "def depth(x): return 1 + max(map(depth, x))\ndef total(x):\n total = 0\n print(total)"})
+    assert (lines(code.uses("recursion")), code.only("total").may_recurse()) == ([1], False)

@@ -173,6 +173,8 @@ def _calls(block: Node, types: Mapping[str, str], imported: set[str]) -> Iterato
         called = node.child_by_field_name("function") if node.type == "call" else None
         if called and called.type == "identifier":
             yield Call(text(called), line(called), "")
+            given = parts(node.child_by_field_name("arguments")) if text(called) in ("map", "filter") else []
+            yield from (Call(text(one), line(one), "") for one in given[:1] if one.type == "identifier")
         elif called and (receiver := called.child_by_field_name("object")):
             name, holder = _last_name(called), _last_name(receiver)
             on = types.get(holder) or (holder if holder[:1].isupper() else None)
