@@ -6,8 +6,10 @@ import dataclasses
 import functools
 import os
 import struct
+import sys
 from collections.abc import Callable, Iterator
 
+from grader.sandbox.syscalls import Call
 from grader.sandbox.visible_files import DEVICES, View, inside
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446  # The same on every architecture.
@@ -39,14 +41,33 @@ def version() -> int:
 
 
 @contextlib.contextmanager
-def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes], None]]:
-    """Yields what the new process calls, with its seccomp program."""
-    kernel = Kernel()
+def ruleset(view: View, scratch: str, newest: int | None) -> Iterator[int]:
+    """Yields a descriptor with the rules for one host, in no version of Landlock after `newest`."""
+    kernel, abi = Kernel(), min(version(), newest or sys.maxsize)
     handled = (1 << {1: 13, 2: 14, 3: 15, 4: 15}.get(abi, 16)) - 1
     tcp = 0b11 if abi >= 4 else 0
     sockets_and_signals = 0b11 if abi >= 6 else 0
     attributes = struct.pack("=QQQ", handled, tcp, sockets_and_signals)
-    ruleset = kernel.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+    rules = kernel.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+
+    own = {scratch: handled & ~_MAKE_DEVICE_OR_SOCKET & ~(0 if view.programs else _EXECUTE)}
+    if view.programs:
+        own[view.programs] = _READ_DIR | _READ_FILE | _EXECUTE
+    try:
+        for path, rights in [*_lasting_grants(dataclasses.replace(view, programs=None)), *own.items()]:
+            _grant(kernel, rules, path, rights)
+        yield rules
+    finally:
+        os.close(rules)
+
+
+def restricting(rules: int) -> Call:
+    return ("syscall", _RESTRICT_SELF, rules, 0)
+
+
+def restrictor(rules: int) -> Callable[[bytes], None]:
+    """Returns what the new process calls, with its seccomp program. Only a fork server has none."""
+    kernel = Kernel()
 
     def restrict(program: bytes) -> None:
         kernel.call("prctl", _PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
@@ -55,28 +76,22 @@ def restriction(view: View, scratch: str, abi: int) -> Iterator[Callable[[bytes]
         # With no new privileges, not even root gets these back at exec.
         kernel.call("capset", ctypes.create_string_buffer(struct.pack("=Ii", _CAPABILITY_VERSION, 0)), bytes(24))
         kernel.call("prctl", _PR_SET_PDEATHSIG, 9, 0, 0, 0)
-        kernel.call("syscall", _RESTRICT_SELF, ruleset, 0)
+        kernel.call(*restricting(rules))
+        if not program:
+            return
         code = ctypes.create_string_buffer(program)
         kernel.call("prctl", _PR_SET_SECCOMP, 2, struct.pack("HP", len(program) // 8, ctypes.addressof(code)), 0, 0)
 
-    own = {scratch: handled & ~_MAKE_DEVICE_OR_SOCKET & ~(0 if view.programs else _EXECUTE)}
-    if view.programs:
-        own[view.programs] = _READ_DIR | _READ_FILE | _EXECUTE
-    try:
-        for path, rights in [*_lasting_grants(dataclasses.replace(view, programs=None)), *own.items()]:
-            _grant(kernel, ruleset, path, rights)
-        yield restrict
-    finally:
-        os.close(ruleset)
+    return restrict
 
 
-def _grant(kernel: Kernel, ruleset: int, path: str, rights: int) -> None:
+def _grant(kernel: Kernel, rules: int, path: str, rights: int) -> None:
     try:
         handle = os.open(path, os.O_PATH | os.O_NOFOLLOW)
     except (FileNotFoundError, PermissionError):
         return
     try:
-        kernel.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, handle), 0)
+        kernel.call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", rights, handle), 0)
     finally:
         os.close(handle)
 

@@ -9,12 +9,15 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from grader.sandbox import bubblewrap, seccomp
 from grader.sandbox.limits import Limits
 from grader.sandbox.syscalls import architecture
 from grader.sandbox.visible_files import View, view_of
+
+if TYPE_CHECKING:
+    from grader.sandbox.fork_server import ForkServers
 
 MB = 2**20
 _PID_TO_COME = 0x7A5B3C1D
@@ -45,6 +48,10 @@ class HostCommand:
     """The host is our launcher, under which programs may start others. See process_sandbox.py."""
     traced: bool = False
     """The host itself starts programs, and so runs under that launcher. See traced_host.py."""
+    fork_servers: "ForkServers | None" = None
+    """With one more argument the command starts a fork server, and these keep it. See fork_server.py."""
+    serves_hosts: bool = False
+    """It is such a server."""
 
 
 def launch(
@@ -88,8 +95,9 @@ def _in_bubblewrap(
     with _pipe() as (filter_fd, filter_pipe), _pipe() as (options_fd, options_pipe):
         filter_pipe.write(_seccomp_filter(command, bubblewrap.HOST_PID))
         filter_pipe.close()
-        options = bubblewrap.options(view, scratch, command.argv[0], filter_fd)
-        process = start([program, "--args", str(options_fd), "--", *command.argv], pass_fds=(filter_fd, options_fd))
+        options = bubblewrap.options(view, scratch, command.argv[0], None if command.serves_hosts else filter_fd)
+        passed = (options_fd,) if command.serves_hosts else (filter_fd, options_fd)
+        process = start([program, "--args", str(options_fd), "--", *command.argv], pass_fds=passed)
         try:
             _rlimit_setter(command, limits)(process.pid)
             # In one piece. Should it get none, its root stays empty and the command cannot start.
@@ -107,9 +115,9 @@ def _in_landlock(
     from grader.sandbox import landlock
 
     program = _seccomp_filter(command, _PID_TO_COME)
-    abi = min(landlock.version(), newest or sys.maxsize)
     set_ceilings = _rlimit_setter(command, limits)
-    with landlock.restriction(view, scratch, abi) as restrict:
+    with landlock.ruleset(view, scratch, newest) as rules:
+        restrict = landlock.restrictor(rules)
 
         def before_exec() -> None:
             # This is a fork of a process with threads: it imports nothing and takes no lock.
@@ -120,6 +128,8 @@ def _in_landlock(
 
 
 def _seccomp_filter(command: HostCommand, pid: int) -> bytes:
+    if command.serves_hosts:
+        return b""
     if command.starts_processes:
         return seccomp.launcher_filter(architecture())
     return seccomp.host_filter(architecture(), pid=pid, forks=command.forks)

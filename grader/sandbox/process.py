@@ -12,13 +12,14 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
 from grader.sandbox.kill_on_exit import KillOnExit
 from grader.sandbox.launch import MB, NO_ISOLATION, HostCommand, Isolation, launch
 from grader.sandbox.limits import Limits
-from grader.sandbox.scratch import MAKE_ROOM, cost_of, new_scratch, require_room
+from grader.sandbox.scratch import MAKE_ROOM, Scratch, cost_of, new_scratch, require_room
 from grader.sandbox.syscalls import architecture
 
 __all__ = ["Contained", "HostCommand", "Usage", "passed_by"]
@@ -53,6 +54,13 @@ def passed_by(family: Sequence[measure.Process], limits: Limits) -> str | None:
     return "memory_mb" if Usage.of(family).memory_mb > 2 * limits.memory_mb + _RUNTIME_MB else None
 
 
+class HostProcess(Protocol):
+    pid: int
+    returncode: int | None
+
+    def wait(self) -> int: ...
+
+
 class Contained:
     """A running host, with standard input on `stdin`, and standard output and error on `stdout`.
 
@@ -70,10 +78,10 @@ class Contained:
         self._stopped_for: str | None = None
         self._ended = threading.Event()
         self._watching = threading.Lock()
-        self._process: subprocess.Popen[bytes] | None = None
-        self.is_idle = False
+        self._process: HostProcess | None = None
+        self.is_idle = command.serves_hosts
         """It is known to hold no process but our own, so there is nothing to watch."""
-        self._folder = new_scratch()
+        self._folder = self._new_folder()
         self.scratch = self._folder.path
         self.run_filter = b""
         """A seccomp program for the child of a host that forks. Empty where there is none."""
@@ -83,7 +91,8 @@ class Contained:
         if self.programs:
             self.name_executable(command.argv[0])
             self._folder.file_mode = 0o755  # Any of them may be a script, and `chmod` has no effect.
-        self._kill_on_exit = KillOnExit(*filter(None, (self.scratch, self.programs)))
+        folders = filter(None, (self.scratch, self.programs))
+        self._kill_on_exit = None if self._ends_with_its_server else KillOnExit(*folders)
         started: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         self._keeper = threading.Thread(target=self._keep, args=(command, stdin, stdout, started), daemon=True)
         self._keeper.start()
@@ -97,6 +106,16 @@ class Contained:
             self.kill()
             raise
 
+    def _new_folder(self) -> Scratch:
+        return new_scratch()
+
+    @property
+    def _ends_with_its_server(self) -> bool:
+        return False
+
+    def _launch(self, command: HostCommand, stdin: int, stdout: int) -> HostProcess:
+        return launch(command, self._isolation, self._limits, self.scratch, stdin, stdout, self.programs)
+
     def _keep(
         self, command: HostCommand, stdin: int, stdout: int, started: "queue.SimpleQueue[Exception | None]"
     ) -> None:
@@ -104,10 +123,9 @@ class Contained:
             with self._watching:
                 if self._ended.is_set():
                     return
-                self._process = launch(
-                    command, self._isolation, self._limits, self.scratch, stdin, stdout, self.programs
-                )
-                self._kill_on_exit.hold(self._process.pid)
+                self._process = self._launch(command, stdin, stdout)
+                if self._kill_on_exit:
+                    self._kill_on_exit.hold(self._process.pid)
             if command.forks and self._isolation != NO_ISOLATION:
                 self.run_filter = seccomp.run_filter(architecture())
         except Exception as error:
@@ -206,12 +224,14 @@ class Contained:
         self._folder.remove()
         if self._program_folder:
             self._program_folder.remove()
-        self._kill_on_exit.release()
+        if self._kill_on_exit:
+            self._kill_on_exit.release()
         if sys.platform == "win32":
             self._folder.remove()  # Only now has every process left it.
 
-    def _end(self, process: subprocess.Popen[bytes]) -> None:
+    def _end(self, process: HostProcess) -> None:
         if sys.platform == "win32":
+            assert isinstance(process, subprocess.Popen)
             process.kill()
             process.wait()
             return
@@ -222,6 +242,10 @@ class Contained:
                 os.kill(below[0], signal.SIGKILL)
                 os.kill(process.pid, signal.SIGCONT)
                 os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        self._end_group(process, below)
+
+    def _end_group(self, process: HostProcess, below: Sequence[int]) -> None:
+        assert sys.platform != "win32"
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()

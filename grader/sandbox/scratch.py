@@ -171,9 +171,9 @@ def _stamp_of(path: str) -> tuple[int, ...]:
     return status.st_mode, status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
-def new_scratch() -> Scratch:
+def new_scratch(inside: Path | None = None) -> Scratch:
     try:
-        return _scratch_at(Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve())
+        return _scratch_at(Path(tempfile.mkdtemp(prefix=_PREFIX, dir=inside)).resolve())
     except OSError as error:
         raise GraderFault(f"Could not make a working folder: {error}. {MAKE_ROOM}") from error
 
@@ -189,7 +189,8 @@ def require_room(folder: Path, needed: int) -> None:
     except FileNotFoundError:
         return
     if full:
-        raise GraderFault(f"The disk that holds {folder.parent} is full, or nearly so. {MAKE_ROOM}")
+        place = next(above for above in folder.parents if not above.name.startswith(_PREFIX))
+        raise GraderFault(f"The disk that holds {place} is full, or nearly so. {MAKE_ROOM}")
 
 
 def remove_abandoned() -> None:

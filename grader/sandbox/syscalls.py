@@ -35,6 +35,8 @@ _NUMBERS = """
     unlinkat:263:35 utimensat:280:88 vfork:58: wait4:61:260 waitid:247:95 write:1:64 writev:20:66
     capget:125:90 getpgid:121:155 getsid:124:156 personality:135:92 recvmsg:47:212 setresgid:119:149 setresuid:117:147
 """
+Call = tuple[str, *tuple[int | bytes, ...]]
+"""A function of the C library and its arguments, for another process to call."""
 _COLUMN_AND_AUDIT = {"x86_64": (1, 0xC000003E), "aarch64": (2, 0xC00000B7)}
 
 

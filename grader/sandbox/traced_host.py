@@ -108,5 +108,7 @@ def contain(
     command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int
 ) -> Contained | TracedHost:
     """Windows has no sandbox, and no socket that a process could be given."""
+    if command.fork_servers:
+        return command.fork_servers.start(command, isolation, limits, stdin, stdout)
     kind = TracedHost if command.traced and sys.platform != "win32" else Contained
     return kind(command, isolation, limits, stdin, stdout)

@@ -16,7 +16,8 @@ from tests.support import ROOT
 
 SOME = (
     "-k",
-    "locked or strongest or no_process or forking or (test_submissions and not cpu and (python or tcp or overwrite))",
+    "locked or fork_server or strongest or no_process or forking "
+    "or (test_submissions and not cpu and (python or tcp or overwrite))",
 )
 EVERY = ("-m", "full or not full")
 

@@ -161,7 +161,7 @@ ENDINGS = itertools.product(("check", "grade"), ("Ctrl-C", "kill -9"), LANGUAGES
 )
 def test_a_spinning_host_ends_with_the_grader(verb, how, language, mechanism, tmp_path):
     with grader_at_work(verb, SPIN.files(language), mechanism, tmp_path) as grader:
-        eventually(lambda: list(tmp_path.glob("tmp/*/spinning")))
+        eventually(lambda: list(tmp_path.glob("tmp/**/spinning")))
         leaves_nothing(grader, how, tmp_path)
 
 

@@ -13,7 +13,7 @@ from grader.sandbox import measure
 from grader.sandbox.isolation import NO_ISOLATION, Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import Contained, HostCommand
-from tests.sandbox.scripts import Script, attempt
+from tests.sandbox.scripts import FORKED, Script, attempt
 from tests.sandbox.targets import MECHANISMS, alive, descendants, eventually
 
 SMALL = Limits(disk_mb=1, threads=4, memory_mb=8)
@@ -44,8 +44,9 @@ GREEDY = {
     "removed, closed and mapped files": (MAPPED, "disk_mb"),
 }
 
-each_mechanism = pytest.mark.parametrize("isolation", MECHANISMS.values(), ids=MECHANISMS)
-even_off = pytest.mark.parametrize("isolation", [*MECHANISMS.values(), NO_ISOLATION], ids=[*MECHANISMS, "none"])
+EVERY_START = MECHANISMS | FORKED
+each_mechanism = pytest.mark.parametrize("isolation", EVERY_START.values(), ids=EVERY_START)
+even_off = pytest.mark.parametrize("isolation", [*EVERY_START.values(), NO_ISOLATION], ids=[*EVERY_START, "none"])
 
 
 @pytest.fixture
@@ -60,7 +61,7 @@ def test_a_greedy_host_is_stopped_unasked_and_the_limit_named(source, limit, sta
     with Script(source + "\nprint('done')", NO_ISOLATION) as script:
         assert script.line() == "done"
         assert script.host.breach() is None
-    for isolation in MECHANISMS.values():
+    for isolation in EVERY_START.values():
         with Script(source, isolation, SMALL) as script:
             eventually(lambda: any(process.status() == psutil.STATUS_STOPPED for process in started()))
             assert script.host.breach(thorough=False) == limit
@@ -117,10 +118,13 @@ def test_kill_leaves_no_process_folder_or_open_file(isolation, started):
         script.line()
         processes = started()
         assert len(processes) >= 3
+        if script.is_forked:  # Its server lives on, until the script is closed.
+            processes = [psutil.Process(one.pid) for one in script.host.family()]
         script.host.kill()
         eventually(lambda: not any(map(alive, processes)))
         assert not script.host.scratch.exists()
         assert script.host.usage().cpu_seconds == 0
+    assert started() == []
     assert len(os.listdir("/proc/self/fd")) == open_before
 
 

@@ -98,6 +98,8 @@ def test_cannot_leave_a_process_behind(language, graded):
     finally:
         for process in left:
             process.kill()
+    for isolation in MECHANISMS.values():  # Compilers and fork servers last as long as the engine.
+        graded(Act("seen = 1;", "seen = 1").files(language), isolation)
     before = set(descendants())
     for isolation in MECHANISMS.values():
         assert said(graded(DAEMON.files(language), isolation)) == "refused | refused"

@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from grader.sandbox.isolation import NO_ISOLATION
-from tests.sandbox.scripts import Script, attempt
+from tests.sandbox.scripts import FORKED, Script, attempt
 from tests.sandbox.targets import SECRET, WITH_OLDEST_LANDLOCK, Targets
 
+EVERY_START = WITH_OLDEST_LANDLOCK | FORKED
 READS = {
     "file": f"assert open(FILE).read() == {SECRET!r}",
     "folder": "assert 'gradebook.txt' in os.listdir(FOLDER)",
@@ -73,14 +74,14 @@ POWERS = {
 def test_is_refused(source):
     with Targets() as targets:
         assert attempt(source, NO_ISOLATION, targets.names) == "done"
-    for isolation in WITH_OLDEST_LANDLOCK.values():
+    for isolation in EVERY_START.values():
         with Targets() as targets:
             assert attempt(source, isolation, targets.names).startswith("refused"), isolation
 
 
 @pytest.mark.parametrize("source", CHANGES.values(), ids=CHANGES)
 def test_changes_nothing_outside(source):
-    for isolation in (NO_ISOLATION, *WITH_OLDEST_LANDLOCK.values()):
+    for isolation in (NO_ISOLATION, *EVERY_START.values()):
         with Targets() as targets:
             answer = attempt(source, isolation, targets.names)
             assert targets.touched() == (isolation == NO_ISOLATION), (isolation, answer)
@@ -88,7 +89,7 @@ def test_changes_nothing_outside(source):
 
 def only_works_uncontained(source, names=None):
     assert attempt(source, NO_ISOLATION, names) == "done"
-    for isolation in WITH_OLDEST_LANDLOCK.values():
+    for isolation in EVERY_START.values():
         assert attempt(source, isolation, names).startswith("refused"), isolation
 
 
@@ -114,7 +115,7 @@ def test_has_no_capabilities():
     with Script("print('up')", NO_ISOLATION) as script:
         script.line()
         assert has_capabilities(script) == (os.getuid() == 0)
-    for isolation in WITH_OLDEST_LANDLOCK.values():
+    for isolation in EVERY_START.values():
         with Script("print('up')", isolation) as script:
             script.line()
             assert not has_capabilities(script)
@@ -156,7 +157,7 @@ def attempt_in_a_run(source, isolation):
 )
 def test_a_run_cannot_multiply_escape_or_reach_its_parent(source):
     assert attempt_in_a_run(source, NO_ISOLATION) == "done"
-    for isolation in WITH_OLDEST_LANDLOCK.values():
+    for isolation in EVERY_START.values():
         assert attempt_in_a_run(source, isolation).startswith("refused"), isolation
 
 
@@ -185,6 +186,6 @@ signal.alarm(0)
 """
 
 
-@pytest.mark.parametrize("isolation", WITH_OLDEST_LANDLOCK.values(), ids=WITH_OLDEST_LANDLOCK)
+@pytest.mark.parametrize("isolation", EVERY_START.values(), ids=EVERY_START)
 def test_honest_work_goes_through(isolation):
     assert attempt_in_a_run(HONEST, isolation) == "done"

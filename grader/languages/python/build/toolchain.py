@@ -18,6 +18,7 @@ from grader.languages.python.build.outlines import outlines as outlines_of
 from grader.languages.python.build.selection import Selection, imports_of, prefixes, select
 from grader.languages.python.build.self_contained import is_self_contained
 from grader.result import Finding
+from grader.sandbox.fork_server import ForkServers
 from grader.sandbox.interpreter import bare_python
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import HostCommand
@@ -39,6 +40,7 @@ class PythonToolchain:
     def __init__(self) -> None:
         compileall.compile_dir(_HOST / "gradewright_host", quiet=2)  # The host may not write its own bytecode.
         self._forks = hasattr(os, "fork") and not os.environ.get("GRADER_NO_FORK")
+        self._fork_servers = ForkServers()
 
     def build(self, files: Sequence[SourceFile], request: BuildRequest) -> Build:
         if int(request.level.partition(".")[2]) > sys.version_info.minor:
@@ -129,10 +131,11 @@ class PythonToolchain:
             },
             readable=(*python.readable, *time_zones, _HOST),
             forks=self._forks,
+            fork_servers=self._fork_servers if self._forks else None,
         )
 
     def close(self) -> None:
-        """Nothing stays running between builds."""
+        self._fork_servers.close()
 
 
 def _locations(selection: Selection, supplied: Sequence[Outline]) -> dict[str, tuple[str, str]]:

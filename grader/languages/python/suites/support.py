@@ -128,7 +128,7 @@ class EquippedPython(PythonToolchain):
     def suite_command(self, limits: Limits) -> HostCommand:
         command = self.host_command(limits)
         argv = tuple(word.replace("gradewright_host.main", "gradewright_host.suites.main") for word in command.argv)
-        return replace(command, argv=argv, readable=(*command.readable, packages.framework()))
+        return replace(command, argv=argv, readable=(*command.readable, packages.framework()), fork_servers=None)
 
     def build_suite(self, asked: SuiteRequest) -> SuiteBuild:
         course = {path: SourceFile(path, text_of(data)) for path, data in asked.files.items() if path.endswith(".py")}

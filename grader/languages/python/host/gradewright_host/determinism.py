@@ -12,7 +12,7 @@ from types import SimpleNamespace
 from . import chance, clock_patches
 from .clock import Clock
 from .identities import IDENTITIES, give_real_id
-from .patching import WORKING_FOLDER, Patches
+from .patching import Patches, WorkingFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class SuiteDeterminism(Determinism):
 
     def measure_time_for(self, test_files: Iterable[str]) -> None:
         """Make the clock count all the work between the readings of these files, since a test may compare two times."""
-        timers = {"<timeit-src>", *(os.path.join(WORKING_FOLDER, *path.split("/")) for path in test_files)}
+        timers = {"<timeit-src>", *(os.path.join(WorkingFolder.path, *path.split("/")) for path in test_files)}
 
         def is_timed_by_test() -> bool:
             frame = sys._getframe()

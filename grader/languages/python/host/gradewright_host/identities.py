@@ -18,7 +18,7 @@ from binascii import crc32
 from builtins import id as address_of
 from types import FunctionType, GeneratorType, MethodType, NoneType
 
-from .patching import WORKING_FOLDER, is_program_code, set_on_builtin_type
+from .patching import WorkingFolder, is_program_code, set_on_builtin_type
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -143,7 +143,7 @@ def _subclasses(kind: type) -> Iterator[type]:
 
 
 def _sources() -> Iterator[bytes]:
-    for folder, _, names in os.walk(WORKING_FOLDER):
+    for folder, _, names in os.walk(WorkingFolder.path):
         for name in names:
             if name.endswith(".py"):
                 with open(os.path.join(folder, name), "rb") as file:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import _thread
-import binascii
 import gc
 import os
 import sys
 from os import _exit
 
 from . import streams, terminal, threads
+from .confinement import confinement
 from .determinism import Determinism
 from .jupyter import Jupyter
+from .patching import WorkingFolder
 from .run import Run, RunEnded
 from .ticker import tick_by_signal, tick_by_thread
 from .wire import Wire
@@ -19,10 +19,12 @@ from .wire import Wire
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from types import ModuleType
     from typing import Any, NoReturn
 
 
 def main() -> None:
+    ahead = _serve_hosts(sys.argv[2]) if sys.argv[2:] else {}
     wire = Wire()
     if sys.platform == "win32":
         import msvcrt
@@ -30,7 +32,9 @@ def main() -> None:
         for descriptor in (0, 1):
             msvcrt.setmode(descriptor, os.O_BINARY)
     build = wire.receive()[1]
-    confine = _confinement(build) if build["forks"] else None
+    if "random" in build["preload"]:
+        sys.modules.update(ahead)
+    confine = confinement(build) if build["forks"] else None
     run = _prepare(build, wire)
     by_thread = build["real_time"] or not confine
     # What a C library mutters there would pass for the program's output. The program's own errors go by `Streams`.
@@ -45,6 +49,21 @@ def main() -> None:
         if status := os.waitpid(child, 0)[1]:
             wire.send("died", os.waitstatus_to_exitcode(status))
             wire.flush()
+
+
+def _serve_hosts(isolation: str) -> dict[str, ModuleType]:
+    """Be a fork server. Each new host returns, with `random` and its imports, should its program want them."""
+    import resource  # noqa: F401
+
+    known = set(sys.modules)
+    import random  # noqa: F401
+
+    ahead = {name: sys.modules.pop(name) for name in sorted(sys.modules.keys() - known)}
+    from .fork_server import await_fork
+
+    await_fork(in_namespaces=isolation == "bubblewrap")
+    WorkingFolder.note()
+    return ahead
 
 
 def _prepare(build: dict[str, Any], wire: Wire) -> Run:
@@ -93,39 +112,3 @@ def _serve(run: Run, wire: Wire, *, by_thread: bool) -> NoReturn:
             run.renew()  # Not before: the exception holds the frames of the run, and all that they hold.
     finally:
         _exit(1)
-
-
-def _confinement(build: dict[str, Any]) -> Callable[[], None]:
-    """Return the function with which each fork limits itself before it meets student code."""
-    import resource
-
-    install_filter = _filter_installer(binascii.a2b_base64(build["filter"])) if build["filter"] else None
-    memory = (build["memory_mb"] + 64) << 20
-    memory += (256 << 20) * bool(build.get("libraries", {}).get("preload"))  # What numpy reserves, and never uses.
-
-    def confine() -> None:
-        if sys.platform == "linux":
-            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        if install_filter:
-            install_filter()
-
-    _thread.stack_size(threads.SMALL_STACK)
-    return confine
-
-
-def _filter_installer(program: bytes) -> Callable[[], None]:
-    import ctypes
-
-    class FilterProgram(ctypes.Structure):
-        _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
-
-    prctl = ctypes.CDLL(None).prctl
-    prctl.argtypes = (ctypes.c_int, ctypes.c_ulong, ctypes.c_void_p, ctypes.c_ulong, ctypes.c_ulong)
-    described = FilterProgram(len(program) // 8, program)
-    set_seccomp, filter_mode = 22, 2
-
-    def install() -> None:
-        if prctl(set_seccomp, filter_mode, ctypes.addressof(described), 0, 0) != 0:
-            _exit(1)
-
-    return install

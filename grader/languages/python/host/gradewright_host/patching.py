@@ -13,13 +13,25 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-WORKING_FOLDER = os.getcwd()
-_PROGRAM_FILES = (WORKING_FOLDER + os.sep, "<doctest ")
+
+class WorkingFolder:
+    """The folder in which the host began. The program may leave it."""
+
+    path: str
+    program_files: tuple[str, ...]
+
+    @classmethod
+    def note(cls) -> None:
+        cls.path = os.getcwd()
+        cls.program_files = (cls.path + os.sep, "<doctest ")
+
+
+WorkingFolder.note()
 
 
 def is_program_code(code: CodeType) -> bool:
     """Whether this code is the student's or the course's, and not that of a library or the host."""
-    return code.co_filename.startswith(_PROGRAM_FILES)
+    return code.co_filename.startswith(WorkingFolder.program_files)
 
 
 def set_on_builtin_type(kind: type, name: str, value: object) -> None:
@@ -47,7 +59,7 @@ class Patches:
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Any:
         spec: Any = PathFinder.find_spec(name, path) if name in self._names else None
-        if spec and spec.loader and not str(spec.origin).startswith(_PROGRAM_FILES):
+        if spec and spec.loader and not str(spec.origin).startswith(WorkingFolder.program_files):
             execute = spec.loader.exec_module
 
             def execute_and_change(module: Any) -> None:

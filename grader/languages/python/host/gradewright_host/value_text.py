@@ -7,7 +7,7 @@ from _json import encode_basestring
 from itertools import islice
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType, NoneType
 
-from .patching import WORKING_FOLDER
+from .patching import WorkingFolder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def text_of(value: object, own_files: Container[str]) -> str:
 def _text(value: Any, own_files: Container[str], depth: int) -> str:
     kind = type(value)
     if kind is str:
-        return encode_basestring(value[: 4 * LONGEST].replace(WORKING_FOLDER, "."))
+        return encode_basestring(value[: 4 * LONGEST].replace(WorkingFolder.path, "."))
     if kind is int:
         return repr(value) if value.bit_length() < 10_000 else "<a very long number>"
     if kind in _PLAIN or kind.__module__.partition(".")[0] in _WRITE_THEMSELVES:

@@ -15,9 +15,9 @@ from os import _exit
 
 from ..cells import Progress
 from ..chance import Chance, steer, steer_urandom
+from ..confinement import confinement
 from ..jupyter import Jupyter
 from ..libraries import offer
-from ..main import _confinement
 from ..terminal import furnish
 from ..tracer import SuiteTracer
 from .processes import Supervisor
@@ -82,7 +82,7 @@ def main() -> None:
     offer(build["libraries"])
     if build["forks"]:
         warm_up(build["framework"])
-    confine = _confinement(build) if build["forks"] else None
+    confine = confinement(build) if build["forks"] else None
     supervisor = Supervisor() if build.get("starts_programs") else None
     nothing = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):
