@@ -9,15 +9,12 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 from grader.sandbox import bubblewrap, seccomp
 from grader.sandbox.limits import Limits
 from grader.sandbox.syscalls import architecture
 from grader.sandbox.visible_files import View, view_of
-
-if TYPE_CHECKING:
-    from grader.sandbox.fork_server import ForkServers
 
 MB = 2**20
 _PID_TO_COME = 0x7A5B3C1D
@@ -48,8 +45,8 @@ class HostCommand:
     """The host is our launcher, under which programs may start others. See process_sandbox.py."""
     traced: bool = False
     """The host itself starts programs, and so runs under that launcher. See traced_host.py."""
-    fork_servers: "ForkServers | None" = None
-    """With one more argument the command starts a fork server, and these keep it. See fork_server.py."""
+    fork_servers: object = None
+    """The `ForkServers` that start it, if with one more argument it is such a server. See fork_server.py."""
     serves_hosts: bool = False
     """It is such a server."""
 

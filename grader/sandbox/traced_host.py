@@ -8,6 +8,7 @@ import threading
 import time
 
 from grader.sandbox import measure
+from grader.sandbox.fork_server import ForkServers
 from grader.sandbox.launch import HostCommand, Isolation
 from grader.sandbox.limits import Limits
 from grader.sandbox.process import Contained, Usage
@@ -108,7 +109,7 @@ def contain(
     command: HostCommand, isolation: Isolation, limits: Limits, stdin: int, stdout: int
 ) -> Contained | TracedHost:
     """Windows has no sandbox, and no socket that a process could be given."""
-    if command.fork_servers:
+    if isinstance(command.fork_servers, ForkServers):
         return command.fork_servers.start(command, isolation, limits, stdin, stdout)
     kind = TracedHost if command.traced and sys.platform != "win32" else Contained
     return kind(command, isolation, limits, stdin, stdout)
