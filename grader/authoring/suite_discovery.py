@@ -45,8 +45,6 @@ _REMEDIES = {
     "Operation not permitted": "The sandbox allows no network.",
     "running valgrind": "valgrind cannot run in the sandbox, which has no /proc. Take that check out.",
     "not a git repository": "Work is graded without its git history, so take out the tests that read that.",
-    "/dev/fd/": "The sandbox has no /dev/fd, which `<(...)` needs. Use a pipe or a file.",
-    "/dev/stdin": "The sandbox has no /dev/stdin. Read the standard input itself.",
     "Read-only file system": "Only the working folder, which TMPDIR names, can be written to.",
     "cannot find -l": "Install that C library on each machine that grades, or name its folder in LIBRARY_PATH.",
     ".h: No such file": "If that header is a library's, install it on each machine that grades, or set CPATH.",

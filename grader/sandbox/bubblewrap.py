@@ -41,7 +41,7 @@ def options(view: View, scratch: str, executable: str, filter_fd: int | None) ->
     # A real /proc would let a run write to its parent's memory. The loader needs only this one link from it.
     if view.programs:
         words += ["--ro-bind", view.programs, view.programs, "--ro-bind", view.programs, "/proc/self"]
-        words += ["--symlink", f"{view.programs}/stdin", "/dev/stdin"]
+        words += ["--bind", f"{view.programs}/tmp", f"{view.programs}/tmp"]
     else:
         words += ["--symlink", os.path.realpath(executable), "/proc/self/exe"]
     for link, target in view.links:

@@ -53,6 +53,7 @@ def ruleset(view: View, scratch: str, newest: int | None) -> Iterator[int]:
     own = {scratch: handled & ~_MAKE_DEVICE_OR_SOCKET & ~(0 if view.programs else _EXECUTE)}
     if view.programs:
         own[view.programs] = _READ_DIR | _READ_FILE | _EXECUTE
+        own[f"{view.programs}/tmp"] = own[scratch]
     try:
         for path, rights in [*_lasting_grants(dataclasses.replace(view, programs=None)), *own.items()]:
             _grant(kernel, rules, path, rights)

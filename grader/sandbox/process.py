@@ -88,7 +88,9 @@ class Contained:
         self._program_folder = new_scratch() if command.starts_processes else None
         self.programs: Path | None = self._program_folder.path if self._program_folder else None
         """Where processes may start: a folder that the grader fills, and they can read and run."""
-        if self.programs:
+        self._tmp = Scratch(self.programs / "tmp") if self.programs else None
+        if self._tmp:
+            self._tmp.path.mkdir()
             self.name_executable(command.argv[0])
             self._folder.file_mode = 0o755  # Any of them may be a script, and `chmod` has no effect.
         folders = filter(None, (self.scratch, self.programs))
@@ -169,7 +171,8 @@ class Contained:
         room = limits.disk_mb * MB + self._given_bytes
         if sys.platform == "linux" and family:
             writers = family if self._starts_processes else family[-1:]
-            room -= measure.removed_files_size([one.pid for one in writers], self.scratch)
+            room -= measure.removed_files_size([one.pid for one in writers], self.scratch.parent)
+        room -= self._tmp.size(room) if self._tmp else 0
         return "disk_mb" if self._folder.size(room) > room else None
 
     def _threads_at_a_glance(self) -> int:
@@ -203,6 +206,8 @@ class Contained:
                 if files != self._given:
                     self._given, self._given_bytes = dict(files), cost_of(files)
                 self._folder.reset(files)
+                if self._tmp:
+                    self._tmp.reset({})
             except OSError as error:
                 if error.errno not in (None, errno.EEXIST, errno.ENOENT, errno.ENOTEMPTY, errno.ENOTDIR, errno.EISDIR):
                     remedy = f" {MAKE_ROOM}" if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""

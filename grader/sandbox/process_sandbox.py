@@ -25,6 +25,7 @@ from grader.sandbox.limits import Limits
 from grader.sandbox.process import RUNTIME_THREADS, Contained, Usage, passed_by
 from grader.sandbox.scratch import cost_of, new_scratch
 from grader.sandbox.syscalls import architecture
+from grader.sandbox.visible_files import inside, view_of
 
 _LAUNCHER = Path(__file__).resolve().with_name("launcher.py")
 _START_SECONDS = 120
@@ -53,8 +54,12 @@ class ProcessSandbox(ABC):
         self._limits = limits
 
     @abstractmethod
-    def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
-        """`argv[0]` is a whole path. The last program must have ended. Raises GraderFault if this one cannot start."""
+    def start(self, argv: Sequence[str], env: Mapping[str, str], *streams: int, everyday_paths: bool = True) -> None:
+        """`argv[0]` is a whole path, and `streams` are its standard three. The last program must have ended.
+
+        `everyday_paths` gives it /tmp, /dev/stdin and their like, at a small cost for each path that it uses.
+        Raises GraderFault if it cannot start.
+        """
 
     @abstractmethod
     def wait(self, seconds: float) -> int | None:
@@ -109,7 +114,7 @@ class ProcessSandbox(ABC):
         most_output = self._limits.output_kb * 1024
         glances = int(self._limits.cpu_seconds * _MOST_WALL_SECONDS_PER_CPU_SECOND / _GLANCE_SECONDS)
         with open(os.devnull, "rb") as nothing, tempfile.TemporaryFile() as output:
-            self.start(argv, env, nothing.fileno(), output.fileno(), output.fileno())
+            self.start(argv, env, nothing.fileno(), output.fileno(), output.fileno(), everyday_paths=False)
             cpu_at_start, limit = None, None
             while (status := self.wait(_GLANCE_SECONDS)) is None:
                 cpu, glances = self.usage().cpu_seconds, glances - 1
@@ -149,24 +154,31 @@ class _Confined(ProcessSandbox):
         self._limit: str | None = None
         self._own_cpu: dict[int, float] = {}
         self._cpu_of_earlier_runs: float | None = None
-        self._links: tuple[str, str] | None = None
+        self._executable = ""
+        view = view_of(command.argv[0], command.readable)
+        shown = (str(self.scratch), str(self._programs), *view.readable, *dict(view.links))
+        numbers = architecture().numbers
+        self._redirects = (
+            os.fsencode(self._programs),
+            sorted({os.fsencode(path).split(b"/")[2] for path in shown if inside(path, "/tmp")}),
+            {numbers[name]: (name, places) for name, places in seccomp.PATH_CALLS.items()},
+        )
         self._answers = select.poll()
         self._answers.register(self._channel, select.POLLIN)
         self._expect("ready")
         self._launcher = next((one.pid for one in self._host.family()[self._below_launcher - 1 :]), 0)
 
-    def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
+    def start(self, argv: Sequence[str], env: Mapping[str, str], *streams: int, everyday_paths: bool = True) -> None:
         most = {"processes": self._limits.processes, "threads": self._limits.threads + RUNTIME_THREADS}
         environment = {**user_environment(str(self.scratch)), **env}
-        request = marshal.dumps((list(argv), environment, seccomp.traced_filter(architecture()), most))
-        if (links := (argv[0], os.readlink(f"/proc/self/fd/{stdin}"))) != self._links:
-            self._links = links
+        traced = seccomp.traced_filter(architecture(), shows_paths=everyday_paths)
+        request = marshal.dumps((list(argv), environment, traced, most, self._redirects if everyday_paths else None))
+        if argv[0] != self._executable:
+            self._executable = argv[0]
             self._host.name_executable(argv[0])
-            (link := self._programs / "stdin").unlink(missing_ok=True)  # Under bubblewrap, /dev/stdin leads here.
-            link.symlink_to(links[1])
         self._host.is_idle = False
         with contextlib.suppress(OSError):  # If the launcher has gone, its last words say why.
-            socket.send_fds(self._channel, [len(request).to_bytes(4, sys.byteorder)], [stdin, stdout, stderr])
+            socket.send_fds(self._channel, [len(request).to_bytes(4, sys.byteorder)], streams)
             self._channel.sendall(request)
         self._expect("started")
         self._status, self._own_cpu, self._cpu_of_earlier_runs = None, {}, None
@@ -260,7 +272,8 @@ class _Unconfined(ProcessSandbox):
         self._process: subprocess.Popen[bytes] | None = None
         self._kill_on_exit: KillOnExit | None = None
 
-    def start(self, argv: Sequence[str], env: Mapping[str, str], stdin: int, stdout: int, stderr: int) -> None:
+    def start(self, argv: Sequence[str], env: Mapping[str, str], *streams: int, everyday_paths: bool = True) -> None:
+        stdin, stdout, stderr = streams
         system = {name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ}
         environment = {**system, **user_environment(str(self.scratch)), **env}
         try:

@@ -56,6 +56,17 @@ _O_ACCMODE, _O_CREAT, _O_TRUNC = 0o3, 0o100, 0o1000
 _MAP_SHARED_ANONYMOUS = 0x21
 _AF_UNIX = _SOCK_STREAM = 1
 _WORD = 0xFFFFFFFF
+_AT_FDCWD = -100 & _WORD
+PATH_CALLS = {
+    **dict.fromkeys(("open", "creat", "stat", "lstat", "statfs", "access", "readlink", "execve"), (0,)),
+    **dict.fromkeys(("chdir", "mkdir", "rmdir", "unlink"), (0,)),
+    **dict.fromkeys(("openat", "newfstatat", "statx", "faccessat", "faccessat2", "readlinkat"), (1,)),
+    **dict.fromkeys(("mkdirat", "unlinkat"), (1,)),
+    **dict.fromkeys(("rename", "link", "symlink"), (0, 1)),
+    **dict.fromkeys(("renameat", "renameat2", "linkat"), (1, 3)),
+    "symlinkat": (0, 2),
+}
+"""The allowed calls that take a path, and which of their arguments are paths."""
 
 
 def _instruction(operation: int, value: int, if_true: int = 0, if_false: int = 0) -> bytes:
@@ -141,15 +152,25 @@ def launcher_filter(architecture: Architecture) -> bytes:
 
 
 @functools.cache
-def traced_filter(architecture: Architecture) -> bytes:
-    """A program under the launcher traces nothing. The launcher sees each of its signals, and each file it creates."""
+def traced_filter(architecture: Architecture, *, shows_paths: bool = False) -> bytes:
+    """A program under the launcher traces nothing. The launcher sees each of its signals, and each file it creates.
+
+    With `shows_paths`, it also sees each call that takes a path.
+    """
+    on_path = [_instruction(_RETURN, _ASK_TRACER | 1)] if shows_paths else _allow()
 
     def creating(flags: int) -> Instructions:
         """The launcher is told which argument is the mode."""
-        return _if_argument_in(flags, [_O_CREAT], [_instruction(_RETURN, _ASK_TRACER | flags + 1)], _O_CREAT) + _allow()
+        return _if_argument_in(flags, [_O_CREAT], [_instruction(_RETURN, _ASK_TRACER | flags + 1)], _O_CREAT) + on_path
 
     rules = {"ptrace": _fail(), "kill tgkill": [_instruction(_RETURN, _ASK_TRACER)]}
-    return _compile(architecture, rules | {"openat": creating(2), "open": creating(1)}, _allow())
+    rules |= {"openat": creating(2), "open": creating(1)}
+    if shows_paths:  # The C library's `fstat` is one of the first two, with a descriptor and no path.
+        rules |= {
+            "newfstatat statx": _if_argument_in(0, [_AT_FDCWD], on_path) + _allow(),
+            " ".join(PATH_CALLS): on_path,
+        }
+    return _compile(architecture, rules, _allow())
 
 
 def _common_rules() -> dict[str, Instructions]:

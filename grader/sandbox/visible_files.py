@@ -37,7 +37,7 @@ class View:
     links: tuple[tuple[str, str], ...]
     """Each symbolic link on the way to something readable, and its text."""
     programs: str | None = None
-    """Where processes may start: one more readable folder, of built programs and the link `exe`."""
+    """Where processes may start: one more readable folder, of built programs, the link `exe` and a writable `tmp`."""
 
 
 def inside(path: str, folder: str) -> bool:

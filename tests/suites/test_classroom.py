@@ -192,9 +192,7 @@ def test_one_folder_may_hold_the_tests_and_the_answer_and_pip_fetches_nothing(tm
         ('{"tests": []}', "no test ran"),
         ('{"tests": [{"name": "a", "run": "no-such-tool"}]}', "no-such-tool: not found"),
         ('{"tests": [{"name": "a", "run": "git log"}]}', "without its git history"),
-        ('{"tests": [{"name": "a", "run": "bash -c \'cat <(echo 1)\'"}]}', "Use a pipe or a file"),
-        ('{"tests": [{"name": "a", "run": "echo 1 | cat /dev/stdin"}]}', "Read the standard input itself"),
-        ('{"tests": [{"name": "a", "run": "echo 1 > /tmp/gradewright-test-output"}]}', "which TMPDIR names"),
+        ('{"tests": [{"name": "a", "run": "echo 1 > /gradewright-test-output"}]}', "which TMPDIR names"),
     ],
 )
 def test_what_cannot_go_in_is_told_why_and_leaves_nothing(text, said, tmp_path, capsys):
