@@ -39,6 +39,7 @@ QUICK = {
     "crowd-that-naps",
     "standard-descriptors-as-text",
     "standard-descriptors-as-bytes",
+    "standard-streams-as-files",
 }
 CHECKS = '@check("Unused", points=1)\ndef unused(program): program.run()'
 

@@ -18,12 +18,21 @@ final class Redirects {
             "java/lang/ClassCastException", "java/lang/RuntimeException", "java/io/NotSerializableException",
             "java/io/ObjectStreamException", "java/io/IOException", "java/lang/Exception", "java/lang/Throwable");
 
+    private static final Set<String> FILE_PARAMETERS =
+            Set.of("Ljava/lang/String;", "Ljava/io/File;", "Ljava/lang/String;Z", "Ljava/io/File;Z");
+
     private final ClassFile file;
     private final Map<String, ClassFile> family;
+    private boolean namesStreamFile;
 
     private Redirects(ClassFile file, Map<String, ClassFile> family) {
         this.file = file;
         this.family = family;
+        for (ClassFile member : family.values()) {
+            for (ClassFile.Constant constant : member.pool) {
+                namesStreamFile |= constant.text != null && constant.text.startsWith("/dev/std");
+            }
+        }
     }
 
     /** Rewrites one class. `family` holds the classes that were compiled with it, by their internal names. */
@@ -146,7 +155,8 @@ final class Redirects {
             } else if (opcode >= MethodBody.INVOKE_VIRTUAL && opcode <= MethodBody.INVOKE_STATIC) {
                 Call call = file.call(body.operand(at));
                 if (call.name().equals("<init>")) {
-                    patchConstruction(body, at, call, unconstructed.poll());
+                    patchConstruction(body, at, namesStreamFile ? openedFirst(body, at, call) : call,
+                            unconstructed.poll());
                 } else {
                     patchCall(body, at, declared(call, family));
                 }
@@ -157,6 +167,32 @@ final class Redirects {
                 body.callBefore(handler.getKey(), MethodBody.DUP, ours("HideHostNames", "caught", "(" + OBJECT + ")V"));
             }
         }
+    }
+
+    /** If a constructor opens a file, lets StreamFiles do that. Returns the constructor that is then called. */
+    private Call openedFirst(MethodBody body, int at, Call call) {
+        String given = call.parameters();
+        String opener = !FILE_PARAMETERS.contains(given) || !body.hasRoom() ? "" : switch (call.owner()) {
+            case "java/io/FileInputStream", "java/io/FileReader" -> "toRead:Ljava/io/FileDescriptor;";
+            case "java/io/FileOutputStream", "java/io/FileWriter" -> "toWrite:Ljava/io/FileDescriptor;";
+            case "java/io/PrintStream", "java/io/PrintWriter" -> "output:Ljava/io/OutputStream;";
+            case "java/util/Scanner" -> given.equals("Ljava/io/File;") ? "input:Ljava/io/InputStream;" : "";
+            default -> "";
+        };
+        if (opener.isEmpty()) {
+            return call;
+        }
+        String[] nameAndResult = opener.split(":");
+        String descriptor = "(" + OBJECT + (given.endsWith("Z") ? "Z)" : ")") + nameAndResult[1];
+        Call opened = new Call(call.owner(), call.name(), "(" + nameAndResult[1] + ")V");
+        body.callBefore(at, MethodBody.NOP, ours("StreamFiles", nameAndResult[0], descriptor));
+        body.replace(at, MethodBody.INVOKE_SPECIAL, file.addCall(opened));
+        return opened;
+    }
+
+    private static boolean readsFile(Call call) {
+        return call.owner().equals("java/nio/file/Files") && call.parameters().equals("Ljava/nio/file/Path;")
+                && call.name().matches("readAllBytes|readString|newBufferedReader|lines|readAllLines");
     }
 
     /** Redirects a constructor call. `madeAt` is where its `new` is, or null for `super(...)` and `this(...)`. */
@@ -182,7 +218,8 @@ final class Redirects {
     }
 
     private void patchCall(MethodBody body, int at, Call call) {
-        Call hook = hook(call);
+        boolean mayReadInput = namesStreamFile && readsFile(call);
+        Call hook = mayReadInput ? ours("StreamFiles", call.name(), call.descriptor()) : hook(call);
         if (hook != null) {
             body.replace(at, MethodBody.INVOKE_STATIC, file.addCall(hook));
         } else if (callsNow(call) && body.hasRoom()) {

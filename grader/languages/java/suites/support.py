@@ -150,7 +150,16 @@ class EquippedJava(JavaToolchain):
             {name: file for name, file in origins.items() if file in tests},
             tuple(unbuilt),
             frozenset(name for one in course for name in disabled(one.file)),
+            self._command_with_tmp(asked, asked.limits),
         )
+
+    def _command_with_tmp(self, asked: SuiteRequest, limits: Limits) -> HostCommand | None:
+        """For tests that name /tmp, which only a host under the launcher has."""
+        if not any(b'"/tmp' in data for data in asked.files.values()):
+            return None
+        command = self.suite_command(limits)
+        origin = str(Path(command.argv[0]).resolve().parent)
+        return replace(command, env={**command.env, "LD_ORIGIN_PATH": origin}, traced=True)
 
     def run_plainly(self, asked: SuiteRequest, limits: Limits, run: RunPlainly) -> PlainReport:
         """With the JDK's own `javac`, and the class files in a folder."""
@@ -172,7 +181,7 @@ class EquippedJava(JavaToolchain):
             "runners": self._jars.runners,
             "classes": sorted(name for name in names if name.partition("$")[0] in theirs),
         }
-        command = self.suite_command(limits)
+        command = self._command_with_tmp(asked, limits) or self.suite_command(limits)
         files = _working_folder(asked) | {f"{_CLASSES}/{path}": content for path, content in classes.items()}
         return PlainReport.of(run(replace(command, argv=(*command.argv[:-1], "gradewright.Suite")), files, plan), setup)
 

@@ -41,8 +41,11 @@ def main() -> None:
     def tell(**event: object) -> None:
         print(json.dumps(event), file=channel, flush=True)
 
-    def notice_a_start(event: str, _: object) -> None:
-        if event in ("subprocess.Popen", "os.system", "os.forkpty", "os.posix_spawn"):
+    def notice_a_start(event: str, details: tuple[object, ...]) -> None:
+        """Only the sandbox for tests that start programs has a /tmp, so to use that counts too."""
+        path = str(details[0]) if event in ("open", "os.mkdir", "os.chdir", "sqlite3.connect") else ""
+        uses_tmp = path.startswith("/tmp/") and not os.path.exists("/".join(path.split("/")[:3]))
+        if uses_tmp or event in ("subprocess.Popen", "os.system", "os.forkpty", "os.posix_spawn"):
             tell(event="starts")
 
     if supervisor:
