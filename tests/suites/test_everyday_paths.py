@@ -28,9 +28,7 @@ class CountTest {
     }
 }"""
 PROGRAM = {"count.py": "print(len(open('/dev/stdin').readlines()) + 0, file=open('/dev/stdout', 'w'))\n"}
-COMMAND = (
-    "seq 2 | python3 count.py >> /tmp/gradewright-out && bash -c 'diff /tmp/gradewright-out <(echo 2)'"
-)
+COMMAND = "seq 2 | python3 count.py >> /tmp/gradewright-out && bash -c 'diff /tmp/gradewright-out <(echo 2)'"
 CLASSROOM = {".github/classroom/autograding.json": json.dumps({"tests": [{"name": "lines", "run": COMMAND}]})}
 
 
