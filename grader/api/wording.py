@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import pairwise
+
+import msgspec
 
 from grader.errors import GraderFault
 from grader.running.failures import ProgramFault
@@ -18,8 +19,7 @@ Phrases = tuple[tuple[str, str], ...]
 """The letters of each line of the handout, with its kind."""
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(msgspec.Struct, frozen=True):
     """Printed text, with each of its lines sorted into a kind."""
 
     lines: tuple[tuple[str, str], ...]
@@ -37,14 +37,10 @@ class Reading:
 
     def said(self, *kinds: str) -> str:
         """The lines of these kinds, exactly as they were printed."""
-        if not self.kinds.issuperset(kinds):
-            unknown = min(set(kinds) - self.kinds)
-            raise GraderFault(f"The wording has no kind {unknown!r}. It has {', '.join(sorted(self.kinds))}.")
-        return "".join([line for kind, line in self.lines if kind in kinds])
+        return _said(self.lines, self.kinds, kinds)
 
 
-@dataclass(frozen=True)
-class Reply(Reading):
+class Reply(Reading, frozen=True):
     """What a program printed after one line of input, and where it then stood."""
 
     typed: object
@@ -74,6 +70,13 @@ class Wording:
 @lru_cache(maxsize=1024)
 def _reading(wording: Wording, text: str, opening: str) -> Reading:
     return Reading(_sorted_lines(wording._phrases, text, opening), wording._kinds)
+
+
+@lru_cache(maxsize=1024)
+def _said(lines: tuple[tuple[str, str], ...], known: frozenset[str], kinds: tuple[str, ...]) -> str:
+    if unknown := set(kinds) - known:
+        raise GraderFault(f"The wording has no kind {min(unknown)!r}. It has {', '.join(sorted(known))}.")
+    return "".join(line for kind, line in lines if kind in kinds)
 
 
 @lru_cache(maxsize=1024)

@@ -14,6 +14,8 @@ from traceback import walk_stack
 from types import CodeType, FrameType, FunctionType, MethodType
 from typing import Any, Literal, NamedTuple
 
+import msgspec
+
 from grader.api.remote import Remote
 from grader.compare.collections import kind_of
 from grader.compare.tables import Table
@@ -35,7 +37,7 @@ class UnusableResult(Failure):
         """What the check raised. If it does so with the model answer too, that is its own fault after all."""
 
 
-class _Result(NamedTuple):
+class _Result(msgspec.Struct, frozen=True):
     order: int
     who: str
     describe: Callable[[], str] | None
@@ -53,17 +55,32 @@ class ResultLog:
     """The log holds the latest result that each place in a check's code has had from the program."""
 
     def __init__(self) -> None:
-        self._arrivals: dict[tuple[int, int], tuple[CodeType, _Result]] = {}
+        self._arrivals: dict[tuple[bytes, str, int, int], tuple[CodeType, _Result]] = {}
         self._order = count()
         self._callback = _Result(-1, "", None)
 
-    def note(self, who: str = "", describe: Callable[[], str] | None = None, value: object = None) -> None:
-        """A result is on its way to the check's code that is now running, and to all that called that."""
-        result, frame = _Result(next(self._order), who, describe, value), sys._getframe().f_back
+    def note(self, who: str = "", describe: Callable[[], str] | None = None, value: object = None) -> list[int]:
+        """A result is on its way to the check's code that is now running, and to all that called that.
+
+        Returns its route: the offset of the instruction that each of the callers is at.
+        """
+        frame: FrameType | None
+        result, frame, route = _Result(next(self._order), who, describe, value), sys._getframe(1), []
         while frame and (owner := _owner(frame.f_globals.get("__name__"))) != "engine":
+            route.append(offset := frame.f_lasti)
             if owner == "check":
-                self._arrivals[id(frame.f_code), frame.f_lasti] = frame.f_code, result
+                code = frame.f_code  # Its hash is slow, and so is `id`, which calls every audit hook.
+                self._arrivals[code.co_linetable, code.co_filename, code.co_firstlineno, offset] = code, result
             frame = frame.f_back
+        return route
+
+    def note_next(self, route: list[int]) -> None:
+        """Note the next result of a generator of ours, unless it takes the same `route` as the last, as most do."""
+        frame: FrameType | None = sys._getframe(1)
+        for offset in route or [-1]:
+            if not (frame and (frame := frame.f_back)) or frame.f_lasti != offset:
+                route[:] = self.note()[2:]
+                return
 
     def note_callback(self, describe: Callable[[], str]) -> None:
         """The program is calling a listener of the check's, whose parameters are therefore results."""
@@ -75,7 +92,7 @@ class ResultLog:
         places = [_place(frame.f_code, offset) for frame, offset in stack]
         if not places or not places[-1] or _is_misuse(places[-1].node, stack[-1][0], error):
             return None
-        flow = _Flow({key: found for (_, at), (code, found) in self._arrivals.items() if (key := _place(code, at))})
+        flow = _Flow({key: found for (*_, at), (code, found) in self._arrivals.items() if (key := _place(code, at))})
         for (frame, _), caller, place in zip(stack, [None, *places], places, strict=False):
             if place:
                 is_listener = frame.f_back is not None and _module(frame.f_back) == "grader.api.objects.listeners"

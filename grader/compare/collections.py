@@ -14,6 +14,7 @@ _KINDS: tuple[tuple[Any, str], ...] = (
     *((type(None), "nothing"), (bool, "truth"), (NUMBERS, "number"), (str, "text"), (bytes, "bytes")),
     *(((list, range), "list"), (tuple, "tuple"), (Set, "set"), (Mapping, "map"), (deque, "deque")),
 )
+_COMMON_KINDS: dict[type, str] = {int: "number", float: "number", str: "text", bool: "truth", list: "list"}
 
 
 class Constant(str):
@@ -74,6 +75,8 @@ def of_any_kind(value: Any) -> Any:
 
 
 def kind_of(value: object) -> str:
+    if kind := _COMMON_KINDS.get(type(value)):
+        return kind
     if isinstance(value, Items):
         return value.kind
     if isinstance(value, Entries) and value.record:

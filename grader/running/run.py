@@ -5,9 +5,10 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any, Literal, NamedTuple, Self
+
+import msgspec
 
 from grader.languages.language import Build, Language
 from grader.languages.terminal import Defect
@@ -30,8 +31,7 @@ class OutOfSteps(BaseException):
     """The work inside `Session.at_most` is given up. It is no Exception, so a lenient check cannot go on past it."""
 
 
-@dataclass(frozen=True)
-class Launch:
+class Launch(msgspec.Struct, frozen=True, cache_hash=True):
     """A launch is all that decides how a program starts."""
 
     main: str
@@ -172,6 +172,8 @@ class Session(ABC):
 
 def reply_of(said: Sequence[tuple[Stream, bytes]], ending: Ending, millis: int, cpu_seconds: float) -> Reply:
     """Make a reply of the bytes that arrived in a step. A character, or a line, may have come in two pieces."""
+    if not said:
+        return Reply((), "", ending, millis, cpu_seconds)
     if len(said) == 1 and said[0][0] == "output":  # As at nearly every turn.
         text = screen_text(said[0][1])
         return Reply((("output", text),), text, ending, millis, cpu_seconds)

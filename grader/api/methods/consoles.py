@@ -33,9 +33,9 @@ class ConsoleMethods(ProgramCore):
         ahead: Iterable[object] = (),
     ) -> Console:
         """Start the program afresh. `ahead` foretells what will be sent, which only saves time."""
-        usual = Chance(derive(self._built.seed, "usual"))
+        chance = chance or Chance(derive(self._built.seed, "usual"))
         text = None if stdin is None else text_of(stdin, files, self._built.data)
-        launch = Launch(self._main(main), chance or usual, words(args, "args"), tuple(self._files(files).items()), text)
+        launch = Launch(self._main(main), chance, words(args, "args"), tuple(self._files(files).items()), text)
         self._scorecard.show(None)
         console = Console(self._built.dialogues, launch, lenient=lenient, ahead=ahead)
         self._scorecard.show(console)
@@ -76,16 +76,16 @@ class ConsoleMethods(ProgramCore):
         """
         start = partial(self.run, chance, main=main, lenient=True)
         console, reply = start(ahead=inputs if isinstance(inputs, Sequence) else ahead), None
-        opening = console.read()
+        opening, scorecard, route = console.read(), self._scorecard, list[int]()
         for line in inputs:
             if restart_if and reply and (not reply.waiting or restart_if(reply)):
                 console = start(ahead=[line])
             if not console.waiting:
                 return
-            self._scorecard.show(console)
+            scorecard.show(console)
             text, turn = console.send(line), console.turns[-1]
             reading = wording.read(text[:LONGEST_FAULTY_REPLY] if turn.fault else text, opening)
-            self._scorecard.results.note()
+            scorecard.results.note_next(route)
             yield (reply := Reply(reading.lines, reading.kinds, line, turn.waiting, turn.ended, turn.fault))
 
     def expect_text(

@@ -24,6 +24,7 @@ MOST_CALLBACKS_IN_A_CALL = 5000
 MOST_FUNCTION_CALLS_IN_A_CALL = 50_000
 _MANY_CALLS = ("map", "batch")
 _CALLS = ("new", "call", "apply", "proceed", "get", *_MANY_CALLS)
+_ANSWERS = (events.Value, events.Missing, Thrown)
 Member = tuple[str, str, str]
 """Its owner, what sort of member it is, and its name."""
 
@@ -163,7 +164,7 @@ class Conversation:
         finally:
             if call and not self._depth and (not self.quiet or request[0] in _CALLS):
                 self._answer = None if self.quiet or request[0] in _MANY_CALLS else self._replies - 1
-        if self.quiet and not self._depth:
+        if self.quiet and not self._depth and position < len(self._log.entries):
             self._log.forget_output(position)
         if describe and request[0] != "new":
             self._results.note(who, lambda: f"{describe()} gave {self.show(value)}", value)
@@ -175,7 +176,7 @@ class Conversation:
         """Anything but an answer or an exception leaves the program in mid-stride, and so ends the run."""
         left = {"listener": MOST_CALLBACKS_IN_A_CALL, "function": MOST_FUNCTION_CALLS_IN_A_CALL}
         try:
-            while not isinstance(ending := self._next_event(who, ours=ours), events.Value | events.Missing | Thrown):
+            while not isinstance(ending := self._next_event(who, ours=ours), _ANSWERS):
                 if isinstance(ending, events.Exit) and is_main:
                     return events.Value(None, ending.millis)
                 self._respond(ending, who)

@@ -236,7 +236,7 @@ class ObjectRun(Conversation):
         return self._session.locate(name, self._session.build.names)
 
     def _encoded(self, arguments: Iterable[object]) -> list[object]:
-        return [self._values.encode(argument) for argument in arguments]
+        return list(map(self._values.encode, arguments))
 
 
 def _name_of(subject: Remote) -> str:

@@ -41,6 +41,9 @@ class WireValues:
         self._counts: Counter[str] = Counter()
 
     def encode(self, value: Any) -> object:
+        if type(value) is Remote and value._channel is self._channel:  # As most arguments are.
+            self.items_sent += 1
+            return {"ref": value._handle}
         self.items_sent += 1 + (len(value) // 25 if isinstance(value, str | bytes) else 0)
         if isinstance(value, Constant | Items | Entries | Table) and value.remote is not None:
             value = value.remote
@@ -76,7 +79,7 @@ class WireValues:
         return {kind: items} if kind in ("tuple", "set", "frozenset", "deque", "iterator") else items
 
     def decode(self, value: Any, depth: int = 0) -> Any:
-        if not isinstance(value, dict | list):
+        if not isinstance(value, (dict, list)):
             return value
         try:
             if depth > DEEPEST or isinstance(value, list):

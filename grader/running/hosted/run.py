@@ -21,6 +21,8 @@ MOST_NOTES = 5
 MOST_TRACED = 20 << 20
 """Roughly the bytes of the events of one traced run."""
 _MID_STEP = (bytes, events.Stderr, events.Log, events.At, events.Statement, events.Drew, events.Skipped, events.Traced)
+_PAUSES = (events.Wait, events.Callback)
+_ENDS = (events.Value, events.Exit, events.Raised, events.Missing, events.Limit)
 _NEVER_FINISHES = "NeverFinishes"
 """The exception that a host raises in place of a statement that it was told to skip."""
 _ASKS_ON_IMPORT = 'asks for input while the tests import your file. Put it under `if __name__ == "__main__":`'
@@ -133,7 +135,7 @@ class HostedRun(RunWithObjects):
         session.listening = True
         try:
             reply = self._timed_step(who, ours=ours)
-            while self._skips_statement(reply):
+            while self._statement and self._skips_statement(reply):
                 reply = self._restart(who) or self._timed_step(who, ours=ours)
         finally:
             session.listening = False
@@ -208,7 +210,10 @@ class HostedRun(RunWithObjects):
     def _read_until_step_ends(self, watchdog: Watchdog, said: list[tuple[Stream, bytes]]) -> frames.Frame:
         """Collect what the program prints, and return the frame that ends the step."""
         while isinstance(item := self._connection.receive(watchdog), _MID_STEP):
-            if isinstance(item, events.At):
+            if isinstance(item, bytes):
+                said.append(("output", item))
+                self._count_output(len(item))
+            elif isinstance(item, events.At):
                 self._stacks = [*self._stacks[-MOST_STACKS:], item.frames]
                 watchdog.waits |= item.waiting
             elif isinstance(item, events.Statement):
@@ -224,20 +229,20 @@ class HostedRun(RunWithObjects):
             elif isinstance(item, events.Skipped):
                 self._session.note_skipped(item.place, _ASKS_ON_IMPORT)
             else:
-                if isinstance(item, bytes):
-                    said.append(("output", item))
-                else:
-                    said.append(("stderr" if isinstance(item, events.Stderr) else "log", item.text.encode()))
-                self._output_left -= len(item if isinstance(item, bytes) else item.text) or 1
-                if self._output_left < 0:
-                    raise HostLost("output_kb")
+                said.append(("stderr" if isinstance(item, events.Stderr) else "log", item.text.encode()))
+                self._count_output(len(item.text))
         return item
 
+    def _count_output(self, size: int) -> None:
+        self._output_left -= size or 1
+        if self._output_left < 0:
+            raise HostLost("output_kb")
+
     def _ending(self, frame: frames.Frame, who: str) -> Ending:
-        if isinstance(frame, (events.Wait, events.Callback)) or (isinstance(frame, events.Value) and not self._once):
+        if isinstance(frame, _PAUSES) or (isinstance(frame, events.Value) and not self._once):
             self.millis = frame.millis
             return frame
-        if not isinstance(frame, events.Value | events.Exit | events.Raised | events.Missing | events.Limit):
+        if not isinstance(frame, _ENDS):
             raise HostLost(self._connection.process.breach(thorough=False) or "died")
         self.alive = not self._once
         if isinstance(frame, events.Limit):

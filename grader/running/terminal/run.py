@@ -3,10 +3,10 @@
 import re
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Self, cast
 
-import msgspec
+from msgspec.structs import replace
 
 from grader.errors import UsageError
 from grader.languages.language import Build, Language
@@ -134,7 +134,7 @@ class TerminalSession(Session):
 
     def _play_again(self, played: _Played, executable: Executable, env: Mapping[str, str] = {}) -> list[Step]:
         seconds = self.limits.cpu_seconds * (1 if played.ran_away else _INSTRUMENTED_SLOWDOWN)
-        allowed = msgspec.structs.replace(self.limits, cpu_seconds=seconds, output_kb=self.limits.output_kb + 512)
+        allowed = replace(self.limits, cpu_seconds=seconds, output_kb=self.limits.output_kb + 512)
         process = Process(self.machine, executable, played.launch, self.build.files, env)
         listening, self.listening = self.listening, True
         try:
