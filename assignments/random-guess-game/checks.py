@@ -101,7 +101,7 @@ def known_secrets(program: Program) -> dict[int, Chance]:
 @check("The number is always between 1 and 10", points=15, hint="Work out the lowest and highest value of your draw.")
 def number_range(program: Program) -> None:
     known_secrets(program)
-    found = program.outcomes(game.find_secret, expected=SECRETS)
+    found = program.outcomes(game.find_secret, SECRETS, rarest=0.1)
     for secret in (secret for secret in found if secret not in SECRETS):
         asked = list(program.replies(GUESSES if secret is None else [secret], WORDING, found[secret]))
         saw = "no guess from 0 to 11 won" if secret is None else f"it was {secret}"

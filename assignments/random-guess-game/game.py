@@ -55,7 +55,7 @@ def secrets(program: Program) -> dict[int, Chance]:
     """The secrets that this game can have, from the middle outwards, each with a chance that gives it."""
     probe = [program.run(PROBES[0], lenient=True), *program.replies([8, 3, *GUESSES], WORDING, PROBES[0])]
     hangs = any(one.fault and one.fault.kind in ("cpu_seconds", "memory_mb", "stuck") for one in probe)
-    found = {} if hangs else program.outcomes(find_secret, expected=SECRETS)  # A hang is too slow to meet often.
+    found = {} if hangs else program.outcomes(find_secret, SECRETS, rarest=0.1)  # A hang is too slow to meet often.
     return {secret: found[secret] for secret in sorted(found.keys() - {None}, key=lambda one: abs(one - 5.4))[:12]}
 
 

@@ -18,7 +18,7 @@ def find_secret(program: Program, chance: Chance) -> int:
 
 def games(program: Program) -> dict[int, Chance]:
     """Each secret that comes up, with a chance that leads to it."""
-    return program.outcomes(find_secret, expected=SECRETS)
+    return program.outcomes(find_secret, expected=SECRETS, rarest=1 / 10)
 
 
 def wrong_guesses(secret: int) -> list[int]:

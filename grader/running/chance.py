@@ -10,6 +10,8 @@ from typing import TypeVar
 EDGE = 2.0**-20
 """Nearer to 0 or 1 than this, correct idioms break: `ceil(random() * 10)` gives 0, and a float rounds up to 1."""
 ODDS_OF_INJUSTICE = 1e-9
+RAREST = 1 / 100
+"""How rare an outcome of a right program is taken to be, unless the check says. Two sixes are 1 in 36."""
 _FEW_RUNS = 12
 """So few alike could come by luck from a source of chance that is not ours, such as /dev/urandom."""
 _CLOCK_FROM = 1_767_225_600 * 10**9
@@ -47,12 +49,14 @@ def sweep(
     observe: Callable[[Chance], Outcome],
     expected: Collection[Outcome],
     may_use_chance: Callable[[], bool] = lambda: True,
+    rarest: float = RAREST,
 ) -> dict[Outcome, Chance]:
     """Each outcome that was seen, with the first chance that led to it.
 
     The first draw moves evenly over (0, 1) and close to both ends. Where the outcomes then come in unbroken blocks,
     the program maps that draw directly and nothing can hide. Otherwise it scrambles the draw, and the sweep goes on
-    until a fair program's odds of having missed a value are below one in a billion.
+    until the odds of having missed a value are below one in a billion: for a stray value that is as likely as the
+    rest, and for an expected one that is as rare as `rarest`.
     """
     points = math.ceil(1.5 * len(expected))
     fractions = [EDGE, *((index + 0.5) / points for index in range(points)), 1 - EDGE]
@@ -65,9 +69,9 @@ def sweep(
         return seen
     if len(seen) == 1 and len(outcomes) > _FEW_RUNS and not may_use_chance():
         return seen
-    strays = any(outcome not in expected for outcome in seen)
-    for index in range(draws_needed(len(expected))):
-        if strays:
+    strays, least = any(outcome not in expected for outcome in seen), draws_needed(len(expected))
+    for index in range(max(least, draws_needed(len(expected), rarest))):
+        if strays or (index >= least and seen.keys() >= set(expected)):
             break
         chance = Chance(derive(seed, "draw", index))
         outcome = observe(chance)
@@ -76,5 +80,7 @@ def sweep(
     return seen
 
 
-def draws_needed(values: int) -> int:
-    return math.ceil(math.log(ODDS_OF_INJUSTICE / values) / math.log(1 - 1 / values)) if values > 1 else 30
+def draws_needed(values: int, rarest: float = 1) -> int:
+    if values < 2:
+        return 30
+    return math.ceil(math.log(ODDS_OF_INJUSTICE / values) / math.log(1 - min(rarest, 1 / values)))

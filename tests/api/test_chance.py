@@ -1,4 +1,6 @@
 # ruff: noqa: E501  (a sample program reads best on one line)
+from itertools import product
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -129,6 +131,21 @@ def test_a_sweep_finds_exactly_what_can_come(seed):
     assert 11 in sweep(seed, scrambled(range(1, 12)), TEN)
     assert 0 in sweep(seed, lambda chance: round(chance.first * 10), TEN)
     assert set(sweep(seed, scrambled(range(1, 10)), TEN)) == set(range(1, 10))
+
+
+@settings(derandomize=True, deadline=None, max_examples=30)
+@given(st.integers())
+def test_a_sweep_finds_the_rare_outcomes_of_a_right_program(seed):
+    three_dice = [sum(dice) for dice in product(range(1, 7), repeat=3)]
+    assert set(sweep(seed, scrambled(three_dice), range(3, 19))) == set(three_dice)
+    assert set(sweep(seed, scrambled(["jackpot"] + ["nothing"] * 99), ["jackpot", "nothing"])) == {"jackpot", "nothing"}
+
+
+@pytest.mark.parametrize(("values", "rarest", "runs"), [(TEN, 1 / 100, 236), (range(1, 10), 1 / 10, 236)])
+def test_a_sweep_goes_on_only_for_a_missing_value_that_may_be_rare(values, rarest, runs):
+    seen = []
+    sweep(0, lambda chance: seen.append(chance) or scrambled(values)(chance), TEN, rarest=rarest)
+    assert len(seen) == runs
 
 
 def test_a_direct_draw_needs_no_more_than_the_sweep():

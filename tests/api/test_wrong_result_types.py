@@ -108,3 +108,17 @@ def test_in_java(tmp_path):
     work = {"Main.java": "class Main { static int echo(int n) { return n; } }"}
     [check] = grade(assignment_of(tmp_path, ["echo(5)[0]"]), work).checks
     assert check.message == "Main.echo(5) gave 5, but we needed a list or another collection."
+
+
+def test_each_place_that_takes_a_reply_is_known(tmp_path):
+    body = (
+        "from grader import Wording\n"
+        "def talk(): yield from program.replies([1, 2], Wording())\n"
+        "replies = talk()\nnext(replies)\nint(next(replies).text)"
+    )
+    result = grade(
+        assignment_of(tmp_path, [body]),
+        {"main.py": "def echo(): ...\nif __name__ == '__main__':\n while input(): print(0j)"},
+    )
+    assert (result.status, result.score) == ("graded", 0)
+    assert "not in the form" in result.checks[0].message

@@ -19,7 +19,7 @@ from grader.compare.value_display import show
 from grader.errors import GraderFault
 from grader.languages.capabilities import ObjectCalls, require, spelling
 from grader.running import fault_messages
-from grader.running.chance import Chance, Outcome, sweep
+from grader.running.chance import RAREST, Chance, Outcome, sweep
 from grader.running.failures import Failure
 from grader.source.code import Code
 from grader.source.interfaces import ancestors
@@ -85,21 +85,26 @@ class ProgramCore:
         return self._cases.chance()
 
     def outcomes(
-        self, observe: Callable[[Self, Chance], Outcome], expected: Collection[Outcome]
+        self, observe: Callable[[Self, Chance], Outcome], expected: Collection[Outcome], *, rarest: float = RAREST
     ) -> dict[Outcome, Chance]:
-        """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one."""
+        """Every outcome that chance can give, each with a chance that gives it. It stops at an unexpected one.
+
+        `rarest` is how likely the rarest one is in a right program. It decides how long we look for a missing one.
+        """
+        if not 1e-5 <= rarest <= 1:
+            raise GraderFault(f"`rarest` is a probability from 0.00001 to 1, as in rarest=1 / 36. It is {rarest!r}.")
         seed, session = self._built.seed, self._built.session
-        key = (observe, tuple(expected), seed, self._built.extras)
+        key = (observe, tuple(expected), rarest, seed, self._built.extras)
 
         def swept() -> dict[Outcome, Chance]:
             if session.is_plain and key in session.sweeps:
                 return dict(session.sweeps[key])
-            found = sweep(seed, lambda one: observe(self, one), expected, lambda: session.may_use_chance)
+            found = sweep(seed, lambda one: observe(self, one), expected, lambda: session.may_use_chance, rarest)
             if session.is_beyond_doubt:
                 session.sweeps[key] = found
             return found
 
-        return dict(self._once((observe, tuple(expected)), swept))
+        return dict(self._once((observe, tuple(expected), rarest), swept))
 
     def once(self, work: Callable[..., T], *arguments: Hashable) -> T:
         """Do `work(program, *arguments)` once for all checks. Return plain values: objects end with their run."""
