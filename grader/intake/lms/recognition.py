@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 from grader.errors import UsageError
@@ -21,8 +20,7 @@ _CLASS_FOLDER = re.compile(r"(?i)submissions|^(class|students|downloads?|hand-?i
 _TASK_FOLDER = re.compile(r"(?i)(lab|hw|homework|assignment|exercise|project|week)[ _-]?\d*")
 _PROJECT_PARTS = frozenset({".git", ".idea", ".vscode", ".project", "src", "bin", "lib", "out", "test", "tests"})
 _MOST_WRAPPERS = 4
-_MOST_SECTIONS = 12
-"""Among more entries than this we look one folder deep, and open no archive, which would double the reading."""
+_FEWEST_IN_SECTION = 3
 
 
 def open_source(source: Path) -> tuple[Sequence[Node], str]:
@@ -127,17 +125,25 @@ def _wraps_a_class(name: str, held: Sequence[Node], source_name: str, subfolder:
 def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
     """Flags an entry of a plain folder that may be a whole class, or a section of one."""
     alone = sum(bool(_without_documents(attempt.nodes)) for attempt in plain.attempts) == 1
-    few = len(plain.attempts) <= _MOST_SECTIONS
 
     def levels_of(attempt: Attempt) -> list[tuple[str, Sequence[Node]]]:
-        opened = [node for node in attempt.nodes[:1] if node.is_folder or (few and _is_bundle(node))]
-        return [level for node in opened for level in islice(_nested_levels(node), None if few else 1)]
+        return [level for node in attempt.nodes[:1] if _is_bundle(node) for level in _nested_levels(node)]
 
-    nested = [levels_of(attempt) for attempt in plain.attempts]
+    def survey(attempt: Attempt) -> tuple[bool, list[str]]:
+        """Only names are kept, since all the archives of a large class would not fit in memory."""
+        levels = levels_of(attempt)
+        names = [node.name.casefold() for _, held in levels[-1:] for node in held]
+        return _class_inside(levels, slug) is not None, names
+
+    surveys = list(map(survey, plain.attempts))
     # The parts of a task have the same names in everybody's work. The students of two sections do not.
-    uses = Counter(node.name.casefold() for levels in nested for _, held in levels[-1:] for node in held)
+    uses = Counter(name for _, names in surveys for name in names)
 
-    def checked(attempt: Attempt, levels: Sequence[tuple[str, Sequence[Node]]]) -> Attempt:
+    def checked(attempt: Attempt, surveyed: tuple[bool, list[str]]) -> Attempt:
+        is_class, names = surveyed
+        if not (alone or is_class or sum(uses[name] == 1 for name in names) >= _FEWEST_IN_SECTION):
+            return attempt
+        levels = levels_of(attempt)
         inside = _class_inside(levels, slug)
         count = len({one.student for one in inside.attempts}) if inside else 0
         if not inside and levels and not any(_is_project(held, subfolder) for _, held in levels):
@@ -152,13 +158,13 @@ def _with_doubts(plain: Layout, slug: str, subfolder: str) -> Layout:
         doubt = f"This may be the work of {count} students, not of one. If so, grade the folder that holds them."
         return replace(attempt, flags=(*attempt.flags, Flag("several_students", doubt)))
 
-    return replace(plain, attempts=list(map(checked, plain.attempts, nested)))
+    return replace(plain, attempts=list(map(checked, plain.attempts, surveys)))
 
 
 def _students_in_section(parts: Sequence[Node]) -> int:
     """0 where the parts may as well be one student's: a term's tasks, or two copies of a project."""
     own = [node for node in parts if not _TASK_FOLDER.match(node.name)]
-    return len(own) if len(own) >= 3 and _are_alike(own) else 0
+    return len(own) if len(own) >= _FEWEST_IN_SECTION and _are_alike(own) else 0
 
 
 def _are_alike(parts: Sequence[Node]) -> bool:

@@ -114,6 +114,19 @@ def test_an_entry_that_may_be_a_whole_class_is_flagged(read, paths, doubted):
     ] == doubted
 
 
+@pytest.mark.parametrize("pack", [zipped, tarred])
+@pytest.mark.parametrize(
+    "held",
+    [["cy/a.py", "di/a.py", "ed/a.py"], ["late/cy_a.py", "late/di_a.py", "late/ed_a.py"]],
+    ids=["bare", "wrapped"],
+)
+def test_an_archive_of_several_students_is_flagged_in_a_large_class(read, pack, held):
+    suffix = "zip" if pack is zipped else "tar"
+    files = {f"s{n}.{suffix}": pack({"a.py": CODE}) for n in range(40)}
+    entries = read(files | {f"late.{suffix}": pack(dict.fromkeys(held, CODE))}).entries
+    assert [(entry.student, flag.kind) for entry in entries for flag in entry.flags] == [("late", "several_students")]
+
+
 def test_one_students_term_is_no_class(read):
     assert list(contents(read({f"ada/hw{n}/a.py": CODE for n in (1, 2, 3)}, subfolder="hw2"))) == ["ada"]
 
