@@ -132,6 +132,9 @@ def test_a_sweep_ends_early_only_if_no_run_asks_for_chance(engine, seeding, is_s
         '(fread(&argc, 4, 1, fopen("/dev/urandom", "rb")), argc)',
         '(read(open("/dev/random", 0), &argc, 4), argc)',
         "(srand(clock()), rand())",
+        "(srand((unsigned long)&at), rand())",
+        "(srand((unsigned long)main), rand())",
+        "(srand((unsigned long)malloc(8)), rand())",
         "(clock_gettime(CLOCK_MONOTONIC, &at), srand(at.tv_nsec), rand())",
     ],
 )
@@ -160,11 +163,13 @@ def test_a_variable_may_have_the_name_of_a_function_that_we_steer(engine):
 
 def test_mistakes_of_seeding_stay_mistakes(engine):
     body = """printf("%d ", rand()); srand(7); printf("%d ", rand());
+        srand(-1); printf("%d ", rand()); srand(123456789); printf("%d ", rand());
         for (int i = 0; i < 2; i++) { srand(time(NULL)); printf("%d ", rand()); }"""
     with program_of(engine, c_main(body)) as program:
         one, other = (program.run(program.chance()).output.split() for _ in range(2))
     assert one[:2] == other[:2] == ["1804289383", "1045618677"]
-    assert one[2] == one[3] != other[2]
+    assert one[2:4] == other[2:4]
+    assert one[4] == one[5] != other[4]
 
 
 def test_a_students_own_sleep_and_random_are_theirs(engine):

@@ -15,6 +15,7 @@
 #define MILLISECOND 1000000LL
 #define SECOND 1000000000LL
 #define EDGE (1.0 / (1 << 20))
+#define NEARBY (1u << 17)
 
 #ifdef _WIN32
 #include <windows.h>
@@ -32,6 +33,7 @@ static void (*real_srand)(unsigned);
 
 static unsigned long long seed, state, first, span, started, passed, real_time, announces, consumed;
 static unsigned fresh_seed, first_seed;
+static char *stack_top;
 static int frames = -1, has_fresh_seed, has_first_seed, is_steered, first_is_due;
 
 static void frame(char kind, unsigned long long number) {
@@ -72,16 +74,31 @@ static uint64_t draw(uint64_t count, unsigned long long *from, int *is_first) {
     return value;
 }
 
-/* A seed that comes from the clock or from a random_device is steered, and any other is the program's own affair.
- * The same seed starts the same stream again, so `srand(time(NULL))` inside a loop is the mistake that it really is. */
-static void reseed(unsigned value) {
-    if (!(is_steered = has_fresh_seed && value == fresh_seed)) return;
-    if (!has_first_seed++) first_seed = value;
-    state = seed + value, first_is_due = value == first_seed;
+/* Whether a seed is the low half of an address on the stack, in the program or on the heap. Those differ from run to run
+ * on a student's computer. Small numbers are passed over: people choose them, and a program that is never moved has them. */
+static int is_address(unsigned value) {
+    if (value < 1 << 24) return 0;
+    char *frame = __builtin_frame_address(0), *block = malloc(1);
+    unsigned from_block = value - (uintptr_t)block, from_program = value - (uintptr_t)&seed;
+    uintptr_t depth = stack_top - frame;
+    free(block);
+    if (depth < 1 << 23 && (unsigned)(value - (uintptr_t)frame) < depth) return 1;
+    return from_block + NEARBY < 2 * NEARBY || from_program + NEARBY < 2 * NEARBY;
 }
 
 /* Says, once, that this run may differ from one under another chance. */
 static void asked(void) { static int told; if (frames >= 0 && !told) told = 1, frame('c', 0); }
+
+/* A seed that comes from the clock, an address or a random_device is steered, and any other is the program's own affair.
+ * The same seed starts the same stream again, so `srand(time(NULL))` inside a loop is the mistake that it really is. */
+static void reseed(unsigned value) {
+    is_steered = has_fresh_seed && value == fresh_seed;
+    if (!is_steered && is_address(value)) asked(), is_steered = 1, value = 0; /* The same in every build. */
+    if (!is_steered) return;
+    if (!has_first_seed++) first_seed = value;
+    state = seed + value, first_is_due = value == first_seed;
+}
+
 static unsigned fresh(unsigned value) { return asked(), has_fresh_seed = 1, fresh_seed = value; }
 void STEERED(srand)(unsigned value) { reseed(value), REAL(srand)(value); }
 int STEERED(rand)(void) { return is_steered ? draw(RAND_MAX + 1ULL, &state, &first_is_due) : REAL(rand)(); }
@@ -282,7 +299,7 @@ static void install(void) {
 #endif
 
 __attribute__((constructor(101))) static void start(void) {
-    char *settings = getenv("GRADEWRIGHT_RUN");
+    char *settings = stack_top = getenv("GRADEWRIGHT_RUN"); /* The environment lies above every frame. */
     unsigned long long *fields[] = {&seed, &first, &span, &started, &real_time, &announces};
     for (int index = 0; settings && index < 6; index++) *fields[index] = strtoull(settings, &settings, 16);
     if (settings) install();
