@@ -196,7 +196,7 @@ class _ClassRun:
             class_state,
             self._graded,
             tuple(notes),
-            tuple(mark_changes(earlier, lines)),
+            tuple(mark_changes(earlier, lines, self._work.known_attempts)),
             newcomers,
             self._missing_tool,
             alike,

@@ -26,6 +26,7 @@ from grader.intake.lms.download import NOTHING_HANDED_IN, Entry
 from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.people.person import Person
 from grader.intake.submission import Submission
+from grader.marking.mends import work_digest
 from grader.marking.times_file import match_times
 from grader.storage import read_if_there
 
@@ -63,6 +64,8 @@ class ClassWork:
                 reports = (attempt for attempt in own.attempts if attempt.file_names)
                 self._from_partners.setdefault(entry.group, []).extend(reports)
         self._has_several = False
+        self._known: dict[str, tuple[str, ...]] = {}
+        """Where several attempts were kept before this run: the digest of the work after each."""
 
     def hand_ins(self, student: str, *, save: bool = True) -> list[HandIn]:
         """What may count, newest first. There are several only where the best attempt counts."""
@@ -95,6 +98,10 @@ class ClassWork:
         of_group = (entry.student for entry in entries.values() if entry.group == student)
         member = student if student in entries else next(of_group, None)
         return self.hand_ins(member, save=False)[0].versions if member else ("",)
+
+    def known_attempts(self, student: str) -> Collection[str]:
+        """The digests of the student's work that earlier runs have met, if there were several attempts."""
+        return self._known.get(self._work_of(student), ())
 
     def remove_unused(self) -> None:
         for work in self._members.graded_in.keys() - self._members.works.keys():
@@ -129,6 +136,8 @@ class ClassWork:
     def _merged_attempts(self, work: str, save: bool) -> list[ReadAttempt]:
         documents: dict[str, bytes] = {}
         kept = [] if work in self._forgotten else self._stored_attempts(work, documents)
+        earlier = candidates(kept, "best", self._reader.options) if len(kept) > 1 else ()
+        self._known.setdefault(work, tuple(work_digest(one.submission) for one in earlier))
         read = []
         for attempt in (*self._members.works[work].attempts, *self._from_partners.get(work, ())):
             one, written = self._reader.read(attempt, work)

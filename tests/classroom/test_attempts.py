@@ -133,6 +133,15 @@ def test_a_row_that_is_taken_out_of_the_times_file_gives_the_downloads_time_back
     assert course.column("total") == {"ada": "50", "bo": "90"}
 
 
+def test_a_mark_that_moves_says_whether_the_work_is_new_or_another_attempt_was_chosen(course):
+    grade(course, "class", {blackboard("ada", 5): SQUARES})
+    write(course.source, {blackboard("ada", 7): RIGHT})
+    assert "ada: 60 -> 90 (the submission changed;" in course.grade().out
+    assert "ada: 90 -> 60 (another attempt counts now;" in course.grade("--attempt", "first").out
+    assert "ada: 60 -> 90 (another attempt counts now;" in course.grade("--attempt", "best").out
+    assert "ada: 90 -> 60 (another attempt counts now;" in course.grade(*POLICY).out
+
+
 def test_an_extension_on_the_desk_chooses_the_best_attempt_at_once(course):
     files = {blackboard("ada", 5): SQUARES, blackboard("ada", 7): RIGHT}
     files |= {blackboard("ada", day, f"day{day}.pdf"): "%PDF" for day in (5, 7)}
