@@ -273,6 +273,12 @@ class Result(msgspec.Struct, frozen=True, kw_only=True):
     """The kind of each of the `flags`, in their order. `with_flags` keeps the two in step."""
 
     @property
+    def unmarked(self) -> tuple[Adjustment, ...]:
+        """The manual items that still need a mark. Extra credit may stay empty."""
+        steps = self.marking.adjustments if self.marking else ()
+        return tuple(step for step in steps if step.points is None and step.item not in self.extra_credit)
+
+    @property
     def all_flags(self) -> tuple[Flag, ...]:
         if not self.flag_kinds:
             return tuple(Flag("other", text) for text in self.flags)

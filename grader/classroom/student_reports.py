@@ -165,7 +165,7 @@ def _gradebook_row(result: Result, inputs: ReportInputs, key: GradeKey) -> Grade
         total=result.marking.total if result.marking else result.score,
         checks={check.id: check.points for check in result.checks},
         adjustments=sums,
-        unmarked=sum(step.points is None for step in steps),
+        unmarked=len(result.unmarked),
         submitted_at=result.marking.submitted_at if result.marking else None,
         flags=result.all_flags,
         message=result.message if result.status == "error" else "",

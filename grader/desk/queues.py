@@ -51,7 +51,8 @@ def queues(
     if items:
         found.insert(1, Queue(UNMARKED, "Unmarked", handed_in, unmarked))
     for item, title in items.items():
-        found.append(Queue(ITEM + item, title, handed_in, {each.student for each in students if item in each.unmarked}))
+        waiting = {each.student for each in students if item in each.empty_items}
+        found.append(Queue(ITEM + item, title, handed_in, waiting))
     for marker in sorted(set(shares.values())):
         share = {student for student in everyone if shares.get(student) == marker}
         found.append(Queue(SHARE + marker, f"{marker}’s share", share, share & (unmarked | flagged)))

@@ -29,6 +29,10 @@ class Cause:
     def lost(self) -> Points:
         return tidy(sum((check.max_points - check.points) * self.shares[check.id] for check in self.checks))
 
+    def is_costly(self, max_score: Points) -> bool:
+        """The price of one check is the instructor's own choice, so only a cause that costs several needs a look."""
+        return 4 * self.lost >= max_score > 0 and sum(check.points < check.max_points for check in self.checks) > 1
+
 
 def causes(result: Result) -> list[Cause]:
     """Each lost point is in exactly one. Points that wait for something go with whatever they wait for."""
@@ -51,10 +55,6 @@ def causes(result: Result) -> list[Cause]:
     return list(found.values())
 
 
-def is_costly(lost: Points, max_score: Points) -> bool:
-    return 4 * lost >= max_score > 0
-
-
 def costly_cause_flags(result: Result, max_score: Points) -> list[Flag]:
     """The costliest first. An untouched starter has no cause, and extra credit that is left is no loss."""
     if result.untouched:
@@ -63,7 +63,7 @@ def costly_cause_flags(result: Result, max_score: Points) -> list[Flag]:
     return [
         Flag("costly_cause", f"{COSTLY_CAUSE}. {cause.loss.cause}")
         for cause in sorted(causes(replace(result, checks=required)), key=lambda cause: -cause.lost)
-        if cause.checks[0].mistake and is_costly(cause.lost, max_score)
+        if cause.checks[0].mistake and cause.is_costly(max_score)
     ]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import NamedTuple
 
-from grader.grading.losses_by_cause import COSTLY_CAUSE, is_costly
+from grader.grading.losses_by_cause import COSTLY_CAUSE
 from grader.reports.summary import MistakeSummary, Summary
 from grader.result import Points, tidy
 
@@ -65,7 +65,7 @@ def concerns_of(student: Summary) -> Iterator[Concern]:
     elif student.status == "build_failed" and not student.untouched and not student.overridden:
         yield Concern(_COSTLY, "A file does not compile", lost=student.max_score)
     for mistake in student.mistakes:
-        if not mistake.unbuilt and is_costly(mistake.lost, student.max_score):
+        if not mistake.unbuilt and mistake.is_costly:
             yield Concern(_COSTLY, COSTLY_CAUSE, mistake.title.partition("\n")[0], f"−{mistake.lost}", mistake.lost)
 
 

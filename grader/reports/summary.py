@@ -1,5 +1,7 @@
 """As much of a Result as the dashboard needs: small enough to keep for a whole class, and to store."""
 
+import dataclasses
+
 import msgspec
 from msgspec.structs import replace
 
@@ -40,6 +42,7 @@ class MistakeSummary(msgspec.Struct, frozen=True, array_like=True):
     """False where the title only repeats what one check said."""
     exact_title: str
     """With this student's numbers, where the title has # for them."""
+    is_costly: bool = False
 
 
 class Summary(msgspec.Struct, frozen=True, kw_only=True):
@@ -72,6 +75,8 @@ class Summary(msgspec.Struct, frozen=True, kw_only=True):
     written: tuple[Written, ...] = ()
     extra_points: Points = 0
     group: str = ""
+    empty_items: tuple[str, ...] = ()
+    """The ids of `unmarked`, and of the extra credit that has no mark."""
 
 
 def summarise(result: Result, report_href: str) -> Summary:
@@ -89,7 +94,7 @@ def summarise(result: Result, report_href: str) -> Summary:
     waits = not total_is_set and (result.status != "no_submission" or bool(result.written))
     # An untouched starter fails nearly everything, and extra credit may be left: neither is a mistake to teach again.
     costing = {c.id: c for c in checks.values() if c.status != "passed" and c.id not in result.extra_credit}
-    mistakes = [] if result.untouched else [_mistake(cause, costing) for cause in causes(result)]
+    mistakes = [] if result.untouched else [_mistake(cause, costing, result.max_score) for cause in causes(result)]
     listed = checks.values() if result.status == "graded" else ()
     return Summary(
         student=printable(result.student),
@@ -104,7 +109,7 @@ def summarise(result: Result, report_href: str) -> Summary:
         max_total=marking.max_total if marking else None,
         total_is_set=total_is_set,
         overridden=bool(changes),
-        unmarked={step.item or "": printable(step.title) for step in steps if step.points is None and waits},
+        unmarked={step.item or "": printable(step.title) for step in result.unmarked if waits},
         untouched=result.untouched,
         flags=tuple(printable(flag.text) for flag in result.all_flags if flag.kind != "costly_cause"),
         message=_example(result.message),
@@ -114,6 +119,7 @@ def summarise(result: Result, report_href: str) -> Summary:
         written=result.written,
         extra_points=extra_points(result),
         group=printable(result.group),
+        empty_items=tuple(step.item or "" for step in steps if step.points is None and waits),
     )
 
 
@@ -126,17 +132,19 @@ def _overridden(check: CheckResult, change: Points | None) -> CheckResult:
     )
 
 
-def _mistake(cause: Cause, not_passed: dict[str, CheckResult]) -> MistakeSummary:
+def _mistake(cause: Cause, not_passed: dict[str, CheckResult], max_score: Points) -> MistakeSummary:
     loss, costing = cause.loss, [not_passed[check.id] for check in cause.checks if check.id in not_passed]
+    still = dataclasses.replace(cause, checks=tuple(costing))
     return MistakeSummary(
         key=digest(printable(loss.mistake))[:16],
         title=_example(loss.cause),
         example=_example(f"{loss.message}\n{_finding_text(loss.finding) if loss.finding else ''}"),
-        lost=tidy(sum((check.max_points - check.points) * cause.shares[check.id] for check in costing)),
+        lost=still.lost,
         checks=tuple(check.id for check in costing),
         unbuilt=printable(cause.error.path) if cause.error else "",
         named=loss.named,
         exact_title=_example(loss.exact_cause or loss.cause),
+        is_costly=still.is_costly(max_score),
     )
 
 

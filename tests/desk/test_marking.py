@@ -10,8 +10,11 @@ import zipfile
 
 import msgspec
 
+from grader.classroom.markbook import Markbook
+from grader.cli.main import main
 from grader.desk.anonymity import alias, student_key
 from grader.marking import fields
+from grader.marking.history import Edit
 from grader.reports import similar_pairs
 from grader.reports.similar_pairs import Alike, AlikePair
 from tests.desk.course import EVE, RIGHT, SETTINGS, STUDENTS, at
@@ -230,6 +233,21 @@ def test_extra_credit_is_named_and_is_no_part_of_full_marks(desk, course):
     assert re.findall(r'name="items" value="(\w+)"', page) == ["design"]
     assert "Extra credit is worth 20 of these." in course.report("Ben Elm")
     assert "squared" not in desk.get("").text
+
+
+def test_extra_credit_may_stay_empty(desk, course, capsys):
+    course.assignment = shutil.copytree(course.assignment, course.root / "doubling")
+    (course.assignment / "assignment.toml").write_text(f'extra_credit = ["style"]{SETTINGS}')
+    course.grade()
+    book = Markbook(course.out)
+    book.change([Edit(name, "mark: design", 5, book.work(name)) for name in STUDENTS], by="Ann")
+    course.grade()
+    assert set(course.column("grades.csv", "unmarked").values()) == {""}
+    assert 'id="state">Marked<' in desk.get(at("Ben Elm")).text
+    assert "not marked yet" not in course.report("Ben Elm")
+    assert main(["export", str(course.out), "--to", "table"]) == 0
+    assert "not marked" not in capsys.readouterr().err
+    assert 'name="items" value="style"' in desk.get(at("Ben Elm") + "?queue=item:style").text
 
 
 def test_the_history_says_whose_mark_is_which_when_one_save_changes_several(desk, course):

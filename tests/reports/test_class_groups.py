@@ -69,7 +69,8 @@ def test_each_unknown_symbol_is_a_mistake_of_its_own():
 
 def test_the_costliest_needs_a_look_first():
     def losing(name, points):
-        return student(name, replace(FAILED, max_points=points, mistake=name[0], cause=name[0]))
+        half = replace(FAILED, max_points=points / 2, mistake=name[0], cause=name[0])
+        return student(name, half, replace(half, id="other"))
 
     groups = class_groups.concerns([losing("a1", 30), losing("a2", 40), losing("b", 90)])
     assert [[one.student.student for one in group.members] for group in groups] == [["b"], ["a2", "a1"]]
@@ -97,6 +98,11 @@ def test_a_file_that_does_not_compile_needs_a_look_and_is_one_mistake():
 def test_one_cause_needs_a_look_from_a_quarter_of_the_marks():
     (group,) = class_groups.concerns([student("a", FAILED), student("b", FAILED, replace(BLOCKED, max_points=10))])
     assert shown([group]) == [(FAILED.cause, ["b"])]
+
+
+def test_one_check_needs_no_look_however_much_it_is_worth():
+    costly, free = replace(FAILED, max_points=60), replace(BLOCKED, max_points=0)
+    assert class_groups.concerns([student("a", costly), student("b", costly, free)]) == []
 
 
 def test_an_untouched_starter_needs_a_look_and_makes_no_mistake():

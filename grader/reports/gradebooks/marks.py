@@ -91,13 +91,7 @@ def cautions(students: Sequence[Graded]) -> list[str]:
     def flagged(kind: FlagKind) -> list[Graded]:
         return [student for student in students if kind in student.result.flag_kinds]
 
-    unmarked = [
-        student
-        for student in students
-        if student.result.marking
-        and student.result.status != "no_submission"
-        and any(step.points is None for step in student.result.marking.adjustments)
-    ]
+    unmarked = [student for student in students if student.result.unmarked and student.result.status != "no_submission"]
     return [
         *about([student for student in students if student.mark is None], "Left empty, as there is no mark yet"),
         *about([s for s in students if s.is_unsure], "Given no 0, as an unmatched or group submission may be theirs"),
