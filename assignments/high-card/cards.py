@@ -1,7 +1,6 @@
 """Makes and reads a student's cards by whichever way works, and says what a pack, a hand and a pile must do."""
 
 from collections import Counter
-from collections.abc import Iterable
 from contextlib import suppress
 from itertools import product
 
@@ -41,9 +40,8 @@ def start(program: Program, chance: Chance = CHANCES[0]) -> None:
     program.restart(chance)
 
 
-def make(program: Program, numbers: Iterable[int] = range(52), way: list | None = None) -> list[Remote]:
-    way = way or (program.once(key) or [BY_NUMBER])[0]
-    arguments = [way[number] for number in numbers]
+def make(program: Program, arguments: list | None = None) -> list[Remote]:
+    arguments = arguments or (program.once(key) or [BY_NUMBER])[0]
     with program.quietly():
         made = [program.new("Card", *given) for given in arguments]
     for given, card in zip(arguments, made, strict=True):
@@ -62,7 +60,7 @@ def names(program: Program, values: list) -> list[str]:
 
 def gives_each_card_once(program: Program, kind: str, argument: object, add: str, take: str) -> None:
     start(program)
-    pile, added = program.new(kind, argument), make(program, [11, 37])
+    pile, added = program.new(kind, argument), make(program)[11::26]
     for card in added:
         getattr(pile, add)(card)
     taken = names(program, [getattr(pile, take)() for _ in added])
@@ -72,7 +70,7 @@ def gives_each_card_once(program: Program, kind: str, argument: object, add: str
 
 def last_in_first_out(program: Program, kind: str, argument: object, add: str, take: str) -> None:
     start(program)
-    first, second, third, fourth = make(program, [11, 24, 37, 50])
+    first, second, third, fourth = make(program)[11::13]
     pile, other = program.new(kind, argument), program.new(kind, argument)
     for adding, taking in (([first, second, third], [third]), ([fourth], [fourth, second, first]), ([third], [third])):
         for card in adding:
@@ -86,7 +84,7 @@ def last_in_first_out(program: Program, kind: str, argument: object, add: str, t
 def nothing_when_empty(program: Program, kind: str, argument: object, add: str, take: str) -> None:
     can_be_emptied = not program.fault_in(gives_each_card_once, kind, argument, add, take)
     program.expect_call(pile := program.new(kind, argument), take, gives=None, because="We have added no card yet")
-    getattr(pile, add)(*make(program, [11]))
+    getattr(pile, add)(make(program)[11])
     if not isinstance(getattr(pile, take)(), Remote):
         raise Blocked(f"The rest can be checked once {program.spell(take)} gives back a card that was added.")
     for _ in range(2 if can_be_emptied else 0):
@@ -99,7 +97,7 @@ def pile_of(program: Program, size: int | None, chance: Chance = CHANCES[0]) -> 
     start(program, chance)
     pile = program.new("Cards", not size)
     if size:
-        program.call_all((pile, "add_top_card", card) for card in make(program, range(size)))
+        program.call_all((pile, "add_top_card", card) for card in make(program)[:size])
         program.remark(f"we added {size} different cards")
     return pile
 

@@ -30,7 +30,7 @@ def card(program: Program) -> None:
     with program.part(2, "A constructor of Card does not make the card that it is asked for."):
         cards.start(program)
         for arguments in [cards.BY_NUMBER, PACK] if program.language == "java" else [cards.BY_NUMBER]:
-            found = cards.names(program, cards.make(program, way=arguments))
+            found = cards.names(program, cards.make(program, arguments))
             for given, name, right in zip(arguments, found, cards.WHOLE_PACK, strict=True):
                 assert name == right, f"Card({', '.join(map(str, given))}) should be the {right}, not the {name}."
 

@@ -1,7 +1,7 @@
 """Keeps scores and plays games with a student's classes, whether they count from 0 or from 1."""
 
 from collections.abc import Iterator
-from itertools import chain, islice, product
+from itertools import chain, product
 
 from grader import Blocked, Chance, Failure, Program
 
@@ -64,14 +64,13 @@ class Table:
     def take_hands(self, sure_of: int = 0) -> list[list[str]]:
         taking = {"sure_of": sure_of, "at_most": self.most_cards}
         self.hands = [self.program.take_all(player, "play_card", **taking) for player in self.players]
-        named = iter(cards.names(self.program, list(chain(*self.hands))))
-        return [sorted(islice(named, len(hand))) for hand in self.hands]
+        return [sorted(cards.names(self.program, hand)) for hand in self.hands]
 
     def stack(self, game: Game, sure_of: int = 0) -> "Table":
         """Change the hands, so that ordinary turns play this game. A bad deal has a check of its own."""
         is_whole = sorted(chain(*self.take_hands(sure_of))) == sorted(WHOLE_PACK)
         pack = list(chain(*self.hands)) if is_whole else cards.make(self.program)
-        by_name = dict(zip(map(repr, pack) if is_whole else cards.names(self.program, pack), pack, strict=True))
+        by_name = dict(zip(cards.names(self.program, pack), pack, strict=True))
         self.rounds = [[by_name[str(card)] for card in one] for one in game]
         self.program.call_all((self.players[seat], "add", one[seat]) for one in self.rounds[::-1] for seat in SEATS)
         return self
