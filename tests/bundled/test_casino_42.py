@@ -144,11 +144,13 @@ def getters_of(solution):
     ]
 
 
+MODEL = solution_of(load_assignment(SLUG), "python").submission
+
+
 @pytest.mark.full
 @pytest.mark.parametrize("wrong", ["None", "'text'", "[None]", "object()"])
-def test_no_wrong_type_is_a_fault_of_ours(bundled_engine, assignment, wrong):
-    solution = solution_of(assignment, "python").submission
-    for target, row in getters_of(solution):
-        text = target.text.replace(f"{row}\n", f"{row.partition('return')[0]}return {wrong}\n")
-        files = tuple(replace(file, text=text) if file is target else file for file in solution.files)
-        assert bundled_engine(SLUG).grade(replace(solution, files=files)).status == "graded", row
+@pytest.mark.parametrize(("target", "row"), getters_of(MODEL), ids=lambda one: getattr(one, "path", one).strip()[:40])
+def test_no_wrong_type_is_a_fault_of_ours(bundled_engine, target, row, wrong):
+    text = target.text.replace(f"{row}\n", f"{row.partition('return')[0]}return {wrong}\n")
+    files = tuple(replace(file, text=text) if file is target else file for file in MODEL.files)
+    assert bundled_engine(SLUG).grade(replace(MODEL, files=files)).status == "graded"

@@ -1,8 +1,11 @@
 import csv
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks.lms_downloads import LAYOUTS, write_download
+from grader.cli.main import main
+from grader.grading.engine import Engine
 from tests.support import run_grader, write_assignment
 
 CHECKS = """
@@ -14,8 +17,25 @@ CHECKS = """
     """
 
 
-@pytest.mark.parametrize("size", [3, pytest.param(300, marks=pytest.mark.full)])
-def test_every_layout_gives_the_marks_of_the_clean_folder(tmp_path, size):
+def test_every_layout_gives_the_marks_of_the_clean_folder(tmp_path):
+    expect_the_marks_of_the_clean_folder(tmp_path, 3, lambda *words: run_grader(*words).returncode)
+
+
+@pytest.mark.full
+def test_so_it_does_for_a_class_of_300(tmp_path, monkeypatch):
+    """The class has eight different programs. Its worker, which is forked from here, runs each of them once."""
+    grade, graded = Engine.grade, {}
+
+    def remembered(engine, work):
+        if work.files not in graded:
+            graded[work.files] = grade(engine, work)
+        return replace(graded[work.files], student=work.student)
+
+    monkeypatch.setattr(Engine, "grade", remembered)
+    expect_the_marks_of_the_clean_folder(tmp_path, 300, lambda *words: main(list(map(str, words))))
+
+
+def expect_the_marks_of_the_clean_folder(tmp_path, size, command):
     write_assignment(tmp_path / "a", CHECKS)
     expected = {f"s{number:03}": number % 8 for number in range(size)}
     for student, score in expected.items():
@@ -23,7 +43,7 @@ def test_every_layout_gives_the_marks_of_the_clean_folder(tmp_path, size):
         (tmp_path / "clean" / student / "main.py").write_text(f"print({'abcdefg'[:score]!r})")
 
     def marks(source, out):
-        assert run_grader("grade", tmp_path / "a", source, "--out", tmp_path / out, "--jobs", 1).returncode == 0
+        assert command("grade", tmp_path / "a", source, "--out", tmp_path / out, "--jobs", 1) == 0
         with (tmp_path / out / "grades.csv").open(encoding="utf-8-sig") as table:
             return {row["student"]: int(row["score"]) for row in csv.DictReader(table)}
 

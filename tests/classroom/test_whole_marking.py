@@ -248,7 +248,7 @@ class WholeMarking(RuleBasedStateMachine):
         assert totals == {student: self.model.total(student) for student in self.model.values}
 
 
-@pytest.mark.parametrize("examples", [10, pytest.param(50, marks=pytest.mark.full)])
+@pytest.mark.parametrize("examples", [10, pytest.param(50, marks=[pytest.mark.full, pytest.mark.long])])
 def test_every_export_has_the_models_totals_or_is_refused_with_the_open_question(examples):
     seeded = settings(
         derandomize=True,
