@@ -20,6 +20,7 @@ HOW_TO_GET = (
 class Jdk:
     home: Path
     version: str
+    is_x86_64: bool
 
     @property
     def feature(self) -> int:
@@ -44,10 +45,11 @@ def find_jdk() -> Jdk:
 
 def _read_jdk(home: Path) -> Jdk | None:
     try:
-        found = re.search(r'^JAVA_VERSION="(\d[^"]*)"', (home / "release").read_text(errors="replace"), re.M)
+        release = (home / "release").read_text(errors="replace")
     except OSError:
         return None
-    return Jdk(home, found[1]) if found else None
+    found = re.search(r'^JAVA_VERSION="(\d[^"]*)"', release, re.M)
+    return Jdk(home, found[1], 'OS_ARCH="x86_64"' in release) if found else None
 
 
 def _behind_shim(javac: str) -> Jdk | None:

@@ -88,6 +88,9 @@ def _make_archives(tools: Tools) -> None:
         ["set", {"ref": 0}, "share", 0.5],
         ["call", {"ref": 0}, "compareTo", [None]],
         ["stop"],
+        ["start", {**start, "once": True, "trace": {"origins": ["Warmup"], "windows": [[1, 99]], "most": 99}}],
+        ["type", ["1.5 2 three"]],
+        ["main", "Warmup", []],
         ["start", {**start, "once": True}],
         ["type", ["1.5 2 3", "four", "five"]],
         ["main", "Warmup", []],
@@ -97,6 +100,7 @@ def _make_archives(tools: Tools) -> None:
             tools.command(
                 program,
                 "-Xshare:dump",
+                "-Xmx256m",  # Objects that were stored from a large heap would need patching at each start.
                 f"-XX:SharedClassListFile={program}.list",
                 f"-XX:SharedArchiveFile={program}.new",
             ),

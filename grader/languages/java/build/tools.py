@@ -13,6 +13,7 @@ COMMON_FLAGS = (
     # An archive at the address that it was made for needs no patching.
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:ArchiveRelocationMode=0",
+    "-XX:StringTableSize=4096",
     "-XX:+DisableAttachMechanism",
     "-Xlog:disable",
     "-Dfile.encoding=UTF-8",
@@ -68,6 +69,8 @@ class Tools:
         archive = self.archive(program)
         shared = (f"-XX:SharedArchiveFile={archive}",) if archive.exists() else ()
         quiet = ("--sun-misc-unsafe-memory-access=allow",) if self.jdk.feature >= 23 else ()
+        # Before JDK 19 each interpreted call touches this many pages, which are 20 unless told. Only x86 allows fewer.
+        pages = ("-XX:StackShadowPages=10",) if self.jdk.feature < 19 and self.jdk.is_x86_64 else ()
         # Only G1 can store ready-made objects in an archive, and before JDK 21 only G1 can use them.
         g1 = program == "Host" and (self.jdk.feature < 21 or "-Xshare:dump" in flags)
         java = (
@@ -77,6 +80,7 @@ class Tools:
             *FLAGS[program],
             *shared,
             *quiet,
+            *pages,
         )
         return (*java, *flags, "-cp", str(self.jar), f"gradewright.{program}")
 

@@ -51,7 +51,8 @@ final class ClassFile {
     /** All that follows the constant pool. */
     private final ByteBuffer rest;
     private final byte[] header;
-    private final Map<Call, Integer> added = new HashMap<>();
+    /** Its keys are text, since the first hash of a record costs a JVM some 30 ms. */
+    private final Map<String, Integer> added = new HashMap<>();
     private boolean hasStaticVariable;
 
     ClassFile(byte[] bytes) {
@@ -223,11 +224,12 @@ final class ClassFile {
     }
 
     int addCall(Call call) {
-        if (!added.containsKey(call)) {
+        String key = call.fullName().concat(call.descriptor());
+        if (!added.containsKey(key)) {
             int named = add(NAME_AND_TYPE, addText(call.name()), addText(call.descriptor()));
-            added.put(call, add(METHOD, addClass(call.owner()), named));
+            added.put(key, add(METHOD, addClass(call.owner()), named));
         }
-        return added.get(call);
+        return added.get(key);
     }
 
     private int addText(String text) {

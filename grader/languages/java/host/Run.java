@@ -3,9 +3,9 @@ package gradewright;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -15,6 +15,7 @@ final class Run {
     static volatile Run current;
 
     private static final byte[] OUT_OF_MEMORY = Wire.frame("limit", "memory_mb");
+    private static final byte[] WAIT_AT_START = Wire.frame("wait", 0);
     private static final int MOST_FRAMES = 50;
     private static final int MOST_SWALLOWED_UNWINDS = 1000;
     /** The most one-way calls in a row. An endless loop of them must still listen now and then, to be stopped. */
@@ -35,7 +36,6 @@ final class Run {
     private final Wire wire;
     private final Program program;
     private final Requests requests = new Requests(this);
-    private final LinkedList<Object> typed = new LinkedList<>();
     /** The lock of the one thread that is talking to the grader. */
     private final Object channelLock = new Object();
     private final Set<String> suiteParts = new HashSet<>();
@@ -43,6 +43,8 @@ final class Run {
     private volatile boolean unwinding;
     private volatile boolean stopped;
     private boolean jvmMayBeBroken;
+    private Object[] typed = {};
+    private int linesRead;
     private int unwinds;
     private int unanswered;
 
@@ -173,20 +175,40 @@ final class Run {
         return new Unwind();
     }
 
-    /** Returns the next line that is typed, or null at the end of input. */
-    String awaitInput() {
+    /** Returns the next line that is typed, with its end, or null at the end of input. */
+    byte[] awaitInput() {
         synchronized (channelLock) {
             ensureLive();
-            traceText("wait", "");
-            sendSteps();
-            wire.send(("\0[\"wait\"," + clock.elapsedMillis() + "]\n").getBytes(StandardCharsets.ISO_8859_1));
-            while (typed.isEmpty()) {
+            if (tracer != null) {
+                tracer.printed("wait", "");
+                tracer.pause();
+            }
+            long millis = clock.elapsedMillis();
+            wire.send(millis == 0 ? WAIT_AT_START : Wire.frame("wait", millis));
+            while (linesRead == typed.length) {
                 receive();
             }
             dialogsSinceInput = 0;
-            traceText("input", typed.getFirst() == null ? "" : ((String) typed.getFirst()).concat("\n"));
-            return (String) typed.removeFirst();
+            String line = (String) typed[linesRead++];
+            if (tracer != null) {
+                tracer.printed("input", line == null ? "" : line.concat("\n"));
+            }
+            return line == null ? null : withEnd(line.getBytes(StandardCharsets.UTF_8));
         }
+    }
+
+    private static byte[] withEnd(byte[] text) {
+        byte[] line = new byte[text.length + 1];
+        System.arraycopy(text, 0, line, 0, text.length);
+        line[text.length] = '\n';
+        return line;
+    }
+
+    private void type(Object[] lines) {
+        int unread = typed.length - linesRead;
+        typed = Arrays.copyOfRange(typed, linesRead, typed.length + lines.length);
+        System.arraycopy(lines, 0, typed, unread, lines.length);
+        linesRead = 0;
     }
 
     /** Hands a listener's call to the check, which may call back in before it answers. */
@@ -228,8 +250,8 @@ final class Run {
                 threads.interruptOthers();
                 throw new Unwind();
             }
-            case "type" -> typed.addAll(Json.list(request.get(1)));
-            case "untype" -> typed.clear();
+            case "type" -> type(Json.list(request.get(1)).toArray());
+            case "untype" -> linesRead = typed.length;
             default -> {
                 return request;
             }

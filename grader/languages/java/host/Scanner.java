@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.CharBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,12 @@ public final class Scanner implements Iterator<String>, Closeable {
 
     private Streams.Input keyboard;
     private java.util.Scanner real;
-    private String unread = "";
+    /** Whole lines, which are unread from `at` on. */
+    private byte[] lines = {};
+    private int at;
+    private int wordStart;
+    private int wordEnd;
+    private int number;
     private boolean closed;
     /** Whether it has looked ahead at a line. The real one gives that line even after it is closed. */
     private boolean sawLine;
@@ -46,7 +52,7 @@ public final class Scanner implements Iterator<String>, Closeable {
         return true;
     }
 
-    @Override public boolean hasNext() { return token() != null || real().hasNext(); }
+    @Override public boolean hasNext() { return findsWord() || real().hasNext(); }
     public boolean hasNextDouble() { return real().hasNextDouble(); }
     public double nextDouble() { return real().nextDouble(); }
     @Override public void remove() { real().remove(); }
@@ -54,12 +60,11 @@ public final class Scanner implements Iterator<String>, Closeable {
 
     @Override
     public String next() {
-        String token = token();
-        return token == null ? real().next() : takeWord(token);
+        return findsWord() ? take(wordStart, wordEnd, wordEnd) : real().next();
     }
 
     public boolean hasNextInt() {
-        if (!isWhole(token())) {
+        if (!findsNumber()) {
             return real().hasNextInt();
         }
         sawLine = false;
@@ -68,8 +73,12 @@ public final class Scanner implements Iterator<String>, Closeable {
     }
 
     public int nextInt() {
-        String token = token();
-        return isWhole(token) ? Integer.parseInt(takeWord(token)) : real().nextInt();
+        if (!findsNumber()) {
+            return real().nextInt();
+        }
+        at = wordEnd;
+        sawLine = sawNumber = false;
+        return number;
     }
 
     public boolean hasNextLine() {
@@ -85,8 +94,11 @@ public final class Scanner implements Iterator<String>, Closeable {
         if (!holdsLine()) {
             return real().nextLine();
         }
-        int end = unread.indexOf('\n');
-        return take(unread.substring(0, end), end + 1);
+        int end = at;
+        while (lines[end] != '\n') {
+            end++;
+        }
+        return take(at, end, end + 1);
     }
 
     @Override
@@ -100,61 +112,67 @@ public final class Scanner implements Iterator<String>, Closeable {
     }
 
     private boolean holdsLine() {
-        return real == null && !closed && (!unread.isEmpty() || readLine());
+        return real == null && !closed && (at < lines.length || readLine());
     }
 
     private boolean readLine() {
-        String line = keyboard.plainLine();
-        if (line != null) {
-            unread = unread.concat(line);
-        }
-        return line != null;
-    }
-
-    /** The next word, which stays unread. Null if that is for the real Scanner to say. */
-    private String token() {
-        if (!holdsLine()) {
-            return null;
-        }
-        int start = 0;
-        while (unread.charAt(start) <= ' ') {
-            if (++start == unread.length() && !readLine()) {
-                return null;
-            }
-        }
-        int end = start;
-        while (unread.charAt(end) > ' ') {
-            end++;
-        }
-        return unread.substring(start, end);
-    }
-
-    private String takeWord(String word) {
-        return take(word, unread.indexOf(word) + word.length());
-    }
-
-    private String take(String text, int end) {
-        unread = unread.substring(end);
-        sawLine = sawNumber = false;
-        return text;
-    }
-
-    private static boolean isWhole(String token) {
-        if (token == null) {
+        byte[] line = keyboard.plainLine();
+        if (line == null) {
             return false;
         }
-        int first = token.charAt(0) == '-' ? 1 : 0;
-        for (int at = first; at < token.length(); at++) {
-            char digit = token.charAt(at);
-            if (digit < '0' || digit > '9') {
+        int kept = lines.length - at;
+        byte[] joined = new byte[kept + line.length];
+        for (int i = 0; i < joined.length; i++) {
+            joined[i] = i < kept ? lines[at + i] : line[i - kept];
+        }
+        lines = joined;
+        at = 0;
+        return true;
+    }
+
+    /** Finds the next word, which stays unread. False if that is for the real Scanner to say. */
+    private boolean findsWord() {
+        if (!holdsLine()) {
+            return false;
+        }
+        int blanks = 0;
+        while (lines[at + blanks] <= ' ') {
+            if (at + ++blanks == lines.length && !readLine()) {
                 return false;
             }
         }
-        return token.length() > first && token.length() - first <= DIGITS_THAT_FIT;
+        wordStart = wordEnd = at + blanks;
+        while (lines[wordEnd] > ' ') {
+            wordEnd++;
+        }
+        return true;
+    }
+
+    private boolean findsNumber() {
+        if (!findsWord()) {
+            return false;
+        }
+        int first = lines[wordStart] == '-' ? wordStart + 1 : wordStart;
+        int size = 0;
+        for (int digit = first; digit < wordEnd; digit++) {
+            if (lines[digit] < '0' || lines[digit] > '9') {
+                return false;
+            }
+            size = 10 * size + lines[digit] - '0';
+        }
+        number = first == wordStart ? size : -size;
+        return first < wordEnd && wordEnd - first <= DIGITS_THAT_FIT;
+    }
+
+    private String take(int start, int end, int next) {
+        at = next;
+        sawLine = sawNumber = false;
+        return new String(lines, start, end - start, StandardCharsets.ISO_8859_1);
     }
 
     private java.util.Scanner real() {
         if (real == null) {
+            String unread = new String(lines, at, lines.length - at, StandardCharsets.ISO_8859_1);
             real = new java.util.Scanner(new RemainingInput(unread, keyboard)).useLocale(Locale.US);
             if (sawLine) {
                 real.hasNextLine();

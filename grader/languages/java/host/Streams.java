@@ -9,6 +9,7 @@ import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 
 /** One run's standard streams. */
 final class Streams {
@@ -30,8 +31,9 @@ final class Streams {
 
     void install() {
         System.setIn(in);
-        System.setOut(new PrintStream(out, true, StandardCharsets.UTF_8));
-        System.setErr(new PrintStream(err, true, StandardCharsets.UTF_8));
+        // A PrintStream hands on each print at once, and what lies below these has nothing to flush.
+        System.setOut(new PrintStream(out, false, StandardCharsets.UTF_8));
+        System.setErr(new PrintStream(err, false, StandardCharsets.UTF_8));
     }
 
     synchronized JdkReplacements.Console console() {
@@ -141,7 +143,7 @@ final class Streams {
         }
 
         /** Takes the rest of the line, with its end, if it is short and printable ASCII. Otherwise returns null. */
-        String plainLine() {
+        byte[] plainLine() {
             if (closed || !awaitLine() || line.length - at > LONGEST_PLAIN_LINE) {
                 return null;
             }
@@ -150,16 +152,16 @@ final class Streams {
                     return null;
                 }
             }
-            String plain = new String(line, at, line.length - at, StandardCharsets.ISO_8859_1);
+            byte[] plain = at == 0 ? line : Arrays.copyOfRange(line, at, line.length);
             at = line.length;
             return plain;
         }
 
         private boolean awaitLine() {
             if (at == line.length && !ended) {
-                String typed = run.awaitInput();
+                byte[] typed = run.awaitInput();
                 ended = typed == null;
-                line = ended ? new byte[0] : typed.concat("\n").getBytes(StandardCharsets.UTF_8);
+                line = ended ? new byte[0] : typed;
                 at = polls = 0;
             }
             return !ended;

@@ -4,7 +4,6 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 
@@ -39,9 +38,9 @@ final class Wire {
         try {
             for (int length = 0; taken + length < filled || fill(); length++) {
                 if (incoming[taken + length] == '\n') {
-                    String line = new String(incoming, taken, length, StandardCharsets.UTF_8);
+                    int start = taken;
                     taken += length + 1;
-                    List<Object> request = Json.list(Json.parse(line));
+                    List<Object> request = Json.list(Json.parse(incoming, start));
                     received++;
                     listening = false;
                     return request;
@@ -66,7 +65,7 @@ final class Wire {
     }
 
     static byte[] frame(Object... parts) {
-        return ("\0" + Json.write(Arrays.asList(parts)) + "\n").getBytes(StandardCharsets.ISO_8859_1);
+        return Json.frame(parts);
     }
 
     void send(Object... parts) {

@@ -206,3 +206,12 @@ def test_the_stand_ins_have_every_method_of_jdk_25(engine, monkeypatch):
     with Engine(engine.assignment, engine.options) as newest, newest.built(work) as built:
         said = Program(built, Cases(0, "test", Plan()), Scorecard()).output()
     assert said == "Console true\nIO true\nSplittableRandom true\nThreadLocalRandom true\n"
+
+
+def test_numbers_and_texts_cross_whole_at_the_edges_of_their_sizes(program_of):
+    members = "static Object echo(Object value) { return value; } static String kind(Object value) { return value.getClass().getSimpleName(); }"
+    main = program_of("java", java("", members)).static("Main")
+    edges = [sign * (edge + off) for edge in (0, 10, 2**31, 10**18, 2**63, 10**19, 2**64) for off in (-1, 0, 1) for sign in (1, -1)]  # fmt: skip
+    texts = ["a" * length + ending for length in range(140) for ending in ("", '"', "é\U0001f600\\")]
+    assert [main.echo(one) for one in edges + texts] == edges + texts
+    assert [main.kind(one) for one in (2**63 - 1, -(2**63), 2**63)] == ["Long", "Long", "BigInteger"]
