@@ -293,3 +293,26 @@ def test_a_program_that_needs_a_window_is_told_so_plainly(till):
     messages = {check.message for check in till(edited(TILL, ("import os", "import os, turtle; turtle.fd(1)"))).checks}
     assert any("no screen" in message for message in messages)
     assert not any(sys.base_prefix in message or "/lib/" in message for message in messages)
+
+
+def test_a_pause_costs_nothing_and_a_seed_from_the_clock_gives_the_same_mark(tmp_path):
+    tests = """
+        import time, dice
+        def test_first(): dice.shake()
+        def test_second(): assert dice.roll() < 1
+        def test_pause():
+            before = time.time()
+            dice.pause()
+            assert time.time() - before >= 0.01
+    """
+    model = {
+        "dice.py": "import random, time\ndef shake(): pass\ndef roll():\n    return 0\ndef pause(): time.sleep(0.02)"
+    }
+    slow = edited(model, ("0.02", "600"))
+    by_clock = edited(model, ("return 0", "random.seed(time.time_ns())\n    return 1 + random.random()"))
+    by_chance = edited(model, ("return 0", "return 1 + random.random()"))
+    with grading(adopted(tmp_path, {"test_dice.py": tests}, model)) as grader:
+        assert grader(slow).score == 3
+        assert grader(by_clock).checks == grader(by_clock).checks
+        after_a_draw = grader(edited(by_chance, ("pass", "random.random()"))).checks[1]
+        assert after_a_draw.status == "failed" and after_a_draw.message == grader(by_chance).checks[1].message

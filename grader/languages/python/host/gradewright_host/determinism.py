@@ -54,9 +54,16 @@ class Determinism:
 class SuiteDeterminism(Determinism):
     """The same for a suite. Each test gets its own chance and identities, whatever the tests before it have used."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, has_real_clock: bool) -> None:
+        """Tests that start programs need the real clock, which those programs go by."""
         super().__init__()
         self._begun: set[str] = set()
+        import random
+
+        if has_real_clock:
+            chance.steer_urandom(self.chance)
+            chance.steer(self.chance, random)
+            return
         # A framework times every test for itself, which must not move the program's clock.
         self.install(
             {

@@ -8,14 +8,13 @@ from __future__ import annotations
 import gc
 import json
 import os
-import random
 import signal
 import sys
 from os import _exit
 
 from ..cells import Progress
-from ..chance import Chance, steer, steer_urandom
 from ..confinement import confinement
+from ..determinism import SuiteDeterminism
 from ..jupyter import Jupyter
 from ..libraries import offer
 from ..terminal import furnish
@@ -74,9 +73,7 @@ def main() -> None:
     grader = Channel(os.dup(0), os.dup(1))
     build = grader.receive()[1]
     sys.path.pop()
-    chance = Chance()
-    steer_urandom(chance)
-    steer(chance, random)
+    determinism = SuiteDeterminism(has_real_clock=bool(build.get("starts_programs")))
     furnish()
     Jupyter().install()
     offer(build["libraries"])
@@ -91,18 +88,22 @@ def main() -> None:
     while True:
         grader.send("ready")
         settings = grader.await_one("start")[1]
-        chance.start(settings["seed"], None)
+        determinism.start({**settings, "first": None})
         request = grader.await_one("suite", "stop")
         if request[0] == "stop":
             continue
         plan = {**json.loads(request[1]), "skip": settings["skip"], "trace": settings.get("trace")}
         if confine is None:
-            _run(plan, grader.report, grader.send, supervisor)
-        _relay(plan, grader, confine)
+            _run(plan, determinism, grader.report, grader.send, supervisor)
+        _relay(plan, determinism, grader, confine)
 
 
 def _run(
-    plan: dict[str, Any], report: Callable[[str], bool], send: Callable[..., None], supervisor: Supervisor | None = None
+    plan: dict[str, Any],
+    determinism: SuiteDeterminism,
+    report: Callable[[str], bool],
+    send: Callable[..., None],
+    supervisor: Supervisor | None = None,
 ) -> NoReturn:
     tracer = SuiteTracer(plan["trace"], lambda events: send("trace", events)) if plan["trace"] else None
 
@@ -111,9 +112,12 @@ def _run(
             tracer.end_test()
         if not report(json.dumps(event)):
             _exit(0)
+        if event["event"] == "begin":
+            determinism.begin_test(str(event["key"]))
         if tracer and event["event"] == "begin" and not event.get("group"):
             tracer.restart()
 
+    determinism.measure_time_for(plan["sources"])
     Progress.start(plan, lambda place: send("statement", place))
     UnguardedModules(plan["unguarded"], lambda place: send("skipped", place)).install()
     try:
@@ -124,7 +128,7 @@ def _run(
         _exit(0)
 
 
-def _relay(plan: dict[str, Any], grader: Channel, confine: Callable[[], None]) -> None:
+def _relay(plan: dict[str, Any], determinism: SuiteDeterminism, grader: Channel, confine: Callable[[], None]) -> None:
     (from_parent, to_child), (from_child, to_parent) = os.pipe(), os.pipe()
     if (child := os.fork()) == 0:
         grader.close()
@@ -133,7 +137,7 @@ def _relay(plan: dict[str, Any], grader: Channel, confine: Callable[[], None]) -
         confine()
         parent = Channel(from_parent, to_parent)
         _say_where_now_and_then(to_parent, set(plan["work"]))
-        _run(plan, parent.report, parent.send)
+        _run(plan, determinism, parent.report, parent.send)
     os.close(from_parent)
     os.close(to_parent)
     fork = Channel(from_child, to_child)
