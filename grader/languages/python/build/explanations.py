@@ -89,7 +89,7 @@ _OF_THE_GRADER = (
     Advice("OSError PermissionError FileNotFoundError", "When it is graded, a program can use only the files in its "
            "own folder. Give the file's name without the folders above that one.", r"\] [^:]+: '(?:/|\.\.|[A-Z]:|~)"),
     Advice("ModuleNotFoundError", "{0} exists only on Windows, and your work may be graded elsewhere. Do without it.",
-           "named '(msvcrt|winsound|winreg)'"),
+           "named '(msvcrt|winreg)'"),
     Advice("", "Your computer's regional settings are not there when your work is graded. Use a format such as "
            "f\"${{amount:,.2f}}\".", "unsupported locale setting|using the 'C' locale"),
 )

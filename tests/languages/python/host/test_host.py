@@ -48,7 +48,7 @@ FORBIDDEN = {
     "os.fork()": "start another program",
     "os.execl(sys.executable, sys.executable, *sys.argv)": "start another program",
     "import concurrent.futures as f; f.ProcessPoolExecutor(2).submit(abs, 1).result()": "start another program",
-    "import locale; locale.setlocale(locale.LC_ALL, ''); locale.currency(1)": "regional settings",
+    "import locale; locale.setlocale(locale.LC_ALL, 'fy_NL')": "regional settings",
     "import multiprocessing; multiprocessing.Pool(2)": "start another program",
     "import socket; socket.socket()": "use the network",
     "open('../notes.txt', 'w')": "only the files in its own folder",
@@ -64,6 +64,17 @@ def test_what_is_forbidden_is_said_in_plain_words(program_of):
             program.run(args=[index])
         advice = thrown.value.findings[0].advice
         assert advice and words in f"{thrown.value.message} {advice}"
+
+
+@pytest.mark.parametrize("region", ["", "us", "en_US", "en_US.UTF-8", ("en_US", "UTF-8"), "English_United States.1252"])
+def test_money_is_written_as_in_the_united_states_and_a_beep_is_silent(program_of, region):
+    program = program_of(
+        f"import locale, winsound\nwinsound.Beep(440, 500)\nlocale.setlocale(locale.LC_ALL, {region!r})\n"
+        "print(locale.currency(-1234567.5, grouping=True), locale.format_string('%d', 1234, True))\n"
+        "print(locale.atof('1,000.5'))\n"
+        "locale.setlocale(locale.LC_ALL, 'C')\nprint(locale.format_string('%d', 1234, True))"
+    )
+    assert program.output() == "-$1,234,567.50 1,234\n1000.5\n1234\n"
 
 
 def test_a_window_is_said_to_have_no_screen(program_of):

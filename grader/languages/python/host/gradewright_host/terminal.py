@@ -8,7 +8,7 @@ import os
 import site
 import sys
 
-from . import hooks
+from . import home_computer, hooks
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +28,7 @@ _STARTS_A_PROGRAM = ("fork", "execl", "execv", "posix_spawn")
 
 def furnish() -> None:
     hooks.install()
+    home_computer.install()
     site.sethelper()
     site.setcopyright()
     vars(builtins).update(exit=sys.exit, quit=sys.exit)  # The usual ones close the input, which a later call may need.
