@@ -82,6 +82,10 @@ class ResultLog:
                 route[:] = self.note()[2:]
                 return
 
+    def holds(self, value: object) -> bool:
+        """Whether this very object is the result of a call."""
+        return any(result.value is value for _, result in self._arrivals.values())
+
     def note_callback(self, describe: Callable[[], str]) -> None:
         """The program is calling a listener of the check's, whose parameters are therefore results."""
         self._callback = _Result(next(self._order), "A call of our listener", describe, value=())

@@ -57,7 +57,7 @@ def _describe_inner_difference(expected: Any, actual: Any, language: ObjectCalls
         if not found:
             return " Look at the spaces and line breaks."
         is_plain = found.kind == WORDING and max(len(expected), len(actual)) <= SHORT
-        return "" if is_plain else f" {found.message.replace('  printed:  ', '  returned: ')}"
+        return "" if is_plain else f" {found.message_with('returned')}"
     if kind == "set" or isinstance(expected, Mapping):
         wanted, held = ({repr(order(one)): one for one in side} for side in (expected, actual))
         what = "" if kind == "set" else "the key "

@@ -36,6 +36,10 @@ class Difference:
     column: int = 0
     """Where in that line of the actual text it begins."""
 
+    def message_with(self, label: str) -> str:
+        """The message, for an actual text that was not printed but, say, "returned"."""
+        return self.message.replace("\n  printed:  ", f"\n  {label + ':':<10}")
+
 
 @dataclass(frozen=True)
 class _Token:

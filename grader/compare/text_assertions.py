@@ -8,7 +8,9 @@ from grader.compare.text_causes import quoted
 from grader.running.failures import Failure, WrongAt
 
 
-def expect_text(actual: str, expected: str | Sequence[str], strictness: str, what: str = "The output") -> None:
+def expect_text(
+    actual: str, expected: str | Sequence[str], strictness: str, what: str = "The output", label: str = "printed"
+) -> None:
     alternatives = [expected] if isinstance(expected, str) else list(expected)
     if difference := nearest_difference(alternatives, actual, strictness):
         difference = _as_repetition(difference, alternatives, actual, strictness) or difference
@@ -16,7 +18,7 @@ def expect_text(actual: str, expected: str | Sequence[str], strictness: str, wha
         line = rows[difference.line : difference.line + 1]
         equal = [index for index, row in enumerate(rows) if [row] == line]
         raise Failure(
-            f"{what} is not as it should be. {difference.message}",
+            f"{what} is not as it should be. {difference.message_with(label)}",
             wrong_line=line[0] if line else None,
             wrong_at=WrongAt(equal.index(difference.line), len(equal), difference.column) if line else None,
             expected="\n".join(alternatives),

@@ -157,7 +157,7 @@ def _cell_difference(expected: Table, actual: Table, relative: float, absolute: 
 
 def _describe_difference(expected: str, actual: str, *, texts: bool) -> str:
     if texts and expected.strip() and actual.strip() and (found := difference(expected, actual)):
-        return f"The text is not what the test expects. {found.message}".replace("\n  printed: ", "\n  actual:  ")
+        return f"The text is not what the test expects. {found.message_with('actual')}"
     if texts:
         expected, actual = (f'"{text}"'.replace("\n", "\\n") for text in (expected, actual))
     same = next((at for at, pair in enumerate(zip(expected, actual, strict=False)) if pair[0] != pair[1]), 0)

@@ -61,6 +61,16 @@ def test_text_that_is_nearly_right_keeps_a_share(program_of, printed, share):
     assert failure.value.share == share
 
 
+def test_a_text_is_labelled_by_how_it_came(program_of):
+    program = program_of("python", "class Box:\n    def __str__(self): return 'one'\n    def say(self): print('one')")
+    box = program.new("Box")
+    with program.capture() as heard:
+        box.say()
+    for text, label in ((str(box), "returned: one"), (heard.output, "printed:  one")):
+        with pytest.raises(Failure, match=f"expected: two\n  {label}"):
+            program.expect_text(text, "two")
+
+
 def test_an_excused_call_is_not_shown_as_if_it_had_worked(program_of):
     program = program_of(
         "python", "class Box:\n    def fail(self):\n        raise KeyError\n    def all(self):\n        return self"

@@ -92,8 +92,9 @@ class ConsoleMethods(ProgramCore):
         self, actual: str, expected: str | Sequence[str], what: str = "The output", *, part_marks: bool = False
     ) -> None:
         """Fail unless the text is as expected, or as one of several alternatives. The nearest one is shown."""
+        label = "returned" if actual != expected and actual and self._scorecard.results.holds(actual) else "printed"
         try:
-            expect_text(actual, expected, self._built.strictness, what)
+            expect_text(actual, expected, self._built.strictness, what, label)
         except Failure as failure:
             for one in ([expected] if isinstance(expected, str) else expected) if part_marks else ():
                 is_slip = slip(" ".join(one.split()), " ".join(actual.split()))

@@ -14,6 +14,7 @@ from grader.api.remote import Remote
 from grader.compare.collections import kind_of, of_any_kind, order
 from grader.compare.tables import Table
 from grader.compare.text import lines, nearest_difference
+from grader.compare.text_assertions import expect_text
 from grader.compare.values import mismatch, scale_of
 from grader.result import Finding
 from grader.running.failures import Blocked, Failure, ProgramFault, RanAway, Thrown
@@ -194,7 +195,7 @@ class Expectations(ObjectMethods, ConsoleMethods):
             cause = "A message is printed where it should be logged."
             raise Failure(f"{should}, but it printed instead of using a logger.", cause=cause, share=share)
         try:
-            self.expect_text(said, texts, f"What {name} logs")
+            expect_text(said, texts, self._built.strictness, f"What {name} logs", "logged")
         except Failure as failure:
             failure.share = share
             raise
