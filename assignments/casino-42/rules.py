@@ -1,6 +1,7 @@
 """The rules for one hand. Each takes for granted what another judges, such as the student's own card scores."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class Hand:
     def result(self) -> int:
         return self.results[-1] if self.results else self.kept
 
-    @property
+    @cached_property
     def may_be_42(self) -> bool:
         """An engine that goes wrong at 42 may keep quiet about the card that got there."""
         return 42 in self.totals or (not any(card.bust for card in self.cards) and 42 - self.kept in SCORES.values())
