@@ -51,7 +51,13 @@ public final class Host {
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
             isSpent |= needsNewJvm(program, runs);
-            if (!run.endedCleanly() || !threads.isAlone() || isSpent && !isWorthKeeping()) {
+            if (!run.endedCleanly() || isSpent && !isWorthKeeping()) {
+                return;
+            }
+            if (!isSpent && !(Boolean) start.get("once")) {
+                threads.awaitEndOfOthers();
+            }
+            if (!threads.isAlone() || program.has(ProgramFeature.THREADS) && !JvmInternals.restartThreadNames()) {
                 return;
             }
             if (program.has(ProgramFeature.SETTINGS)) {
@@ -79,8 +85,8 @@ public final class Host {
     private static boolean needsNewJvm(Program program, int runs) {
         // Windows cannot remove a file that is still open, so the next run would find it.
         int mostWithFiles = File.separatorChar == '\\' ? 1 : MOST_RUNS_WITH_FILES;
-        return program.has(ProgramFeature.THREADS) || program.has(ProgramFeature.LASTING_STATE)
-                || program.has(ProgramFeature.SETTINGS) && program.plain
+        return program.has(ProgramFeature.LASTING_STATE)
+                || program.plain && (program.has(ProgramFeature.THREADS) || program.has(ProgramFeature.SETTINGS))
                 || program.has(ProgramFeature.FILES) && runs >= mostWithFiles;
     }
 }

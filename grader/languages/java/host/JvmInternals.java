@@ -56,6 +56,18 @@ final class JvmInternals {
         }
     }
 
+    /** Makes "Thread-0" the name of the next thread again, and says whether it could. */
+    static boolean restartThreadNames() {
+        try {
+            Field next = Runtime.version().feature() < 19 ? Thread.class.getDeclaredField("threadInitNumber")
+                    : Class.forName("java.lang.Thread$ThreadNumbering").getDeclaredField("next");
+            UNSAFE.putIntVolatile(UNSAFE.staticFieldBase(next), UNSAFE.staticFieldOffset(next), 0);
+            return true;
+        } catch (ReflectiveOperationException | RuntimeException | LinkageError otherJvm) {
+            return false;
+        }
+    }
+
     /** Fixes the order in which Set.of and Map.of iterate. The JVM draws it from the real clock as it starts. */
     static void fixIterationOrder() {
         try {

@@ -8,7 +8,7 @@ import java.util.Set;
 
 /** A thing that a program may do. It is read from the classes, so that the same work is always treated alike. */
 enum ProgramFeature {
-    /** It starts threads, whose names count on for as long as the JVM lives. */
+    /** It starts threads. */
     THREADS,
     /** It leaves something in the JVM that cannot be put back. */
     LASTING_STATE,
@@ -61,10 +61,10 @@ enum ProgramFeature {
         String parameters = call.parameters();
         return switch (this) {
             case THREADS -> owner.equals("java/lang/Thread") && startsWithAny(name, "<init>", "of", "start")
-                    || owner.startsWith("java/util/concurrent/") && holdsAny(owner, "Executor", "Future", "ForkJoin",
-                            "Recursive", "TaskScope", "Publisher")
-                    || owner.endsWith("/Timer") || name.startsWith("parallel");
-            case LASTING_STATE -> owner.equals("java/lang/Thread") && name.startsWith("set")
+                    || usesPool(owner, name);
+            case LASTING_STATE -> usesPool(owner, name) || owner.equals("java/lang/ThreadGroup")
+                    || owner.equals("java/lang/Thread") && !name.equals("setDaemon")
+                            && startsWithAny(name, "set", "of", "startVirtual")
                     || holdsAny(owner, "java/util/logging/FileHandler", "java/util/logging/LogManager",
                             "java/util/prefs/", "java/security/Security", "java/sql/DriverManager")
                     || owner.equals("java/nio/channels/FileChannel") && holdsAny(name, "lock", "Lock");
@@ -92,6 +92,13 @@ enum ProgramFeature {
                             "dateNow")
                     || call.descriptor().contains("/FileTime;") || owner.startsWith("java/lang/management/");
         };
+    }
+
+    /** Whether the JDK makes the threads. Their names count on for as long as the JVM lives. */
+    private static boolean usesPool(String owner, String name) {
+        return owner.startsWith("java/util/concurrent/")
+                        && holdsAny(owner, "Executor", "Future", "ForkJoin", "Recursive", "TaskScope", "Publisher")
+                || owner.endsWith("/Timer") || name.startsWith("parallel");
     }
 
     private static boolean startsWithAny(String text, String... starts) {

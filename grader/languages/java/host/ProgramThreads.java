@@ -7,6 +7,7 @@ import java.util.List;
 /** The program's threads, of which the JVM's main thread is one, as against those of the JVM and the host. */
 final class ProgramThreads {
     private static final int MOST_PAUSES_TO_SETTLE = 400;
+    private static final int MOST_PAUSES_TO_END = 20;
 
     final Thread main = Thread.currentThread();
 
@@ -69,6 +70,14 @@ final class ProgramThreads {
     /** Gives other threads a moment to finish what a call began, or to come to their next wait. */
     void settle() {
         for (int left = MOST_PAUSES_TO_SETTLE; left > 0 && !isAlone() && anyBusy(); left--) {
+            Clock.pauseBriefly();
+        }
+    }
+
+    /** Gives threads that were interrupted a moment to end, which costs far less than a new JVM. */
+    void awaitEndOfOthers() {
+        for (int left = MOST_PAUSES_TO_END; left > 0 && !isAlone(); left--) {
+            Thread.interrupted();
             Clock.pauseBriefly();
         }
     }

@@ -142,7 +142,7 @@ class EquippedJava(JavaToolchain):
         return SuiteBuild(
             replace(
                 asked.work,
-                payload=self._with_jars(compiled.payload, "FILES", "THREADS", *["REAL_PACE"] * timed),
+                payload=self._with_jars(compiled.payload, "FILES", "LASTING_STATE", *["REAL_PACE"] * timed),
                 files=_working_folder(asked),
                 origins={name: file for name, file in origins.items() if file in work},
             ),

@@ -215,3 +215,26 @@ def test_numbers_and_texts_cross_whole_at_the_edges_of_their_sizes(program_of):
     texts = ["a" * length + ending for length in range(140) for ending in ("", '"', "é\U0001f600\\")]
     assert [main.echo(one) for one in edges + texts] == edges + texts
     assert [main.kind(one) for one in (2**63 - 1, -(2**63), 2**63)] == ["Long", "Long", "BigInteger"]
+
+
+WORKER = """
+    String start(boolean ends) {
+        Thread worker = new Thread(() -> { try { if (ends) Thread.sleep(1000); else new Semaphore(0).acquireUninterruptibly(); } catch (InterruptedException stopped) {} });
+        worker.setDaemon(true);
+        worker.start();
+        return worker.getName() + " " + Thread.activeCount();
+    }"""
+
+
+def test_a_quick_host_outlives_threads_that_end_and_names_new_ones_afresh(program_of, plain_twin):
+    def hosts_used(program, ends):
+        hosts = set()
+        for seed in range(4):
+            program.restart(Chance(seed))
+            assert program.new("Main").start(ends) == "Thread-0 2"
+            hosts.add(program._built.session.host._connection)
+        return len(hosts)
+
+    quick = program_of("java", java("", WORKER))
+    assert hosts_used(quick, ends=True) < 4
+    assert hosts_used(quick, ends=False) == hosts_used(plain_twin(quick), ends=True) == 4
