@@ -56,12 +56,6 @@ class ModelFails(UsageError):
     """The field of Limits that it passed, if that is why."""
 
 
-class ModelUnbuilt(UsageError):
-    def __init__(self, fault: str, advice: str) -> None:
-        super().__init__(f"{fault}\n{advice}".strip())
-        self.fault = fault
-
-
 @dataclass(frozen=True)
 class Found:
     listing: Listing
@@ -93,22 +87,24 @@ def record_versions(assignment: Assignment) -> None:
         (assignment.folder / LIBRARIES / VERSIONS).write_text(text, encoding="utf-8", newline="\n")
 
 
-def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
-    """Raises UsageError unless the model answer passes, and the framework's plain run says just the same."""
+def find_tests(assignment: Assignment, isolation: Isolation, lacking: str = "") -> Found:
+    """Raises UsageError unless the model answer passes, and the framework's plain run says just the same.
+
+    `lacking` names libraries that are known to be missing. It is then the advice for code that does not compile.
+    """
     language = LANGUAGES[assignment.languages[0]]
     seconds = max(PATIENT_SECONDS, assignment.limits.cpu_seconds)
     patient = replace(assignment, limits=msgspec.structs.replace(assignment.limits, cpu_seconds=seconds))
     with closing(LanguageTools(patient, language, isolation)) as tools:
         assert tools.hosts
-        asked = _on_the_model_answer(assignment, tools)
+        asked = _on_the_model_answer(assignment, tools, lacking)
         plain = tools.hosts.toolchain.run_plainly(asked, PLAIN_LIMITS, partial(run_contained, isolation))
         setup = msgspec.structs.replace(plain.setup, handed_in=asked.setup.handed_in)
         with tools.hosts.session(replace(asked, setup=setup, recorded=plain.found), 0) as session:
             for error in session.built.unbuilt:
-                raise ModelUnbuilt(
-                    f"the tests do not compile with the model answer. {error.where}: {error.message}",
-                    "Check that the two belong together, and give each library that they need with --library.",
-                )
+                fault = f"the tests do not compile with the model answer. {error.where}: {error.message}"
+                advice = "Check that the two belong together, and give each library that they need with --library."
+                raise UsageError(f"{fault}\n{lacking or advice}")
             outcomes = session.explore()
             tests, left_out = _split_counted_tests(outcomes, session)
             insist_on_agreement(plain, outcomes, partial(_is_disabled, session))
@@ -121,7 +117,7 @@ def find_tests(assignment: Assignment, isolation: Isolation) -> Found:
             return Found(listing, session.slowest_seconds, (*plain.notes, *notes))
 
 
-def _on_the_model_answer(assignment: Assignment, tools: LanguageTools) -> SuiteRequest:
+def _on_the_model_answer(assignment: Assignment, tools: LanguageTools, lacking: str) -> SuiteRequest:
     assert assignment.suite
     name, files = assignment.languages[0], assignment.suite.files
     model = solution_of(assignment, name).submission
@@ -138,7 +134,8 @@ def _on_the_model_answer(assignment: Assignment, tools: LanguageTools) -> SuiteR
     build = tools.toolchain.build([one.file for one in outlines], request)
     for error in build.errors:
         advice = "Give each library that it needs with --library." if build.has_unknown_import else error.advice
-        raise ModelUnbuilt(f"the model answer does not compile. {error.where}: {error.message}", advice)
+        fault = f"the model answer does not compile. {error.where}: {error.message}"
+        raise UsageError(f"{fault}\n{lacking or advice}".strip())
     layout = {
         key: value for key, value in suite_support(name).layout_of(outlines, files).items() if key in assignment.classes
     }

@@ -19,7 +19,7 @@ from grader.authoring.course_layout import other_working_folders, sorted_course
 from grader.authoring.new import copy_contents, refuse_unless_empty
 from grader.authoring.references import solution_of
 from grader.authoring.suite_advice import without_assertions
-from grader.authoring.suite_discovery import ModelFails, ModelUnbuilt, find_tests, record_versions
+from grader.authoring.suite_discovery import ModelFails, find_tests, record_versions
 from grader.errors import UsageError
 from grader.grading.engine import Engine, Options
 from grader.intake.submission import Submission
@@ -66,8 +66,6 @@ def adopt_course(
     course = sorted_course(project, libraries)
     try:
         return _adopt(folder, course, project.language, isolation)
-    except ModelUnbuilt as error:
-        raise UsageError(f"{error.fault}\n{course.lacking}") if course.lacking else error from None
     except ModelFails as error:
         apart = [folder, tests, solution, *filter(None, [starter])]
         with suppress(UsageError):
@@ -130,7 +128,7 @@ def _list_tests(
 ) -> tuple[Course, Listing]:
     """The limits are set to what the model answer needs, and the framework to the one that the tests do."""
     try:
-        found = find_tests(load_assignment(str(draft), listed=False), isolation)
+        found = find_tests(load_assignment(str(draft), listed=False), isolation, course.lacking)
     except ModelFails as error:
         if error.limit not in ROOMY or limits.get(error.limit) == ROOMY[error.limit]:
             raise

@@ -18,6 +18,8 @@ from grader.source.outline import Outline
 
 PLANTED = "GradewrightPlanted"
 """In the key of each test that we add, and that must fail."""
+NOTEBOOK_TOOLS = frozenset({"otter", "client", "gofer", "IPython", "google"})
+"""A notebook goes on without these packages, so they are never why it loses points."""
 BUILD_SCRIPT = "build.sh"
 """Among tests of work in another language than their own, the commands that build it first."""
 SHARE_OF_THE_LIMIT = 0.9

@@ -1,6 +1,5 @@
 """Classroom tests that only have Maven or Gradle run JUnit. Those need a network, so we run JUnit ourselves."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,9 +13,9 @@ from grader.authoring.course_folders import read_project
 from grader.authoring.course_layout import sorted_course
 from grader.authoring.formats.course_format import Given
 from grader.authoring.formats.questions import rounded
-from grader.authoring.suite_discovery import ModelUnbuilt
 from grader.authoring.suite_import import recorded
 from grader.errors import UsageError
+from grader.languages.classroom_tests import CommandTest
 from grader.languages.registry import suite_support
 from grader.languages.suites import Course
 from grader.suites.listing import Listed
@@ -40,25 +39,17 @@ class Command:
         return not patterns or any(fnmatchcase(f".{name}.", f"*.{one}.*") for one in patterns)
 
 
-def commands_for_junit(file: bytes) -> list[Command]:
+def commands_for_junit(tests: Sequence[CommandTest]) -> list[Command]:
     """Empty unless each test is such a command, and goes by its status alone."""
-    try:
-        tests = json.loads(file)["tests"]
-        if not all(_RUNS_TESTS.fullmatch(one["run"].strip()) and not one.get("output") for one in tests):
-            return []
-        return [Command(one["run"].strip(), float(one.get("points") or 0)) for one in tests]
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return []  # The reader of the file says what is wrong with it.
+    are_all = all(_RUNS_TESTS.fullmatch(one.run.strip()) and not one.output for one in tests)
+    return [Command(one.run.strip(), one.points or 0) for one in tests if are_all]
 
 
 def write(draft: Path, given: Given, top: Path, commands: Sequence[Command]) -> Course:
     """`top` is the template repository."""
     project = read_project(top, given.solution, given.starter or (top if top != given.solution.resolve() else None))
     course = sorted_course(project, suite_support(project.language.name).libraries_named(given.libraries))
-    try:
-        course, listing = recorded(draft, course, project.language, given.isolation)
-    except ModelUnbuilt as error:
-        raise UsageError(f"{error.fault}\n{course.lacking}") if course.lacking else error from None
+    course, listing = recorded(draft, course, project.language, given.isolation)
     with (draft / SETTINGS).open("a", encoding="utf-8", newline="\n") as settings:
         for test, points in _points(listing.tests if listing else (), commands).items():
             settings.write(f"\n[[tests]]\n{tomli_w.dumps({'match': test.id, 'points': points})}")

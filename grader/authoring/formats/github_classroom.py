@@ -15,10 +15,11 @@ from grader.authoring.formats.process_tests import (
     write_course,
 )
 from grader.errors import UsageError
+from grader.languages.classroom_tests import PATH, read_tests
 from grader.languages.suites import Course
 
-PATH = ".github/classroom/autograding.json"
-_FETCHES = re.compile(r'"(?:run|setup)"\s*:\s*"(?:(?:[^"\\]|\\.)*?[\s;&|/])?(gradlew?|mvnw?|npm|yarn|dotnet|cargo)\b')
+_FETCHES = re.compile(r"(?:^|[\s;&|/])(gradlew?|mvnw?|npm|yarn|dotnet|cargo)\b")
+_MOST_MINUTES = 9999
 _PIP = re.compile(r'\bpip[\d.]* +install +([^;&|\n"]*)')
 
 
@@ -31,9 +32,11 @@ def write(draft: Path, given: Given) -> Course:
     file = (given.tests if given.tests.is_file() else given.tests / PATH).resolve()
     top = file.parents[2] if file.as_posix().endswith(f"/{PATH}") else file.parent
     commands = file.read_bytes()
-    if for_junit := build_tool_commands.commands_for_junit(commands):
+    listed = read_tests(commands)
+    if for_junit := build_tool_commands.commands_for_junit(listed):
         return build_tool_commands.write(draft, given, top, for_junit)
-    if tool := _FETCHES.search(commands.decode(errors="replace")):
+    script = "\n".join(f"{test.setup or ''}\n{test.run}" for test in listed)
+    if tool := _FETCHES.search(script):
         raise UsageError(
             f"the tests run {tool[1]}, which fetches what it needs from the network, and grading has none. "
             "If they are JUnit tests, name their own folder with --tests."
@@ -46,15 +49,10 @@ def write(draft: Path, given: Given) -> Course:
         work, before = work | {path for path in answer if is_source(path) and not is_about_tests(path)}, {}
     tests = {path: data for path, data in files.items() if path not in work}
     tests = {path: data for path, data in tests.items() if not is_for_people(path, [commands, *tests.values()])}
-    packages = _packages(commands.decode(errors="replace").replace("\\n", "\n"), files)
     answer = {path: answer[path] for path in sorted(work) if not is_for_people(path, [commands, *tests.values()])}
     tests, stubs = {**tests, PATH: commands}, before or tests
-    return write_course(draft, given, "classroom", tests, answer, packages, stubs, _longest_timeout(commands))
-
-
-def _longest_timeout(commands: bytes) -> float:
-    """In seconds. A test that names none has a minute."""
-    return 60 * max([1.0, *map(float, re.findall(rb'"timeout"\s*:\s*"?(\d{1,4}(?:\.\d+)?)', commands))])
+    minutes = max([1, *(min(test.timeout or 0, _MOST_MINUTES) for test in listed)])
+    return write_course(draft, given, "classroom", tests, answer, _packages(script, files), stubs, 60 * minutes)
 
 
 def _packages(commands: str, files: Mapping[str, bytes]) -> Iterator[str]:

@@ -20,7 +20,7 @@ from grader.errors import UsageError
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import outlines_of
 from grader.languages.registry import LANGUAGES, suite_support
-from grader.languages.suites import Course
+from grader.languages.suites import NOTEBOOK_TOOLS, Course
 from grader.phrasing import counted, listed
 from grader.reports.templating import render
 from grader.result import tidy
@@ -28,7 +28,6 @@ from grader.suites.listing import LISTING, TESTS, Listing
 
 LANGUAGE = "python"
 _HIDDEN = "__hidden"
-_NEEDLESS = ("otter", "client", "gofer", "IPython", "google")
 
 
 @dataclass(frozen=True)
@@ -149,7 +148,7 @@ def _missing_package_notes(draft: Path, course: Course) -> list[str]:
     """A notebook goes on past a missing package, so the model answer may pass, or fail far from the cause."""
     libraries = load_assignment(str(draft), listed=False).libraries
     known = {part.removesuffix(".py") for path in (*course.tests, *course.layout) for part in path.split("/")}
-    known |= {*sys.stdlib_module_names, *_NEEDLESS, *(re.split(r"\W", one)[0] for one in libraries.versions)}
+    known |= {*sys.stdlib_module_names, *NOTEBOOK_TOOLS, *(re.split(r"\W", one)[0] for one in libraries.versions)}
     known |= imported_packages(course, LANGUAGES[LANGUAGE]).keys()
     imports = {name for one in outlines_of(LANGUAGES[LANGUAGE], course.solution) for name in one.imports}
     if not (names := sorted({name.partition(".")[0] for name in imports} - known - {""})):

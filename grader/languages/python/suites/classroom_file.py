@@ -1,48 +1,25 @@
-"""Reads the tests in GitHub Classroom's autograding.json."""
+"""The tests of GitHub Classroom, as the host runs them and as a kit is cut from them."""
 
 import json
 import re
 import zlib
 from collections import Counter
 from collections.abc import Collection, Iterator
-from typing import Annotated, Any
-
-import msgspec
+from typing import Any
 
 from grader.errors import UsageError
 from grader.intake.submission import SourceFile
+from grader.languages.classroom_tests import PATH, CommandTest, read_tests
 from grader.languages.python.source import suite_file_parts as source
 from grader.languages.suite_file_parts import Definition
 
-PATH = ".github/classroom/autograding.json"
 _JAVASCRIPT_ONLY = {"[^]": r"[\s\S]", "[]": "(?!)", "(?<": "(?P<", "$": r"\Z"}
 _PIECE = re.compile(r"\\k<(\w+)>|\\.|\[\^?\]|\[(?:\\.|[^\]])*\]|\(\?<(?![=!])|\$", re.DOTALL)
 
 
-class CommandTest(msgspec.Struct):
-    """Classroom's editor writes null for what was left empty."""
-
-    name: str
-    run: str
-    setup: str | None = None
-    input: str | None = None
-    output: str | None = None
-    comparison: str | None = None
-    timeout: Annotated[float, msgspec.Meta(ge=0)] | None = None
-    points: Annotated[float, msgspec.Meta(ge=0, le=1e6)] | None = None
-
-
-class _File(msgspec.Struct):
-    tests: list[CommandTest]
-
-
 def commands_in(data: bytes) -> list[dict[str, Any]]:
     """Each test as the host takes it. Its key stays the same when other tests are taken out."""
-    try:
-        tests = msgspec.convert(json.loads(data), _File, strict=False).tests
-    except (ValueError, RecursionError, msgspec.MsgspecError) as error:
-        raise UsageError(f"{PATH} cannot be read: {error}. Mend it, and try again.") from None
-    return list(_planned(tests))
+    return list(_planned(read_tests(data)))
 
 
 def definitions(file: SourceFile) -> list[Definition] | None:

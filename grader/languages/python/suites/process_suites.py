@@ -6,8 +6,9 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from grader.errors import UsageError
+from grader.languages.classroom_tests import PATH
 from grader.languages.expected_paths import as_in_model_answer
-from grader.languages.python.suites.classroom_file import PATH, commands_in
+from grader.languages.python.suites.classroom_file import commands_in
 from grader.languages.python.suites.commands import with_programs
 from grader.languages.python.suites.libraries import offered
 from grader.languages.python.suites.system_needs import require

@@ -40,6 +40,7 @@ from grader.languages.python.suites.plain_run_output import read_report
 from grader.languages.python.suites.process_suites import TOOLS, built_by_tests, starting_programs
 from grader.languages.python.suites.system_needs import needs_of
 from grader.languages.suites import (
+    NOTEBOOK_TOOLS,
     PLANTED,
     Libraries,
     PlainReport,
@@ -77,8 +78,6 @@ __all__ = [
     "without_examples",
 ]
 
-_NEEDLESS_IN_NOTEBOOKS = frozenset({"otter", "client", "gofer", "IPython", "google"})
-"""A notebook goes on without these, so they are never why it loses points."""
 _PLANTED_FILE = "test_totals_agree.py"
 _PLANTED = f"""import unittest
 
@@ -117,7 +116,7 @@ class EquippedPython(PythonToolchain):
         ]
         payload: dict[str, Any] = {**build.payload, "libraries": packages.offered(self._folder, imports)}
         own = {"", *payload["modules"], *payload["aliases"], *payload["packages"], *sys.stdlib_module_names}
-        own |= _NEEDLESS_IN_NOTEBOOKS
+        own |= NOTEBOOK_TOOLS
         unknown = not all(map(self._is_library, {name.partition(".")[0] for name in imports} - own))
         return replace(build, payload=payload, has_unknown_import=unknown)
 
