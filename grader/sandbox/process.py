@@ -176,13 +176,13 @@ class Contained:
         return "disk_mb" if self._folder.size(room) > room else None
 
     def _threads_at_a_glance(self) -> int:
-        if sys.platform != "linux" or not self._process or self._process.returncode is not None:
+        """A host that forks counts the threads of its run itself, as they start."""
+        if sys.platform != "linux" or self._forks or not self._process or self._process.returncode is not None:
             return 0
         if not self._host_pids:
             first = self._process.pid
             self._host_pids = measure.children(first) if self._isolation.name == "bubblewrap" else [first]
-        runs = [run for pid in self._host_pids for run in measure.children(pid)] if self._forks else []
-        return sum(map(measure.threads, self._host_pids + runs))
+        return sum(map(measure.threads, self._host_pids))
 
     def family(self) -> list[measure.Process]:
         if not self._process or self._process.returncode is not None:

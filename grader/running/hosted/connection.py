@@ -39,6 +39,7 @@ class Connection:
         finally:
             self._transport.host_started()
         self._reader = FrameReader()
+        self.take_turn = self._reader.take_turn
         self._queued = b""
 
     def post(self, request: bytes) -> None:

@@ -1,6 +1,7 @@
 """Reads a host's frames. It shares a process with student code, so all of them are untrusted, bounded and checked."""
 
 import json
+import re
 
 import msgspec
 
@@ -16,6 +17,7 @@ Frame = (
     | events.Traced | events.Spent | events.Died
 )  # fmt: skip
 _DECODER: msgspec.json.Decoder[Frame] = msgspec.json.Decoder(Frame)
+_TURN = re.compile(rb'([^\0]*+)\0\["wait",(0|[1-9][0-9]{0,15})\]\n')
 _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 
 
@@ -35,6 +37,15 @@ class FrameReader:
 
     def feed(self, data: bytes) -> None:
         self._pending += data
+
+    def take_turn(self, most_bytes: int) -> tuple[bytes, int] | None:
+        """Some printed text and the `millis` of a wait, if just those come next. Most of a dialogue is so."""
+        if not (turn := _TURN.match(self._pending, 0, most_bytes)):
+            return None
+        found = bytes(turn[1]), int(turn[2])
+        del self._pending[: turn.end()]
+        self._searched = 0
+        return found
 
     def take(self) -> bytes | Frame | None:
         """None until more has been fed."""

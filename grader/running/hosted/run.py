@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
+from functools import lru_cache
 from typing import Any, Self
 
 from grader.languages.language import Build, Language
@@ -132,6 +133,13 @@ class HostedRun(RunWithObjects):
         if session.runaways and not session.tracing and (known := session.runaways.get(self._key(who))):
             session.close()  # With lines typed ahead, the program is already in that step.
             return self._remember_reply(known)
+        # Where lines were typed ahead, their replies are mostly here already, and there is nothing to time.
+        if session.cpu_used <= session.limits.total_cpu_seconds and (
+            turn := self._connection.take_turn(self._output_left)
+        ):
+            self._output_left -= len(turn[0])
+            self._waiting, self.millis = True, turn[1]
+            return self._remember_reply(_waiting_reply(*turn))
         session.listening = True
         try:
             reply = self._timed_step(who, ours=ours)
@@ -280,3 +288,8 @@ class HostedRun(RunWithObjects):
             self.alive = False
             self._connection.post(frames.encode("stop"))
             self._connection.flush()  # The host gets ready for the next run while the check thinks.
+
+
+@lru_cache(maxsize=64)
+def _waiting_reply(printed: bytes, millis: int) -> Reply:
+    return reply_of([("output", printed)] if printed else [], events.Wait(millis), millis, 0)

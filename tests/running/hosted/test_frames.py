@@ -58,3 +58,17 @@ def test_values_are_bounded_in_depth():
         value = {"ref": handle, "type": "list", "items": [value]}
     with pytest.raises(ProtocolError):
         WireValues(None, None).decode(value)
+
+
+@quick
+@given(
+    st.lists(st.sampled_from([b"Hi\n", b"\0\n", b'\0["wait",0]\n', b'\0["wait",25]\n', b'\0["ready"]\n'])),
+    st.integers(0, 30),
+)
+def test_a_turn_that_is_taken_whole_is_what_its_pieces_would_be(pieces, most):
+    reader, items = FrameReader(), []
+    reader.feed(b"".join(pieces))
+    while (turn := reader.take_turn(most)) or (item := reader.take()) is not None:
+        assert not turn or len(turn[0]) <= most
+        items += [*filter(None, turn[:1]), events.Wait(turn[1])] if turn else [item]
+    assert items == read_all([b"".join(pieces)])
