@@ -23,6 +23,11 @@ final class ClassFile {
     static final int NAME_AND_TYPE = 12;
     static final int METHOD_HANDLE = 15;
 
+    private static final String ENUM = "java/lang/Enum";
+    private static final int SYNTHETIC = 0x1000;
+    /** The flag of an enum's constant. */
+    private static final int CONSTANT = 0x4000;
+
     static final class Constant {
         int tag;
         int first;
@@ -80,11 +85,14 @@ final class ClassFile {
     private void readMembers(boolean areMethods) {
         for (int left = rest.getChar(); left > 0; left--) {
             int access = rest.getChar();
-            String signature = text(rest.getChar()) + text(rest.getChar());
+            String name = text(rest.getChar());
+            String descriptor = text(rest.getChar());
+            String signature = name + descriptor;
             if (areMethods) {
                 signatures.add(signature);
-            } else {
-                hasStaticVariable |= Modifier.isStatic(access) && !Modifier.isFinal(access);
+            } else if (Modifier.isStatic(access) || superName().equals(ENUM)) {
+                boolean isValue = descriptor.length() == 1 || descriptor.equals("Ljava/lang/String;");
+                hasStaticVariable |= !Modifier.isFinal(access) || !isValue && (access & (SYNTHETIC | CONSTANT)) == 0;
             }
             for (int attributes = rest.getChar(); attributes > 0; attributes--) {
                 boolean isCode = text(rest.getChar()).equals("Code");
@@ -177,9 +185,28 @@ final class ClassFile {
         rest.putChar(4, (char) addClass(parent));
     }
 
-    /** Whether the class has static state. A compile-time constant is none. */
+    /**
+     * Whether the class has static state, or does something as it is set up. A compile-time constant is no state. Nor
+     * is an enum that only holds plain values, or the table that javac makes for a switch on one.
+     */
     boolean hasStaticState() {
-        return hasStaticVariable || signatures.contains("<clinit>()V");
+        boolean isSwitchTable = (rest.getChar(0) & SYNTHETIC) != 0;
+        boolean isSetUp = signatures.contains("<clinit>()V");
+        return hasStaticVariable || isSetUp && !isSwitchTable && !(superName().equals(ENUM) && onlyMakesConstants());
+    }
+
+    private boolean onlyMakesConstants() {
+        for (MethodBody body : bodies) {
+            for (int at : body.signature.startsWith("<") ? body.instructions : List.<Integer>of()) {
+                if (body.opcode(at) >= MethodBody.INVOKE_VIRTUAL && body.opcode(at) <= MethodBody.INVOKE_INTERFACE) {
+                    String called = call(body.operand(at)).fullName();
+                    if (!List.of(name() + ".<init>", name() + ".$values", ENUM + ".<init>").contains(called)) {
+                        return false;
+                    }
+                }
+            }
+        }
+        return true;
     }
 
     /** Returns the method that a constant names, or null for another kind of constant. */

@@ -39,15 +39,13 @@ public final class Host {
         Thread.setDefaultUncaughtExceptionHandler(new HideHostNames());
         ProgramThreads threads = new ProgramThreads();
         threads.startHostThread(new ProgressReporter(wire, program, threads), "ProgressReporter");
-        StudentLoader forConsoles = new StudentLoader(program);
+        StudentLoader untraced = new StudentLoader(program);
         boolean isSpent = false;
         for (int runs = 1; ; runs++) {
             Map<String, Object> start = awaitStart(wire, isSpent);
-            forConsoles = forConsoles.asNew();
-            StudentLoader loader = (Boolean) start.get("once") ? forConsoles : new StudentLoader(program);
-            if (start.get("trace") != null) {
-                loader = new StudentLoader(program, Json.list(Json.map(start.get("trace")).get("origins")));
-            }
+            untraced = untraced.asNew();
+            StudentLoader loader = start.get("trace") == null ? untraced
+                    : new StudentLoader(program, Json.list(Json.map(start.get("trace")).get("origins")));
             Run run = new Run(wire, program, loader, threads, start);
             run.serve();
             isSpent |= needsNewJvm(program, runs);

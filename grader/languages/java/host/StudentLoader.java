@@ -45,6 +45,7 @@ final class StudentLoader extends ClassLoader {
 
     /** Classes with no static state are as good as new, and keep what the JVM has resolved and compiled for them. */
     synchronized StudentLoader asNew() {
+        watched.clear();
         return holdsState || program.plain ? new StudentLoader(program) : this;
     }
 

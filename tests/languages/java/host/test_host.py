@@ -238,3 +238,37 @@ def test_a_quick_host_outlives_threads_that_end_and_names_new_ones_afresh(progra
     quick = program_of("java", java("", WORKER))
     assert hosts_used(quick, ends=True) < 4
     assert hosts_used(quick, ends=False) == hosts_used(plain_twin(quick), ends=True) == 4
+
+
+ENUMS = """
+    enum Plain { A(1, "a"), B(2, "b"); final int size; final String text; Plain(int size, String text) { this.size = size; this.text = text; } }
+    enum Counts { A; int uses; }
+    enum Holds { A; final int[] uses = {0}; }
+    enum Shares { A; static final int[] USES = {0}; }
+    enum Draws { A; final double drawn = Math.random(); }
+    enum Prints { A; static { System.out.print("set up"); } }
+    enum HasBody { A { int uses; int next() { return ++uses; } }; abstract int next(); }
+    static Object use(String name) {
+        return switch (name) {
+            case "Plain" -> switch (Plain.B) { case A -> "?"; case B -> Plain.B.text; };
+            case "Counts" -> ++Counts.A.uses;
+            case "Holds" -> ++Holds.A.uses[0];
+            case "Shares" -> ++Shares.USES[0];
+            case "Draws" -> Draws.A.drawn;
+            case "Prints" -> Prints.A.name();
+            default -> HasBody.A.next();
+        };
+    }
+    static int loader() { return Main.class.getClassLoader().hashCode(); }"""
+
+
+def test_only_an_enum_of_plain_values_is_kept_for_the_next_run(program_of):
+    program, kept = program_of("java", java("", ENUMS)), []
+    for name in ("Plain", "Counts", "Holds", "Shares", "Draws", "Prints", "HasBody"):
+        runs = []
+        for _ in range(2):
+            program.restart(Chance(1))
+            runs.append((program.static("Main").use(name), program.static("Main").loader()))
+        assert runs[0][0] == runs[1][0]
+        kept += [name] * (runs[0][1] == runs[1][1])
+    assert kept == ["Plain"]
