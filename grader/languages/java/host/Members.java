@@ -120,9 +120,9 @@ final class Members {
         List<Method> all = METHODS.get(typeOf(subject));
         List<Method> named = new ArrayList<>();
         for (Method method : all) {
-            boolean needsInstance = subject instanceof Class && !Modifier.isStatic(method.getModifiers());
-            boolean erased = method.getDeclaringClass().isSynthetic(); // A lambda's types are its interface's.
-            if (method.getName().equals(name) && !needsInstance && !erased) {
+            // A lambda's class is synthetic, and its types are its interface's.
+            if (method.getName().equals(name) && !method.getDeclaringClass().isSynthetic()
+                    && (!(subject instanceof Class) || Modifier.isStatic(method.getModifiers()))) {
                 named.add(method);
             }
         }
