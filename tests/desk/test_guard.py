@@ -82,6 +82,20 @@ def test_links_are_the_instructors_to_give_and_outlive_a_restart(desk, course):
     assert again.markers.all == desk.desk.markers.all
 
 
+def test_a_copy_of_the_results_folder_gives_no_link(desk, course, tmp_path, monkeypatch):
+    desk.colleague("Ann")
+    desk.post("markers/renew", marker="Ann")
+    links = {marker.secret for marker in desk.desk.markers.all}
+    held = b"".join(path.read_bytes() for path in course.out.rglob("*") if path.is_file())
+    assert len(links) == 2 and not any(link.encode() in held for link in links)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "another account"))
+    theirs = Desk(course.out)
+    theirs.close()
+    assert [marker.name for marker in theirs.markers.all] == ["Instructor", "Ann"]
+    assert {desk.client.get(f"/{marker.secret}/").status_code for marker in theirs.markers.all} == {403}
+    assert stat.S_IMODE((tmp_path / "another account/gradewright/desk.key").stat().st_mode) == 0o600
+
+
 @pytest.mark.parametrize("action", ["renew", "remove"])
 def test_a_link_that_is_taken_back_opens_nothing(desk, action):
     ann = desk.colleague("Ann")
