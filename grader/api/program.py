@@ -42,7 +42,8 @@ class Program(Expectations):
                 main, typed, words(arguments, "args"), self._files(held), text, writes, errors, exit_code
             )
             start = partial(self.run, main=main, args=case.args, files=held, stdin=stdin, ahead=typed)
-            expected = self._reference.recall(case.inputs, partial(observed_printing, case, start), shared=part_marks)
+            observe = partial(observed_printing, case, start, self._built.session.language)
+            expected = self._reference.recall(case.inputs, observe, shared=part_marks)
             console = expect_as_recorded(case, expected, start, self._built.strictness, part_marks=part_marks)
         return console
 

@@ -85,6 +85,8 @@ class Language(ABC):
     suffixes: tuple[str, ...]
     empty_program = ""
     """A program that does nothing, for a starter."""
+    shows_crashes = True
+    """If not, a program that an error ended looks like one that chose to exit."""
 
     @abstractmethod
     def version(self) -> str:

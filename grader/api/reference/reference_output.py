@@ -10,6 +10,7 @@ from grader.compare.partial_credit import share_earned
 from grader.compare.recordings import Inputs, digest
 from grader.compare.text_assertions import expect_text
 from grader.errors import GraderFault
+from grader.languages.language import Language
 from grader.running.chance import Chance
 from grader.running.failures import Failure, ProgramFault
 
@@ -43,7 +44,7 @@ class OutputComparison:
         return case | {name: value for name, value in more.items() if value}
 
 
-def observed_printing(case: OutputComparison, start: Start, chance: Chance) -> object:
+def observed_printing(case: OutputComparison, start: Start, language: Language, chance: Chance) -> object:
     console = start(chance)
     turns = [console.output, *map(console.send, case.typed)]
     if console.waiting:
@@ -53,6 +54,8 @@ def observed_printing(case: OutputComparison, start: Start, chance: Chance) -> o
         except Failure:
             raise Failure("It wanted more input than the check gives. Add the lines that make it end.") from None
     answer: dict[str, object] = {"turns": turns, "files": {name: console.file(name) for name in case.writes}}
+    if not (language.shows_crashes or case.exit_code or console.exit_code):
+        answer["succeeds"] = True
     return answer | {name: getattr(console, name) for name in ("errors", "exit_code") if getattr(case, name)}
 
 
@@ -61,6 +64,7 @@ def expect_as_recorded(
 ) -> Console:
     try:
         console = _play_case(case, expected, start, strictness)
+        _expect_no_crash(expected, console)
         _expect_the_rest(case, expected, console, strictness)
     except Failure as failure:
         if part_marks and not isinstance(failure, ProgramFault):
@@ -119,6 +123,14 @@ def _to_the_end(console: Console, typed: Sequence[str]) -> Console:
     return console
 
 
+def _expect_no_crash(expected: Mapping[str, Any], console: Console) -> None:
+    """A status alone is no crash: a correct program may call `exit(1)`, or end with a command that was false."""
+    complains = any(stream == "stderr" and text.strip() for stream, text in console.turns[-1].reply.said)
+    if expected.get("succeeds") and console.exit_code and complains:
+        message = f"Your program should end normally, but it ended with an error (exit status {console.exit_code})."
+        raise ProgramFault("crash", message, cause="The program crashes.")
+
+
 def _expect_the_rest(case: OutputComparison, expected: Mapping[str, Any], console: Console, strictness: str) -> None:
     if case.errors:
         _expect_apart(console.errors, expected["errors"], strictness, "What it printed on standard error")
@@ -148,6 +160,7 @@ def _share_earned(case: OutputComparison, expected: Mapping[str, Any], start: St
         if console.waiting and len(expected["turns"]) > len(turns):
             turns.append(console.close_input())
         console.expect_end()
+        _expect_no_crash(expected, console)
         pairs = [
             (turns, expected["turns"]),
             *(([console.file(name)], [expected["files"][name]]) for name in case.writes),

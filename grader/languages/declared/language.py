@@ -64,6 +64,8 @@ class Declaration(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Declared(Language):
+    shows_crashes = False
+
     def __init__(self, name: str, declaration: Declaration) -> None:
         self.name, self.title, self.suffixes = name, declaration.title or name, declaration.suffixes
         self.declaration = declaration

@@ -8,9 +8,9 @@ from grader.cli.main import main
 from grader.errors import UsageError
 from grader.result import Result
 from grader.sandbox.isolation import Isolation
-from tests.authoring.drafts import write
+from tests.authoring.drafts import recorded, write
 from tests.running.terminal.programs import engine_in, program_of
-from tests.support import ROOT, run_grader, submission, write_assignment
+from tests.support import ROOT, grade, run_grader, submission, write_assignment
 
 CHECKS = """
 @check("Doubles", points=1)
@@ -58,6 +58,24 @@ def test_input_can_be_read_by_its_name(tmp_path, mechanism):
         assert console.waiting, console.errors
         assert (console.send(4), console.close_input()) == ("", "8\n")
         assert program.output(stdin="in", files={"in": "5"}) == "10\n"
+
+
+def test_a_crash_after_the_right_output_fails_where_the_model_answer_ends_well(tmp_path):
+    checks = """
+        @check("Doubles", points=1)
+        def doubles(program): program.prints_as_reference(args=[21], part_marks=True)
+
+        @check("Refuses", points=2)
+        def refuses(program): program.prints_as_reference()
+    """
+    model = 'const n = process.argv[2]; if (!n) { console.error("No."); process.exit(2); } console.log(2 * n);'
+    write(tmp_path, {"reference/javascript/solution/twice.js": model})
+    assignment = recorded(write_assignment(tmp_path, checks, JAVASCRIPT))
+    endings = ("null.x;", "process.exitCode = 1;", 'console.error("Done.");')
+    crashes, *others = (grade(assignment, {"twice.js": model + ending}) for ending in endings)
+    assert [one.score for one in (crashes, *others)] == [2, 3, 3]
+    assert "ended with an error (exit status 1)" in crashes.checks[0].message
+    assert any("TypeError" in step.text for step in crashes.checks[0].transcript)
 
 
 def test_a_failed_build_has_its_line(tmp_path):
