@@ -34,7 +34,8 @@ def older_recordings(outdated: Mapping[Path, str | None]) -> Verdict | None:
         "note",
         f"Recording again would make {', '.join(path.stem for path in outdated)} stricter",
         "These recordings are from an earlier Gradewright, and still hold. With --record, generated cases also relate "
-        "their arguments, a tuple or a set does not pass for a list, and what a function does to its arguments counts.",
+        "their arguments, a tuple or a set does not pass for a list, what a function does to its arguments counts, "
+        "and `after_each` also examines the objects that a method returns.",
     )
 
 
@@ -42,7 +43,15 @@ def _still_holds(stored: Recording, fresh: Recording) -> bool:
     old, new = stored.answers, fresh.answers
     if stored.reference != fresh.reference:
         return False
-    return stored == fresh or is_format_1_of(old, new) or _lacks_only_drawn_cases(old, new)
+    if stored == fresh or is_format_1_of(old, new):
+        return True
+    unprobed = {key: _without_returned_objects(answer) for key, answer in new.items()}
+    return old == unprobed != new or _lacks_only_drawn_cases(old, new) or _lacks_only_drawn_cases(old, unprobed)
+
+
+def _without_returned_objects(answer: Any) -> Any:
+    calls = [one and {key: one[key] for key in one if key != "then"} for one in answer.get("answers", ())]
+    return {"answers": calls} if calls else answer
 
 
 def _lacks_only_drawn_cases(stored: Mapping[str, Any], fresh: Mapping[str, Any]) -> bool:

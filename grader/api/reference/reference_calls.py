@@ -29,7 +29,12 @@ from grader.running.chance import Chance
 from grader.running.failures import Failure, Thrown
 
 Answer = dict[str, Any]
-"""Of one call: what it `returns` or `throws`, and perhaps what it `changes` and `prints`, and `within` how much."""
+"""Of one call: what it `returns` or `throws`, and perhaps what it `changes` and `prints`, and `within` how much.
+
+Where it returns an object of the class under test, `then` holds that object's answers to the calls of `after_each`.
+"""
+Probes = Mapping[str, Sequence[object]]
+"""For a class, the calls that show the state of one of its objects."""
 
 
 @dataclass(frozen=True)
@@ -134,16 +139,18 @@ def expect_object(
             "after each": stored(list(after_each)),
         }
         play = partial(_calls, reference, name, arguments, steps)
-        observe = partial(
-            _observed_object, play, [_step_name(step) for step in steps], rule, may_skip=is_drawn(template)
-        )
+        names = [_step_name(step) for step in steps]
+        observe = partial(_observed_object, play, names, rule, {name: after_each}, may_skip=is_drawn(template))
         answers = reference.recall(case, observe)["answers"]
         every = reference.summary("class", name, _method_summaries)
         for (objects, call), answer in zip(
             play(None, [bool(answer) for answer in answers]), filter(None, answers), strict=False
         ):
             summary = rule.applied(every.get(answer["of"], ReferenceSummary()))
-            _expect(objects, call, answer, summary, ignores_result=is_drawn(template))
+            result = _expect(objects, call, answer, summary, ignores_result=is_drawn(template))
+            for step, later in zip(after_each, answer.get("then", ()), strict=False):
+                summary = rule.applied(every.get(_step_name(step), ReferenceSummary()))
+                _expect(objects, _step(objects, result, step), later, summary, ignores_result=is_drawn(template))
 
 
 def _calls(
@@ -196,8 +203,9 @@ def _method(
 # Recording
 
 
-def _observed(objects: ObjectRun, call: Call, rule: _ChangeRule, *, objects_too: bool) -> Answer:
-    keep = partial(stored, objects=objects_too)
+def _observed(objects: ObjectRun, call: Call, rule: _ChangeRule, probes: Probes | None) -> Answer:
+    """With no `probes`, an object of the program's own cannot be recorded."""
+    keep = partial(stored, objects=probes is not None)
     try:
         with _captured(objects) as heard:
             result = call.make(call.changeable)
@@ -212,18 +220,21 @@ def _observed(objects: ObjectRun, call: Call, rule: _ChangeRule, *, objects_too:
         raise GraderFault(f"{call.usage()} returns {result}.")
     changes = {str(index): keep(now) for index, now in after.items() if mismatch(before[index], now)}
     rule.observe(call, returns=result is not None, changes=bool(changes))
-    more = {"changes": changes, "prints": heard.output if result is None else ""}
+    steps = probes.get(result._type, ()) if probes and isinstance(result, Remote) else ()
+    then = [_observed(objects, _step(objects, result, step), rule, {}) for step in steps]
+    more = {"changes": changes, "prints": heard.output if result is None else "", "then": then}
     return {"returns": keep(result)} | {name: value for name, value in more.items() if value}
 
 
 def _observed_function(start: Callable[[Chance], tuple[ObjectRun, Call]], rule: _ChangeRule, chance: Chance) -> Answer:
-    return _observed(*start(chance), rule, objects_too=False)
+    return _observed(*start(chance), rule, None)
 
 
 def _observed_object(
     play: Callable[..., Iterator[tuple[ObjectRun, Call]]],
     names: Sequence[str],
     rule: _ChangeRule,
+    probes: Probes,
     chance: Chance,
     *,
     may_skip: bool,
@@ -235,7 +246,7 @@ def _observed_object(
         places = (place for place, keep in enumerate(kept) if keep)
         try:
             for (objects, call), place in zip(play(chance, kept), places, strict=False):
-                answers[place] = {"of": ["", *names][place], **_observed(objects, call, rule, objects_too=True)}
+                answers[place] = {"of": ["", *names][place], **_observed(objects, call, rule, probes)}
             return {"answers": answers}
         except Thrown as thrown:
             if not may_skip or not place or thrown.is_missing:

@@ -53,6 +53,22 @@ def test_a_wrong_exception_is_shown_with_the_calls_before_it(tmp_path):
     assert [step.text for step in result.transcript][1:] == ["main1.put()", "main1.take()"]
 
 
+def test_a_returned_object_answers_the_calls_that_follow_each(tmp_path):
+    source = "class Main:\n def __init__(self, n): self.n = n\n def size(self): return self.n\n"
+    source += " def twice(self): return Main(2 * self.n)"
+    body = 'program.acts_as_reference("Main", "twice", new=[3], after_each=["size"])'
+    assignment = recorded(draft(tmp_path, body, source))
+    assert verdict(assignment, source.replace("self.n", "self.other")).status == "passed"
+    result = verdict(assignment, source.replace("2 *", "2 +"))
+    assert result.message == "size() should return 6, but it returned 5."
+    assert [step.text for step in result.transcript if "size" in step.text][-1].startswith("main2.size()")
+
+
+def test_a_recording_that_asks_nothing_of_a_returned_object_still_holds(tmp_path):
+    assignment = load_assignment(str(shutil.copytree(ROOT / "tests/released/0.2.0/values", tmp_path / "values")))
+    assert "stack stricter" in older_recordings(outdated_recordings(assignment, ["python"], NO_ISOLATION)).title
+
+
 def test_printing_is_not_returning(tmp_path):
     assignment = recorded(draft(tmp_path, 'program.returns_as_reference("Main", "f", n=1)', "def f(n): return n"))
     result = verdict(assignment, "def f(n): print(n)")
