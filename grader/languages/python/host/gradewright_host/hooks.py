@@ -24,7 +24,10 @@ def _annotation(annotation: str, evaluate: Callable[[], object]) -> object:
     """Evaluate an annotation, or return its text. As on Python 3.14, one that fails stops no program."""
     caller = sys._getframe(1)
     try:
-        if caller.f_code.co_flags & _IN_A_FUNCTION:
+        code = evaluate.__code__
+        if caller.f_code.co_flags & _IN_A_FUNCTION or caller.f_locals is caller.f_globals:
+            return evaluate()
+        if not code.co_freevars and not any(name in caller.f_locals for name in code.co_names):
             return evaluate()
         return eval(annotation, caller.f_globals, caller.f_locals)  # A lambda would not see the names of a class.
     except Exception:

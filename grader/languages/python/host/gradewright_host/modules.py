@@ -10,6 +10,7 @@ import os
 import sys
 from _frozen_importlib import ModuleSpec
 from _frozen_importlib_external import SourceFileLoader, spec_from_file_location
+from io import FileIO
 from types import CodeType, ModuleType
 
 from .cells import Cells
@@ -158,12 +159,13 @@ class Modules:
 
     def _recompiled_if_changed(self, name: str) -> CodeType | None:
         """Compile a module again if the program has changed its file, as when it saves its data as a module."""
-        loader = SourceFileLoader(name, self._files[name])
         try:
-            source = loader.get_data(loader.path)
+            with FileIO(path := self._files[name]) as file:
+                source = file.readall()
         except OSError:
             return None
-        return None if binascii.crc32(source) == self._checksums[name] else loader.source_to_code(source, loader.path)
+        is_changed = binascii.crc32(source) != self._checksums[name]
+        return SourceFileLoader(name, path).source_to_code(source, path) if is_changed else None
 
 
 def _run_exit_handlers() -> None:

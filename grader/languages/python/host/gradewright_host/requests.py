@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from types import FunctionType
+from types import FunctionType, MethodType
 
 from .clock import Clock
 from .modules import Modules
@@ -176,6 +176,7 @@ def _simple_name(name: str) -> str:
 
 
 def _is_abstract(member: object) -> bool:
+    member = member.__func__ if type(member) is MethodType else member  # A method is slow to say what it lacks.
     return bool(getattr(member, "__isabstractmethod__", False))
 
 

@@ -132,7 +132,7 @@ class Run:
 
     def renew(self) -> None:
         sys.settrace(None)
-        self._ended, self._tracer = False, None
+        self._ended, self._listening, self._tracer = False, True, None
         self._values, self._requests = Values(self.call_back), Requests(self.modules, self.clock, self.call_back)
         self._typed.clear()
         self._callbacks = 0

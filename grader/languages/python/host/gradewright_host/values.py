@@ -6,6 +6,7 @@ import sys
 from _collections_abc import Collection, Iterator, Mapping, Set
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 
+from .identities import address_of
 from .wire import ascii_json
 
 TYPE_CHECKING = False
@@ -19,6 +20,7 @@ ITEMS_IN_A_PARCEL = 2_000_000
 CHARACTERS_IN_AN_ITEM = 25
 CHARACTERS_IN_A_PIECE = 400_000
 WHOLE = 1 << 63
+_NAMED = (type, ModuleType)
 KINDS: tuple[tuple[Any, str], ...] = ((list, "list"), (tuple, "tuple"), (Mapping, "map"), (Set, "set"))
 
 
@@ -35,29 +37,33 @@ class Values:
         self._call_back = call_back
         self._objects: list[object] = []
         self._handles: dict[int, int] = {}
+        self.opaque_types: dict[int, type] = {}
+        """By address, the types whose objects were found to cross as a handle and no more. Most are a student's."""
 
     def encode(self, value: Any) -> object:
         """A large value is fetched later, in steps whose time is not the student's."""
+        if value is None:
+            return None
         try:
             return Encoder(self, ITEMS_IN_A_REPLY).encode(value)
         except TooLarge:
             return {**self.reference(value), "parcel": self.reference(Parcel(self, value))}
 
     def reference(self, value: Any) -> dict[str, object]:
-        if id(value) not in self._handles:
-            self._handles[id(value)] = len(self._objects)
+        handle = self._handles.setdefault(address_of(value), len(self._objects))
+        if handle == len(self._objects):
             self._objects.append(value)
-        name = value.__name__ if isinstance(value, type | ModuleType) else type(value).__name__
-        return {"ref": self._handles[id(value)], "type": name}
+        name = value.__name__ if isinstance(value, _NAMED) else type(value).__name__
+        return {"ref": handle, "type": name}
 
     def decode(self, value: Any) -> Any:
         if type(value) is list:
-            return [self.decode(item) if type(item) in (list, dict) else item for item in value]
+            return [self.decode(item) if type(item) in (list, dict) else item for item in value] if value else value
         if type(value) is not dict:
             return value
+        if "ref" in value:
+            return self._objects[value["ref"]]
         tag, content = next(iter(value.items()))
-        if tag == "ref":
-            return self._objects[content]
         if tag == "function":
             return lambda *given, **named: self._call_back(content, "", [*given, *named.values()], True)
         if "fields" in value:
@@ -117,6 +123,9 @@ class Encoder:
         if kind is str:
             self._use(len(value) // CHARACTERS_IN_AN_ITEM)
             return value if value.isascii() or _is_whole_text(value) else {"utf16": _utf16(value)}
+        if address_of(kind) in self._values.opaque_types:
+            self._use(1)
+            return self._values.reference(value)
         if kind is bytes:
             self._use(len(value) // CHARACTERS_IN_AN_ITEM)
             return {"bytes": value.hex()}
@@ -142,10 +151,10 @@ class Encoder:
         is_named = isinstance(value, tuple) and isinstance(getattr(type(value), "_fields", None), tuple)
         if "enum" in sys.modules and isinstance(value, sys.modules["enum"].Enum):
             encoded["enum"] = value.name
-        elif id(value) in self._around or len(self._around) >= DEEPEST:
+        elif address_of(value) in self._around or len(self._around) >= DEEPEST:
             pass
         elif is_named or _is_standard_collection(value):
-            self._around.add(id(value))
+            self._around.add(address_of(value))
             encoded["kind"] = _kind(value) or type(value).__name__
             self._use(len(value[: self._room + 1]) if type(value) is range else len(value))
             encoded["items"] = self._all(tuple.__iter__(value) if is_named else value)
@@ -153,9 +162,11 @@ class Encoder:
                 encoded["values"] = self._all(value.values())
             if is_named:
                 encoded["fields"] = list(map(str, value._fields))
-            self._around.remove(id(value))
+            self._around.remove(address_of(value))
         elif like := _comparable_as(value):
             encoded["like"] = like
+        elif not isinstance(value, _NAMED) and "numpy" not in sys.modules:
+            self._values.opaque_types[address_of(type(value))] = type(value)
         return encoded
 
     def _all(self, items: Any) -> list[object]:
@@ -194,7 +205,7 @@ def _kind(value: object) -> str | None:
 
 def _comparable_as(value: object) -> str | None:
     """What an object that crosses by handle can be compared as."""
-    if isinstance(value, type | ModuleType):
+    if isinstance(value, _NAMED):
         return None
     if isinstance(value, Iterator):
         return "iterator" if _is_standard(value) else "own iterator"
