@@ -3,9 +3,9 @@
 import os
 import queue
 import select
-import selectors
 import sys
 import threading
+from collections.abc import Callable
 from typing import Protocol
 
 from grader.errors import UsageError
@@ -56,8 +56,7 @@ class Terminal:
         os.set_blocking(self._ours, False)
         self._terminal: fdspawn[bytes] = fdspawn(self._ours)
         # fdspawn sets up a new poll for each read. One kept for all of them, then the base class's read, is quicker.
-        self._readable = selectors.PollSelector() if sys.platform == "linux" else selectors.SelectSelector()
-        self._readable.register(self._ours, selectors.EVENT_READ)
+        self._await_bytes = _byte_waiter(self._ours)
         self._read, self._ended = SpawnBase.read_nonblocking, EOF
         self._unsent = b""
 
@@ -81,7 +80,7 @@ class Terminal:
             if not writable:
                 return b""
             self.send(b"")
-        if not self._readable.select(timeout):
+        if not self._await_bytes(timeout * 1000):
             return b""
         try:
             data: bytes = self._read(self._terminal, CHUNK)
@@ -92,8 +91,16 @@ class Terminal:
         return data
 
     def close(self) -> None:
-        self._readable.close()
         self._terminal.close()
+
+
+def _byte_waiter(terminal: int) -> Callable[[float], object]:
+    """A function that waits so many milliseconds for something to read. On macOS a terminal cannot be polled."""
+    if sys.platform != "linux":
+        return lambda millis: select.select([terminal], [], [], millis / 1000)[0]
+    poll = select.poll()
+    poll.register(terminal, select.POLLIN)
+    return poll.poll
 
 
 class Pipes:

@@ -124,7 +124,6 @@ class ForkedHost(Contained):
             if not greeting:
                 raise OSError("the fork server has ended")
             self._process = fork = _Fork(self._server, number, _CREDENTIALS.unpack(credentials[0][2])[0])
-            self._host_pids = [fork.pid]
             scratch = os.fsencode(self.scratch)
             with self._narrowing(command, self.scratch) as (narrowing, rules):
                 calls = [("setsid",), *narrowing, ("dup2", 1, 2), ("chdir", scratch), _DIE_WITH_PARENT]

@@ -134,7 +134,7 @@ class Contained:
             started.put(error)
             return
         started.put(None)
-        while not self._ended.wait(_WATCH_SECONDS if sys.platform == "linux" else None):
+        while not self._ended.wait(_WATCH_SECONDS if sys.platform == "linux" and not command.serves_hosts else None):
             with self._watching:
                 is_watched = not (self._ended.is_set() or self._stopped_for or self.is_idle)
                 if is_watched and (limit := self._passed(thorough=True)):

@@ -56,7 +56,10 @@ def _serve_hosts(isolation: str) -> dict[str, ModuleType]:
     import resource  # noqa: F401
 
     known = set(sys.modules)
-    import random  # noqa: F401
+    with_hook, vars(os)["register_at_fork"] = os.register_at_fork, lambda **_: None
+    import random  # noqa: F401  # Each fork would seed it anew, though the host answers for it.
+
+    vars(os)["register_at_fork"] = with_hook
 
     ahead = {name: sys.modules.pop(name) for name in sorted(sys.modules.keys() - known)}
     from .fork_server import await_fork
