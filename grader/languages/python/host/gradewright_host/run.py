@@ -189,8 +189,13 @@ class Run:
             return self._values.decode(request[1])
 
     def _print(self, descriptor: int, data: bytes) -> None:
-        self._exit_if_ended()
         self._writes += descriptor == 1
+        left = self._output_left - len(data)
+        if descriptor == 1 and left >= 0 and not (self._ended or self._tracer or self.modules.importing_for_check):
+            self._output_left = left  # As nearly always. An endless loop comes this way thousands of times.
+            self._wire.print(data)
+            return
+        self._exit_if_ended()
         allowed = data[: self._output_left]
         self._output_left -= len(allowed)
         if self._tracer and descriptor != 2:

@@ -57,7 +57,7 @@ class Output(io.RawIOBase):
         return self._descriptor
 
     def write(self, data: Any) -> int:
-        self._emit(self._descriptor, bytes(data))
+        self._emit(self._descriptor, data if type(data) is bytes else bytes(data))
         return len(data)
 
 

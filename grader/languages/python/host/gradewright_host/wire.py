@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 FLUSH_BYTES = 4000
+_LONGEST_WRITE = 65536
 
 
 class _Decoding:
@@ -65,14 +66,12 @@ class Wire:
         return request
 
     def send(self, *frame: object) -> None:
-        self._put(f"\0{_encode(frame)}\n".encode(errors="replace"))
+        self._outgoing += f"\0{_encode(frame)}\n".encode(errors="replace")
+        if len(self._outgoing) > FLUSH_BYTES:
+            self.flush()
 
     def print(self, data: bytes) -> None:
-        self._put(data.replace(b"\0", b"\0\n"))  # An empty frame stands for a printed NUL.
-
-    def _put(self, data: bytes) -> None:
-        with self._lock:
-            self._outgoing += data
+        self._outgoing += data.replace(b"\0", b"\0\n")  # An empty frame stands for a printed NUL.
         if len(self._outgoing) > FLUSH_BYTES:
             self.flush()
 
@@ -80,7 +79,8 @@ class Wire:
         with self._lock:
             try:
                 while self._outgoing:
-                    del self._outgoing[: write(1, self._outgoing)]
+                    # Other threads add to it meanwhile, which they could not while `write` held it.
+                    del self._outgoing[: write(1, self._outgoing[:_LONGEST_WRITE])]
             except OSError:
                 _exit(0)
 
