@@ -28,12 +28,14 @@ def mismatch(expected: Any, actual: Any, tolerance: Tolerance = STRICT) -> Misma
     kind, here = kind_of(expected), Mismatch((), expected, actual)
     if isinstance(expected, Table) or isinstance(actual, Table):
         return here if table_difference(expected, actual, tolerance) else None
+    if isinstance(expected, AnyObject) and kind_of(actual) in ("object", "record"):
+        return None
     if kind in SCALARS:
         return None if same_scalar(expected, actual, tolerance) else here
     if not same_kind(expected, actual):
         return here
     if kind == "object":
-        return None if isinstance(expected, AnyObject) or expected is actual else here
+        return None if expected is actual else here
     exactly = replace(tolerance, strictness="exact")
     if kind == "set":
         return here if mismatch(sorted(expected, key=order), sorted(actual, key=order), exactly) else None

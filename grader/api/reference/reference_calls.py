@@ -23,7 +23,7 @@ from grader.compare.function_display import show_function
 from grader.compare.recordings import digest
 from grader.compare.text_assertions import expect_text
 from grader.compare.value_display import show_call
-from grader.compare.values import mismatch, scale_of
+from grader.compare.values import AnyObject, mismatch, scale_of
 from grader.errors import GraderFault
 from grader.running.chance import Chance
 from grader.running.failures import Failure, Thrown
@@ -280,8 +280,9 @@ def _expect(
     with _captured(objects) as heard:
         result = call.make([index for index in changed if str(index) not in expected.get("changes", {})])
         after, before = {index: snapshot(objects.argument(index)) for index in changed}, dict(objects.before)
-        actual = snapshot(result)
-    wanted = loaded(expected["returns"])
+        wanted = loaded(expected["returns"])
+        # The student's class may be iterable where the reference's is not.
+        actual = result if isinstance(wanted, AnyObject) and isinstance(result, Remote) else snapshot(result)
     if (summary.returns or not ignores_result) and (found := mismatch(wanted, actual, tolerance)):
         raise _wrong_result(call, contrast(wanted, actual, found, objects.language, tolerance), actual, heard.output)
     for index, now in after.items():

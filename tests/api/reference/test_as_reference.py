@@ -59,6 +59,8 @@ def test_a_returned_object_answers_the_calls_that_follow_each(tmp_path):
     body = 'program.acts_as_reference("Main", "twice", new=[3], after_each=["size"])'
     assignment = recorded(draft(tmp_path, body, source))
     assert verdict(assignment, source.replace("self.n", "self.other")).status == "passed"
+    assert verdict(assignment, f"import dataclasses\n@dataclasses.dataclass\n{source}\n n: int").status == "passed"
+    assert verdict(assignment, f"{source}\n def __iter__(self): return iter([])").status == "passed"
     result = verdict(assignment, source.replace("2 *", "2 +"))
     assert result.message == "size() should return 6, but it returned 5."
     assert [step.text for step in result.transcript if "size" in step.text][-1].startswith("main2.size()")
