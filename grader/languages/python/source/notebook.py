@@ -40,8 +40,8 @@ class Cell:
     writes: str = ""
     """The path that `%%writefile` gives."""
     appends: bool = False
-    captured: bool = False
-    """`%%capture` hides what it prints."""
+    captured: tuple[str, ...] = ()
+    """The words of its `%%capture` line, which hides what it prints."""
     count: int = 1
     """The number that "Restart and Run All" puts in its `[ ]`."""
     marks: tuple[str, ...] = ()
@@ -169,7 +169,7 @@ def _cell(number: int, source: str) -> Cell | None:
         path = posixpath.basename(path) if path.startswith(("/", "..")) or ":" in path else path
         return Cell(number, tuple(lines[start + 1 :]), start + 2, writes=path, appends=bool(writes[1] or writes[3]))
     if head.startswith("%%"):
-        runs, captured = _RUNS_ITS_BODY.match(head), head.startswith("%%capture")
+        runs, captured = _RUNS_ITS_BODY.match(head), tuple(head.split()) if head.startswith("%%capture") else ()
         return Cell(number, _as_python(lines[start + 1 :]), start + 2, captured=captured) if runs else None
     return Cell(number, _as_python(lines))
 

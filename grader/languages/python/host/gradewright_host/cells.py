@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import io
 import sys
 
-from .jupyter import History, Inert
+from .jupyter import Capture, History, Inert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +16,8 @@ if TYPE_CHECKING:
     """A statement's file, its line, and its number in its cell."""
     Statement = tuple[CodeType, str, str, Place]
     """Its code, its kind ("import", "definition", "main", "value" or "other"), the name it defines, and its place."""
-    Cell = tuple[int, bool, list[Statement], int, str, tuple[str, ...]]
-    """Its number, whether `%%capture` hides what it prints, its statements, execution count, text and marks."""
+    Cell = tuple[int, tuple[str, ...], list[Statement], int, str, tuple[str, ...]]
+    """Its number, the words of its `%%capture` line, its statements, execution count, text and marks."""
 
 _AWAITS = 0x80
 
@@ -56,16 +55,17 @@ class Cells:
         failed = {}
         for _, captured, statements, count, text, _ in self._cells:
             self._history.begin_cell(count, text)
-            for code, kind, name, place in statements:
-                Progress.report(place)
-                try:
-                    self._run(code, place, shows=kind == "value" and not captured)
-                except MemoryError:
-                    raise
-                except Exception as error:
-                    failed[name] = error
-                except starts:
-                    pass
+            with Capture(captured, self._names):
+                for code, kind, name, place in statements:
+                    Progress.report(place)
+                    try:
+                        self._run(code, place, shows=kind == "value" and not captured)
+                    except MemoryError:
+                        raise
+                    except Exception as error:
+                        failed[name] = error
+                    except starts:
+                        pass
             Progress.report(None)
             after_cell()
         return failed
@@ -77,24 +77,22 @@ class Cells:
         """
         failures: list[Exception] = []
         for number, captured, statements, count, text, _ in self._cells:
-            reads, stopped, screen = traffic()[0], False, sys.stdout
-            sys.stdout = io.StringIO() if captured else screen
+            reads, stopped = traffic()[0], False
             self._history.begin_cell(count, text)
-            for code, kind, _, place in statements:
-                if stopped and kind not in ("import", "definition"):
-                    continue
-                Progress.report(None if kind == "main" else place)
-                try:
-                    self._run(code, place, shows=kind == "value" and not captured)
-                except Exception as error:
-                    if kind == "main" or traffic()[0] > reads or isinstance(error, MemoryError):
-                        raise
-                    # A package that Colab has, and the program never uses, must not stop the rest of its cell.
-                    stopped |= kind != "import"
-                    failures.append(error)
-                    print(f"Cell {number} failed with {type(error).__name__}: {error}", file=sys.__stderr__)
-            if captured:
-                sys.stdout = screen
+            with Capture(captured, self._names):
+                for code, kind, _, place in statements:
+                    if stopped and kind not in ("import", "definition"):
+                        continue
+                    Progress.report(None if kind == "main" else place)
+                    try:
+                        self._run(code, place, shows=kind == "value" and not captured)
+                    except Exception as error:
+                        if kind == "main" or traffic()[0] > reads or isinstance(error, MemoryError):
+                            raise
+                        # A package that Colab has, and the program never uses, must not stop the rest of its cell.
+                        stopped |= kind != "import"
+                        failures.append(error)
+                        print(f"Cell {number} failed with {type(error).__name__}: {error}", file=sys.__stderr__)
         Progress.report(None)
         if failures and traffic() == (0, 0):
             raise next((one for one in failures if not isinstance(one, ImportError)), failures[0])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import io
 import os
 import sys
 from _frozen_importlib import ModuleSpec
@@ -59,6 +60,34 @@ class History:
         self._latest = {"_": value, "__": self._latest["_"], "___": self._latest["__"]}
         if are_ours:
             self._names.update(self._latest)
+
+
+class Capture:
+    """A capture holds what a cell under `%%capture` prints. Given no words, it leaves the cell alone."""
+
+    def __init__(self, words: tuple[str, ...], names: dict[str, Any]) -> None:
+        self._words, self._names = words, names
+        self._held = {name: io.StringIO() for name in ("stdout", "stderr") if words and f"--no-{name}" not in words}
+        self.stdout = self.stderr = ""
+        self.outputs: list[object] = []
+
+    def __enter__(self) -> None:
+        self._screen = {name: getattr(sys, name) for name in self._held}
+        vars(sys).update(self._held)
+
+    def __exit__(self, *_: object) -> None:
+        vars(sys).update(self._screen)
+        vars(self).update({name: stream.getvalue() for name, stream in self._held.items() if not stream.closed})
+        self._names.update(dict.fromkeys([word for word in self._words if word.isidentifier()][:1], self))
+
+    def __str__(self) -> str:
+        return self.stdout
+
+    def show(self) -> None:
+        sys.stdout.write(self.stdout)
+        sys.stderr.write(self.stderr)
+
+    __call__ = show
 
 
 class Shell(Inert):

@@ -16,7 +16,7 @@ from typing import Any
 from . import hooks
 from .cells import Progress
 from .figures import close_when_shown, show
-from .jupyter import Jupyter
+from .jupyter import Capture, Jupyter
 from .notebook_import import HOLD, ImportedCells
 
 _ASKS_FOR_TESTS = re.compile(r"""^[^#\n]*\b(?:check|grade)\(\s*["'](?:tests/)?([^"']+?)(?:\.py)?["']""", re.MULTILINE)
@@ -52,7 +52,7 @@ class SteppedNotebook(ImportedCells):
         close_when_shown(True)
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             for at in range(self._position, end):
-                _, _, statements, count, text, _ = self._cells[at]
+                _, captured, statements, count, text, _ = self._cells[at]
                 if mark := self._replaced.get(at):
                     nodes = ast.parse(self._course_cells[mark] or "").body
                     statements = [
@@ -60,17 +60,18 @@ class SteppedNotebook(ImportedCells):
                     ]
                 self._history.begin_cell(count, text)
                 self.seed()
-                for code, kind, _, place in statements:
-                    try:
-                        self.run_statement(code, place, shows=kind == "value")
-                    except MemoryError:
-                        raise
-                    except (Exception, SystemExit, KeyboardInterrupt) as error:
-                        if isinstance(error, ModuleNotFoundError) and ("*",) in code.co_consts:
-                            self._missing_names = error
-                        if not isinstance(self.cause_of(error), ModuleNotFoundError):
-                            self._leave_undefined(statements, self.cause_of(error))
-                            break
+                with Capture(captured, self._names):
+                    for code, kind, _, place in statements:
+                        try:
+                            self.run_statement(code, place, shows=kind == "value")
+                        except MemoryError:
+                            raise
+                        except (Exception, SystemExit, KeyboardInterrupt) as error:
+                            if isinstance(error, ModuleNotFoundError) and ("*",) in code.co_consts:
+                                self._missing_names = error
+                            if not isinstance(self.cause_of(error), ModuleNotFoundError):
+                                self._leave_undefined(statements, self.cause_of(error))
+                                break
                 show()
         self._position = end
 
@@ -153,4 +154,4 @@ def _cells_of(path: str) -> Any:
         return cells
     nodes = ast.parse(text, path).body
     codes = [(compile(ast.Module([one], []), path, "exec", dont_inherit=True), one.lineno) for one in nodes]
-    return [(1, False, [(code, "", "", (path, line, ""))], 1, "", ()) for code, line in codes]
+    return [(1, (), [(code, "", "", (path, line, ""))], 1, "", ()) for code, line in codes]
