@@ -16,7 +16,7 @@ from tests.release.kits import (
     release,
     write,
 )
-from tests.support import grade, run_grader
+from tests.support import run_grader
 
 MATRIX = [
     pytest.param(slug, language, marks=[] if (slug, language) == ("person", "python") else pytest.mark.full)
@@ -137,16 +137,3 @@ def test_a_released_notebook_validates_and_runs_in_a_kernel(tmp_path, slug):
     nbclient.NotebookClient(notebook, timeout=300, resources={"metadata": {"path": str(kit)}}).execute()
     said = "".join(output.text for output in notebook.cells[-1].outputs)
     assert re.search(r"All \d+ checks passed", said), said
-
-
-def test_a_released_notebook_warns_of_trial_cells_since_they_cost_marks(tmp_path):
-    notebook = nbformat.read(release("person", tmp_path / "kit", "--notebook") / "person.ipynb", as_version=4)
-    [advice] = [cell.source for cell in notebook.cells if cell.id == "your-work"]
-    assert "delete the cells in which you only tried something out" in advice
-    assignment = load_assignment("person")
-    work = [file.text for file in solution_of(assignment, "python").submission.files]
-    scores = []
-    for cells in (work, [*work, "print('a trial')"]):
-        notebook.cells = [nbformat.v4.new_code_cell(text) for text in cells]
-        scores.append(grade(assignment, {"person.ipynb": nbformat.writes(notebook)}).score)
-    assert scores[1] < scores[0] == 100

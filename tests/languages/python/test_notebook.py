@@ -93,6 +93,46 @@ def test_every_reference_loses_the_same_checks_when_a_notebook_writes_it(bundled
 
 
 @pytest.mark.parametrize(
+    ("slug", "trials"),
+    [
+        ("random-guess-game", ["game = RandomGuessGame()\nprint(game.number_to_guess)", "game.play_game()"]),
+        ("person", ["print('a trial')", "name = input('Who? ')\nprint(name)"]),
+    ],
+)
+def test_trials_beside_a_main_block_cost_nothing(bundled_engine, slug, trials):
+    engine = bundled_engine(slug)
+    work = cells_of(solution_of(engine.assignment, "python").submission.files)
+    work.sort(key=lambda cell: "__main__" in cell)
+    result = engine.grade(submission({"lab.ipynb": notebook(*work[:-1], *trials, work[-1], trials[0])}))
+    assert result.score == 100, result.checks
+    at = len(work)
+    assert f"Left out what only tries your code out in lab.ipynb: cell {at}, {at + 1}, {at + 3}." in result.notes
+
+
+MAIN = 'if __name__ == "__main__":\n    one = Counter(); one.add(); one.show()'
+
+
+@pytest.mark.parametrize(
+    ("cells", "score"),
+    [
+        (["ALL = []\nALL.append(5); print(end='')", "START = sum(ALL)\nprint(START)", COUNTER, DEMO, MAIN], 2),
+        (["START = 5", COUNTER, "print(6)", 'if __name__ == "__main__": pass'], 2),
+        (["START = 5", COUNTER, f"print('Welcome')\n{MAIN}"], 1),
+        (["START = 5", COUNTER, "print('Welcome')", DEMO], 1),
+    ],
+    ids=["what it needs stays", "part of the program", "in the main block's cell", "with no main block"],
+)
+def test_which_statements_are_trials(counter, cells, score):
+    assert grade(counter, {"lab.ipynb": notebook(*cells)}).score == score
+
+
+@pytest.mark.parametrize("demo", [f"%%capture shown\n{DEMO}", f"%%capture --no-stderr shown\n{DEMO}"])
+def test_capture_sets_its_variable(counter, demo):
+    cells = ["%%capture out\nprint(5)", "START = int(out.stdout)", COUNTER, demo, "shown.show()"]
+    assert grade(counter, {"lab.ipynb": notebook(*cells)}).score == 2
+
+
+@pytest.mark.parametrize(
     "cells",
     [
         [GAME_CLASS, "game = RandomGuessGame()", "game.number_to_guess", "%time game.play_game()", *NOISE],

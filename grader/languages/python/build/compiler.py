@@ -103,7 +103,7 @@ def _compile_notebook(path: str, cells: Sequence["Cell"], level: str) -> Compile
         statements = [
             (
                 _cell_code(one, path, is_shown=one is shown),
-                "value" if one is shown else _kind(one),
+                "value" if one is shown else kind_of_statement(one),
                 getattr(one, "name", ""),
                 (path, one.lineno, str(index)),
             )
@@ -137,7 +137,7 @@ def _one_import_each(statement: ast.stmt) -> list[ast.stmt]:
     return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
 
 
-def _kind(statement: ast.stmt) -> str:
+def kind_of_statement(statement: ast.stmt) -> str:
     if isinstance(statement, ast.Import | ast.ImportFrom):
         return "import"
     test = ast.walk(statement.test) if isinstance(statement, ast.If) else ()

@@ -9,12 +9,15 @@ from dataclasses import dataclass, replace
 from grader.languages.duplicate_files import plain_stem, squashed
 from grader.languages.language import Build, BuildRequest
 from grader.languages.python.build.compiler import DEFINITIONS, compile_cell, parsed
+from grader.languages.python.build.trial_statements import without_trials
 from grader.languages.python.source.notebook import Cell, Notebook, data_of, joined, opened
 from grader.languages.python.source.outline import outline
 from grader.result import Finding, Flag
 from grader.source.outline import Outline, parsed_once
 
 _MOST_NOTES = 5
+_WITH_TRIALS = "{}#with trials"
+"""A notebook as it was handed in counts as one copy, and the same without its trials as another."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Settled:
     """What cells write to files that are not Python."""
     damage: Sequence[Finding]
     unreadable: Sequence[tuple[Cell, Finding]]
+    trials: Mapping[str, Sequence[int]]
+    """For each notebook that has any, the cells that seem to try its code out."""
 
     def applied_to(self, build: Build, request: BuildRequest) -> Build:
         """A cell that Python cannot read is an error only where a class or the program is missing for lack of it."""
@@ -43,6 +48,13 @@ class Settled:
             *build.flags,
             *(Flag("unread_files", f"The notebook {damage.path} could not be read.") for damage in self.damage),
         )
+        copies = {_WITH_TRIALS.format(one.path): one.path for one in build.sources if one.path in self.trials}
+        notes += [
+            f"Left out what only tries your code out in {path}: cell {', '.join(map(str, self.trials[path]))}."
+            for copy, path in copies.items()
+            if copy in request.set_aside
+        ]
+        build = replace(build, doubtful_copies=(*build.doubtful_copies, *copies))
         return replace(build, names=names, mains=names, broken=broken, notes=(*build.notes, *notes), flags=flags)
 
     def _causes(self, name: str, build: Build, request: BuildRequest) -> Iterator[Finding]:
@@ -73,16 +85,21 @@ def settle(outlines: Sequence[Outline], request: BuildRequest) -> Settled:
         notebooks = [notebook for notebook in notebooks if notebook.text not in given] or notebooks
     made: list[Outline] = []
     unreadable: list[tuple[Cell, Finding]] = []
+    trials: dict[str, list[int]] = {}
     for notebook in notebooks:
         cells = {cell: compile_cell(notebook.path, cell, request.level) for cell in notebook.cells if not cell.writes}
         unreadable += [(cell, error) for cell, error in cells.items() if isinstance(error, Finding)]
         if readable := tuple(cell for cell, error in cells.items() if not isinstance(error, Finding)):
+            bare = without_trials(readable, request.level) if request.main else readable
+            if changed := [cell.number for cell, full in zip(bare, readable, strict=True) if cell != full]:
+                trials[notebook.path] = changed
+            readable = bare if _WITH_TRIALS.format(notebook.path) in request.set_aside else readable
             whole = joined(notebook.path, readable)
             made.append(
                 notebook_outline(Notebook(notebook.path, whole.text, whole.places, readable, level=request.level))
             )
     files = [one for one in files if not _is_replaced(one, made, files, request)]
-    return Settled([*files, *made], data, [one.damage for one in notebooks if one.damage], unreadable)
+    return Settled([*files, *made], data, [one.damage for one in notebooks if one.damage], unreadable, trials)
 
 
 @parsed_once
