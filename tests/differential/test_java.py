@@ -34,6 +34,7 @@ QUICK = {
     "forgets-to-close",
     "names-of-threads",
     "daemon-that-saves",
+    "worker-outlives-a-handled-exception",
     "saves-on-the-way-out",
     "kitchen-timer",
     "crowd-that-naps",

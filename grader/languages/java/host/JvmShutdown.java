@@ -38,7 +38,7 @@ final class JvmShutdown {
         return null;
     }
 
-    /** Ends a program that has crashed. It waits for no other thread, since an endless one would hide the crash. */
+    /** Ends a program whose `main` threw. Unless that is handled, it waits for no thread: one may hide the crash. */
     private Throwable afterCrash(Throwable crash) {
         run.ensureLive();
         Thread self = Thread.currentThread();
@@ -46,6 +46,7 @@ final class JvmShutdown {
         if (self.getUncaughtExceptionHandler() != self.getThreadGroup()
                 || handler != null && !(handler instanceof HideHostNames)) {
             self.getUncaughtExceptionHandler().uncaughtException(self, crash);
+            awaitOtherThreads();
             return exit(1);
         }
         shutDown();
