@@ -1,8 +1,9 @@
 """The student's objects, as a check holds them."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from grader.errors import GraderFault
 
@@ -131,8 +132,7 @@ class Untransferable(Remote):
         return self._label
 
 
-@dataclass(frozen=True)
-class Unchanged:
+class Unchanged(Struct, frozen=True):
     value: object
 
     def _shown(self, show: Callable[[object], str]) -> str:

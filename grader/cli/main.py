@@ -36,10 +36,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     _never_fail_on_encoding()
     # Looking for garbage among what was only just imported, and again at exit, took a tenth of a student's check.
-    gc.set_threshold(10_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
         arguments = _parser(words).parse_args(words)
+        gc.freeze()
+        gc.set_threshold(10_000)
         code: int = arguments.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:

@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import dropwhile, zip_longest
 from operator import not_
 
+from msgspec import Struct
+
 from grader.compare.line_differences import NUMBER, describe_difference, is_invisible
 from grader.compare.text_causes import differs, quoted
 
@@ -41,8 +43,7 @@ class Difference:
         return self.message.replace("\n  printed:  ", f"\n  {label + ':':<10}")
 
 
-@dataclass(frozen=True)
-class _Token:
+class _Token(Struct, frozen=True):
     at: int
     value: str | Decimal
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.api.scorecard import CaughtFailure
@@ -26,8 +27,7 @@ Pointer = tuple[TraceEvent, str]
 """An event, and what is said of its line."""
 
 
-@dataclass(frozen=True)
-class FailingLine:
+class FailingLine(Struct, frozen=True):
     finding: Finding
     number: int
     """Of the step in which it happened."""

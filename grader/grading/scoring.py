@@ -5,6 +5,8 @@ from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from msgspec import Struct
+
 from grader.api.built_submission import BuiltSubmission
 from grader.api.extra_output import Extras
 from grader.assignment.model import Check
@@ -20,8 +22,7 @@ T = TypeVar("T")
 MOST_CHECKS_RUN_AWAY = 2
 
 
-@dataclass(frozen=True)
-class Scored:
+class Scored(Struct, frozen=True):
     """One check's attempt of record."""
 
     attempt: CheckAttempt

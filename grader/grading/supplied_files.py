@@ -1,7 +1,9 @@
 """Puts the instructor's original in place of each supplied file that a student has edited."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+
+from msgspec import Struct
 
 from grader.intake.submission import SourceFile
 from grader.languages.capabilities import SourceQuestions
@@ -10,8 +12,7 @@ from grader.result import Flag
 from grader.source.outline import Outline
 
 
-@dataclass(frozen=True)
-class Restoration:
+class Restoration(Struct, frozen=True):
     """A submission's files, with the originals in place of its edited copies of supplied ones."""
 
     outlines: tuple[Outline, ...]

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from grader.assignment.model import Check
 from grader.grading.check_attempt import CheckAttempt
 from grader.grading.check_results import missing_names
@@ -29,8 +31,7 @@ class Choices:
 NO_CHOICES = Choices()
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """What one quick pass of the checks showed. It never costs a point itself."""
 
     build: Build

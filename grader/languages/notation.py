@@ -1,10 +1,9 @@
 """How a language's students write the values that a check passes and gets back."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(Struct, frozen=True):
     function: str
     """A format with `parameters` and `body`."""
     empty_set: str

@@ -97,8 +97,7 @@ class SuiteBuild:
     """Where the tests need a host of another kind than `suite_command` starts."""
 
 
-@dataclass(frozen=True)
-class PlainReport:
+class PlainReport(msgspec.Struct, frozen=True):
     """What a framework said when it ran on the model answer by itself."""
 
     setup: Setup

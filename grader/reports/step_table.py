@@ -1,7 +1,8 @@
 """The steps of a failing case as rows that say what each line did, for the page and the terminal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.reports.feedback import shortened
 from grader.result import Source, TraceStep
@@ -10,8 +11,7 @@ _LONGEST_SOURCE = 200
 _MOST_PRINTED_LINES = 3
 
 
-@dataclass(frozen=True)
-class StepRow:
+class StepRow(Struct, frozen=True):
     step: TraceStep
     where: str
     source: str

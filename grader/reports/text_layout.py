@@ -4,7 +4,8 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.reports.escaping import printable
 from grader.reports.feedback import SIGNS, fraction, shortened
@@ -52,8 +53,7 @@ def _wrapped(line: str, width: int) -> list[str]:
     return lines
 
 
-@dataclass(frozen=True)
-class TextLayout:
+class TextLayout(Struct, frozen=True):
     """Each method gives whole lines, without the last newline."""
 
     width: int = 80

@@ -6,8 +6,9 @@ import os
 import select
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from grader.errors import GraderFault, UsageError
 from grader.sandbox.launch import NO_ISOLATION, HostCommand, Isolation, launch
@@ -29,8 +30,7 @@ _ALLOW_TRACING = "Let a process trace its own children: set kernel.yama.ptrace_s
 _PROBE_SECONDS = 30
 
 
-@dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(Struct, frozen=True):
     """Whether one mechanism works on this machine."""
 
     name: str

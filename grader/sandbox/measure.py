@@ -4,16 +4,16 @@ import contextlib
 import os
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 LISTS_CHILDREN = sys.platform == "linux" and os.path.exists("/proc/thread-self/children")
 _UNSEEN_FILE_BYTES = 2 * 2**20
 """A removed file that is only mapped has a size that we cannot ask for. It counts as this."""
 
 
-@dataclass(frozen=True)
-class Process:
+class Process(Struct, frozen=True):
     pid: int
     cpu_seconds: float
     """With that of the children it has waited for."""

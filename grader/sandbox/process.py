@@ -10,9 +10,10 @@ import sys
 import threading
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
@@ -34,8 +35,7 @@ _RUNTIME_MB = 192
 """What a language's own runtime may use, beside the student's share."""
 
 
-@dataclass(frozen=True)
-class Usage:
+class Usage(Struct, frozen=True):
     cpu_seconds: float
     memory_mb: float
 

@@ -12,9 +12,10 @@ import tempfile
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
+
+from msgspec import Struct
 
 from grader.errors import GraderFault
 from grader.sandbox import measure, seccomp
@@ -33,8 +34,7 @@ _GLANCE_SECONDS = 0.05
 _MOST_WALL_SECONDS_PER_CPU_SECOND = 30
 
 
-@dataclass(frozen=True)
-class Finished:
+class Finished(Struct, frozen=True):
     status: int
     """Negative for a signal, as in `subprocess`."""
     output: bytes

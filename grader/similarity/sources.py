@@ -6,8 +6,8 @@ from pathlib import Path
 
 from grader.assignment.loading import bundled_slugs
 from grader.assignment.model import Assignment
-from grader.intake.files.archives import ARCHIVE_SUFFIX
 from grader.intake.files.reading import read_submission
+from grader.intake.files.tree import ARCHIVE_SUFFIX
 from grader.intake.lms.authorship import match_roster
 from grader.intake.lms.download import Download, Entry, read_class
 from grader.intake.people.person import Person

@@ -1,8 +1,8 @@
 """Measuring the inside of a method, given what a language calls its statements, blocks and names."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from grader.source.details import Statement
@@ -11,8 +11,7 @@ from grader.source.syntax import line, span, text, walk
 _ANY = "_"
 
 
-@dataclass(frozen=True)
-class Grammar:
+class Grammar(Struct, frozen=True):
     statements: frozenset[str]
     blocks: frozenset[str]
     declarations: frozenset[str]

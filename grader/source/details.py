@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from msgspec import Struct
 
-@dataclass(frozen=True)
-class Use:
+
+class Use(Struct, frozen=True):
     """Something that occurs on a line."""
 
     what: str
@@ -33,8 +34,7 @@ class Call:
     """The language's own lists, maps or text have a method of this name."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """A simple statement, or the head of a compound one."""
 
     line: int
@@ -74,8 +74,7 @@ class Body:
     """All its code, heading included, without comments and layout."""
 
 
-@dataclass(frozen=True)
-class Details:
+class Details(Struct, frozen=True):
     constructs: tuple[Use, ...] = ()
     calls: tuple[Use, ...] = ()
     """Dotted as far as the source and its imports say (`Collections.sort`, `cards.sort`), without `this`.

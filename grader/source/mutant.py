@@ -1,8 +1,9 @@
 """A small fault made on purpose in a correct file, to learn whether the checks notice."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Literal
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from grader.intake.submission import SourceFile
@@ -38,8 +39,7 @@ BRACE_OPERATORS: dict[str, tuple[Change, ...]] = {
 """Those of C and of the languages that are written like it."""
 
 
-@dataclass(frozen=True)
-class Mutant:
+class Mutant(Struct, frozen=True):
     line: int
     kind: MutantKind
     description: str

@@ -1,15 +1,15 @@
 """Classes and modules as sets of members, so that one under another name can be compared with what is asked for."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.source.interfaces import ancestors
 from grader.source.member_spelling import squashed
 from grader.source.outline import Class, Field, Method, Outline
 
 
-@dataclass(frozen=True)
-class Unit:
+class Unit(Struct, frozen=True):
     """A unit is a class, or a module of functions."""
 
     name: str

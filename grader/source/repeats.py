@@ -1,7 +1,8 @@
 """Finding a block that was copied, with only names changed."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.intake.submission import SourceFile
 from grader.result import Finding
@@ -10,8 +11,7 @@ from grader.source.details import Body, Statement
 _Key = tuple[tuple[str, int], ...]
 
 
-@dataclass(frozen=True)
-class _Start:
+class _Start(Struct, frozen=True):
     file: SourceFile
     body: Body
     index: int

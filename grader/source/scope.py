@@ -1,7 +1,8 @@
 """The part of a submission that a design question is about."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.source.call_graph import CallGraph, Routine
 from grader.source.details import Body
@@ -9,8 +10,7 @@ from grader.source.member_spelling import same_name, squashed
 from grader.source.outline import Class, Method, Outline
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(Struct, frozen=True):
     """One file, less the lines that are left out."""
 
     outline: Outline

@@ -3,7 +3,8 @@
 import re
 import shlex
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from grader.errors import UsageError
 
@@ -15,8 +16,7 @@ _ROLES = {
 _WORD = re.compile("(?<![a-z])(?:" + "|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()) + ")(?![a-z])")
 
 
-@dataclass(frozen=True)
-class Pair:
+class Pair(Struct, frozen=True):
     name: str
     typed: str
     printed: str

@@ -4,9 +4,9 @@ import json
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
 from itertools import takewhile
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.errors import GraderFault
@@ -27,8 +27,7 @@ MOST_FIGURES = 12
 MOST_EVENTS = 100_000
 
 
-@dataclass(frozen=True)
-class Stopped:
+class Stopped(Struct, frozen=True):
     """The run ended in the middle of this test or group."""
 
     at: Begin

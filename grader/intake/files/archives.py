@@ -3,7 +3,6 @@
 import importlib
 import io
 import os
-import re
 import stat
 import struct
 import tarfile
@@ -15,9 +14,8 @@ from pathlib import Path
 
 from grader.intake.files.encoding import codec_of_zip_names
 from grader.intake.files.size_limits import MB, ReadingQuota, Unreadable
-from grader.intake.files.tree import LINK, SPECIAL, Node, from_paths, tidy_name
+from grader.intake.files.tree import ARCHIVE_SUFFIX, LINK, SPECIAL, Node, from_paths, tidy_name
 
-ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)
 _COMPRESSED = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
 _FOR_LIBARCHIVE = {b"Rar!": "RAR", b"7z\xbc\xaf": "7-Zip"}
 _DAMAGED = "the archive is damaged"

@@ -8,9 +8,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from msgspec import Struct
+
 from grader.errors import UsageError
 from grader.intake.files import size_limits
-from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
 from grader.intake.files.attachments import (
     BUILD_FOLDERS,
     KINDS,
@@ -22,7 +23,7 @@ from grader.intake.files.attachments import (
 )
 from grader.intake.files.encoding import Decoded, decode, is_text, unix_lines
 from grader.intake.files.size_limits import MB, ReadingQuota, Unopened, Unreadable
-from grader.intake.files.tree import Node, on_disk
+from grader.intake.files.tree import ARCHIVE_SUFFIX, Node, on_disk
 from grader.intake.submission import SourceFile, Submission
 from grader.phrasing import listed, shortened
 from grader.result import Flag
@@ -101,8 +102,7 @@ def without_suffix(name: str) -> str:
     return re.sub(r"(?i)\.[a-z][a-z0-9]{0,4}(\.txt)?$", "", name) or name
 
 
-@dataclass(frozen=True)
-class _Place:
+class _Place(Struct, frozen=True):
     prefix: str = ""
     project: str = ""
     """The part of the prefix that only wraps the work. Ignored paths start after it."""
@@ -216,6 +216,8 @@ class _Search:
         if place.archives >= size_limits.ARCHIVE_DEPTH:
             raise Unreadable(f"it is past the limit of {size_limits.ARCHIVE_DEPTH} archives inside each other")
         self.allowance.take_bytes(node.size)
+        from grader.intake.files.archives import open_archive
+
         nodes = open_archive(node.name, node.read(), self.allowance)
         if not nodes:
             raise Unreadable("it is empty")

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive
+from grader.intake.files.archives import open_archive
 from grader.intake.files.size_limits import ReadingQuota, Unopened, Unreadable
-from grader.intake.files.tree import Node
+from grader.intake.files.tree import ARCHIVE_SUFFIX, Node
 from grader.intake.submission import Submission
 from grader.result import Flag
 

@@ -11,6 +11,7 @@ from functools import partial
 from grader.intake.files.encoding import decode
 from grader.intake.files.size_limits import FOLDER_DEPTH, Unopened
 
+ARCHIVE_SUFFIX = re.compile(r"(\.tar)?\.(zip|tar|gz|tgz|bz2|tbz2|xz|txz|rar|7z)$", re.IGNORECASE)
 LINK = "it is a link, and links are never followed"
 SPECIAL = "it is not an ordinary file"
 _CLUTTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "__pycache__", "node_modules", "site-packages"})

@@ -4,12 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from grader.intake.files.archives import ARCHIVE_SUFFIX
 from grader.intake.files.git_clones import commit_as_of, find_repository
 from grader.intake.files.reading import read_nodes
 from grader.intake.files.size_limits import Unopened, Unreadable
 from grader.intake.files.subfolders import find_subfolder, without_subfolder
-from grader.intake.files.tree import Node
+from grader.intake.files.tree import ARCHIVE_SUFFIX, Node
 from grader.intake.lms.attempts import ReadAttempt, ReadOptions
 from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.submission import Submission

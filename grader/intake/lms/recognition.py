@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from grader.errors import UsageError
-from grader.intake.files.archives import ARCHIVE_SUFFIX, open_archive, open_large_zip
+from grader.intake.files.archives import open_archive, open_large_zip
 from grader.intake.files.reading import without_suffix
 from grader.intake.files.size_limits import ReadingQuota, Unreadable
-from grader.intake.files.tree import Node, on_disk
+from grader.intake.files.tree import ARCHIVE_SUFFIX, Node, on_disk
 from grader.intake.lms.layouts import blackboard, brightspace, canvas, folders, gradescope, ilias, moodle, sakai
 from grader.intake.lms.layouts.attempt import Attempt, Layout, is_paperwork
 from grader.result import Flag

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
-from grader.intake.files.archives import ARCHIVE_SUFFIX
+from grader.intake.files.tree import ARCHIVE_SUFFIX
 from grader.intake.lms.download import Download, Entry, with_unique_ids
 from grader.intake.lms.layouts.attempt import Attempt
 from grader.intake.people.matching import any_id

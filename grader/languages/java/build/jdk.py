@@ -4,8 +4,9 @@ import os
 import re
 import shutil
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from grader.errors import UsageError
 
@@ -16,8 +17,7 @@ HOW_TO_GET = (
 )
 
 
-@dataclass(frozen=True)
-class Jdk:
+class Jdk(Struct, frozen=True):
     home: Path
     version: str
     is_x86_64: bool

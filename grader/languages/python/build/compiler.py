@@ -8,9 +8,10 @@ import re
 import sys
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from types import CodeType
 from typing import TYPE_CHECKING, TypeVar
+
+from msgspec import Struct
 
 from grader.intake.submission import SourceFile
 from grader.languages.size_limit import refusal_of
@@ -24,8 +25,7 @@ _OF_JUPYTER = re.compile(r"get_ipython|IPython|google\.colab")
 Node = TypeVar("Node", bound=ast.AST)
 
 
-@dataclass(frozen=True)
-class Compiled:
+class Compiled(Struct, frozen=True):
     nodes: Sequence[ast.AST]
     """As the student wrote them, parents first. A notebook has none."""
     code: str

@@ -40,8 +40,7 @@ def filter_installer(program: bytes) -> Callable[[], None]:
     import ctypes
 
     prctl, word = ctypes.pythonapi.prctl, ctypes.c_size_t
-    code = ctypes.c_char_p(program)
-    described = (ctypes.c_char_p * 2)(len(program) // 8, code)  # It stands for a struct sock_fprog.
+    described = (ctypes.c_char_p * 2)(ctypes.c_char_p(len(program) // 8), program)  # It stands for a struct sock_fprog.
     arguments = (_SET_SECCOMP, word(_FILTER_MODE), described, word(0), word(0))
 
     def install() -> None:

@@ -15,7 +15,6 @@ from _functools import _lru_cache_wrapper, partial  # type: ignore[import-not-fo
 from _weakref import ref
 from abc import ABCMeta
 from binascii import crc32
-from builtins import id as address_of
 from types import FunctionType, GeneratorType, MethodType, NoneType
 
 from .patching import WorkingFolder, is_program_code, set_on_builtin_type
@@ -25,6 +24,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+address_of = id
+"""The real `id`, which `install` replaces."""
 MOST_NUMBERED = 1 << 15
 """The most objects that have a number at one time, at 400 bytes each. After that, new ones keep their address."""
 FIRST_NUMBER = 1 << 45
