@@ -45,6 +45,10 @@ class Dialogues:
         self._at: Turn | None = None
         """The last turn of that run."""
 
+    @property
+    def has_started(self) -> bool:
+        return self._run is not None
+
     def opening(self, launch: Launch, ahead: Sequence[Typed]) -> Turn:
         if launch in self._openings:
             return self._openings[launch]

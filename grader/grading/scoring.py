@@ -67,6 +67,9 @@ class Scoring:
         if self._searched_for_extras:
             return
         self._run_untried(chosen)
+        has_failed = any(tried.failures for tried in self.quick.values())
+        if has_failed and any(view.dialogues.has_started for view in self._views.values()):
+            self._run_untried(self.checks)  # The cause may be an extra that only another check shows.
         if any(map(may_be_extra, self.quick.values())):
             self._searched_for_extras = True
             # Which check pays for an extra must not depend on which were asked for.

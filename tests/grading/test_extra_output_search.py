@@ -50,6 +50,19 @@ def test_an_extra_costs_a_twentieth_in_one_check(assignment, work, named):
     assert grade(assignment, {"main.py": work}, only=("adult",)).score == 30
 
 
+def test_a_check_alone_gets_past_an_extra_that_only_another_check_shows(tmp_path):
+    blind = """
+    @check("It ends", points=10)
+    def ends(program):
+        console = program.run(lenient=True)
+        console.send(5)
+        if console.waiting:
+            raise Blocked("We could not get to the end.", by=child)
+    """
+    assignment, work = write_assignment(tmp_path, CHECKS + blind), {"main.py": 'input("Your name: ")\n' + RIGHT}
+    assert grade(assignment, work).checks[-1].points == grade(assignment, work, only=("ends",)).score == 10
+
+
 def test_a_real_fault_behind_an_extra_is_still_found(assignment):
     result = grade(assignment, {"main.py": RIGHT.replace(">=", ">") + 'input("Press Enter to exit")'})
     assert [check.points for check in result.checks] == [25, 30, 0]
