@@ -32,7 +32,7 @@ def main() -> None:
         for descriptor in (0, 1):
             msvcrt.setmode(descriptor, os.O_BINARY)
     build = wire.receive()[1]
-    if "random" in build["preload"]:
+    if any(name.partition(".")[0] in ("random", "secrets") for name in build["preload"]):
         sys.modules.update(ahead)
     confine = confinement(build) if build["forks"] else None
     run = _prepare(build, wire)
