@@ -213,7 +213,7 @@ class Clock:
 
     def settle(self) -> None:
         """Let the threads that a call started get to their first pause."""
-        for _ in range(MOST_POLLS_TO_SETTLE):
+        for _ in range(MOST_POLLS_TO_SETTLE) if self._other_threads() > 0 else ():
             if self._idle_threads() >= self._other_threads():
                 return
             before = process_time()

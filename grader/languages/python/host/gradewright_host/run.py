@@ -63,11 +63,7 @@ class Run:
         self._finalised: list[object] = []
         self._build_class = builtins.__build_class__
         self._reserve = bytes(1 << 20)  # Given up to say that memory ran out.
-        vars(os)["_exit"] = lambda status: self._abandon("exit", status & 0xFF, self._millis)
-
-    @property
-    def _millis(self) -> int:
-        return self.clock.millis
+        vars(os)["_exit"] = lambda status: self._abandon("exit", status & 0xFF, self.clock.millis)
 
     def start(self, settings: dict[str, Any]) -> None:
         self._determinism.start(settings)
@@ -181,7 +177,7 @@ class Run:
             self._callbacks += 1
             waits = needs_answer or self._callbacks % MOST_UNANSWERED == 0
             encoded = [self._values.encode(one) for one in arguments]
-            self._send("callback", listener, method, encoded, self._millis, waits)
+            self._send("callback", listener, method, encoded, self.clock.millis, waits)
             if not waits:
                 return None
             while (request := self._next())[0] != "answer":
@@ -226,11 +222,13 @@ class Run:
         self._reads += 1
         self.streams.flush()
         with self._channel_lock:
-            self._trace_text("wait", "")
-            self._send("wait", self._millis)
+            if self._tracer:
+                self._trace_text("wait", "")
+            self._send("wait", self.clock.millis)
             while not self._typed:
                 self._receive()
-            self._trace_text("input", "" if self._typed[0] is None else f"{self._typed[0]}\n")
+            if self._tracer:
+                self._trace_text("input", "" if self._typed[0] is None else f"{self._typed[0]}\n")
             return self._typed.pop(0)
 
     def _next(self) -> list[Any]:
@@ -265,7 +263,7 @@ class Run:
                 self.streams.flush()
             if outermost and not self._one_request:
                 self.clock.settle()
-            return "value", self._values.encode(value), self._millis
+            return "value", self._values.encode(value), self.clock.millis
         except RunEnded:
             raise
         except Missing as missing:
@@ -276,11 +274,11 @@ class Run:
             return "limit", "memory_mb"
         except SystemExit as leaving:
             if leaving.code is None or isinstance(leaving.code, int):
-                return "exit", int(leaving.code or 0) & 0xFF, self._millis
+                return "exit", int(leaving.code or 0) & 0xFF, self.clock.millis
             self._print(2, f"{leaving.code}\n".encode(errors="replace"))
-            return "exit", 1, self._millis
+            return "exit", 1, self.clock.millis
         except BaseException as thrown:
-            return "thrown", self._describe(thrown), self._millis
+            return "thrown", self._describe(thrown), self.clock.millis
 
     def _describe(self, thrown: BaseException) -> dict[str, object]:
         types = [kind.__name__ for kind in type(thrown).__mro__[:-1]]

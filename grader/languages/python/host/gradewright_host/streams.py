@@ -67,6 +67,7 @@ class Streams:
         self._emit = emit
         # Weak, since `open(name, "w").write(text)` counts on the file closing at once.
         self._written: WeakSet[Any] = WeakSet()
+        self._has_written = False
         self._real_open = builtins.open
 
     def renew(self) -> None:
@@ -91,7 +92,7 @@ class Streams:
                 stream.flush()
             except Exception:
                 pass  # It is closed, or an object of the student's own that cannot be flushed.
-        for file in list(self._written) if self._written else ():
+        for file in list(self._written) if self._has_written else ():
             try:  # noqa: SIM105
                 file.flush()
             except ValueError:
@@ -108,6 +109,7 @@ class Streams:
                 opened = self._real_open(meant, mode, *more, **options)
             if opened.writable():
                 self._written.add(opened)
+                self._has_written = True
             return opened
         raw: Any = Output(descriptor, self._emit) if descriptor else io.BufferedReader(Input(self._next_line))
         return raw if "b" in mode else io.TextIOWrapper(raw, "utf-8", "replace", "\n", write_through=True)

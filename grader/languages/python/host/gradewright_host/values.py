@@ -42,8 +42,8 @@ class Values:
 
     def encode(self, value: Any) -> object:
         """A large value is fetched later, in steps whose time is not the student's."""
-        if value is None:
-            return None
+        if value is None or type(value) is bool or (type(value) is int and -WHOLE <= value < WHOLE):
+            return value
         try:
             return Encoder(self, ITEMS_IN_A_REPLY).encode(value)
         except TooLarge:
@@ -58,7 +58,10 @@ class Values:
 
     def decode(self, value: Any) -> Any:
         if type(value) is list:
-            return [self.decode(item) if type(item) in (list, dict) else item for item in value] if value else value
+            for place, item in enumerate(value):  # It is the request's own list.
+                if type(item) is dict or (type(item) is list and item):
+                    value[place] = self.decode(item)
+            return value
         if type(value) is not dict:
             return value
         if "ref" in value:
