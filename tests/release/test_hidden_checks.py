@@ -22,6 +22,7 @@ def test_no_released_file_has_a_trace_of_the_hidden_check_or_the_reference(kit):
     released = everything_in(kit)
     assert any("!grader/grading/engine.py" in path for path in released)
     for path, text in released.items():
+        text = re.sub(r"(?m),sha256=[\w-]+,\d+\s*$", "", text)  # A wheel lists each file's hash and size.
         assert not re.search(r"(?i)plum(?!b)|vault|\b733\d\b|mirabelle|number \* 2", f"{path}\n{text}"), path
     assert "fractions" not in released["gradewright/checks.py"]
     data = {path.removeprefix("gradewright/data/") for path in released if path.startswith("gradewright/data/")}

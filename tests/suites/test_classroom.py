@@ -8,6 +8,7 @@ import pytest
 from grader.authoring.formats.build_tool_commands import commands_for_junit
 from grader.cli.main import main
 from grader.errors import UsageError
+from grader.languages.classroom_tests import CommandTest
 from grader.languages.python.suites import system_needs
 from grader.sandbox.isolation import Isolation
 from grader.suites.listing import Listed
@@ -242,5 +243,5 @@ def test_which_tests_a_command_runs(run, selected):
     tests = {
         name: Listed("", "", f"SmallTest::{name}[1]", "", "src/maths/SmallTest.java") for name in ("zeros", "ones")
     }
-    found = commands_for_junit(json.dumps({"tests": [{"run": run}]}).encode())
+    found = commands_for_junit([CommandTest("all", run)])
     assert ([name for name in tests if found[0].selects(tests[name])] if found else None) == selected
